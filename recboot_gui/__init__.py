@@ -1,0 +1,1 @@
+"""RecBoot: adaptive interviews for the cold-start problem."""

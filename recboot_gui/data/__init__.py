@@ -1,0 +1,1 @@
+"""Rating data: reading it, holding it and splitting it by user."""

@@ -1,0 +1,94 @@
+"""Ratings as a sparse users × items table, and the answers that they stand for."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.data.catalogue import Catalogue
+
+
+class Answer(IntEnum):
+    """The three branches of every question, in the order a node's children are stored."""
+
+    LIKE = 0
+    DISLIKE = 1
+    UNKNOWN = 2
+
+    @property
+    def word(self) -> str:
+        """The name used by the public API and in exports."""
+        return self.name.lower()
+
+    @property
+    def letter(self) -> str:
+        """The step in a path such as "LUD"."""
+        return self.name[0]
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+    like_from: float
+
+    def likes(self, values: Floats) -> Bools:
+        # Ratings are float32, so a rating of 3.7 must meet a threshold rounded the same way.
+        return values >= np.float32(self.like_from)
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """User u's ratings are rows `starts[u]` to `starts[u + 1]`, ordered by item, none repeated."""
+
+    name: str
+    catalogue: Catalogue
+    scale: Scale
+    user_ids: tuple[str, ...]
+    starts: Ints  # int64 (users + 1)
+    items: Ints  # int32 (ratings), indices into the catalogue
+    values: Floats  # float32 (ratings)
+    times: Ints | None = None  # int64 (ratings), seconds since 1970; None without usable times
+
+    @property
+    def n_users(self) -> int:
+        return len(self.user_ids)
+
+    @property
+    def n_items(self) -> int:
+        return len(self.catalogue)
+
+    @property
+    def n_ratings(self) -> int:
+        return len(self.values)
+
+    def title(self, item_id: str) -> str:
+        """Return an item's title as it is shown: "The Matrix (1999)"."""
+        return self.catalogue.label(self.catalogue.index(item_id))
+
+    @cached_property
+    def user_counts(self) -> Ints:
+        return np.diff(self.starts)
+
+    def rows(self, user: int) -> slice:
+        return slice(int(self.starts[user]), int(self.starts[user + 1]))
+
+    def of_users(self, keep: Bools) -> "Ratings":
+        """Return the marked users' ratings, without times. Item indices stay as they are."""
+        if keep.all():
+            return replace(self, times=None)
+        rows = np.repeat(keep, self.user_counts)
+        return replace(
+            self,
+            user_ids=tuple(self.user_ids[user] for user in np.flatnonzero(keep)),
+            starts=np.concatenate(([0], np.cumsum(self.user_counts[keep]))),
+            items=self.items[rows],
+            values=self.values[rows],
+            times=None,
+        )
+
+    def __repr__(self) -> str:
+        counts = f"{self.n_ratings:,} by {self.n_users:,} users of {self.n_items:,} items"
+        return f"<Ratings {self.name!r}: {counts}>"

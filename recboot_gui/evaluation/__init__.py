@@ -1,0 +1,1 @@
+"""Comparing interview strategies on held-out users."""

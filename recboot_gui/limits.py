@@ -1,0 +1,9 @@
+"""Sizes past which input is refused at once. The Netflix Prize is well inside all of them."""
+
+GIB = 2**30
+
+MAX_FILE_BYTES = 32 * GIB
+MAX_UNPACKED_BYTES = 64 * GIB
+MAX_RATINGS = 1_000_000_000
+MAX_DEPTH = 30
+MAX_TREES = 200

@@ -1,0 +1,91 @@
+"""Serial numba kernels that release the GIL, and the thread pool that runs them side by side.
+
+numba's own `parallel=True` may abort the process when two jobs use it at once, and cannot be
+cancelled, so work is cut into chunks here. Chunks never depend on the number of threads, which
+is why results do not either.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from recboot_gui.arrays import Floats, Ints
+from recboot_gui.errors import SettingError
+from recboot_gui.progress import SILENT, Monitor
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+MAX_THREADS = 1024
+# Sums may be reordered to use vector instructions; infinities keep their meaning.
+_VECTOR_MATH = {"reassoc", "contract", "nsz", "arcp"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, without the GIL, and keep the machine code between runs."""
+    options = {"nogil": True, "error_model": "numpy", "fastmath": _VECTOR_MATH}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # No folder is writable.
+        return cast(Function, numba.njit(**options)(function))
+
+
+@dataclass(frozen=True)
+class Workers:
+    pool: ThreadPoolExecutor | None = None
+    monitor: Monitor = SILENT
+
+    def stream(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """Yield results in task order; a cancelled monitor stops before the next task."""
+
+        def checked(task: Task) -> Result:
+            self.monitor.check()
+            return work(task)
+
+        return self.pool.map(checked, tasks) if self.pool else map(checked, tasks)
+
+    def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
+        return list(self.stream(work, tasks))
+
+
+@contextmanager
+def start_workers(threads: int | None = None, monitor: Monitor = SILENT) -> Iterator[Workers]:
+    """Open a pool on `threads` cores (None: all). BLAS stays serial, so it rounds the same."""
+    if threads is None:
+        has_affinity = hasattr(os, "sched_getaffinity")
+        threads = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    if not isinstance(threads, int | np.integer) or not 1 <= threads <= MAX_THREADS:
+        raise SettingError(
+            f"threads must be a whole number from 1 to {MAX_THREADS}, not {threads}."
+        )
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="recboot") if threads > 1 else None
+    with _blas().limit(limits=1, user_api="blas"):
+        try:
+            yield Workers(pool, monitor)
+        finally:
+            if pool:
+                pool.shutdown(cancel_futures=True)
+
+
+def spans(costs: Floats | Ints, per_span: float) -> list[tuple[int, int]]:
+    """Cut consecutive tasks into (start, stop) runs that each cost about `per_span`."""
+    before = np.cumsum(costs) - costs
+    cuts = np.flatnonzero(np.diff(before // per_span)) + 1
+    return list(pairwise([0, *cuts.tolist(), len(costs)])) if len(costs) else []
+
+
+@cache
+def _blas() -> Any:
+    import scipy.linalg  # noqa: F401  (it brings a BLAS of its own, which must be found too)
+
+    return ThreadpoolController()

@@ -1,0 +1,45 @@
+"""How long work reports to whoever started it, and learns that it should stop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from threading import Event
+
+
+class Cancelled(Exception):
+    """Raised inside long work once its monitor is cancelled."""
+
+
+@dataclass(frozen=True)
+class Monitor:
+    """Passed to long work. Its callbacks run on the working threads."""
+
+    on_progress: Callable[[str, float | None], None] | None = None
+    on_partial: Callable[[object], None] | None = None
+    cancelled: Event = field(default_factory=Event)
+    start: float = 0.0
+    end: float = 1.0
+
+    def check(self) -> None:
+        if self.cancelled.is_set():
+            raise Cancelled
+
+    def report(self, stage: str, done: float | None = None) -> None:
+        """Name the current stage and the share of the work done (None: cannot be told)."""
+        self.check()
+        if self.on_progress:
+            self.on_progress(stage, None if done is None else self._overall(done))
+
+    def publish(self, partial: object) -> None:
+        """Hand over an early result, such as the levels of a tree grown so far."""
+        if self.on_partial:
+            self.on_partial(partial)
+
+    def part(self, start: float, end: float) -> "Monitor":
+        """Return a monitor whose 0 to 1 covers `start` to `end` of this one."""
+        return replace(self, start=self._overall(start), end=self._overall(end))
+
+    def _overall(self, done: float) -> float:
+        return self.start + done * (self.end - self.start)
+
+
+SILENT = Monitor()

@@ -1,0 +1,1 @@
+"""The .recboot file, and exports."""

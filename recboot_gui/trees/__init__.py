@@ -1,0 +1,1 @@
+"""Three-way question trees: their arrays, split searches, growth and edits."""

@@ -1,0 +1,35 @@
+"""Titles and genres as catalogues file them, turned into what people call them."""
+
+import re
+
+from recboot_gui.data.catalogue import NO_YEAR
+
+_ARTICLES = (
+    "The|A|An|Le|La|Les|L'|L’|Un|Une|Der|Die|Das|Ein|Eine|Il|Lo|I|Gli|Uno|Una|El|Los|Las"
+    "|O|Os|As|Um|Uma|De|Het|Een|Den|Det|En|Ett|Az"
+)
+# A filed article ends a name: the title, an alternative in brackets, or the part before a colon.
+_FILED_ARTICLE = re.compile(
+    rf"(?P<lead>^|\((?:a\.k\.a\.? )?)(?P<name>[^()]+?), (?P<article>{_ARTICLES})(?=$|\)| ?\(|: )"
+)
+_YEAR = re.compile(r" ?\((1[6-9]\d\d|20\d\d)(?:[-–](?:\d{4})? ?)?\)$")
+_NO_GENRE = {"", "(no genres listed)", "unknown"}
+_LONGEST_TITLE = 500
+
+
+def split_title(filed: str) -> tuple[str, int]:
+    """Turn "Matrix, The (1999)" into ("The Matrix", 1999)."""
+    title, year = " ".join(filed.split())[:_LONGEST_TITLE], NO_YEAR
+    if (found := _YEAR.search(title)) and found.start():
+        title, year = title[: found.start()], int(found[1])
+    return (_FILED_ARTICLE.sub(_article_first, title) if ", " in title else title), year
+
+
+def split_genres(text: str, separators: str = "|,;") -> tuple[str, ...]:
+    names = (name.strip() for name in re.split(f"[{re.escape(separators)}]", text))
+    return tuple(dict.fromkeys(name for name in names if name.lower() not in _NO_GENRE))
+
+
+def _article_first(found: re.Match[str]) -> str:
+    gap = " " if found["article"][-1].isalpha() else ""
+    return f"{found['lead']}{found['article']}{gap}{found['name']}"

@@ -1,0 +1,91 @@
+"""Messages, questions and file pickers, all in plain text.
+
+Call them through the module, as `dialogs.ask(...)`, so that a test can replace them.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from recboot_gui.ui import icons, text, theme
+from recboot_gui.ui.preferences import preferences
+
+_LAST_FOLDER = "last_folder"
+
+
+def show_error(parent: QWidget | None, title: str, message: str, details: str = "") -> None:
+    """Say what went wrong. `details`, such as a traceback, stay folded away."""
+    box = _box(parent, title, message, "warning", "bad")
+    box.setDetailedText(details)
+    box.setDefaultButton(box.addButton("OK", QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    box.deleteLater()
+
+
+def ask(parent: QWidget | None, title: str, question: str, choices: Sequence[str]) -> str | None:
+    """Return the chosen one of `choices`, the first being the default, or None for Cancel."""
+    box = _box(parent, title, question, "unknown", "accent")
+    role = QMessageBox.ButtonRole
+    buttons = [box.addButton(text.no_shortcut(choice), role.AcceptRole) for choice in choices]
+    box.addButton("Cancel", role.RejectRole)
+    box.setDefaultButton(buttons[0])
+    theme.set_role(buttons[0], "primary")
+    box.exec()
+    box.deleteLater()
+    clicked = box.clickedButton()
+    return next((c for c, button in zip(choices, buttons, strict=True) if button is clicked), None)
+
+
+def pick_file(parent: QWidget | None, title: str, filters: str = "") -> Path | None:
+    """Ask for an existing file. `filters` reads "Tables (*.csv *.tsv);;All files (*)"."""
+    dialog = QFileDialog(parent, title, _last_folder(), filters)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _pick(dialog)
+
+
+def pick_folder(parent: QWidget | None, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title, _last_folder())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _pick(dialog)
+
+
+def pick_save_path(parent: QWidget | None, title: str, name: str, filters: str) -> Path | None:
+    """Ask where to save, suggesting `name`. A name typed without a suffix gets its filter's."""
+    dialog = QFileDialog(parent, title, _last_folder(), filters)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.selectFile(name)
+
+    def follow(chosen_filter: str) -> None:
+        suffix = re.search(r"\*\.(\w+)", chosen_filter)
+        dialog.setDefaultSuffix(suffix[1] if suffix else "")
+
+    dialog.filterSelected.connect(follow)
+    follow(filters)
+    return _pick(dialog)
+
+
+def _box(parent: QWidget | None, title: str, message: str, icon: str, colour: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(message)
+    box.setIconPixmap(icons.icon(icon, colour).pixmap(QSize(36, 36), box.devicePixelRatioF()))
+    return box
+
+
+def _last_folder() -> str:
+    return str(preferences().value(_LAST_FOLDER, ""))
+
+
+def _pick(dialog: QFileDialog) -> Path | None:
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    if not accepted:
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    preferences().setValue(_LAST_FOLDER, str(path.parent))
+    return path

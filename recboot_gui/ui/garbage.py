@@ -1,0 +1,35 @@
+"""Garbage collection on the GUI thread alone.
+
+Python collects cycles on whichever thread happens to allocate, and a widget destroyed on a worker
+crashes the process.
+"""
+
+import gc
+import time
+from functools import cache
+
+from PySide6.QtCore import QCoreApplication, QTimer
+
+_INTERVAL_MILLISECONDS = 250
+_LONG_SECONDS = 0.015
+
+
+@cache
+def collect_on_gui_thread() -> None:
+    """Replace automatic collection with a timer, for the rest of the application's life."""
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(QCoreApplication.instance(), interval=_INTERVAL_MILLISECONDS)
+    timer.timeout.connect(_collect)
+    timer.start()
+
+
+def _collect() -> None:
+    if gc.get_count()[0] < gc.get_threshold()[0]:
+        return
+    started = time.thread_time()
+    gc.collect()
+    # So many survivors are imported modules and compiled code. Leaving them out from now on keeps
+    # every collection short; reference counting still frees them.
+    if time.thread_time() - started > _LONG_SECONDS:
+        gc.freeze()

@@ -1,0 +1,39 @@
+"""Tests need no display, repeat exactly, and leave the user's own folders alone."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile(
+    "quick",
+    max_examples=30,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("quick")
+
+
+def _redirect_user_folders(patch, home):
+    for kind in ("CONFIG", "CACHE", "DATA", "STATE"):
+        patch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_user_folders(tmp_path_factory):
+    """Covers fixtures that outlive one test."""
+    with pytest.MonkeyPatch.context() as patch:
+        _redirect_user_folders(patch, tmp_path_factory.mktemp("home"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path_factory, monkeypatch):
+    """An empty home for this test's settings, caches and logs."""
+    home = tmp_path_factory.mktemp("home")
+    _redirect_user_folders(monkeypatch, home)
+    return home

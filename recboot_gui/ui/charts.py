@@ -10,7 +10,7 @@ import math
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QGraphicsView, QToolTip, QWidget
 
 # isort: split
 import pyqtgraph as pg
@@ -34,6 +34,8 @@ class Chart(QWidget):
         axes = {side: _Axis(side) for side in ("left", "bottom")}
         self.view = pg.PlotWidget(enableMenu=False, axisItems=axes)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # A cached background would be a bitmap in a saved SVG.
+        self.view.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.view.viewport().installEventFilter(self)
         self.plot = self.view.getPlotItem()
         self.plot.hideButtons()

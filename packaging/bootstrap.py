@@ -1,0 +1,146 @@
+"""Set RecBoot up in .venv with nothing but Python, and then:
+
+  run [ARGUMENTS]    open the app; the arguments are those of the recboot command
+  test [ARGUMENTS]   run the tests; the arguments go to pytest
+  lint               check style, types and the direction of imports
+
+On Linux, missing system libraries are installed if that needs no password.
+"""
+
+# Keep to syntax that Python 3.6 can parse, so that an old Python gets as far as the advice.
+
+import hashlib
+import importlib.util
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+STAMP = VENV / "recboot-installed.json"
+
+OLDEST_PYTHON = (3, 11)
+# Each test process compiles the kernels for itself, so more than this gains nothing.
+MOST_TEST_PROCESSES = 4
+
+
+def main(arguments):
+    if sys.version_info < OLDEST_PYTHON:
+        wanted, found = (".".join(map(str, each[:2])) for each in (OLDEST_PYTHON, sys.version_info))
+        sys.exit(
+            f"RecBoot needs Python {wanted} or later, and this is {found}. "
+            "Get one from https://www.python.org/downloads/ and run the command with it."
+        )
+    name = arguments[0] if arguments else ""
+    if name not in COMMANDS:
+        print(__doc__)
+        return 0 if name in ("-h", "--help") else 2
+    return COMMANDS[name](arguments[1:])
+
+
+def run(arguments):
+    # With arguments it may be a command that draws nothing, and the app knows which those are.
+    if not provide_qt_libraries(offscreen=False) and not arguments:
+        return 1
+    install_project([])
+    return call([PYTHON, "-m", "recboot_gui", *arguments])
+
+
+def test(arguments):
+    if not provide_qt_libraries(offscreen=True):
+        return 1
+    install_project(["test"])
+    processes = ["-n", "auto", f"--maxprocesses={MOST_TEST_PROCESSES}"]
+    return call([PYTHON, "-m", "pytest", *processes, *arguments], cwd=ROOT)
+
+
+def lint(arguments):
+    install_project(["lint"])
+    checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+    statuses = [call([PROGRAMS / program, *options], cwd=ROOT) for program, *options in checks]
+    return int(any(statuses))
+
+
+COMMANDS = {"run": run, "test": test, "lint": lint}
+
+
+def install_project(extras):
+    """Install into .venv, unless that has these extras from today's pyproject.toml already."""
+    # An editable install points at this folder, so moving the folder counts as a change.
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = json.loads(STAMP.read_text()) if STAMP.exists() and PYTHON.exists() else {}
+    installed = stamp.get(digest)
+    if installed is not None and set(extras) <= set(installed):
+        return
+    extras = sorted({*extras, *(installed or [])})
+    print(f"Setting RecBoot up in {VENV}. The first time takes a few minutes.", flush=True)
+    if not stamp:
+        create_venv()
+    target = f".[{','.join(extras)}]" if extras else "."
+    pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+    if call([*pip, "--editable", target], cwd=ROOT):
+        sys.exit("pip could not install RecBoot; its message is above. Run the command again.")
+    STAMP.write_text(json.dumps({digest: extras}))
+
+
+def create_venv():
+    if importlib.util.find_spec("ensurepip") is None:  # Debian packages it separately.
+        system = load_qt_libraries()
+        package = f"python3.{sys.version_info[1]}-venv"
+        needs = [system.Need("Python's venv module", package, "python", "python3")]
+        if not install_as_root(system.install_command(needs)):
+            sys.exit(system.advice(needs))
+    if call([sys.executable, "-m", "venv", VENV]):
+        sys.exit(f"Python could not create {VENV}; its message is above.")
+
+
+def provide_qt_libraries(offscreen):
+    """Install what Qt lacks, or say how. Return whether Qt can now start."""
+    system = load_qt_libraries()
+
+    def missing():
+        return system.missing_libraries(offscreen=offscreen) + system.missing_font()
+
+    if missing():
+        install_as_root(system.install_command(missing()))
+    if missing():
+        print(system.advice(missing()), file=sys.stderr)
+    return not system.missing_libraries(offscreen=offscreen)
+
+
+def install_as_root(command):
+    """Run a package manager if that needs no password. Return whether it succeeded."""
+    if command is None:
+        return False
+    sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    if sudo and (not shutil.which("sudo") or call([*sudo, "true"], stderr=subprocess.DEVNULL)):
+        return False
+    print("Installing system packages:", *command, flush=True)
+    if command[0] == "apt-get":
+        call([*sudo, "apt-get", "update"])
+    return call([*sudo, "env", "DEBIAN_FRONTEND=noninteractive", *command]) == 0
+
+
+def load_qt_libraries():
+    """Load the module by its path, because its package imports what is not installed yet."""
+    path = ROOT / "recboot_gui" / "qt_libraries.py"
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def call(command, **options):
+    return subprocess.call([str(part) for part in command], **options)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,50 @@
+"""The public functions. Each imports its machinery when called, so that start-up stays quick."""
+
+from __future__ import annotations
+
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from recboot_gui.errors import SettingError
+from recboot_gui.settings import Settings, Split, specs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from recboot_gui.data.ratings import Ratings
+    from recboot_gui.model import Model
+
+
+def read_ratings(source: str | PathLike[str] | pd.DataFrame, **options: Any) -> Ratings:
+    """Read a file, folder, archive or DataFrame. Bad input raises DataError."""
+    from recboot_gui.data import reading
+
+    return reading.read_ratings(source, **options)
+
+
+def train(
+    ratings: Ratings,
+    preset: str = "default",
+    depth: int = 6,
+    trees: int = 1,
+    holdout: float = 0.25,
+    split_seed: int = 0,
+    seed: int = 0,
+    threads: int | None = None,
+    **settings: Any,
+) -> Model:
+    """Train on all users but a `holdout` share. Further settings are taken by name."""
+    from recboot_gui.data.split import SplitRatings
+    from recboot_gui.training.train import train_model
+
+    if unknown := sorted(settings.keys() - specs(Settings).keys()):
+        raise SettingError(f"There is no setting called {unknown[0]}.")
+    chosen = Settings(preset=preset, depth=depth, trees=trees, seed=seed, **settings)
+    return train_model(SplitRatings(ratings, Split(holdout, split_seed)), chosen, threads=threads)
+
+
+def load_model(path: str | PathLike[str]) -> Model:
+    """Open a model file, or a project's current model."""
+    from recboot_gui.storage import files
+
+    return files.load_model(path)

@@ -1,0 +1,91 @@
+"""One dataset divided by user: those trained on, and those kept out to test on."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from recboot_gui.arrays import Bools, Ints
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.errors import DataError
+from recboot_gui.settings import Split
+
+SCORED_SHARE = 0.25
+
+
+class Role(IntEnum):
+    TRAINING = 0
+    VALIDATION = 1  # Held out, and shown while debugging a tree.
+    UNSEEN = 2  # Held out, and shown nowhere but in a comparison.
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """The same users twice: the ratings they answer from, and those they are scored on.
+
+    Everyone here has at least one scored rating.
+    """
+
+    known: Ratings
+    scored: Ratings
+
+    @property
+    def n_users(self) -> int:
+        return self.scored.n_users
+
+
+@dataclass(frozen=True, eq=False)
+class SplitRatings:
+    """Ratings under a split. Parts are built on first use, so keep the object."""
+
+    ratings: Ratings
+    split: Split
+
+    @cached_property
+    def roles(self) -> Ints:
+        count = self.ratings.n_users
+        held = min(round(self.split.holdout * count), count - 1)
+        order = np.random.default_rng(self.split.split_seed).permutation(count)
+        roles = np.full(count, Role.TRAINING, np.int8)
+        roles[order[0:held:2]] = Role.VALIDATION
+        roles[order[1:held:2]] = Role.UNSEEN
+        return roles
+
+    @cached_property
+    def training(self) -> Ratings:
+        return self.ratings.of_users(self.roles == Role.TRAINING)
+
+    @cached_property
+    def validation(self) -> HeldOut:
+        return self.held_out(Role.VALIDATION)
+
+    def held_out(self, only: Role | None = None, latest: bool = False) -> HeldOut:
+        """Return the held-out users, scored on a random or on their latest quarter."""
+        users = self.roles != Role.TRAINING if only is None else self.roles == only
+        if latest and self.ratings.times is None:
+            raise DataError("These ratings have no usable timestamps, so none is the latest.")
+        return hold_out(self.ratings, users, self.split.split_seed, latest)
+
+
+def hold_out(ratings: Ratings, users: Bools, seed: int, latest: bool = False) -> HeldOut:
+    """Divide the marked users' ratings. A user's division does not depend on the other users'."""
+    part = ratings.of_users(users)
+    scored = np.zeros(part.n_ratings, dtype=bool)
+    for place, user in enumerate(np.flatnonzero(users).tolist()):
+        own = scored[part.rows(place)]
+        draws = np.random.default_rng((seed, user)).random(len(own) + 1)
+        # Rounded at random, so that a quarter is scored on average even among light raters.
+        count = int(SCORED_SHARE * len(own) + draws[-1])
+        keys = [draws[:-1]]
+        if latest and ratings.times is not None:
+            keys.append(ratings.times[ratings.rows(user)])
+        own[np.lexsort(keys)[len(own) - count :]] = True
+    known_part, scored_part = _of_rows(part, ~scored), _of_rows(part, scored)
+    has_scored = scored_part.user_counts > 0
+    return HeldOut(known_part.of_users(has_scored), scored_part.of_users(has_scored))
+
+
+def _of_rows(ratings: Ratings, keep: Bools) -> Ratings:
+    starts = np.searchsorted(np.flatnonzero(keep), ratings.starts).astype(np.int64)
+    return replace(ratings, starts=starts, items=ratings.items[keep], values=ratings.values[keep])

@@ -1,0 +1,111 @@
+"""How far to trust the answer model, measured on training users that a trial fit leaves out."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from recboot_gui.arrays import Bools, Floats
+from recboot_gui.data.ratings import Answer, Ratings
+from recboot_gui.data.split import HeldOut, hold_out
+from recboot_gui.parallel import Workers
+from recboot_gui.prediction.answer_fitting import fit_answer_model
+from recboot_gui.prediction.answer_model import AnswerModel
+from recboot_gui.prediction.ranking import top_items
+from recboot_gui.progress import Monitor
+from recboot_gui.settings import Settings
+from recboot_gui.trees.follow_up import FollowUp
+from recboot_gui.trees.routing import answers_to
+
+_FOLDS = 4
+_ENOUGH_USERS = 1000  # Validation users after which no further fold is fitted.
+_MOST_USERS = 4000  # Per fold.
+_MOST_TRIAL_RATINGS = 3_000_000
+_FEWEST_USERS = 40
+_QUESTIONS = 8
+_LIST_LENGTH = 20
+_TRUSTS = np.linspace(0, 1.5, 7, dtype=np.float32)
+
+
+@dataclass
+class _Evidence:
+    """Per validation user: sums for a least-squares slope, and NDCG at each trust."""
+
+    slope_sums: list[tuple[float, float]] = field(default_factory=list)
+    ndcgs: list[Floats] = field(default_factory=list)
+
+
+def fit_calibrated(
+    training: Ratings, settings: Settings, workers: Workers, monitor: Monitor
+) -> AnswerModel:
+    trial_ratings = min(training.n_ratings, _MOST_TRIAL_RATINGS)
+    trial_share = trial_ratings / (trial_ratings + training.n_ratings)
+    evidence = _cross_validate(training, settings, workers, monitor.part(0, trial_share))
+    model = fit_answer_model(training, settings, workers, monitor.part(trial_share, 1))
+    return replace(
+        model, rating_trust=_rating_trust(evidence), ranking_trust=_ranking_trust(evidence)
+    )
+
+
+def _cross_validate(
+    training: Ratings, settings: Settings, workers: Workers, monitor: Monitor
+) -> _Evidence:
+    evidence = _Evidence()
+    if training.n_users < _FEWEST_USERS:
+        return evidence
+    rank = np.random.default_rng(settings.seed).permutation(training.n_users)
+    in_trial = rank < max(
+        _FEWEST_USERS, training.n_users * _MOST_TRIAL_RATINGS / training.n_ratings
+    )
+    per_fold = in_trial.sum() / _FOLDS
+    folds = min(_FOLDS, int(np.ceil(_ENOUGH_USERS / per_fold)))
+    for fold in range(folds):
+        left_out = in_trial & (rank % _FOLDS == fold) & (rank < _FOLDS * _MOST_USERS)
+        part = monitor.part(fold / folds, (fold + 1) / folds)
+        model = fit_answer_model(training.of_users(in_trial & ~left_out), settings, workers, part)
+        part.report("Tuning on validation users", 1)
+        _interview(model, hold_out(training, left_out, settings.seed), evidence, workers)
+    return evidence
+
+
+def _interview(model: AnswerModel, users: HeldOut, evidence: _Evidence, workers: Workers) -> None:
+    """Put one fixed list to everyone, so the trust does not depend on which trees are grown."""
+    known, scored, plain = users.known, users.scored, Settings()
+    everything: Bools = np.ones(known.n_items, dtype=bool)
+    follow_up = FollowUp(model.moments, model.emphasis(plain.ranking_weight), everything, plain)
+    questions = follow_up.questions((), _QUESTIONS)
+    answers = np.array([answers_to(known, np.arange(users.n_users), item) for item in questions])
+    discounts = 1 / np.log2(np.arange(_LIST_LENGTH) + 2)
+
+    for user in range(users.n_users):
+        workers.monitor.check()
+        route = tuple(zip(questions, map(Answer, answers[:, user]), strict=True))
+        forecast = model.forecast(route)
+        items, values = scored.items[scored.rows(user)], scored.values[scored.rows(user)]
+        movement = forecast.ratings(items)[0] - model.root[items]
+        evidence.slope_sums.append((movement @ (values - model.root[items]), movement @ movement))
+        if len(liked := items[scored.scale.likes(values)]):
+            allowed, relevant = everything.copy(), np.zeros(known.n_items + 1)
+            allowed[known.items[known.rows(user)]], relevant[liked] = False, 1
+            scores = model.like_share + _TRUSTS[:, None] * (forecast.ranking() - model.like_share)
+            hits = relevant[top_items(scores, allowed, _LIST_LENGTH)]
+            evidence.ndcgs.append(hits @ discounts / discounts[: len(liked)].sum())
+
+
+def _rating_trust(evidence: _Evidence) -> float:
+    """Return the least-squares slope, pulled toward 1 as far as it is uncertain."""
+    agreement, size = np.array(evidence.slope_sums).reshape(-1, 2).T
+    if size.sum() <= 0:
+        return 1.0
+    slope = agreement.sum() / size.sum()
+    variance = np.sum((agreement - slope * size) ** 2) / size.sum() ** 2
+    prior_variance = 0.2**2
+    return float(np.clip(1 + (slope - 1) * prior_variance / (prior_variance + variance), 0, 1.5))
+
+
+def _ranking_trust(evidence: _Evidence) -> float:
+    """Return the peak of a parabola through the NDCGs, which is steadier than the best of them."""
+    if len(evidence.ndcgs) < _FEWEST_USERS:
+        return 1.0
+    ndcgs = np.mean(evidence.ndcgs, axis=0)
+    fine = np.linspace(0.1, 1.2, 23)
+    return float(fine[np.argmax(np.polyval(np.polyfit(_TRUSTS, ndcgs, 2), fine))])

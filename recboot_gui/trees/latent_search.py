@@ -1,0 +1,115 @@
+"""The default preset's search: ask what tells most about a person's taste and likes.
+
+A node's own sums are joined by `prior_users` users' worth of the global ones, so small nodes
+fall back on what holds for everyone. Each tree of an ensemble aims at what the earlier ones
+left unexplained.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.data.ratings import Answer, Ratings
+from recboot_gui.data.sparse_rows import SparseRows
+from recboot_gui.parallel import Workers
+from recboot_gui.settings import Settings
+from recboot_gui.trees.moments import Candidates, Moments, indicator_covariance, latent_gain
+from recboot_gui.trees.routing import answers_to
+from recboot_gui.trees.search import Group, Scores
+from recboot_gui.trees.tree import ROOT, Route, Tree
+
+_LEAST_PRESENCE = 0.02  # A user less likely than this to reach a node is left out of it.
+_FAMILIARITY_PRIOR = 20
+
+
+@dataclass(frozen=True, eq=False)
+class LatentSearch:
+    pool: Bools
+    settings: Settings
+    moments: Moments
+    emphasis: Floats  # (targets): scales each target by how much it matters
+    panel: Ratings  # The training users, or a sample of them.
+    panel_users: Ints  # Their indices among the training users.
+    weights: Floats  # (panel), mean 1
+    targets: Floats  # (panel, targets), centred
+    _answers: dict[int, Ints] = field(default_factory=dict)
+    _tables: dict[bytes, SparseRows] = field(default_factory=dict)
+
+    def score(self, groups: Sequence[Group], candidates: Bools, workers: Workers) -> list[Scores]:
+        items = np.flatnonzero(candidates & (self.moments.raters > 0))
+        prior, table = Candidates(self.moments, items, self.emphasis), self._table(items)
+        return workers.map(lambda group: self._score(group, prior, table), groups)
+
+    def _score(self, group: Group, prior: Candidates, table: SparseRows) -> Scores:
+        settings, items = self.settings, prior.items
+        asked = np.array([item for item, _ in group.route], np.int64)
+        g, h = (part * (settings.prior_users / self.moments.users) for part in prior.given(asked))
+        answered = _FAMILIARITY_PRIOR * self.moments.mean[items].sum(axis=1)
+
+        presence = self._presence(group.route)
+        if group.copies is not None:
+            presence = presence * group.copies[self.panel_users]
+        users = np.flatnonzero(presence > _LEAST_PRESENCE)
+        weights = presence[users] * self.weights[users]
+        total = float(weights.sum())
+        if len(users):
+            rows = np.ones((len(users), len(self.emphasis) + 1), np.float32)
+            targets = self.targets[users]
+            rows[:, 1:] = (targets - weights @ targets / total) * self.emphasis
+            rows *= ((1 - settings.skip_share) * weights)[:, None]
+            sums = table.column_sums(users, rows).reshape(len(items), 2, rows.shape[1])
+            g, h = g + indicator_covariance(sums[:, :, 0], total), h + sums[:, :, 1:]
+            answered = answered + sums[:, 0, 0] + sums[:, 1, 0]
+
+        gains = latent_gain(g, h, settings.gain_ridge) / (total + settings.prior_users)
+        gains *= (answered / (total + _FAMILIARITY_PRIOR)) ** settings.familiar
+        unasked = (items[:, None] != asked).all(axis=1)
+        return Scores(items[unasked], gains[unasked])
+
+    def after(self, tree: Tree, workers: Workers) -> "LatentSearch":
+        def estimate(leaf: int) -> tuple[Ints, Floats]:
+            route = tree.route(leaf)
+            presence = self._presence(route)
+            users = np.flatnonzero(presence > _LEAST_PRESENCE)
+            return users, np.outer(presence[users], self.moments.expected_targets(route))
+
+        explained = np.zeros_like(self.targets)
+        for users, part in workers.stream(estimate, np.flatnonzero(tree.first_child < 0).tolist()):
+            explained[users] += part
+        explained -= self.weights @ explained / self.weights.sum()
+
+        share = (1 - self.settings.skip_share) * self.moments.users / self.panel.n_users
+        every_item = self._table(np.arange(self.panel.n_items))
+        taken = every_item.transposed_times(explained * (share * self.weights)[:, None], workers)
+        cross = self.moments.cross - taken.reshape(self.moments.cross.shape)
+        pool = self.pool.copy()
+        if not tree.is_leaf(ROOT):  # Everyone has answered it.
+            pool[tree.question[ROOT]] = False
+        moments = replace(self.moments, cross=cross)
+        return replace(self, pool=pool, moments=moments, targets=self.targets - explained)
+
+    def _presence(self, route: Route) -> Floats:
+        """Return each panel user's chance of giving these answers: people skip what they know."""
+        skip = self.settings.skip_share
+        chances = np.array([[1 - skip, 0, 0], [0, 1 - skip, 0], [skip, skip, 1]], np.float32)
+        presence = np.ones(self.panel.n_users, np.float32)
+        for item, answer in route:
+            if item not in self._answers:
+                self._answers[item] = answers_to(self.panel, np.arange(self.panel.n_users), item)
+            presence *= chances[answer].take(self._answers[item])
+        return presence
+
+    def _table(self, items: Ints) -> SparseRows:
+        """Return the panel's answer indicators for these items alone. The last one is kept."""
+        if len(items) == self.panel.n_items:
+            return SparseRows.of_answers(self.panel)
+        table = self._tables.get(items.tobytes())
+        if table is None:
+            columns = np.full((self.panel.n_items, len(Answer) - 1), -1)
+            columns[items] = np.arange(2 * len(items)).reshape(-1, 2)
+            table = SparseRows.of_answers(self.panel).renumbered(columns.ravel(), 2 * len(items))
+            self._tables.clear()
+            self._tables[items.tobytes()] = table
+        return table

@@ -1,0 +1,98 @@
+"""How answers vary with each other and with what is to be predicted, in low rank.
+
+Each item gives two indicators f, liked and disliked; unknown is (0, 0). A user's targets x are
+taste factors and like patterns. Over the training users, G = Σ f fᵀ and H = Σ f xᵀ, both centred.
+G is never stored: it is `loadings @ loadings.T` between items, and exact within one.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.trees.tree import Route
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    users: int
+    ridge: float  # Added to G's diagonal before it is inverted.
+    raters: Ints  # int64 (items)
+    mean: Floats  # float32 (items, 2): of f
+    own: Floats  # float32 (items, 2, 2): G within an item
+    loadings: Floats  # float32 (items, 2, rank)
+    cross: Floats  # float32 (items, 2, targets): H
+
+    def best_known(self, allowed: Bools, count: int) -> Ints:
+        """Return the `count` most-rated of the allowed items, in item order."""
+        items = np.flatnonzero(allowed & (self.raters > 0))
+        return np.sort(items[np.argsort(-self.raters[items], kind="stable")[:count]])
+
+    def noise(self, items: Ints) -> Floats:
+        """Return (items, 2, 2): what the low-rank part leaves of G + ridge."""
+        loadings = self.loadings[items].astype(float)
+        shared = loadings @ loadings.transpose(0, 2, 1)
+        noise: Floats = self.own[items] - shared + self.ridge * np.eye(2)
+        return noise
+
+    def covariance(self, items: Ints) -> Floats:
+        """Return G + ridge over the items' indicators: (2 · items, 2 · items)."""
+        count = len(items)
+        loadings = self.loadings[items].reshape(2 * count, self.loadings.shape[2]).astype(float)
+        full = (loadings @ loadings.T).reshape(count, 2, count, 2)
+        diagonal = np.arange(count)
+        full[diagonal, :, diagonal, :] = self.own[items] + self.ridge * np.eye(2)
+        return full.reshape(2 * count, 2 * count)
+
+    def expected_targets(self, route: Route) -> Floats:
+        """Return Hᵀ (G + ridge)⁻¹ (f − mean) over the route's items."""
+        items, given = indicators(route)
+        effects = np.linalg.solve(self.covariance(items), (given - self.mean[items]).ravel())
+        targets: Floats = effects @ self.cross[items].reshape(len(effects), self.cross.shape[2])
+        return targets.astype(np.float32)
+
+
+def indicators(route: Route) -> tuple[Ints, Floats]:
+    """Return the route's items, and their f (items, 2)."""
+    pairs = np.array(route, np.int64).reshape(-1, 2)
+    return pairs[:, 0], np.eye(3, 2)[pairs[:, 1]]
+
+
+class Candidates:
+    """Some items' moments, ready to be asked what they would add to the questions so far."""
+
+    def __init__(self, moments: Moments, items: Ints, emphasis: Floats) -> None:
+        self.items = items
+        self._moments, self._emphasis = moments, emphasis.astype(np.float32)
+        self._own = moments.own[items]
+        self._loadings = moments.loadings[items].reshape(-1, moments.loadings.shape[2])
+        self._cross = moments.cross[items].reshape(-1, len(emphasis)) * self._emphasis
+
+    def given(self, asked: Ints) -> tuple[Floats, Floats]:
+        """Return g (items, 2, 2) and h (items, 2, targets), less what the asked items explain."""
+        moments, rank = self._moments, self._loadings.shape[1]
+        # By the Woodbury identity, so the cost is linear in the number asked.
+        both = np.concatenate((moments.loadings[asked], moments.cross[asked] * self._emphasis), 2)
+        weighted = np.linalg.solve(moments.noise(asked), both).reshape(-1, both.shape[2])
+        products = moments.loadings[asked].reshape(-1, rank).T @ weighted
+        explained = np.linalg.solve(np.eye(rank) + products[:, :rank], products)
+        taken = self._loadings @ explained.astype(np.float32)
+        pairs = (len(self.items), 2, rank)
+        g = np.einsum("iar,ibr->iab", taken[:, :rank].reshape(pairs), self._loadings.reshape(pairs))
+        h = (self._cross - taken[:, rank:]).reshape(len(self.items), 2, len(self._emphasis))
+        return self._own - g, h
+
+
+def latent_gain(g: Floats, h: Floats, ridge: float) -> Floats:
+    """Return trace(hᵀ (g + ridge)⁻¹ h) for each item: the squared error that asking removes."""
+    hh = np.einsum("iat,ibt->iab", h, h).astype(float)
+    a, b, c = g[:, 0, 0] + ridge, g[:, 0, 1], g[:, 1, 1] + ridge
+    removed = c * hh[:, 0, 0] - 2 * b * hh[:, 0, 1] + a * hh[:, 1, 1]
+    gain: Floats = removed / np.maximum(a * c - b * b, ridge**2)
+    return np.maximum(gain, 0)
+
+
+def indicator_covariance(counts: Floats, total: float) -> Floats:
+    """Return the centred (items, 2, 2) sums of indicators set `counts` times among `total`."""
+    covariance: Floats = counts[:, :, None] * (np.eye(2) - counts[:, None, :] / total)
+    return covariance

@@ -1,69 +1,58 @@
-"""Reading ratings from files, folders, archives and data frames."""
+"""Reading ratings from files, folders, archives and data frames.
 
-import io
-import zipfile
-from pathlib import Path
+pandas and pyarrow take half a second to load, so they are imported on the first read.
+"""
+
+import warnings
+from dataclasses import fields
 from typing import Any
 
-import chardet
-import numpy as np
-import pandas as pd
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.reading.options import NONE, ReadOptions, Source
+from recboot_gui.data.reading.report import Preview, ReadReport, ReadWarning
+from recboot_gui.errors import SettingError
+from recboot_gui.progress import SILENT, Monitor
 
-from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Ratings, Scale
-from recboot_gui.data.reading.display import split_genres, split_title
-from recboot_gui.errors import DataError
+__all__ = [
+    "NONE",
+    "Preview",
+    "ReadOptions",
+    "ReadReport",
+    "ReadWarning",
+    "import_ratings",
+    "preview",
+    "read_ratings",
+]
 
-
-def read_ratings(source: Any, like_from: float | None = None) -> Ratings:
-    """Read a user,item,rating CSV, or MovieLens as a folder or zip."""
-    path = Path(source)
-    if not path.exists():
-        raise DataError(f"{path} does not exist.")
-    folder: Any = zipfile.Path(path) if zipfile.is_zipfile(path) else path
-    if not folder.is_dir():
-        folder, file = path.parent, path
-    else:
-        folder = next((inner for inner in folder.iterdir() if inner.is_dir()), folder)
-        file = next(inner for inner in folder.iterdir() if inner.name.startswith("ratings."))
-    table = _table(file).drop_duplicates([0, 1], keep="last")
-    users, user_ids = pd.factorize(table[0])
-    items, item_ids = pd.factorize(table[1])
-    order = np.lexsort((items, users))
-    values = table[2].to_numpy().astype(np.float32)[order]
-    times = table[3].to_numpy().astype(np.int64)[order] if 3 in table else None
-    low, high = float(values.min()), float(values.max())
-    if like_from is None:
-        like_from = float(values[values >= low + 0.75 * (high - low)].min())
-    catalogue = Catalogue.untitled(list(item_ids))
-    for name in ("movies.csv", "movies.dat"):
-        if (folder / name).exists():
-            rows = _table(folder / name).set_index(0).reindex(item_ids, fill_value="")
-            titles, years = zip(*map(split_title, rows[1]), strict=True)
-            genres = tuple(map(split_genres, rows.get(2, [""] * len(rows))))
-            catalogue = Catalogue(catalogue.ids, titles, np.array(years, np.int16), genres)
-    return Ratings(
-        path.stem,
-        catalogue,
-        Scale(low, high, like_from),
-        tuple(user_ids),
-        np.concatenate(([0], np.cumsum(np.bincount(users)))),
-        items[order].astype(np.int32),
-        values,
-        times if times is not None and np.ptp(times) else None,
-    )
+_GUESS_ALL = ReadOptions()
 
 
-def _table(file: Any) -> pd.DataFrame:
-    data = file.read_bytes()
-    text = data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace")
-    colons = file.name.endswith(".dat")
-    return pd.read_csv(
-        io.StringIO(text.replace("::", "\t") if colons else text),
-        sep="\t" if colons else ",",
-        quoting=3 if colons else 0,
-        header=None,
-        skiprows=0 if colons else 1,
-        dtype=str,
-        keep_default_na=False,
-    )
+def read_ratings(source: Source, **options: Any) -> Ratings:
+    """Read a file, folder, zip, gz or DataFrame. The keywords are the fields of `ReadOptions`.
+
+    Bad input raises `DataError`; rows that were left out are summed up in a `ReadWarning`.
+    """
+    known = [field.name for field in fields(ReadOptions)]
+    if unknown := sorted(options.keys() - known):
+        raise SettingError(f"There is no option {unknown[0]}. The options are {', '.join(known)}.")
+    ratings, report = import_ratings(source, ReadOptions(**options))
+    if report.needs_attention:
+        warnings.warn(report.summary(), ReadWarning, stacklevel=2)
+    return ratings
+
+
+def import_ratings(
+    source: Source, options: ReadOptions = _GUESS_ALL, monitor: Monitor = SILENT
+) -> tuple[Ratings, ReadReport]:
+    """Read ratings, and account for every row."""
+    monitor.report("Opening")
+    from recboot_gui.data.reading.importing import read_all
+
+    return read_all(source, options, monitor)
+
+
+def preview(source: Source, options: ReadOptions = _GUESS_ALL) -> Preview:
+    """Show how the start of a source would be read. Bad input is the result's `problem`."""
+    from recboot_gui.data.reading.importing import read_start
+
+    return read_start(source, options)

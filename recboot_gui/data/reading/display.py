@@ -1,6 +1,7 @@
 """Titles and genres as catalogues file them, turned into what people call them."""
 
 import re
+import unicodedata
 
 from recboot_gui.data.catalogue import NO_YEAR
 
@@ -20,13 +21,14 @@ _LONGEST_TITLE = 500
 def split_title(filed: str) -> tuple[str, int]:
     """Turn "Matrix, The (1999)" into ("The Matrix", 1999)."""
     title, year = " ".join(filed.split())[:_LONGEST_TITLE], NO_YEAR
+    title = unicodedata.normalize("NFC", title)
     if (found := _YEAR.search(title)) and found.start():
         title, year = title[: found.start()], int(found[1])
     return (_FILED_ARTICLE.sub(_article_first, title) if ", " in title else title), year
 
 
-def split_genres(text: str, separators: str = "|,;") -> tuple[str, ...]:
-    names = (name.strip() for name in re.split(f"[{re.escape(separators)}]", text))
+def split_genres(text: str) -> tuple[str, ...]:
+    names = (name.strip() for name in re.split("[|,;]", text))
     return tuple(dict.fromkeys(name for name in names if name.lower() not in _NO_GENRE))
 
 

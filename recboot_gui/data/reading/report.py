@@ -1,0 +1,126 @@
+"""What reading found: the account of every row, and the preview for an import dialog."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from recboot_gui.data.ratings import Scale
+from recboot_gui.data.reading.options import ReadOptions
+from recboot_gui.errors import DataError
+
+
+class ReadWarning(UserWarning):
+    """Some rows were left out, or something about the file deserves a look."""
+
+
+@dataclass(frozen=True)
+class SkippedRow:
+    file: str
+    line: int  # Counted from 1 as an editor or spreadsheet shows it.
+    reason: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line:,}: {self.reason} ({self.text})"
+
+
+@dataclass(frozen=True)
+class ReadReport:
+    """Each row that is not blank, a header or above the header is counted exactly once."""
+
+    ratings_file: str
+    titles_file: str  # Empty without one.
+    kept: int
+    repeated: int  # Rows replaced by a later rating of the same item by the same user.
+    not_rated: int
+    below_minimum: int
+    skipped: dict[str, int] = field(default_factory=dict)  # Rows by reason.
+    examples: tuple[SkippedRow, ...] = ()  # The first few rows for each reason.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def n_skipped(self) -> int:
+        return sum(self.skipped.values())
+
+    @property
+    def needs_attention(self) -> bool:
+        """Whether anything happened that the options did not ask for."""
+        return bool(self.skipped or self.repeated or self.notes)
+
+    def summary(self) -> str:
+        """Return the report as plain text, a sentence per line."""
+        lines = [f"Kept {counted(self.kept, 'rating')} from {self.ratings_file}."]
+        if self.titles_file:
+            lines.append(f"Titles come from {self.titles_file}.")
+        for count, why in (
+            (self.repeated, "repeating a user and item; the latest rating wins"),
+            (self.not_rated, "marked as not rated"),
+            (self.below_minimum, "of users or items with too few ratings"),
+        ):
+            if count:
+                lines.append(f"Left out {counted(count, 'row')} {why}.")
+        for reason, count in self.skipped.items():
+            rows = [row for row in self.examples if row.reason == reason][:3]
+            places = [self._place(row) for row in rows] + ["…"] * (count > len(rows))
+            lines.append(f"Skipped {counted(count, 'row')}: {reason} ({'; '.join(places)}).")
+        return "\n".join([*lines, *self.notes])
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: Any) -> "ReadReport":
+        try:
+            examples = tuple(
+                SkippedRow(str(row["file"]), int(row["line"]), str(row["reason"]), str(row["text"]))
+                for row in stored["examples"]
+            )
+            return cls(
+                ratings_file=str(stored["ratings_file"]),
+                titles_file=str(stored["titles_file"]),
+                kept=int(stored["kept"]),
+                repeated=int(stored["repeated"]),
+                not_rated=int(stored["not_rated"]),
+                below_minimum=int(stored["below_minimum"]),
+                skipped={str(reason): int(count) for reason, count in stored["skipped"].items()},
+                examples=examples,
+                notes=tuple(map(str, stored["notes"])),
+            )
+        except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+            raise DataError("The stored import report is damaged.") from error
+
+    def _place(self, row: SkippedRow) -> str:
+        line = f"line {row.line:,}"
+        return line if row.file == self.ratings_file else f"{row.file}, {line}"
+
+
+@dataclass(frozen=True)
+class Preview:
+    """As much as could be worked out; `problem` says what stands in the way of the rest."""
+
+    options: ReadOptions  # With the guesses filled in, columns as positions; ready to import with.
+    problem: str | None = None
+    known_layout: bool = False  # Nothing had to be assumed: open it without asking.
+    files: tuple[str, ...] = ()  # Choices for `file`.
+    sheets: tuple[str, ...] = ()  # Choices for `sheet`.
+    columns: tuple[str, ...] = ()  # "Column 1"… where the table has no names.
+    rows: tuple[tuple[str, ...], ...] = ()  # The first rows, each as long as `columns`.
+    lines: tuple[int, ...] = ()  # Where those rows are in the file.
+    scale: Scale | None = None  # From the start of the file only, so not copied into `options`.
+    titles_file: str = ""
+    titles: tuple[str, ...] = ()  # Some titles as they will be shown, accented ones first.
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shortened(text: str, most: int = 80) -> str:
+    """Fit a piece of the user's file into one line of a message."""
+    text = "".join(char if char.isprintable() else " " for char in text[: most + 1])
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def listed(names: list[str] | tuple[str, ...], most: int = 8) -> str:
+    return ", ".join(
+        [f"“{shortened(name)}”" for name in names[:most]] + ["…"] * (len(names) > most)
+    )

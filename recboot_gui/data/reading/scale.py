@@ -1,0 +1,46 @@
+"""The rating scale and the like threshold, from the options or from the ratings."""
+
+import numpy as np
+
+from recboot_gui.arrays import Floats
+from recboot_gui.data.item_stats import CHUNK
+from recboot_gui.data.ratings import Scale
+from recboot_gui.data.reading.options import ReadOptions, named
+from recboot_gui.errors import DataError, SettingError
+
+_LIKE_SHARE_OF_SCALE = 0.75
+
+
+def find_scale(values: Floats, options: ReadOptions) -> Scale:
+    low, high = map(float, options.scale or (_written(values.min()), _written(values.max())))
+    if low == high:
+        raise DataError(
+            f"Every rating is {low:g}, so likes cannot be told from dislikes. "
+            f"Check {named('rating')}."
+        )
+    if options.like_from is not None:
+        if not low < options.like_from <= high:
+            raise SettingError(
+                f"{named('like_from')} must be above {low:g} and at most {high:g}, the ends of "
+                f"the scale, not {options.like_from:g}."
+            )
+        return Scale(low, high, float(options.like_from))
+    mark = np.float32(low + _LIKE_SHARE_OF_SCALE * (high - low))
+    chunks = (values[start : start + CHUNK] for start in range(0, len(values), CHUNK))
+    lowest = min(np.where(chunk >= mark, chunk, np.inf).min() for chunk in chunks)
+    return Scale(low, high, _written(lowest if np.isfinite(lowest) else mark))
+
+
+def check_no_stray(values: Floats, largest: float, where: str) -> None:
+    """One 45 among ratings of 1 to 5 would stretch the scale and make everything a dislike."""
+    usual = np.quantile(np.abs(values[:: len(values) // 100_000 + 1]), 0.95, method="lower")
+    if abs(largest) > max(3 * usual, 10):
+        raise DataError(
+            f"{where} has the rating {largest:g}, but nearly all ratings are within {usual:g}. "
+            f"Set {named('scale')} to skip or to accept such rows, or {named('not_rated')}."
+        )
+
+
+def _written(value: np.floating) -> float:
+    """Return 3.7 for the float32 nearest to 3.7."""
+    return float(str(np.float32(value)))

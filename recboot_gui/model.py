@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
 from os import PathLike
 
 import numpy as np
@@ -45,6 +46,15 @@ class Model:
     @property
     def scale(self) -> Scale:
         return self.predictor.scale
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for models of one dataset that ask and predict alike."""
+        digest = sha256(repr((self.settings, self.split, self.scale)).encode())
+        digest.update(unbanned(self.edits, len(self.catalogue)).tobytes())
+        for array in (self.predictor.root, *(tree.question for tree in self.trees)):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
 
     @cached_property
     def in_years(self) -> Bools:

@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from threadpoolctl import ThreadpoolController
 
 from recboot_gui.arrays import Floats, Ints
@@ -58,6 +59,20 @@ class Workers:
         return list(self.stream(work, tasks))
 
 
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    def __init__(self, monitor: Monitor) -> None:
+        self._monitor, self._nesting = monitor, 0
+
+    def on_start(self, _: object) -> None:
+        self._nesting += 1
+        self._monitor.interlude("Compiling, on first use only")
+
+    def on_end(self, _: object) -> None:
+        self._nesting = max(0, self._nesting - 1)
+        if not self._nesting:
+            self._monitor.interlude(None)
+
+
 @contextmanager
 def start_workers(threads: int | None = None, monitor: Monitor = SILENT) -> Iterator[Workers]:
     """Open a pool on `threads` cores (None: all). BLAS stays serial, so it rounds the same."""
@@ -69,7 +84,8 @@ def start_workers(threads: int | None = None, monitor: Monitor = SILENT) -> Iter
             f"threads must be a whole number from 1 to {MAX_THREADS}, not {threads}."
         )
     pool = ThreadPoolExecutor(threads, thread_name_prefix="recboot") if threads > 1 else None
-    with _blas().limit(limits=1, user_api="blas"):
+    notice = event.install_listener("numba:compile", _CompileNotice(monitor))
+    with _blas().limit(limits=1, user_api="blas"), notice:
         try:
             yield Workers(pool, monitor)
         finally:
@@ -80,7 +96,7 @@ def start_workers(threads: int | None = None, monitor: Monitor = SILENT) -> Iter
 def spans(costs: Floats | Ints, per_span: float) -> list[tuple[int, int]]:
     """Cut consecutive tasks into (start, stop) runs that each cost about `per_span`."""
     before = np.cumsum(costs) - costs
-    cuts = np.flatnonzero(np.diff(before // per_span)) + 1
+    cuts = np.flatnonzero(np.diff(np.floor_divide(before, per_span))) + 1
     return list(pairwise([0, *cuts.tolist(), len(costs)])) if len(costs) else []
 
 

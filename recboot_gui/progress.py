@@ -18,6 +18,7 @@ class Monitor:
     cancelled: Event = field(default_factory=Event)
     start: float = 0.0
     end: float = 1.0
+    _latest: list[tuple[str, float | None]] = field(default_factory=lambda: [("", None)])
 
     def check(self) -> None:
         if self.cancelled.is_set():
@@ -27,7 +28,13 @@ class Monitor:
         """Name the current stage and the share of the work done (None: cannot be told)."""
         self.check()
         if self.on_progress:
-            self.on_progress(stage, None if done is None else self._overall(done))
+            self._latest[0] = stage, None if done is None else self._overall(done)
+            self.on_progress(*self._latest[0])
+
+    def interlude(self, stage: str | None) -> None:
+        """Show a stage of unknown length in place of the reported one; None goes back to that."""
+        if self.on_progress:
+            self.on_progress(*((stage, None) if stage else self._latest[0]))
 
     def publish(self, partial: object) -> None:
         """Hand over an early result, such as the levels of a tree grown so far."""

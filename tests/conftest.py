@@ -1,9 +1,15 @@
 """Tests need no display, repeat exactly, and leave the user's own folders alone."""
 
 import os
+from dataclasses import replace
 
 import pytest
+from factories import fan_ratings
 from hypothesis import HealthCheck, settings
+
+from recboot_gui.project import Project
+from recboot_gui.settings import Settings
+from recboot_gui.training.train import train_model
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -37,3 +43,19 @@ def user_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     _redirect_user_folders(monkeypatch, home)
     return home
+
+
+@pytest.fixture(scope="session")
+def ratings():
+    return fan_ratings()
+
+
+@pytest.fixture(scope="session")
+def project(ratings):
+    """Models 0 and 1 are `paper` and 2 and 3 `default`, of one and three trees; 2 is current."""
+    project = Project.of(ratings)
+    for preset in ("paper", "default"):
+        for trees in (1, 3):
+            settings = Settings(preset=preset, trees=trees, depth=4)
+            project = project.with_model(train_model(project.data, settings))
+    return replace(project, current=2)

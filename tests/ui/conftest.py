@@ -8,6 +8,7 @@ from PySide6.QtCore import QSettings
 from recboot_gui.ui import dialogs, theme
 from recboot_gui.ui.garbage import collect_on_gui_thread
 from recboot_gui.ui.jobs import Jobs
+from recboot_gui.ui.workspace import Workspace
 
 
 @pytest.fixture(autouse=True)
@@ -44,3 +45,10 @@ def shown_errors(monkeypatch):
 
     monkeypatch.setattr(dialogs, "show_error", record)
     return messages
+
+
+@pytest.fixture
+def workspace(jobs, project):
+    workspace = Workspace(jobs)
+    workspace.open_project(project)
+    return workspace

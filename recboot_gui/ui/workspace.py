@@ -1,0 +1,247 @@
+"""The open project, which every tab watches, and the background work that changes its models."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from recboot_gui.data.split import SplitRatings
+from recboot_gui.kiosk_settings import KioskSettings
+from recboot_gui.model import Model
+from recboot_gui.progress import Monitor
+from recboot_gui.project import Project
+from recboot_gui.settings import Settings, Split
+from recboot_gui.training.editing import apply_edit, revoke_edit
+from recboot_gui.training.train import train_model
+from recboot_gui.trees.edits import Edit, lasting
+from recboot_gui.ui.jobs import Jobs
+
+if TYPE_CHECKING:
+    from recboot_gui.evaluation.results import Comparison
+
+MODEL_JOB = "model"  # The key of whichever job is about to replace the current model.
+_UNDO_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Change:
+    """One undoable step. `edit` is the one that was made or revoked."""
+
+    before: Model
+    after: Model
+    edit: Edit
+
+
+class Workspace(QObject):
+    data_changed = Signal()  # Other ratings, or none; `model_changed` follows.
+    model_changed = Signal()  # Another current model, or another list of models.
+    edited = Signal(object)  # A Change, after its `model_changed`; reversed for an undo.
+    growing = Signal(object)  # A Sapling per level while training, then None however it ends.
+    comparison_changed = Signal()
+    kiosk_changed = Signal()
+    state_changed = Signal()  # `unsaved`, `path`, `busy`, `can_undo` or `can_redo` may differ.
+    visitor_moved = Signal(object)  # The interview's {item: Answer}, or None when nobody is there.
+    path_requested = Signal()  # "Show my path": bring the Tree tab forward.
+    told = Signal(str)  # A sentence for the status bar.
+
+    def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = jobs
+        self.project: Project | None = None
+        self.path: Path | None = None  # Where the project was opened from or last saved.
+        self.model_data: SplitRatings | None = None  # As split for the current model.
+        self._saved: Project | None = None
+        self._lone_model: Model | None = None
+        self._lone_kiosk = KioskSettings()
+        self._undo: list[Change] = []
+        self._redo: list[Change] = []
+
+    @property
+    def model(self) -> Model | None:
+        """The current model. One opened from a model file comes without a project."""
+        return self.project.model if self.project else self._lone_model
+
+    @property
+    def kiosk(self) -> KioskSettings:
+        return self.project.kiosk if self.project else self._lone_kiosk
+
+    @property
+    def unsaved(self) -> bool:
+        return self.project is not self._saved
+
+    @property
+    def busy(self) -> bool:
+        return self.jobs.busy(MODEL_JOB)
+
+    @property
+    def can_edit(self) -> bool:
+        return self.model_data is not None and not self.busy
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo) and not self.busy
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redo) and not self.busy
+
+    def open_project(self, project: Project, path: Path | None = None, saved: bool = True) -> None:
+        self._open(project, path, project if saved else None)
+
+    def open_model(self, model: Model, kiosk: KioskSettings) -> None:
+        self._lone_model, self._lone_kiosk = model, kiosk
+        self._open(None, None, None)
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        """`project` is what was written, which may be older than the open one."""
+        self._saved, self.path = project, path
+        self.state_changed.emit()
+
+    def train(self, settings: Settings, split: Split, automatic: bool = False) -> None:
+        """Add a model; pins and bans carry over. An `automatic` one is not work to be saved."""
+        if not self.project:
+            return
+        edits = lasting(self.model.edits, settings.trees) if self.model else ()
+        data = self.project.data_under(split)
+
+        def add(project: Project, model: Model) -> Project:
+            project = replace(project, data=data).with_model(model)
+            if automatic and not self.unsaved:
+                self._saved = project
+            return project
+
+        self._start_training("Training", data, settings, edits, add)
+
+    def refit_on_everyone(self) -> None:
+        """Add a copy of the current model, edits included, trained with nobody held out."""
+        if self.project and (model := self.model) and self.can_edit:
+            data = self.project.data_under(replace(model.split, holdout=0))
+            self._start_training("Refitting", data, model.settings, model.edits, Project.with_model)
+
+    def select_model(self, index: int) -> None:
+        if self.project and not self.busy and index != self.project.current:
+            self._switch(replace(self.project, current=index))
+
+    def remove_model(self, index: int) -> None:
+        if self.project and not self.busy:
+            self._switch(self.project.without_model(index))
+
+    def edit(self, edit: Edit) -> None:
+        self._start_editing(apply_edit, edit)
+
+    def revoke(self, edit: Edit) -> None:
+        self._start_editing(revoke_edit, edit)
+
+    def undo(self) -> None:
+        if self.can_undo:
+            change = self._undo.pop()
+            self._redo.append(change)
+            self._apply(Change(change.after, change.before, change.edit))
+
+    def redo(self) -> None:
+        if self.can_redo:
+            self._undo.append(self._redo.pop())
+            self._apply(self._undo[-1])
+
+    def set_comparison(self, comparison: Comparison) -> None:
+        if self.project:
+            self.project = replace(self.project, comparison=comparison)
+            self.comparison_changed.emit()
+            self.state_changed.emit()
+
+    def set_kiosk(self, kiosk: KioskSettings) -> None:
+        if kiosk == self.kiosk:
+            return
+        if self.project:
+            self.project = replace(self.project, kiosk=kiosk)
+        self._lone_kiosk = kiosk
+        self.kiosk_changed.emit()
+        self.state_changed.emit()
+
+    def _open(self, project: Project | None, path: Path | None, saved: Project | None) -> None:
+        self.jobs.cancel(MODEL_JOB)
+        self.path, self._saved = path, saved
+        if project:
+            self._lone_model = None
+        self._adopt(project)
+        for signal in (
+            self.data_changed,
+            self.model_changed,
+            self.comparison_changed,
+            self.kiosk_changed,
+            self.state_changed,
+        ):
+            signal.emit()
+
+    def _adopt(self, project: Project | None, data: SplitRatings | None = None) -> None:
+        self.project, self._undo, self._redo = project, [], []
+        if project and project.model and not data:
+            data = project.data_under(project.model.split)
+        self.model_data = data
+
+    def _switch(self, project: Project, data: SplitRatings | None = None) -> None:
+        self._adopt(project, data)
+        self.model_changed.emit()
+        self.state_changed.emit()
+
+    def _start_training(
+        self,
+        title: str,
+        data: SplitRatings,
+        settings: Settings,
+        edits: tuple[Edit, ...],
+        add: Callable[[Project, Model], Project],
+    ) -> None:
+        def done(model: Model) -> None:
+            assert self.project  # Opening anything else cancels this job.
+            self._switch(add(self.project, model), data)
+            self.told.emit(f"Trained {settings.summary} in {model.training_seconds:.1f} s.")
+
+        def ended() -> None:
+            self.growing.emit(None)
+            self.state_changed.emit()
+
+        self.jobs.start(
+            title,
+            lambda monitor: train_model(data, settings, edits, monitor=monitor),
+            done,
+            on_partial=self.growing.emit,
+            on_end=ended,
+            key=MODEL_JOB,
+        )
+        self.state_changed.emit()
+
+    def _start_editing(
+        self, change: Callable[[Model, SplitRatings, Edit, Monitor], Model], edit: Edit
+    ) -> None:
+        before, data = self.model, self.model_data
+        if not before or not data or self.busy:
+            return
+
+        def done(after: Model) -> None:
+            if after is before:
+                self.told.emit("That changes nothing.")
+                return
+            self._undo = [*self._undo[1 - _UNDO_STEPS :], Change(before, after, edit)]
+            self._redo = []
+            self._apply(self._undo[-1])
+
+        self.jobs.start(
+            "Editing",
+            lambda monitor: change(before, data, edit, monitor),
+            done,
+            on_end=self.state_changed.emit,
+            key=MODEL_JOB,
+        )
+        self.state_changed.emit()
+
+    def _apply(self, change: Change) -> None:
+        assert self.project  # Only a project's models can be edited.
+        self.project = self.project.with_current(change.after)
+        self.model_changed.emit()
+        self.edited.emit(change)
+        self.state_changed.emit()

@@ -1,0 +1,41 @@
+from recboot_gui.settings import Settings, Split
+from recboot_gui.trees.edits import Action, Edit
+
+
+def settle(qtbot, workspace):
+    qtbot.waitUntil(lambda: not workspace.busy, timeout=120_000)
+
+
+def test_training_shows_each_level_and_adds_a_model(qtbot, workspace):
+    levels = []
+    workspace.growing.connect(lambda sapling: levels.append(sapling and sapling.tree.depth[-1]))
+    workspace.train(Settings(depth=2), Split())
+    settle(qtbot, workspace)
+    assert levels == [1, 2, 2, None]
+    assert workspace.project.current == 4
+    assert workspace.unsaved
+
+
+def test_cancel_and_failure_keep_the_model(qtbot, workspace):
+    before = workspace.model
+    workspace.train(Settings(trees=50), Split())
+    workspace.jobs.cancel()
+    with qtbot.waitSignal(workspace.jobs.failed, timeout=120_000) as failure:
+        workspace.train(Settings(year_from=2900), Split())
+    assert "year range" in str(failure.args[1])
+    assert workspace.model is before
+    assert not workspace.unsaved
+
+
+def test_retraining_keeps_bans_and_drops_prunes(qtbot, workspace):
+    ban = Edit(Action.BAN, item=int(workspace.model.trees[0].question[0]))
+    for edit in (ban, Edit(Action.PRUNE)):
+        workspace.edit(edit)
+        settle(qtbot, workspace)
+    workspace.refit_on_everyone()
+    settle(qtbot, workspace)
+    assert (len(workspace.model.trees[0]), workspace.model.split.holdout) == (1, 0)
+    workspace.train(Settings(depth=2), Split())
+    settle(qtbot, workspace)
+    assert workspace.model.edits == (ban,)
+    assert ban.item not in workspace.model.trees[0].question

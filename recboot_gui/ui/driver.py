@@ -1,0 +1,103 @@
+"""Uses the window as a person would. Each tab's tour in `recboot self-test` is written with it."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QWidget
+
+from recboot_gui.ui.jobs import Jobs
+
+_TIMEOUT_SECONDS = 180.0  # A first run compiles, perhaps on a busy machine.
+_STEP_SECONDS = 0.01
+_ANIMATION_SECONDS = 0.5
+_NO_MODIFIER = Qt.KeyboardModifier.NoModifier
+
+
+class TourFailed(Exception):
+    """The window did not do what a tour expected."""
+
+
+class Driver:
+    """Without a `folder`, `shot` still paints the widget but keeps no picture."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        jobs: Jobs,
+        folder: Path | None = None,
+        timeout: float = _TIMEOUT_SECONDS,
+    ) -> None:
+        self.window = window
+        self.errors: list[str] = []  # Whatever is put here fails the tour at its next step.
+        self._jobs, self._folder, self._timeout = jobs, folder, timeout
+
+    def check(self, condition: object, what: str) -> None:
+        if self.errors:
+            raise TourFailed(self.errors[0])
+        if not condition:
+            raise TourFailed(f"Check failed: {what}")
+
+    def pause(self, seconds: float = _STEP_SECONDS) -> None:
+        """Let the window run for a while."""
+        loop = QEventLoop()
+        QTimer.singleShot(round(seconds * 1000), loop, loop.quit)
+        loop.exec()
+        if self.errors:
+            raise TourFailed(self.errors[0])
+
+    def wait_until(self, predicate: Callable[[], object], what: str) -> None:
+        deadline = time.monotonic() + self._timeout
+        while not predicate():
+            if time.monotonic() > deadline:
+                raise TourFailed(f"Timed out waiting for: {what}")
+            self.pause()
+
+    def wait_idle(self) -> None:
+        """Wait until no background job runs."""
+        self.pause()
+        self.wait_until(lambda: not self._jobs.busy(), "background work to end")
+
+    def click(self, widget: QWidget, pos: QPoint | None = None) -> None:
+        """Click at `pos`, or in the middle. A view is clicked on its viewport."""
+        self._check_usable(widget)
+        target = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+        point = target.rect().center() if pos is None else pos
+        QTest.mouseClick(target, Qt.MouseButton.LeftButton, _NO_MODIFIER, point)
+        self.pause()
+
+    def key(
+        self, widget: QWidget, key: Qt.Key, modifier: Qt.KeyboardModifier = _NO_MODIFIER
+    ) -> None:
+        self._focus(widget)
+        QTest.keyClick(widget, key, modifier)
+        self.pause()
+
+    def type(self, widget: QWidget, text: str) -> None:
+        """Type ASCII text, key by key."""
+        self._focus(widget)
+        QTest.keyClicks(widget, text)
+        self.pause()
+
+    def shot(self, name: str, widget: QWidget | None = None) -> None:
+        """Write NAME.png of a widget, or of the whole window, once animations have ended."""
+        self.pause(_ANIMATION_SECONDS if self._folder else _STEP_SECONDS)
+        picture = (widget or self.window).grab()
+        if self._folder:
+            path = self._folder / f"{name}.png"
+            self.check(picture.save(str(path)), f"{path} is written")
+
+    def _check_usable(self, widget: QWidget) -> None:
+        name = widget.accessibleName() or widget.property("text") or type(widget).__name__
+        self.check(widget.isVisible() and widget.isEnabled(), f"“{name}” is shown and enabled")
+
+    def _focus(self, widget: QWidget) -> None:
+        """Shortcuts work only in the active window, and without a window manager none is."""
+        self._check_usable(widget)
+        if QApplication.activeWindow() is not widget.window():
+            widget.activateWindow()
+            QTest.qWaitForWindowActive(widget.window(), 1000)
+        if widget.focusPolicy() != Qt.FocusPolicy.NoFocus:
+            widget.setFocus()

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from recboot_gui.errors import SettingError
@@ -64,7 +63,7 @@ class ReadOptions:
     encoding: str | None = _option(
         "text", "Encoding", "The text encoding of the ratings file.", _ENCODINGS
     )
-    titles: str | Path | None = _option(
+    titles: str | os.PathLike[str] | None = _option(  # noqa: RUF009 (it returns a field)
         "path", "Titles file", f"A table of item ids and titles (or “{NONE}”)."
     )
     titles_encoding: str | None = _option(

@@ -74,7 +74,8 @@ def text_table(
 def _encoding(file: File) -> str:
     with file.open() as (stream, _):
         sample = stream.read(ENCODING_SAMPLE_BYTES)
-    found = chardet.detect(sample, max_bytes=ENCODING_SAMPLE_BYTES)["encoding"]
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, max_bytes=ENCODING_SAMPLE_BYTES)["encoding"]
     if found is None:
         raise DataError(f"{file.name} is not a table of text, a workbook or a Parquet file.")
     return "utf-8" if found == "ascii" else found.lower()  # The sample may not be all of it.

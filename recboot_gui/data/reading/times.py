@@ -1,5 +1,6 @@
 """Time cells as seconds since 1970, however they are spelled. A time without a zone is UTC."""
 
+import re
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,7 +21,12 @@ NO_TIME = np.iinfo(np.int64).min
 _DAY = 86_400
 _SPREADSHEET_DAYS_TO_1970 = 25_569
 _YEAR_LAST = r"^(\d\d?)[./-] ?(\d\d?)[./-] ?(\d\d\d\d|\d\d)\b,?"
+_GROUPED = r"^(\d?)[,. ]?(\d{3})[,. ](\d{3})[,. ](\d{3})$"  # A spreadsheet's 1,714,835,100.
 _HALF_DAY = r"(?i) ?[ap]\.?m\.?$"
+_UNGUESSED = {
+    r"\d\d?-\w{3}-\d\d": "%d-%b-%y",  # Spreadsheets.
+    r"\w{3} \w{3} \d\d [\d:]{8} [-+]\d{4} \d{4}": "%a %b %d %H:%M:%S %z %Y",  # Goodreads.
+}
 _SLICE = 5000  # pandas holds the GIL while it parses.
 _MOST_SPELLINGS = 6
 
@@ -39,15 +45,16 @@ class TimeParser:
         with suppress(pa.ArrowInvalid):
             return self._parse_uniform(texts)
         coded = texts.dictionary_encode()
-        codes = coded.indices.to_numpy()
+        codes: Ints = coded.indices.to_numpy()
         distinct = pc.utf8_normalize(coded.dictionary, "NFKC")
-        numbers = parse_numbers(pc.replace_substring(distinct, ",", "."))
+        ungrouped = pc.replace_substring_regex(distinct, _GROUPED, r"\1\2\3\4")
+        numbers = parse_numbers(pc.replace_substring(ungrouped, ",", "."))
         seconds = self._parse_numbers(numbers)
         year_last = matches(distinct, _YEAR_LAST)
         other = np.isnan(numbers) & ~year_last & matches(distinct, r"\d.*\d")
         seconds[other] = _parse_dates(distinct.filter(other))
         if not year_last.any():
-            return seconds.take(codes.astype(np.intp))
+            return seconds[codes]
 
         dates, as_day_first = distinct.filter(year_last), seconds.copy()
         if self._day_first is not True:
@@ -153,8 +160,9 @@ def _parse_dates(texts: Texts) -> Ints:
 
 
 def _spelling(date: str) -> str | None:
-    if len(date) == 9 and date[2] == date[6] == "-":  # A spreadsheet's 31-Jan-24.
-        return "%d-%b-%y"
+    for pattern, known in _UNGUESSED.items():
+        if re.fullmatch(pattern, date):
+            return known
     with warnings.catch_warnings(action="ignore"), suppress(ValueError, ArithmeticError):
         spelling = guess_datetime_format(date[:100])
         return spelling if spelling and "%y" in spelling.lower() else None

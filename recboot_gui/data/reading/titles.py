@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
+from recboot_gui.arrays import Ints
 from recboot_gui.data.catalogue import NO_YEAR, Catalogue
 from recboot_gui.data.reading.display import split_genres, split_title
 from recboot_gui.data.reading.files import File
@@ -66,7 +67,7 @@ def read_titles(
             monitor.report("Reading titles", block.done)
             details = layout.details(block)
             for column, known in found.items():
-                items = pc.index_in(block.column(column), ids).fill_null(-1).to_numpy()
+                items = _find_ids(block.column(column), ids)
                 rows = np.flatnonzero((items >= 0) & (block.lines > layout.header_line))
                 for role, texts in details.items():
                     own = known.setdefault(role, [""] * len(ids))
@@ -96,6 +97,15 @@ def make_catalogue(ids: Sequence[str], details: Details, monitor: Monitor) -> Ca
         years[item] = year
     split = {text: split_genres(text) for text in set(genres)}
     return Catalogue(tuple(ids), tuple(titles), years, tuple(split[text] for text in genres))
+
+
+def _find_ids(texts: Texts, ids: Texts) -> Ints:
+    """Return each text's place among the ids, or -1. One of the files may write 12 as 12.0."""
+    whole = [pc.replace_substring_regex(side, r"^(\d+)\.0$", r"\1") for side in (texts, ids)]
+    places: Ints = (
+        pc.coalesce(pc.index_in(texts, ids), pc.index_in(*whole)).fill_null(-1).to_numpy()
+    )
+    return places
 
 
 def _looks_like_a_name(item_id: str) -> bool:

@@ -1,0 +1,226 @@
+"""What is left out is accounted for, and what is ambiguous is asked about."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from dataclasses import fields
+
+import pandas as pd
+import pytest
+
+from recboot_gui import limits
+from recboot_gui.data.ratings import Scale
+from recboot_gui.data.reading import (
+    ReadOptions,
+    ReadReport,
+    ReadWarning,
+    import_ratings,
+    preview,
+    read_ratings,
+)
+from recboot_gui.errors import DataError, SettingError
+from recboot_gui.progress import Cancelled, Monitor
+
+HEADER = "user,item,rating\n"
+GOOD = "".join(f"{user},{item},{item}\n" for user in "abcdef" for item in range(1, 6))
+FAULTY = (
+    'Survey\n\nuser,item,rating,note\na,1,5,"two\nlines"\n\nb,1,n/a\n,1,3\nb,2,4,5,x\nb,3,\nc\n'
+    'a,1,2,5" disk\nb,"9,1\n' + GOOD[30:]
+)
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr("recboot_gui.data.reading.text.BLOCK_BYTES", 16)
+
+
+def test_skipped_rows_have_their_reason_and_true_line(write):
+    ratings, report = import_ratings(write(FAULTY))
+    assert sorted((row.line, row.reason) for row in report.examples) == [
+        (7, "the rating is not a number"),
+        (8, "the user is empty"),
+        (9, "more cells than the table has columns"),
+        (10, "the rating is empty"),
+        (11, "the item is empty"),
+    ]
+    assert (report.kept, report.repeated, report.n_skipped) == (27, 1, 5)
+    assert ratings.values[0] == 2
+    assert ReadReport.from_json(json.loads(json.dumps(report.to_json()))) == report
+    with pytest.warns(ReadWarning, match=r"1 row: the user is empty \(line 8\)"):
+        read_ratings(write(FAULTY))
+
+
+def test_examples_are_capped_but_counts_are_not(write):
+    _, report = import_ratings(write(HEADER + GOOD + "z,1,?\n" * 25))
+    assert (report.n_skipped, len(report.examples)) == (25, 20)
+
+
+@pytest.mark.parametrize("stored", [None, {}, {"examples": [1]}, {"examples": [], "kept": "x"}])
+def test_a_damaged_stored_report(stored):
+    with pytest.raises(DataError, match="damaged"):
+        ReadReport.from_json(stored)
+
+
+def test_a_row_without_a_time_is_kept_as_the_oldest(write, rows_of):
+    ratings, report = import_ratings(write("a,1,5,20\na,1,1,\nb,1,3,soon\nb,2,3,10\n"))
+    assert rows_of(ratings) == [("a", "1", 5, 20), ("b", "1", 3, 10), ("b", "2", 3, 10)]
+    assert "2 rows without a readable time" in report.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        (HEADER, "no ratings"),
+        ("user,item\n1,2\n2,2\n", "no rating column"),
+        ("1,2\n2,2\n", "no rating column"),
+        ("1,2,964982703\n2,2,964982704\n", "no rating column"),
+        ("user,item,timestamp\n1,2,3\n2,2,4\n", "no rating column"),
+        ("Dear diary\nNothing happened today, again.\n", "no rating column|cannot be read"),
+        ("Title,Your Rating\nHeat,9\nAlien,4\n", "one person's ratings"),
+        (HEADER + "a,1,5\na,2,3\n", "one person's ratings"),
+        (HEADER + "a,1,1\nb,2,1\n", "Every rating is 1"),
+        (HEADER + "a,1,good\nb,1,bad\n", "not a number, first in line 2"),
+        (HEADER + "a,1,4,5\nb,1,3,5\n", r"more cells.*\(separator\)"),
+        (HEADER + GOOD + "z,1,45\n", r"line 32 has the rating 45.*\(scale\)"),
+        ("a,b,c\n1,2,3\n2,2,4\n", r"“a”, “b”, “c”.*\(user\)"),
+        ("user,item,rating,Rating\n1,2,3,4\n", "several rating columns"),
+        ("1,2,3,4,5,6\n2,2,3,4,5,6\n", "no header to tell"),
+        ("a;1;1.234\nb;1;999\n", r"line 1: “1.234”.*\(decimal\)|no rating column"),
+        (HEADER + 'a,1,"1,234"\nb,1,999\n', r"line 2: “1,234”.*\(decimal\)"),
+        ("a,1,5,01/02/2024\nb,1,3,03/04/2024\n", r"line 1: “01/02/2024”.*\(day_first\)"),
+        ("a,1,5,13/02/2024\nb,1,3,02/13/2024\n", r"\(day_first\)"),
+        (bytes(range(256)) * 9, "not a table"),
+        (gzip.compress(GOOD.encode())[:-20], "cut short"),
+        (b"PK\x03\x04 and no more", "damaged"),
+        pytest.param("x" * 3_000_000, "over 1 MB long", id="one long line"),
+    ],
+)
+def test_refusals_name_the_cause(content, message, write):
+    path = write(content)
+    with pytest.raises(DataError, match=message) as refusal:
+        read_ratings(path)
+    assert preview(path).problem == str(refusal.value)
+
+
+def test_sources_that_are_not_ratings(tmp_path, write):
+    (tmp_path / "empty").mkdir()
+    for source, message in [
+        (tmp_path / "gone.csv", "does not exist"),
+        (tmp_path / "empty", "no ratings file"),
+        (write("x", "work.recboot"), "RecBoot project"),
+        (write("[]", "ratings.json"), "Save it as CSV"),
+        (os.devnull, "not a regular file|does not exist"),
+        ([1, 2], "a path or a DataFrame"),
+        (pd.DataFrame(), "empty"),
+    ]:
+        with pytest.raises(DataError, match=message):
+            read_ratings(source)
+
+
+def test_several_candidates_need_a_choice(tmp_path, write):
+    write(HEADER + GOOD, "set/train.csv")
+    write(HEADER + GOOD[:60], "set/test.csv")
+    shown = preview(tmp_path / "set")
+    assert "(file)" in shown.problem
+    assert shown.files == ("test.csv", "train.csv")
+    assert read_ratings(tmp_path / "set", file="test.csv").n_users == 2
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        for name in ("train", "test"):
+            pd.read_csv(tmp_path / f"set/{name}.csv").to_excel(book, sheet_name=name)
+    assert "(sheet)" in preview(tmp_path / "book.xlsx").problem
+    assert read_ratings(tmp_path / "book.xlsx", sheet="test").n_users == 2
+
+
+def test_options_settle_ambiguities(write):
+    dates = write("a,1,5,01/02/1970\nb,1,3,03/01/1970\n")
+    assert list(read_ratings(dates, day_first=True).times // 86400) == [31, 2]
+    assert list(read_ratings(dates, day_first=False).times // 86400) == [1, 59]
+    assert read_ratings(dates, time="none").times is None
+    counts = write("user;item;rating\na;1;1.250\nb;1;999\n")
+    assert list(read_ratings(counts, decimal="comma").values) == [1250, 999]
+    assert list(read_ratings(counts, decimal=".", scale=(0, 999)).values) == [1.25, 999]
+
+
+def test_a_late_date_settles_the_early_ones(write, small_blocks):
+    ratings = read_ratings(write("a,1,5,01/02/1970\nb,1,3,03/01/1970\nc,1,3,13/01/1970\n"))
+    assert list(ratings.times // 86400) == [31, 2, 12]
+
+
+def test_scale_and_like_threshold(write):
+    path = write(HEADER + "a,1,0.5\nb,1,3.7\nc,1,4.1\nd,1,5\ne,1,-1\n")
+    ratings, report = import_ratings(path, ReadOptions(scale=(0.5, 5)))
+    assert ratings.scale == Scale(0.5, 5, 4.1)
+    assert report.skipped == {"the rating is outside the scale": 1}
+    assert read_ratings(path).scale == Scale(-1, 5, 3.7)
+    assert read_ratings(path, not_rated="-1.0", like_from=3).scale == Scale(0.5, 5, 3)
+
+
+def test_the_preview_shows_rows_when_guessing_fails(write, rows_of):
+    path = write("Umfrage\nNote;Wer;Was\n4,5;a;1\n2;b;1\n")
+    shown = preview(path)
+    assert shown.problem and not shown.known_layout
+    assert shown.columns == ("Note", "Wer", "Was")
+    assert (shown.rows, shown.lines) == ((("4,5", "a", "1"), ("2", "b", "1")), (3, 4))
+    assert (shown.options.separator, shown.options.header) == (";", True)
+    assert rows_of(read_ratings(path, user="wer", item=3, rating="1"))[0] == ("a", "1", 4.5, None)
+
+
+def test_the_preview_of_a_long_file_fixes_no_scale(write, small_blocks):
+    path = write("a,1,2\nb,1,3\nb,2,2\nc,1,1\nd,1,5\n")
+    shown = preview(path)
+    assert not shown.known_layout
+    assert (shown.options.user, shown.options.rating, shown.scale.high) == (1, 3, 3)
+    assert import_ratings(path, shown.options)[0].scale == Scale(1, 5, 5)
+
+
+def test_wrong_bytes_name_their_line(write, small_blocks):
+    with pytest.raises(DataError, match=r"line 32, is not utf-8.*\(encoding\)"):
+        read_ratings(write(HEADER + GOOD + "é,1,1\n", encoding="latin-1"), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"user": 0}, {"separator": "ab"}, {"encoding": "hex"}, {"decimal": ";"}, {"header": 1}),
+        *({"scale": (5, 1)}, {"like_from": float("nan")}, {"like_from": 6}, {"like_from": 1}),
+        *({"min_user_ratings": 0}, {"min_item_ratings": None}, {"colour": "red"}),
+    ],
+)
+def test_bad_options(options, write):
+    with pytest.raises(SettingError, match=next(iter(options))):
+        read_ratings(write(HEADER + GOOD), **options)
+
+
+def test_every_option_describes_itself():
+    assert all(
+        option.metadata["label"] and option.metadata["help"] for option in fields(ReadOptions)
+    )
+
+
+@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_RATINGS"])
+def test_limits(limit, tmp_path, write, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
+        archive.writestr("ratings.csv", GOOD)
+    monkeypatch.setattr(limits, limit, 20)
+    for source in (tmp_path / "set.zip", write(gzip.compress(GOOD.encode()), "ratings.gz")):
+        with pytest.raises(DataError, match="the most that RecBoot reads"):
+            read_ratings(source)
+
+
+def test_progress_rises_and_cancel_stops_it(write, small_blocks):
+    path, shares = write(HEADER + GOOD), []
+    import_ratings(path, monitor=Monitor(lambda _, done: shares.append(done or 0)))
+    assert shares == sorted(shares) and len(set(shares)) > 10 and shares[-1] == 1
+    monitor = Monitor(lambda _, done: done and monitor.cancelled.set())
+    with pytest.raises(Cancelled):
+        import_ratings(path, monitor=monitor)
+
+
+def test_heavy_libraries_wait_for_the_first_read():
+    modules = ", ".join(f"recboot_gui.data.{name}" for name in ("reading", "sample", "download"))
+    code = f"import sys, {modules}; print(*{{'pandas', 'pyarrow', 'pooch'}} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""

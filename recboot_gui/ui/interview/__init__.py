@@ -1,0 +1,1 @@
+"""The Interview tab and the full-screen kiosk, which show the same stage."""

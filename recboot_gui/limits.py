@@ -7,3 +7,7 @@ MAX_UNPACKED_BYTES = 64 * GIB
 MAX_RATINGS = 1_000_000_000
 MAX_DEPTH = 30
 MAX_TREES = 200
+
+# Inside a .recboot file.
+MAX_MEMBERS = 200_000
+MAX_JSON_BYTES = 64 * 2**20  # The manifest, or one line of a list of texts.

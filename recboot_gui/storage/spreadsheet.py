@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recboot_gui.errors import DataError
+from recboot_gui.storage.atomic import atomic_write
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -34,7 +34,5 @@ def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     content = table_text(rows)
     # Excel reads accents only after a byte-order mark, which other programs can do without.
     encoding = "utf-8" if content.isascii() else "utf-8-sig"
-    try:
-        path.write_text(content, encoding=encoding, newline="")
-    except OSError as error:
-        raise DataError(f"Could not write {path}: {error.strerror}.") from error
+    with atomic_write(path) as file:
+        file.write(content.encode(encoding, errors="replace"))

@@ -1,0 +1,89 @@
+"""What must hold between the arrays of one object. Kernels index with them and check nothing."""
+
+import numpy as np
+
+from recboot_gui import limits
+from recboot_gui.arrays import Ints
+from recboot_gui.data.ratings import Ratings, Scale
+from recboot_gui.prediction.answer_model import AnswerModel
+from recboot_gui.prediction.node_means import Shifts
+from recboot_gui.progress import Monitor
+from recboot_gui.storage.container import Archive, require, within
+from recboot_gui.storage.fields import Sizes
+from recboot_gui.trees.moments import Moments
+from recboot_gui.trees.tree import NO_QUESTION, ROOT, Stop, Tree
+
+_ROWS_AT_ONCE = 2**21
+_ITEMS_AT_ONCE = 4096
+_MOST_DIMENSIONS = 1024  # Every follow-up question solves a system of this size.
+_LEAST_NOISE = 1e-11  # As a share of an item's variance: far above float64 rounding.
+
+
+def check_scale(scale: Scale, name: str, archive: Archive, sizes: Sizes) -> None:
+    in_order = scale.low < scale.high and scale.low <= scale.like_from <= scale.high
+    require(in_order, f"{name} is out of order")
+
+
+def check_ratings(ratings: Ratings, name: str, archive: Archive, sizes: Sizes) -> None:
+    _check_rows(ratings.starts, ratings.items, name, archive.monitor)
+    require(ratings.n_users and ratings.user_counts.all(), f"{name} has a user without a rating")
+    low, high = np.float32(ratings.scale.low), np.float32(ratings.scale.high)
+    for first in range(0, ratings.n_ratings, _ROWS_AT_ONCE):
+        archive.monitor.check()
+        values = ratings.values[first : first + _ROWS_AT_ONCE]
+        require(low <= values.min() and values.max() <= high, f"{name} has a value off its scale")
+
+
+def check_shifts(shifts: Shifts, name: str, archive: Archive, sizes: Sizes) -> None:
+    _check_rows(shifts.starts, shifts.items, name, archive.monitor)
+
+
+def _check_rows(starts: Ints, items: Ints, name: str, monitor: Monitor) -> None:
+    """The offsets cover the entries, and within a row the items rise."""
+    covers = starts[0] == 0 and starts[-1] == len(items) and (starts[:-1] <= starts[1:]).all()
+    require(covers, f"{name}/starts is out of order")
+    for first in range(1, len(items), _ROWS_AT_ONCE):
+        monitor.check()
+        stop = min(first + _ROWS_AT_ONCE, len(items))
+        rises = items[first - 1 : stop - 1] < items[first:stop]
+        rises[starts[slice(*np.searchsorted(starts, (first, stop)))] - first] = True
+        require(rises.all(), f"{name}/items is out of order or repeats an item")
+
+
+def check_tree(tree: Tree, name: str, archive: Archive, sizes: Sizes) -> None:
+    splits = tree.splits
+    is_tree = len(tree) == 1 + 3 * len(splits) and (splits < tree.first_child[splits]).all()
+    require(is_tree, f"{name} is not a three-way tree")
+    agree = (tree.stop == Stop.SPLIT) == (tree.question != NO_QUESTION)
+    require(agree.all(), f"{name}/stop does not match the questions")
+    for counts in (tree.users, tree.ratings):
+        adds_up = counts[1:].reshape(-1, 3).sum(axis=1) == counts[splits]
+        require(adds_up.all(), f"the counts in {name} do not add up")
+    require(tree.users[ROOT], f"{name} has no users")
+
+    asked, above, depth = tree.question[splits], splits, 0
+    while len(above):  # All splits climb to the root together.
+        archive.monitor.check()
+        depth += 1
+        within(depth, limits.MAX_DEPTH, "questions on a path")
+        climbing = above != ROOT
+        asked, above = asked[climbing], tree.parent[above[climbing]]
+        require((tree.question[above] != asked).all(), f"{name} asks an item twice on one path")
+
+
+def check_moments(moments: Moments, name: str, archive: Archive, sizes: Sizes) -> None:
+    """With each item's noise positive definite, so is the covariance of any set of items."""
+    require(0 < sizes["rank"] <= _MOST_DIMENSIONS, f"{name}/loadings has the wrong shape")
+    for first in range(0, sizes["items"], _ITEMS_AT_ONCE):
+        archive.monitor.check()
+        items = np.arange(first, min(first + _ITEMS_AT_ONCE, sizes["items"]))
+        noise = moments.noise(items)
+        variance = np.trace(moments.own[items], axis1=1, axis2=2) + 2 * moments.ridge
+        symmetric = np.abs(noise[:, 0, 1] - noise[:, 1, 0]) <= 1e-5 * variance
+        definite = np.linalg.eigvalsh(noise)[:, 0] > _LEAST_NOISE * variance
+        require((symmetric & definite).all(), f"{name} holds an impossible covariance")
+
+
+def check_answer_model(model: AnswerModel, name: str, archive: Archive, sizes: Sizes) -> None:
+    fits = sizes["targets"] == sizes["tastes"] + sizes["patterns"] and sizes["patterns"] > 0
+    require(fits, f"{name}/moments/cross has the wrong shape")

@@ -1,0 +1,184 @@
+"""Saving and opening .recboot files: whole projects, and models on their own.
+
+Every failure is a DataError that names its cause. docs/project-format.md describes the format.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.split import SplitRatings
+from recboot_gui.errors import DataError
+from recboot_gui.kiosk_settings import KioskSettings
+from recboot_gui.model import Model
+from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.project import Project
+from recboot_gui.storage import container, schema
+from recboot_gui.storage.container import Archive, require
+from recboot_gui.storage.fields import Members, typed
+from recboot_gui.storage.models import read_model, read_settings, write_model
+from recboot_gui.version import __version__
+
+SUFFIX = ".recboot"
+VERSION = 1
+
+AnyPath = str | PathLike[str]
+Manifest = dict[str, Any]
+
+# When VERSION rises, the entry for the old one turns its manifest into the next version's.
+_MIGRATIONS: dict[int, Callable[[Manifest, Archive], Manifest]] = {}
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    model: Model
+    kiosk: KioskSettings
+
+
+def is_recboot_file(path: AnyPath) -> bool:
+    """Whether `load` is the one to open it, or to say what is wrong: by name, or by first bytes."""
+    path = Path(path)
+    try:
+        if path.suffix.lower() == SUFFIX:
+            return not path.is_dir()
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            head = file.read(100)
+    except OSError:
+        return False
+    return len(head) == 100 and container.starts_like_archive(head)
+
+
+def save_project(project: Project, path: AnyPath, monitor: Monitor = SILENT) -> None:
+    members: Members = {}
+    catalogue = project.ratings.catalogue
+    manifest = _write_models("project", catalogue, project.models, project.kiosk, members) | {
+        "current": project.current,
+        "ratings": schema.RATINGS.write(project.ratings, "ratings", members),
+        "split": schema.SPLIT.write(project.data.split, "split", members),
+        "report": project.report,
+    }
+    container.write_archive(Path(path), manifest, members, monitor, compress=False)
+
+
+def save_model(
+    model: Model, path: AnyPath, kiosk: KioskSettings | None = None, monitor: Monitor = SILENT
+) -> None:
+    """Save a model that will ask and predict exactly as this one does."""
+    _save_alone(model, path, kiosk or KioskSettings(), monitor, compress=False)
+
+
+def export_for_kiosk(
+    model: Model, path: AnyPath, kiosk: KioskSettings, monitor: Monitor = SILENT
+) -> None:
+    """Save a compressed model in which a node of very few users predicts as its parent."""
+    _save_alone(model.for_kiosk(), path, kiosk, monitor, compress=True)
+
+
+def load(path: AnyPath, monitor: Monitor = SILENT) -> Project | ModelFile:
+    with _opened(path, monitor) as (manifest, archive):
+        if manifest["kind"] == "model":
+            return _read_current(manifest, archive)
+        return _read_project(manifest, archive)
+
+
+def load_for_kiosk(path: AnyPath, monitor: Monitor = SILENT) -> ModelFile:
+    """Open a model file, or a project's current model without reading its ratings."""
+    with _opened(path, monitor) as (manifest, archive):
+        if manifest["current"] is None:
+            raise DataError(f"{Path(path).name} has no model yet. Open it and train one.")
+        return _read_current(manifest, archive)
+
+
+def load_model(path: AnyPath) -> Model:
+    return load_for_kiosk(path).model
+
+
+def _save_alone(
+    model: Model, path: AnyPath, kiosk: KioskSettings, monitor: Monitor, compress: bool
+) -> None:
+    members: Members = {}
+    manifest = _write_models("model", model.catalogue, (model,), kiosk, members) | {"current": 0}
+    container.write_archive(Path(path), manifest, members, monitor, compress)
+
+
+def _write_models(
+    kind: str,
+    catalogue: Catalogue,
+    models: tuple[Model, ...],
+    kiosk: KioskSettings,
+    members: Members,
+) -> Manifest:
+    return {
+        "version": VERSION,
+        "written_by": __version__,
+        "kind": kind,
+        "kiosk": schema.KIOSK.write(kiosk, "kiosk", members),
+        "catalogue": schema.CATALOGUE.write(catalogue, "catalogue", members),
+        "models": [write_model(model, f"models/{k}", members) for k, model in enumerate(models)],
+    }
+
+
+@contextmanager
+def _opened(path: AnyPath, monitor: Monitor) -> Iterator[tuple[Manifest, Archive]]:
+    """Yield a manifest of today's version, whose `kind`, `models` and `current` are sound."""
+    with container.open_archive(Path(path), monitor) as archive:
+        manifest = typed(archive.manifest(), dict, container.MANIFEST)
+        version = typed(manifest.get("version"), int, "the version")
+        if version > VERSION:
+            raise DataError(
+                f"{Path(path).name} was saved by a newer RecBoot, in format {version}; "
+                f"this one reads up to format {VERSION}. Update RecBoot to open it."
+            )
+        require(version >= 1, "the version is out of range")
+        for older in range(version, VERSION):
+            manifest = _MIGRATIONS[older](manifest, archive)
+
+        kind, current = manifest.get("kind"), manifest.setdefault("current", None)
+        require(kind in ("project", "model"), "it is neither a project nor a model")
+        models = typed(manifest.get("models"), list, "the list of models")
+        if current is not None or kind == "model":
+            in_range = 0 <= typed(current, int, "the current model") < len(models)
+            require(in_range, "the current model is not there")
+        for index, stored in enumerate(models):
+            read_settings(stored, f"models/{index}", archive)
+        yield manifest, archive
+
+
+def _read_shared(manifest: Manifest, archive: Archive) -> tuple[Catalogue, KioskSettings]:
+    catalogue = schema.CATALOGUE.read(manifest.get("catalogue"), "catalogue", archive, {})
+    require(len(catalogue), "the catalogue is empty")
+    return catalogue, schema.KIOSK.read(manifest.get("kiosk", {}), "kiosk", archive, {})
+
+
+def _read_current(manifest: Manifest, archive: Archive) -> ModelFile:
+    catalogue, kiosk = _read_shared(manifest, archive)
+    index = manifest["current"]
+    model = read_model(manifest["models"][index], f"models/{index}", archive, catalogue)
+    return ModelFile(model, kiosk)
+
+
+def _read_project(manifest: Manifest, archive: Archive) -> Project:
+    catalogue, kiosk = _read_shared(manifest, archive)
+    sizes = {"items": len(catalogue)}
+    split = schema.SPLIT.read(manifest.get("split"), "split", archive, sizes)
+    ratings = schema.RATINGS.read(
+        manifest.get("ratings"), "ratings", archive, sizes, catalogue=catalogue
+    )
+    models = tuple(
+        read_model(stored, f"models/{index}", archive, catalogue)
+        for index, stored in enumerate(manifest["models"])
+    )
+    report = manifest.get("report")
+    return Project(
+        data=SplitRatings(ratings, split),
+        models=models,
+        current=manifest["current"],
+        report=None if report is None else typed(report, dict, "the import report"),
+        kiosk=kiosk,
+    )

@@ -1,1 +1,1 @@
-"""Comparing interview strategies on held-out users."""
+"""Comparing interviews on held-out users."""

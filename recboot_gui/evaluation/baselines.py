@@ -1,0 +1,56 @@
+"""Fixed lists: the same questions, in the same order, for everyone."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import entr
+
+from recboot_gui.arrays import Floats, Ints
+from recboot_gui.data.item_stats import ItemStats
+from recboot_gui.prediction.answer_model import AnswerModel
+from recboot_gui.settings import Settings
+from recboot_gui.trees.follow_up import FollowUp
+
+_UNRATED_WEIGHT = 0.5
+_TIE_DIGITS = 12  # Scores that differ only by rounding are tied.
+
+
+def _entropy0(stats: ItemStats, users: int) -> Floats:
+    counts = np.column_stack((users - stats.popularity, stats.histogram))
+    weights = np.array([_UNRATED_WEIGHT] + [1] * len(stats.bin_values))
+    scores: Floats = entr(counts / users) @ weights / weights.sum()
+    return scores
+
+
+def _helf(stats: ItemStats, users: int) -> Floats:
+    known = np.log(np.maximum(stats.popularity, 1)) / np.log(users)
+    contested = stats.contention / np.log2(max(len(stats.bin_values), 2))
+    scores: Floats = 2 * known * contested / np.maximum(known + contested, 1e-300)
+    return scores
+
+
+_SCORES: dict[str, Callable[[ItemStats, int], Floats | Ints]] = {
+    "random": lambda stats, _: np.random.default_rng(0).permutation(len(stats.popularity)),
+    "popularity": lambda stats, _: stats.popularity,
+    "entropy": lambda stats, _: stats.contention,
+    "entropy0": _entropy0,
+    "helf": _helf,
+    "var": lambda stats, _: np.sqrt(stats.popularity) * stats.variance,
+    "coverage": lambda stats, _: stats.coverage,
+}
+
+
+def scored_list(name: str, stats: ItemStats, users: int, count: int) -> list[int]:
+    """Return the best `count` items rated in training. Of ties, the first in the file wins."""
+    rated = np.flatnonzero(stats.popularity)
+    scores = _SCORES[name](stats, users)[rated]
+    relative = np.round(scores / (scores.max() or 1), _TIE_DIGITS)
+    return list(rated[np.argsort(-relative, kind="stable")[:count]].tolist())
+
+
+def greedy_list(model: AnswerModel, settings: Settings, count: int) -> list[int]:
+    """With the model's own ridge, an item's latent gain is the training error that it removes."""
+    exact = replace(settings, gain_ridge=model.moments.ridge, familiar=0.0)
+    everything = np.ones(len(model.root), dtype=bool)
+    return FollowUp(model.moments, model.emphasis(0), everything, exact).questions((), count)

@@ -1,0 +1,146 @@
+"""Running a comparison from start to finish. The window and the command line both come here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import add
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from recboot_gui.arrays import Floats, Ints
+from recboot_gui.data.split import HeldOut
+from recboot_gui.evaluation.bootstrap import Resamples, Tally
+from recboot_gui.evaluation.curves import Curve
+from recboot_gui.evaluation.groups import activity_starts, group_sums
+from recboot_gui.evaluation.lab import Lab, Outcome
+from recboot_gui.evaluation.metrics import MOST_QUESTIONS
+from recboot_gui.evaluation.plan import (
+    Options,
+    Plan,
+    data_key,
+    eligible_users,
+    make_plan,
+    repeated,
+    scored_users,
+)
+from recboot_gui.evaluation.results import Comparison
+from recboot_gui.evaluation.strategies import USUAL, Strategy
+from recboot_gui.parallel import start_workers
+from recboot_gui.progress import SILENT, Monitor
+
+if TYPE_CHECKING:
+    from recboot_gui.project import Project
+
+_STEPS = range(MOST_QUESTIONS + 1)
+_FITTING_SHARE = 0.1  # Of a split's progress.
+
+
+@dataclass(eq=False)
+class Record:
+    """One strategy's trials so far: one per split, or one per size of a sweep."""
+
+    strategy: Strategy
+    tallies: list[Tally] = field(default_factory=list)
+    shown: list[Floats] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)
+    from_trees: list[int] = field(default_factory=list)
+
+    def add(self, outcome: Outcome, popularity: Ints, draws: Ints, monitor: Monitor) -> None:
+        scores = outcome.scores
+        self.tallies.append(Tally.of(scores, popularity, draws, monitor))
+        self.shown.append(scores.given.sum(axis=2).mean(axis=0))
+        self.seconds.append(outcome.seconds)
+        self.from_trees += scores.from_trees.tolist()
+
+    def pooled(self) -> Curve:
+        shown, seconds = np.mean(self.shown, axis=0), np.full(len(_STEPS), np.mean(self.seconds))
+        trees_end = sorted(self.from_trees)[len(self.from_trees) // 2]
+        return replace(self._curve(reduce(add, self.tallies), shown, seconds), trees_end=trees_end)
+
+    def in_a_row(self) -> Curve:
+        tally = Tally.in_a_row(self.tallies)
+        return self._curve(tally, np.concatenate(self.shown), np.array(self.seconds))
+
+    def _curve(self, tally: Tally, shown: Floats, seconds: Floats) -> Curve:
+        own = self.strategy
+        return Curve(own.name, own.label, own.about, own.kind, *Curve.packed(tally), shown, seconds)
+
+
+def compare(
+    project: Project,
+    names: Iterable[str] = USUAL,
+    options: Options | None = None,
+    monitor: Monitor = SILENT,
+) -> Comparison:
+    """Score the named strategies on the same users.
+
+    The monitor is handed a Comparison after each strategy of the first split, and then after each
+    further split, so that whatever it holds was scored on the same users.
+    """
+    options = options or Options()
+    plan = make_plan(project, names, options)
+    panels = []
+    for repeat in range(options.repeats):
+        monitor.report("Choosing the ratings to score", 0)
+        panels.append(scored_users(repeated(project.data, repeat), options, plan.unseen_only))
+    resamples = Resamples(panels, monitor)
+    result = _without_results(project, plan, options, panels[0])
+    records = [Record(each.strategy) for each in plan.entrants]
+    sums: dict[int, Floats] = {}
+    with start_workers(None, monitor) as workers:
+        for repeat, panel in enumerate(panels):
+            part = monitor.part(repeat / len(panels), (repeat + 1) / len(panels))
+            data, draws = repeated(project.data, repeat), resamples.draws(panel)
+            lab = Lab(data, panel, options.k, workers, part.part(0, _FITTING_SHARE))
+            part = part.part(_FITTING_SHARE, 1)
+            for index, (entrant, record) in enumerate(zip(plan.entrants, records, strict=True)):
+                own = part.part(index / len(records), (index + 1) / len(records))
+                outcome = lab.run(entrant.strategy, _STEPS, own, None if repeat else entrant.model)
+                record.add(outcome, lab.stats.popularity, draws, monitor)
+                grouped = group_sums(outcome.scores, lab.answer_model.root, result.activity_starts)
+                sums[index] = sums.get(index, 0) + grouped
+                if not repeat:
+                    curves = (*result.curves, record.pooled())
+                    result = replace(result, curves=curves, group_sums=tuple(sums.values()))
+                    monitor.publish(result)
+            if repeat:
+                result = _pooled(result, records, tuple(sums.values()), panels[: repeat + 1])
+                monitor.publish(result)
+    return result
+
+
+def _pooled(
+    result: Comparison, records: list[Record], sums: tuple[Floats, ...], panels: Sequence[HeldOut]
+) -> Comparison:
+    return replace(
+        result,
+        curves=tuple(each.pooled() for each in records),
+        group_sums=sums,
+        users=len({user for panel in panels for user in panel.scored.user_ids}),
+        splits=len(panels),
+    )
+
+
+def _without_results(project: Project, plan: Plan, options: Options, panel: HeldOut) -> Comparison:
+    notes = list(plan.notes)
+    if plan.unseen_only:
+        notes.append("A model was edited by hand, so only the unseen half of users is scored.")
+    if (count := len(eligible_users(project.data, plan.unseen_only))) > options.most_users:
+        notes.append(f"A random {options.most_users:,} of the {count:,} users were interviewed.")
+    scored = [project.models.index(each.model) for each in plan.entrants if each.model]
+    return Comparison(
+        options=options,
+        curves=(),
+        group_sums=(),
+        activity_starts=activity_starts(panel),
+        users=panel.n_users,
+        splits=1,
+        unseen_only=plan.unseen_only,
+        notes=tuple(notes),
+        data_key=data_key(project.data),
+        models=tuple((index, project.models[index].fingerprint) for index in scored),
+        current=project.model.fingerprint if project.model else "",
+    )

@@ -1,0 +1,119 @@
+"""Reading a comparison at one number of questions: the table, and the verdict in words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recboot_gui.evaluation.curves import Curve, Estimate
+from recboot_gui.evaluation.metrics import MOST_QUESTIONS, RMSE, TRAINING_TIME, Metric
+from recboot_gui.evaluation.results import Comparison
+from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
+
+Figures = tuple[float, float, float]  # A value, and the ends of its interval.
+
+UNDEFINED: Figures = (np.nan, np.nan, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    curve: Curve
+    value: Figures
+    difference: Figures  # From the reference; UNDEFINED where that has no value.
+    call: str  # "better", "worse", "higher", "lower", "within noise", "reference" or "".
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    detail: str = ""
+    sign: int = 0  # 1 if the interview clearly wins, -1 if it clearly loses.
+
+
+def standings(
+    comparison: Comparison, metric: Metric, questions: int, reference: Curve
+) -> list[Standing]:
+    """Return the strategies that have a value there, best or largest first."""
+    rows = []
+    for curve in comparison.curves:
+        if (own := curve.estimate(metric)).defined[questions]:
+            difference = curve.minus(reference, metric)
+            call = "reference" if curve is reference else _call(difference, metric, questions)
+            rows.append(Standing(curve, _at(own, questions), _at(difference, questions), call))
+    return sorted(rows, key=lambda row: -(metric.better or 1) * row.value[0])
+
+
+def fixed_lists(comparison: Comparison) -> list[Curve]:
+    return [c for c in comparison.curves if c.kind is Kind.FIXED and c.name != NO_QUESTIONS]
+
+
+def best_fixed_list(comparison: Comparison, metric: Metric, questions: int) -> Curve | None:
+    metric = judged_by(comparison, metric)
+    lists = fixed_lists(comparison)
+    return max(lists, key=lambda each: metric.better * each.value(metric)[questions], default=None)
+
+
+def judged_by(comparison: Comparison, metric: Metric) -> Metric:
+    """Return the metric itself, or RMSE if it has no values or no better and worse."""
+    usable = metric.better and not np.isnan(comparison.curves[0].value(metric)).any()
+    return metric if usable else RMSE
+
+
+def verdict(comparison: Comparison, metric: Metric, questions: int, subject: str = "") -> Verdict:
+    """Weigh one adaptive strategy, by default the first, against the fixed lists."""
+    metric = judged_by(comparison, metric)
+    adaptive = [each for each in comparison.curves if each.kind is Kind.ADAPTIVE]
+    curve = next((each for each in adaptive if each.name == subject), next(iter(adaptive), None))
+    if curve is None or not fixed_lists(comparison):
+        return Verdict("A verdict needs an adaptive interview and a fixed list to compare it with.")
+    # An interview that has ended for everyone is not charged for questions it never showed.
+    questions = min(questions, int(np.argmax(curve.shown)))
+    if questions == 0:
+        return Verdict(f"{curve.label}: with no questions shown, there is nothing to judge.")
+    rival = best_fixed_list(comparison, metric, questions)
+    assert rival
+    difference = curve.minus(rival, metric)
+    call = _call(difference, metric, questions)
+    value, low, high = (metric.shown(each, signed=True) for each in _at(difference, questions))
+    reading = {"better": "a clear win", "worse": "a clear loss"}.get(call, call)
+    detail = (
+        f"At {questions} each: {metric.shown(curve.value(metric)[questions])} against "
+        f"{metric.shown(rival.value(metric)[questions])} for {rival.label}. "
+        f"The difference, {value} (95% interval {low} to {high}), is {reading}."
+    )
+    claim = _claim(comparison, curve, rival, metric, questions)
+    headline = f"{curve.label}, by {metric.label(comparison.options.k)}: {claim}."
+    return Verdict(headline, detail, {"better": 1, "worse": -1}.get(call, 0))
+
+
+def _claim(comparison: Comparison, curve: Curve, rival: Curve, metric: Metric, asked: int) -> str:
+    """Say how many fixed questions it takes to do as well."""
+    one = asked == 1
+    these = f"{asked} adaptive question{'s' * (not one)}"
+    target, lists = metric.better * curve.value(metric)[asked], fixed_lists(comparison)
+    as_good = np.array([metric.better * each.value(metric) >= target for each in lists])
+    if not as_good.any():
+        return f"{these} beat{'s' * one} all {MOST_QUESTIONS} of the best fixed list"
+    needed = int(as_good.any(axis=0).argmax())
+    if needed == 0:
+        return f"{these} do{'es' * one} no better than asking nothing"
+    first = best_fixed_list(comparison, metric, needed) or rival
+    if needed > asked:
+        return f"{these} match{'es' * one} {needed} of the best fixed list ({first.label})"
+    if needed == asked:
+        return f"{these} do{'es' * one} no better than {needed} of a fixed list ({first.label})"
+    return f"{these} lose{'s' * one} to just {needed} of the best fixed list ({first.label})"
+
+
+def _call(difference: Estimate, metric: Metric, questions: int) -> str:
+    if metric is TRAINING_TIME or not difference.defined[questions]:
+        return ""
+    if not difference.clear_of_zero[questions]:
+        return "within noise"
+    higher = difference.value[questions] > 0
+    if metric.better:
+        return "better" if higher == (metric.better > 0) else "worse"
+    return "higher" if higher else "lower"
+
+
+def _at(estimate: Estimate, point: int) -> Figures:
+    return float(estimate.value[point]), float(estimate.low[point]), float(estimate.high[point])

@@ -1,0 +1,121 @@
+"""The questions that compete at one node."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.data.item_stats import ItemStats, item_stats
+from recboot_gui.inspection.probe import Probe
+from recboot_gui.inspection.trials import heldout_gains
+from recboot_gui.parallel import Workers, start_workers
+from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.trees.edits import unbanned
+from recboot_gui.trees.growing import best_of
+from recboot_gui.trees.search import Group
+
+LEADERS = 50  # This many candidates are tried on held-out users unasked, and are resampled.
+ROUNDS = 100
+
+_FEWEST_LEADERS = 5
+_TRIAL_RATINGS = 50_000_000  # Fewer leaders are tried where their trials would read more.
+_ROUNDS_AT_ONCE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """Arrays over the whole catalogue; NaN marks what has not been worked out."""
+
+    probe: Probe
+    node: int
+    stats: ItemStats  # Among the node's training users.
+    competed: Bools
+    gains: Floats
+    heldout_gains: Floats
+    wins: Floats
+
+    @property
+    def chosen(self) -> int:
+        return int(self.probe.tree.question[self.node])
+
+    @property
+    def items(self) -> Ints:
+        """Every item scored so far, the highest gain first."""
+        scored = np.flatnonzero(~np.isnan(self.gains))
+        return scored[np.argsort(-self.gains[scored], kind="stable")]
+
+    @property
+    def ranked(self) -> Ints:
+        """Those that competed, the highest gain first."""
+        items = self.items
+        return items[self.competed[items]]
+
+    def answers(self, item: int) -> tuple[int, int, int]:
+        """Count the node's training users who like, dislike and do not know an item."""
+        likes, raters = int(self.stats.likes[item]), int(self.stats.popularity[item])
+        return likes, raters - likes, int(self.probe.tree.users[self.node]) - raters
+
+
+def contest_at(probe: Probe, node: int, monitor: Monitor = SILENT) -> Contest:
+    training, tree = probe.data.training, probe.tree
+    members = np.zeros(training.n_users, dtype=bool)
+    members[probe.trained.users(node)] = True
+    stats = item_stats(training.of_users(members), monitor)
+    gains, heldout, wins = np.full((3, training.n_items), np.nan)
+    with start_workers(None, monitor) as workers:
+        search = probe.search(workers)
+        allowed = search.pool & unbanned(probe.model.edits, training.n_items)
+        (scores,) = search.score([_group(probe, node)], allowed, workers)
+        gains[scores.items] = scores.gains
+        contest = Contest(probe, node, stats, ~np.isnan(gains), gains, heldout, wins)
+        tried = np.clip(_TRIAL_RATINGS // max(tree.ratings[node], 1), _FEWEST_LEADERS, LEADERS)
+        asked = [] if tree.is_leaf(node) else [contest.chosen]
+        return _with(contest, np.union1d(contest.ranked[:tried], np.array(asked, int)), workers)
+
+
+def looked_up(contest: Contest, query: str, monitor: Monitor = SILENT) -> Contest:
+    """Score in full the best-known items that match a query, in the pool or not."""
+    found = contest.probe.model.catalogue.search(query)
+    known_first = np.argsort(-contest.stats.popularity[found], kind="stable")
+    return scored(contest, found[known_first[:LEADERS]], monitor)
+
+
+def scored(contest: Contest, items: Ints, monitor: Monitor = SILENT) -> Contest:
+    with start_workers(None, monitor) as workers:
+        return _with(contest, items, workers)
+
+
+def resampled(contest: Contest, monitor: Monitor = SILENT, rounds: int = ROUNDS) -> Contest:
+    """Draw the training users anew, with replacement, and count how often each leader wins."""
+    probe, n_users = contest.probe, contest.probe.data.training.n_users
+    leaders = np.isin(np.arange(len(contest.gains)), contest.ranked[:LEADERS])
+    wins = np.where(leaders, 0.0, np.nan)
+    random = np.random.default_rng(probe.model.settings.seed)
+    with start_workers(None, monitor) as workers:
+        for done in range(0, rounds, _ROUNDS_AT_ONCE):
+            monitor.report("Resampling the users", done / rounds)
+            draws = random.integers(n_users, size=(min(_ROUNDS_AT_ONCE, rounds - done), n_users))
+            groups = [_group(probe, contest.node, np.bincount(d, minlength=n_users)) for d in draws]
+            for scores in probe.search(workers).score(groups, leaders, workers):
+                if scores.gains.max(initial=0) > 0:
+                    wins[scores.items[best_of(scores)]] += 1
+    return replace(contest, wins=wins / rounds)
+
+
+def _with(contest: Contest, items: Ints, workers: Workers) -> Contest:
+    """Work out whichever gains these items lack. One asked on the way here cannot be asked."""
+    probe, node = contest.probe, contest.node
+    items = np.setdiff1d(items, np.array([item for item, _ in probe.tree.route(node)], int))
+    gains, heldout = contest.gains.copy(), contest.heldout_gains.copy()
+    new = np.isin(np.arange(len(gains)), items) & np.isnan(gains)
+    if new.any():
+        (scores,) = probe.search(workers).score([_group(probe, node)], new, workers)
+        gains[new] = 0
+        gains[scores.items] = scores.gains
+    untried = items[np.isnan(heldout[items])]
+    heldout[untried] = heldout_gains(probe, node, untried, workers)
+    return replace(contest, gains=gains, heldout_gains=heldout)
+
+
+def _group(probe: Probe, node: int, copies: Ints | None = None) -> Group:
+    return Group(probe.tree.route(node), probe.trained.users(node), copies)

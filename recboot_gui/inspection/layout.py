@@ -1,0 +1,137 @@
+"""Where the nodes on show go: subtrees packed as closely as their outlines allow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.trees.tree import ROOT, Tree
+
+HIDDEN = -1
+
+_MOST_TRIES = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """An entry per node on show, row by row and left to right. Its first is the top node."""
+
+    tree: Tree
+    nodes: Ints
+    columns: Floats  # From 0; neighbours in a row are at least 1 apart.
+    rows: Ints
+
+    @cached_property
+    def width(self) -> float:
+        return float(self.columns.max())
+
+    @property
+    def height(self) -> int:
+        return int(self.rows[-1])
+
+    @cached_property
+    def place_of(self) -> Ints:
+        """Each node's entry, or HIDDEN."""
+        places = np.full(len(self.tree), HIDDEN)
+        places[self.nodes] = np.arange(len(self.nodes))
+        return places
+
+    @cached_property
+    def parent_place(self) -> Ints:
+        """The top node is its own parent."""
+        return np.concatenate(([0], self.place_of[self.tree.parent[self.nodes[1:]]]))
+
+    def shows(self, node: int) -> bool:
+        return bool(self.place_of[node] != HIDDEN)
+
+    def is_open(self, node: int) -> bool:
+        return not self.tree.is_leaf(node) and self.shows(int(self.tree.first_child[node]))
+
+
+def lay_out(tree: Tree, expanded: Bools, top: int = ROOT) -> Layout:
+    opens = expanded & (tree.first_child >= 0)
+    levels = [np.array([top])]
+    while len(parents := levels[-1][opens[levels[-1]]]):
+        levels.append(children_of(tree, parents))
+
+    # Upward: each subtree's leftmost and rightmost column in every row, relative to its root.
+    offsets: list[Floats] = []
+    left, right = np.zeros((2, len(levels[-1]), 1))
+    for level in levels[-2::-1]:
+        left, right = (side.reshape(-1, 3, side.shape[1]) for side in (left, right))
+        shifts = _pack(left, right)
+        offsets.append(shifts)
+        outline = np.full((2, len(level), left.shape[2] + 1), np.inf)
+        outline[:, :, 0] = 0
+        outline[0, opens[level], 1:] = (left + shifts[:, :, None]).min(axis=1)
+        outline[1, opens[level], 1:] = -(right + shifts[:, :, None]).max(axis=1)
+        left, right = outline[0], -outline[1]
+
+    columns = [np.zeros(1)]
+    for level, shifts in zip(levels, reversed(offsets), strict=False):
+        columns.append((columns[-1][opens[level], None] + shifts).ravel())
+    rows = np.repeat(np.arange(len(levels)), [len(level) for level in levels])
+    return Layout(tree, np.concatenate(levels), np.concatenate(columns) - left.min(), rows)
+
+
+def _pack(left: Floats, right: Floats) -> Floats:
+    """Return (parents, 3) offsets that keep siblings' outlines (parents, 3, rows) a column apart."""
+
+    def apart(first: int, second: int) -> Floats:
+        distance: Floats = (right[:, first] - left[:, second]).max(axis=1) + 1
+        return distance
+
+    before, after = apart(0, 1), apart(1, 2)
+    half = np.maximum(before + after, apart(0, 2)) / 2
+    return np.column_stack((-half, np.clip(0, before - half, half - after), half))
+
+
+def children_of(tree: Tree, splits: Ints) -> Ints:
+    return (tree.first_child[splits, None] + np.arange(3)).ravel()
+
+
+def descendants(tree: Tree) -> Ints:
+    """Count the nodes below each node."""
+    counts = np.zeros(len(tree), np.int64)
+    for depth in range(int(tree.depth[-1]), 0, -1):
+        level = np.flatnonzero(tree.depth == depth)
+        np.add.at(counts, tree.parent[level], counts[level] + 1)
+    return counts
+
+
+def busiest_that_fit(tree: Tree, top: int, fits: Callable[[Layout], bool]) -> Bools:
+    """Expand the top node, then the nodes with the most users for as long as the result fits."""
+    expanded = np.arange(len(tree)) == top
+    waiting = list(tree.children(top))
+    for _ in range(_MOST_TRIES):
+        waiting = sorted((n for n in waiting if not tree.is_leaf(n)), key=tree.users.__getitem__)
+        if not waiting:
+            break
+        node = waiting.pop()
+        expanded[node] = True
+        if fits(lay_out(tree, expanded, top)):
+            waiting += tree.children(node)
+        else:
+            expanded[node] = False
+    return expanded
+
+
+def carried_over(marks: Bools, old: Tree, new: Tree) -> Bools:
+    """Return marks for `new` that are those of the nodes of `old` with the same paths."""
+    result = np.zeros(len(new), dtype=bool)
+    was: Ints = np.array([ROOT])
+    now = was
+    while len(now):
+        result[now] = marks[was]
+        both = (old.first_child[was] >= 0) & (new.first_child[now] >= 0)
+        was, now = children_of(old, was[both]), children_of(new, now[both])
+    return result
+
+
+def nearest(tree: Tree, path: str) -> int:
+    """Return the node at this path, or the leaf where the path leaves the tree."""
+    while (node := tree.find(path)) is None:
+        path = path[:-1]
+    return node

@@ -1,0 +1,70 @@
+"""One tree as a graph file, for other tools to read."""
+
+from __future__ import annotations
+
+import io
+import json
+import math
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recboot_gui.errors import DataError
+from recboot_gui.model import Model
+from recboot_gui.trees.tree import ROOT, Stop
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+# XML has no way to write these characters.
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def export_tree(model: Model, index: int, path: Path) -> None:
+    """Write tree number `index` as GraphML or as node-link JSON, whichever the suffix names."""
+    import networkx as nx
+
+    suffix = path.suffix.lower()
+    if suffix not in (".graphml", ".json"):
+        raise DataError(f"A graph's name must end in .graphml or .json; {path.name} does not.")
+    graph = _graph(model, index)
+    if suffix == ".json":
+        links = nx.node_link_data(graph, edges="edges")
+        content = json.dumps(links, ensure_ascii=False, indent=1).encode()
+    else:
+        buffer = io.BytesIO()
+        nx.write_graphml(graph, buffer, named_key_ids=True)
+        content = buffer.getvalue()
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise DataError(f"Could not write {path}: {error.strerror}.") from error
+
+
+def _graph(model: Model, index: int) -> nx.DiGraph[int]:
+    import networkx as nx
+
+    tree, stats, catalogue = model.trees[index], model.stats[index], model.catalogue
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    for node in range(len(tree)):
+        figures = {
+            "users": int(tree.users[node]),
+            "ratings": int(tree.ratings[node]),
+            "train_rmse": float(stats.train_rmse[node]),
+            "heldout_users": int(stats.heldout_users[node]),
+            "heldout_rmse": float(stats.heldout_rmse[node]),
+        }
+        if tree.is_leaf(node):
+            words = {"stop": Stop(tree.stop[node]).name.lower()}
+        else:
+            item = int(tree.question[node])
+            words = {"item": catalogue.ids[item], "title": catalogue.label(item)}
+        graph.add_node(
+            node,
+            path=tree.path(node),
+            **{name: _UNWRITABLE.sub(" ", value) for name, value in words.items()},
+            **{name: value for name, value in figures.items() if math.isfinite(value)},
+        )
+        if node != ROOT:
+            graph.add_edge(int(tree.parent[node]), node, answer=tree.answer_into(node).word)
+    return graph

@@ -1,0 +1,137 @@
+"""Drawing a scene, for the screen, the overview map and pictures alike.
+
+Only what touches the surface is drawn, in less detail the farther away it is.
+"""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from recboot_gui.arrays import Floats, Ints
+from recboot_gui.ui import theme
+from recboot_gui.ui.colours import mix
+from recboot_gui.ui.tree.cards import CardPainter
+from recboot_gui.ui.tree.scene import CARD, Camera, Scene
+
+FULL_DETAIL = 0.6  # From this zoom on, cards show everything.
+HEADLINES = 0.33  # From this one on, their titles.
+
+_WIDEST_EDGE = 22
+_THINNEST_EDGE = 1.5
+_EDGE_DROP = 24  # An edge ends straight, behind its label.
+_SMALLEST_BLOCK = 3
+
+
+def paint_scene(
+    painter: QPainter, scene: Scene, camera: Camera, surface: QRectF, selected: int | None = None
+) -> None:
+    layout, zoom = scene.layout, camera.zoom
+    x, y = camera.points(layout)
+    reach = surface.adjusted(-CARD.width() * zoom, -CARD.width() * zoom, 0, 0)
+    reach = reach.adjusted(0, 0, CARD.width() * zoom, CARD.height() * zoom)
+
+    def touching(others: Ints) -> Ints:
+        """Return the places whose line to another place may cross the surface."""
+        across = (np.maximum(x, x[others]) >= reach.left()) & (
+            np.minimum(x, x[others]) <= reach.right()
+        )
+        return np.flatnonzero(across & (y >= reach.top()) & (y[others] <= reach.bottom()))
+
+    cards, edges = touching(np.arange(len(x))), touching(layout.parent_place)
+    edges = edges[edges > 0]
+    palette = scene.palette(theme.colours())
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if zoom < HEADLINES:
+        _paint_far(painter, scene, zoom, (x, y), cards, edges, palette, selected)
+    else:
+        for place in edges.tolist():
+            _paint_edge(painter, scene, zoom, (x, y), place)
+        drawer, base = CardPainter(painter, scene, palette), painter.transform()
+        for place in cards.tolist():
+            node = int(layout.nodes[place])
+            painter.translate(x[place], y[place])
+            painter.scale(zoom, zoom)
+            if zoom < FULL_DETAIL:
+                drawer.headline(node, node == selected)
+            else:
+                if scene.tree.parent[node] >= 0:
+                    drawer.answer(node)
+                drawer.full(node, node == selected)
+            painter.setTransform(base)
+    painter.restore()
+
+
+def _paint_edge(
+    painter: QPainter, scene: Scene, zoom: float, points: tuple[Floats, Floats], place: int
+) -> None:
+    """The three edges leave their parent side by side, each as wide as its share of the users."""
+    (x, y), tree, colours = points, scene.tree, theme.colours()
+    node, above = int(scene.layout.nodes[place]), scene.layout.parent_place[place]
+    answer = tree.answer_into(node)
+    users = tree.users[node - answer : node - answer + 3].tolist()
+    widths = [zoom * max(_THINNEST_EDGE, _WIDEST_EDGE * n / max(sum(users), 1)) for n in users]
+    left = x[above] - sum(widths) / 2 + sum(widths[:answer]) + widths[answer] / 2
+    top, bottom = y[above] + CARD.height() * zoom, y[place] - _EDGE_DROP * zoom
+    middle = (top + bottom) / 2
+    curve = QPainterPath()
+    curve.moveTo(left, top)
+    curve.cubicTo(left, middle + 8 * zoom, x[place], middle - 8 * zoom, x[place], bottom)
+    curve.lineTo(x[place], y[place])
+    strength = 0.22 if scene.lit else 0.42
+    colour = mix(colours.surface, colours.answer(answer), strength)
+    pen = QPen(QColor(colour), widths[answer], c=Qt.PenCapStyle.FlatCap)
+    if node in scene.lit:
+        pen.setColor(colours.accent)
+        pen.setWidthF(max(widths[answer], 3))
+    painter.strokePath(curve, pen)
+
+
+def _paint_far(
+    painter: QPainter,
+    scene: Scene,
+    zoom: float,
+    points: tuple[Floats, Floats],
+    cards: Ints,
+    edges: Ints,
+    palette: list[str],
+    selected: int | None,
+) -> None:
+    """Straight lines and coloured blocks. Of those that share a spot, the busiest is drawn."""
+    (x, y), layout, colours = points, scene.layout, theme.colours()
+    width = max(CARD.width() * zoom, _SMALLEST_BLOCK)
+    height = max(CARD.height() * zoom, min((y[-1] - y[0]) / max(layout.height, 1) / 4, 12))
+
+    def distinct(places: Ints) -> Ints:
+        places = places[np.argsort(-scene.tree.users[layout.nodes[places]], kind="stable")]
+        spots = np.floor((x[places] - x[0]) / _SMALLEST_BLOCK) * 64 + layout.rows[places]
+        return places[np.unique(spots, return_index=True)[1]]
+
+    def draw_lines(places: Ints, colour: str, thickness: float) -> None:
+        above = layout.parent_place[places]
+        ends = np.column_stack((x[above], y[above] + height, x[places], y[places])).tolist()
+        painter.setPen(QPen(QColor(colour), thickness))
+        painter.drawLines([QLineF(*each) for each in ends])
+
+    def draw_blocks(places: Ints, colour: str, margin: float = 0) -> None:
+        size, ink = (width + 2 * margin, height + 2 * margin), QColor(colour)
+        for left, top in zip(x[places].tolist(), y[places].tolist(), strict=True):
+            painter.fillRect(QRectF(left - size[0] / 2, top - margin, *size), ink)
+
+    edges = distinct(edges)
+    for answer in range(3):
+        own = edges[(layout.nodes[edges] - 1) % 3 == answer]
+        draw_lines(own, mix(colours.surface, colours.answer(answer), 0.5), 1)
+    lit = np.flatnonzero(np.isin(layout.nodes, list(scene.lit)))
+    draw_lines(lit[lit > 0], colours.accent, 2.5)
+
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    blocks = distinct(cards)
+    if width > 3 * _SMALLEST_BLOCK:
+        draw_blocks(blocks, mix(colours.border, colours.faint, 0.5), 1)
+    shades = scene.shades[layout.nodes[blocks]]
+    for shade in np.unique(shades).tolist():
+        draw_blocks(blocks[shades == shade], palette[shade])
+    chosen = [*scene.lit, *([] if selected is None else [selected])]
+    for nodes, colour in ((list(scene.found), colours.warning), (chosen, colours.accent)):
+        draw_blocks(cards[np.isin(layout.nodes[cards], nodes)], colour, 1)

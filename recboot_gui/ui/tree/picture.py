@@ -1,0 +1,67 @@
+"""A tree as an SVG or PNG picture, with every card in full."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QPainter
+
+from recboot_gui.errors import DataError
+from recboot_gui.inspection.layout import Layout, lay_out
+from recboot_gui.inspection.measures import measures_of, shade
+from recboot_gui.model import Model
+from recboot_gui.ui import images, theme
+from recboot_gui.ui.tree import legend, wording
+from recboot_gui.ui.tree.cards import width_of, write
+from recboot_gui.ui.tree.painting import paint_scene
+from recboot_gui.ui.tree.scene import Camera, Scene, edit_marks, full_size
+
+_MARGIN = 24
+_HEADER = 84
+_NARROWEST = 860
+# A PNG any larger would be scaled down until its text could not be read.
+_WIDEST_PNG = 32_000
+_MOST_PNG_PIXELS = 100_000_000
+
+
+def save_tree_picture(model: Model, index: int, path: Path, depth: int | None = None) -> None:
+    """Draw tree number `index` down to `depth`. None means all of it, or what a PNG can hold."""
+    tree, stats = model.trees[index], model.stats[index]
+    depths = range(int(tree.depth[-1]), -1, -1) if depth is None else [depth]
+    for each in depths:
+        layout = lay_out(tree, tree.depth < each)
+        if _legible(layout, path):
+            break
+    shading = shade(measures_of(stats)[0], tree, stats)
+    marks = edit_marks(tree, model.edits, index)
+    save_scene(Scene(layout, model.catalogue, stats, shading, marks), path)
+
+
+def save_scene(scene: Scene, path: Path) -> None:
+    layout = scene.layout
+    if not _legible(layout, path):
+        raise DataError("So many nodes would be unreadable in a PNG. Show fewer, or save an SVG.")
+    heading = wording.who(scene.tree.route(int(layout.nodes[0])), scene.catalogue)
+    size = _size(layout).expandedTo(QSize(round(width_of(heading, 14, True)) + 2 * _MARGIN, 0))
+    surface = QRectF(QPointF(), size.toSizeF())
+    camera = Camera.fitting(layout, surface.adjusted(0, _MARGIN + _HEADER, 0, -_MARGIN), 1)
+
+    def paint(painter: QPainter) -> None:
+        paint_scene(painter, scene, camera, surface)
+        ink = theme.colours().text
+        write(painter, _MARGIN, _MARGIN + 10, heading, ink, 14, True)
+        painter.translate(0, _MARGIN + 18)
+        x = write(painter, _MARGIN, 16, f"{scene.shading.measure}:", ink, 12)
+        legend.paint_legend(painter, scene, x + 10, size.width())
+
+    images.save_painting(path, size, paint)
+
+
+def _size(layout: Layout) -> QSize:
+    size = full_size(layout.width, layout.height).toSize()
+    return QSize(max(size.width() + 2 * _MARGIN, _NARROWEST), size.height() + 2 * _MARGIN + _HEADER)
+
+
+def _legible(layout: Layout, path: Path) -> bool:
+    size = _size(layout)
+    fits = size.width() <= _WIDEST_PNG and size.width() * size.height() <= _MOST_PNG_PIXELS
+    return fits or path.suffix.lower() != ".png"

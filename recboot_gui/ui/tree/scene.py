@@ -1,0 +1,126 @@
+"""What is drawn, and where it lands on a surface. Sizes are pixels at a zoom of 1."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.inspection.layout import Layout, descendants, nearest
+from recboot_gui.inspection.measures import Shading, enough_heldout, enough_training
+from recboot_gui.prediction.node_stats import NodeStats
+from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.tree import Tree
+from recboot_gui.ui.colours import Colours
+
+CARD = QRectF(-100, 0, 200, 88)  # Around a node's point, which is the middle of its top edge.
+HANDLE = QRectF(-25, 81, 50, 18)  # Expands and collapses.
+COLUMN = 214
+ROW = 168
+EDIT_ICONS = {
+    Action.ASK: "edit",
+    Action.PRUNE: "prune",
+    Action.GROW: "grow",
+    Action.PIN: "pin",
+    Action.BAN: "ban",
+}
+
+_SHADES = 32
+_FAR_ROW = 72
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    layout: Layout
+    catalogue: Catalogue
+    stats: NodeStats | None  # None while the tree is still growing.
+    shading: Shading
+    marks: Mapping[int, Sequence[str]] = field(default_factory=dict)  # Icon names by node.
+    found: frozenset[int] = frozenset()  # Nodes that match the search.
+    lit: frozenset[int] = frozenset()  # One person's path.
+
+    @property
+    def tree(self) -> Tree:
+        return self.layout.tree
+
+    @cached_property
+    def below(self) -> Ints:
+        return descendants(self.tree)
+
+    @cached_property
+    def shades(self) -> Ints:
+        """Each node's place in `palette`."""
+        steps = np.rint(self.shading.positions * _SHADES).astype(np.int64)
+        return np.where(self.shading.trusted, steps, -1)
+
+    @cached_property
+    def solid(self) -> tuple[Bools, Bools]:
+        """Which training and which held-out figures rest on enough ratings."""
+        trained = enough_training(self.tree)
+        return trained, enough_heldout(self.stats) if self.stats else trained
+
+    def palette(self, colours: Colours) -> list[str]:
+        """Return the colour scale, and after it the grey of figures too thin to trust."""
+        along = colours.diverging if self.shading.signed else colours.sequential
+        return [*(along(step / _SHADES) for step in range(_SHADES + 1)), colours.border]
+
+
+def edit_marks(tree: Tree, edits: Sequence[Edit], index: int) -> dict[int, list[str]]:
+    marks: dict[int, list[str]] = {}
+    for edit in edits:
+        if edit.tree == index and edit.action is not Action.BAN:
+            marks.setdefault(nearest(tree, edit.path), []).append(EDIT_ICONS[edit.action])
+    return marks
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Rows have a pitch of their own, so that a very wide tree does not shrink to a line."""
+
+    zoom: float = 1.0
+    pitch: float = ROW
+    x: float = 0.0  # Of column 0.
+    y: float = 0.0  # Of row 0.
+
+    @classmethod
+    def at(cls, zoom: float, layout: Layout, room: QSizeF) -> "Camera":
+        far = min(_FAR_ROW, room.height() / (layout.height + 0.6))
+        return cls(zoom, max(ROW * zoom, far))
+
+    @classmethod
+    def fitting(cls, layout: Layout, room: QRectF, largest: float) -> "Camera":
+        zoom = min(zoom_to_fit(layout.width, layout.height, room.size()), largest)
+        camera = cls.at(zoom, layout, room.size())
+        middle = camera.box(0, layout.width, 0, layout.height).center()
+        return camera.moved(room.center() - middle)
+
+    def moved(self, by: QPointF) -> "Camera":
+        return Camera(self.zoom, self.pitch, self.x + by.x(), self.y + by.y())
+
+    def points(self, layout: Layout) -> tuple[Floats, Floats]:
+        return self.x + layout.columns * (COLUMN * self.zoom), self.y + layout.rows * self.pitch
+
+    def spot(self, point: QPointF) -> tuple[float, float]:
+        """Return the column and row at a point of the surface."""
+        return (point.x() - self.x) / (COLUMN * self.zoom), (point.y() - self.y) / self.pitch
+
+    def point(self, column: float, row: float) -> QPointF:
+        return QPointF(self.x + column * COLUMN * self.zoom, self.y + row * self.pitch)
+
+    def box(self, left: float, right: float, top: float, bottom: float) -> QRectF:
+        """Return what the cards in a range of columns and rows cover."""
+        half, height = CARD.right() * self.zoom, HANDLE.bottom() * self.zoom
+        corners = QRectF(self.point(left, top), self.point(right, bottom))
+        return corners.adjusted(-half, 0, half, height)
+
+
+def full_size(columns: float, rows: float) -> QSizeF:
+    return QSizeF(columns * COLUMN + CARD.width(), rows * ROW + HANDLE.bottom())
+
+
+def zoom_to_fit(columns: float, rows: float, room: QSizeF) -> float:
+    size = full_size(columns, rows)
+    return min(max(room.width(), 1) / size.width(), max(room.height(), 1) / size.height())

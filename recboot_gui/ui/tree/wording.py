@@ -1,0 +1,126 @@
+"""Nodes, edits and findings in plain words."""
+
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.inspection.differences import Difference
+from recboot_gui.inspection.measures import Measure
+from recboot_gui.inspection.problems import Kind, Problem
+from recboot_gui.model import Model
+from recboot_gui.trees.edits import Action, Edit, Plan
+from recboot_gui.trees.growing import Rules
+from recboot_gui.trees.tree import ROOT, Route, Stop, Tree
+from recboot_gui.ui import text
+
+EVERYONE = "Everyone"
+
+_VERBS = ("liked", "disliked", "haven't seen")
+_ENDS = {
+    Stop.DEPTH: "Leaf: last question",
+    Stop.GAIN: "Leaf: nothing to gain",
+    Stop.FEW_RATINGS: "Leaf: too few ratings",
+    Stop.FEW_USERS: "Leaf: too few users",
+    Stop.PRUNED: "Leaf: pruned by hand",
+    Stop.GROWING: "Growing…",
+}
+
+
+def node_title(tree: Tree, catalogue: Catalogue, node: int) -> str:
+    if tree.is_leaf(node):
+        return _ENDS[Stop(tree.stop[node])]
+    return catalogue.label(int(tree.question[node]))
+
+
+def step_into(tree: Tree, catalogue: Catalogue, node: int) -> str:
+    """Return the answer that leads to a node: "Liked Fargo (1996)"."""
+    if node == ROOT:
+        return EVERYONE
+    title = node_title(tree, catalogue, int(tree.parent[node]))
+    return f"{_VERBS[tree.answer_into(node)].capitalize()} {title}"
+
+
+def who(route: Route, catalogue: Catalogue) -> str:
+    """Return "People who liked Fargo (1996) and haven't seen Heat (1995)"."""
+    if not route:
+        return EVERYONE
+    *first, last = (f"{_VERBS[answer]} {catalogue.label(item)}" for item, answer in route)
+    return f"People who {', '.join(first)}{' and ' * bool(first)}{last}"
+
+
+def figure(measure: Measure, value: float) -> str:
+    if measure is Measure.SHARE:
+        return text.percent(value, 1 if 0 < value < 0.01 else 0)
+    return text.number(value, signed=measure in (Measure.CHANGE, Measure.GAP))
+
+
+def gain(value: float) -> str:
+    """Return about three significant digits: gains run from millionths to millions."""
+    decimals = next((places for places in range(7) if abs(value) >= 10 ** (2 - places)), 6)
+    return text.number(value, decimals if value else 0)
+
+
+def reason(model: Model, index: int, node: int) -> str:
+    """Say why a node asks what it does, or which rule made it a leaf."""
+    tree, settings = model.trees[index], model.settings
+    gained = gain(float(tree.gain[node]))
+    if not tree.is_leaf(node):
+        unit = "in summed squared error" if settings.preset == "paper" else "per person"
+        if tree.path(node) in Plan(model.edits, index).forced:
+            how = "Held in place by an edit here or below"
+        elif settings.preset == "paper" and settings.trees > 1:
+            how = "Drawn at random, with odds that rise steeply with gain"
+        else:
+            how = "Of all candidates it gained most on the training users"
+        return f"{how}: a gain of {gained} {unit}."
+    rules = Rules.of(settings, int(tree.ratings[ROOT]))
+    return {
+        Stop.DEPTH: f"The tree stops after {text.count(rules.depth, 'question')}.",
+        Stop.GAIN: f"The best question gains {gained}, and must gain over {gain(rules.min_gain)}.",
+        Stop.FEW_RATINGS: f"A split needs at least {text.count(rules.min_ratings, 'rating')}.",
+        Stop.FEW_USERS: f"A split needs at least {text.count(rules.min_users, 'user')}.",
+        Stop.PRUNED: "It was pruned by hand.",
+    }[Stop(tree.stop[node])]
+
+
+def change(difference: Difference) -> str:
+    """Return "−0.012 (95%: −0.020 to −0.004)", or the bare change when ratings are few."""
+    moved, low, high = (
+        text.number(value, signed=True)
+        for value in (difference.change, difference.low, difference.high)
+    )
+    return f"{moved} (95%: {low} to {high})" if difference.measurable else moved
+
+
+def verdict(difference: Difference) -> str:
+    if not difference.measurable:
+        return "too few to tell"
+    return "better" if difference.better else "worse" if difference.worse else "within chance"
+
+
+def outcome(difference: Difference) -> str:
+    if not difference.ratings:
+        return "No held-out user is affected, so it cannot be judged."
+    return (
+        f"RMSE of {text.count(difference.users, 'held-out user')} at their leaves: "
+        f"{text.number(difference.before)} before, {text.number(difference.after)} after. "
+        f"{verdict(difference).capitalize()}: {change(difference)}."
+    )
+
+
+def edit_title(edit: Edit, catalogue: Catalogue) -> str:
+    if edit.action in (Action.PRUNE, Action.GROW):
+        return f"{edit.action.capitalize()} at depth {len(edit.route)}"
+    return f"{edit.action.capitalize()} {catalogue.label(edit.item)}"
+
+
+def finding(problem: Problem, tree: Tree, catalogue: Catalogue) -> str:
+    node, evidence = problem.node, problem.evidence
+    if evidence is None:
+        if problem.kind is Kind.TINY:
+            asked = text.count(tree.users[tree.parent[node]], "user")
+            return f"Only {problem.count} of {asked} gave this answer."
+        share = text.percent(tree.users[node] / tree.users[ROOT])
+        return f"{share} of users end with {problem.count} of them in a row."
+    users = text.count(evidence.users, "held-out user")
+    if problem.kind is Kind.OVERFIT:
+        return f"The RMSE of its {users} exceeds the training RMSE by {change(evidence)}."
+    title = node_title(tree, catalogue, node)
+    return f"Asking about {title} moves the RMSE of {users} by {change(evidence)}."

@@ -1,5 +1,6 @@
 """What the ratings say about each item: how well known, liked and contested it is."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -71,12 +72,18 @@ def user_chunks(starts: Ints) -> list[tuple[int, int]]:
     return list(pairwise(sorted({0, *cuts.tolist(), len(starts) - 1})))
 
 
+def row_chunks(total: int, monitor: Monitor) -> Iterator[slice]:
+    """Cut rows into runs of CHUNK, checking for Cancel before each."""
+    for start in range(0, total, CHUNK):
+        monitor.check()
+        yield slice(start, start + CHUNK)
+
+
 def value_counts(values: Floats, most: int, monitor: Monitor) -> tuple[Floats, Ints] | None:
     """Return the distinct values and how often each occurs; None if there are more than `most`."""
     seen: dict[float, int] = {}
-    for start in range(0, len(values), CHUNK):
-        monitor.check()
-        distinct, counts = np.unique(values[start : start + CHUNK], return_counts=True)
+    for rows in row_chunks(len(values), monitor):
+        distinct, counts = np.unique(values[rows], return_counts=True)
         for value, count in zip(distinct[: most + 1].tolist(), counts.tolist(), strict=False):
             seen[value] = seen.get(value, 0) + count
         if len(seen) > most:

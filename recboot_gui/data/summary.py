@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recboot_gui.arrays import Bools, Floats, Ints
-from recboot_gui.data.item_stats import CHUNK, ItemStats, item_stats, value_counts
+from recboot_gui.data.item_stats import ItemStats, item_stats, row_chunks, value_counts
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.progress import SILENT, Monitor
 
@@ -85,9 +85,8 @@ def _histogram(ratings: Ratings, monitor: Monitor) -> Histogram:
     steps = np.arange(first, last)
     lefts = scale.like_from + width * steps
     edges, counts = lefts[1:].astype(np.float32), np.zeros(len(lefts), np.int64)
-    for start in range(0, ratings.n_ratings, CHUNK):
-        monitor.check()
-        bars = np.searchsorted(edges, ratings.values[start : start + CHUNK], side="right")
+    for rows in row_chunks(ratings.n_ratings, monitor):
+        bars = np.searchsorted(edges, ratings.values[rows], side="right")
         counts += np.bincount(bars, minlength=len(counts))
     return Histogram(lefts + width / 2, counts, steps >= 0, width)
 

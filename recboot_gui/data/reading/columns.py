@@ -68,6 +68,8 @@ def find_columns(table: Table, options: ReadOptions) -> Columns:
     places: dict[str, int] = {}
     try:
         assumed = _fill(places, heading, options)
+        if table.separator == "," and heading.names is None and options.time is None:
+            _check_no_decimal_commas(heading, places["rating"])
     except DataError as error:
         return Columns(heading, places, True, f"{table.name} {error}")
     return Columns(heading, places, assumed, None)
@@ -204,6 +206,15 @@ def _check_looks_like_ratings(heading: Heading, column: int) -> None:
         raise DataError(
             f"has no rating column: column {column + 1} holds {listed(cells, 3)}. "
             f"If it has one, set {named('rating')}."
+        )
+
+
+def _check_no_decimal_commas(heading: Heading, rating: int) -> None:
+    after = set(heading.cells(rating + 1))
+    if after - {"0", "00"} and after <= {"0", "00", "25", "5", "50", "75"}:
+        raise DataError(
+            "seems to use commas both between cells and in ratings such as 4,5. Save it with "
+            f"semicolons or decimal points, or set {named('time')} if that column is one."
         )
 
 

@@ -6,14 +6,14 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from recboot_gui import limits
 from recboot_gui.errors import DataError
-from recboot_gui.progress import Cancelled
+from recboot_gui.progress import Cancelled, Monitor
 
 _FOLDER_DEPTH = 3
 _MOST_ENTRIES = 50_000  # The Netflix Prize has 17,770 files.
@@ -37,7 +37,7 @@ class File:
     def name(self) -> str:
         return self.path.name
 
-    @property
+    @cached_property
     def plain(self) -> PurePosixPath:
         """The name to recognise it by: lower case, without .gz."""
         return PurePosixPath(self.name.lower().removesuffix(".gz"))
@@ -85,14 +85,19 @@ def disk_file(path: Path, within: Path | None = None) -> File:
     return File(relative, size, partial(_open_within_limit, path))
 
 
-def files_inside(path: Path, stack: ExitStack) -> list[File] | None:
+def files_inside(path: Path, stack: ExitStack, monitor: Monitor) -> list[File] | None:
     """List a folder or a zip, which stays open until `stack` closes. None: it is neither."""
     with reading(str(path)):
         if path.is_dir():
             found = list(islice(_walk(path, _FOLDER_DEPTH), _MOST_ENTRIES + 1))
             if len(found) > _MOST_ENTRIES:
                 raise DataError(f"{path} holds over {_MOST_ENTRIES:,} files. Open the one to read.")
-            return [disk_file(inner, path) for inner in sorted(found) if inner.is_file()]
+            files = []
+            for inner in sorted(found, key=str):
+                monitor.check()
+                if inner.is_file():
+                    files.append(disk_file(inner, path))
+            return files
     outer = disk_file(path)
     with outer.open():  # Refuses what is known by its name.
         raw = stack.enter_context(outer.open_raw())

@@ -16,6 +16,7 @@ from recboot_gui.data.reading.table import Table
 from recboot_gui.data.reading.text import text_table
 from recboot_gui.data.reading.typed import frame_table, parquet_table, workbook_tables
 from recboot_gui.errors import DataError
+from recboot_gui.progress import SILENT, Monitor
 
 _TABLE = r"\.(csv|tsv|tab|txt|dat|data|base|test|inter|xlsx|xlsm|parquet|pq)"
 _NETFLIX = (r"combined_data_\d+\.txt", r"mv_\d+\.txt")
@@ -33,6 +34,7 @@ class Finder:
     source: Source
     options: ReadOptions
     stack: ExitStack
+    monitor: Monitor = SILENT
     name: str = "Ratings"
     choices: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
@@ -46,7 +48,7 @@ class Finder:
         if not isinstance(self.source, str | os.PathLike) or not str(self.source):
             raise DataError(f"Ratings come from a path or a DataFrame, not {self.source!r:.60}.")
         self._path = path = Path(os.path.expanduser(self.source))  # noqa: PTH111 (never raises)
-        self._inside = files_inside(path, self.stack)
+        self._inside = files_inside(path, self.stack, self.monitor)
         self._chosen = [disk_file(path)] if self._inside is None else self._choose(self._inside)
         self.name = _dataset_name(path)
         return self._choose_sheet(self._tables(self._chosen))

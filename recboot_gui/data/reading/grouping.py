@@ -1,12 +1,12 @@
 """From rows in file order to ratings by user and item, a chunk at a time and mostly in place."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from recboot_gui.arrays import Bools, Floats, Ints
-from recboot_gui.data.item_stats import CHUNK, user_chunks
+from recboot_gui.data.item_stats import row_chunks, user_chunks
 from recboot_gui.data.reading.rows import RowReader
 from recboot_gui.data.reading.times import NO_TIME
 from recboot_gui.progress import Monitor
@@ -96,14 +96,14 @@ def keep_well_rated(
     dropped = True
     while dropped:
         counts = np.zeros(n_items, np.int64)
-        for rows in _chunks(len(grouped.items), monitor):
+        for rows in row_chunks(len(grouped.items), monitor):
             counts += np.bincount(grouped.items[rows], minlength=n_items)
         good_users, good_items = np.diff(grouped.starts) >= per_user, counts >= per_item
         dropped = (
             grouped.rewrite(choose, "Leaving out rare users and items", monitor.part(1, 1)) > 0
         )
     numbers = np.cumsum(good_items) - 1
-    for rows in _chunks(len(grouped.items), monitor):
+    for rows in row_chunks(len(grouped.items), monitor):
         grouped.items[rows] = numbers[grouped.items[rows]]
     grouped.starts = np.append(grouped.starts[:-1][good_users], grouped.starts[-1])
     return good_users, good_items
@@ -113,17 +113,11 @@ def usable_times(times: Ints | None, monitor: Monitor) -> Ints | None:
     """Give rows without a time the oldest one. Times that are all the same tell nothing."""
     if times is None:
         return None
-    newest = max(times[rows].max() for rows in _chunks(len(times), monitor))
+    newest = max(times[rows].max() for rows in row_chunks(len(times), monitor))
     oldest = min(
         times[rows].min(where=times[rows] != NO_TIME, initial=newest)
-        for rows in _chunks(len(times), monitor)
+        for rows in row_chunks(len(times), monitor)
     )
-    for rows in _chunks(len(times), monitor):
+    for rows in row_chunks(len(times), monitor):
         np.maximum(times[rows], oldest, out=times[rows])
     return times if oldest < newest else None
-
-
-def _chunks(total: int, monitor: Monitor) -> Iterator[slice]:
-    for start in range(0, total, CHUNK):
-        monitor.check()
-        yield slice(start, start + CHUNK)

@@ -33,7 +33,7 @@ _IDS_AT_ONCE = 50_000
 
 def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ratings, ReadReport]:
     with ExitStack() as stack:
-        finder = Finder(source, options, stack)
+        finder = Finder(source, options, stack, monitor)
         table = finder.ratings_table()
         columns = find_columns(table, options)
         finder.titles_file()  # A wrong path should not wait until the ratings are read.
@@ -61,7 +61,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
     ratings = Ratings(
         name=finder.name,
         catalogue=make_catalogue(_strings(reader.items.ids.filter(items)), details, monitor),
-        scale=find_scale(grouped.values, options),
+        scale=find_scale(grouped.values, options, monitor),
         user_ids=_strings(reader.users.ids.filter(users)),
         starts=grouped.starts,
         items=grouped.items,

@@ -110,6 +110,10 @@ def _is_number(value: Any) -> bool:
     return real and abs(value) <= LARGEST_RATING and math.isfinite(value)
 
 
+def _is_printable(value: Any) -> bool:
+    return isinstance(value, str) and value.isprintable()
+
+
 def _is_count(value: Any) -> bool:
     return _is_number(value) and isinstance(value, Integral) and int(value) >= 1
 
@@ -139,7 +143,7 @@ _KINDS: dict[str, _Rule] = {
     "column": (lambda value: isinstance(value, str) or _is_count(value), "a name or 1, 2, 3…"),
     "flag": (lambda value: isinstance(value, bool), "true or false"),
     "number": (_is_number, "a number"),
-    "value": (lambda value: isinstance(value, str) or _is_number(value), "a number or text"),
+    "value": (lambda value: _is_number(value) or _is_printable(value), "a number or text"),
     "count": (_is_count, "a whole number, 1 or more"),
     "range": (_is_range, "two numbers, the lower one first"),
 }

@@ -3,15 +3,16 @@
 import numpy as np
 
 from recboot_gui.arrays import Floats
-from recboot_gui.data.item_stats import CHUNK
+from recboot_gui.data.item_stats import row_chunks
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.errors import DataError, SettingError
+from recboot_gui.progress import SILENT, Monitor
 
 _LIKE_SHARE_OF_SCALE = 0.75
 
 
-def find_scale(values: Floats, options: ReadOptions) -> Scale:
+def find_scale(values: Floats, options: ReadOptions, monitor: Monitor = SILENT) -> Scale:
     low, high = map(float, options.scale or (_written(values.min()), _written(values.max())))
     if low == high:
         raise DataError(
@@ -26,7 +27,7 @@ def find_scale(values: Floats, options: ReadOptions) -> Scale:
             )
         return Scale(low, high, float(options.like_from))
     mark = np.float32(low + _LIKE_SHARE_OF_SCALE * (high - low))
-    chunks = (values[start : start + CHUNK] for start in range(0, len(values), CHUNK))
+    chunks = (values[rows] for rows in row_chunks(len(values), monitor))
     lowest = min(np.where(chunk >= mark, chunk, np.inf).min() for chunk in chunks)
     return Scale(low, high, _written(lowest if np.isfinite(lowest) else mark))
 

@@ -109,7 +109,7 @@ def _find_ids(texts: Texts, ids: Texts) -> Ints:
 
 
 def _looks_like_a_name(item_id: str) -> bool:
-    return " " in item_id or (len(item_id) > 2 and item_id.isalpha())
+    return " " in item_id or (len(item_id) > 1 and item_id.isalpha())
 
 
 def _layout(file: File, item_column: str, encoding: str | None) -> _Layout:

@@ -53,7 +53,7 @@ def test_movielens_and_recbole(layout, opened, tmp_path, write, rows_of):
 
 def test_movietweetings_keeps_zero_ratings_and_leading_zeros(write, rows_of):
     write("0104257::Tom &amp; Jerry (1992)::\n0000009::Other (1900)::Short\n", "movies.dat")
-    ratings = read_ratings(
+    ratings, _ = import_ratings(
         write("1::0104257::0::5\n2::0104257::8::5\n2::0000009::10::5\n", "ratings.dat")
     )
     assert rows_of(ratings)[0] == ("1", "0104257", 0, None)
@@ -107,6 +107,8 @@ def test_book_crossing(write):
     )
     rows = '"1";"034X";"0"\n"2";"034X";"9"\n"3";"034X";"2"\n'
     path = write('"User-ID";"ISBN";"Book-Rating"\n' + rows, "BX-Book-Ratings.csv")
+    assert not preview(path).known_layout
+    assert "(not_rated)" in import_ratings(path)[1].notes[0]
     ratings, report = import_ratings(path.parent, ReadOptions(not_rated=0))
     assert (ratings.user_ids, report.not_rated) == (("2", "3"), 1)
     assert ratings.title("034X") == "Flu; A Story (1999)"

@@ -109,7 +109,10 @@ def test_refusals_name_the_cause(content, message, write):
 
 def test_sources_that_are_not_ratings(tmp_path, write):
     (tmp_path / "empty").mkdir()
+    with zipfile.ZipFile(tmp_path / "renamed.zip", "w") as archive:
+        archive.writestr("recboot.json", "{}")
     for source, message in [
+        (tmp_path / "renamed.zip", "RecBoot project"),
         (tmp_path / "gone.csv", "does not exist"),
         (tmp_path / "empty", "no ratings file"),
         (write("x", "work.recboot"), "RecBoot project"),

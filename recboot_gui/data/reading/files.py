@@ -93,10 +93,10 @@ def files_inside(path: Path, stack: ExitStack, monitor: Monitor) -> list[File] |
             if len(found) > _MOST_ENTRIES:
                 raise DataError(f"{path} holds over {_MOST_ENTRIES:,} files. Open the one to read.")
             files = []
-            for inner in sorted(found, key=str):
+            for candidate in sorted(found, key=str):
                 monitor.check()
-                if inner.is_file():
-                    files.append(disk_file(inner, path))
+                if candidate.is_file():
+                    files.append(disk_file(candidate, path))
             return files
     outer = disk_file(path)
     with outer.open():  # Refuses what is known by its name.
@@ -105,6 +105,8 @@ def files_inside(path: Path, stack: ExitStack, monitor: Monitor) -> list[File] |
             return None
         archive = stack.enter_context(zipfile.ZipFile(raw))
         check_unpacked(path.name, sum(entry.file_size for entry in archive.infolist()))
+        if "recboot.json" in archive.namelist():
+            raise DataError(f"{path.name} {_PROJECT}")
         if "xl/workbook.xml" in archive.namelist():
             return None
         if any(entry.flag_bits & 1 for entry in archive.infolist()):

@@ -20,7 +20,7 @@ from recboot_gui.data.reading.grouping import (
 from recboot_gui.data.reading.options import NONE, ReadOptions, Source, named
 from recboot_gui.data.reading.report import Preview, ReadReport, shortened
 from recboot_gui.data.reading.rows import RowReader
-from recboot_gui.data.reading.scale import check_no_stray, find_scale
+from recboot_gui.data.reading.scale import check_no_stray, doubts_about_zero, find_scale
 from recboot_gui.data.reading.table import Table, Texts
 from recboot_gui.data.reading.titles import Details, make_catalogue, read_titles
 from recboot_gui.errors import DataError
@@ -77,7 +77,11 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         below_minimum=reader.n_rows - repeated - ratings.n_ratings,
         skipped=dict(reader.skipped),
         examples=tuple(reader.examples),
-        notes=(*notes, *titles.notes(ratings.catalogue)),
+        notes=(
+            *notes,
+            *doubts_about_zero(ratings.values, options),
+            *titles.notes(ratings.catalogue),
+        ),
     )
     monitor.report("Read", 1.0)
     return ratings, report
@@ -109,7 +113,10 @@ def read_start(source: Source, options: ReadOptions) -> Preview:
                 shown = replace(shown, scale=replace(scale, like_from=like_from))
             if complete:  # A small file can show every problem that importing would meet.
                 read_all(source, options, SILENT)
-            shown = replace(shown, known_layout=not columns.assumed or finder.has_standard_name)
+            named_well = not columns.assumed or finder.has_standard_name
+            shown = replace(
+                shown, known_layout=named_well and not doubts_about_zero(values, options)
+            )
         except DataError as error:
             shown = replace(shown, problem=str(error))
     return replace(shown, files=tuple(finder.choices), sheets=tuple(finder.sheets))

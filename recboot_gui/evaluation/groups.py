@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class GroupErrors:
 
     groups: Ints
     users: Floats
+    share_of_users: Floats
     share_of_ratings: Floats
     rmse: Floats
     change: Floats  # From asking nothing, on the same ratings.
@@ -44,7 +46,8 @@ class GroupErrors:
         groups = np.flatnonzero(own[:, 0] >= FEWEST_IN_GROUP)
         users, ratings, squared, plain = own[groups].T
         rmse = np.sqrt(squared / ratings)
-        return cls(groups, users, ratings / own[:, 1].sum(), rmse, rmse - np.sqrt(plain / ratings))
+        shares = (own[groups, :2] / own[:, :2].sum(axis=0)).T
+        return cls(groups, users, shares[0], shares[1], rmse, rmse - np.sqrt(plain / ratings))
 
 
 def activity_starts(panel: HeldOut) -> tuple[int, ...]:
@@ -57,7 +60,7 @@ def activity_labels(starts: tuple[int, ...]) -> list[str]:
     """Return "up to 30", "31–70", …, "200 or more"."""
     if len(starts) == 1:
         return ["any number"]
-    spans = zip(starts[1:-1], starts[2:], strict=True)
+    spans = pairwise(starts[1:])
     middle = [f"{low:,}" if low == high - 1 else f"{low:,}–{high - 1:,}" for low, high in spans]
     return [f"up to {starts[1] - 1:,}", *middle, f"{starts[-1]:,} or more"]
 

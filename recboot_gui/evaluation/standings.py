@@ -11,14 +11,14 @@ from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 
 Figures = tuple[float, float, float]  # A value, and the ends of its interval.
 
-UNDEFINED: Figures = (np.nan, np.nan, np.nan)
+_HANDFUL = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Standing:
     curve: Curve
     value: Figures
-    difference: Figures  # From the reference; UNDEFINED where that has no value.
+    difference: Figures  # From the reference; NaN where that has no value.
     call: str  # "better", "worse", "higher", "lower", "within noise", "reference" or "".
 
 
@@ -52,6 +52,15 @@ def best_fixed_list(comparison: Comparison, metric: Metric, questions: int) -> C
     return max(lists, key=lambda each: metric.better * each.value(metric)[questions], default=None)
 
 
+def first_shown(comparison: Comparison, metric: Metric, questions: int) -> set[str]:
+    """Name a readable handful for a chart: the trees, and the lists that they have to beat."""
+    if len(comparison.curves) <= _HANDFUL:
+        return {each.name for each in comparison.curves}
+    adaptive = [each.name for each in comparison.curves if each.kind is Kind.ADAPTIVE]
+    best = best_fixed_list(comparison, metric, questions)
+    return {*adaptive[: _HANDFUL - 2], best.name if best else NO_QUESTIONS, NO_QUESTIONS}
+
+
 def judged_by(comparison: Comparison, metric: Metric) -> Metric:
     """Return the metric itself, or RMSE if it has no values or no better and worse."""
     usable = metric.better and not np.isnan(comparison.curves[0].value(metric)).any()
@@ -74,34 +83,35 @@ def verdict(comparison: Comparison, metric: Metric, questions: int, subject: str
     difference = curve.minus(rival, metric)
     call = _call(difference, metric, questions)
     value, low, high = (metric.shown(each, signed=True) for each in _at(difference, questions))
-    reading = {"better": "a clear win", "worse": "a clear loss"}.get(call, call)
+    reading = {"better": "a clear win", "worse": "a clear loss"}.get(call, "too close to call")
     detail = (
         f"At {questions} each: {metric.shown(curve.value(metric)[questions])} against "
         f"{metric.shown(rival.value(metric)[questions])} for {rival.label}. "
         f"The difference, {value} (95% interval {low} to {high}), is {reading}."
     )
-    claim = _claim(comparison, curve, rival, metric, questions)
-    headline = f"{curve.label}, by {metric.label(comparison.options.k)}: {claim}."
+    claim = _claim(comparison, curve, metric, questions)
+    hedge = ", though within noise" * (call == "within noise")
+    headline = f"{curve.label}, by {metric.label(comparison.options.k)}: {claim}{hedge}."
     return Verdict(headline, detail, {"better": 1, "worse": -1}.get(call, 0))
 
 
-def _claim(comparison: Comparison, curve: Curve, rival: Curve, metric: Metric, asked: int) -> str:
+def _claim(comparison: Comparison, curve: Curve, metric: Metric, asked: int) -> str:
     """Say how many fixed questions it takes to do as well."""
     one = asked == 1
     these = f"{asked} adaptive question{'s' * (not one)}"
     target, lists = metric.better * curve.value(metric)[asked], fixed_lists(comparison)
-    as_good = np.array([metric.better * each.value(metric) >= target for each in lists])
-    if not as_good.any():
+    margins = np.array([metric.better * each.value(metric) - target for each in lists])
+    if margins.max() < 0:
         return f"{these} beat{'s' * one} all {MOST_QUESTIONS} of the best fixed list"
-    needed = int(as_good.any(axis=0).argmax())
+    needed = int((margins >= 0).any(axis=0).argmax())
     if needed == 0:
         return f"{these} do{'es' * one} no better than asking nothing"
-    first = best_fixed_list(comparison, metric, needed) or rival
+    fixed = f"{needed} of the best fixed list ({lists[margins[:, needed].argmax()].label})"
     if needed > asked:
-        return f"{these} match{'es' * one} {needed} of the best fixed list ({first.label})"
-    if needed == asked:
-        return f"{these} do{'es' * one} no better than {needed} of a fixed list ({first.label})"
-    return f"{these} lose{'s' * one} to just {needed} of the best fixed list ({first.label})"
+        return f"{these} match{'es' * one} {fixed}"
+    if margins[:, needed].max() == 0:
+        return f"{these} tie{'s' * one} with {fixed}"
+    return f"{these} lose{'s' * one} to {fixed}"
 
 
 def _call(difference: Estimate, metric: Metric, questions: int) -> str:

@@ -77,6 +77,7 @@ _ALL = (
 )
 STRATEGIES = {each.name: each for each in _ALL}
 
+USUAL_QUESTIONS = Settings().depth  # What one of the trees above asks.
 NO_QUESTIONS = "none"
 CURRENT = "current"  # Stands for whichever of the project's models is the current one.
 USUAL = (

@@ -12,14 +12,13 @@ from recboot_gui.evaluation.comparing import Record
 from recboot_gui.evaluation.lab import Lab
 from recboot_gui.evaluation.plan import scored_users
 from recboot_gui.evaluation.results import Comparison, Sweep
-from recboot_gui.evaluation.strategies import STRATEGIES
+from recboot_gui.evaluation.strategies import STRATEGIES, USUAL_QUESTIONS
 from recboot_gui.parallel import start_workers
 from recboot_gui.progress import Monitor
-from recboot_gui.settings import Settings, Split
+from recboot_gui.settings import Split
 
 TREE_COUNTS = (1, 2, 3, 5, 10)
 DATA_SHARES = (0.05, 0.1, 0.25, 0.5, 1.0)
-QUESTIONS_PER_TREE = Settings().depth
 
 _BY_TREES = {
     "default-5": "Default",
@@ -47,7 +46,7 @@ def sweep_trees(data: SplitRatings, comparison: Comparison, monitor: Monitor) ->
                 strategy = record.strategy
                 if strategy.settings:
                     strategy = replace(strategy, settings=replace(strategy.settings, trees=trees))
-                outcome = lab.run(strategy, [QUESTIONS_PER_TREE * trees], next(parts))
+                outcome = lab.run(strategy, [USUAL_QUESTIONS * trees], next(parts))
                 record.add(outcome, lab.stats.popularity, draws, monitor)
     return Sweep(TREE_COUNTS, tuple(each.in_a_row() for each in records))
 
@@ -72,7 +71,7 @@ def sweep_data(data: SplitRatings, comparison: Comparison, monitor: Monitor) -> 
             smaller = SplitRatings(training.of_users(rank < size), Split(holdout=0))
             lab = Lab(smaller, panel, comparison.options.k, workers, next(parts))
             for record in records:
-                outcome = lab.run(record.strategy, [QUESTIONS_PER_TREE], next(parts))
+                outcome = lab.run(record.strategy, [USUAL_QUESTIONS], next(parts))
                 record.add(outcome, lab.stats.popularity, draws, monitor)
     return Sweep(sizes, tuple(each.in_a_row() for each in records))
 

@@ -1,0 +1,187 @@
+"""Strategies as lines, beside a legend that switches them on and off."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QScrollArea, QStackedWidget, QWidget
+
+from recboot_gui.evaluation.curves import Curve
+from recboot_gui.ui import images, text, theme
+from recboot_gui.ui.charts import Chart, pg
+from recboot_gui.ui.colours import Colours, translucent
+from recboot_gui.ui.metrics.lines import Figure, Line, colour_of, pen_of
+from recboot_gui.ui.widgets import STRETCH, EmptyState, column, row
+
+_SAVED_SIZE = QSize(1000, 560)
+_SWATCH_END = 32
+
+
+class LineChart(Chart):
+    picked = Signal(float)  # The x of the point nearest to a click.
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.figure: Figure | None = None
+
+    def set_figure(self, figure: Figure) -> None:
+        self.figure = figure
+        self.set_labels(figure.x_label, figure.y_label)
+        self.redraw()
+
+    def draw(self, colours: Colours) -> None:
+        if not (figure := self.figure):
+            return
+        for line in figure.lines:
+            if line.band:
+                edges = (pg.PlotCurveItem(line.x, edge) for edge in line.band)
+                wash = translucent(colour_of(line.curve, colours), 0.1)
+                self.plot.addItem(pg.FillBetweenItem(*edges, brush=wash))
+        if figure.marker is not None:
+            self.plot.addItem(pg.InfiniteLine(figure.marker, pen=pg.mkPen(colours.faint)))
+        for line in reversed(figure.lines):
+            self._draw_line(line, figure.dots, colours)
+        self.plot.getAxis("bottom").setTicks([list(figure.ticks)])
+        first, last = figure.ticks[0][0], figure.ticks[-1][0]
+        spare = (last - first) * (0.08 if figure.dots else 0.015) or 1
+        self.plot.setXRange(first - spare, last + spare, padding=0)
+        heights = np.concatenate([y for line in figure.lines for y in (line.y, *(line.band or ()))])
+        low, high = float(heights.min()), float(heights.max())
+        spare = (high - low) * 0.06 or abs(high) * 0.1 or 1
+        self.plot.setYRange(low - spare, high + spare, padding=0)
+
+    def hover_text(self, x: float, y: float) -> str:
+        if not (figure := self.figure):
+            return ""
+        x = self._nearest(figure, x)
+        points = [(line, at) for line in figure.lines for at in np.flatnonzero(line.x == x)]
+        rows = [figure.x_words(x)]
+        for line, at in sorted(points, key=lambda point: -point[0].y[point[1]]):
+            words = f"{line.curve.label}: {figure.y_words(line.y[at])}"
+            if line.band and line.band[0][at] < line.band[1][at]:
+                words += f" ({' to '.join(figure.y_words(edge[at]) for edge in line.band)})"
+            rows.append(f"{words}, {line.notes[at]}" if line.notes else words)
+        return "\n".join(rows)
+
+    def click(self, x: float, y: float) -> None:
+        if self.figure:
+            self.picked.emit(self._nearest(self.figure, x))
+
+    def _draw_line(self, line: Line, dots: bool, colours: Colours) -> None:
+        colour = colour_of(line.curve, colours)
+        self.plot.addItem(pg.PlotCurveItem(line.x, line.y, pen=pen_of(line.curve, colour)))
+        if dots:
+            self.plot.addItem(pg.ScatterPlotItem(line.x, line.y, size=8, pen=None, brush=colour))
+        if line.ring is not None:
+            at, pen = [line.ring], pg.mkPen(colour, width=2)
+            ring = pg.ScatterPlotItem(
+                line.x[at], line.y[at], size=10, pen=pen, brush=colours.surface
+            )
+            ring.setZValue(1)
+            self.plot.addItem(ring)
+
+    @staticmethod
+    def _nearest(figure: Figure, x: float) -> float:
+        places = np.concatenate([line.x for line in figure.lines])
+        return float(places[np.abs(places - x).argmin()])
+
+
+class LegendEntry(QAbstractButton):
+    def __init__(self, curve: Curve) -> None:
+        super().__init__()
+        self.curve = curve
+        self.setCheckable(True)
+        self.setAccessibleName(curve.label)
+        self.setToolTip(text.tooltip(f"{curve.about}\nClick to show or hide its line."))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        size = self.fontMetrics().size(Qt.TextFlag.TextSingleLine, curve.label)
+        self.setMinimumSize(size + QSize(_SWATCH_END + 18, 7))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, on, middle = theme.colours(), self.isChecked(), self.height() // 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.underMouse() or self.hasFocus():
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(translucent(colours.accent, 0.12))
+                painter.drawRoundedRect(self.rect(), 6, 6)
+            ink = colour_of(self.curve, colours) if on else colours.border
+            painter.setPen(pen_of(self.curve, ink))
+            painter.drawLine(6, middle, _SWATCH_END, middle)
+            painter.setPen(colours.text if on else colours.faint)
+            words = self.rect().adjusted(_SWATCH_END + 8, 0, 0, 0)
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, self.curve.label)
+
+
+class ChartPanel(QWidget):
+    """Shows a figure or, where it would be empty, a sentence that says why."""
+
+    toggled = Signal(str, bool)  # A strategy's name, and whether its line is now wanted.
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.chart, self.empty = LineChart(name), EmptyState("chart", "")
+        self.entries: dict[str, LegendEntry] = {}
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.chart)
+        self._legend = QScrollArea(widgetResizable=True)
+        self._legend.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(row(self._pages, self._legend, spacing=0))
+
+    @property
+    def has_picture(self) -> bool:
+        return self._pages.currentWidget() is self.chart
+
+    def show_figure(self, figure: Figure, wanted: Callable[[str], bool]) -> None:
+        self._list([line.curve for line in figure.lines])
+        for name, entry in self.entries.items():
+            entry.setChecked(wanted(name))
+        if lines := [line for line in figure.lines if wanted(line.curve.name)]:
+            self.chart.set_figure(replace(figure, lines=lines))
+            self._pages.setCurrentWidget(self.chart)
+        else:
+            self.explain("Every line is hidden. Click a name in the legend to show it.")
+        self._legend.show()
+
+    def explain(self, sentence: str) -> None:
+        self.empty.sentence.setText(sentence)
+        self._pages.setCurrentWidget(self.empty)
+        self._legend.hide()
+
+    def save(self, path: Path) -> None:
+        """Save at one size whatever the window's, with only the shown lines in the legend."""
+        assert self.chart.figure
+        copy = ChartPanel(self.chart.accessibleName())
+        try:
+            copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            copy.show_figure(replace(self.chart.figure, marker=None), lambda _: True)
+            tall = sum(entry.minimumHeight() for entry in copy.entries.values()) + theme.MARGIN
+            copy.resize(_SAVED_SIZE.expandedTo(QSize(0, tall)))
+            copy.show()
+            copy.grab()  # Axes settle their widths as they are first painted.
+            copy.chart.plot.event(QEvent(QEvent.Type.LayoutRequest))
+            images.save_widget(path, copy)
+        finally:
+            copy.hide()
+            copy.deleteLater()
+
+    def _list(self, curves: Sequence[Curve]) -> None:
+        if curves == [entry.curve for entry in self.entries.values()]:
+            return
+        self.entries = {curve.name: LegendEntry(curve) for curve in curves}
+        holder = QWidget()
+        holder.setLayout(column(*self.entries.values(), STRETCH, margin=4, spacing=0))
+        for name, entry in self.entries.items():
+            entry.clicked.connect(lambda on, name=name: self.toggled.emit(name, on))
+        self._legend.setWidget(holder)
+        self._legend.setFixedWidth(max(each.minimumWidth() for each in self.entries.values()) + 12)

@@ -1,0 +1,184 @@
+"""The verdict, the controls that every view shares, and the views."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QSlider, QTabWidget, QWidget
+
+from recboot_gui.evaluation.metrics import METRICS, MOST_QUESTIONS, RMSE
+from recboot_gui.evaluation.results import Comparison
+from recboot_gui.evaluation.standings import first_shown, verdict
+from recboot_gui.evaluation.strategies import NO_QUESTIONS, USUAL_QUESTIONS
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.metrics.chart import ChartPanel
+from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.metrics.table_view import TableView
+from recboot_gui.ui.metrics.views import (
+    ActivityView,
+    AnswersView,
+    ChartView,
+    QuestionsView,
+    SweepView,
+)
+from recboot_gui.ui.widgets import Card, IconLabel, column, heading, row
+
+_VERDICT_ICONS = {1: ("check", "good"), 0: ("info", "accent"), -1: ("warning", "bad")}
+
+
+class ResultsPanel(QWidget):
+    view_changed = Signal()  # `chart` may differ.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.comparison: Comparison | None = None
+        self._subject = ""  # The strategy that the verdict is about.
+        self._reference = NO_QUESTIONS
+        self._wanted: dict[str, bool] = {}
+        self._suggested: dict[str, bool] = {}
+        self._build_views()
+        self.setLayout(column(self._build_verdict(), self._build_controls(), self._card))
+        self.tabs.currentChanged.connect(self.refresh)
+
+    @property
+    def chart(self) -> ChartPanel | None:
+        """The chart in view, if there is one."""
+        view = self.tabs.currentWidget()
+        shown = self.comparison and isinstance(view, ChartView) and view.panel.has_picture
+        return view.panel if shown and isinstance(view, ChartView) else None
+
+    def show_comparison(self, comparison: Comparison | None) -> None:
+        if comparison and comparison is not self.comparison:
+            self._adopt(comparison)
+        self.comparison = comparison
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._questions_label.setText(f"After {text.count(self.questions.value(), 'question')}")
+        if choice := self._choice():
+            self._show_verdict(choice)
+            view = self.tabs.currentWidget()
+            assert isinstance(view, ChartView | TableView)
+            view.show_choice(choice)
+        self.view_changed.emit()
+
+    def copy_table(self) -> None:
+        if choice := self._choice():
+            self.table_view.show_choice(choice)
+            self.table_view.table.copy(everything=True)
+
+    def _choice(self) -> Choice | None:
+        if not (comparison := self.comparison):
+            return None
+        reference = comparison.curves[self.reference.currentIndex()]
+        metric = METRICS[self.metric.currentIndex()]
+        return Choice(comparison, metric, self.questions.value(), reference)
+
+    def _adopt(self, comparison: Comparison) -> None:
+        names = [curve.name for curve in comparison.curves]
+        with QSignalBlocker(self.reference):
+            self.reference.clear()
+            self.reference.addItems([curve.label for curve in comparison.curves])
+            known = [each for each in (self._reference, NO_QUESTIONS) if each in names]
+            self.reference.setCurrentIndex(names.index(known[0]) if known else 0)
+        for index, metric in enumerate(METRICS):
+            self.metric.setItemText(index, metric.label(comparison.options.k))
+            tip = text.tooltip(metric.explanation(comparison.options.k))
+            self.metric.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
+        # A line that was switched by hand stays as it is.
+        by_hand = {name: on for name, on in self._wanted.items() if on != self._suggested.get(name)}
+        first = first_shown(comparison, METRICS[self.metric.currentIndex()], self.questions.value())
+        self._suggested.update({name: name in first for name in names if name not in by_hand})
+        self._wanted.update(self._suggested | by_hand)
+
+    def _show_verdict(self, choice: Choice) -> None:
+        said = verdict(choice.comparison, choice.metric, choice.questions, self._subject)
+        self.headline.setText(said.headline)
+        self.detail.setText(f"{said.detail} {choice.comparison.scope}.".lstrip())
+        self._icon.set_icon(*_VERDICT_ICONS[said.sign])
+
+    def _build_verdict(self) -> Card:
+        self._icon = IconLabel("info", size=26)
+        self.headline, self.detail = heading("", 1.12), text.label(role="muted", wrap=True)
+        self.headline.setWordWrap(True)
+        for label in (self.headline, self.detail):
+            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        parts = row(self._icon, column(self.headline, self.detail, spacing=2), spacing=12)
+        parts.setStretch(1, 1)
+        card = Card("", parts)
+        card.body.setContentsMargins(14, 8, 14, 8)
+        return card
+
+    def _build_controls(self) -> QWidget:
+        self.metric, self.reference = QComboBox(maxVisibleItems=12), QComboBox(maxVisibleItems=24)
+        self.metric.addItems([metric.title for metric in METRICS])
+        self.metric.setCurrentIndex(METRICS.index(RMSE))
+        self.reference.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.reference.setToolTip(text.tooltip("Differences are taken from this strategy."))
+        self.questions = QSlider(Qt.Orientation.Horizontal, maximum=MOST_QUESTIONS, pageStep=3)
+        self.questions.setValue(USUAL_QUESTIONS)
+        self._questions_label = text.label(f"After {MOST_QUESTIONS} questions")
+        self._questions_label.setFixedWidth(self._questions_label.sizeHint().width() + 4)
+        for control, name in (
+            (self.metric, "Metric"),
+            (self.questions, "Questions shown"),
+            (self.reference, "Reference"),
+        ):
+            control.setAccessibleName(name)
+        self.metric.currentIndexChanged.connect(self.refresh)
+        self.questions.valueChanged.connect(self.refresh)
+        self.reference.currentIndexChanged.connect(self._choose_reference)
+        groups = (
+            row(text.label("Metric"), self.metric),
+            row(self._questions_label, self.questions),
+            row(text.label("Reference"), self.reference),
+        )
+        controls = QWidget()
+        controls.setLayout(layout := row(*groups, spacing=2 * theme.MARGIN))
+        layout.setStretch(1, 1)
+        return controls
+
+    def _build_views(self) -> None:
+        self.questions_view, self.table_view = QuestionsView(self._wanted), TableView()
+        self.activity_view = ActivityView(self._wanted)
+        self.answers_view = AnswersView(self._wanted)
+        self.trees_view = SweepView(
+            "trees",
+            "tree",
+            "Each ensemble at the end of its interview. Every tree adds up to "
+            f"{USUAL_QUESTIONS} questions, so the fixed list grows by as many.",
+            "Train the ensembles",
+        )
+        self.data_view = SweepView(
+            "data",
+            "training user",
+            f"Quality after {USUAL_QUESTIONS} questions, when only some of the training users "
+            "are used. The scored users stay the same.",
+            "Train on less data",
+        )
+        self.tabs = QTabWidget()
+        for view, title in (
+            (self.questions_view, "By questions"),
+            (self.table_view, "Table"),
+            (self.activity_view, "By ratings per user"),
+            (self.answers_view, "By answers"),
+            (self.trees_view, "By trees"),
+            (self.data_view, "By training data"),
+        ):
+            self.tabs.addTab(view, title)
+            if isinstance(view, ChartView):
+                view.changed.connect(self.refresh)
+        self.questions_view.panel.chart.picked.connect(self._choose_questions)
+        self.table_view.strategy_selected.connect(self._choose_subject)
+        self._card = Card("", self.tabs)
+        self._card.body.setContentsMargins(8, 2, 8, 6)
+
+    def _choose_questions(self, count: float) -> None:
+        self.questions.setValue(round(count))
+
+    def _choose_reference(self, index: int) -> None:
+        if self.comparison:
+            self._reference = self.comparison.curves[index].name
+            self.refresh()
+
+    def _choose_subject(self, name: str) -> None:
+        self._subject = name
+        if choice := self._choice():
+            self._show_verdict(choice)

@@ -1,0 +1,241 @@
+"""Runs comparisons in the background, and keeps what is shown true to the open project."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from recboot_gui.errors import DataError
+from recboot_gui.evaluation.comparing import compare
+from recboot_gui.evaluation.plan import data_key
+from recboot_gui.evaluation.results import Comparison, Sweep
+from recboot_gui.evaluation.sweeps import SWEEPS
+from recboot_gui.storage.spreadsheet import write_csv
+from recboot_gui.ui import dialogs, icons, images, theme
+from recboot_gui.ui.metrics.results_panel import ResultsPanel
+from recboot_gui.ui.metrics.setup_panel import SetupPanel
+from recboot_gui.ui.widgets import EmptyState, Notice, column, row, tool_button
+from recboot_gui.ui.workspace import Workspace
+
+_COMPARING, _SWEEPING = "comparison", "sweep"
+_INVITATION = (
+    "Which interview is best, by how much, and for whom?\n"
+    "Press Compare to try trees and fixed lists on the same held-out users."
+)
+
+
+class MetricsTab(QWidget):
+    train_requested = Signal()
+    open_requested = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._jobs = workspace, workspace.jobs
+        self._unfinished: Comparison | None = None  # Shown, but never stored in the project.
+        self._problem = ""  # Why the last run gave nothing.
+        self._sweeping = ""
+        self.setup, self.results, self.notice = SetupPanel(), ResultsPanel(), Notice()
+        self.invitation = EmptyState("chart", _INVITATION)
+        self.no_ratings = EmptyState("open", "", "Open ratings…", self.open_requested.emit)
+        self._outcome, self._pages = QStackedWidget(), QStackedWidget()
+        self._outcome.addWidget(self.invitation)
+        self._outcome.addWidget(self.results)
+        self._page = QWidget()
+        self._page.setLayout(row(self.setup, column(self.notice, self._outcome), margin=12))
+        self._pages.addWidget(self.no_ratings)
+        self._pages.addWidget(self._page)
+        self.setLayout(column(self._pages))
+        self._build_actions()
+
+        self.setup.compare_button.clicked.connect(self._compare_or_cancel)
+        self.results.view_changed.connect(self._enable_actions)
+        for view in (self.results.trees_view, self.results.data_view):
+            view.run_requested.connect(self._sweep)
+        workspace.data_changed.connect(self._data_changed)
+        workspace.model_changed.connect(self._models_changed)
+        workspace.comparison_changed.connect(self._refresh)
+        self._data_changed()
+        self._models_changed()
+
+    @property
+    def comparison(self) -> Comparison | None:
+        project = self._workspace.project
+        return self._unfinished or (project.comparison if project else None)
+
+    def _build_actions(self) -> None:
+        self.compare_action = self._action("Compare interviews", "play", self._compare)
+        self.export_action = self._action("Comparison as CSV…", "export", self._export)
+        self.picture_action = self._action("Metrics chart as picture…", "save", self._save_chart)
+        self.copy_action = self._action("Copy comparison table", "copy", self._copy)
+        self.menu_actions = {
+            "Train": [self.compare_action],
+            "Export": [self.export_action, self.picture_action],
+            "Edit": [self.copy_action],
+        }
+        self.tools = {
+            action: tool_button(icon, name, action.trigger)
+            for action, icon, name in (
+                (self.copy_action, "copy", "Copy the table, with headers"),
+                (self.export_action, "export", "Export every figure as CSV"),
+                (self.picture_action, "save", "Save this chart as PNG or SVG"),
+            )
+        }
+        corner = QWidget()
+        corner.setLayout(row(*self.tools.values(), margin=2, spacing=2))
+        self.results.tabs.setCornerWidget(corner)
+
+    def _action(self, words: str, icon: str, act: Callable[[], None]) -> QAction:
+        action = QAction(icons.icon(icon), words, self)
+        action.triggered.connect(act)
+        return action
+
+    def _data_changed(self) -> None:
+        self._unfinished, self._problem = None, ""
+        self._jobs.cancel(_COMPARING)
+        self._jobs.cancel(_SWEEPING)
+        if project := self._workspace.project:
+            self.setup.show_data(project)
+        self._refresh()
+
+    def _models_changed(self) -> None:
+        if project := self._workspace.project:
+            self.setup.show_models(project)
+        self._refresh()
+
+    def _compare_or_cancel(self) -> None:
+        if self._jobs.busy(_COMPARING):
+            self._jobs.cancel(_COMPARING)
+        else:
+            self._compare()
+
+    def _compare(self) -> None:
+        if not (project := self._workspace.project):
+            return
+        names, options = self.setup.names(), self.setup.options()
+        self._problem = ""
+        self._jobs.cancel(_SWEEPING)
+        self._jobs.start(
+            "Comparing",
+            lambda monitor: compare(project, names, options, monitor),
+            self._store,
+            on_partial=self._show_unfinished,
+            on_error=self._failed,
+            on_end=self._refresh,
+            key=_COMPARING,
+        )
+        self._refresh()
+
+    def _sweep(self, name: str) -> None:
+        project, comparison = self._workspace.project, self.comparison
+        if not project or not comparison:
+            return
+
+        def done(sweep: Sweep) -> None:
+            self._store(replace(comparison, sweeps={**comparison.sweeps, name: sweep}))
+
+        self._problem, self._sweeping = "", name
+        self._jobs.start(
+            "Comparing",
+            lambda monitor: SWEEPS[name](project.data, comparison, monitor),
+            done,
+            on_error=self._failed,
+            on_end=self._refresh,
+            key=_SWEEPING,
+        )
+        self._refresh()
+
+    def _show_unfinished(self, comparison: Comparison) -> None:
+        self._unfinished = comparison
+        self._refresh()
+
+    def _store(self, comparison: Comparison) -> None:
+        self._unfinished = None
+        self._workspace.set_comparison(comparison)
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, DataError):
+            self._problem = str(error)
+        else:
+            self._jobs.failed.emit("Comparing", error)
+
+    def _refresh(self) -> None:
+        workspace, running = self._workspace, self._jobs.busy(_COMPARING)
+        self._pages.setCurrentWidget(self._page if workspace.project else self.no_ratings)
+        alone = "A model file holds no ratings to score on. " * bool(workspace.model)
+        self.no_ratings.sentence.setText(f"{alone}Open some ratings to compare interviews on them.")
+        self.invitation.sentence.setText(
+            "Training. Results will appear one strategy at a time."
+            if running
+            else self._problem or _INVITATION
+        )
+        button = self.setup.compare_button
+        button.setText("Cancel" if running else "Compare")
+        button.setIcon(icons.icon("close") if running else icons.icon("play", "on_accent"))
+        theme.set_role(button, "" if running else "primary")
+        for view in (self.results.trees_view, self.results.data_view):
+            view.obstacle = self._sweep_obstacle(view.sweep)
+        self._show_notice(running)
+        self._outcome.setCurrentWidget(self.results if self.comparison else self.invitation)
+        self.results.show_comparison(self.comparison)
+
+    def _show_notice(self, running: bool) -> None:
+        project, comparison = self._workspace.project, self.comparison
+        if not project or not comparison:
+            self.notice.hide()
+        elif self._problem:
+            self.notice.show_message(f"{self._problem} Below are the earlier results.", "bad")
+        elif stale := comparison.why_stale(project):
+            advice = "" if running else " Press Compare to bring it up to date."
+            self.notice.show_message(f"Out of date. {stale}{advice}", "warning")
+        elif self._unfinished and not running:
+            words = "Stopped early. These results are incomplete, and are not kept in the project."
+            self.notice.show_message(words, "warning")
+        elif comparison.notes:
+            self.notice.show_message(" ".join(comparison.notes))
+        else:
+            self.notice.hide()
+
+    def _sweep_obstacle(self, name: str) -> str:
+        project, comparison = self._workspace.project, self.comparison
+        if self._jobs.busy(_SWEEPING):
+            own = name == self._sweeping
+            return "Training and scoring…" if own else "Another view is training. This can follow."
+        if self._unfinished or self._jobs.busy(_COMPARING):
+            return "This view needs a finished comparison."
+        if project and comparison and comparison.data_key != data_key(project.data):
+            return "The data has changed. Press Compare first."
+        return ""
+
+    def _enable_actions(self) -> None:
+        idle = not self._jobs.busy(_COMPARING)
+        self.compare_action.setEnabled(idle and bool(self._workspace.project))
+        self.export_action.setEnabled(idle and bool(self.comparison))
+        self.copy_action.setEnabled(bool(self.comparison))
+        self.picture_action.setEnabled(bool(self.results.chart))
+        for action, tool in self.tools.items():
+            tool.setEnabled(action.isEnabled())
+
+    def _copy(self) -> None:
+        self.results.copy_table()
+        self._workspace.told.emit("Copied the table, with its headers.")
+
+    def _export(self) -> None:
+        if comparison := self.comparison:
+            filters = "CSV table (*.csv)"
+            self._save("comparison.csv", filters, lambda path: write_csv(path, comparison.rows()))
+
+    def _save_chart(self) -> None:
+        if chart := self.results.chart:
+            self._save("chart.png", images.FILTERS, chart.save)
+
+    def _save(self, name: str, filters: str, write: Callable[[Path], None]) -> None:
+        if path := dialogs.pick_save_path(self, "Export", name, filters):
+            try:
+                write(path)
+            except DataError as error:
+                dialogs.show_error(self, "Export", str(error))
+            else:
+                self._workspace.told.emit(f"Wrote {path.name}.")

@@ -1,0 +1,82 @@
+"""Every strategy at one number of questions, against the reference."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from recboot_gui.evaluation.metrics import TRAINING_TIME
+from recboot_gui.evaluation.standings import Standing, standings
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.widgets import EmptyState, column
+
+_INTERVAL = "An end of the 95% interval, from a bootstrap over users."
+_PAIRED = "An end of the difference's 95% interval. Both strategies meet the same resamples."
+
+
+class TableView(QWidget):
+    strategy_selected = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[Standing] = []
+        self.caption = text.label(role="muted", wrap=True)
+        self.table, self.empty = Table("Strategies"), EmptyState("table", "")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.table)
+        self._pages.addWidget(self.empty)
+        layout = column(self.caption, self._pages, spacing=8)
+        layout.setContentsMargins(4, 8, 4, 4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.table.row_selected.connect(self._selected)
+
+    def show_choice(self, choice: Choice) -> None:
+        self.caption.setText(choice.explanation)
+        self.rows = standings(choice.comparison, choice.metric, choice.questions, choice.reference)
+        self.table.set_columns(self._columns(choice))
+        self.empty.sentence.setText(choice.comparison.why_undefined(choice.metric))
+        self._pages.setCurrentWidget(self.table if self.rows else self.empty)
+
+    def _columns(self, choice: Choice) -> list[Column]:
+        rows, metric = self.rows, choice.metric
+        value = np.array([each.value for each in rows]).reshape(-1, 3).T
+        difference = np.array([each.difference for each in rows]).reshape(-1, 3).T
+        seconds = np.array([each.curve.seconds[0] for each in rows])
+        signed, versus = partial(metric.shown, signed=True), f"Less {choice.reference.label}'s."
+        labels = [each.curve.label for each in rows]
+        columns = [
+            Column("Strategy", labels, cell_tip=lambda row: rows[row].curve.about),
+            Column(choice.metric_label, value[0], metric.shown, choice.explanation),
+            Column("Low", value[1], metric.shown, _INTERVAL, colour=_muted),
+            Column("High", value[2], metric.shown, _INTERVAL, colour=_muted),
+            Column("Difference", difference[0], signed, versus),
+            Column("Diff. low", difference[1], signed, _PAIRED, colour=_muted),
+            Column("Diff. high", difference[2], signed, _PAIRED, colour=_muted),
+            Column(
+                "Reading",
+                [each.call for each in rows],
+                tip="“Within noise” means that the difference's interval includes zero.",
+                colour=self._call_colour,
+            ),
+            Column("Training", seconds, "{:,.1f} s".format, TRAINING_TIME.meaning),
+        ]
+        if metric is TRAINING_TIME:
+            return [columns[0], columns[1], columns[4]]
+        return [*columns[:4], columns[-1]] if np.isnan(difference).all() else columns
+
+    def _call_colour(self, row: int) -> str:
+        colours = theme.colours()
+        return {"better": colours.good, "worse": colours.bad}.get(
+            self.rows[row].call, colours.muted
+        )
+
+    def _selected(self, row: int) -> None:
+        self.strategy_selected.emit(self.rows[row].curve.name)
+
+
+def _muted(row: int) -> str:
+    return theme.colours().muted

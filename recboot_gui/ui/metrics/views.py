@@ -1,0 +1,129 @@
+"""The chart views: by questions, by kind of user, and the two that train on request."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.evaluation.groups import FEWEST_IN_GROUP, GroupErrors, Grouping, activity_labels
+from recboot_gui.ui import text
+from recboot_gui.ui.metrics import figures
+from recboot_gui.ui.metrics.chart import ChartPanel
+from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.metrics.lines import Figure
+from recboot_gui.ui.widgets import Segmented, column, row
+
+
+class ChartView(QWidget):
+    """`wanted` says which lines show, by strategy; views may share one."""
+
+    changed = Signal()  # One of its own controls did: show it the choice again.
+
+    def __init__(self, name: str, wanted: dict[str, bool], modes: tuple[str, str]) -> None:
+        super().__init__()
+        self._wanted = wanted
+        self.caption = text.label(role="muted", wrap=True)
+        self.mode = Segmented("Show", modes)
+        self.panel = ChartPanel(name)
+        self.header = row(self.caption, self.mode)
+        self.header.setStretch(0, 1)
+        layout = column(self.header, self.panel, spacing=2)
+        layout.setContentsMargins(4, 8, 0, 0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.mode.changed.connect(self.changed)
+        self.panel.toggled.connect(self._toggle)
+
+    def show_choice(self, choice: Choice) -> None:
+        self.caption.setText(self.describe(choice))
+        figure = self.figure(choice, self.mode.index() == 1)
+        if isinstance(figure, str):
+            self.panel.explain(figure)
+        else:
+            self.panel.show_figure(figure, lambda name: self._wanted.get(name, True))
+
+    def describe(self, choice: Choice) -> str:
+        raise NotImplementedError
+
+    def figure(self, choice: Choice, relative: bool) -> Figure | str:
+        raise NotImplementedError
+
+    def _toggle(self, name: str, on: bool) -> None:
+        self._wanted[name] = on
+        self.changed.emit()
+
+
+class QuestionsView(ChartView):
+    def __init__(self, wanted: dict[str, bool]) -> None:
+        super().__init__("Quality by questions shown", wanted, ("Value", "Difference"))
+        tip = "From the reference, on the same users. Its bands show whether a gap is real."
+        self.mode.buttons[1].setToolTip(text.tooltip(tip))
+
+    def describe(self, choice: Choice) -> str:
+        return f"{choice.explanation} Bands are 95% intervals; a ring marks where the trees end."
+
+    def figure(self, choice: Choice, relative: bool) -> Figure | str:
+        return figures.by_questions(choice, relative)
+
+
+class ActivityView(ChartView):
+    def __init__(self, wanted: dict[str, bool]) -> None:
+        super().__init__("Error by ratings per user", wanted, ("RMSE", "Change"))
+        self.mode.set_index(1)
+
+    def describe(self, choice: Choice) -> str:
+        comparison = choice.comparison
+        words = f"Error after {text.count(choice.questions, 'question')}, by how much users rate."
+        own = GroupErrors.of(comparison.group_sums[0], Grouping.ACTIVITY, choice.questions)
+        if len(own.groups) < 2:
+            return words
+        return (
+            f"{words} Those with {activity_labels(comparison.activity_starts)[own.groups[-1]]} are "
+            f"{text.percent(own.share_of_users[-1])} of the users, and "
+            f"{text.percent(own.share_of_ratings[-1])} of the ratings behind the pooled RMSE."
+        )
+
+    def figure(self, choice: Choice, relative: bool) -> Figure | str:
+        return figures.by_group(choice, Grouping.ACTIVITY, relative)
+
+
+class AnswersView(ChartView):
+    def __init__(self, wanted: dict[str, bool]) -> None:
+        super().__init__("Error by answers given", wanted, ("RMSE", "Change"))
+        self.mode.set_index(1)
+        self.counted = Segmented("Answers counted", ("Likes", "Dislikes", "Unknowns"))
+        self.header.insertWidget(1, self.counted)
+        self.counted.changed.connect(self.changed)
+
+    def describe(self, choice: Choice) -> str:
+        return (
+            "Each strategy sorts users into its own groups, so “Change” is the fairer view. "
+            f"Groups under {FEWEST_IN_GROUP} users are left out."
+        )
+
+    def figure(self, choice: Choice, relative: bool) -> Figure | str:
+        return figures.by_group(choice, Grouping(self.counted.index()), relative)
+
+
+class SweepView(ChartView):
+    run_requested = Signal(str)
+
+    def __init__(self, sweep: str, noun: str, about: str, action: str) -> None:
+        super().__init__(f"Quality by number of {noun}s", {}, ("Value", "Difference"))
+        self.sweep, self._noun, self._about = sweep, noun, about
+        self.obstacle = ""  # Why it cannot be run just now.
+        self.run_button = self.panel.empty.button
+        self.run_button.setText(action)
+        self.run_button.clicked.connect(lambda: self.run_requested.emit(sweep))
+
+    def show_choice(self, choice: Choice) -> None:
+        done = self.sweep in choice.comparison.sweeps
+        self.run_button.setVisible(not done and not self.obstacle)
+        self.mode.setEnabled(done)
+        super().show_choice(choice)
+
+    def describe(self, choice: Choice) -> str:
+        return self._about + " It uses the first split only." * (choice.comparison.splits > 1)
+
+    def figure(self, choice: Choice, relative: bool) -> Figure | str:
+        if sweep := choice.comparison.sweeps.get(self.sweep):
+            return figures.by_size(choice, sweep, self._noun, relative)
+        return self.obstacle or "This view trains more models, so it runs when you ask."

@@ -27,7 +27,7 @@ Member = NDArray[Any] | Sequence[Any]
 
 MANIFEST = "recboot.json"
 
-_CHUNK_BYTES = 4 * 2**20
+_CHUNK_BYTES = 2**21
 _TEXTS_PER_LINE = 5000
 _ZIP_MAGIC, _FIRST_NAME_AT = b"PK\x03\x04", 30
 _DIRECTORY_BYTES_PER_MEMBER = 160
@@ -75,11 +75,11 @@ def write_archive(
     stage = f"Saving {path.name}"
     try:
         with atomic_write(path) as file:
-            with zipfile.ZipFile(file, "w") as archive:
-                archive.writestr(_entry(MANIFEST, True), _json_line(manifest))
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                archive.writestr(MANIFEST, _json_line(manifest))
                 for name, member in members.items():
-                    is_array = isinstance(member, np.ndarray)
-                    entry = _entry(name, compress or not is_array)
+                    plain = isinstance(member, np.ndarray) and not compress
+                    entry = zipfile.ZipInfo(name) if plain else name
                     with archive.open(entry, "w", force_zip64=True) as stream:
                         for piece in _pieces(member):
                             monitor.report(stage, min(done / total, 1))
@@ -89,13 +89,6 @@ def write_archive(
             monitor.report(stage, 1)
     except PastLimit as limit:
         raise DataError(f"Could not write {path}: it would pass the limit of {limit}.") from None
-
-
-def _entry(name: str, compress: bool) -> zipfile.ZipInfo:
-    entry = zipfile.ZipInfo(name)  # With a fixed date, so equal contents give equal files.
-    entry.compress_type = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
-    entry.external_attr = 0o644 << 16
-    return entry
 
 
 def _weight(member: Member) -> int:

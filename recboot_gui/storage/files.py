@@ -13,12 +13,13 @@ from typing import Any
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.errors import DataError
+from recboot_gui.evaluation.results import Comparison
 from recboot_gui.kiosk_settings import KioskSettings
 from recboot_gui.model import Model
 from recboot_gui.progress import SILENT, Monitor
 from recboot_gui.project import Project
 from recboot_gui.storage import container, schema
-from recboot_gui.storage.container import Archive, require
+from recboot_gui.storage.container import Archive, Damaged, require
 from recboot_gui.storage.fields import Members, typed
 from recboot_gui.storage.models import read_model, read_settings, write_model
 from recboot_gui.version import __version__
@@ -62,6 +63,7 @@ def save_project(project: Project, path: AnyPath, monitor: Monitor = SILENT) -> 
         "ratings": schema.RATINGS.write(project.ratings, "ratings", members),
         "split": schema.SPLIT.write(project.data.split, "split", members),
         "report": project.report,
+        "comparison": project.comparison and _write_comparison(project.comparison, members),
     }
     container.write_archive(Path(path), manifest, members, monitor, compress=False)
 
@@ -174,11 +176,29 @@ def _read_project(manifest: Manifest, archive: Archive) -> Project:
         read_model(stored, f"models/{index}", archive, catalogue)
         for index, stored in enumerate(manifest["models"])
     )
-    report = manifest.get("report")
+    report, comparison = manifest.get("report"), manifest.get("comparison")
     return Project(
         data=SplitRatings(ratings, split),
         models=models,
         current=manifest["current"],
         report=None if report is None else typed(report, dict, "the import report"),
+        comparison=None if comparison is None else _read_comparison(comparison, archive),
         kiosk=kiosk,
     )
+
+
+def _write_comparison(comparison: Comparison, members: Members) -> Manifest:
+    meta, arrays = comparison.to_parts()
+    members.update({f"comparison/{name}.npy": array for name, array in arrays.items()})
+    return {"meta": meta, "arrays": list(arrays)}
+
+
+def _read_comparison(stored: Any, archive: Archive) -> Comparison:
+    meta = typed(typed(stored, dict, "comparison").get("meta"), dict, "comparison/meta")
+    listed = typed(stored.get("arrays"), list, "comparison/arrays")
+    names = dict.fromkeys(typed(name, str, "an entry of comparison/arrays") for name in listed)
+    arrays = {name: archive.array(f"comparison/{name}.npy") for name in names}
+    try:
+        return Comparison.from_parts(meta, arrays)
+    except DataError as error:
+        raise Damaged("the parts of its comparison do not fit together") from error

@@ -95,7 +95,8 @@ FACTORS = Record(
     Factors,
     spread=Number(low=1e-30),
     offsets=Array("float32", "items"),
-    vectors=Array("float32", "items tastes"),
+    # In standard deviations of the ratings. Far larger ones would drown the ridge in a solve.
+    vectors=Array("float32", "items tastes", low=-1e5, high=1e5),
 )
 
 ANSWER_MODEL = Record(

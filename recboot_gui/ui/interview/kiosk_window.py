@@ -1,17 +1,160 @@
-"""The full-screen kiosk."""
+"""The stage on a whole display, for visitors who must not get anywhere else."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QScreen
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QScreen, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from recboot_gui.errors import DataError
+from recboot_gui.kiosk.answer_log import AnswerLog
+from recboot_gui.kiosk.visit import Visit
+from recboot_gui.storage.spreadsheet import table_text
+from recboot_gui.ui import dialogs
+from recboot_gui.ui.interview import presenter
+from recboot_gui.ui.interview.canvas import centred, cut
+from recboot_gui.ui.interview.controls import Button
+from recboot_gui.ui.interview.stage import Stage
+from recboot_gui.ui.widgets import column
 from recboot_gui.ui.workspace import Workspace
+
+WAY_OUT = "Ctrl+Shift+Q"
+
+_WARNING_SECONDS = 10
+_ACTIVITY = {
+    QEvent.Type.MouseButtonPress,
+    QEvent.Type.MouseMove,
+    QEvent.Type.KeyPress,
+    QEvent.Type.TouchBegin,
+}
 
 
 class KioskWindow(QWidget):
     closed = Signal()
+    log_trouble = Signal(str)  # Why answers are not being saved, or "" once they are again.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self._workspace = workspace
+        self.stage = Stage(workspace, kiosk=True)
+        self._director = self.stage.director
+        self.setLayout(column(self.stage))
+        self.setWindowTitle("RecBoot kiosk")
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.reminder = Button(self.stage, "", self._stay, tone="accent", filled=True, size=32)
+        self.reminder.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.reminder.hide()
+        self._idle_seconds = 0
+        self._clock = QTimer(self, interval=1000, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self._tick)
+        self._log: AnswerLog | None = None
+        self._open_log()
+        QShortcut(QKeySequence(WAY_OUT), self).activated.connect(self.close)
+        self.stage.welcome.corner_held.connect(self.close)
+        self._director.changed.connect(self._stay)
+        self._director.moved.connect(self._tell_whereabouts)
+        self._director.visit_ended.connect(self._record)
+        presenter.changed.connect(self._open_log)
 
     def present(self, screen: QScreen | None = None) -> None:
+        """Fill a display: by default, the one that the presenter chose last."""
+        screen = screen or presenter.display()
+        self.setScreen(screen)
+        self.setGeometry(screen.geometry())
         self.showFullScreen()
+        self.windowHandle().installEventFilter(self)
+        self.raise_()
+        self.activateWindow()
+        self.stage.setFocus()
+        self._tell_whereabouts()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # A pointer that only moves leaves the reminder up, so that it can be clicked.
+        moving = event.type() == QEvent.Type.MouseMove
+        if event.type() in _ACTIVITY and not (moving and self.reminder.isVisible()):
+            reminded = self.reminder.isVisible()
+            self._stay()
+            return reminded  # The touch that says "still here" answers nothing.
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_reminder()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous():  # Alt+F4, or whatever else the desktop offers a visitor.
+            event.ignore()
+            return
+        self._director.start_over()
+        self._clock.stop()
+        self.hide()
+        try:
+            if self._log:
+                self._log.flush()
+        except DataError as error:
+            dialogs.show_error(None, "Answers not saved", f"Some answers were not saved. {error}")
+        self.closed.emit()
+
+    def _tell_whereabouts(self) -> None:
+        if self.isVisible():
+            self._workspace.visitor_moved.emit(self._director.whereabouts)
+
+    def _stay(self) -> None:
+        self._idle_seconds = 0
+        self.reminder.hide()
+        if self._director.has_visitor:
+            self._clock.start()
+        else:
+            self._clock.stop()
+
+    def _tick(self) -> None:
+        allowed = self._workspace.kiosk.idle_seconds
+        self._idle_seconds += 1
+        left = allowed - self._idle_seconds
+        if allowed and left <= 0:
+            self._director.start_over()
+        elif allowed and left <= min(_WARNING_SECONDS, allowed // 3):
+            self.reminder.set_words(f"Still there? Touch to stay. Starting over in {left}")
+            self._place_reminder()
+            self.reminder.raise_()
+            self.reminder.show()
+
+    def _place_reminder(self) -> None:
+        strip = cut(self.stage.box, "top", self.stage.box.height() * 0.8)
+        self.stage.place(self.reminder, centred(strip, min(strip.width() - 64, 1000), 150))
+
+    def _open_log(self) -> None:
+        self.log_visits(presenter.answer_log())
+
+    def log_visits(self, path: Path | None) -> None:
+        if path is None:
+            self._log = None
+        elif self._log:
+            self._log.path = path  # Visits that the old file could not take go to the new one.
+        else:
+            self._log = AnswerLog(path, table_text)
+        self._director.notice = "Answers are saved anonymously." if path else ""
+        self._report("")
+        self._flush()
+
+    def _record(self, visit: Visit) -> None:
+        if self._log:
+            self._log.add(visit)
+            self._flush()
+
+    def _flush(self) -> None:
+        if log := self._log:
+            self._workspace.jobs.start(
+                "Saving answers",
+                lambda monitor: log.flush(),
+                lambda _: self._report(""),
+                on_error=lambda error: self._report(str(error)),
+                quiet=True,
+            )
+
+    def _report(self, trouble: str) -> None:
+        # Visitors see that something is wrong, but no path.
+        self._director.trouble = "For the presenter: answers are not being saved." * bool(trouble)
+        self.stage.update()
+        self.log_trouble.emit(trouble)
+        if trouble:
+            self._workspace.told.emit(f"Answers are not being saved. {trouble}")

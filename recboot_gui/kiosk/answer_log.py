@@ -1,0 +1,89 @@
+"""Visitors' answers, appended to a CSV file with nothing that tells who gave them."""
+
+import codecs
+import secrets
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from pathlib import Path
+
+from recboot_gui.errors import DataError
+from recboot_gui.kiosk.visit import Visit
+
+HEADER = ("visit", "date", "order", "item", "title", "answer", "asked", "finished")
+
+_MOST_WAITING_VISITS = 10_000
+
+CsvText = Callable[[Iterable[Sequence[object]]], str]
+
+
+class AnswerLog:
+    """`add` is instant. `flush` writes, on any thread; what it cannot write waits for the next."""
+
+    def __init__(self, path: Path, csv_text: CsvText) -> None:
+        self.path = path
+        self._csv_text = csv_text
+        self._waiting: deque[str] = deque()
+        self._lock = threading.Lock()
+
+    def add(self, visit: Visit) -> None:
+        """Keep the day but not the time, which a bystander could match to a face."""
+        if not visit.answers or len(self._waiting) >= _MOST_WAITING_VISITS:
+            return
+        catalogue = visit.model.catalogue
+        # The letter keeps a spreadsheet from reading an id such as 12e345 as a number.
+        name, today = f"v{secrets.token_hex(6)}", date.today().isoformat()
+        rows = [
+            (
+                *(name, today, order, catalogue.ids[item], catalogue.label(item), answer.word),
+                *(_yes_or_no(item not in visit.volunteered), _yes_or_no(visit.finished)),
+            )
+            for order, (item, answer) in enumerate(visit.answers.items(), 1)
+        ]
+        self._waiting.append(self._csv_text(rows))
+
+    def flush(self) -> None:
+        with self._lock:
+            try:
+                while self._waiting:
+                    self._append(self._waiting[0].encode())
+                    self._waiting.popleft()
+            except OSError as error:
+                raise DataError(f"Could not write {self.path}: {error.strerror}.") from error
+
+    def _append(self, rows: bytes) -> None:
+        check_log(self.path)
+        with self.path.open("a+b", buffering=0) as file:
+            size = file.tell()
+            if size == 0:
+                # Excel reads accents only after a byte-order mark.
+                rows = codecs.BOM_UTF8 + self._csv_text([HEADER]).encode() + rows
+            else:
+                file.seek(size - 1)
+                rows = rows if file.read(1) == b"\n" else b"\r\n" + rows
+            try:
+                while rows:
+                    rows = rows[file.write(rows) :]
+            except OSError:
+                file.truncate(size)  # A full disk leaves no half visit behind.
+                raise
+
+
+def check_log(path: Path) -> None:
+    """Refuse a file that holds anything but answers, since appending would spoil it."""
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            first = file.readline(200)
+    except FileNotFoundError:
+        if not path.parent.is_dir():
+            raise DataError(f"The folder {path.parent} does not exist.") from None
+        return
+    except OSError as error:
+        raise DataError(f"Could not open {path}: {error.strerror}.") from error
+    if first and first.strip() != ",".join(HEADER):
+        raise DataError(f"{path} is not an answer log, so nothing is added to it.")
+
+
+def _yes_or_no(fact: bool) -> str:
+    return "yes" if fact else "no"

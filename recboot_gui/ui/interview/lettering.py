@@ -1,0 +1,80 @@
+"""Text that fits its box: it wraps, then shrinks, and only at its smallest ends in "…"."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtGui import QFont, QFontMetricsF, Qt, QTextLayout, QTextOption
+from PySide6.QtWidgets import QApplication
+
+LEADING = 1.18  # Line height, in font sizes.
+
+_SERIFS = ["Georgia", "P052", "Noto Serif", "DejaVu Serif"]
+_MOST_CHARACTERS = 400
+_SHRINK = 0.93
+
+
+@dataclass(frozen=True)
+class Style:
+    size: int
+    bold: bool = False
+    smallest: int = 0  # 0 for text that never shrinks.
+    serif: bool = False
+
+
+@dataclass(frozen=True)
+class Block:
+    font: QFont
+    lines: tuple[tuple[str, float], ...]  # Each with its width.
+
+    @property
+    def width(self) -> float:
+        return max((width for _, width in self.lines), default=0)
+
+    @property
+    def height(self) -> float:
+        return len(self.lines) * self.font.pixelSize() * LEADING
+
+
+@lru_cache(maxsize=512)
+def fit(words: str, width: float, height: float, style: Style) -> Block:
+    words = " ".join(words[:_MOST_CHARACTERS].split())
+    size, smallest = style.size, style.smallest or style.size
+    while size > smallest:
+        block = _wrap(words, width, _font(size, style), QTextOption.WrapMode.WordWrap)
+        if block.width <= width and block.height <= height:
+            return block
+        size = int(size * _SHRINK)
+    font = _font(smallest, style)
+    room = max(1, int(height / (smallest * LEADING)))
+    return _wrap(words, width, font, QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere, room)
+
+
+def _font(size: int, style: Style) -> QFont:
+    font = QApplication.font()
+    if style.serif:
+        font.setFamilies(_SERIFS)
+    font.setPixelSize(size)
+    font.setBold(style.bold)
+    # Unhinted text is as wide, in the stage's units, at every scale.
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font
+
+
+def _wrap(
+    words: str, width: float, font: QFont, mode: QTextOption.WrapMode, room: int | None = None
+) -> Block:
+    option = QTextOption()
+    option.setWrapMode(mode)
+    layout, metrics = QTextLayout(words, font), QFontMetricsF(font)
+    layout.setTextOption(option)
+    units = words.encode("utf-16-le", "replace")  # Qt counts positions in UTF-16.
+    lines: list[str] = []
+    layout.beginLayout()
+    while len(lines) != room and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        last = len(lines) + 1 == room
+        end = None if last else 2 * (line.textStart() + line.textLength())
+        part = units[2 * line.textStart() : end].decode("utf-16-le", "replace").strip()
+        lines.append(metrics.elidedText(part, Qt.TextElideMode.ElideRight, width) if last else part)
+    layout.endLayout()
+    return Block(font, tuple((part, metrics.horizontalAdvance(part)) for part in lines))

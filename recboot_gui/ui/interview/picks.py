@@ -1,0 +1,173 @@
+"""The recommendations, as rows or as a wall of cards, gliding to their new places."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QVariantAnimation
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.kiosk.visit import LIST_LENGTH, Entry
+from recboot_gui.ui import icons, text, theme
+from recboot_gui.ui.colours import mix, text_on, translucent
+from recboot_gui.ui.interview.canvas import (
+    END,
+    GAP,
+    MIDDLE,
+    START,
+    Canvas,
+    Scaled,
+    centred,
+    cut,
+    grid,
+    inset,
+    measure,
+)
+from recboot_gui.ui.interview.controls import Pressable
+from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.lettering import Style
+
+_GLIDE_MILLISECONDS = 480
+_ROW_RADIUS = 12
+
+
+class Tile(Pressable):
+    entry: Entry
+
+    def __init__(self, director: Director, parent: QWidget, as_card: bool) -> None:
+        super().__init__(parent, lambda: director.open_pick(self.entry.pick.item))
+        self._director, self._as_card = director, as_card
+        self.rank, self.opacity = 0, 1.0
+        self.spot = 0.0, QPointF()  # Its opacity and its place in the grid, in cells.
+        self.hide()
+
+    def draw(self, canvas: Canvas) -> None:
+        c = theme.colours()
+        canvas.setOpacity(self.opacity)
+        radius = 16 if self._as_card else _ROW_RADIUS
+        fill = mix(c.surface, c.accent, self.warmth)
+        canvas.plate(self.box, fill, c.border, radius, line=1)
+        if self._as_card:
+            self._draw_card(canvas)
+        else:
+            self._draw_row(canvas)
+        self.draw_focus(canvas, radius)
+
+    def _draw_row(self, canvas: Canvas) -> None:
+        c, director, pick = theme.colours(), self._director, self.entry.pick
+        room = inset(self.box, 6, 5)
+        canvas.write(str(self.rank), cut(room, "left", 34, 6), Style(21, True), c.muted, MIDDLE)
+        director.cards.paint(canvas, cut(room, "left", room.height() * 0.75, 12), pick.item, 7)
+        room = centred(room, room.width(), min(room.height(), 54))
+        top = cut(room, "top", room.height() * 0.56, 0)
+        self._draw_rating(canvas, cut(top, "right", 72, 8))
+        if self.entry.new or self.entry.rise > 0:
+            self._draw_mark(canvas, centred(cut(room, "right", 76, 0), 58, 22))
+        style = Style(22, bold=True, smallest=18)
+        title = canvas.write(director.wording.title(pick.item), top, style, c.text)
+        top.setLeft(title.right() + 9)
+        if top.width() > 48:
+            canvas.write(director.wording.year(pick.item), top, Style(17), c.muted)
+        canvas.write(director.wording.reason(pick), room, Style(17), c.muted)
+
+    def _draw_card(self, canvas: Canvas) -> None:
+        c, director, pick = theme.colours(), self._director, self.entry.pick
+        room = self.box
+        below = inset(cut(room, "bottom", 92, 0), 13, 7)
+        director.cards.paint(canvas, room, pick.item)
+        line = cut(below, "top", 32, 2)
+        canvas.write(str(self.rank), cut(line, "left", 40, 4), Style(23, True), c.accent)
+        self._draw_rating(canvas, cut(line, "left", 76, 4))
+        icons.paint(canvas, "seen", cut(line, "right", 26, 8), "muted")
+        self._draw_mark(canvas, centred(cut(line, "right", 58), 58, 23))
+        canvas.write(director.wording.reason(pick), below, Style(17), c.muted, down=START)
+
+    def _draw_rating(self, canvas: Canvas, box: QRectF) -> None:
+        icons.paint(canvas, "star", cut(box, "left", 22, 4), "warning")
+        rating, style = text.number(self.entry.pick.rating, 1), Style(21, True, smallest=12)
+        canvas.write(rating, box, style, theme.colours().text)
+
+    def _draw_mark(self, canvas: Canvas, box: QRectF) -> None:
+        c, style = theme.colours(), Style(15, bold=True)
+        if self.entry.new:
+            canvas.plate(box, c.accent, radius=box.height() / 2)
+            canvas.write("NEW", box, style, text_on(c.accent), MIDDLE)
+        elif self.entry.rise > 0:
+            canvas.plate(box, translucent(c.good, 0.16), radius=box.height() / 2)
+            room = centred(box, 20 + measure(str(self.entry.rise), box, style).width, box.height())
+            icons.paint(canvas, "arrow-up", cut(room, "left", 17, 0), "good")
+            canvas.write(str(self.entry.rise), room, style, c.good, END)
+
+
+class PickList(Scaled):
+    """Its ten tiles last for good: an item that stays keeps its own, and newcomers get the rest."""
+
+    def __init__(self, director: Director, parent: QWidget, as_cards: bool) -> None:
+        super().__init__(parent)
+        self.columns = 1
+        self.tiles: list[Tile] = []  # Those in use, best first.
+        self._director, self._gap = director, GAP if as_cards else 5
+        self._all = [Tile(director, self, as_cards) for _ in range(LIST_LENGTH)]
+        self._starts: dict[Tile, tuple[float, QPointF]] = {}
+        self._progress = 1.0
+        self._glide = QVariantAnimation(self)
+        self._glide.setDuration(_GLIDE_MILLISECONDS)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.setStartValue(0.0)
+        self._glide.setEndValue(1.0)
+        self._glide.valueChanged.connect(self._advance)
+
+    def clear(self) -> None:
+        """Let the next list fade in, with nothing gliding from an older one."""
+        self.tiles = []
+
+    def refresh(self) -> None:
+        entries, wording = self._director.visit.entries, self._director.wording
+        held = {tile.entry.pick.item: tile for tile in self.tiles}
+        kept = [held.get(entry.pick.item) for entry in entries]
+        spare = [tile for tile in self._all if tile not in kept]
+        same_order = kept == self.tiles
+        self.tiles = [tile or spare.pop() for tile in kept]
+        for place, (tile, entry) in enumerate(zip(self.tiles, entries, strict=True)):
+            tile.entry, tile.rank = entry, place + 1
+            tile.setAccessibleName(wording.catalogue.label(entry.pick.item))
+            tile.setAccessibleDescription(wording.reason(entry.pick))
+            tile.show()
+            if tile not in kept:
+                tile.spot = 0.0, self._cell(place) + QPointF(0, 0.3)
+        for tile in spare:
+            tile.hide()
+        if not same_order:
+            self._start_gliding()
+
+    def arrange(self) -> None:
+        first = grid(self.box, self.columns, LIST_LENGTH // self.columns, self._gap)[0]
+        for place, tile in enumerate(self.tiles):
+            opacity, start = self._starts[tile]
+            cell = start + (self._cell(place) - start) * self._progress
+            tile.opacity = opacity + (1 - opacity) * self._progress
+            tile.spot = tile.opacity, cell
+            across, down = first.width() + self._gap, first.height() + self._gap
+            self.place(tile, first.translated(cell.x() * across, cell.y() * down))
+        self.update()
+
+    def draw(self, canvas: Canvas) -> None:
+        if not self.tiles:
+            words = f"No {self._director.wording.nouns} are left to suggest here."
+            canvas.write(words, self.box, Style(26), theme.colours().muted, MIDDLE)
+
+    def _cell(self, place: int) -> QPointF:
+        return QPointF(place % self.columns, place // self.columns)
+
+    def _start_gliding(self) -> None:
+        self._starts = {tile: tile.spot for tile in self.tiles}
+        for tile in reversed(self.tiles):
+            if tile.spot[0] > 0:  # Climbers pass over the rest, and everyone over newcomers.
+                tile.raise_()
+        for first, second in pairwise(self.tiles):
+            QWidget.setTabOrder(first, second)
+        self._glide.stop()
+        self._progress = 0.0
+        self._glide.start()
+
+    def _advance(self, progress: float) -> None:
+        self._progress = progress
+        self.arrange()

@@ -1,0 +1,60 @@
+"""The presenter's choices on this computer.
+
+They stay in the preferences: a project from someone else must not name files to read or write.
+"""
+
+from hashlib import sha256
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication, QScreen
+
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.ui.preferences import preferences
+
+_LOG = "kiosk/answer_log"
+_DISPLAY = "kiosk/display"
+
+
+class _Notifier(QObject):
+    changed = Signal()
+
+
+_notifier = _Notifier()
+changed = _notifier.changed  # The poster folder or the answer log.
+
+
+def poster_folder(catalogue: Catalogue) -> Path | None:
+    return _path(_poster_key(catalogue))
+
+
+def answer_log() -> Path | None:
+    return _path(_LOG)
+
+
+def remember_files(catalogue: Catalogue, posters: Path | None, log: Path | None) -> None:
+    for key, path in ((_poster_key(catalogue), posters), (_LOG, log)):
+        preferences().setValue(key, str(path or ""))
+    changed.emit()
+
+
+def display() -> QScreen:
+    """Return the display last chosen, if it is still connected, or else the main one."""
+    name = preferences().value(_DISPLAY)
+    chosen = (screen for screen in QGuiApplication.screens() if screen.name() == name)
+    return next(chosen, QGuiApplication.primaryScreen())
+
+
+def remember_display(screen: QScreen) -> None:
+    preferences().setValue(_DISPLAY, screen.name())
+
+
+def _path(key: str) -> Path | None:
+    saved = preferences().value(key)
+    return Path(str(saved)) if saved else None
+
+
+def _poster_key(catalogue: Catalogue) -> str:
+    """Each dataset has its own folder: book 1 must not get the poster of film 1."""
+    ids = "\n".join(catalogue.ids).encode(errors="replace")
+    return f"kiosk/posters_{sha256(ids).hexdigest()[:16]}"

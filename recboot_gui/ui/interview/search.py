@@ -1,0 +1,136 @@
+"""Finding a favourite by its title, on a real keyboard or the one on screen."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from recboot_gui.data.ratings import Answer
+from recboot_gui.ui import icons, theme
+from recboot_gui.ui.colours import text_on, translucent
+from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid, inset
+from recboot_gui.ui.interview.controls import Button, Pressable
+from recboot_gui.ui.interview.director import Director, Place
+from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.screen import BAR, Sheet
+
+_MATCHES = 8
+_KEY_ROWS = ("1234567890", "QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
+_LONGEST_QUERY = 80
+
+
+class Match(Pressable):
+    item = 0
+
+    def __init__(self, director: Director, parent: QWidget) -> None:
+        super().__init__(parent, lambda: director.answer([self.item], Answer.LIKE))
+        self._director = director
+        self.hide()
+
+    def draw(self, canvas: Canvas) -> None:
+        c = theme.colours()
+        self._director.cards.paint(canvas, self.box, self.item)
+        canvas.plate(self.box, translucent("#ffffff", self.warmth))
+        if self._director.visit.answers.get(self.item) is Answer.LIKE:
+            badge = cut(cut(inset(self.box, 8), "top", 40), "right", 40)
+            canvas.plate(badge, c.like, radius=20)
+            icons.paint(canvas, "like", inset(badge, 8), text_on(c.like))
+        self.draw_focus(canvas)
+
+
+class SearchSheet(Sheet):
+    def __init__(self, director: Director, parent: QWidget) -> None:
+        super().__init__(director, parent)
+        self.field = QLineEdit(self, maxLength=_LONGEST_QUERY)
+        self.field.setAccessibleName("Title")
+        self.field.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.field.textChanged.connect(self._search)
+        self.field.returnPressed.connect(self._add_first)
+        self.setFocusProxy(self.field)
+        self.matches = [Match(director, self) for _ in range(_MATCHES)]
+        self.letters = {
+            letter: Button(self, letter, partial(self.field.insert, letter.lower()), size=28)
+            for letter in "".join(_KEY_ROWS)
+        }
+        self.erase = Button(self, "", self.field.backspace, "backspace", size=28)
+        self.space = Button(self, "Space", partial(self.field.insert, " "))
+        for key in (*self.letters.values(), self.erase, self.space):
+            key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.keys = {Qt.Key.Key_Escape: self.back}
+        self._job = object()
+        self._searched: str | None = None  # The text that the matches on screen are for.
+        self._add_when_found = False
+        self._found_box = QRectF()
+
+    def enter(self) -> None:
+        self._searched, self._add_when_found = None, False
+        for match in self.matches:
+            match.hide()
+        self._search()
+
+    def refresh(self) -> None:
+        wording = self.director.wording
+        self.field.setPlaceholderText(f"Search {wording.nouns}, then tap one you love")
+
+    def arrange(self) -> None:
+        super().arrange()
+        self.place(self.field, cut(self.room, "top", BAR).adjusted(164, 0, 0, 0))
+        font = self.field.font()
+        font.setPixelSize(max(8, round(28 * self.unit)))
+        self.field.setFont(font)
+        self.field.setTextMargins(round(12 * self.unit), 0, 0, 0)
+        room = self.body
+        keys = cut(room, "bottom", 400 if self.upright else 280, 20)
+        self._arrange_keys(centred(keys, min(keys.width(), 1180), keys.height()))
+        self._found_box, columns = room, 2 if self.upright else 4
+        for match, cell in zip(self.matches, grid(room, columns, _MATCHES // columns), strict=True):
+            self.place(match, cell)
+
+    def draw(self, canvas: Canvas) -> None:
+        if self._searched and self.matches[0].isHidden():
+            words = f"No {self.director.wording.nouns} here match “{self._searched}”."
+            canvas.write(words, self._found_box, Style(32), theme.colours().muted, MIDDLE)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.director.place is not Place.SEARCH:
+            self.field.setText("")  # Unlike clear(), this leaves the next visitor nothing to undo.
+            self.director.workspace.jobs.cancel(self._job)
+
+    def _arrange_keys(self, room: QRectF) -> None:
+        cells = grid(room, 10, len(_KEY_ROWS), 8)
+        for row, letters in enumerate(_KEY_ROWS):
+            for column, letter in enumerate(letters):
+                self.place(self.letters[letter], cells[10 * row + column])
+        self.place(self.erase, cells[29])
+        self.place(self.space, cells[37].united(cells[39]))
+
+    def _search(self) -> None:
+        if self.director.place is Place.SEARCH:
+            showcase, words = self.director.showcase, self.field.text()
+            self.director.workspace.jobs.start(
+                "Searching",
+                lambda monitor: showcase.search(words, _MATCHES),
+                partial(self._show_matches, words),
+                key=self._job,
+                quiet=True,
+            )
+
+    def _show_matches(self, words: str, items: list[int]) -> None:
+        if self.director.place is not Place.SEARCH:
+            return
+        self._searched = words
+        for index, match in enumerate(self.matches):
+            match.setVisible(index < len(items))
+        for match, item in zip(self.matches, items, strict=False):
+            match.item = item
+            match.setAccessibleName(self.director.wording.catalogue.label(item))
+        self.update()
+        if self._add_when_found:
+            self._add_first()
+
+    def _add_first(self) -> None:
+        """Enter adds the best match for what is typed, even if it comes before the matches do."""
+        self._add_when_found = self._searched != self.field.text()
+        if self.field.text().strip() and not self._add_when_found:
+            self.matches[0].press()

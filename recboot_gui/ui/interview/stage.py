@@ -1,0 +1,98 @@
+"""The interview as a visitor sees it, in the tab or on a whole display."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.ui import theme
+from recboot_gui.ui.interview.canvas import Scaled
+from recboot_gui.ui.interview.director import Director, Place
+from recboot_gui.ui.interview.main_screens import QuestionScreen, ResultScreen
+from recboot_gui.ui.interview.path_sheet import PathSheet
+from recboot_gui.ui.interview.screen import Screen
+from recboot_gui.ui.interview.search import SearchSheet
+from recboot_gui.ui.interview.sheets import AnswerSheet, GenreSheet, PickSheet
+from recboot_gui.ui.interview.welcome import WaitingScreen, WelcomeScreen
+from recboot_gui.ui.workspace import Workspace
+
+_LYING = (1500, 800)
+_UPRIGHT = (860, 1500)
+_COMMAND_MODIFIERS = (
+    Qt.KeyboardModifier.ControlModifier
+    | Qt.KeyboardModifier.AltModifier
+    | Qt.KeyboardModifier.MetaModifier
+)
+
+
+class Stage(Scaled):
+    def __init__(self, workspace: Workspace, kiosk: bool) -> None:
+        super().__init__()
+        self.director = director = Director(workspace, kiosk, self)
+        self.welcome = WelcomeScreen(director, self)
+        self.questions = QuestionScreen(director, self)
+        self.results = ResultScreen(director, self)
+        self.pick = PickSheet(director, self)
+        self.answers = AnswerSheet(director, self)
+        self.search = SearchSheet(director, self)
+        self.genres = GenreSheet(director, self)
+        self.path = PathSheet(director, self)
+        self._screens: dict[Place, Screen] = {
+            Place.WAITING: WaitingScreen(director, self),
+            Place.WELCOME: self.welcome,
+            Place.QUESTIONS: self.questions,
+            Place.RESULTS: self.results,
+            Place.PICK: self.pick,
+            Place.ANSWERS: self.answers,
+            Place.SEARCH: self.search,
+            Place.GENRES: self.genres,
+            Place.PATH: self.path,
+        }
+        self.current = self._screens[Place.WAITING]
+        for screen in self._screens.values():
+            screen.setVisible(screen is self.current)
+        self.setFocusProxy(self.current)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(480, 270)
+        director.changed.connect(self._refresh)
+        director.posters.changed.connect(self._repaint)
+        theme.changed.connect(self._repaint)
+
+    def arrange(self) -> None:
+        self.place(self.current, self.box)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        width, height = _UPRIGHT if self.height() > self.width() else _LYING
+        self.unit = min(self.width() / width, self.height() / height)
+        self.arrange()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A held key must not race through the questions.
+        plain = not event.isAutoRepeat() and not event.modifiers() & _COMMAND_MODIFIERS
+        typed = event.text().upper()
+        # Some layouts need Shift for digits, so the character counts before the key.
+        key = ord(typed) if len(typed) == 1 and typed.isalnum() else event.key()
+        event.setAccepted(plain and key != Qt.Key.Key_Shift and self.current.press_key(key))
+
+    def _refresh(self) -> None:
+        before, screen = self.current, self._screens[self.director.place]
+        focused = self.window().focusWidget()
+        had_focus = focused is not None and self.isAncestorOf(focused)
+        if screen is not before:
+            self.current = screen
+            screen.enter()
+        screen.refresh()
+        self.arrange()
+        screen.show()
+        self.setFocusProxy(screen)
+        if focused and had_focus and not (focused.isEnabled() and _shown_in(screen, focused)):
+            screen.setFocus()
+        if screen is not before:
+            before.hide()
+        self.update()
+
+    def _repaint(self) -> None:
+        self.update()
+
+
+def _shown_in(screen: Screen, widget: QWidget) -> bool:
+    return screen.isAncestorOf(widget) and widget.isVisibleTo(screen)

@@ -1,0 +1,131 @@
+"""The screens with nobody in front of them: the welcome, and the wait for a model."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QRadialGradient, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.ui import theme
+from recboot_gui.ui.colours import translucent
+from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut
+from recboot_gui.ui.interview.controls import Button
+from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.screen import Screen
+
+HOLD_MILLISECONDS = 4000
+
+_CORNER = 110  # The side of the square that the presenter holds to leave.
+_REST_MILLISECONDS = 3500
+_TURN_MILLISECONDS = 900
+_CARD = QRectF(-118, -165, 236, 330)
+_FAN_RADIUS = 1900
+_FAN_DEGREES = 7.9
+
+
+class WaitingScreen(Screen):
+    def draw(self, canvas: Canvas) -> None:
+        words = "Getting ready…" if self.director.workspace.model else "No interview is open."
+        canvas.write(words, self.room, Style(36), theme.colours().muted, MIDDLE)
+
+
+class WelcomeScreen(Screen):
+    """A fan of well-loved titles turns slowly. A touch anywhere, or any key, begins."""
+
+    corner_held = Signal()
+
+    def __init__(self, director: Director, parent: QWidget) -> None:
+        super().__init__(director, parent)
+        self.start = Button(
+            self, "Start", director.resume, "play", tone="accent", filled=True, size=38
+        )
+        self._hold = QTimer(self, singleShot=True)
+        self._hold.timeout.connect(self.corner_held)
+        self._position = 0.0  # How many cards have passed.
+        self._turn = QVariantAnimation(self)
+        self._turn.setDuration(_TURN_MILLISECONDS)
+        self._turn.setStartValue(0.0)
+        self._turn.setEndValue(1.0)
+        self._turn.valueChanged.connect(self._advance)
+        self._rest = QTimer(self, interval=_REST_MILLISECONDS + _TURN_MILLISECONDS)
+        self._rest.timeout.connect(self._begin_turn)
+        self._passed = 0
+
+    def press_key(self, key: int) -> bool:
+        begins = key not in (Qt.Key.Key_Escape, Qt.Key.Key_Home, Qt.Key.Key_F11)
+        if begins:
+            self.director.resume()
+        return begins
+
+    def arrange(self) -> None:
+        self.place(self.start, centred(self._parts()[3], 380, 100))
+
+    def draw(self, canvas: Canvas) -> None:
+        c, director = theme.colours(), self.director
+        title, invitation, fan, _ = self._parts()
+        glow = QRadialGradient(fan.center(), 800)
+        glow.setColorAt(0, translucent(c.accent, 0.24))
+        glow.setColorAt(1, translucent(c.accent, 0))
+        canvas.fillRect(self.box, glow)
+        canvas.write(director.wording.settings.title, title, Style(84, True, 36), c.text, MIDDLE)
+        words = (
+            f"Tell us what you think of a few {director.wording.nouns}, and get a list of your own."
+        )
+        canvas.write(words, invitation, Style(30, smallest=20), c.muted, MIDDLE)
+        self._draw_fan(canvas, fan.center())
+        footnote = cut(self.box, "bottom", 36).adjusted(32, 0, -32, 0)
+        colour = c.warning if director.trouble else c.muted
+        canvas.write(director.trouble or director.notice, footnote, Style(16), colour, MIDDLE)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if QRectF(0, 0, _CORNER, _CORNER).contains(event.position() / self.unit):
+            self._hold.start(HOLD_MILLISECONDS)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._hold.stop()
+        if self.isVisible():
+            self.director.resume()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._rest.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._rest.stop()
+        self._hold.stop()
+
+    def _parts(self) -> tuple[QRectF, QRectF, QRectF, QRectF]:
+        """Return the places of the title, the invitation, the fan and the button."""
+        tall = self.upright
+        room = centred(self.room, self.room.width() - 40, 1240 if tall else 730)
+        title, invitation = (
+            cut(room, "top", 300 if tall else 124, 0),
+            cut(room, "top", 44 + 50 * tall),
+        )
+        return title, invitation, room, cut(room, "bottom", 124)
+
+    def _draw_fan(self, canvas: Canvas, centre: QPointF) -> None:
+        favourites = self.director.showcase.favourites
+        if not favourites:
+            return
+        zoom = 1.45 if self.upright else 1.0
+        reach = min(4.0, self.box.width() / zoom / 520 + 0.3)
+        first = math.ceil(self._position - reach)
+        for index in range(first, math.floor(self._position + reach) + 1):
+            offset = index - self._position
+            canvas.save()
+            canvas.translate(centre + QPointF(0, _FAN_RADIUS * zoom - 22))
+            canvas.scale(zoom, zoom)
+            canvas.rotate(offset * _FAN_DEGREES)
+            canvas.translate(0, -_FAN_RADIUS)
+            canvas.setOpacity(min(1, reach - abs(offset)))
+            self.director.cards.paint(canvas, _CARD, favourites[index % len(favourites)], 20)
+            canvas.restore()
+
+    def _begin_turn(self) -> None:
+        self._passed = round(self._position)
+        self._turn.start()
+
+    def _advance(self, progress: float) -> None:
+        self._position = self._passed + (1 - math.cos(math.pi * progress)) / 2
+        self.update()

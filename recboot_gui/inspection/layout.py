@@ -77,7 +77,7 @@ def lay_out(tree: Tree, expanded: Bools, top: int = ROOT) -> Layout:
 
 
 def _pack(left: Floats, right: Floats) -> Floats:
-    """Return (parents, 3) offsets that keep siblings' outlines (parents, 3, rows) a column apart."""
+    """Return (parents, 3) offsets that keep outlines (parents, 3, rows) a column apart."""
 
     def apart(first: int, second: int) -> Floats:
         distance: Floats = (right[:, first] - left[:, second]).max(axis=1) + 1

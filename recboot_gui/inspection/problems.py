@@ -21,10 +21,10 @@ OVERFIT = 1.1  # Held-out RMSE is this many times the training RMSE, beyond doub
 class Kind(StrEnum):
     """The gravest first."""
 
-    HURTS = "Hurts held-out users"
+    HURTS = "Split hurts"
     OVERFIT = "Overfit"
-    MAY_HURT = "May hurt held-out users"
-    UNSEEN_RUN = "Long run of “haven't seen”"
+    MAY_HURT = "Split may hurt"
+    UNSEEN_RUN = "“Haven't seen” run"
     TINY = "Tiny branch"
 
 

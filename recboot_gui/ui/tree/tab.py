@@ -1,10 +1,25 @@
-"""The Tree tab."""
+"""The Tree tab: the drawing and the inspector side by side, and what they add to the menus."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable, Mapping
 
+from PySide6.QtCore import QPoint, QTimer, Signal
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
+
+from recboot_gui.data.ratings import Answer
+from recboot_gui.errors import DataError
+from recboot_gui.storage.tree_export import export_tree
+from recboot_gui.ui import dialogs, icons, images, theme
+from recboot_gui.ui.tree.browser import Browser
+from recboot_gui.ui.tree.editing import EditActions, OutcomeNotice
+from recboot_gui.ui.tree.inspector import Inspector
+from recboot_gui.ui.tree.picture import save_scene
+from recboot_gui.ui.tree.selection import Selection
+from recboot_gui.ui.widgets import EmptyState, column
 from recboot_gui.ui.workspace import Workspace
+
+_INSPECTOR_WIDTH = 410
+_WIDE_INSPECTOR = 800  # For the candidates' table, where the window has the room.
 
 
 class TreeTab(QWidget):
@@ -13,4 +28,147 @@ class TreeTab(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.menu_actions: dict[str, list[QAction]] = {}
+        self._workspace = workspace
+        self._visitor: Mapping[int, Answer] | None = None
+        self._traced: Mapping[int, Answer] | None = None
+        self._path_unseen = self._wide = False
+        self.selection = Selection(workspace, self)
+        self.notice = OutcomeNotice(self.selection)
+        self.browser = Browser(self.selection, self.notice)
+        self.edit_actions = EditActions(self.selection, self)
+        self.inspector = Inspector(self.selection, self.edit_actions)
+        self.inspector.setMinimumWidth(_INSPECTOR_WIDTH - 20)
+        self.empty = EmptyState("tree", "", "Open", self._get_started)
+
+        self._splitter = QSplitter(childrenCollapsible=False)
+        self._splitter.addWidget(self.browser)
+        self._splitter.addWidget(self.inspector)
+        self._splitter.setStretchFactor(0, 1)
+        self._splitter.setSizes([_INSPECTOR_WIDTH, _INSPECTOR_WIDTH])
+        self._content = QWidget()
+        self._content.setLayout(column(self._splitter, margin=theme.SPACING))
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._content)
+
+        browser, keys = self.browser, QKeySequence.StandardKey
+        self.menu_actions: dict[str, list[QAction]] = {
+            "Export": [
+                self._action("export", "Tree view as a picture…", self._export_picture),
+                self._action("tree", "Tree as GraphML or JSON…", self._export_graph),
+            ],
+            "Edit": list(self.edit_actions.by_kind.values()),
+            "View": [
+                self._action("search", "Find in the tree", browser.find_box.setFocus, keys.Find),
+                self._action("fit", "Fit the tree to the window", browser.canvas.fit, "Ctrl+0"),
+                self._action("focus", "Only this subtree, or the whole tree", browser.toggle_focus),
+            ],
+        }
+
+        browser.navigator.changed.connect(self._refresh)
+        browser.canvas.menu_requested.connect(self._show_menu)
+        self.inspector.page_changed.connect(self._share_width)
+        self.inspector.problems.found.connect(browser.navigator.mark_problems)
+        self.inspector.trace.traced.connect(self._follow_trace)
+        workspace.state_changed.connect(self._refresh)
+        workspace.visitor_moved.connect(self._follow_visitor)
+        workspace.data_changed.connect(self._forget_visitor)
+        workspace.path_requested.connect(self._show_visitor)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+        if self._path_unseen:  # The canvas has its size only once the event loop has run.
+            QTimer.singleShot(0, self, self._show_visitor)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._refresh()
+
+    def _action(
+        self,
+        icon: str,
+        words: str,
+        do: Callable[[], object],
+        keys: QKeySequence.StandardKey | str = "",
+    ) -> QAction:
+        action = QAction(icons.icon(icon), words, self)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: do())
+        return action
+
+    def _refresh(self) -> None:
+        workspace, growing = self._workspace, self.browser.navigator.sapling is not None
+        ready = workspace.model is not None and not growing
+        self._stack.setCurrentWidget(self._content if ready or growing else self.empty)
+        self.inspector.setEnabled(ready)
+        self.inspector.setVisible(workspace.model is not None)
+        self.edit_actions.set_on_show(self.isVisible())
+        for action in self.menu_actions["Export"]:
+            action.setEnabled(ready)
+        for action in self.menu_actions["View"]:
+            action.setEnabled(ready and self.isVisible())
+        sentence, offer = "Open some ratings, and their tree of questions appears here.", "Open…"
+        if workspace.busy:
+            sentence, offer = "Training. The tree appears here as it grows.", ""
+        elif workspace.project:
+            sentence, offer = "These ratings have no tree yet.", "Train…"
+        self.empty.sentence.setText(sentence)
+        self.empty.button.setText(offer)
+        self.empty.button.setVisible(bool(offer))
+
+    def _get_started(self) -> None:
+        (self.train_requested if self._workspace.project else self.open_requested).emit()
+
+    def _share_width(self) -> None:
+        if self._wide != self.inspector.wants_width:
+            self._wide = self.inspector.wants_width
+            whole = sum(self._splitter.sizes())
+            width = min(_WIDE_INSPECTOR, round(whole * 0.56)) if self._wide else _INSPECTOR_WIDTH
+            self._splitter.setSizes([whole - width, width])
+
+    def _show_menu(self, where: QPoint) -> None:
+        menu = QMenu(self)
+        menu.addActions(self.menu_actions["Edit"])
+        menu.addSeparator()
+        menu.addActions(self.menu_actions["View"][1:])
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(where)
+
+    def _follow_visitor(self, answers: Mapping[int, Answer] | None) -> None:
+        self._visitor = answers
+        self._show_visitor()
+
+    def _forget_visitor(self) -> None:
+        self._follow_visitor(None)
+
+    def _show_visitor(self) -> None:
+        """While the tab is out of sight, an answer costs the interview no drawing."""
+        self._path_unseen = not self.isVisible()
+        if self.isVisible():
+            self.browser.navigator.light(self._traced if self._visitor is None else self._visitor)
+
+    def _follow_trace(self, answers: Mapping[int, Answer] | None) -> None:
+        if answers != self._traced:
+            self._traced = answers
+            self.browser.navigator.light(self._visitor if answers is None else answers)
+
+    def _export_picture(self) -> None:
+        path = dialogs.pick_save_path(self, "Export the tree view", "tree.png", images.FILTERS)
+        if path and (scene := self.browser.canvas.scene):
+            try:
+                save_scene(scene, path)
+            except DataError as error:
+                dialogs.show_error(self, "Could not export the tree", str(error))
+            else:
+                self._workspace.told.emit(f"Saved {path.name}.")
+
+    def _export_graph(self) -> None:
+        filters = "GraphML (*.graphml);;JSON (*.json)"
+        path = dialogs.pick_save_path(self, "Export the tree", "tree.graphml", filters)
+        model, index = self.selection.model, self.selection.index
+        if path and model:
+            self._workspace.jobs.start(
+                "Exporting the tree",
+                lambda _: export_tree(model, index, path),
+                lambda _: self._workspace.told.emit(f"Saved {path.name}."),
+            )

@@ -9,8 +9,10 @@ from recboot_gui.trees.edits import Action, Edit, Plan
 from recboot_gui.trees.growing import Rules
 from recboot_gui.trees.tree import ROOT, Route, Stop, Tree
 from recboot_gui.ui import text
+from recboot_gui.ui.tree.scene import Scene
 
 EVERYONE = "Everyone"
+NOBODY_HELD_OUT = "No held-out user reaches this node."
 
 _VERBS = ("liked", "disliked", "haven't seen")
 _ENDS = {
@@ -43,6 +45,25 @@ def who(route: Route, catalogue: Catalogue) -> str:
         return EVERYONE
     *first, last = (f"{_VERBS[answer]} {catalogue.label(item)}" for item, answer in route)
     return f"People who {', '.join(first)}{' and ' * bool(first)}{last}"
+
+
+def node_tip(scene: Scene, node: int) -> str:
+    tree, stats = scene.tree, scene.stats
+    lines = [
+        node_title(tree, scene.catalogue, node),
+        step_into(tree, scene.catalogue, node),
+        f"Training: {size(tree.users[node], tree.ratings[node])}",
+    ]
+    if stats:
+        lines[-1] += f", RMSE {text.number(stats.train_rmse[node])}"
+        held = size(stats.heldout_users[node], stats.heldout_ratings[node])
+        held = f"Held out: {held}, RMSE {text.number(stats.heldout_rmse[node])}"
+        lines.append(held if stats.heldout_users[node] else NOBODY_HELD_OUT)
+    return "\n".join(lines)
+
+
+def size(users: int, ratings: int) -> str:
+    return f"{text.count(users, 'user')}, {text.count(ratings, 'rating')}"
 
 
 def figure(measure: Measure, value: float) -> str:
@@ -124,3 +145,9 @@ def finding(problem: Problem, tree: Tree, catalogue: Catalogue) -> str:
         return f"The RMSE of its {users} exceeds the training RMSE by {change(evidence)}."
     title = node_title(tree, catalogue, node)
     return f"Asking about {title} moves the RMSE of {users} by {change(evidence)}."
+
+
+def place(problem: Problem, tree: Tree, catalogue: Catalogue) -> str:
+    """Name a harmful split by its question, and any other node by the answer into it."""
+    name = node_title if problem.kind in (Kind.HURTS, Kind.MAY_HURT) else step_into
+    return name(tree, catalogue, problem.node)

@@ -1,0 +1,57 @@
+"""The answers that lead to the selected node. Each is a way back up."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from recboot_gui.trees.tree import ROOT
+from recboot_gui.ui import icons, text
+from recboot_gui.ui.tree import wording
+from recboot_gui.ui.tree.selection import Selection
+from recboot_gui.ui.widgets import STRETCH, button, row
+
+_FRAME = 46  # What a step's icon and padding take.
+
+
+class Breadcrumb(QWidget):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__()
+        self.setAccessibleName("Path")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._selection = selection
+        self.steps: list[QPushButton] = []
+        self._row = row(STRETCH, spacing=0)
+        self.setLayout(self._row)
+        selection.node_changed.connect(self._refresh)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not (model := self._selection.model):
+            return
+        tree, metrics = self._selection.tree, self.fontMetrics()
+        nodes = tree.lineage(self._selection.node)
+        while len(self.steps) < len(nodes):
+            self._add_step(len(self.steps))
+        spare = self.width() - self.steps[ROOT].sizeHint().width()
+        room = spare // max(len(nodes) - 1, 1) - _FRAME
+        for step, node in zip(self.steps[1:], nodes[1:], strict=False):
+            answer = tree.answer_into(node)
+            name = model.catalogue.name(int(tree.question[tree.parent[node]]))
+            short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(room, 0))
+            step.setText(text.no_shortcut(short))
+            step.setIcon(icons.icon(answer.word, answer.word))
+            step.setToolTip(text.tooltip(wording.step_into(tree, model.catalogue, node)))
+        for depth, step in enumerate(self.steps):
+            step.setVisible(depth < len(nodes))
+
+    def _add_step(self, depth: int) -> None:
+        selection = self._selection
+
+        def go() -> None:
+            selection.jump_to(selection.tree.lineage(selection.node)[depth])
+
+        self.steps.append(button(wording.EVERYONE, go, role="flat"))
+        self._row.insertWidget(depth, self.steps[-1])

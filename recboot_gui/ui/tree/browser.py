@@ -1,0 +1,143 @@
+"""The drawing with its controls: tree, colours, depth, search, zoom, path and legend."""
+
+from itertools import cycle
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QFrame, QSpinBox, QWidget
+
+from recboot_gui.arrays import Ints
+from recboot_gui.inspection.measures import Measure, measures_of
+from recboot_gui.limits import MAX_DEPTH
+from recboot_gui.trees.tree import ROOT
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.tree.breadcrumb import Breadcrumb
+from recboot_gui.ui.tree.canvas import ZOOM_STEP, Canvas
+from recboot_gui.ui.tree.legend import Legend
+from recboot_gui.ui.tree.navigator import Navigator
+from recboot_gui.ui.tree.overview import Overview
+from recboot_gui.ui.tree.selection import Selection
+from recboot_gui.ui.widgets import column, row, search_box, tool_button
+
+
+class Browser(QWidget):
+    def __init__(self, selection: Selection, notice: QWidget) -> None:
+        super().__init__()
+        self._selection = selection
+        self.canvas = canvas = Canvas()
+        self.overview = Overview(canvas)
+        self.navigator = Navigator(selection, canvas)
+        self.breadcrumb = Breadcrumb(selection)
+        self._legend = Legend()
+        self._matches = cycle(list[int]())
+
+        self.tree_box = QSpinBox(prefix="Tree ", minimum=1, wrapping=True, keyboardTracking=False)
+        self.tree_box.setAccessibleName("Tree of the ensemble")
+        self.colour_box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.colour_box.setAccessibleName("Colour by")
+        self.colour_box.setToolTip("Colour by")
+        self.depth_box = QSpinBox(prefix="Depth ", maximum=MAX_DEPTH, keyboardTracking=False)
+        self.depth_box.setSpecialValueText("Depth: auto")
+        self.depth_box.setAccessibleName("Depth shown")
+        self.depth_box.setToolTip("How many questions deep the tree is unfolded")
+        self.find_box = search_box("Find")
+        self._tally = text.label(role="muted")
+        self.focus_button = tool_button("focus", "Show only this subtree", self.toggle_focus)
+        self.focus_button.setCheckable(True)
+        self.fit_button = tool_button("fit", "Fit to the window", canvas.fit)
+        self.zoom_in = tool_button("plus", "Zoom in", lambda: canvas.zoom_by(ZOOM_STEP))
+        self.zoom_out = tool_button("minus", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP))
+
+        self._controls = QWidget()
+        self._controls.setLayout(
+            row(self.tree_box, self.colour_box, self.depth_box, self.find_box, self._tally)
+        )
+        tools = row(self.focus_button, self.zoom_out, self.zoom_in, self.fit_button, spacing=0)
+        footer = row(self._legend, tools)
+        footer.setStretch(0, 1)
+        footer.setContentsMargins(theme.SPACING, 0, 0, 0)
+        sheet = QFrame()
+        theme.set_role(sheet, "card")
+        inside = column(self.breadcrumb, canvas, footer, margin=4, spacing=0)
+        inside.setStretch(1, 1)
+        sheet.setLayout(inside)
+        outside = column(self._controls, sheet, notice)
+        outside.setStretch(1, 1)
+        self.setLayout(outside)
+
+        self.tree_box.valueChanged.connect(self._switch_tree)
+        self.colour_box.textActivated.connect(self._colour_by)
+        self.depth_box.valueChanged.connect(self._set_depth)
+        self.find_box.textChanged.connect(self._find)
+        self.find_box.returnPressed.connect(self._next_match)
+        self.navigator.changed.connect(self._refresh)
+        selection.tree_changed.connect(self._follow_tree)
+        selection.node_changed.connect(self._refresh)
+        selection.workspace.kiosk_changed.connect(self._refresh)
+        self._follow_tree()
+        self._refresh()
+
+    def toggle_focus(self) -> None:
+        self.navigator.focus_on(self._selection.node if self.navigator.top == ROOT else ROOT)
+
+    def _switch_tree(self, number: int) -> None:
+        self._selection.show_tree(number - 1)
+
+    def _colour_by(self, name: str) -> None:
+        self.navigator.colour_by(Measure(name))
+
+    def _set_depth(self, depth: int) -> None:
+        self.navigator.unfold(depth or None)
+
+    def _follow_tree(self) -> None:
+        selection = self._selection
+        if model := selection.model:
+            with QSignalBlocker(self.tree_box), QSignalBlocker(self.depth_box):
+                self.tree_box.setMaximum(len(model.trees))
+                self.tree_box.setSuffix(f" of {len(model.trees)}")
+                self.tree_box.setValue(selection.index + 1)
+                self.depth_box.setMaximum(max(int(selection.tree.depth[-1]), 1))
+            self.colour_box.clear()
+            self.colour_box.addItems(measures_of(model.stats[selection.index]))
+        self.tree_box.setVisible(model is not None and len(model.trees) > 1)
+        self._find(jump=False)
+
+    def _refresh(self) -> None:
+        settled = self.navigator.sapling is None
+        focused = self.navigator.top != ROOT
+        for widget in (self._controls, self.breadcrumb):
+            widget.setEnabled(settled)
+        self.focus_button.setChecked(focused)
+        self.focus_button.setEnabled(settled and (focused or self._selection.node != ROOT))
+        self.find_box.setPlaceholderText(f"Find {self._selection.noun} in the tree")
+        if scene := self.canvas.scene:
+            self._legend.set_scene(scene)
+            self.colour_box.setCurrentText(scene.shading.measure)
+
+    def _find(self, _: str = "", *, jump: bool = True) -> None:
+        jobs, model = self._selection.workspace.jobs, self._selection.model
+        query = self.find_box.text().strip()
+        jobs.cancel(id(self))
+        self._matches = cycle(list[int]())
+        if not model or not query:
+            self._tally.hide()
+            self.navigator.mark_found(())
+            return
+        questions = self._selection.tree.question
+
+        def show(items: Ints) -> None:
+            nodes = np.flatnonzero(np.isin(questions, items)).tolist()
+            self._matches = cycle(nodes)
+            self._tally.setText(text.count(len(nodes), "node") if nodes else "Not asked")
+            self._tally.setToolTip("Enter goes to the next one")
+            self._tally.show()
+            self.navigator.mark_found(nodes)
+            if jump:
+                self._next_match()
+
+        search = model.catalogue.search
+        jobs.start("Searching", lambda _: search(query), show, key=id(self), quiet=True)
+
+    def _next_match(self) -> None:
+        if (node := next(self._matches, None)) is not None:
+            self._selection.jump_to(node)

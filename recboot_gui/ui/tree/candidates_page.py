@@ -1,0 +1,230 @@
+"""The questions that competed at the selected node, as a table and a scatter plot."""
+
+import numpy as np
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QComboBox, QSplitter
+
+from recboot_gui.arrays import Ints
+from recboot_gui.inspection import candidates
+from recboot_gui.inspection.candidates import LEADERS, ROUNDS, Contest
+from recboot_gui.inspection.measures import enough_heldout
+from recboot_gui.model import Model
+from recboot_gui.trees.edits import Action
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.colours import mix
+from recboot_gui.ui.scatter import Scatter
+from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tree import wording
+from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.widgets import button, column, row, search_box
+
+_TYPING_MILLISECONDS = 250
+_HELDOUT = "Held-out gain"
+_AXES = (_HELDOUT, "Popularity", "Contention", "Coverage")
+
+
+class CandidatesPage(Page):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection, "table", per_node=True)
+        self.contest: Contest | None = None
+        self.items: Ints = np.arange(0)  # The item in each row.
+        self._columns: dict[str, Column] = {}
+        self.search = search_box("Search")
+        self.table = Table("Candidates")
+        self.scatter = Scatter("Candidates by gain")
+        self.axis_box = QComboBox()
+        self.axis_box.setAccessibleName("Plot gain against")
+        self.axis_box.addItems([f"Plot {name.lower()}" for name in _AXES])
+        self.resample_button = button(
+            "Resample",
+            self._resample,
+            icon="restart",
+            tip=f"Draw the training users anew {ROUNDS} times, and count how often each of the "
+            f"{LEADERS} leading candidates wins.",
+        )
+        self.ask_button = button("Ask this instead", self._ask, role="primary")
+        self.ban_button = button("Ban", self._ban, icon="ban", tip="Never ask this, in any tree")
+        self.status = text.ElidedLabel(role="muted")
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+
+        views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=True)
+        views.addWidget(self.table)
+        views.addWidget(self.scatter)
+        views.setSizes([580, 420])
+        footer = row(self.status, self.ban_button, self.ask_button)
+        footer.setStretch(0, 1)
+        content = column(row(self.search, self.axis_box, self.resample_button), views, footer)
+        content.setStretch(1, 1)
+        self.set_content(content)
+
+        self.search.textChanged.connect(self._search)
+        self._typing.timeout.connect(self._look_up)
+        self.table.row_selected.connect(self._choose)
+        self.scatter.row_selected.connect(self._choose)
+        self.axis_box.activated.connect(self._plot)
+        selection.workspace.state_changed.connect(self._enable)
+
+    @property
+    def item(self) -> int | None:
+        chosen = self.table.selected_row()
+        return None if chosen is None else int(self.items[chosen])
+
+    def fill(self, model: Model) -> None:
+        probe, node = self.selection.probe, self.selection.node
+        self.contest = None
+        self.table.set_columns([])
+        self.scatter.set_points([], [], str)
+        self.search.setPlaceholderText(f"Search, or look up any {self.selection.noun}")
+        self.status.setText("Scoring the candidates…")
+        self._enable()
+        if probe:
+            self.work(lambda monitor: candidates.contest_at(probe, node, monitor), self._begin)
+        else:
+            self.say(NEEDS_RATINGS)
+
+    def _begin(self, contest: Contest) -> None:
+        self._show(contest)
+        self._look_up()
+
+    def _show(self, contest: Contest) -> None:
+        selected = self.item if self.contest else contest.chosen
+        self.contest, self.items = contest, contest.items
+        self._columns = {each.name: each for each in self._columns_of(contest)}
+        self.table.set_columns(list(self._columns.values()))
+        for place in np.flatnonzero(self.items == selected).tolist():
+            self.table.select_row(place)
+        self._plot()
+        held = contest.probe.model.stats[contest.probe.index].heldout_users[contest.node]
+        competed = text.count(len(contest.ranked), "candidate")
+        self.status.setText(f"{competed}, {text.count(held, 'held-out user')}")
+        self._enable()
+
+    def _columns_of(self, contest: Contest) -> list[Column]:
+        items, stats, model = self.items, contest.stats, contest.probe.model
+        heldout = contest.heldout_gains[items]
+        trusted = enough_heldout(model.stats[contest.probe.index])[contest.node]
+        titles = [model.catalogue.label(item) for item in items.tolist()]
+
+        def standing(place: int) -> tuple[str | None, str]:
+            if items[place] == contest.chosen:
+                return theme.colours().accent, "\nAsked here"
+            if contest.competed[items[place]]:
+                return None, ""
+            return theme.colours().muted, "\nLooked up; it did not compete"
+
+        def judged(place: int) -> str:
+            colours = theme.colours()
+            if not trusted or np.isnan(heldout[place]):
+                return colours.faint
+            return colours.good if heldout[place] > 0 else colours.bad
+
+        def answers(place: int) -> str:
+            counts = enumerate(contest.answers(items[place]))
+            return ", ".join(f"{text.answer_word(k)} {text.count(n)}" for k, n in counts)
+
+        def bar(painter: QPainter, box: QRect, place: int) -> None:
+            _paint_answers(painter, box, contest.answers(items[place]))
+
+        wins = Column("Wins", contest.wins[items], text.percent, "Share of the resamples won")
+        return [
+            Column(
+                self.selection.noun.capitalize(),
+                titles,
+                stretch=True,
+                colour=lambda place: standing(place)[0],
+                cell_tip=lambda place: titles[place] + standing(place)[1],
+            ),
+            Column("Gain", contest.gains[items], wording.gain, "On the training users"),
+            *([] if np.isnan(contest.wins).all() else [wins]),
+            Column(
+                _HELDOUT,
+                heldout,
+                lambda value: text.number(value, 4, signed=True),
+                "How far this one question lowers the RMSE of the node's held-out users. "
+                "Worked out for the leaders, and for any row that you select or search for.",
+                colour=judged,
+            ),
+            Column(
+                "Answers",
+                stats.likes[items],
+                tip="Like, dislike and haven't seen, among the node's training users",
+                width=76,
+                cell_tip=answers,
+                paint=bar,
+            ),
+            Column("Popularity", stats.popularity[items], tip="Ratings by the node's users"),
+            Column("Contention", stats.contention[items], tip="Entropy of those ratings, in bits"),
+            Column("Coverage", stats.coverage[items], tip="Other ratings by the same users"),
+        ]
+
+    def _plot(self) -> None:
+        if not self.contest:
+            return
+        name = _AXES[self.axis_box.currentIndex()]
+        titles, gains = next(iter(self._columns.values())), self._columns["Gain"]
+        other = self._columns[name]
+
+        def describe(place: int) -> str:
+            return f"{titles.shown(place)}\nGain {gains.shown(place)}\n{name} {other.shown(place)}"
+
+        self.scatter.set_labels("Gain on training users", name)
+        self.scatter.set_points(gains.values, other.values, describe)
+        self.scatter.select_row(self.table.selected_row())
+
+    def _search(self, query: str) -> None:
+        self.table.search(query)
+        self._enable()
+        self._typing.start()
+
+    def _look_up(self) -> None:
+        query, contest = self.search.text().strip(), self._current()
+        if contest and query:
+            self.work(lambda monitor: candidates.looked_up(contest, query, monitor), self._show)
+
+    def _choose(self, place: int) -> None:
+        if self.table.selected_row() != place:
+            self.table.select_row(place)
+        self.scatter.select_row(place)
+        self._enable()
+        contest, item = self._current(), self.items[place : place + 1]
+        if contest and np.isnan(contest.heldout_gains[item[0]]):
+            self.work(lambda monitor: candidates.scored(contest, item, monitor), self._show)
+
+    def _resample(self) -> None:
+        if contest := self._current():
+            self.work(lambda m: candidates.resampled(contest, m), self._show, "Resampling")
+
+    def _current(self) -> Contest | None:
+        """A hidden page may still hold another node's contest."""
+        contest, selection = self.contest, self.selection
+        fresh = contest and contest.probe is selection.probe and contest.node == selection.node
+        return contest if fresh else None
+
+    def _enable(self) -> None:
+        editable = self.selection.workspace.can_edit and self.item is not None
+        asked = self.contest is not None and self.item == self.contest.chosen
+        self.ask_button.setEnabled(editable and not asked)
+        self.ban_button.setEnabled(editable)
+        self.resample_button.setEnabled(
+            self.contest is not None and bool(self.contest.competed.any())
+        )
+
+    def _ask(self) -> None:
+        self._edit(Action.ASK)
+
+    def _ban(self) -> None:
+        self._edit(Action.BAN)
+
+    def _edit(self, action: Action) -> None:
+        if self.item is not None:
+            self.selection.workspace.edit(self.selection.edit_here(action, self.item))
+
+
+def _paint_answers(painter: QPainter, box: QRect, counts: tuple[int, int, int]) -> None:
+    colours, left = theme.colours(), float(box.left())
+    fills = (colours.like, colours.dislike, mix(colours.surface, colours.unknown, 0.3))
+    for count, fill in zip(counts, fills, strict=True):
+        width = box.width() * count / max(sum(counts), 1)
+        painter.fillRect(QRectF(left, box.center().y() - 4, width, 10), QColor(fill))
+        left += width

@@ -1,0 +1,222 @@
+"""The surface on which a tree is panned, zoomed and clicked."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QInputDevice,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+
+from recboot_gui.ui import text
+from recboot_gui.ui.tree import wording
+from recboot_gui.ui.tree.painting import FULL_DETAIL, paint_scene
+from recboot_gui.ui.tree.scene import CARD, HANDLE, Camera, Scene, zoom_to_fit
+
+ZOOM_STEP = 1.25
+READABLE = 0.85
+
+_LARGEST_FIT = 1.25
+_LARGEST = 3.0
+_PADDING = 14
+_LABEL_ROOM = 34  # Above a card, for the answer that leads to it.
+
+
+class Canvas(QWidget):
+    """Shows what it is given, and only reports what is done to it."""
+
+    clicked = Signal(int)
+    toggled = Signal(int)
+    key_pressed = Signal(object)  # A Qt.Key: an arrow, Home or Space.
+    menu_requested = Signal(QPoint)
+    moved = Signal()
+    resized = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Tree")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setMinimumSize(320, 200)
+        self.scene: Scene | None = None
+        self.camera = Camera()
+        self.selected: int | None = None
+        self.fitted = True  # Until the view is moved, it follows the size of the window.
+        self._pressed: QPointF | None = None
+        self._dragging = False
+
+    @property
+    def room(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
+
+    def set_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        self._look(self.camera, self.fitted)
+
+    def set_selected(self, node: int | None) -> None:
+        self.selected = node
+        self._look(self.camera, self.fitted)
+
+    def card(self, node: int) -> QRectF:
+        """Return where a node on show is drawn."""
+        return self._around(node, CARD)
+
+    def handle(self, node: int) -> QRectF:
+        return self._around(node, HANDLE)
+
+    def fit(self) -> None:
+        if self.scene:
+            self._look(Camera.fitting(self.scene.layout, self.room, _LARGEST_FIT), fitted=True)
+
+    def pan(self, by: QPointF) -> None:
+        self._look(self.camera.moved(by))
+
+    def centre_on(self, column: float, row: float) -> None:
+        self.pan(self.room.center() - self.camera.point(column, row))
+
+    def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
+        if not self.scene:
+            return
+        layout, size = self.scene.layout, self.room.size()
+        least = min(zoom_to_fit(layout.width, layout.height, size), FULL_DETAIL) / ZOOM_STEP
+        camera = Camera.at(min(max(self.camera.zoom * factor, least), _LARGEST), layout, size)
+        around = self.room.center() if around is None else around
+        self._look(camera.moved(around - camera.point(*self.camera.spot(around))))
+
+    def keep_in_view(self, node: int) -> None:
+        """Pan as little as it takes."""
+        box = self.card(node).united(self.handle(node))
+        box.setTop(box.top() - _LABEL_ROOM * self.camera.zoom * bool(node))
+        room = self.room.adjusted(-1, -1, 1, 1)
+        across = max(room.left() - box.left(), 0) + min(room.right() - box.right(), 0)
+        down = max(room.top() - box.top(), 0) + min(room.bottom() - box.bottom(), 0)
+        if across or down:
+            self.pan(QPointF(across, down))
+
+    def frame(self, nodes: Sequence[int], least: float = READABLE) -> None:
+        """Show these nodes at a zoom of `least` or more; if they do not fit, the last of them."""
+        assert self.scene
+        layout, room = self.scene.layout, self.room
+        if self.camera.zoom >= least and all(room.contains(self.card(n).center()) for n in nodes):
+            self.keep_in_view(nodes[-1])
+            return
+        places = layout.place_of[list(nodes)]
+        columns, rows = layout.columns[places], layout.rows[places]
+        fitting = zoom_to_fit(float(np.ptp(columns)), float(np.ptp(rows)), room.size())
+        camera = Camera.at(min(max(fitting, least), 1), layout, room.size())
+        box = camera.box(columns.min(), columns.max(), rows.min(), rows.max())
+        self._look(camera.moved(room.center() - box.center()))
+        self.keep_in_view(nodes[-1])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.scene:
+            with QPainter(self) as painter:
+                paint_scene(painter, self.scene, self.camera, QRectF(event.rect()), self.selected)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.fitted:
+            self.fit()
+        elif event.oldSize().isValid():
+            grown = QSizeF(event.size() - event.oldSize()) / 2
+            self.pan(QPointF(grown.width(), grown.height()))
+        self.resized.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed, self._dragging = event.position(), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        shape = Qt.CursorShape
+        if self._pressed is None:
+            over = self._node_at(event.position()) is not None
+            self.setCursor(shape.PointingHandCursor if over else shape.OpenHandCursor)
+            return
+        by = event.position() - self._pressed
+        if self._dragging or by.manhattanLength() >= QApplication.startDragDistance():
+            self._pressed, self._dragging = event.position(), True
+            self.setCursor(shape.ClosedHandCursor)
+            self.pan(by)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        is_click, self._pressed = self._pressed is not None and not self._dragging, None
+        if is_click and (node := self._node_at(event.position())) is not None:
+            (self.toggled if self._on_handle(node, event.position()) else self.clicked).emit(node)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        node = self._node_at(event.position())
+        if node is not None and not self._on_handle(node, event.position()):
+            self.toggled.emit(node)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        if by_mouse and (node := self._node_at(QPointF(event.pos()))) is not None:
+            self.clicked.emit(node)
+        self.menu_requested.emit(event.globalPos())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        touchpad = event.deviceType() == QInputDevice.DeviceType.TouchPad
+        if touchpad and not event.modifiers() and not event.pixelDelta().isNull():
+            self.pan(QPointF(event.pixelDelta()))
+        else:
+            self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, keys = event.key(), Qt.Key
+        if key in (keys.Key_Plus, keys.Key_Equal, keys.Key_Minus):
+            self.zoom_by(1 / ZOOM_STEP if key == keys.Key_Minus else ZOOM_STEP)
+        elif keys.Key_Left <= key <= keys.Key_Down or key in (keys.Key_Home, keys.Key_Space):
+            self.key_pressed.emit(keys(key))
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            node, words = self._node_at(QPointF(event.pos())), ""
+            if self.scene and node is not None:
+                words = wording.node_tip(self.scene, node)
+            QToolTip.showText(event.globalPos(), text.tooltip(words), self)
+            return True
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self.zoom_by(1 + event.value(), event.position())
+            return True
+        return super().event(event)
+
+    def _look(self, camera: Camera, fitted: bool = False) -> None:
+        self.camera, self.fitted = camera, fitted
+        self.update()
+        self.moved.emit()
+
+    def _around(self, node: int, box: QRectF) -> QRectF:
+        assert self.scene
+        layout, zoom = self.scene.layout, self.camera.zoom
+        place = layout.place_of[node]
+        point = self.camera.point(layout.columns[place], layout.rows[place])
+        return QRectF(point + box.topLeft() * zoom, box.size() * zoom)
+
+    def _node_at(self, point: QPointF) -> int | None:
+        """From afar, a node can be hit a little outside its tiny block."""
+        if not self.scene:
+            return None
+        (x, y), zoom = self.camera.points(self.scene.layout), self.camera.zoom
+        across, down = np.abs(x - point.x()), point.y() - y
+        near = (across <= max(CARD.right() * zoom, 5)) & (down >= -3)
+        near &= down <= max(HANDLE.bottom() * zoom, 14)
+        if not near.any():
+            return None
+        return int(self.scene.layout.nodes[np.argmin(np.where(near, across, np.inf))])
+
+    def _on_handle(self, node: int, point: QPointF) -> bool:
+        assert self.scene
+        drawn = self.camera.zoom >= FULL_DETAIL and not self.scene.tree.is_leaf(node)
+        return drawn and self.handle(node).contains(point)

@@ -1,0 +1,116 @@
+"""The actions that change the selected node, and the notice of what a change did."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+
+from recboot_gui.inspection.differences import Difference
+from recboot_gui.inspection.edit_outcome import edit_outcome
+from recboot_gui.inspection.layout import nearest
+from recboot_gui.limits import MAX_DEPTH
+from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.ui import icons, text
+from recboot_gui.ui.tree import wording
+from recboot_gui.ui.tree.scene import EDIT_ICONS
+from recboot_gui.ui.tree.selection import Selection
+from recboot_gui.ui.widgets import Notice, NoticeKind
+from recboot_gui.ui.workspace import Change
+
+
+class EditActions(QObject):
+    choice_wanted = Signal()  # Another question is to be asked, and has yet to be chosen.
+    changed = Signal()
+
+    def __init__(self, selection: Selection, parent: QObject) -> None:
+        super().__init__(parent)
+        self._selection = selection
+        self._on_show = False
+        self.by_kind = {kind: QAction(icons.icon(EDIT_ICONS[kind]), "", self) for kind in Action}
+        for kind, action in self.by_kind.items():
+            action.triggered.connect(lambda _=False, kind=kind: self._do(kind))
+        selection.node_changed.connect(self._refresh)
+        selection.workspace.state_changed.connect(self._refresh)
+        self._refresh()
+
+    def set_on_show(self, on_show: bool) -> None:
+        """Nothing is edited from a menu while the node that it would change is out of sight."""
+        self._on_show = on_show
+        self._refresh()
+
+    def _edit(self, kind: Action) -> Edit:
+        selection = self._selection
+        if kind in (Action.PRUNE, Action.GROW):
+            return selection.edit_here(kind)
+        return selection.edit_here(kind, int(selection.tree.question[selection.node]))
+
+    def _pinned(self) -> bool:
+        model = self._selection.model
+        return model is not None and self._edit(Action.PIN) in model.edits
+
+    def _do(self, kind: Action) -> None:
+        workspace = self._selection.workspace
+        if kind is Action.ASK:
+            self.choice_wanted.emit()
+        elif kind is Action.PIN and self._pinned():
+            workspace.revoke(self._edit(kind))
+        else:
+            workspace.edit(self._edit(kind))
+
+    def _refresh(self) -> None:
+        selection, noun = self._selection, text.no_shortcut(self._selection.noun)
+        asks = room = False
+        if selection.model:
+            asks = not selection.tree.is_leaf(selection.node)
+            room = selection.tree.depth[selection.node] < MAX_DEPTH
+        pin = "Unpin" if self._pinned() else "Pin"
+        for kind, short, words, possible in (
+            (Action.ASK, "Replace…" if asks else "Ask…", f"Ask another {noun} here…", room),
+            (Action.PRUNE, "Prune", "Prune below this node", asks),
+            (Action.GROW, "Grow", "Grow this leaf further", room and not asks),
+            (Action.PIN, pin, f"{pin} this question for retraining", asks),
+            (Action.BAN, "Ban", f"Ban this {noun} everywhere", asks),
+        ):
+            action = self.by_kind[kind]
+            action.setText(words)
+            action.setIconText(short)
+            action.setEnabled(bool(possible and self._on_show and selection.workspace.can_edit))
+        self.changed.emit()
+
+
+class OutcomeNotice(Notice):
+    def __init__(self, selection: Selection) -> None:
+        super().__init__("Close", self.hide)
+        self._selection = selection
+        self.outcome: Difference | None = None
+        selection.workspace.edited.connect(self._judge)
+        selection.workspace.model_changed.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._selection.workspace.jobs.cancel(id(self))
+        self.outcome = None
+        self.hide()
+
+    def _judge(self, change: Change) -> None:
+        selection, edit, data = self._selection, change.edit, self._selection.workspace.model_data
+        assert data
+        lifted = "" if edit in change.after.edits else "Lifted: "
+        title = f"{lifted}{wording.edit_title(edit, change.after.catalogue)}."
+
+        def show(outcome: Difference | None) -> None:
+            self.outcome = outcome
+            kind: NoticeKind = "info"
+            if outcome and (outcome.better or outcome.worse):
+                kind = "good" if outcome.better else "warning"
+            effect = wording.outcome(outcome) if outcome else "Every tree asks what it did before."
+            self.show_message(f"{title} {effect}", kind)
+
+        self.show_message(f"{title} Scoring it on held-out users…")
+        if edit.action is not Action.BAN:
+            selection.show_tree(edit.tree)
+            selection.jump_to(nearest(selection.tree, edit.path))
+        selection.workspace.jobs.start(
+            "Scoring the edit",
+            lambda monitor: edit_outcome(change.before, change.after, data, edit, monitor),
+            show,
+            key=id(self),
+            quiet=True,
+        )

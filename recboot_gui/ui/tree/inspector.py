@@ -1,0 +1,111 @@
+"""The panel beside the drawing: the selected node, or the whole tree's problems, users or edits."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
+
+from recboot_gui.trees.edits import Action
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.tree import wording
+from recboot_gui.ui.tree.candidates_page import CandidatesPage
+from recboot_gui.ui.tree.editing import EditActions
+from recboot_gui.ui.tree.edits_page import EditsPage
+from recboot_gui.ui.tree.predictions_page import PredictionsPage
+from recboot_gui.ui.tree.problems_page import ProblemsPage
+from recboot_gui.ui.tree.scene import EDIT_ICONS
+from recboot_gui.ui.tree.selection import Selection
+from recboot_gui.ui.tree.summary_page import SummaryPage
+from recboot_gui.ui.tree.trace_page import TracePage
+from recboot_gui.ui.widgets import Card, Segmented, button, column, row
+
+NODE, PROBLEMS, TRACE, EDITS = range(4)
+SUMMARY, CANDIDATES, PREDICTIONS = range(3)
+
+_SECTIONS = ("Node", "Problems", "Trace", "Edits")
+
+
+class Inspector(QWidget):
+    page_changed = Signal()
+
+    def __init__(self, selection: Selection, actions: EditActions) -> None:
+        super().__init__()
+        self._selection, self._actions = selection, actions
+        self.summary = SummaryPage(selection)
+        self.candidates = CandidatesPage(selection)
+        self.predictions = PredictionsPage(selection)
+        self.problems = ProblemsPage(selection)
+        self.trace = TracePage(selection)
+        self.edits = EditsPage(selection)
+
+        self.title = text.ElidedLabel()
+        self.title.setFont(theme.font(1.25, bold=True))
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        for name in ("Summary", "Candidates", "Predictions"):
+            self.tabs.addTab(name)
+        self.buttons = {
+            kind: button("", action.trigger, icon=EDIT_ICONS[kind], role="flat")
+            for kind, action in actions.by_kind.items()
+        }
+        self._button_bar = QWidget()
+        self._button_bar.setLayout(row(*self.buttons.values(), spacing=0))
+        node_pages = _stack(self.summary, self.candidates, self.predictions)
+        node = QWidget()
+        node.setLayout(
+            column(column(self.title, self.tabs, spacing=0), node_pages, self._button_bar)
+        )
+
+        self.section = Segmented("Inspect", _SECTIONS)
+        self.section.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        sections = _stack(node, self.problems, self.trace, self.edits)
+        card = Card("", sections)
+        card.body.setContentsMargins(12, 12, 12, 8)
+        self.setLayout(column(self.section, card))
+
+        self.section.changed.connect(sections.setCurrentIndex)
+        self.tabs.currentChanged.connect(node_pages.setCurrentIndex)
+        self.section.changed.connect(self._turned)
+        self.tabs.currentChanged.connect(self._turned)
+        self.problems.found.connect(self._count_problems)
+        actions.choice_wanted.connect(self._offer_candidates)
+        actions.changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def wants_width(self) -> bool:
+        return self.section.index() == NODE and self.tabs.currentIndex() == CANDIDATES
+
+    def _turned(self) -> None:
+        self._button_bar.setVisible(self.tabs.currentIndex() == SUMMARY)
+        self.page_changed.emit()
+
+    def _offer_candidates(self) -> None:
+        self.section.set_index(NODE)
+        self.tabs.setCurrentIndex(CANDIDATES)
+        self.candidates.search.setFocus()
+
+    def _count_problems(self, nodes: list[int]) -> None:
+        self._count(PROBLEMS, len(nodes))
+
+    def _count(self, section: int, count: int) -> None:
+        self.section.buttons[section].setText(_SECTIONS[section] + f" ({count})" * bool(count))
+
+    def _refresh(self) -> None:
+        selection = self._selection
+        if not (model := selection.model):
+            return
+        self.title.setText(wording.node_title(selection.tree, model.catalogue, selection.node))
+        self._count(EDITS, len(model.edits))
+        unwanted = Action.PRUNE if selection.tree.is_leaf(selection.node) else Action.GROW
+        for kind, action in self._actions.by_kind.items():
+            self.buttons[kind].setText(action.iconText())
+            self.buttons[kind].setToolTip(text.tooltip(action.text().replace("&&", "&")))
+            self.buttons[kind].setEnabled(action.isEnabled())
+            self.buttons[kind].setVisible(kind is not unwanted)
+
+
+def _stack(*pages: QWidget) -> QStackedWidget:
+    stack = QStackedWidget()
+    for page in pages:
+        stack.addWidget(page)
+    # Otherwise the widest page would set the least width of them all.
+    stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+    return stack

@@ -1,0 +1,245 @@
+"""Decides what the canvas shows: which nodes are unfolded, their colours and their marks."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+
+from recboot_gui.arrays import Bools
+from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.layout import (
+    Layout,
+    busiest_that_fit,
+    carried_over,
+    lay_out,
+    nearest,
+)
+from recboot_gui.inspection.measures import Measure, measures_of, shade
+from recboot_gui.model import Model
+from recboot_gui.training.train import Sapling
+from recboot_gui.trees.tree import ROOT
+from recboot_gui.ui.tree.canvas import READABLE, Canvas
+from recboot_gui.ui.tree.painting import FULL_DETAIL
+from recboot_gui.ui.tree.scene import Scene, edit_marks, zoom_to_fit
+from recboot_gui.ui.tree.selection import Selection
+
+_PATH_ZOOM = FULL_DETAIL + 0.1
+
+
+class Navigator(QObject):
+    changed = Signal()  # The canvas has another scene.
+
+    def __init__(self, selection: Selection, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._selection, self._canvas = selection, canvas
+        self.measure = Measure.CHANGE  # The wish; a tree may not have it.
+        self.depth: int | None = None  # None unfolds whatever fits.
+        self.top = ROOT
+        self.sapling: Sapling | None = None
+        self._model: Model | None = None
+        self._index = 0
+        self._expanded: Bools = np.zeros(0, dtype=bool)
+        self._by_hand = False
+        self._found: frozenset[int] = frozenset()
+        self._warned: frozenset[int] = frozenset()
+        self._answers: Mapping[int, Answer] | None = None
+
+        selection.tree_changed.connect(self._follow_tree)
+        selection.node_changed.connect(self._follow_node)
+        selection.jumped.connect(self._go_to_node)
+        selection.workspace.growing.connect(self._show_growth)
+        canvas.clicked.connect(self._select)
+        canvas.toggled.connect(self.toggle)
+        canvas.key_pressed.connect(self._press)
+        canvas.resized.connect(self._follow_size)
+        self._follow_tree()
+
+    @property
+    def _ready(self) -> bool:
+        return self._model is not None and self.sapling is None
+
+    def colour_by(self, measure: Measure) -> None:
+        self.measure = measure
+        self._restyle()
+
+    def mark_found(self, nodes: Iterable[int]) -> None:
+        self._found = frozenset(nodes)
+        self._restyle()
+
+    def mark_problems(self, nodes: Iterable[int]) -> None:
+        self._warned = frozenset(nodes)
+        self._restyle()
+
+    def light(self, answers: Mapping[int, Answer] | None) -> None:
+        """Light up the path that these answers take, and go to it. None puts it out."""
+        self._answers = answers
+        self._restyle()
+        self.go_to_path()
+
+    def go_to_path(self) -> None:
+        if self._ready and (path := self._path()):
+            self._unfold_to(path[-1])
+            self._canvas.frame(path, _PATH_ZOOM)
+
+    def unfold(self, depth: int | None) -> None:
+        """Show this many questions below the top node, or with None whatever fits."""
+        self.depth, self._by_hand = depth, False
+        if self._ready:
+            self._unfold_to_depth()
+            self._select_one_on_show()
+
+    def focus_on(self, node: int) -> None:
+        self.top = node
+        self.unfold(self.depth)
+
+    def toggle(self, node: int) -> None:
+        if not self._ready or self._selection.tree.is_leaf(node):
+            return
+        self._expanded[node] ^= True
+        self._by_hand = True
+        self._lay_out(steady=node)
+        if self._expanded[node]:
+            for each in (*self._selection.tree.children(node), node):
+                self._canvas.keep_in_view(each)
+        self._select_one_on_show()
+
+    def _follow_tree(self) -> None:
+        old, old_index, new = self._model, self._index, self._selection.model
+        self._model, self._index = new, self._selection.index
+        self._found = self._warned = frozenset()
+        if not new:
+            return
+        # An edit leaves the item means as they were, and the view should stay too.
+        if old and old.predictor.root is new.predictor.root and old_index == self._index:
+            was, tree = old.trees[old_index], self._selection.tree
+            self._expanded = carried_over(self._expanded, was, tree)
+            self.top = nearest(tree, was.path(self.top))
+            self._lay_out()
+            if self._canvas.fitted:
+                self._canvas.fit()
+        else:
+            self.top = ROOT
+            self.unfold(self.depth)
+
+    def _follow_node(self) -> None:
+        if self._ready:
+            self._canvas.set_selected(self._selection.node)
+
+    def _follow_size(self) -> None:
+        if not self._ready:
+            return
+        if self._canvas.fitted and self.depth is None and not self._by_hand:
+            self._unfold_to_depth()
+            if self._unfold_to(self._selection.node):
+                self._go_to_node()
+        self._canvas.keep_in_view(self._selection.node)
+
+    def _show_growth(self, sapling: Sapling | None) -> None:
+        was_growing, self.sapling = self.sapling is not None, sapling
+        if sapling:
+            tree = sapling.tree
+            layout = lay_out(tree, np.ones(len(tree), dtype=bool))
+            self._canvas.set_selected(None)
+            self._show(Scene(layout, sapling.catalogue, None, shade(Measure.SHARE, tree, None)))
+            self._canvas.fit()
+        elif was_growing:
+            self.unfold(self.depth)
+            self.changed.emit()
+
+    def _select(self, node: int) -> None:
+        if self._ready:
+            self._selection.select(node)
+
+    def _select_one_on_show(self) -> None:
+        assert self._canvas.scene
+        lineage = self._selection.tree.lineage(self._selection.node)
+        self._selection.select(
+            max(filter(self._canvas.scene.layout.shows, lineage), default=self.top)
+        )
+
+    def _go_to_node(self) -> None:
+        if not self._ready:
+            return
+        tree, node = self._selection.tree, self._selection.node
+        self._unfold_to(tree.children(node)[0] if tree.children(node) else node)
+        above = [] if node == self.top else [int(tree.parent[node])]
+        self._canvas.frame([*above, *tree.children(node), node])
+
+    def _press(self, key: Qt.Key) -> None:
+        if not self._ready or not self._canvas.scene:
+            return
+        tree, node, layout = self._selection.tree, self._selection.node, self._canvas.scene.layout
+        if key == Qt.Key.Key_Space:
+            self.toggle(node)
+        elif key == Qt.Key.Key_Home:
+            node = self.top
+        elif key == Qt.Key.Key_Up:
+            node = node if node == self.top else int(tree.parent[node])
+        elif key == Qt.Key.Key_Down:
+            node = max(tree.children(node), key=tree.users.__getitem__, default=node)
+        else:
+            peers = layout.nodes[tree.depth[layout.nodes] == tree.depth[node]].tolist()
+            place = peers.index(node) + (1 if key == Qt.Key.Key_Right else -1)
+            node = peers[min(max(place, 0), len(peers) - 1)]
+        self._unfold_to(node)
+        self._selection.select(node)
+        self._canvas.keep_in_view(node)
+
+    def _unfold_to_depth(self) -> None:
+        tree, room = self._selection.tree, self._canvas.room.size()
+
+        def fits(layout: Layout) -> bool:
+            return zoom_to_fit(layout.width, layout.height, room) >= READABLE
+
+        if self.depth is None:
+            self._expanded = busiest_that_fit(tree, self.top, fits)
+        else:
+            self._expanded = tree.depth < tree.depth[self.top] + self.depth
+        self._lay_out()
+        self._canvas.fit()
+
+    def _unfold_to(self, node: int) -> bool:
+        """Put a node on show, leaving the focused subtree if need be. Say if it was hidden."""
+        assert self._canvas.scene
+        layout = self._canvas.scene.layout
+        if layout.shows(node):
+            return False
+        lineage = self._selection.tree.lineage(node)
+        if self.top not in lineage:
+            self._expanded[self._selection.tree.lineage(self.top)] = True
+            self.top = ROOT
+        self._expanded[lineage[:-1]] = self._by_hand = True
+        self._lay_out(steady=max(filter(layout.shows, lineage), default=int(layout.nodes[0])))
+        return True
+
+    def _path(self) -> list[int]:
+        tree = self._selection.tree
+        return [] if self._answers is None else tree.lineage(tree.walk(self._answers))
+
+    def _lay_out(self, steady: int | None = None) -> None:
+        """The `steady` node stays where it is on the screen."""
+        if self._ready:
+            before = None if steady is None else self._canvas.card(steady).center()
+            self._show(self._scene(lay_out(self._selection.tree, self._expanded, self.top)))
+            self._canvas.set_selected(self._selection.node)
+            if steady is not None and before is not None:
+                self._canvas.pan(before - self._canvas.card(steady).center())
+
+    def _restyle(self) -> None:
+        if self._ready and self._canvas.scene:
+            self._show(self._scene(self._canvas.scene.layout))
+
+    def _scene(self, layout: Layout) -> Scene:
+        assert self._model
+        stats = self._model.stats[self._index]
+        offered = measures_of(stats)
+        shading = shade(self.measure if self.measure in offered else offered[0], layout.tree, stats)
+        marks = edit_marks(layout.tree, self._model.edits, self._index)
+        for node in self._warned:
+            marks.setdefault(node, []).append("warning")
+        lit = frozenset(self._path())
+        return Scene(layout, self._model.catalogue, stats, shading, marks, self._found, lit)
+
+    def _show(self, scene: Scene) -> None:
+        self._canvas.set_scene(scene)
+        self.changed.emit()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recboot_gui.arrays import Bools, Floats, Ints
 from recboot_gui.data.item_stats import ItemStats, item_stats
@@ -28,11 +29,11 @@ class Contest:
 
     probe: Probe
     node: int
+    titles: NDArray[np.object_]
     stats: ItemStats  # Among the node's training users.
     competed: Bools
     gains: Floats
     heldout_gains: Floats
-    wins: Floats
 
     @property
     def chosen(self) -> int:
@@ -61,13 +62,14 @@ def contest_at(probe: Probe, node: int, monitor: Monitor = SILENT) -> Contest:
     members = np.zeros(training.n_users, dtype=bool)
     members[probe.trained.users(node)] = True
     stats = item_stats(training.of_users(members), monitor)
-    gains, heldout, wins = np.full((3, training.n_items), np.nan)
+    titles = np.array(list(map(training.catalogue.label, range(training.n_items))), object)
+    gains, heldout = np.full((2, training.n_items), np.nan)
     with start_workers(None, monitor) as workers:
         search = probe.search(workers)
         allowed = search.pool & unbanned(probe.model.edits, training.n_items)
         (scores,) = search.score([_group(probe, node)], allowed, workers)
         gains[scores.items] = scores.gains
-        contest = Contest(probe, node, stats, ~np.isnan(gains), gains, heldout, wins)
+        contest = Contest(probe, node, titles, stats, ~np.isnan(gains), gains, heldout)
         tried = np.clip(_TRIAL_RATINGS // max(tree.ratings[node], 1), _FEWEST_LEADERS, LEADERS)
         asked = [] if tree.is_leaf(node) else [contest.chosen]
         return _with(contest, np.union1d(contest.ranked[:tried], np.array(asked, int)), workers)
@@ -85,8 +87,8 @@ def scored(contest: Contest, items: Ints, monitor: Monitor = SILENT) -> Contest:
         return _with(contest, items, workers)
 
 
-def resampled(contest: Contest, monitor: Monitor = SILENT, rounds: int = ROUNDS) -> Contest:
-    """Draw the training users anew, with replacement, and count how often each leader wins."""
+def win_shares(contest: Contest, monitor: Monitor = SILENT, rounds: int = ROUNDS) -> Floats:
+    """Draw the training users anew, with replacement, and return how often each leader wins."""
     probe, n_users = contest.probe, contest.probe.data.training.n_users
     leaders = np.isin(np.arange(len(contest.gains)), contest.ranked[:LEADERS])
     wins = np.where(leaders, 0.0, np.nan)
@@ -99,7 +101,7 @@ def resampled(contest: Contest, monitor: Monitor = SILENT, rounds: int = ROUNDS)
             for scores in probe.search(workers).score(groups, leaders, workers):
                 if scores.gains.max(initial=0) > 0:
                     wins[scores.items[best_of(scores)]] += 1
-    return replace(contest, wins=wins / rounds)
+    return wins / rounds
 
 
 def _with(contest: Contest, items: Ints, workers: Workers) -> Contest:

@@ -23,7 +23,7 @@ class Measure(StrEnum):
 
 # A signed scale ends at this share of the root's training RMSE. Were it stretched over the
 # values themselves, mere noise would get the strongest colours.
-_REACH = {Measure.CHANGE: 0.04, Measure.GAP: 0.3}
+_REACH = {Measure.CHANGE: 0.035, Measure.GAP: 0.3}
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,11 +58,13 @@ def _on_heldout_users(probe: Probe, monitor: Monitor) -> Iterator[Problem]:
             evidence = probe.of_split(node)
             yield Problem(Kind.HURTS if evidence.worse else Kind.MAY_HURT, node, harm, evidence)
 
+    overfit: set[int] = set()  # Nodes below one mostly hold the same users, so add nothing.
     for node in np.flatnonzero(enough & (stats.heldout_rmse > OVERFIT * stats.train_rmse)).tolist():
         monitor.check()
         counts, training = probe.counts(node), stats.train_rmse[node]
         gap = difference(training**2 * counts, probe.own_errors(node), counts)
-        if gap.low > (OVERFIT - 1) * training:
+        if gap.low > (OVERFIT - 1) * training and overfit.isdisjoint(tree.lineage(node)):
+            overfit.add(node)
             yield Problem(Kind.OVERFIT, node, gap.change * gap.ratings, gap)
 
 

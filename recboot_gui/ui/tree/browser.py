@@ -109,7 +109,7 @@ class Browser(QWidget):
             widget.setEnabled(settled)
         self.focus_button.setChecked(focused)
         self.focus_button.setEnabled(settled and (focused or self._selection.node != ROOT))
-        self.find_box.setPlaceholderText(f"Find {self._selection.noun} in the tree")
+        self.find_box.setPlaceholderText(f"Find any {self._selection.noun} in the tree")
         if scene := self.canvas.scene:
             self._legend.set_scene(scene)
             self.colour_box.setCurrentText(scene.shading.measure)

@@ -1,11 +1,13 @@
 """The questions that competed at the selected node, as a table and a scatter plot."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QSplitter
 
-from recboot_gui.arrays import Ints
+from recboot_gui.arrays import Floats, Ints
 from recboot_gui.inspection import candidates
 from recboot_gui.inspection.candidates import LEADERS, ROUNDS, Contest
 from recboot_gui.inspection.measures import enough_heldout
@@ -20,6 +22,7 @@ from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
 from recboot_gui.ui.widgets import button, column, row, search_box
 
 _TYPING_MILLISECONDS = 250
+_RESAMPLING = "resampling"
 _HELDOUT = "Held-out gain"
 _AXES = (_HELDOUT, "Popularity", "Contention", "Coverage")
 
@@ -29,6 +32,7 @@ class CandidatesPage(Page):
         super().__init__(selection, "table", per_node=True)
         self.contest: Contest | None = None
         self.items: Ints = np.arange(0)  # The item in each row.
+        self._wins: Floats | None = None
         self._columns: dict[str, Column] = {}
         self.search = search_box("Search")
         self.table = Table("Candidates")
@@ -70,10 +74,15 @@ class CandidatesPage(Page):
         chosen = self.table.selected_row()
         return None if chosen is None else int(self.items[chosen])
 
+    def outdate(self) -> None:
+        self.selection.workspace.jobs.cancel(_RESAMPLING)
+        self.contest = self._wins = None
+        self._columns = {}
+        self.table.set_columns([])
+        super().outdate()
+
     def fill(self, model: Model) -> None:
         probe, node = self.selection.probe, self.selection.node
-        self.contest = None
-        self.table.set_columns([])
         self.scatter.set_points([], [], str)
         self.search.setPlaceholderText(f"Search, or look up any {self.selection.noun}")
         self.status.setText("Scoring the candidates…")
@@ -91,7 +100,10 @@ class CandidatesPage(Page):
         selected = self.item if self.contest else contest.chosen
         self.contest, self.items = contest, contest.items
         self._columns = {each.name: each for each in self._columns_of(contest)}
+        scrolled = self.table.verticalScrollBar().value()
         self.table.set_columns(list(self._columns.values()))
+        self.table.doItemsLayout()
+        self.table.verticalScrollBar().setValue(scrolled)
         for place in np.flatnonzero(self.items == selected).tolist():
             self.table.select_row(place)
         self._plot()
@@ -104,7 +116,7 @@ class CandidatesPage(Page):
         items, stats, model = self.items, contest.stats, contest.probe.model
         heldout = contest.heldout_gains[items]
         trusted = enough_heldout(model.stats[contest.probe.index])[contest.node]
-        titles = [model.catalogue.label(item) for item in items.tolist()]
+        titles = contest.titles[items]
 
         def standing(place: int) -> tuple[str | None, str]:
             if items[place] == contest.chosen:
@@ -126,7 +138,9 @@ class CandidatesPage(Page):
         def bar(painter: QPainter, box: QRect, place: int) -> None:
             _paint_answers(painter, box, contest.answers(items[place]))
 
-        wins = Column("Wins", contest.wins[items], text.percent, "Share of the resamples won")
+        wins = []
+        if self._wins is not None:
+            wins = [Column("Wins", self._wins[items], text.percent, "Share of the resamples won")]
         return [
             Column(
                 self.selection.noun.capitalize(),
@@ -136,7 +150,7 @@ class CandidatesPage(Page):
                 cell_tip=lambda place: titles[place] + standing(place)[1],
             ),
             Column("Gain", contest.gains[items], wording.gain, "On the training users"),
-            *([] if np.isnan(contest.wins).all() else [wins]),
+            *wins,
             Column(
                 _HELDOUT,
                 heldout,
@@ -178,7 +192,7 @@ class CandidatesPage(Page):
         self._typing.start()
 
     def _look_up(self) -> None:
-        query, contest = self.search.text().strip(), self._current()
+        query, contest = self.search.text().strip(), self.contest
         if contest and query:
             self.work(lambda monitor: candidates.looked_up(contest, query, monitor), self._show)
 
@@ -187,19 +201,19 @@ class CandidatesPage(Page):
             self.table.select_row(place)
         self.scatter.select_row(place)
         self._enable()
-        contest, item = self._current(), self.items[place : place + 1]
+        contest, item = self.contest, self.items[place : place + 1]
         if contest and np.isnan(contest.heldout_gains[item[0]]):
             self.work(lambda monitor: candidates.scored(contest, item, monitor), self._show)
 
     def _resample(self) -> None:
-        if contest := self._current():
-            self.work(lambda m: candidates.resampled(contest, m), self._show, "Resampling")
+        if contest := self.contest:
+            work = partial(candidates.win_shares, contest)
+            self.selection.workspace.jobs.start("Resampling", work, self._add_wins, key=_RESAMPLING)
 
-    def _current(self) -> Contest | None:
-        """A hidden page may still hold another node's contest."""
-        contest, selection = self.contest, self.selection
-        fresh = contest and contest.probe is selection.probe and contest.node == selection.node
-        return contest if fresh else None
+    def _add_wins(self, wins: Floats) -> None:
+        assert self.contest  # Another node cancels the resampling.
+        self._wins = wins
+        self._show(self.contest)
 
     def _enable(self) -> None:
         editable = self.selection.workspace.can_edit and self.item is not None

@@ -29,6 +29,7 @@ READABLE = 0.85
 _LARGEST_FIT = 1.25
 _LARGEST = 3.0
 _PADDING = 14
+_COMMAND_KEYS = (Qt.Key.Key_Home, Qt.Key.Key_Space, Qt.Key.Key_Escape)
 _LABEL_ROOM = 34  # Above a card, for the answer that leads to it.
 
 
@@ -37,9 +38,10 @@ class Canvas(QWidget):
 
     clicked = Signal(int)
     toggled = Signal(int)
-    key_pressed = Signal(object)  # A Qt.Key: an arrow, Home or Space.
+    key_pressed = Signal(object)  # A Qt.Key: an arrow, Home, Space or Escape.
     menu_requested = Signal(QPoint)
     moved = Signal()
+    framed = Signal()  # It moved by a leap, not by hand.
     resized = Signal()
 
     def __init__(self) -> None:
@@ -77,6 +79,7 @@ class Canvas(QWidget):
     def fit(self) -> None:
         if self.scene:
             self._look(Camera.fitting(self.scene.layout, self.room, _LARGEST_FIT), fitted=True)
+            self.framed.emit()
 
     def pan(self, by: QPointF) -> None:
         self._look(self.camera.moved(by))
@@ -117,6 +120,7 @@ class Canvas(QWidget):
         box = camera.box(columns.min(), columns.max(), rows.min(), rows.max())
         self._look(camera.moved(room.center() - box.center()))
         self.keep_in_view(nodes[-1])
+        self.framed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.scene:
@@ -174,7 +178,7 @@ class Canvas(QWidget):
         key, keys = event.key(), Qt.Key
         if key in (keys.Key_Plus, keys.Key_Equal, keys.Key_Minus):
             self.zoom_by(1 / ZOOM_STEP if key == keys.Key_Minus else ZOOM_STEP)
-        elif keys.Key_Left <= key <= keys.Key_Down or key in (keys.Key_Home, keys.Key_Space):
+        elif keys.Key_Left <= key <= keys.Key_Down or key in _COMMAND_KEYS:
             self.key_pressed.emit(keys(key))
         else:
             super().keyPressEvent(event)

@@ -92,7 +92,7 @@ class OutcomeNotice(Notice):
     def _judge(self, change: Change) -> None:
         selection, edit, data = self._selection, change.edit, self._selection.workspace.model_data
         assert data
-        lifted = "" if edit in change.after.edits else "Lifted: "
+        lifted = "" if edit in change.after.edits else "Taken back: "
         title = f"{lifted}{wording.edit_title(edit, change.after.catalogue)}."
 
         def show(outcome: Difference | None) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from recboot_gui.trees.edits import Action
-from recboot_gui.ui import text, theme
+from recboot_gui.ui import text
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.candidates_page import CandidatesPage
 from recboot_gui.ui.tree.editing import EditActions
@@ -15,12 +15,13 @@ from recboot_gui.ui.tree.scene import EDIT_ICONS
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.summary_page import SummaryPage
 from recboot_gui.ui.tree.trace_page import TracePage
-from recboot_gui.ui.widgets import Card, Segmented, button, column, row
+from recboot_gui.ui.widgets import Card, Segmented, button, column, heading, row
 
 NODE, PROBLEMS, TRACE, EDITS = range(4)
 SUMMARY, CANDIDATES, PREDICTIONS = range(3)
 
 _SECTIONS = ("Node", "Problems", "Trace", "Edits")
+_WIDTHS = {SUMMARY: 410, CANDIDATES: 900, PREDICTIONS: 520}
 
 
 class Inspector(QWidget):
@@ -29,6 +30,7 @@ class Inspector(QWidget):
     def __init__(self, selection: Selection, actions: EditActions) -> None:
         super().__init__()
         self._selection, self._actions = selection, actions
+        self.setMinimumWidth(_WIDTHS[SUMMARY] - 20)
         self.summary = SummaryPage(selection)
         self.candidates = CandidatesPage(selection)
         self.predictions = PredictionsPage(selection)
@@ -36,8 +38,8 @@ class Inspector(QWidget):
         self.trace = TracePage(selection)
         self.edits = EditsPage(selection)
 
-        self.title = text.ElidedLabel()
-        self.title.setFont(theme.font(1.25, bold=True))
+        self.title = heading("", 1.25)
+        self.title.setWordWrap(True)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         for name in ("Summary", "Candidates", "Predictions"):
             self.tabs.addTab(name)
@@ -70,8 +72,8 @@ class Inspector(QWidget):
         self._refresh()
 
     @property
-    def wants_width(self) -> bool:
-        return self.section.index() == NODE and self.tabs.currentIndex() == CANDIDATES
+    def wanted_width(self) -> int:
+        return _WIDTHS[self.tabs.currentIndex() if self.section.index() == NODE else SUMMARY]
 
     def _turned(self) -> None:
         self._button_bar.setVisible(self.tabs.currentIndex() == SUMMARY)

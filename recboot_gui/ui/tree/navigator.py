@@ -40,6 +40,7 @@ class Navigator(QObject):
         self._index = 0
         self._expanded: Bools = np.zeros(0, dtype=bool)
         self._by_hand = False
+        self._opened_for_path: list[int] = []
         self._found: frozenset[int] = frozenset()
         self._warned: frozenset[int] = frozenset()
         self._answers: Mapping[int, Answer] | None = None
@@ -71,15 +72,20 @@ class Navigator(QObject):
         self._restyle()
 
     def light(self, answers: Mapping[int, Answer] | None) -> None:
-        """Light up the path that these answers take, and go to it. None puts it out."""
+        """Light up the path that these answers take, and select its end. None puts it out."""
         self._answers = answers
-        self._restyle()
-        self.go_to_path()
-
-    def go_to_path(self) -> None:
-        if self._ready and (path := self._path()):
-            self._unfold_to(path[-1])
-            self._canvas.frame(path, _PATH_ZOOM)
+        if not self._ready or not (path := self._path()):
+            self._restyle()
+            return
+        # What was unfolded for earlier paths folds again, or a day's visitors would open it all.
+        self._expanded[self._opened_for_path] = False
+        self._opened_for_path = [node for node in path[:-1] if not self._expanded[node]]
+        self._expanded[path[:-1]] = True
+        self._by_hand |= bool(self._opened_for_path)
+        self.top = ROOT
+        self._lay_out()
+        self._selection.select(path[-1])
+        self._canvas.frame(path, _PATH_ZOOM)
 
     def unfold(self, depth: int | None) -> None:
         """Show this many questions below the top node, or with None whatever fits."""
@@ -107,6 +113,7 @@ class Navigator(QObject):
         old, old_index, new = self._model, self._index, self._selection.model
         self._model, self._index = new, self._selection.index
         self._found = self._warned = frozenset()
+        self._opened_for_path = []
         if not new:
             return
         # An edit leaves the item means as they were, and the view should stay too.
@@ -171,6 +178,8 @@ class Navigator(QObject):
         tree, node, layout = self._selection.tree, self._selection.node, self._canvas.scene.layout
         if key == Qt.Key.Key_Space:
             self.toggle(node)
+        elif key == Qt.Key.Key_Escape:
+            self.light(None)
         elif key == Qt.Key.Key_Home:
             node = self.top
         elif key == Qt.Key.Key_Up:
@@ -186,6 +195,7 @@ class Navigator(QObject):
         self._canvas.keep_in_view(node)
 
     def _unfold_to_depth(self) -> None:
+        self._opened_for_path = []
         tree, room = self._selection.tree, self._canvas.room.size()
 
         def fits(layout: Layout) -> bool:

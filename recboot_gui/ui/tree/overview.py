@@ -8,7 +8,7 @@ from recboot_gui.ui import theme
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.tree.canvas import Canvas
 from recboot_gui.ui.tree.painting import paint_scene
-from recboot_gui.ui.tree.scene import Camera, Scene
+from recboot_gui.ui.tree.scene import CARD, Camera, Scene
 
 _INSET = 8
 _LARGEST_ZOOM = 0.13
@@ -23,6 +23,7 @@ class Overview(QWidget):
         self._picture, self._pictured = QPixmap(), tuple[object, ...]()
         canvas.moved.connect(self.update)
         canvas.resized.connect(self._place)
+        canvas.framed.connect(self._place)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         canvas, colours = self._canvas, theme.colours()
@@ -60,11 +61,25 @@ class Overview(QWidget):
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QColor(colours.border))
-            painter.setBrush(translucent(colours.window, 0.94))
+            painter.setBrush(QColor(colours.window))
             painter.drawRoundedRect(whole.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             paint_scene(painter, scene, self._camera(scene), whole, self._canvas.selected)
         return picture
 
     def _place(self) -> None:
-        width = min(max(self._canvas.width() // 5, 120), 230)
-        self.setGeometry(self._canvas.width() - width - _INSET, 2, width, round(width * 0.55))
+        """Take the corner where it hides the fewest cards."""
+        canvas = self._canvas
+        width = min(max(canvas.width() // 5, 120), 230)
+        self.resize(width, round(width * 0.55))
+        if not canvas.scene:
+            return
+        x, y = canvas.camera.points(canvas.scene.layout)
+        half, tall = CARD.right() * canvas.camera.zoom, CARD.height() * canvas.camera.zoom
+
+        def hidden(corner: tuple[int, int]) -> int:
+            across, down = x - corner[0], y - corner[1]
+            under = (across > -half) & (across < width + half) & (down > -tall)
+            return int((under & (down < self.height())).sum())
+
+        right, bottom = canvas.width() - width - _INSET, canvas.height() - self.height() - 2
+        self.move(*min([(right, 2), (_INSET, 2), (_INSET, bottom), (right, bottom)], key=hidden))

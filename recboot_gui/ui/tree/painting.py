@@ -78,7 +78,7 @@ def _paint_edge(
     curve.moveTo(left, top)
     curve.cubicTo(left, middle + 8 * zoom, x[place], middle - 8 * zoom, x[place], bottom)
     curve.lineTo(x[place], y[place])
-    strength = 0.22 if scene.lit else 0.42
+    strength = 0.22 if len(scene.lit) > 1 else 0.42
     colour = mix(colours.surface, colours.answer(answer), strength)
     pen = QPen(QColor(colour), widths[answer], c=Qt.PenCapStyle.FlatCap)
     if node in scene.lit:
@@ -99,7 +99,7 @@ def _paint_far(
 ) -> None:
     """Straight lines and coloured blocks. Of those that share a spot, the busiest is drawn."""
     (x, y), layout, colours = points, scene.layout, theme.colours()
-    width = max(CARD.width() * zoom, _SMALLEST_BLOCK)
+    width = max(CARD.width() * zoom - 3, _SMALLEST_BLOCK)
     height = max(CARD.height() * zoom, min((y[-1] - y[0]) / max(layout.height, 1) / 4, 12))
 
     def distinct(places: Ints) -> Ints:

@@ -29,7 +29,7 @@ EDIT_ICONS = {
 }
 
 _SHADES = 32
-_FAR_ROW = 72
+_FAR_ROW = 96
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from recboot_gui.ui.tree.histograms import Histograms
 from recboot_gui.ui.tree.selection import Page, Selection
 from recboot_gui.ui.widgets import STRETCH, column, heading, row
 
+_TALLEST = 640  # The histograms take the spare height, up to a point.
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -63,8 +64,8 @@ class SummaryPage(Page):
             _section(self._spread, self.histograms),
             spacing=12,
         )
-        parts.setStretch(parts.count() - 1, 100)
-        parts.addStretch(1)
+        parts.setStretch(parts.count() - 1, 1)
+        body.setMaximumHeight(_TALLEST)
         body.setLayout(parts)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -18,8 +18,7 @@ from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import EmptyState, column
 from recboot_gui.ui.workspace import Workspace
 
-_INSPECTOR_WIDTH = 410
-_WIDE_INSPECTOR = 800  # For the candidates' table, where the window has the room.
+_MOST_FOR_INSPECTOR = 0.62  # Of the width, unless the splitter is dragged.
 
 
 class TreeTab(QWidget):
@@ -31,20 +30,20 @@ class TreeTab(QWidget):
         self._workspace = workspace
         self._visitor: Mapping[int, Answer] | None = None
         self._traced: Mapping[int, Answer] | None = None
-        self._path_unseen = self._wide = False
+        self._path_unseen = False
         self.selection = Selection(workspace, self)
         self.notice = OutcomeNotice(self.selection)
         self.browser = Browser(self.selection, self.notice)
         self.edit_actions = EditActions(self.selection, self)
         self.inspector = Inspector(self.selection, self.edit_actions)
-        self.inspector.setMinimumWidth(_INSPECTOR_WIDTH - 20)
+        self._width = self.inspector.wanted_width
         self.empty = EmptyState("tree", "", "Open", self._get_started)
 
         self._splitter = QSplitter(childrenCollapsible=False)
         self._splitter.addWidget(self.browser)
         self._splitter.addWidget(self.inspector)
         self._splitter.setStretchFactor(0, 1)
-        self._splitter.setSizes([_INSPECTOR_WIDTH, _INSPECTOR_WIDTH])
+        self._splitter.setSizes([self._width, self._width])
         self._content = QWidget()
         self._content.setLayout(column(self._splitter, margin=theme.SPACING))
         self._stack = QStackedLayout(self)
@@ -120,10 +119,9 @@ class TreeTab(QWidget):
         (self.train_requested if self._workspace.project else self.open_requested).emit()
 
     def _share_width(self) -> None:
-        if self._wide != self.inspector.wants_width:
-            self._wide = self.inspector.wants_width
-            whole = sum(self._splitter.sizes())
-            width = min(_WIDE_INSPECTOR, round(whole * 0.56)) if self._wide else _INSPECTOR_WIDTH
+        if self._width != self.inspector.wanted_width:
+            self._width, whole = self.inspector.wanted_width, sum(self._splitter.sizes())
+            width = min(self._width, round(whole * _MOST_FOR_INSPECTOR))
             self._splitter.setSizes([whole - width, width])
 
     def _show_menu(self, where: QPoint) -> None:

@@ -103,10 +103,9 @@ def reason(model: Model, index: int, node: int) -> str:
 
 def change(difference: Difference) -> str:
     """Return "−0.012 (95%: −0.020 to −0.004)", or the bare change when ratings are few."""
-    moved, low, high = (
-        text.number(value, signed=True)
-        for value in (difference.change, difference.low, difference.high)
-    )
+    values = difference.change, difference.low, difference.high
+    decimals = 4 if any(abs(value) < 0.0005 for value in values) else 3
+    moved, low, high = (text.number(value, decimals, signed=True) for value in values)
     return f"{moved} (95%: {low} to {high})" if difference.measurable else moved
 
 

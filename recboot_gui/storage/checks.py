@@ -16,7 +16,10 @@ from recboot_gui.trees.tree import NO_QUESTION, ROOT, Stop, Tree
 _ROWS_AT_ONCE = 2**21
 _ITEMS_AT_ONCE = 4096
 _MOST_DIMENSIONS = 1024  # Every follow-up question solves a system of this size.
-_LEAST_NOISE = 1e-11  # As a share of an item's variance: far above float64 rounding.
+# As shares of an item's variance:
+_LEAST_NOISE = 1e-11  # Far above float64 rounding.
+_FLOAT32_STEP = 1e-6
+_MOST_ROUNDING = 1e-3  # Of float32 sums over many users.
 
 
 def check_scale(scale: Scale, name: str, archive: Archive, sizes: Sizes) -> None:
@@ -72,7 +75,11 @@ def check_tree(tree: Tree, name: str, archive: Archive, sizes: Sizes) -> None:
 
 
 def check_moments(moments: Moments, name: str, archive: Archive, sizes: Sizes) -> None:
-    """With each item's noise positive definite, so is the covariance of any set of items."""
+    """With each item's noise positive definite, so is the covariance of any set of items.
+
+    With many users, few items and next to no ridge, training can miss that by rounding. Such an
+    item's variance is topped up, since a refusal would lose the whole project.
+    """
     require(0 < sizes["rank"] <= _MOST_DIMENSIONS, f"{name}/loadings has the wrong shape")
     for first in range(0, sizes["items"], _ITEMS_AT_ONCE):
         archive.monitor.check()
@@ -80,8 +87,12 @@ def check_moments(moments: Moments, name: str, archive: Archive, sizes: Sizes) -
         noise = moments.noise(items)
         variance = np.trace(moments.own[items], axis1=1, axis2=2) + 2 * moments.ridge
         symmetric = np.abs(noise[:, 0, 1] - noise[:, 1, 0]) <= 1e-5 * variance
-        definite = np.linalg.eigvalsh(noise)[:, 0] > _LEAST_NOISE * variance
-        require((symmetric & definite).all(), f"{name} holds an impossible covariance")
+        lack = _LEAST_NOISE * variance - np.linalg.eigvalsh(noise)[:, 0]
+        possible = symmetric & (lack < _MOST_ROUNDING * variance)
+        require(possible.all(), f"{name} holds an impossible covariance")
+        short = lack > 0
+        size = variance + 2 * moments.ridge  # At least as large as any entry of `own`.
+        moments.own[items[short]] += (lack + _FLOAT32_STEP * size)[short, None, None] * np.eye(2)
 
 
 def check_answer_model(model: AnswerModel, name: str, archive: Archive, sizes: Sizes) -> None:

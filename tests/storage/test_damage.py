@@ -166,6 +166,18 @@ def test_impossible_trees_are_refused(path):
     assert "train_rmse has the wrong shape" in refusal(pack(with_tree(chain(range(30))), path))
 
 
+def test_a_covariance_that_rounding_left_indefinite_is_mended(path):
+    stored = files.load(ORIGINAL).models[1].predictor.moments
+    items = np.arange(len(stored.own))
+    own = stored.own.copy()
+    own[3] -= stored.noise(items)[3] + 1e-4 * np.eye(2)
+    opened = files.load(pack(MEMBERS | {MOMENTS + "own.npy": own}, path))
+    moments = opened.models[1].predictor.moments
+    assert np.linalg.eigvalsh(moments.noise(items)).min() > 0
+    assert np.flatnonzero((moments.own != own).any(axis=(1, 2))).tolist() == [3]
+    assert moments.own == pytest.approx(own, abs=1e-3)
+
+
 def test_a_user_without_a_rating_is_refused(path):
     members = MEMBERS | {
         "ratings/starts.npy": np.insert(MEMBERS["ratings/starts.npy"], 0, 0),

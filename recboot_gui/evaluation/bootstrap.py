@@ -14,12 +14,12 @@ from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import HeldOut
 from recboot_gui.evaluation import metrics
 from recboot_gui.evaluation.metrics import SCORED, ranking_quality
+from recboot_gui.evaluation.options import FEWEST_USERS
 from recboot_gui.evaluation.scoring import UserScores
 from recboot_gui.prediction.ranking import NO_ITEM
 from recboot_gui.progress import Monitor
 
 RESAMPLES = 1000
-FEWEST_USERS = 10
 
 _USERS_AT_ONCE = 2000
 

@@ -16,9 +16,8 @@ from recboot_gui.evaluation.bootstrap import Resamples, Tally
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.groups import activity_starts, group_sums
 from recboot_gui.evaluation.lab import Lab, Outcome
-from recboot_gui.evaluation.metrics import MOST_QUESTIONS
+from recboot_gui.evaluation.options import MOST_QUESTIONS, Options
 from recboot_gui.evaluation.plan import (
-    Options,
     Plan,
     data_key,
     eligible_users,

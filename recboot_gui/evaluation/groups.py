@@ -8,7 +8,7 @@ import numpy as np
 
 from recboot_gui.arrays import Floats, Ints
 from recboot_gui.data.split import HeldOut
-from recboot_gui.evaluation.metrics import MOST_QUESTIONS
+from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.scoring import UserScores
 
 FEWEST_IN_GROUP = 5

@@ -6,8 +6,6 @@ import numpy as np
 
 from recboot_gui.arrays import Bools, Floats, Ints
 
-MOST_QUESTIONS = 30
-
 
 @dataclass(frozen=True)
 class Metric:

@@ -11,9 +11,9 @@ import numpy as np
 
 from recboot_gui.data.split import HeldOut, Role, SplitRatings, hold_out
 from recboot_gui.errors import DataError, SettingError
-from recboot_gui.evaluation.bootstrap import FEWEST_USERS
+from recboot_gui.evaluation.options import FEWEST_USERS, Options
 from recboot_gui.evaluation.strategies import CURRENT, STRATEGIES, Strategy, model_strategy_name
-from recboot_gui.settings import MAX_SEED, Checked, setting
+from recboot_gui.settings import MAX_SEED
 
 if TYPE_CHECKING:
     from recboot_gui.model import Model
@@ -22,27 +22,6 @@ if TYPE_CHECKING:
 NO_TIMES = "These ratings have no usable timestamps, so only a random quarter can be scored."
 
 _KEY_SAMPLE = 200_000
-
-
-@dataclass(frozen=True)
-class Options(Checked):
-    scoring: str = setting(
-        "random",
-        "Score on",
-        "Which quarter of each held-out user's ratings is scored. They answer from the rest.",
-        choices=("random", "latest"),
-    )
-    repeats: int = setting(
-        1, "Splits", "Retrain and score on this many splits of the users.", low=1, high=10
-    )
-    k: int = setting(10, "List length", "The k of precision, recall and NDCG.", low=1, high=50)
-    most_users: int = setting(
-        3000,
-        "Most users",
-        "Where more users than this are held out, score a random choice of them.",
-        low=FEWEST_USERS,
-        high=20_000,
-    )
 
 
 @dataclass(frozen=True, eq=False)

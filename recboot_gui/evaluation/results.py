@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from recboot_gui.arrays import Floats
 from recboot_gui.errors import DataError
-from recboot_gui.evaluation.bootstrap import FEWEST_USERS, RESAMPLES
+from recboot_gui.evaluation.bootstrap import RESAMPLES
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.groups import SUMS_SHAPE
-from recboot_gui.evaluation.metrics import ANSWERED, MOST_QUESTIONS, RMSE, SCORED, Metric
-from recboot_gui.evaluation.plan import Options, data_key
-from recboot_gui.evaluation.strategies import Kind
+from recboot_gui.evaluation.metrics import ANSWERED, RMSE, SCORED, Metric
+from recboot_gui.evaluation.options import FEWEST_USERS, MOST_QUESTIONS, Options
+from recboot_gui.evaluation.plan import data_key
+from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 
 if TYPE_CHECKING:
     from recboot_gui.project import Project
@@ -55,13 +56,17 @@ class Comparison:
     def curve(self, name: str) -> Curve | None:
         return next((each for each in self.curves if each.name == name), None)
 
+    def reference(self, name: str = "") -> Curve:
+        """Return the named strategy or, if it is not here, the plainest that is."""
+        return self.curve(name) or self.curve(NO_QUESTIONS) or self.curves[0]
+
     @property
     def scope(self) -> str:
         """Say who and what was scored."""
         who = "users of the unseen half" if self.unseen_only else "held-out users"
         part = "their latest" if self.options.scoring == "latest" else "a random"
         splits = f" over {self.splits} splits" * (self.splits > 1)
-        return f"{self.users:,} {who}{splits}, scored on {part} quarter of ratings"
+        return f"Scored on {self.users:,} {who}{splits} ({part} quarter of ratings)."
 
     def why_undefined(self, metric: Metric) -> str:
         """Explain a metric that has no value where it was asked for."""

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from recboot_gui.arrays import Floats
 from recboot_gui.evaluation.curves import Curve, Estimate
-from recboot_gui.evaluation.metrics import MOST_QUESTIONS, RMSE, TRAINING_TIME, Metric
+from recboot_gui.evaluation.metrics import RMSE, TRAINING_TIME, Metric
+from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 
@@ -83,35 +85,45 @@ def verdict(comparison: Comparison, metric: Metric, questions: int, subject: str
     difference = curve.minus(rival, metric)
     call = _call(difference, metric, questions)
     value, low, high = (metric.shown(each, signed=True) for each in _at(difference, questions))
-    reading = {"better": "a clear win", "worse": "a clear loss"}.get(call, "too close to call")
+    label = metric.label(comparison.options.k)
     detail = (
-        f"At {questions} each: {metric.shown(curve.value(metric)[questions])} against "
-        f"{metric.shown(rival.value(metric)[questions])} for {rival.label}. "
-        f"The difference, {value} (95% interval {low} to {high}), is {reading}."
+        f"{label} after {questions} each is {metric.shown(curve.value(metric)[questions])} for "
+        f"{curve.label} and {metric.shown(rival.value(metric)[questions])} for {rival.label}, "
+        f"a difference of {value} (95% interval {low} to {high})."
     )
-    claim = _claim(comparison, curve, metric, questions)
-    hedge = ", though within noise" * (call == "within noise")
-    headline = f"{curve.label}, by {metric.label(comparison.options.k)}: {claim}{hedge}."
-    return Verdict(headline, detail, {"better": 1, "worse": -1}.get(call, 0))
+    sign = {"better": 1, "worse": -1}.get(call, 0)
+    opening = {1: f"{curve.label} wins", -1: f"{curve.label} loses", 0: "Too close to call"}[sign]
+    claim = _claim(curve, rival, fixed_lists(comparison), metric, questions)
+    return Verdict(f"{opening} on {label}: {claim}.", detail, sign)
 
 
-def _claim(comparison: Comparison, curve: Curve, metric: Metric, asked: int) -> str:
+def _claim(curve: Curve, rival: Curve, lists: list[Curve], metric: Metric, asked: int) -> str:
     """Say how many fixed questions it takes to do as well."""
-    one = asked == 1
-    these = f"{asked} adaptive question{'s' * (not one)}"
-    target, lists = metric.better * curve.value(metric)[asked], fixed_lists(comparison)
-    margins = np.array([metric.better * each.value(metric) - target for each in lists])
-    if margins.max() < 0:
-        return f"{these} beat{'s' * one} all {MOST_QUESTIONS} of the best fixed list"
-    needed = int((margins >= 0).any(axis=0).argmax())
-    if needed == 0:
-        return f"{these} do{'es' * one} no better than asking nothing"
-    fixed = f"{needed} of the best fixed list ({lists[margins[:, needed].argmax()].label})"
-    if needed > asked:
-        return f"{these} match{'es' * one} {fixed}"
-    if margins[:, needed].max() == 0:
-        return f"{these} tie{'s' * one} with {fixed}"
-    return f"{these} lose{'s' * one} to {fixed}"
+
+    def lead(fixed: Curve) -> Floats:
+        margins: Floats = metric.better * (fixed.value(metric) - curve.value(metric)[asked])
+        return margins
+
+    def these(verb: str, for_one: str) -> str:
+        return (
+            f"1 adaptive question {for_one}" if asked == 1 else f"{asked} adaptive questions {verb}"
+        )
+
+    if lead(rival)[asked] < 0:  # Whichever list catches up first sets the figure.
+        later = np.array([lead(each)[asked:] for each in lists])
+        if later.max() < 0:
+            return f"{these('beat', 'beats')} all {MOST_QUESTIONS} of the best fixed list"
+        more = int((later >= 0).any(axis=0).argmax())
+        first = lists[later[:, more].argmax()].label
+        return f"{these('match', 'matches')} {asked + more} of the best fixed list ({first})"
+    behind = np.flatnonzero(lead(rival)[:asked] < 0)
+    if not len(behind):
+        return f"{these('do', 'does')} no better than asking nothing"
+    needed = int(behind[-1]) + 1
+    fixed = f"{needed} of the best fixed list ({rival.label})"
+    if needed < asked:
+        return f"{these('match', 'matches')} only {fixed}"
+    return f"{these('do', 'does')} no better than {fixed}"
 
 
 def _call(difference: Estimate, metric: Metric, questions: int) -> str:

@@ -7,9 +7,10 @@ import numpy as np
 
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.errors import DataError
-from recboot_gui.evaluation.bootstrap import FEWEST_USERS, Resamples
+from recboot_gui.evaluation.bootstrap import Resamples
 from recboot_gui.evaluation.comparing import Record
 from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.options import FEWEST_USERS
 from recboot_gui.evaluation.plan import scored_users
 from recboot_gui.evaluation.results import Comparison, Sweep
 from recboot_gui.evaluation.strategies import STRATEGIES, USUAL_QUESTIONS
@@ -18,7 +19,7 @@ from recboot_gui.progress import Monitor
 from recboot_gui.settings import Split
 
 TREE_COUNTS = (1, 2, 3, 5, 10)
-DATA_SHARES = (0.05, 0.1, 0.25, 0.5, 1.0)
+DATA_SHARES = (0.1, 0.25, 0.5, 1.0)
 
 _BY_TREES = {
     "default-5": "Default",

@@ -6,8 +6,14 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QGraphicsPathItem,
+    QScrollArea,
+    QStackedWidget,
+    QWidget,
+)
 
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.ui import images, text, theme
@@ -26,6 +32,13 @@ class LineChart(Chart):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.figure: Figure | None = None
+        self.pen_scale = 1.0  # Line widths are in device pixels.
+        self._focus = ""
+
+    def focus_on(self, name: str) -> None:
+        """Bring out one strategy's line and band; "" for the first."""
+        self._focus = name
+        self.redraw()
 
     def set_figure(self, figure: Figure) -> None:
         self.figure = figure
@@ -35,11 +48,12 @@ class LineChart(Chart):
     def draw(self, colours: Colours) -> None:
         if not (figure := self.figure):
             return
+        names = [line.curve.name for line in figure.lines]
+        leading = self._focus if self._focus in names else names[0]
         for line in figure.lines:
-            if line.band:
-                edges = (pg.PlotCurveItem(line.x, edge) for edge in line.band)
-                wash = translucent(colour_of(line.curve, colours), 0.1)
-                self.plot.addItem(pg.FillBetweenItem(*edges, brush=wash))
+            # Bands overlap almost wholly, and at one strength they would merge into mud.
+            opacity = 0.16 if line.curve.name == leading else min(0.05, 0.14 / len(names))
+            self._draw_band(line, translucent(colour_of(line.curve, colours), opacity))
         if figure.marker is not None:
             self.plot.addItem(pg.InfiniteLine(figure.marker, pen=pg.mkPen(colours.faint)))
         for line in reversed(figure.lines):
@@ -57,7 +71,9 @@ class LineChart(Chart):
         if not (figure := self.figure):
             return ""
         x = self._nearest(figure, x)
-        points = [(line, at) for line in figure.lines for at in np.flatnonzero(line.x == x)]
+        points = [
+            (line, at) for line in figure.lines for at in np.flatnonzero(line.x == x).tolist()
+        ]
         rows = [figure.x_words(x)]
         for line, at in sorted(points, key=lambda point: -point[0].y[point[1]]):
             words = f"{line.curve.label}: {figure.y_words(line.y[at])}"
@@ -70,13 +86,29 @@ class LineChart(Chart):
         if self.figure:
             self.picked.emit(self._nearest(self.figure, x))
 
+    def _draw_band(self, line: Line, wash: QColor) -> None:
+        if line.band:
+            low, high = line.band
+            outline = pg.arrayToQPath(np.r_[line.x, line.x[::-1]], np.r_[low, high[::-1]])
+            band = QGraphicsPathItem(outline)
+            band.setPen(Qt.PenStyle.NoPen)
+            band.setBrush(wash)
+            self.plot.addItem(band)
+
     def _draw_line(self, line: Line, dots: bool, colours: Colours) -> None:
         colour = colour_of(line.curve, colours)
-        self.plot.addItem(pg.PlotCurveItem(line.x, line.y, pen=pen_of(line.curve, colour)))
+        pen = pen_of(
+            line.curve, colour, self.pen_scale * (1 + 0.6 * (line.curve.name == self._focus))
+        )
+        pen.setCosmetic(True)
+        self.plot.addItem(pg.PlotCurveItem(line.x, line.y, pen=pen))
         if dots:
-            self.plot.addItem(pg.ScatterPlotItem(line.x, line.y, size=8, pen=None, brush=colour))
+            size = (
+                8 if line.users is None else np.rint(4 + 8 * np.sqrt(line.users / line.users.max()))
+            )
+            self.plot.addItem(pg.ScatterPlotItem(line.x, line.y, size=size, pen=None, brush=colour))
         if line.ring is not None:
-            at, pen = [line.ring], pg.mkPen(colour, width=2)
+            at, pen = [line.ring], pg.mkPen(colour, width=2 * self.pen_scale)
             ring = pg.ScatterPlotItem(
                 line.x[at], line.y[at], size=10, pen=pen, brush=colours.surface
             )
@@ -90,6 +122,8 @@ class LineChart(Chart):
 
 
 class LegendEntry(QAbstractButton):
+    pointed_at = Signal(str)  # Its strategy's name, or "" as the mouse leaves.
+
     def __init__(self, curve: Curve) -> None:
         super().__init__()
         self.curve = curve
@@ -104,6 +138,11 @@ class LegendEntry(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self.pointed_at.emit(self.curve.name if event.type() == QEvent.Type.Enter else "")
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, on, middle = theme.colours(), self.isChecked(), self.height() // 2
@@ -164,24 +203,26 @@ class ChartPanel(QWidget):
         copy = ChartPanel(self.chart.accessibleName())
         try:
             copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            copy.chart.pen_scale = 2 if path.suffix.lower() == ".png" else 1
             copy.show_figure(replace(self.chart.figure, marker=None), lambda _: True)
             tall = sum(entry.minimumHeight() for entry in copy.entries.values()) + theme.MARGIN
             copy.resize(_SAVED_SIZE.expandedTo(QSize(0, tall)))
             copy.show()
             copy.grab()  # Axes settle their widths as they are first painted.
-            copy.chart.plot.event(QEvent(QEvent.Type.LayoutRequest))
             images.save_widget(path, copy)
         finally:
             copy.hide()
             copy.deleteLater()
 
     def _list(self, curves: Sequence[Curve]) -> None:
-        if curves == [entry.curve for entry in self.entries.values()]:
+        listed = [(entry.curve.name, entry.curve.label) for entry in self.entries.values()]
+        if listed == [(curve.name, curve.label) for curve in curves]:
             return
         self.entries = {curve.name: LegendEntry(curve) for curve in curves}
         holder = QWidget()
         holder.setLayout(column(*self.entries.values(), STRETCH, margin=4, spacing=0))
         for name, entry in self.entries.items():
             entry.clicked.connect(lambda on, name=name: self.toggled.emit(name, on))
+            entry.pointed_at.connect(self.chart.focus_on)
         self._legend.setWidget(holder)
         self._legend.setFixedWidth(max(each.minimumWidth() for each in self.entries.values()) + 12)

@@ -8,7 +8,8 @@ import numpy as np
 
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.groups import FEWEST_IN_GROUP, GroupErrors, Grouping, activity_labels
-from recboot_gui.evaluation.metrics import MOST_QUESTIONS, RMSE, Metric
+from recboot_gui.evaluation.metrics import RMSE, Metric
+from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.results import Comparison, Sweep
 from recboot_gui.evaluation.strategies import Kind
 from recboot_gui.ui import text
@@ -87,7 +88,8 @@ def by_group(choice: Choice, grouping: Grouping, relative: bool) -> Figure | str
         own = GroupErrors.of(sums, grouping, choice.questions)
         if len(own.groups) and (grouping is Grouping.ACTIVITY or curve.shown[choice.questions]):
             notes = [text.count(users, "user") for users in own.users]
-            lines.append(Line(curve, own.groups, own.change if relative else own.rmse, notes=notes))
+            errors = own.change if relative else own.rmse
+            lines.append(Line(curve, own.groups, errors, notes=notes, users=own.users))
     if not lines:
         if grouping is not Grouping.ACTIVITY and not any(
             curve.shown[choice.questions] for curve in comparison.curves
@@ -104,7 +106,7 @@ def by_group(choice: Choice, grouping: Grouping, relative: bool) -> Figure | str
     first, last = min(line.x[0] for line in lines), max(line.x[-1] for line in lines)
     return Figure(
         x_label,
-        "RMSE, less that with no questions" if relative else "RMSE",
+        "RMSE change from no questions" if relative else "RMSE",
         lines,
         ticks=list(enumerate(labels))[first : last + 1],
         x_words=lambda group: heads[round(group)],
@@ -114,7 +116,7 @@ def by_group(choice: Choice, grouping: Grouping, relative: bool) -> Figure | str
 
 def _y_label(choice: Choice, reference: Curve | None) -> str:
     if reference:
-        return f"{choice.metric_label} − {reference.label}"
+        return f"{choice.metric_label} difference from {reference.label}"
     direction = {1: " (higher is better)", -1: " (lower is better)", 0: ""}
     return choice.metric_label + direction[choice.metric.better]
 

@@ -28,6 +28,7 @@ class Line:
     band: tuple[Floats, Floats] | None = None
     ring: int | None = None  # The place of a point to circle.
     notes: Sequence[str] = ()  # Added to each point's hover text.
+    users: Floats | None = None  # Behind each point, where that varies; it sizes the dots.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +52,9 @@ def colour_of(curve: Curve, colours: Colours) -> str:
     return colours.series(_SERIES.get(curve.name, spare))
 
 
-def pen_of(curve: Curve, colour: str) -> QPen:
+def pen_of(curve: Curve, colour: str, scale: float = 1) -> QPen:
     adaptive = curve.kind is Kind.ADAPTIVE
-    pen = QPen(QColor(colour), 2.6 if adaptive else 2.0)
-    pen.setCosmetic(True)
+    pen = QPen(QColor(colour), scale * (2.6 if adaptive else 2.0))
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if not adaptive:
         level = curve.kind is Kind.CEILING or curve.name == NO_QUESTIONS

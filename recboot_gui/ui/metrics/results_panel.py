@@ -3,10 +3,11 @@
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSlider, QTabWidget, QWidget
 
-from recboot_gui.evaluation.metrics import METRICS, MOST_QUESTIONS, RMSE
+from recboot_gui.evaluation.metrics import METRICS, RMSE
+from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.standings import first_shown, verdict
-from recboot_gui.evaluation.strategies import NO_QUESTIONS, USUAL_QUESTIONS
+from recboot_gui.evaluation.strategies import USUAL_QUESTIONS
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.chart import ChartPanel
 from recboot_gui.ui.metrics.figures import Choice
@@ -30,7 +31,7 @@ class ResultsPanel(QWidget):
         super().__init__()
         self.comparison: Comparison | None = None
         self._subject = ""  # The strategy that the verdict is about.
-        self._reference = NO_QUESTIONS
+        self._reference = ""  # The one last chosen, which may not have arrived yet.
         self._wanted: dict[str, bool] = {}
         self._suggested: dict[str, bool] = {}
         self._build_views()
@@ -57,6 +58,7 @@ class ResultsPanel(QWidget):
             view = self.tabs.currentWidget()
             assert isinstance(view, ChartView | TableView)
             view.show_choice(choice)
+            self.reference_box.setEnabled(view in (self.questions_view, self.table_view))
         self.view_changed.emit()
 
     def copy_table(self) -> None:
@@ -67,31 +69,34 @@ class ResultsPanel(QWidget):
     def _choice(self) -> Choice | None:
         if not (comparison := self.comparison):
             return None
-        reference = comparison.curves[self.reference.currentIndex()]
-        metric = METRICS[self.metric.currentIndex()]
+        reference = comparison.curves[self.reference_box.currentIndex()]
+        metric = METRICS[self.metric_box.currentIndex()]
         return Choice(comparison, metric, self.questions.value(), reference)
 
     def _adopt(self, comparison: Comparison) -> None:
         names = [curve.name for curve in comparison.curves]
-        with QSignalBlocker(self.reference):
-            self.reference.clear()
-            self.reference.addItems([curve.label for curve in comparison.curves])
-            known = [each for each in (self._reference, NO_QUESTIONS) if each in names]
-            self.reference.setCurrentIndex(names.index(known[0]) if known else 0)
+        with QSignalBlocker(self.reference_box):
+            self.reference_box.clear()
+            self.reference_box.addItems([curve.label for curve in comparison.curves])
+            self.reference_box.setCurrentIndex(
+                names.index(comparison.reference(self._reference).name)
+            )
         for index, metric in enumerate(METRICS):
-            self.metric.setItemText(index, metric.label(comparison.options.k))
+            self.metric_box.setItemText(index, metric.label(comparison.options.k))
             tip = text.tooltip(metric.explanation(comparison.options.k))
-            self.metric.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
+            self.metric_box.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
         # A line that was switched by hand stays as it is.
         by_hand = {name: on for name, on in self._wanted.items() if on != self._suggested.get(name)}
-        first = first_shown(comparison, METRICS[self.metric.currentIndex()], self.questions.value())
+        first = first_shown(
+            comparison, METRICS[self.metric_box.currentIndex()], self.questions.value()
+        )
         self._suggested.update({name: name in first for name in names if name not in by_hand})
         self._wanted.update(self._suggested | by_hand)
 
     def _show_verdict(self, choice: Choice) -> None:
         said = verdict(choice.comparison, choice.metric, choice.questions, self._subject)
         self.headline.setText(said.headline)
-        self.detail.setText(f"{said.detail} {choice.comparison.scope}.".lstrip())
+        self.detail.setText(f"{said.detail} {choice.comparison.scope}".lstrip())
         self._icon.set_icon(*_VERDICT_ICONS[said.sign])
 
     def _build_verdict(self) -> Card:
@@ -107,28 +112,33 @@ class ResultsPanel(QWidget):
         return card
 
     def _build_controls(self) -> QWidget:
-        self.metric, self.reference = QComboBox(maxVisibleItems=12), QComboBox(maxVisibleItems=24)
-        self.metric.addItems([metric.title for metric in METRICS])
-        self.metric.setCurrentIndex(METRICS.index(RMSE))
-        self.reference.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.reference.setToolTip(text.tooltip("Differences are taken from this strategy."))
-        self.questions = QSlider(Qt.Orientation.Horizontal, maximum=MOST_QUESTIONS, pageStep=3)
+        self.metric_box, self.reference_box = (
+            QComboBox(maxVisibleItems=12),
+            QComboBox(maxVisibleItems=24),
+        )
+        self.metric_box.addItems([metric.title for metric in METRICS])
+        self.metric_box.setCurrentIndex(METRICS.index(RMSE))
+        self.reference_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.reference_box.setToolTip(text.tooltip("Differences are taken from this strategy."))
+        self.questions = QSlider(Qt.Orientation.Horizontal)
+        self.questions.setRange(0, MOST_QUESTIONS)
+        self.questions.setPageStep(3)
         self.questions.setValue(USUAL_QUESTIONS)
         self._questions_label = text.label(f"After {MOST_QUESTIONS} questions")
         self._questions_label.setFixedWidth(self._questions_label.sizeHint().width() + 4)
         for control, name in (
-            (self.metric, "Metric"),
+            (self.metric_box, "Metric"),
             (self.questions, "Questions shown"),
-            (self.reference, "Reference"),
+            (self.reference_box, "Reference"),
         ):
             control.setAccessibleName(name)
-        self.metric.currentIndexChanged.connect(self.refresh)
+        self.metric_box.currentIndexChanged.connect(self.refresh)
         self.questions.valueChanged.connect(self.refresh)
-        self.reference.currentIndexChanged.connect(self._choose_reference)
+        self.reference_box.currentIndexChanged.connect(self._choose_reference)
         groups = (
-            row(text.label("Metric"), self.metric),
+            row(text.label("Metric"), self.metric_box),
             row(self._questions_label, self.questions),
-            row(text.label("Reference"), self.reference),
+            row(text.label("Reference"), self.reference_box),
         )
         controls = QWidget()
         controls.setLayout(layout := row(*groups, spacing=2 * theme.MARGIN))
@@ -176,6 +186,8 @@ class ResultsPanel(QWidget):
     def _choose_reference(self, index: int) -> None:
         if self.comparison:
             self._reference = self.comparison.curves[index].name
+            if self.tabs.currentWidget() is self.questions_view:
+                self.questions_view.mode.set_index(1)  # Plain values would not change.
             self.refresh()
 
     def _choose_subject(self, name: str) -> None:

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QTreeWidget, QTreeWidgetItem
 
-from recboot_gui.evaluation.plan import NO_TIMES, Options, why_not_scored
+from recboot_gui.evaluation.options import Options
+from recboot_gui.evaluation.plan import NO_TIMES, why_not_scored
 from recboot_gui.evaluation.strategies import (
     CURRENT,
     STRATEGIES,
@@ -27,7 +28,9 @@ class SetupPanel(Card):
         super().__init__()
         self.compare_button = button("Compare", icon="play", role="primary")
         self.compare_button.setFont(theme.font(1.15, bold=True))
-        self.strategies = QTreeWidget(headerHidden=True, indentation=14)
+        self.strategies = QTreeWidget()
+        self.strategies.setHeaderHidden(True)
+        self.strategies.setIndentation(14)
         self.strategies.setAccessibleName("Strategies to compare")
         self.strategies.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self._models = self._group("This project's models")
@@ -35,7 +38,12 @@ class SetupPanel(Card):
         for each in STRATEGIES.values():
             parent = groups.get(each.kind, self.strategies.invisibleRootItem())
             _add_item(parent, each.name, each.name, each.label, each.about, each.name in USUAL)
-        groups[Kind.FIXED].setExpanded(False)
+        self._lists = groups[Kind.FIXED]
+        self._lists.setFlags(self._lists.flags() | Qt.ItemFlag.ItemIsAutoTristate)
+        self._lists.setCheckState(0, Qt.CheckState.Checked)
+        self._lists.setExpanded(False)
+        self.strategies.itemChanged.connect(self._count_lists)
+        self._count_lists()
         self.body.setContentsMargins(12, 12, 12, 12)
         self.body.addWidget(self.compare_button)
         self.body.addWidget(self.strategies, 1)
@@ -89,13 +97,16 @@ class SetupPanel(Card):
                 item.setData(0, Qt.ItemDataRole.CheckStateRole, None)
         self._models.setHidden(not project.models)
 
+    def _count_lists(self) -> None:
+        ticked = sum(item.parent() is self._lists for item in self._items() if _is_ticked(item))
+        self._lists.setText(0, f"Fixed lists ({ticked} of {self._lists.childCount()})")
+
     def _items(self) -> list[QTreeWidgetItem]:
         everything = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
         return [item for item in self.strategies.findItems("", everything) if item.data(0, _NAME)]
 
     def _group(self, title: str) -> QTreeWidgetItem:
         group = QTreeWidgetItem(self.strategies, [title])
-        group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)
         group.setFont(0, theme.font(bold=True))
         group.setExpanded(True)
         return group

@@ -96,7 +96,7 @@ class AnswersView(ChartView):
     def describe(self, choice: Choice) -> str:
         return (
             "Each strategy sorts users into its own groups, so “Change” is the fairer view. "
-            f"Groups under {FEWEST_IN_GROUP} users are left out."
+            f"Small dots are noisy; groups under {FEWEST_IN_GROUP} users are left out."
         )
 
     def figure(self, choice: Choice, relative: bool) -> Figure | str:

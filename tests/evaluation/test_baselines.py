@@ -1,0 +1,99 @@
+"""Each fixed list's order, on tables small enough to work out on paper."""
+
+import numpy as np
+import pytest
+from factories import from_dense
+
+from recboot_gui.data.item_stats import item_stats
+from recboot_gui.evaluation.baselines import greedy_list, scored_list
+from recboot_gui.parallel import Workers
+from recboot_gui.prediction.answer_fitting import fit_answer_model
+from recboot_gui.progress import SILENT
+from recboot_gui.settings import Settings
+
+A, B, C, D, E, F = range(6)
+_ = np.nan
+# fmt: off
+TABLE = np.array([
+    # A  B  C  D  E  F
+    [5, 1, 1, _, _, _],
+    [5, 3, 5, _, _, _],
+    [5, 5, _, 3, _, _],
+    [5, _, _, 3, 1, _],
+    [5, _, _, 3, _, _],
+    [5, _, _, 3, _, _],
+    [5, _, _, 5, _, _],
+    [_, _, _, 5, _, _],
+])
+# fmt: on
+
+
+def order(name, table=TABLE, count=30):
+    return scored_list(name, item_stats(from_dense(table)), len(table), count)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        # Ratings: A 7, D 6, B 3, C 2, E 1. Nobody rated F, so it is never asked.
+        ("popularity", [A, D, B, C, E]),
+        # Bits: B 1.58, C 1, D 0.92; A and E tie at 0, and A is first in the file.
+        ("entropy", [B, C, D, A, E]),
+        # −p log₂ p is 0.375, 0.5, 0.424, 0.311 and 0.169 at 1/8, 2/8, 5/8, 6/8 and 7/8.
+        # B 3·0.375 + 0.212, D 0.5 + 0.5 + 0.25, C 0.75 + 0.156, E 0.375 + 0.084, A 0.169 + 0.188.
+        ("entropy0", [B, D, C, E, A]),
+        # (log n / log 8, H / log 3): D (0.862, 0.579) → 0.693, B (0.528, 1) → 0.691, C → 0.436.
+        ("helf", [D, B, C, A, E]),
+        # C √2·4 = 5.66, B √3·8/3 = 4.62, D √6·8/9 = 2.18.
+        ("var", [C, B, D, A, E]),
+        # Users have 2, 2, 2, 2, 1, 1, 1 and 0 other ratings: A 11, D 7, B 6, C 4, E 2.
+        ("coverage", [A, D, B, C, E]),
+    ],
+)
+def test_order(name, expected):
+    assert order(name) == expected
+    assert order(name, count=2) == expected[:2]
+
+
+def test_coverage_prefers_the_items_of_heavy_raters_to_popular_ones():
+    table = np.array([[4, _, _, _], [4, _, _, _], [4, 4, _, _], [_, 4, 4, 4]])
+    assert order("popularity", table) == [A, B, C, D]  # 3, 2, 1, 1
+    assert order("coverage", table) == [B, C, D, A]  # 3, 2, 2, 1
+
+
+def test_entropy0_gives_not_rated_half_weight():
+    # A is 8 × "1" and 8 unrated: 0.5 + 0.25. B is 13 × "1" and 3 × "5": 0.243 + 0.453.
+    # C is 3 × "1" and 13 unrated: 0.453 + 0.122. D is 13 × "1" and 3 unrated: 0.243 + 0.226.
+    # At full weight D would tie with B and C, and come first.
+    columns = [[1] * 13 + [_] * 3, [_] * 13 + [1] * 3, [1] * 13 + [5] * 3, [1] * 8 + [_] * 8]
+    assert order("entropy0", np.array(columns).T) == [3, 2, 1, 0]
+
+
+def test_random_is_one_shuffle_of_the_rated_items():
+    assert order("random") == order("random") != [A, B, C, D, E]
+    assert sorted(order("random")) == [A, B, C, D, E]
+
+
+def test_greedy_skips_a_question_that_repeats_an_earlier_one():
+    # Items 0 to 3 are copies that tell one taste, and 4 to 6 copies that tell another.
+    first, second = np.array([[1, 1, 5, 5], [1, 5, 1, 5]]).repeat(100, axis=1)
+    ratings = from_dense(np.column_stack([first] * 4 + [second] * 3).astype(float))
+    model = fit_answer_model(ratings, Settings(), Workers(), SILENT)
+    chosen = greedy_list(model, Settings(), 30)
+    assert chosen[0] < 4 <= chosen[1]
+    assert sorted(chosen) == list(range(7))
+
+
+def test_greedy_agrees_with_trying_every_item(project):
+    model = project.models[2].predictor
+    moments, tastes = model.moments, len(model.taste_vectors)
+
+    def error_removed(items):
+        cross = moments.cross[items][:, :, :tastes].reshape(-1, tastes)
+        return np.trace(cross.T @ np.linalg.solve(moments.covariance(np.array(items)), cross))
+
+    chosen = []
+    for _step in range(5):
+        others = [item for item in range(len(model.root)) if item not in chosen]
+        chosen.append(max(others, key=lambda item: error_removed([*chosen, item])))
+    assert greedy_list(model, Settings(), 5) == chosen

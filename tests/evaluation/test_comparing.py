@@ -1,0 +1,185 @@
+"""Whole runs: their options, their refusals, and what is kept of them."""
+
+import csv
+import json
+from argparse import ArgumentParser
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from factories import fan_ratings, from_dense, to_dense
+
+from recboot_gui.cli import evaluate
+from recboot_gui.data.ratings import Scale
+from recboot_gui.data.split import SplitRatings
+from recboot_gui.errors import DataError
+from recboot_gui.evaluation.comparing import compare
+from recboot_gui.evaluation.metrics import NDCG, RMSE
+from recboot_gui.evaluation.options import Options
+from recboot_gui.evaluation.report import report
+from recboot_gui.evaluation.results import Comparison
+from recboot_gui.evaluation.sweeps import sweep_data, sweep_trees
+from recboot_gui.progress import SILENT, Cancelled, Monitor
+from recboot_gui.project import Project
+from recboot_gui.settings import Settings, Split
+from recboot_gui.training.train import train_model
+
+FEW = ["default-1", "none", "popularity"]
+
+
+def run(project, *flags):
+    parser = ArgumentParser()
+    evaluate.add_arguments(parser)
+    evaluate.run(project, parser.parse_args(map(str, flags)), SILENT)
+
+
+def assert_all_numbers(comparison):
+    figures = np.array([row[3:] for row in list(comparison.rows())[1:]])
+    assert np.isfinite(figures).all()
+    assert (figures[:, 1] <= figures[:, 0]).all() and (figures[:, 0] <= figures[:, 2]).all()
+    assert "nan" not in report(comparison, [0, 6, 30])
+
+
+def test_results_arrive_strategy_by_strategy_and_then_split_by_split(project):
+    seen, progress = [], []
+    monitor = Monitor(lambda stage, done: progress.append(done), seen.append)
+    compare(project, FEW, Options(repeats=2), monitor)
+    assert [(len(each.curves), each.splits) for each in seen] == [(1, 1), (2, 1), (3, 1), (3, 2)]
+    shares = [each for each in progress if each is not None]
+    assert min(np.diff(shares)) > -1e-9 and 0.9 < shares[-1] <= 1
+
+
+def test_cancel_stops_the_run(project):
+    monitor = Monitor(on_partial=lambda _: monitor.cancelled.set())
+    with pytest.raises(Cancelled):
+        compare(project, FEW, monitor=monitor)
+
+
+def test_a_current_model_with_the_usual_settings_is_listed_once(project):
+    bare = Project.of(project.ratings)
+    trained = bare.with_model(train_model(bare.data, Settings()))
+    assert list(compare(trained, ["current", *FEW]).rows()) == list(compare(bare, FEW).rows())
+
+
+def test_latest_scores_each_users_newest_ratings(project):
+    (curve,) = compare(project, ["none"], Options(scoring="latest")).curves
+    errors = to_dense(project.data.held_out(latest=True).scored) - project.model.predictor.root
+    assert curve.value(RMSE)[0] == pytest.approx(np.sqrt(np.nanmean(errors**2)))
+
+
+def test_the_cap_on_users_is_kept_and_stated(project):
+    result = compare(project, ["none"], Options(most_users=30))
+    assert result.users == 30
+    assert result.notes == ("A random 30 of the 100 users were interviewed.",)
+
+
+@pytest.mark.parametrize(
+    ("users", "holdout", "scoring", "cause"),
+    [
+        (20, 0.25, "random", "Too few users.*has 5"),
+        (3, 0.1, "random", "Too few users.*has 0"),
+        (12, 0.9, "random", "left to train on"),
+        (80, 0, "random", "No users are held out"),
+        (80, 0.25, "latest", "no usable timestamps"),
+    ],
+)
+def test_what_cannot_be_scored_is_explained(users, holdout, scoring, cause):
+    data = SplitRatings(replace(fan_ratings(users), times=None), Split(holdout))
+    with pytest.raises(DataError, match=cause):
+        compare(Project(data), options=Options(scoring=scoring))
+
+
+def test_without_likes_the_ranking_metrics_are_explained_and_left_out():
+    ratings = replace(fan_ratings(60), scale=Scale(1.0, 6.0, 6.0))
+    result = compare(Project.of(ratings))
+    assert_all_numbers(result)
+    assert not result.curves[0].estimate(NDCG).defined.any()
+    assert "with a liked item" in report(result, [6])
+
+
+@pytest.mark.parametrize("items", [1, 4])
+def test_a_tiny_catalogue_of_equal_ratings_gives_only_numbers(items):
+    assert_all_numbers(compare(Project.of(from_dense(np.full((240, items), 5.0)))))
+
+
+def test_results_go_stale_with_the_data_or_the_models(project):
+    result = compare(project, ["current", "model-1"])
+    assert result.why_stale(project) is None
+    assert result.why_stale(project.without_model(3)) is None
+    assert "current model" in result.why_stale(replace(project, current=3))
+    assert "Model" in result.why_stale(project.without_model(0))
+    ratings = project.ratings
+    for data in (
+        SplitRatings(ratings, Split(split_seed=1)),
+        SplitRatings(replace(ratings, values=6 - ratings.values), Split()),
+        SplitRatings(replace(ratings, scale=Scale(1.0, 5.0, 3.0)), Split()),
+    ):
+        assert "ratings or their split" in result.why_stale(replace(project, data=data))
+
+
+@pytest.fixture(scope="module")
+def swept(project, comparison):
+    sweeps = {"trees": sweep_trees, "data": sweep_data}
+    done = {name: sweep(project.data, comparison, SILENT) for name, sweep in sweeps.items()}
+    return replace(comparison, sweeps=done)
+
+
+def test_sweeps_pass_through_the_comparisons_own_figures(swept):
+    trees, data = swept.sweeps["trees"], swept.sweeps["data"]
+    assert (trees.sizes[3], data.sizes) == (5, (30, 75, 150, 300))
+    for sweep, questions in ((trees, 30), (data, 6)):
+        for curve in sweep.curves:
+            expected = swept.curve(curve.name).value(RMSE)[questions]
+            assert curve.value(RMSE)[3] == pytest.approx(expected, rel=1e-5)
+    assert trees.curves[0].shown.tolist() == [6, 12, 18, 30, 60]
+    assert data.curves[0].value(RMSE)[0] > data.curves[0].value(RMSE)[-1]
+
+
+def test_a_saved_comparison_reads_the_same(project, swept):
+    meta, arrays = swept.to_parts()
+    restored = Comparison.from_parts(json.loads(json.dumps(meta, allow_nan=False)), arrays)
+    assert list(restored.rows()) == list(swept.rows())
+    assert report(restored, [6], "greedy") == report(swept, [6], "greedy")
+    assert restored.why_stale(project) is None
+    assert restored.to_parts()[0] == meta
+    assert restored.sweeps["data"].sizes == swept.sweeps["data"].sizes
+
+
+def test_a_damaged_comparison_is_refused(swept):
+    meta, arrays = swept.to_parts()
+    damaged = [({**meta, key: value}, arrays) for key in meta for value in (None, -1, [[1]])]
+    for key, array in arrays.items():
+        for wrong in (array[:-1], array + np.inf, array * np.nan, np.zeros(array.shape, np.int8)):
+            damaged.append((meta, {**arrays, key: wrong}))
+    for parts in [*damaged, (meta, {})]:
+        with pytest.raises(DataError, match="damaged"):
+            Comparison.from_parts(*parts)
+
+
+def test_the_command_writes_every_figure_and_prints_the_verdict(project, tmp_path, capsys):
+    run(project, "-o", tmp_path / "out.csv", "--strategies", "Current, greedy", "--k", 5, "--at", 3)
+    with (tmp_path / "out.csv").open(newline="") as file:
+        header, *rows = csv.reader(file)
+    assert header == ["strategy", "questions", "metric", "value", "low", "high"]
+    names = "mse rmse mae user_rmse precision@5 recall@5 ndcg@5 coverage popularity answered"
+    assert list(dict.fromkeys(row[2] for row in rows)) == names.split()
+    assert {row[0] for row in rows} == {"model-3", "greedy"}
+    assert len(rows) == 2 * (31 * 10 - 1)  # No share is answered of no questions.
+    printed = capsys.readouterr().out
+    assert "on RMSE: 3 adaptive questions" in printed and "on NDCG@5" in printed
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--strategies", "gredy"], "no strategy called 'gredy'.*greedy"),
+        (["--strategies", ","], "at least one"),
+        (["--at", 31], "from 0 to 30"),
+        (["--repeats", 0], "from 1 to 10"),
+        (["--reference", "paper-5"], "one of those compared"),
+        (["-o", "missing/out.csv"], "folder that exists"),
+    ],
+)
+def test_the_command_refuses_bad_flags(project, flags, cause):
+    with pytest.raises(DataError, match=cause):
+        run(project, *flags)

@@ -1,0 +1,115 @@
+"""Nothing that is scored may shape what is asked or predicted."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from factories import from_dense, to_dense
+
+from recboot_gui.data.split import HeldOut, Role, SplitRatings
+from recboot_gui.errors import SettingError
+from recboot_gui.evaluation.comparing import compare
+from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.metrics import RMSE
+from recboot_gui.evaluation.options import Options
+from recboot_gui.evaluation.plan import make_plan
+from recboot_gui.evaluation.scoring import UserScores
+from recboot_gui.evaluation.strategies import STRATEGIES
+from recboot_gui.parallel import Workers
+from recboot_gui.progress import SILENT
+from recboot_gui.project import Project
+from recboot_gui.settings import Settings, Split
+from recboot_gui.training.train import train_model
+from recboot_gui.trees.edits import Action, Edit
+
+
+def transcript(data, users):
+    """Return all that each strategy asks and predicts, and the errors that it is given."""
+    said, errors, fill = [], [], UserScores.fill
+
+    def listening(self, sittings, *rest):
+        sittings, items = list(sittings), np.arange(data.ratings.n_items)
+        for sitting, own in sittings:
+            predicted = own.ratings(items).tobytes(), own.ranking().tobytes()
+            said.append((sitting.users.tolist(), sitting.route, predicted))
+        return fill(self, sittings, *rest)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(UserScores, "fill", listening)
+        lab = Lab(data, users, 10, Workers(), SILENT)
+        for strategy in STRATEGIES.values():
+            scores = lab.run(strategy, range(13), SILENT).scores
+            said.append(scores.lists.tobytes())
+            errors.append(scores.squared.sum())
+    return said, np.array(errors)
+
+
+@pytest.fixture(scope="module")
+def before(project):
+    return transcript(project.data, project.data.validation)
+
+
+def test_held_out_users_change_no_tree_and_no_prediction(project, before):
+    table, held = to_dense(project.ratings), project.data.roles != Role.TRAINING
+    table[held] = 6 - table[held][:, ::-1]  # Other items, with opposite ratings.
+    changed = SplitRatings(from_dense(table, catalogue=project.ratings.catalogue), Split())
+    assert transcript(changed, project.data.validation)[0] == before[0]
+    for model in project.models:
+        for old, new in zip(model.trees, train_model(changed, model.settings).trees, strict=True):
+            assert np.array_equal(old.question, new.question)
+            assert np.array_equal(old.gain, new.gain, equal_nan=True)
+
+
+def test_scored_ratings_change_no_question_and_no_prediction(project, before):
+    users, table = project.data.validation, to_dense(project.ratings)
+    rows = [project.ratings.user_ids.index(each) for each in users.scored.user_ids]
+    table[rows] = np.where(np.isnan(to_dense(users.scored)), table[rows], 6 - table[rows])
+    changed = SplitRatings(from_dense(table, catalogue=project.ratings.catalogue), Split())
+    said, errors = transcript(changed, changed.validation)
+    assert said == before[0]
+    assert (errors > before[1]).all()
+
+
+def test_the_transcript_notices_changed_answers(project, before):
+    users = project.data.validation
+    opposite = HeldOut(replace(users.known, values=6 - users.known.values), users.scored)
+    assert transcript(project.data, opposite)[0] != before[0]
+
+
+@pytest.mark.parametrize("split", [Split(holdout=0), Split(split_seed=1), Split(holdout=0.1)])
+def test_a_model_of_another_split_is_never_scored(project, split):
+    project = project.with_model(replace(project.model, split=split))
+    plan = make_plan(project, ["current", "model-5", "none"], Options())
+    assert [each.strategy.name for each in plan.entrants] == ["none"]
+    assert plan.notes[0].startswith("Model 5 is left out")
+    with pytest.raises(SettingError, match="Model 5 is left out"):
+        make_plan(project, ["current"], Options())
+
+
+def test_other_splits_train_the_projects_model_again(project):
+    pooled = compare(project, ["model-1"], Options(repeats=2))
+    squared = ratings = 0
+    for seed in (0, 1):
+        alone = Project(SplitRatings(project.ratings, Split(split_seed=seed)))
+        alone = alone.with_model(train_model(alone.data, project.models[0].settings))
+        count = alone.data.held_out().scored.n_ratings
+        squared += count * compare(alone, ["current"]).curves[0].value(RMSE) ** 2
+        ratings += count
+    assert pooled.curves[0].value(RMSE) == pytest.approx(np.sqrt(squared / ratings))
+    assert "trained again" in pooled.notes[0]
+
+
+def test_an_edited_model_restricts_scoring_to_the_unseen_half(project):
+    edited = train_model(project.data, Settings(), [Edit(Action.BAN, item=0)])
+    project = project.with_model(edited)
+    result = compare(project, ["current", "default-1", "none"])
+    unseen = project.data.held_out(Role.UNSEEN)
+    means = edited.interview().predict(edited.catalogue.ids)
+    rmse = np.sqrt(np.nanmean((to_dense(unseen.scored) - means) ** 2))
+    assert [each.name for each in result.curves] == ["model-5", "default-1", "none"]
+    assert result.users == unseen.n_users
+    assert result.curve("none").value(RMSE)[0] == pytest.approx(rmse)
+    assert "unseen half" in result.scope
+    assert not make_plan(project, ["model-1", "none"], Options()).unseen_only
+    repeats = make_plan(project, ["current", "none"], Options(repeats=2))
+    assert [each.strategy.name for each in repeats.entrants] == ["none"]

@@ -1,0 +1,166 @@
+"""The figures, against one plain interview per user and scikit-learn's metrics."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from factories import to_dense
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics as reference
+
+from recboot_gui.data.ratings import Answer
+from recboot_gui.evaluation import metrics
+from recboot_gui.evaluation.ceiling import informed_forecasts
+from recboot_gui.evaluation.comparing import compare
+from recboot_gui.evaluation.groups import GroupErrors, Grouping, activity_labels
+from recboot_gui.evaluation.metrics import ANSWERED, NDCG, RMSE, ranking_quality
+from recboot_gui.parallel import Workers
+from recboot_gui.settings import Settings
+
+
+def answer_to(rating):
+    return Answer.UNKNOWN if np.isnan(rating) else Answer.LIKE if rating >= 4 else Answer.DISLIKE
+
+
+def interviewed(model, known, questions):
+    """Hold one interview through the public API, and return it with the answers given."""
+    interview, given = model.interview(), []
+    while len(given) < questions:
+        if not interview.questions:
+            if model.settings.preset == "paper":
+                break
+            interview.extend(len(model.trees))
+        item = interview.questions[0]
+        given.append(answer_to(known[int(item[1:])]))
+        interview.answer(item, given[-1].word)
+    return interview, given
+
+
+@given(st.integers(0, 1000), st.integers(1, 12))
+def test_ranking_metrics_agree_with_scikit_learn(seed, k):
+    random = np.random.default_rng(seed)
+    scores, relevant = random.random(15), random.random(15) < random.random()
+    relevant[random.integers(15)] = True
+    top = np.argsort(-scores)[:k]
+    listed = np.isin(np.arange(15), top)
+    found = ranking_quality(relevant[top][None, None], np.array([relevant.sum()]))
+    expected = (
+        reference.precision_score(relevant, listed),
+        reference.recall_score(relevant, listed),
+        reference.ndcg_score([relevant], [scores], k=k),
+    )
+    assert np.ravel(found) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("index", "questions"), [(0, 3), (1, 20), (2, 9), (3, 5), (3, 17)])
+def test_every_metric_agrees_with_plain_interviews(project, index, questions):
+    model, users = project.models[index], project.data.held_out()
+    ids = np.array(model.catalogue.ids)
+    popularity = (~np.isnan(to_dense(project.data.training))).sum(axis=0)
+    truths, guesses, rankings, lists, answers = [], [], [], [], []
+    for known, scored in zip(to_dense(users.known), to_dense(users.scored), strict=True):
+        interview, given = interviewed(model, known, questions)
+        answers += given
+        truths.append(scored[~np.isnan(scored)])
+        guesses.append(interview.predict(ids[~np.isnan(scored)]))
+        lists.append([int(id[1:]) for id in interview.recommend(10, ids[~np.isnan(known)])])
+        if (liked := scored >= 4).any():
+            places = np.zeros(len(ids))
+            places[lists[-1]] = np.arange(10, 0, -1)
+            hits = liked[lists[-1]].sum()
+            ndcg = reference.ndcg_score([liked], [places], k=10)
+            rankings.append((hits / 10, hits / liked.sum(), ndcg))
+    pooled = np.concatenate(truths), np.concatenate(guesses)
+    expected = (
+        reference.mean_squared_error(*pooled),
+        reference.root_mean_squared_error(*pooled),
+        reference.mean_absolute_error(*pooled),
+        np.mean(list(map(reference.root_mean_squared_error, truths, guesses))),
+        *np.mean(rankings, axis=0),
+        len(np.unique(lists)) / len(ids),
+        popularity[lists].mean(),
+        np.mean([each is not Answer.UNKNOWN for each in answers]),
+    )
+    (curve,) = compare(project, [f"model-{index + 1}"]).curves
+    found = [curve.value(metric)[questions] for metric in metrics.SCORED]
+    assert found == pytest.approx(expected, rel=1e-5)
+    assert curve.shown[questions] == pytest.approx(len(answers) / users.n_users)
+
+
+def test_none_is_the_item_means_and_the_most_liked_list(project, comparison):
+    training, users = to_dense(project.data.training), project.data.held_out()
+    known, scored = to_dense(users.known), to_dense(users.scored)
+    counts = (~np.isnan(training)).sum(axis=0)
+    means = (np.nansum(training, axis=0) + 5 * np.nanmean(training)) / (counts + 5)
+    most_liked = (training >= 4).sum(axis=0) - np.arange(len(counts)) / 1000
+    some = (scored >= 4).any(axis=1)
+    ndcg = reference.ndcg_score(
+        scored[some] >= 4, np.where(np.isnan(known), most_liked, -9)[some], k=10
+    )
+    curve = comparison.curve("none")
+    assert curve.value(RMSE) == pytest.approx(np.sqrt(np.nanmean((scored - means) ** 2)))
+    assert curve.value(NDCG) == pytest.approx(ndcg)
+    assert not curve.estimate(ANSWERED).defined.any()
+
+
+def test_the_ceiling_ranks_as_if_every_item_were_asked(project):
+    model, known = project.models[2].predictor, project.data.held_out().known
+    forecasts = informed_forecasts(model, known, Settings(), Workers())
+    for row, forecast in list(zip(to_dense(known), forecasts, strict=True))[:5]:
+        route = tuple(enumerate(map(answer_to, row)))
+        expected = replace(model, ranking_trust=1.0).forecast(route).ranking()
+        assert forecast.ranking() == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_ceiling_has_the_least_error(comparison):
+    best = min(comparison.curves, key=lambda curve: curve.value(RMSE)[10])
+    assert best.name == "ceiling"
+
+
+def test_the_paper_variants_ask_alike_and_predict_differently(comparison):
+    for name, variant in (("paper-5", "paper-5-mean"), ("paper-1", "paper-1-answers")):
+        first, second = comparison.curve(name), comparison.curve(variant)
+        assert np.array_equal(first.value(ANSWERED), second.value(ANSWERED), equal_nan=True)
+        assert abs(first.value(RMSE)[6] - second.value(RMSE)[6]) > 1e-4
+
+
+def test_paper_keeps_its_last_prediction_and_default_goes_on(comparison):
+    paper, default = comparison.curve("paper-1"), comparison.curve("model-3")
+    assert paper.value(RMSE)[6:] == pytest.approx(paper.value(RMSE)[6])
+    assert paper.shown[30] <= 6
+    assert default.shown.tolist() == list(range(31))
+    assert 0 < default.trees_end <= 4
+    assert default.value(RMSE)[30] < default.value(RMSE)[4]
+
+
+def test_a_shared_answer_model_counts_in_every_training_time(comparison):
+    fitting = comparison.curve("ceiling").seconds[0]
+    for name in ("default-1", "default-5", "paper-1-answers", "greedy", "helf"):
+        assert comparison.curve(name).seconds[0] > fitting > 0
+
+
+@pytest.mark.parametrize("grouping", Grouping)
+def test_groups_agree_with_plain_interviews(project, comparison, grouping):
+    model, users = project.model, project.data.held_out()
+    errors, groups = [], []
+    for known, scored in zip(to_dense(users.known), to_dense(users.scored), strict=True):
+        interview, given = interviewed(model, known, 4)
+        errors.append(interview.predict(model.catalogue.ids) - scored)
+        ratings = np.count_nonzero(~np.isnan(known) | ~np.isnan(scored))
+        fifth = sum(ratings >= start for start in comparison.activity_starts) - 1
+        groups.append(fifth if grouping is Grouping.ACTIVITY else given.count(Answer(grouping)))
+    plain = model.interview().predict(model.catalogue.ids) - to_dense(users.scored)
+    found = GroupErrors.of(comparison.group_sums[0], grouping, 4)
+    assert found.groups.tolist() == sorted({each for each in groups if groups.count(each) >= 5})
+    for place, group in enumerate(found.groups):
+        members = np.array(groups) == group
+        rmse, before = (np.sqrt(np.nanmean(np.array(e)[members] ** 2)) for e in (errors, plain))
+        assert found.users[place] == members.sum()
+        assert found.rmse[place] == pytest.approx(rmse, abs=1e-5)
+        assert found.change[place] == pytest.approx(rmse - before, abs=1e-5)
+
+
+def test_activity_labels():
+    assert activity_labels((1, 2, 3, 1500)) == ["up to 1", "2", "3–1,499", "1,500 or more"]
+    assert activity_labels((20,)) == ["any number"]

@@ -1,0 +1,255 @@
+"""The Metrics tab, used with clicks and keys."""
+
+from argparse import ArgumentParser
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from factories import fan_ratings
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QLabel
+
+from recboot_gui.cli import evaluate
+from recboot_gui.data.ratings import Scale
+from recboot_gui.evaluation.comparing import compare
+from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.metrics import METRICS, NDCG, RMSE
+from recboot_gui.kiosk_settings import KioskSettings
+from recboot_gui.progress import SILENT
+from recboot_gui.project import Project
+from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.ui import dialogs
+from recboot_gui.ui.driver import Driver
+from recboot_gui.ui.metrics.tab import MetricsTab
+from recboot_gui.ui.metrics.tour import tour
+from recboot_gui.ui.workspace import Workspace
+
+
+@pytest.fixture(scope="module")
+def compared(project):
+    return replace(project, comparison=compare(project))
+
+
+@pytest.fixture
+def tab(qtbot, workspace):
+    tab = MetricsTab(workspace)
+    qtbot.addWidget(tab)
+    tab.resize(1280, 620)
+    tab.show()
+    return tab
+
+
+@pytest.fixture
+def driver(tab, jobs):
+    driver = Driver(tab, jobs, timeout=60)
+    jobs.failed.connect(lambda title, error: driver.errors.append(repr(error)))
+    return driver
+
+
+@pytest.fixture
+def held_at_third_strategy(monkeypatch, jobs):
+    """Keeps a comparison waiting, with two strategies scored, until it is cancelled."""
+    run = Lab.run
+
+    def held(self, strategy, steps, monitor, model=None):
+        if strategy.name == "default-5":
+            monitor.cancelled.wait(60)
+        return run(self, strategy, steps, monitor, model)
+
+    monkeypatch.setattr(Lab, "run", held)
+
+
+def tick(tab, driver, name):
+    tab.setup.strategies.setCurrentItem(tab.setup.item(name))
+    driver.key(tab.setup.strategies, Qt.Key.Key_Space)
+
+
+def drawn(panel):
+    return [line.curve.name for line in panel.chart.figure.lines]
+
+
+def assert_every_view_shows_numbers_or_a_reason(results):
+    for index in range(results.tabs.count()):
+        results.tabs.setCurrentIndex(index)
+        view = results.tabs.currentWidget()
+        for mode in range(1 if view is results.table_view else 2):
+            if view is results.table_view:
+                model = view.table.model()
+                cells = [c.shown(row) for c in model.columns for row in range(model.rowCount())]
+                assert cells or view.empty.isVisible()
+            else:
+                view.mode.set_index(mode)
+                cells = [view.panel.chart.hover_text(3, 0)]
+                if view.panel.has_picture:
+                    lines = view.panel.chart.figure.lines
+                    assert lines and all(len(e.y) and np.isfinite(e.y).all() for e in lines)
+                else:
+                    assert view.panel.empty.sentence.text()
+            words = [label.text() for label in results.findChildren(QLabel)]
+            assert "nan" not in " ".join(cells + words)
+
+
+def test_the_tour(tab, driver, workspace):
+    workspace.open_project(Project.of(fan_ratings(160)))
+    tour(tab, driver)
+    assert set(workspace.project.comparison.sweeps) == {"trees", "data"}
+
+
+def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp_path, monkeypatch):
+    tick(tab, driver, "model-1")
+    tick(tab, driver, "default-5")
+    for name in ("random", "entropy", "entropy0", "helf", "var", "coverage"):
+        tick(tab, driver, name)
+    driver.key(tab.setup.scoring, Qt.Key.Key_Down)
+    driver.key(tab.setup.numbers["k"], Qt.Key.Key_Up)
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "tab.csv")
+    driver.click(tab.tools[tab.export_action])
+
+    parser = ArgumentParser()
+    evaluate.add_arguments(parser)
+    names = "current,model-1,default-1,paper-1,none,popularity,greedy,ceiling"
+    flags = ["--strategies", names, "--scoring", "latest", "--k", "11"]
+    args = parser.parse_args([*flags, "-o", str(tmp_path / "command.csv")])
+    evaluate.run(workspace.project, args, SILENT)
+    assert (tmp_path / "tab.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
+    assert workspace.unsaved
+
+
+def test_the_chart_follows_its_legend_and_the_mouse(tab, driver, workspace, compared):
+    workspace.open_project(compared)
+    panel = tab.results.questions_view.panel
+    assert 3 <= len(drawn(panel)) <= 6 < len(panel.entries)
+    driver.click(panel.entries["ceiling"])
+    value = compared.comparison.curve("ceiling").value(RMSE)[12]
+    assert f"ceiling: {value:.4f} (" in panel.chart.hover_text(12.2, 0)
+
+    box = panel.chart.plot.getViewBox()
+    point = box.mapViewToScene(QPointF(12, np.mean(box.viewRange()[1])))
+    driver.click(panel.chart.view, panel.chart.view.mapFromScene(point))
+    assert "12 adaptive questions" in tab.results.headline.text()
+
+    for name in drawn(panel):
+        driver.click(panel.entries[name])
+    assert "Every line is hidden" in panel.empty.sentence.text()
+    assert not tab.picture_action.isEnabled()
+    driver.click(panel.entries["var"])
+    assert drawn(panel) == ["var"] and tab.picture_action.isEnabled()
+
+
+def test_the_table_sorts_copies_and_steers_the_verdict(tab, driver, workspace, compared):
+    workspace.open_project(compared)
+    results, table = tab.results, tab.results.table_view.table
+    results.tabs.setCurrentWidget(results.table_view)
+    driver.type(results.reference_box, "greedy")
+    driver.type(results.metric_box, "NDCG")
+    header = table.horizontalHeader()
+    driver.click(header, header.rect().topLeft() + QPointF(30, 10).toPoint())
+    driver.click(tab.tools[tab.copy_action])
+    heads, *rows = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
+    assert heads[:2] == ["Strategy", "NDCG@10"]
+    assert [row[0] for row in rows] == sorted((row[0] for row in rows), key=str.lower)
+    paper, greedy = (compared.comparison.curve(n).value(NDCG)[6] for n in ("paper-1", "greedy"))
+    place = [row[0] for row in rows].index("Paper, 1 tree")
+    assert float(rows[place][heads.index("Difference")]) == pytest.approx(paper - greedy)
+    driver.click(table, table.visualRect(table.model().index(place, 0)).center())
+    assert "for Paper, 1 tree" in results.detail.text()
+
+
+def test_charts_are_saved_with_their_legend(
+    tab, driver, workspace, compared, tmp_path, monkeypatch, shown_errors
+):
+    workspace.open_project(compared)
+    for name in ("chart.png", "chart.svg", "chart.doc"):
+        monkeypatch.setattr(dialogs, "pick_save_path", lambda *_, name=name: tmp_path / name)
+        driver.click(tab.tools[tab.picture_action])
+    assert QImage(str(tmp_path / "chart.png")).width() == 2000
+    words = "".join(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
+    assert "Questions shown" in words and "Paper, 1 tree" in words and "ceiling" not in words
+    assert len(shown_errors) == 1
+
+
+@pytest.mark.parametrize("questions", [0, 6])
+def test_no_metric_shows_nan_or_an_empty_chart(tab, workspace, compared, questions):
+    workspace.open_project(compared)
+    tab.results.questions.setValue(questions)
+    for index in (1, *range(6, len(METRICS))):
+        tab.results.metric_box.setCurrentIndex(index)
+        assert_every_view_shows_numbers_or_a_reason(tab.results)
+
+
+def test_no_likes_and_no_times_are_explained(tab, driver, workspace):
+    tab.setup.scoring.setCurrentIndex(1)
+    ratings = replace(fan_ratings(48), scale=Scale(1.0, 6.0, 6.0), times=None)
+    workspace.open_project(Project.of(ratings))
+    driver.key(tab.setup.scoring, Qt.Key.Key_Down)
+    assert tab.setup.options().scoring == "random"
+    assert "no usable timestamps" in tab.setup.scoring.toolTip()
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    driver.type(tab.results.metric_box, "NDCG")
+    assert "with a liked item" in tab.results.questions_view.panel.empty.sentence.text()
+    assert_every_view_shows_numbers_or_a_reason(tab.results)
+
+
+def test_too_few_users_are_explained(tab, driver, workspace):
+    workspace.open_project(Project.of(fan_ratings(12)))
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    assert tab.invitation.isVisible() and "Too few users" in tab.invitation.sentence.text()
+
+
+def test_results_are_marked_stale_until_the_edit_is_undone(tab, driver, workspace, compared):
+    workspace.open_project(compared)
+    assert not tab.notice.isVisible()
+    workspace.edit(Edit(Action.BAN, item=int(workspace.model.trees[0].question[0])))
+    driver.wait_idle()
+    assert tab.notice.isVisible() and "Out of date" in tab.notice.message.text()
+    workspace.undo()
+    assert not tab.notice.isVisible()
+    workspace.redo()
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    assert "only the unseen half" in tab.notice.message.text()
+
+
+def test_a_model_refitted_on_everyone_cannot_be_ticked(tab, driver, workspace):
+    workspace.refit_on_everyone()
+    driver.wait_idle()
+    workspace.select_model(0)
+    tick(tab, driver, "model-5")
+    assert "model-5" not in tab.setup.names()
+    assert "trained on all users" in tab.setup.item("model-5").toolTip(0)
+
+
+def test_cancel_shows_what_arrived_but_keeps_none(held_at_third_strategy, tab, driver, workspace):
+    driver.click(tab.setup.compare_button)
+    driver.wait_until(lambda: tab.comparison and len(tab.comparison.curves) == 2, "two results")
+    assert drawn(tab.results.questions_view.panel) == ["model-3", "default-1"]
+    driver.click(tab.setup.compare_button)
+    assert not workspace.jobs.busy() and workspace.project.comparison is None
+    assert "Stopped early" in tab.notice.message.text()
+
+
+def test_other_data_ends_the_run_and_its_results(held_at_third_strategy, tab, driver, workspace):
+    driver.click(tab.setup.compare_button)
+    driver.wait_until(lambda: tab.comparison, "a first result")
+    workspace.open_project(Project.of(fan_ratings(50)))
+    assert not workspace.jobs.busy()
+    assert tab.comparison is None and tab.invitation.isVisible()
+    assert not tab.export_action.isEnabled()
+
+
+def test_without_ratings_it_asks_for_some(qtbot, jobs, project):
+    workspace = Workspace(jobs)
+    tab = MetricsTab(workspace)
+    qtbot.addWidget(tab)
+    tab.show()
+    with qtbot.waitSignal(tab.open_requested):
+        Driver(tab, jobs).click(tab.no_ratings.button)
+    workspace.open_model(project.model, KioskSettings())
+    assert "holds no ratings" in tab.no_ratings.sentence.text()
+    assert not any(action.isEnabled() for each in tab.menu_actions.values() for action in each)

@@ -73,7 +73,7 @@ class Texts:
 
     def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes) -> Any:
         values: list[Any] = []
-        seen: set[str] = set()
+        hashes = np.empty(sizes[self.axis], np.int64)
         for part in archive.texts(f"{name}.jsonl"):
             if self.nested:
                 part = [tuple(typed(own, list, f"an entry of {name}")) for own in part]
@@ -82,9 +82,13 @@ class Texts:
             values += part
             require(len(values) <= sizes[self.axis], f"{name} has the wrong length")
             if self.unique:
-                seen.update(part)
-                require(len(seen) == len(values), f"{name} holds an id twice")
+                hashes[len(values) - len(part) : len(values)] = list(map(hash, part))
         require(len(values) == sizes[self.axis], f"{name} has the wrong length")
+        if self.unique:  # By hash, since growing one set of every id holds the GIL too long.
+            ordered = np.sort(hashes)
+            clashes = ordered[1:][ordered[1:] == ordered[:-1]]
+            alike = [values[place] for place in np.flatnonzero(np.isin(hashes, clashes))]
+            require(len(set(alike)) == len(alike), f"{name} holds an id twice")
         return tuple(values)
 
 

@@ -146,19 +146,19 @@ class Settings(Checked):
         500, "Candidate questions", "Only this many of the most-rated items.", low=1, high=20_000
     )
     ranking_weight: float = _default(
-        0.2, "Weight of ranking", "0 picks questions for ratings alone, 1 for the top list.", high=1
+        0.3, "Weight of ranking", "0 picks questions for ratings alone, 1 for the top list.", high=1
     )
     prior_users: float = _default(
-        400.0, "Prior users", "Users' worth of global statistics added to each node's.", low=1
+        150.0, "Prior users", "Users' worth of global statistics added to each node's.", low=1
     )
     gain_ridge: float = _default(
-        40.0, "Gain ridge", "Discounts questions that few people can answer.", low=0.01
+        25.0, "Gain ridge", "Discounts questions that few people can answer.", low=0.01
     )
     skip_share: float = _default(
         0.25, "Skipped share", "How often people pass over an item that they know.", high=0.9
     )
     factors: int = _default(12, "Taste factors", "Size of the rating model.", low=1, high=40)
-    factor_ridge: float = _default(12.0, "Factor ridge", "Shrinks the taste factors.", low=0.01)
+    factor_ridge: float = _default(8.0, "Factor ridge", "Shrinks the taste factors.", low=0.01)
     bias_ridge: float = _default(5.0, "Bias ridge", "Shrinks user and item biases.", low=0.01)
     patterns: int = _default(
         32, "Answer patterns", "Rank of the model of who answers what.", low=1, high=256

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.arrays import Floats
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.parallel import Workers
 from recboot_gui.prediction.answer_model import AnswerModel
 from recboot_gui.prediction.factors import Factors
 from recboot_gui.prediction.node_means import item_means
+from recboot_gui.prediction.targets import Targets, centred, user_weights
 from recboot_gui.progress import Monitor
 from recboot_gui.settings import Settings
 from recboot_gui.trees.moments import Moments, indicator_covariance
 
+_RATER_BIAS_DAMPING = 30
 _POWER_ROUNDS = 3
 _SPARE_PATTERNS = 16
 _ROWS_AT_ONCE = 20_000
@@ -24,33 +26,33 @@ def fit_answer_model(
     training: Ratings, settings: Settings, workers: Workers, monitor: Monitor
 ) -> AnswerModel:
     """Return a model that trusts its estimates fully; `calibration` sets that right."""
-    mean, root = item_means(training, settings.root_smoothing)
-    factors = Factors.fit(training, mean, settings, workers, monitor.part(0, 0.7))
+    mean = float(training.values.mean(dtype=float))
+    factors = Factors.fit(training, mean, settings, workers, monitor.part(0, 0.6))
     answers = SparseRows.of_answers(training)
     weights = user_weights(training.user_counts, training.n_users)
     totals = answers.transposed_times(np.column_stack((weights**0, weights)), workers)
     counts, weighted_counts = totals.T.reshape(2, -1, 2)
     raters = counts.sum(axis=1)
 
-    in_rating_units = factors.spread * factors.vectors.astype(float)
-    rating_error = (in_rating_units.T * raters) @ in_rating_units / training.n_ratings
-    scaling = np.linalg.cholesky(
-        rating_error + 1e-9 * factors.spread**2 * np.eye(len(rating_error))
-    )
-    taste_vectors = np.linalg.solve(scaling, in_rating_units.T) * (raters > 0)
-    tastes = factors.tastes(training, settings, workers) @ scaling.astype(np.float32)
+    moment = factors.second_moment(raters)
+    scaling = factors.spread * np.linalg.cholesky(moment + 1e-9 * np.eye(len(moment)))
+    taste_vectors = np.linalg.solve(scaling, factors.spread * factors.vectors.T) * (raters > 0)
+    scaling = scaling.astype(np.float32)
 
-    patterns = _answer_patterns(answers, settings, workers, monitor.part(0.7, 0.95))
+    patterns = _answer_patterns(answers, settings, workers, monitor.part(0.6, 0.8))
     like_vectors = _orthonormal(answers.transposed_times(patterns, workers)[0::2]).T
-    targets = centred(np.hstack((tastes, liked_patterns(answers, like_vectors, workers))), weights)
-    keep = 1 - settings.skip_share
-    cross = answers.transposed_times(keep * weights[:, None] * targets, workers)
-    cross = cross.reshape(training.n_items, 2, -1)
-    # A like would "predict" itself through the like patterns. Take that part out, or an item
-    # that someone has not seen sinks in their list, with all its neighbours.
-    with_own_like = keep * indicator_covariance(weighted_counts, training.n_users)[:, :, :1]
-    cross[:, :, tastes.shape[1] :] -= with_own_like * like_vectors.T[:, None, :]
+    monitor.report("Learning what answers mean", 0.8)
+    targets = Targets.of(
+        training, answers, weights, factors, scaling, like_vectors, settings, workers
+    )
+    tastes = targets.values[:, : len(scaling)]
+    cross = answers.transposed_times(weights[:, None] * targets.values, workers)
+    cross = cross.reshape(targets.echo.shape)
+    cross -= indicator_covariance(weighted_counts, training.n_users) @ targets.echo
 
+    keep = 1 - settings.skip_share
+    user_bias = factors.spread * tastes @ np.linalg.inv(scaling)[:, -1]
+    root = _fair_means(training, answers, user_bias, mean, settings, workers)
     root_weights = np.sqrt(weights)[:, None]
     basis = _orthonormal(root_weights * centred(np.hstack((tastes, patterns)), weights))
     loadings = answers.transposed_times(keep * root_weights * basis, workers)
@@ -61,7 +63,7 @@ def fit_answer_model(
         mean=keep * weighted_counts / training.n_users,
         own=indicator_covariance(keep * weighted_counts, training.n_users).astype(np.float32),
         loadings=loadings.reshape(training.n_items, 2, -1),
-        cross=cross,
+        cross=keep * cross,
     )
     return AnswerModel(
         scale=training.scale,
@@ -71,32 +73,40 @@ def fit_answer_model(
         answer_share=np.ascontiguousarray(keep * counts / training.n_users),
         moments=moments,
         factors=factors,
-        taste_scaling=scaling.astype(np.float32),
+        taste_scaling=scaling,
         taste_vectors=np.ascontiguousarray(taste_vectors, np.float32),
         like_vectors=np.ascontiguousarray(like_vectors),
     )
 
 
-def user_weights(rating_counts: Ints, training_users: int) -> Floats:
-    """Return weights of mean 1. Heavy raters make up more of the error, but weighting them costs
-    effective sample size, so it grows with the data: toward √ratings.
+def _fair_means(
+    training: Ratings,
+    answers: SparseRows,
+    user_bias: Floats,
+    global_mean: float,
+    settings: Settings,
+    workers: Workers,
+) -> Floats:
+    """Return item means freed of the luck of who rated them.
+
+    A mean is the item's own merit plus its raters' bias. Each part is pulled toward what is usual
+    for items about as well known, the bias much harder. An unrated item gets the global mean.
     """
-    weights = rating_counts ** (0.5 * training_users / (training_users + 4000))
-    scaled: Floats = weights / weights.mean()
-    return scaled.astype(np.float32)
+    sums = answers.transposed_times(np.column_stack((user_bias**0, user_bias)), workers)
+    raters, bias = (sums[0::2] + sums[1::2]).T.astype(float)
+    merit = item_means(training, 0)[1] * raters - bias
+    rated = raters > 0
+    line = np.column_stack((raters**0, np.log1p(raters)))
+    reliability = np.sqrt(raters / (raters + 5))
 
+    def damped(totals: Floats, damping: float) -> Floats:
+        means = totals / np.maximum(raters, 1)
+        usual = line @ np.linalg.lstsq(line * reliability[:, None], means * reliability)[0]
+        pulled: Floats = (totals + damping * usual) / np.maximum(raters + damping, 1)
+        return pulled
 
-def centred(rows: Floats, weights: Floats) -> Floats:
-    mean = np.einsum("u,ut->t", weights, rows, dtype=float) / weights.sum(dtype=float)
-    result: Floats = rows - mean.astype(np.float32)
-    return result
-
-
-def liked_patterns(answers: SparseRows, like_vectors: Floats, workers: Workers) -> Floats:
-    """Return (users, patterns): each user's likes, projected on the like vectors."""
-    by_indicator = np.zeros((answers.width, len(like_vectors)), np.float32)
-    by_indicator[0::2] = like_vectors.T
-    return answers.times(by_indicator, workers)
+    fair = damped(merit, settings.root_smoothing) + damped(bias, _RATER_BIAS_DAMPING)
+    return np.where(rated, fair, global_mean)
 
 
 def _answer_patterns(

@@ -26,7 +26,7 @@ _OBSCURITY_GUARD = 0.1
 class AnswerModel:
     scale: Scale
     global_mean: float
-    root: Floats  # float64 (items): damped item means
+    root: Floats  # float64 (items): item means, corrected for who rated each
     like_share: Floats  # float32 (items): of all training users
     answer_share: Floats  # float32 (items, 2): mean f with every user counted once
     moments: Moments  # Its targets are the tastes, then the like patterns.

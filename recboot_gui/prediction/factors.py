@@ -1,18 +1,20 @@
 """Taste factors: r ≈ μ + item bias + user bias + z · v, by alternating least squares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import eigh
 
-from recboot_gui.arrays import Floats
+from recboot_gui.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.parallel import Workers
+from recboot_gui.parallel import Workers, spans
 from recboot_gui.progress import Monitor
 from recboot_gui.settings import Settings
 
 _ROUNDS = 6
 _ROWS_AT_ONCE = 1024
+_RATINGS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,51 @@ class Factors:
         no_bias = np.zeros(ratings.n_items, np.float32)
         return _Table(ratings, centred, settings, workers).solve(self.vectors, no_bias, True)
 
+    def second_moment(self, raters: Ints | Floats) -> Floats:
+        """Return the mean of v vᵀ over ratings."""
+        moment: Floats = (self.vectors.T * raters.astype(float)) @ self.vectors / raters.sum()
+        return moment
+
+    def echo(
+        self,
+        ratings: Ratings,
+        answers: SparseRows,
+        tastes: Floats,
+        weights: Floats,
+        settings: Settings,
+        workers: Workers,
+    ) -> Floats:
+        """Return (items, 2, factors + 1): the mean change in tastes that one rating makes.
+
+        For ridge regression that is A⁻¹ v · residual. A is taken as the ridge plus the user's
+        other ratings at the average item, which one change of basis makes diagonal for everyone.
+        """
+        counts = answers.transposed_times(np.column_stack((weights**0, weights)), workers)
+        raters = counts[0::2, 0] + counts[1::2, 0]
+        scales, basis = eigh(self.second_moment(raters), _ridge(settings))
+        inverse = weights[:, None] / ((ratings.user_counts[:, None] - 1) * scales.clip(0) + 1)
+        residuals = replace(answers, values=self._residuals(ratings, tastes, workers))
+        means = residuals.transposed_times(inverse, workers) / np.maximum(counts[:, 1:], 1e-6)
+        echo: Floats = means.reshape(ratings.n_items, 2, -1) * (self.vectors @ basis)[:, None, :]
+        return (echo @ basis.T).astype(np.float32)
+
+    def _residuals(self, ratings: Ratings, tastes: Floats, workers: Workers) -> Floats:
+        residuals = np.empty(ratings.n_ratings, np.float32)
+
+        def fill(users: tuple[int, int]) -> None:
+            rows = slice(ratings.starts[users[0]], ratings.starts[users[1]])
+            items = ratings.items[rows]
+            own = np.repeat(tastes[slice(*users)], ratings.user_counts[slice(*users)], axis=0)
+            fitted = np.einsum("nk,nk->n", own, self.vectors.take(items, axis=0))
+            residuals[rows] = (ratings.values[rows] - self.offsets[items]) / self.spread - fitted
+
+        workers.map(fill, spans(ratings.user_counts, _RATINGS_AT_ONCE))
+        return residuals
+
+
+def _ridge(settings: Settings) -> Floats:
+    return np.diag([settings.factor_ridge] * settings.factors + [settings.bias_ridge])
+
 
 def _bias_apart(solved: Floats) -> tuple[Floats, Floats]:
     vectors = solved.copy()
@@ -61,7 +108,7 @@ class _Table:
     ) -> None:
         self._rated = SparseRows(ratings.starts, ratings.items, ratings.n_items)
         self._values = SparseRows(ratings.starts, ratings.items, ratings.n_items, values)
-        self._ridge = np.diag([settings.factor_ridge] * settings.factors + [settings.bias_ridge])
+        self._ridge = _ridge(settings)
         self._workers = workers
 
     def solve(self, vectors: Floats, bias: Floats, by_user: bool) -> Floats:

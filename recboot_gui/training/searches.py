@@ -7,8 +7,8 @@ from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.errors import SettingError
 from recboot_gui.model import Model
 from recboot_gui.parallel import Workers
-from recboot_gui.prediction.answer_fitting import centred, liked_patterns, user_weights
 from recboot_gui.prediction.answer_model import AnswerModel
+from recboot_gui.prediction.targets import Targets, user_weights
 from recboot_gui.settings import Settings
 from recboot_gui.trees.latent_search import LatentSearch
 from recboot_gui.trees.paper_search import PaperSearch
@@ -44,8 +44,8 @@ def first_search(
     sampled = rank < training.n_users * _PANEL_RATINGS / training.n_ratings
     panel = training.of_users(sampled)
     weights = user_weights(panel.user_counts, training.n_users)
-    tastes = predictor.factors.tastes(panel, settings, workers) @ predictor.taste_scaling
-    likes = liked_patterns(SparseRows.of_answers(panel), predictor.like_vectors, workers)
+    fitted = predictor.factors, predictor.taste_scaling, predictor.like_vectors
+    targets = Targets.of(panel, SparseRows.of_answers(panel), weights, *fitted, settings, workers)
     return LatentSearch(
         pool=pool,
         settings=settings,
@@ -54,7 +54,8 @@ def first_search(
         panel=panel,
         panel_users=np.flatnonzero(sampled),
         weights=weights,
-        targets=centred(np.hstack((tastes, likes)), weights),
+        targets=targets.values,
+        echo=targets.echo,
     )
 
 

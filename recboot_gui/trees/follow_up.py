@@ -8,7 +8,7 @@ import numpy as np
 
 from recboot_gui.arrays import Bools, Floats, Ints
 from recboot_gui.settings import Settings
-from recboot_gui.trees.moments import Candidates, Moments, latent_gain
+from recboot_gui.trees.moments import Candidates, Moments, familiarity, latent_gain
 
 _REMEMBERED = 20_000
 
@@ -50,5 +50,5 @@ class FollowUp:
         if not unasked.any():
             return None
         gains = latent_gain(*pool.given(asked), self.settings.gain_ridge)
-        gains *= self.moments.mean[pool.items].sum(axis=1) ** self.settings.familiar
+        gains *= familiarity(self.moments.mean[pool.items].sum(axis=1), self.settings.familiar)
         return int(pool.items[np.argmax(np.where(unasked, gains, -1))])

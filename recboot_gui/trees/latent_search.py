@@ -15,7 +15,13 @@ from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.parallel import Workers
 from recboot_gui.settings import Settings
-from recboot_gui.trees.moments import Candidates, Moments, indicator_covariance, latent_gain
+from recboot_gui.trees.moments import (
+    Candidates,
+    Moments,
+    familiarity,
+    indicator_covariance,
+    latent_gain,
+)
 from recboot_gui.trees.routing import answers_to
 from recboot_gui.trees.search import Group, Scores
 from recboot_gui.trees.tree import ROOT, Route, Tree
@@ -34,15 +40,17 @@ class LatentSearch:
     panel_users: Ints  # Their indices among the training users.
     weights: Floats  # (panel), mean 1
     targets: Floats  # (panel, targets), centred
+    echo: Floats  # (items, 2, targets): what an answer adds to its giver's own targets
     _answers: dict[int, Ints] = field(default_factory=dict)
     _tables: dict[bytes, SparseRows] = field(default_factory=dict)
 
     def score(self, groups: Sequence[Group], candidates: Bools, workers: Workers) -> list[Scores]:
         items = np.flatnonzero(candidates & (self.moments.raters > 0))
         prior, table = Candidates(self.moments, items, self.emphasis), self._table(items)
-        return workers.map(lambda group: self._score(group, prior, table), groups)
+        echo = self.echo[items] * self.emphasis
+        return workers.map(lambda group: self._score(group, prior, table, echo), groups)
 
-    def _score(self, group: Group, prior: Candidates, table: SparseRows) -> Scores:
+    def _score(self, group: Group, prior: Candidates, table: SparseRows, echo: Floats) -> Scores:
         settings, items = self.settings, prior.items
         asked = np.array([item for item, _ in group.route], np.int64)
         g, h = (part * (settings.prior_users / self.moments.users) for part in prior.given(asked))
@@ -58,13 +66,15 @@ class LatentSearch:
             rows = np.ones((len(users), len(self.emphasis) + 1), np.float32)
             targets = self.targets[users]
             rows[:, 1:] = (targets - weights @ targets / total) * self.emphasis
-            rows *= ((1 - settings.skip_share) * weights)[:, None]
+            rows *= weights[:, None]
             sums = table.column_sums(users, rows).reshape(len(items), 2, rows.shape[1])
-            g, h = g + indicator_covariance(sums[:, :, 0], total), h + sums[:, :, 1:]
-            answered = answered + sums[:, 0, 0] + sums[:, 1, 0]
+            counts, keep = sums[:, :, 0], 1 - settings.skip_share
+            g += indicator_covariance(keep * counts, total)
+            h += keep * (sums[:, :, 1:] - indicator_covariance(counts, total) @ echo)
+            answered = answered + keep * counts.sum(axis=1)
 
         gains = latent_gain(g, h, settings.gain_ridge) / (total + settings.prior_users)
-        gains *= (answered / (total + _FAMILIARITY_PRIOR)) ** settings.familiar
+        gains *= familiarity(answered / (total + _FAMILIARITY_PRIOR), settings.familiar)
         unasked = (items[:, None] != asked).all(axis=1)
         return Scores(items[unasked], gains[unasked])
 

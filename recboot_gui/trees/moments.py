@@ -92,6 +92,12 @@ def latent_gain(g: Floats, h: Floats, ridge: float) -> Floats:
     return np.maximum(gain, 0)
 
 
+def familiarity(answer_chance: Floats, familiar: float) -> Floats:
+    """Return the factor by which the `familiar` setting scales a question's gain."""
+    factor: Floats = answer_chance ** (2 * familiar)
+    return factor
+
+
 def indicator_covariance(counts: Floats, total: float) -> Floats:
     """Return the centred (items, 2, 2) sums of indicators set `counts` times among `total`."""
     covariance: Floats = counts[:, :, None] * (np.eye(2) - counts[:, None, :] / total)

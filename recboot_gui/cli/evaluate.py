@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recboot_gui.errors import DataError, SettingError
+from recboot_gui.errors import SettingError
 from recboot_gui.evaluation.options import MOST_QUESTIONS, Options
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, USUAL, USUAL_QUESTIONS
 from recboot_gui.progress import Monitor
@@ -19,9 +18,6 @@ _QUESTIONS = Spec("", "", kind=int, high=MOST_QUESTIONS)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="CSV", help="write every figure to this file"
-    )
     group = parser.add_argument_group("comparison")
     group.add_argument(
         "--strategies",
@@ -54,6 +50,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(project: Project, args: Namespace, monitor: Monitor) -> None:
+    from tqdm import tqdm
+
     from recboot_gui.evaluation.comparing import compare
     from recboot_gui.evaluation.plan import make_plan
     from recboot_gui.evaluation.report import report
@@ -69,10 +67,7 @@ def run(project: Project, args: Namespace, monitor: Monitor) -> None:
     reference = (args.reference or "").lower()
     if reference and reference not in compared:
         raise SettingError(f"The reference must be one of those compared: {', '.join(compared)}.")
-    if args.output and (args.output.is_dir() or not args.output.parent.is_dir()):
-        raise DataError(f"Cannot write {args.output}: name a file in a folder that exists.")
 
     comparison = compare(project, names, options, monitor)
-    if args.output:
-        write_csv(args.output, comparison.rows())
-    print(report(comparison, steps, reference))
+    write_csv(args.output, comparison.rows())
+    tqdm.write(report(comparison, steps, reference))  # Clear of the progress bar.

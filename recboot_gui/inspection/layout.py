@@ -103,7 +103,7 @@ def descendants(tree: Tree) -> Ints:
 
 def busiest_that_fit(tree: Tree, top: int, fits: Callable[[Layout], bool]) -> Bools:
     """Expand the top node, then the nodes with the most users for as long as the result fits."""
-    expanded = np.arange(len(tree)) == top
+    expanded: Bools = np.arange(len(tree)) == top
     waiting = list(tree.children(top))
     for _ in range(_MOST_TRIES):
         waiting = sorted((n for n in waiting if not tree.is_leaf(n)), key=tree.users.__getitem__)

@@ -21,9 +21,9 @@ class Measure(StrEnum):
     SHARE = "Share of users"
 
 
-# A signed scale ends at this share of the root's training RMSE. Were it stretched over the
-# values themselves, mere noise would get the strongest colours.
-_REACH = {Measure.CHANGE: 0.035, Measure.GAP: 0.3}
+# A signed scale ends between these shares of the root's training RMSE. Were it stretched over
+# however small the values are, mere noise would get the strongest colours.
+_REACH = {Measure.CHANGE: (0.015, 0.05), Measure.GAP: (0.15, 0.4)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,8 @@ def shade(measure: Measure, tree: Tree, stats: NodeStats | None) -> Shading:
     }[measure]
     trusted = enough & np.isfinite(values)
     if measure in _REACH:
-        reach = _REACH[measure] * float(np.nan_to_num(stats.train_rmse[ROOT]))
+        least, most = np.multiply(_REACH[measure], np.nan_to_num(stats.train_rmse[ROOT]))
+        reach = float(np.clip(np.abs(values[trusted]).max(initial=0), least, most))
         return Shading(measure, values, trusted, -reach, reach)
     low, high = np.percentile(values[trusted], [2, 98]) if trusted.any() else (0, 1)
     return Shading(measure, values, trusted, float(low), float(high))

@@ -51,7 +51,7 @@ class Probe:
     def leaf_of(self) -> Ints:
         """Where each held-out user ends."""
         leaves = np.zeros(self.data.validation.n_users, np.int64)
-        for leaf in np.flatnonzero(self.tree.first_child < 0):
+        for leaf in np.flatnonzero(self.tree.first_child < 0).tolist():
             leaves[self.held.users(leaf)] = leaf
         return leaves
 

@@ -52,6 +52,7 @@ class Visit:
         self._page_size = settings.page_size
         self._view = _View(settings.most_questions)
         self._steps: list[_Step] = []
+        self._catching_up = False  # While steps are repeated, nobody sees the lists between.
         self._settle()
 
     @property
@@ -132,10 +133,12 @@ class Visit:
     def under(self, model: Model, settings: KioskSettings) -> "Visit":
         """Return the same visitor in front of another model of the same catalogue."""
         visit = Visit(model, settings)
+        visit._catching_up = True
         for step in self._steps:
             step.repeat(visit)
         if self.finished and not visit.finished:
             visit.finish()
+        visit._catching_up = False
         if model.settings.preset == self.model.settings.preset:
             visit.distinctiveness = self.distinctiveness
         visit.genre, visit.entries = self.genre, self.entries
@@ -168,7 +171,8 @@ class Visit:
             # Evenly: a page of six shows as three and three, not five and one.
             screens = max(1, math.ceil(len(page) / self._page_size))
             self._view = replace(self._view, batch=page[: math.ceil(len(page) / screens)])
-        self._rank(marked=bool(self._steps))
+        if not self._catching_up:
+            self._rank(marked=bool(self._steps))
 
     def _rank(self, marked: bool) -> None:
         conversation = self._conversation

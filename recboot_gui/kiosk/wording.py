@@ -21,8 +21,9 @@ class Wording:
     def nouns(self) -> str:
         return self.settings.plural or f"{self.settings.noun}s"
 
-    def answer(self, answer: Answer) -> str:
-        return ("Liked it", "Not for me", f"Haven't {self.settings.verb} it")[answer]
+    def answer(self, answer: Answer, short: bool = False) -> str:
+        it = "" if short else " it"
+        return (f"Liked{it}", "Not for me", f"Haven't {self.settings.verb}{it}")[answer]
 
     def reason(self, pick: Pick) -> str:
         """Name the answer that lifted a pick most. If none did, claim nothing personal."""

@@ -46,6 +46,11 @@ class Column:
     def folded(self) -> list[str]:
         return [_fold(str(value)) for value in self.values]
 
+    def prepare(self) -> None:
+        """Do now, in a job, what the first search or sort would do on the GUI thread."""
+        if not self.numeric:
+            _ = self.folded
+
     def shown(self, row: int) -> str:
         value = self.values[row]
         if not self.numeric:

@@ -1,4 +1,7 @@
-"""The open project, which every tab watches, and the background work that changes its models."""
+"""The open project, which every tab watches, and the background work that changes its models.
+
+Training is imported where it is used, so that the window can open before numba has loaded.
+"""
 
 from __future__ import annotations
 
@@ -11,17 +14,15 @@ from PySide6.QtCore import QObject, Signal
 
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.kiosk_settings import KioskSettings
-from recboot_gui.model import Model
 from recboot_gui.progress import Monitor
 from recboot_gui.project import Project
 from recboot_gui.settings import Settings, Split
-from recboot_gui.training.editing import apply_edit, revoke_edit
-from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Edit, lasting
 from recboot_gui.ui.jobs import Jobs
 
 if TYPE_CHECKING:
     from recboot_gui.evaluation.results import Comparison
+    from recboot_gui.model import Model
 
 MODEL_JOB = "model"  # The key of whichever job is about to replace the current model.
 _UNDO_STEPS = 100
@@ -57,6 +58,7 @@ class Workspace(QObject):
         self._saved: Project | None = None
         self._lone_model: Model | None = None
         self._lone_kiosk = KioskSettings()
+        self._lone_name = ""
         self._undo: list[Change] = []
         self._redo: list[Change] = []
 
@@ -64,6 +66,13 @@ class Workspace(QObject):
     def model(self) -> Model | None:
         """The current model. One opened from a model file comes without a project."""
         return self.project.model if self.project else self._lone_model
+
+    @property
+    def name(self) -> str:
+        """What the open work is called: after its file, or else its ratings."""
+        if self.project:
+            return self.path.stem if self.path else self.project.ratings.name
+        return self._lone_name
 
     @property
     def kiosk(self) -> KioskSettings:
@@ -92,14 +101,15 @@ class Workspace(QObject):
     def open_project(self, project: Project, path: Path | None = None, saved: bool = True) -> None:
         self._open(project, path, project if saved else None)
 
-    def open_model(self, model: Model, kiosk: KioskSettings) -> None:
-        self._lone_model, self._lone_kiosk = model, kiosk
+    def open_model(self, model: Model, kiosk: KioskSettings, name: str = "Model") -> None:
+        self._lone_model, self._lone_kiosk, self._lone_name = model, kiosk, name
         self._open(None, None, None)
 
     def mark_saved(self, project: Project, path: Path) -> None:
         """`project` is what was written, which may be older than the open one."""
-        self._saved, self.path = project, path
-        self.state_changed.emit()
+        if self.project and self.project.ratings is project.ratings:
+            self._saved, self.path = project, path
+            self.state_changed.emit()
 
     def train(self, settings: Settings, split: Split, automatic: bool = False) -> None:
         """Add a model; pins and bans carry over. An `automatic` one is not work to be saved."""
@@ -110,7 +120,7 @@ class Workspace(QObject):
 
         def add(project: Project, model: Model) -> Project:
             project = replace(project, data=data).with_model(model)
-            if automatic and not self.unsaved:
+            if automatic and not self.unsaved and not self.path:
                 self._saved = project
             return project
 
@@ -131,9 +141,13 @@ class Workspace(QObject):
             self._switch(self.project.without_model(index))
 
     def edit(self, edit: Edit) -> None:
+        from recboot_gui.training.editing import apply_edit
+
         self._start_editing(apply_edit, edit)
 
     def revoke(self, edit: Edit) -> None:
+        from recboot_gui.training.editing import revoke_edit
+
         self._start_editing(revoke_edit, edit)
 
     def undo(self) -> None:
@@ -196,6 +210,8 @@ class Workspace(QObject):
         edits: tuple[Edit, ...],
         add: Callable[[Project, Model], Project],
     ) -> None:
+        from recboot_gui.training.train import train_model
+
         def done(model: Model) -> None:
             assert self.project  # Opening anything else cancels this job.
             self._switch(add(self.project, model), data)

@@ -62,11 +62,10 @@ def test_coverage_prefers_the_items_of_heavy_raters_to_popular_ones():
 
 
 def test_entropy0_gives_not_rated_half_weight():
-    # A is 8 × "1" and 8 unrated: 0.5 + 0.25. B is 13 × "1" and 3 × "5": 0.243 + 0.453.
-    # C is 3 × "1" and 13 unrated: 0.453 + 0.122. D is 13 × "1" and 3 unrated: 0.243 + 0.226.
-    # At full weight D would tie with B and C, and come first.
+    # Of 16 users, −p log₂ p is 0.243 for 13, 0.453 for 3 and 0.5 for 8. A is 0.243 + 0.453 / 2,
+    # B 0.453 + 0.243 / 2, C 0.243 + 0.453, D 0.5 + 0.5 / 2. At full weight, A, B and C would tie.
     columns = [[1] * 13 + [_] * 3, [_] * 13 + [1] * 3, [1] * 13 + [5] * 3, [1] * 8 + [_] * 8]
-    assert order("entropy0", np.array(columns).T) == [3, 2, 1, 0]
+    assert order("entropy0", np.array(columns).T) == [D, C, B, A]
 
 
 def test_random_is_one_shuffle_of_the_rated_items():

@@ -2,14 +2,14 @@
 
 import csv
 import json
-from argparse import ArgumentParser
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from factories import fan_ratings, from_dense, to_dense
 
-from recboot_gui.cli import evaluate
+from recboot_gui.cli import main
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.errors import DataError
@@ -22,15 +22,10 @@ from recboot_gui.evaluation.sweeps import sweep_data, sweep_trees
 from recboot_gui.progress import SILENT, Cancelled, Monitor
 from recboot_gui.project import Project
 from recboot_gui.settings import Settings, Split
+from recboot_gui.storage.files import save_project
 from recboot_gui.training.train import train_model
 
 FEW = ["default-1", "none", "popularity"]
-
-
-def run(project, *flags):
-    parser = ArgumentParser()
-    evaluate.add_arguments(parser)
-    evaluate.run(project, parser.parse_args(map(str, flags)), SILENT)
 
 
 def assert_all_numbers(comparison):
@@ -146,7 +141,8 @@ def test_a_saved_comparison_reads_the_same(project, swept):
 
 
 def test_a_damaged_comparison_is_refused(swept):
-    meta, arrays = swept.to_parts()
+    small = replace(swept, curves=swept.curves[:1], group_sums=swept.group_sums[:1])
+    meta, arrays = small.to_parts()
     damaged = [({**meta, key: value}, arrays) for key in meta for value in (None, -1, [[1]])]
     for key, array in arrays.items():
         for wrong in (array[:-1], array + np.inf, array * np.nan, np.zeros(array.shape, np.int8)):
@@ -156,8 +152,15 @@ def test_a_damaged_comparison_is_refused(swept):
             Comparison.from_parts(*parts)
 
 
-def test_the_command_writes_every_figure_and_prints_the_verdict(project, tmp_path, capsys):
-    run(project, "-o", tmp_path / "out.csv", "--strategies", "Current, greedy", "--k", 5, "--at", 3)
+@pytest.fixture
+def run(project, tmp_path):
+    save_project(project, tmp_path / "films.recboot")
+    files = [str(tmp_path / "films.recboot"), "-o", str(tmp_path / "out.csv")]
+    return lambda *flags: main(["evaluate", *files, *map(str, flags)])
+
+
+def test_the_command_writes_every_figure_and_prints_the_verdict(run, tmp_path, capsys):
+    assert run("--strategies", "Current, greedy", "--k", 5, "--at", 3) == 0
     with (tmp_path / "out.csv").open(newline="") as file:
         header, *rows = csv.reader(file)
     assert header == ["strategy", "questions", "metric", "value", "low", "high"]
@@ -177,9 +180,10 @@ def test_the_command_writes_every_figure_and_prints_the_verdict(project, tmp_pat
         (["--at", 31], "from 0 to 30"),
         (["--repeats", 0], "from 1 to 10"),
         (["--reference", "paper-5"], "one of those compared"),
-        (["-o", "missing/out.csv"], "folder that exists"),
+        (["--strategies", "current", "--split-seed", 1], "Model 3 is left out"),
     ],
 )
-def test_the_command_refuses_bad_flags(project, flags, cause):
-    with pytest.raises(DataError, match=cause):
-        run(project, *flags)
+def test_the_command_refuses_bad_flags(run, tmp_path, capsys, flags, cause):
+    assert run(*flags) == 1
+    assert re.search(cause, capsys.readouterr().err)
+    assert not (tmp_path / "out.csv").exists()

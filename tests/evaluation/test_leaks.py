@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from factories import from_dense, to_dense
+from factories import fan_ratings, from_dense, to_dense
 
 from recboot_gui.data.split import HeldOut, Role, SplitRatings
 from recboot_gui.errors import SettingError
@@ -38,42 +38,49 @@ def transcript(data, users):
         patch.setattr(UserScores, "fill", listening)
         lab = Lab(data, users, 10, Workers(), SILENT)
         for strategy in STRATEGIES.values():
-            scores = lab.run(strategy, range(13), SILENT).scores
+            scores = lab.run(strategy, range(9), SILENT).scores
             said.append(scores.lists.tobytes())
             errors.append(scores.squared.sum())
     return said, np.array(errors)
 
 
 @pytest.fixture(scope="module")
-def before(project):
-    return transcript(project.data, project.data.validation)
+def small():
+    """With enough training users for the answer model to tune itself."""
+    return Project.of(fan_ratings(100, 24))
 
 
-def test_held_out_users_change_no_tree_and_no_prediction(project, before):
-    table, held = to_dense(project.ratings), project.data.roles != Role.TRAINING
+@pytest.fixture(scope="module")
+def before(small):
+    return transcript(small.data, small.data.validation)
+
+
+def test_held_out_users_change_no_tree_and_no_prediction(small, before):
+    table, held = to_dense(small.ratings), small.data.roles != Role.TRAINING
     table[held] = 6 - table[held][:, ::-1]  # Other items, with opposite ratings.
-    changed = SplitRatings(from_dense(table, catalogue=project.ratings.catalogue), Split())
-    assert transcript(changed, project.data.validation)[0] == before[0]
-    for model in project.models:
-        for old, new in zip(model.trees, train_model(changed, model.settings).trees, strict=True):
+    changed = SplitRatings(from_dense(table, catalogue=small.ratings.catalogue), Split())
+    assert transcript(changed, small.data.validation)[0] == before[0]
+    for settings in (Settings(trees=2), Settings(preset="paper", trees=2)):
+        trees = (train_model(data, settings).trees for data in (small.data, changed))
+        for old, new in zip(*trees, strict=True):
             assert np.array_equal(old.question, new.question)
             assert np.array_equal(old.gain, new.gain, equal_nan=True)
 
 
-def test_scored_ratings_change_no_question_and_no_prediction(project, before):
-    users, table = project.data.validation, to_dense(project.ratings)
-    rows = [project.ratings.user_ids.index(each) for each in users.scored.user_ids]
+def test_scored_ratings_change_no_question_and_no_prediction(small, before):
+    users, table = small.data.validation, to_dense(small.ratings)
+    rows = [small.ratings.user_ids.index(each) for each in users.scored.user_ids]
     table[rows] = np.where(np.isnan(to_dense(users.scored)), table[rows], 6 - table[rows])
-    changed = SplitRatings(from_dense(table, catalogue=project.ratings.catalogue), Split())
+    changed = SplitRatings(from_dense(table, catalogue=small.ratings.catalogue), Split())
     said, errors = transcript(changed, changed.validation)
     assert said == before[0]
     assert (errors > before[1]).all()
 
 
-def test_the_transcript_notices_changed_answers(project, before):
-    users = project.data.validation
+def test_the_transcript_notices_changed_answers(small, before):
+    users = small.data.validation
     opposite = HeldOut(replace(users.known, values=6 - users.known.values), users.scored)
-    assert transcript(project.data, opposite)[0] != before[0]
+    assert transcript(small.data, opposite)[0] != before[0]
 
 
 @pytest.mark.parametrize("split", [Split(holdout=0), Split(split_seed=1), Split(holdout=0.1)])

@@ -1,6 +1,5 @@
 """The Metrics tab, used with clicks and keys."""
 
-from argparse import ArgumentParser
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -11,14 +10,14 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
-from recboot_gui.cli import evaluate
+from recboot_gui.cli import main
 from recboot_gui.data.ratings import Scale
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.lab import Lab
 from recboot_gui.evaluation.metrics import METRICS, NDCG, RMSE
 from recboot_gui.kiosk_settings import KioskSettings
-from recboot_gui.progress import SILENT
 from recboot_gui.project import Project
+from recboot_gui.storage.files import save_project
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import dialogs
 from recboot_gui.ui.driver import Driver
@@ -92,7 +91,7 @@ def assert_every_view_shows_numbers_or_a_reason(results):
 
 
 def test_the_tour(tab, driver, workspace):
-    workspace.open_project(Project.of(fan_ratings(160)))
+    workspace.open_project(Project.of(fan_ratings(120, 30)))
     tour(tab, driver)
     assert set(workspace.project.comparison.sweeps) == {"trees", "data"}
 
@@ -109,12 +108,10 @@ def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp
     monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "tab.csv")
     driver.click(tab.tools[tab.export_action])
 
-    parser = ArgumentParser()
-    evaluate.add_arguments(parser)
+    save_project(workspace.project, tmp_path / "films.recboot")
     names = "current,model-1,default-1,paper-1,none,popularity,greedy,ceiling"
     flags = ["--strategies", names, "--scoring", "latest", "--k", "11"]
-    args = parser.parse_args([*flags, "-o", str(tmp_path / "command.csv")])
-    evaluate.run(workspace.project, args, SILENT)
+    main(["evaluate", str(tmp_path / "films.recboot"), *flags, "-o", str(tmp_path / "command.csv")])
     assert (tmp_path / "tab.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
     assert workspace.unsaved
 
@@ -227,11 +224,21 @@ def test_a_model_refitted_on_everyone_cannot_be_ticked(tab, driver, workspace):
 
 def test_cancel_shows_what_arrived_but_keeps_none(held_at_third_strategy, tab, driver, workspace):
     driver.click(tab.setup.compare_button)
-    driver.wait_until(lambda: tab.comparison and len(tab.comparison.curves) == 2, "two results")
+    driver.wait_until(lambda: len(tab.results.questions_view.panel.entries) == 2, "two results")
     assert drawn(tab.results.questions_view.panel) == ["model-3", "default-1"]
     driver.click(tab.setup.compare_button)
     assert not workspace.jobs.busy() and workspace.project.comparison is None
     assert "Stopped early" in tab.notice.message.text()
+
+
+def test_cancel_goes_back_to_the_last_complete_results(
+    compared, held_at_third_strategy, tab, driver, workspace
+):
+    workspace.open_project(compared)
+    driver.click(tab.setup.compare_button)
+    driver.wait_until(lambda: tab.comparison is not compared.comparison, "a first result")
+    driver.click(tab.setup.compare_button)
+    assert tab.results.comparison is compared.comparison
 
 
 def test_other_data_ends_the_run_and_its_results(held_at_third_strategy, tab, driver, workspace):

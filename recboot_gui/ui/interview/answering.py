@@ -6,10 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import Canvas, Scaled, cut, grid
 from recboot_gui.ui.interview.controls import Button
-from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.director import Director, Place
 
 ORDER = (Answer.DISLIKE, Answer.UNKNOWN, Answer.LIKE)  # From left to right.
 ANSWER_KEYS: dict[int, Answer] = {
@@ -30,7 +29,6 @@ class Question(Scaled):
         self.item = 0
         self._director, self._large = director, large
         self._given: Answer | None = None
-        self._current = False
         self.buttons = {
             answer: Button(
                 self,
@@ -38,7 +36,7 @@ class Question(Scaled):
                 partial(self._answer, answer),
                 answer.word,
                 tone=answer.word,
-                size=26 if large else 17,
+                size=26 if large else 18,
                 stacked=True,
             )
             for answer in ORDER
@@ -49,12 +47,11 @@ class Question(Scaled):
         """The `current` question is the one that the keyboard answers."""
         wording = self._director.wording
         self.item, self._given = item, self._director.visit.answers.get(item)
-        self._current = current
         self.setAccessibleName(wording.catalogue.label(item))
         for (answer, button), hint in zip(self.buttons.items(), _HINTS, strict=True):
             button.filled = answer is self._given
             button.hint = hint if self._large else hint[0] * current
-            button.set_words(wording.answer(answer))
+            button.set_words(wording.answer(answer, short=not self._large))
         self.show()
 
     def arrange(self) -> None:
@@ -70,13 +67,13 @@ class Question(Scaled):
             cut(card, "bottom", 136)
         else:
             cut(card, "right", self._answers_width, 8)
+        if self._given is not None and self._director.place is Place.QUESTIONS:
+            canvas.setOpacity(0.5)  # The eye goes to those still open.
         self._director.cards.paint(canvas, card, self.item, 24 if self._large else 16)
-        if self._current and not self._large:
-            canvas.plate(card, None, theme.colours().accent, line=4)
 
     @property
     def _answers_width(self) -> float:
-        return min(0.47 * self.box.width(), 560)
+        return min(0.5 * self.box.width(), 560)
 
     def _answer(self, answer: Answer) -> None:
         self._director.answer([self.item], answer)

@@ -98,13 +98,10 @@ class Button(Pressable):
         style = Style(self._size, bool(self._tone), smallest=round(self._size * 0.7))
         side = self._size * 1.35 if self._icon else 0
         if self.hint:
-            canvas.write(
-                self.hint, inset(self.box, 14, 10), Style(16), mix(ink, fill, 0.25), END, 0
-            )
+            canvas.write(self.hint, inset(self.box, 12, 8), Style(16), mix(ink, fill, 0.25), END, 0)
         if self._stacked:
             side = min(self._size * 1.9, room.height() * 0.48)
-            label = measure(self.words, room.adjusted(0, side + 4, 0, 0), style)
-            room = centred(room, room.width(), side + 5 + label.height)
+            room = centred(room, room.width(), side + 4 + self._size * 1.25)
             picture = cut(room, "top", side, 4)
         else:
             gap = self._size * 0.45 if self._icon and self.words else 0

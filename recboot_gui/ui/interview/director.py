@@ -15,6 +15,7 @@ from recboot_gui.ui.interview.posters import Posters
 from recboot_gui.ui.workspace import Workspace
 
 _FAVOURITES = 30
+_NO_POSTERS = "the poster folder cannot be read"
 
 
 class Place(Enum):
@@ -47,9 +48,11 @@ class Director(QObject):
         self.workspace, self.kiosk = workspace, kiosk
         self.place = Place.WAITING
         self.picked = 0  # The item that Place.PICK is about.
-        self.notice = self.trouble = ""  # Footnotes of the welcome, for visitors and the presenter.
+        # Footnotes of the welcome screen. Visitors read them too, so they name no path.
+        self.notice = ""
+        self.troubles: set[str] = set()
         self.posters = Posters(workspace.jobs, self)
-        self.posters.failed.connect(workspace.told)
+        self.posters.failed.connect(self._miss_posters)
         self._settings, self._job = workspace.kiosk, object()
         workspace.model_changed.connect(self._prepare)
         workspace.kiosk_changed.connect(self._reword)
@@ -150,7 +153,13 @@ class Director(QObject):
         if self.place is not Place.WAITING and self.workspace.kiosk != self._settings:
             self._show(self.showcase)
 
+    def _miss_posters(self, why: str) -> None:
+        self.troubles.add(_NO_POSTERS)
+        self.workspace.told.emit(why)
+        self.posters.changed.emit()
+
     def _find_posters(self) -> None:
         if self.place is not Place.WAITING:
             self.cards.forget()
+            self.troubles.discard(_NO_POSTERS)
             self.posters.use_folder(presenter.poster_folder(self.wording.catalogue))

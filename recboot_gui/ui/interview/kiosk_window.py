@@ -20,6 +20,7 @@ from recboot_gui.ui.workspace import Workspace
 
 WAY_OUT = "Ctrl+Shift+Q"
 
+_NOT_SAVING = "answers are not being saved"
 _WARNING_SECONDS = 10
 _ACTIVITY = {
     QEvent.Type.MouseButtonPress,
@@ -152,9 +153,10 @@ class KioskWindow(QWidget):
             )
 
     def _report(self, trouble: str) -> None:
-        # Visitors see that something is wrong, but no path.
-        self._director.trouble = "For the presenter: answers are not being saved." * bool(trouble)
-        self.stage.update()
-        self.log_trouble.emit(trouble)
+        self._director.troubles.discard(_NOT_SAVING)
         if trouble:
-            self._workspace.told.emit(f"Answers are not being saved. {trouble}")
+            trouble = f"{_NOT_SAVING.capitalize()}. {trouble}"
+            self._director.troubles.add(_NOT_SAVING)
+            self._workspace.told.emit(trouble)
+        self.log_trouble.emit(trouble)
+        self.stage.update()

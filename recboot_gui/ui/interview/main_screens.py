@@ -144,9 +144,6 @@ class ResultScreen(_ListScreen):
         self.path = Button(self, "Show my path", director.show_path, "path")
         self.keys |= {Qt.Key.Key_M: self.more, Qt.Key.Key_P: self.path}
 
-    def enter(self) -> None:
-        self.picks.clear()
-
     def refresh(self) -> None:
         self.picks.columns = self._columns
         super().refresh()

@@ -115,10 +115,6 @@ class PickList(Scaled):
         self._glide.setEndValue(1.0)
         self._glide.valueChanged.connect(self._advance)
 
-    def clear(self) -> None:
-        """Let the next list fade in, with nothing gliding from an older one."""
-        self.tiles = []
-
     def refresh(self) -> None:
         entries, wording = self._director.visit.entries, self._director.wording
         held = {tile.entry.pick.item: tile for tile in self.tiles}

@@ -61,7 +61,15 @@ class PickSheet(Sheet):
         line.setLeft(figure.right() + 16)
         scale = f"out of {director.visit.model.scale.high:g}"
         canvas.write(scale, line.adjusted(0, 0, 0, -18), Style(30), c.muted, down=END)
-        canvas.write(director.wording.reason(pick), room, Style(36, False, 20), c.text, down=START)
+        words = cut(QRectF(room), "top", 130)
+        reason = canvas.write(
+            director.wording.reason(pick), words, Style(34, False, 20), c.text, down=START
+        )
+        room.setTop(reason.bottom() + 18)
+        if pick.because and room.height() > 110:
+            director.cards.paint(
+                canvas, cut(room, "top", min(room.height() - 14, 170)), pick.because[0]
+            )
 
     def _halves(self) -> tuple[QRectF, QRectF]:
         room = self.body

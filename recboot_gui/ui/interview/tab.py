@@ -145,6 +145,6 @@ class InterviewTab(QWidget):
 
     def _show_trouble(self, trouble: str) -> None:
         if trouble:
-            self.trouble.show_message(f"Answers are not being saved. {trouble}", "warning")
+            self.trouble.show_message(trouble, "warning")
         else:
             self.trouble.hide()

@@ -75,8 +75,9 @@ class WelcomeScreen(Screen):
         canvas.write(words, invitation, Style(30, smallest=20), c.muted, MIDDLE)
         self._draw_fan(canvas, fan.center())
         footnote = cut(self.box, "bottom", 36).adjusted(32, 0, -32, 0)
-        colour = c.warning if director.trouble else c.muted
-        canvas.write(director.trouble or director.notice, footnote, Style(16), colour, MIDDLE)
+        trouble = " and ".join(sorted(director.troubles))
+        words = f"For the presenter: {trouble}." if trouble else director.notice
+        canvas.write(words, footnote, Style(16), c.warning if trouble else c.muted, MIDDLE)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if QRectF(0, 0, _CORNER, _CORNER).contains(event.position() / self.unit):
@@ -109,7 +110,7 @@ class WelcomeScreen(Screen):
         if not favourites:
             return
         zoom = 1.45 if self.upright else 1.0
-        reach = min(4.0, self.box.width() / zoom / 520 + 0.3)
+        reach = min(4.0, math.ceil(self.box.width() / zoom / 520))
         first = math.ceil(self._position - reach)
         for index in range(first, math.floor(self._position + reach) + 1):
             offset = index - self._position

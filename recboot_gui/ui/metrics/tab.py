@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -21,6 +21,7 @@ from recboot_gui.ui.widgets import EmptyState, Notice, column, row, tool_button
 from recboot_gui.ui.workspace import Workspace
 
 _COMPARING, _SWEEPING = "comparison", "sweep"
+_DRAWING_MILLISECONDS = 250
 _INVITATION = (
     "Which interview is best, by how much, and for whom?\n"
     "Press Compare to try trees and fixed lists on the same held-out users."
@@ -37,6 +38,9 @@ class MetricsTab(QWidget):
         self._unfinished: Comparison | None = None  # Shown, but never stored in the project.
         self._problem = ""  # Why the last run gave nothing.
         self._sweeping = ""
+        # Quick strategies arrive faster than they can be drawn.
+        self._next_drawing = QTimer(self, singleShot=True, interval=_DRAWING_MILLISECONDS)
+        self._next_drawing.timeout.connect(self._refresh)
         self.setup, self.results, self.notice = SetupPanel(), ResultsPanel(), Notice()
         self.invitation = EmptyState("chart", _INVITATION)
         self.no_ratings = EmptyState("open", "", "Open ratings…", self.open_requested.emit)
@@ -123,7 +127,7 @@ class MetricsTab(QWidget):
             self._store,
             on_partial=self._show_unfinished,
             on_error=self._failed,
-            on_end=self._refresh,
+            on_end=self._compare_ended,
             key=_COMPARING,
         )
         self._refresh()
@@ -149,6 +153,14 @@ class MetricsTab(QWidget):
 
     def _show_unfinished(self, comparison: Comparison) -> None:
         self._unfinished = comparison
+        if not self._next_drawing.isActive():
+            self._next_drawing.start()
+
+    def _compare_ended(self) -> None:
+        project = self._workspace.project
+        if self._unfinished and project and project.comparison:
+            self._unfinished = None
+            self._workspace.told.emit("Stopped. The last complete comparison is shown.")
         self._refresh()
 
     def _store(self, comparison: Comparison) -> None:

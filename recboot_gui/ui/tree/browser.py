@@ -4,7 +4,7 @@ from itertools import cycle
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QFrame, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QSpinBox, QWidget
 
 from recboot_gui.arrays import Ints
 from recboot_gui.inspection.measures import Measure, measures_of
@@ -31,15 +31,18 @@ class Browser(QWidget):
         self._legend = Legend()
         self._matches = cycle(list[int]())
 
-        self.tree_box = QSpinBox(prefix="Tree ", minimum=1, wrapping=True, keyboardTracking=False)
+        self.tree_box = QSpinBox(prefix="Tree ", minimum=1)
         self.tree_box.setAccessibleName("Tree of the ensemble")
         self.colour_box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.colour_box.setAccessibleName("Colour by")
         self.colour_box.setToolTip("Colour by")
-        self.depth_box = QSpinBox(prefix="Depth ", maximum=MAX_DEPTH, keyboardTracking=False)
+        self.colour_box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.depth_box = QSpinBox(prefix="Depth ", maximum=MAX_DEPTH)
         self.depth_box.setSpecialValueText("Depth: auto")
         self.depth_box.setAccessibleName("Depth shown")
         self.depth_box.setToolTip("How many questions deep the tree is unfolded")
+        for box in (self.tree_box, self.depth_box):
+            box.setKeyboardTracking(False)
         self.find_box = search_box("Find")
         self._tally = text.label(role="muted")
         self.focus_button = tool_button("focus", "Show only this subtree", self.toggle_focus)

@@ -36,6 +36,9 @@ class CandidatesPage(Page):
         self._columns: dict[str, Column] = {}
         self.search = search_box("Search")
         self.table = Table("Candidates")
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Sequels differ at the end.
+        for part in (self.table, self.table.horizontalHeader()):
+            part.setFont(theme.font(0.9))
         self.scatter = Scatter("Candidates by gain")
         self.axis_box = QComboBox()
         self.axis_box.setAccessibleName("Plot gain against")

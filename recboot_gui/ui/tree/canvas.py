@@ -26,6 +26,7 @@ from recboot_gui.ui.tree.scene import CARD, HANDLE, Camera, Scene, zoom_to_fit
 ZOOM_STEP = 1.25
 READABLE = 0.85
 
+_SMALLEST_FRAME = FULL_DETAIL + 0.05
 _LARGEST_FIT = 1.25
 _LARGEST = 3.0
 _PADDING = 14
@@ -54,6 +55,7 @@ class Canvas(QWidget):
         self.camera = Camera()
         self.selected: int | None = None
         self.fitted = True  # Until the view is moved, it follows the size of the window.
+        self._framed: Sequence[int] = ()  # So does a view that was made to show these nodes.
         self._pressed: QPointF | None = None
         self._dragging = False
 
@@ -61,13 +63,15 @@ class Canvas(QWidget):
     def room(self) -> QRectF:
         return QRectF(self.rect()).adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
 
-    def set_scene(self, scene: Scene) -> None:
+    def set_scene(self, scene: Scene | None) -> None:
+        if not (scene and self.scene and scene.layout is self.scene.layout):
+            self._framed = ()
         self.scene = scene
-        self._look(self.camera, self.fitted)
+        self._redraw()
 
     def set_selected(self, node: int | None) -> None:
         self.selected = node
-        self._look(self.camera, self.fitted)
+        self._redraw()
 
     def card(self, node: int) -> QRectF:
         """Return where a node on show is drawn."""
@@ -98,29 +102,13 @@ class Canvas(QWidget):
 
     def keep_in_view(self, node: int) -> None:
         """Pan as little as it takes."""
-        box = self.card(node).united(self.handle(node))
-        box.setTop(box.top() - _LABEL_ROOM * self.camera.zoom * bool(node))
-        room = self.room.adjusted(-1, -1, 1, 1)
-        across = max(room.left() - box.left(), 0) + min(room.right() - box.right(), 0)
-        down = max(room.top() - box.top(), 0) + min(room.bottom() - box.bottom(), 0)
-        if across or down:
-            self.pan(QPointF(across, down))
+        if not (shift := self._shift_to(node)).isNull():
+            self.pan(shift)
 
-    def frame(self, nodes: Sequence[int], least: float = READABLE) -> None:
-        """Show these nodes at a zoom of `least` or more; if they do not fit, the last of them."""
-        assert self.scene
-        layout, room = self.scene.layout, self.room
-        if self.camera.zoom >= least and all(room.contains(self.card(n).center()) for n in nodes):
-            self.keep_in_view(nodes[-1])
-            return
-        places = layout.place_of[list(nodes)]
-        columns, rows = layout.columns[places], layout.rows[places]
-        fitting = zoom_to_fit(float(np.ptp(columns)), float(np.ptp(rows)), room.size())
-        camera = Camera.at(min(max(fitting, least), 1), layout, room.size())
-        box = camera.box(columns.min(), columns.max(), rows.min(), rows.max())
-        self._look(camera.moved(room.center() - box.center()))
-        self.keep_in_view(nodes[-1])
-        self.framed.emit()
+    def frame(self, nodes: Sequence[int]) -> None:
+        """Show these nodes legibly. Where they do not all fit, the later ones matter more."""
+        if self.camera.zoom < _SMALLEST_FRAME or not all(self._shift_to(n).isNull() for n in nodes):
+            self._frame(nodes)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.scene:
@@ -130,6 +118,8 @@ class Canvas(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.fitted:
             self.fit()
+        elif self._framed:
+            self._frame(self._framed)
         elif event.oldSize().isValid():
             grown = QSizeF(event.size() - event.oldSize()) / 2
             self.pan(QPointF(grown.width(), grown.height()))
@@ -197,9 +187,35 @@ class Canvas(QWidget):
         return super().event(event)
 
     def _look(self, camera: Camera, fitted: bool = False) -> None:
-        self.camera, self.fitted = camera, fitted
+        self.camera, self.fitted, self._framed = camera, fitted, ()
+        self._redraw()
+
+    def _redraw(self) -> None:
         self.update()
         self.moved.emit()
+
+    def _frame(self, nodes: Sequence[int]) -> None:
+        assert self.scene
+        layout, room = self.scene.layout, self.room
+        places = layout.place_of[list(nodes)]
+        columns, rows = layout.columns[places], layout.rows[places]
+        fitting = zoom_to_fit(float(np.ptp(columns)), np.ptp(rows) + 0.4, room.size())
+        camera = Camera.at(min(max(fitting, _SMALLEST_FRAME), 1), layout, room.size())
+        box = camera.box(columns.min(), columns.max(), rows.min(), rows.max())
+        self._look(camera.moved(room.center() - box.center()))
+        for node in nodes:
+            self.keep_in_view(node)
+        self._framed = nodes
+        self.framed.emit()
+
+    def _shift_to(self, node: int) -> QPointF:
+        assert self.scene
+        box, room = self.card(node).united(self.handle(node)), self.room.adjusted(-1, -1, 1, 1)
+        if node != self.scene.layout.nodes[0]:
+            box.setTop(box.top() - _LABEL_ROOM * self.camera.zoom)
+        across = max(room.left() - box.left(), 0) + min(room.right() - box.right(), 0)
+        down = max(room.top() - box.top(), 0) + min(room.bottom() - box.bottom(), 0)
+        return QPointF(across, down)
 
     def _around(self, node: int, box: QRectF) -> QRectF:
         assert self.scene
@@ -214,7 +230,7 @@ class Canvas(QWidget):
             return None
         (x, y), zoom = self.camera.points(self.scene.layout), self.camera.zoom
         across, down = np.abs(x - point.x()), point.y() - y
-        near = (across <= max(CARD.right() * zoom, 5)) & (down >= -3)
+        near = (across <= max(CARD.right() * zoom, 10)) & (down >= -3)
         near &= down <= max(HANDLE.bottom() * zoom, 14)
         if not near.any():
             return None

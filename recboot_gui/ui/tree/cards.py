@@ -14,6 +14,7 @@ from recboot_gui.ui.tree.scene import CARD, HANDLE, Scene
 
 _INNER = CARD.adjusted(10, 0, -10, 0)
 _RADIUS = 10
+_NO_CONTROLS = dict.fromkeys(range(32), " ")  # They would spoil an SVG file.
 _SMALL, _BODY, _TITLE, _HEADLINE = 11, 12, 14, 22
 
 
@@ -37,7 +38,7 @@ def write(
     """Draw one line from its left end and baseline; return where it ends."""
     painter.setFont(font(pixels, bold))
     painter.setPen(QColor(colour))
-    painter.drawText(QPointF(x, y), words)
+    painter.drawText(QPointF(x, y), words.translate(_NO_CONTROLS))
     return x + width_of(words, pixels, bold)
 
 

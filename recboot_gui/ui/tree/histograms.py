@@ -20,6 +20,7 @@ class Histograms(QWidget):
         super().__init__()
         self.setAccessibleName("Ratings by branch")
         self.setMinimumHeight(84)
+        self.setMaximumHeight(170)
         self.report: NodeReport | None = None
 
     def set_report(self, report: NodeReport | None) -> None:

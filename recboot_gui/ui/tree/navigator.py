@@ -19,11 +19,8 @@ from recboot_gui.model import Model
 from recboot_gui.training.train import Sapling
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tree.canvas import READABLE, Canvas
-from recboot_gui.ui.tree.painting import FULL_DETAIL
 from recboot_gui.ui.tree.scene import Scene, edit_marks, zoom_to_fit
 from recboot_gui.ui.tree.selection import Selection
-
-_PATH_ZOOM = FULL_DETAIL + 0.1
 
 
 class Navigator(QObject):
@@ -85,7 +82,7 @@ class Navigator(QObject):
         self.top = ROOT
         self._lay_out()
         self._selection.select(path[-1])
-        self._canvas.frame(path, _PATH_ZOOM)
+        self._canvas.frame(path)
 
     def unfold(self, depth: int | None) -> None:
         """Show this many questions below the top node, or with None whatever fits."""
@@ -115,6 +112,8 @@ class Navigator(QObject):
         self._found = self._warned = frozenset()
         self._opened_for_path = []
         if not new:
+            self.top = ROOT
+            self._canvas.set_scene(None)
             return
         # An edit leaves the item means as they were, and the view should stay too.
         if old and old.predictor.root is new.predictor.root and old_index == self._index:

@@ -55,7 +55,7 @@ def paint_scene(
             if zoom < FULL_DETAIL:
                 drawer.headline(node, node == selected)
             else:
-                if scene.tree.parent[node] >= 0:
+                if place:
                     drawer.answer(node)
                 drawer.full(node, node == selected)
             painter.setTransform(base)
@@ -99,8 +99,13 @@ def _paint_far(
 ) -> None:
     """Straight lines and coloured blocks. Of those that share a spot, the busiest is drawn."""
     (x, y), layout, colours = points, scene.layout, theme.colours()
-    width = max(CARD.width() * zoom - 3, _SMALLEST_BLOCK)
     height = max(CARD.height() * zoom, min((y[-1] - y[0]) / max(layout.height, 1) / 4, 12))
+    # A block with no close neighbour in its row may be wider than its card would be.
+    gaps = np.where(np.diff(layout.rows) == 0, np.diff(x), np.inf)
+    free = np.minimum(np.append(gaps, np.inf), np.insert(gaps, 0, np.inf))
+    widths = np.clip(
+        free - 4, _SMALLEST_BLOCK, max(CARD.width() * zoom - 3, 1.6 * height, _SMALLEST_BLOCK)
+    )
 
     def distinct(places: Ints) -> Ints:
         places = places[np.argsort(-scene.tree.users[layout.nodes[places]], kind="stable")]
@@ -114,9 +119,10 @@ def _paint_far(
         painter.drawLines([QLineF(*each) for each in ends])
 
     def draw_blocks(places: Ints, colour: str, margin: float = 0) -> None:
-        size, ink = (width + 2 * margin, height + 2 * margin), QColor(colour)
-        for left, top in zip(x[places].tolist(), y[places].tolist(), strict=True):
-            painter.fillRect(QRectF(left - size[0] / 2, top - margin, *size), ink)
+        across, ink = widths[places] + 2 * margin, QColor(colour)
+        boxes = np.column_stack((x[places] - across / 2, y[places] - margin, across))
+        for left, top, width in boxes.tolist():
+            painter.fillRect(QRectF(left, top, width, height + 2 * margin), ink)
 
     edges = distinct(edges)
     for answer in range(3):
@@ -127,8 +133,9 @@ def _paint_far(
 
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     blocks = distinct(cards)
-    if width > 3 * _SMALLEST_BLOCK:
-        draw_blocks(blocks, mix(colours.border, colours.faint, 0.5), 1)
+    draw_blocks(
+        blocks[widths[blocks] > _SMALLEST_BLOCK], mix(colours.border, colours.faint, 0.5), 1
+    )
     shades = scene.shades[layout.nodes[blocks]]
     for shade in np.unique(shades).tolist():
         draw_blocks(blocks[shades == shade], palette[shade])

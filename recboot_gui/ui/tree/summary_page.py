@@ -1,7 +1,7 @@
 """The selected node's figures, why it is as it is, and whether that helps."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import enough_heldout, enough_training
@@ -14,7 +14,6 @@ from recboot_gui.ui.tree.histograms import Histograms
 from recboot_gui.ui.tree.selection import Page, Selection
 from recboot_gui.ui.widgets import STRETCH, column, heading, row
 
-_TALLEST = 640  # The histograms take the spare height, up to a point.
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -53,6 +52,8 @@ class SummaryPage(Page):
         self._why, self.reason = heading("", 1), text.label(role="muted", wrap=True)
         self._spread, self.histograms = heading("", 1), Histograms()
         self.histograms.setToolTip("All ratings given by the training users of each branch")
+        spread = column(self._spread, self.histograms, STRETCH, spacing=3)
+        spread.setStretch(1, 100)  # The histograms take the spare height, up to their limit.
         body = QWidget()
         parts = column(
             self.who,
@@ -60,12 +61,11 @@ class SummaryPage(Page):
             self.unreached,
             self.from_parent,
             self.of_split,
-            _section(self._why, self.reason),
-            _section(self._spread, self.histograms),
+            column(self._why, self.reason, spacing=3),
+            spread,
             spacing=12,
         )
         parts.setStretch(parts.count() - 1, 1)
-        body.setMaximumHeight(_TALLEST)
         body.setLayout(parts)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -123,9 +123,3 @@ class SummaryPage(Page):
                 cell.setFont(theme.font(1.1 if line else 0.92, bold=bool(line) and place == 3))
                 grid.addWidget(cell, line, place)
         return grid
-
-
-def _section(title: QLabel, content: QWidget) -> QVBoxLayout:
-    section = column(title, content, spacing=3)
-    section.setStretch(1, 1)
-    return section

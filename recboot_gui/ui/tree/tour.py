@@ -27,7 +27,7 @@ def tour(tab: TreeTab, driver: Driver) -> None:
     _look_around(tab, driver)
     _repair_worst_split(tab, driver)
     _trace_a_user(tab, driver)
-    _open(tab, driver, NODE, SUMMARY)
+    open_page(tab, driver, NODE, SUMMARY)
     driver.key(tab.browser.canvas, Qt.Key.Key_Home)
     tab.browser.navigator.unfold(None)
 
@@ -38,7 +38,7 @@ def _look_around(tab: TreeTab, driver: Driver) -> None:
     driver.wait_idle()
     driver.check(tab.selection.node == child, "a click selects a node")
     driver.check(tab.inspector.summary.histograms.report, "the inspector describes it")
-    _open(tab, driver, NODE, PREDICTIONS)
+    open_page(tab, driver, NODE, PREDICTIONS)
     driver.wait_until(lambda: len(tab.inspector.predictions.trail.shown_rows()) == 2, "a trail")
     driver.shot("tree-predictions")
 
@@ -46,7 +46,7 @@ def _look_around(tab: TreeTab, driver: Driver) -> None:
 def _repair_worst_split(tab: TreeTab, driver: Driver) -> None:
     selection, inspector = tab.selection, tab.inspector
     original, workspace = selection.model, selection.workspace
-    _open(tab, driver, PROBLEMS)
+    open_page(tab, driver, PROBLEMS)
     splits = (
         row
         for row, problem in enumerate(inspector.problems.listed)
@@ -55,27 +55,27 @@ def _repair_worst_split(tab: TreeTab, driver: Driver) -> None:
     if (row := next(splits, None)) is None:
         driver.key(tab.browser.canvas, Qt.Key.Key_Home)
     else:
-        _click_row(driver, inspector.problems.table, row)
+        click_row(driver, inspector.problems.table, row)
         driver.check(selection.node == inspector.problems.listed[row].node, "a problem is shown")
     driver.shot("tree-problems")
 
-    _open(tab, driver, NODE, CANDIDATES)
+    open_page(tab, driver, NODE, CANDIDATES)
     page = inspector.candidates
     driver.click(page.resample_button)
     driver.wait_idle()
     assert page.contest
     rivals = [item for item in page.contest.ranked[:_CLOSE_RIVALS] if item != page.contest.chosen]
     better = max(rivals, key=page.contest.heldout_gains.__getitem__)
-    _click_row(driver, page.table, int(np.flatnonzero(page.items == better)[0]))
+    click_row(driver, page.table, int(np.flatnonzero(page.items == better)[0]))
     driver.shot("tree-candidates")
 
     driver.click(page.ask_button)
     driver.wait_idle()
     driver.check(selection.tree.question[selection.node] == better, "the question is replaced")
     driver.check(tab.notice.outcome, "the edit is scored on held-out users")
-    _open(tab, driver, NODE, SUMMARY)
+    open_page(tab, driver, NODE, SUMMARY)
     driver.shot("tree-repaired")
-    _open(tab, driver, EDITS)
+    open_page(tab, driver, EDITS)
     driver.check(len(inspector.edits.table.shown_rows()) == 1, "the edit is listed")
     workspace.undo()
     driver.check(workspace.model is original, "undo brings back the same model")
@@ -85,22 +85,22 @@ def _repair_worst_split(tab: TreeTab, driver: Driver) -> None:
 
 def _trace_a_user(tab: TreeTab, driver: Driver) -> None:
     page = tab.inspector.trace
-    _open(tab, driver, TRACE)
-    _click_row(driver, page.users, 2)
+    open_page(tab, driver, TRACE)
+    click_row(driver, page.users, 2)
     driver.wait_idle()
     scene = tab.browser.canvas.scene
     driver.check(scene and page.trace and scene.lit == set(page.trace.nodes), "their path is lit")
     driver.shot("tree-trace")
 
 
-def _open(tab: TreeTab, driver: Driver, section: int, page: int | None = None) -> None:
+def open_page(tab: TreeTab, driver: Driver, section: int, page: int | None = None) -> None:
     driver.click(tab.inspector.section.buttons[section])
     if page is not None:
         driver.click(tab.inspector.tabs, tab.inspector.tabs.tabRect(page).center())
     driver.wait_idle()
 
 
-def _click_row(driver: Driver, table: Table, row: int) -> None:
+def click_row(driver: Driver, table: Table, row: int) -> None:
     cell = table.model().index(table.shown_rows().index(row), 0)
     table.scrollTo(cell)
     driver.click(table, table.visualRect(cell).center())

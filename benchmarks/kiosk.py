@@ -1,0 +1,129 @@
+"""How fast the kiosk answers, and whether a long day of visitors makes it grow.
+
+Both run through the real widgets, with real clicks, in a 1920 × 1080 window.
+"""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from recboot_gui.data.ratings import Answer, Ratings
+from recboot_gui.project import Project
+from recboot_gui.settings import Settings
+from recboot_gui.training.train import train_model
+from recboot_gui.ui import theme
+from recboot_gui.ui.interview.director import Place
+from recboot_gui.ui.interview.stage import Stage
+from recboot_gui.ui.jobs import Jobs
+from recboot_gui.ui.workspace import Workspace
+
+TIMED_INTERVIEWS = 10
+INTERVIEWS = 1000
+SETTLING_INTERVIEWS = 200  # The bounded caches fill during these.
+FRAME_MILLISECONDS = 16
+STALL_MILLISECONDS = 100
+MOST_GROWTH_MEGABYTES = 10
+
+
+def run(ratings: Ratings) -> list[tuple[str, str, str, bool]]:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    app = QApplication.instance() or QApplication([])
+    theme.install(app)
+    project = Project.of(ratings)
+    workspace = Workspace(Jobs())
+    workspace.open_project(project.with_model(train_model(project.data, Settings(trees=5))))
+    stage = Stage(workspace, kiosk=True)
+    try:
+        stage.resize(1920, 1080)
+        stage.show()
+        _wait(lambda: stage.director.place is Place.WELCOME)
+        return _speed(stage) + _memory(stage)
+    finally:
+        stage.close()
+        workspace.jobs.shutdown()
+
+
+def _speed(stage: Stage) -> list[tuple[str, str, str, bool]]:
+    random, listed, painted = Random(0), [], []
+    for _ in range(TIMED_INTERVIEWS):
+        _click(stage.welcome.start)
+        while stage.director.place is Place.QUESTIONS:
+            QApplication.processEvents()
+            started = time.perf_counter()
+            _answer(stage, random)
+            listed.append(time.perf_counter() - started)
+            stage.repaint()
+            painted.append(time.perf_counter() - started)
+        _click(stage.results.restart)
+    return [
+        _timing("Kiosk, 5 trees: click to new list", listed, FRAME_MILLISECONDS),
+        _timing("Kiosk, 5 trees: click to whole window painted", painted, STALL_MILLISECONDS),
+    ]
+
+
+def _timing(what: str, seconds: list[float], target: int) -> tuple[str, str, str, bool]:
+    median, slow = np.percentile(seconds, [50, 95]) * 1000
+    measured = f"{median:.1f} ms median, {slow:.1f} ms at the 95th percentile"
+    return what, measured, f"under {target} ms at the 95th percentile", bool(slow < target)
+
+
+def _memory(stage: Stage) -> list[tuple[str, str, str, bool]]:
+    if not Path("/proc/self/statm").exists():
+        return []
+    random, sizes = Random(1), []
+    for _ in range(INTERVIEWS):
+        _visit(stage, random)
+        sizes.append(_resident_megabytes())
+    early, late = sizes[SETTLING_INTERVIEWS - 1], sizes[-1]
+    return [
+        (
+            f"Kiosk: resident memory from interview {SETTLING_INTERVIEWS} to {INTERVIEWS:,}",
+            f"{early:.0f} MB to {late:.0f} MB",
+            f"grows less than {MOST_GROWTH_MEGABYTES} MB",
+            late - early < MOST_GROWTH_MEGABYTES,
+        )
+    ]
+
+
+def _visit(stage: Stage, random: Random) -> None:
+    """Answer everything, then take one detour. Each screen on the way is painted once."""
+    results = stage.results
+    _click(stage.welcome.start)
+    QApplication.processEvents()
+    while stage.director.place is Place.QUESTIONS:
+        _answer(stage, random)
+    QApplication.processEvents()
+    detour = (results.path, results.answers, results.search, results.genre, results.picks.tiles[0])
+    _click(random.choice(detour))
+    _wait(lambda: not stage.director.workspace.jobs.busy())
+    QTest.keyClick(stage, Qt.Key.Key_Escape)
+    _click(results.restart)
+
+
+def _answer(stage: Stage, random: Random) -> None:
+    item, screen = stage.director.visit.waiting[0], stage.questions
+    shown = (each for each in (screen.single, *screen.rows) if each.isVisible())
+    _click(next(each for each in shown if each.item == item).buttons[random.choice(list(Answer))])
+
+
+def _click(widget: QWidget) -> None:
+    QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+
+def _wait(until: Callable[[], bool]) -> None:
+    QApplication.processEvents()
+    while not until():
+        time.sleep(0.002)
+        QApplication.processEvents()
+
+
+def _resident_megabytes() -> float:
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6

@@ -1,0 +1,107 @@
+"""The `recboot` command. Each command imports what it needs only once it has been chosen."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from recboot_gui.cli import batch, windows
+from recboot_gui.errors import DataError
+from recboot_gui.progress import Cancelled
+from recboot_gui.version import __version__
+
+__all__ = ["main"]
+
+_FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
+
+
+class _Command(NamedTuple):
+    summary: str
+    add_arguments: Callable[[argparse.ArgumentParser], None]
+    run: Callable[[argparse.Namespace], int]
+
+
+_COMMANDS = {
+    "kiosk": _Command("Open the full-screen interview.", windows.kiosk_arguments, windows.kiosk),
+    "train": _Command("Train a model and write a project.", batch.train_arguments, batch.train),
+    "evaluate": _Command(
+        "Compare interviews with the baselines.", batch.evaluate_arguments, batch.evaluate
+    ),
+    "export": _Command(
+        "Write a tree as GraphML, JSON, SVG or PNG.", batch.export_arguments, batch.export
+    ),
+    "self-test": _Command(
+        "Try every tab of the real window on the sample.",
+        windows.self_test_arguments,
+        windows.self_test,
+    ),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(_MISUSED, f"recboot: {message} (see {self.prog} --help).\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit status."""
+    _open_missing_streams()
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except SystemExit as stop:  # From argparse, which has said why.
+        return int(stop.code or 0)
+    except (KeyboardInterrupt, Cancelled):
+        return _fail("Interrupted.", _INTERRUPTED)
+    except DataError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("There is not enough memory for this.")
+    except Exception as error:
+        from recboot_gui.error_log import ErrorLog
+
+        return _fail(ErrorLog().record("Running a command", error))
+
+
+def _run(arguments: list[str]) -> int:
+    if arguments and (command := _COMMANDS.get(arguments[0])):
+        name = f"recboot {arguments[0]}"
+        parser = _Parser(prog=name, description=command.summary, allow_abbrev=False)
+        command.add_arguments(parser)
+        return command.run(parser.parse_args(arguments[1:]))
+    parser = _main_parser()
+    known, extra = parser.parse_known_args(arguments)
+    if known.file and not known.file.exists():
+        raise DataError(f"There is no file, folder or command called {known.file}.")
+    if extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    return windows.main_window(known.file)
+
+
+def _main_parser() -> _Parser:
+    commands = "\n".join(f"  {name:<11}{each.summary}" for name, each in _COMMANDS.items())
+    parser = _Parser(
+        prog="recboot",
+        usage="recboot [FILE]\n       recboot COMMAND …",
+        description="Learn a short adaptive interview from ratings; demo, debug and compare it.",
+        epilog=f"commands (each has its own --help):\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    about = "ratings or a project to open in the window (default: the sample)"
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=about)
+    parser.add_argument("--version", action="version", version=f"RecBoot {__version__}")
+    return parser
+
+
+def _open_missing_streams() -> None:
+    """An app started from its icon has none."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+
+
+def _fail(message: str, status: int = _FAILED) -> int:
+    print(f"recboot: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,45 @@
+"""A progress bar on stderr, and Ctrl+C as Cancel."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from recboot_gui.progress import Monitor
+
+_STEPS = 1000
+_LOOK = "{percentage:3.0f}% {bar:24} {elapsed} {desc}"
+
+
+@contextmanager
+def progress() -> Iterator[Monitor]:
+    """The bar is drawn only on a terminal, so that logs stay clean."""
+    with tqdm(total=_STEPS, bar_format=_LOOK, leave=False, disable=None, miniters=0) as bar:
+        shown = ""
+
+        def show(stage: str, done: float | None) -> None:
+            nonlocal shown
+            if stage != shown:
+                shown = stage
+                bar.set_description_str(stage)
+            if done is not None:
+                bar.update(round(done * _STEPS) - bar.n)
+
+        monitor = Monitor(show)
+
+        # A KeyboardInterrupt raised inside the compiler's callbacks would be printed and lost.
+        def interrupt(*_: object) -> None:
+            monitor.cancelled.set()
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second one does not wait.
+
+        before = signal.signal(signal.SIGINT, interrupt)
+        try:
+            yield monitor
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+
+def note(words: str) -> None:
+    tqdm.write(words, file=sys.stderr)

@@ -1,0 +1,32 @@
+"""Checks on an output path, made before any slow work."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from recboot_gui.errors import DataError
+
+
+def check_writable(output: Path) -> None:
+    if output.is_dir():
+        raise DataError(f"Could not write {output}: it is a folder.")
+    try:
+        tempfile.TemporaryFile(dir=output.parent).close()
+    except OSError as error:
+        raise DataError(f"Could not write {output}: {error.strerror}.") from error
+    if output.exists() and not os.access(output, os.W_OK):
+        raise DataError(f"Could not write {output}: it is read-only.")
+
+
+def check_not_among(output: Path, inputs: Iterable[Path]) -> None:
+    if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
+        raise DataError(f"{output} is part of the input, so it will not be overwritten.")
+
+
+def files_named(source: Path, names: Iterable[str]) -> list[Path]:
+    """Return where the reader may have found these files: inside a folder, or beside it."""
+    folders = [source.parent]
+    if source.is_dir():
+        folders += [Path(folder) for folder, _, _ in os.walk(source)]
+    return [folder / name for folder in folders for name in names if name]

@@ -1,0 +1,1 @@
+"""The Data tab, and the dialogs that bring ratings in."""

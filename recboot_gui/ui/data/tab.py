@@ -1,0 +1,193 @@
+"""The Data tab: what the ratings look like, and how they were read."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout, QWidget
+
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.reading import ReadReport
+from recboot_gui.data.summary import LongTail, Summary, summarise
+from recboot_gui.progress import Monitor
+from recboot_gui.ui import dialogs, text, theme
+from recboot_gui.ui.data.charts import RatingHistogram, TailChart
+from recboot_gui.ui.data.item_browser import ItemBrowser, item_columns
+from recboot_gui.ui.data.report_dialog import ReportDialog
+from recboot_gui.ui.dialog_frame import scrolling
+from recboot_gui.ui.number_field import NumberField
+from recboot_gui.ui.tables import Column
+from recboot_gui.ui.widgets import STRETCH, Card, EmptyState, Notice, button, column, heading, row
+from recboot_gui.ui.workspace import Workspace
+
+_JOB = "summary"
+_FIGURES = ("users", "items", "ratings", "of pairs unrated", "mean rating", "are likes")
+_NOTHING_OPEN = "Open a file of ratings, or drop one on this window."
+_NO_RATINGS = "This file holds a model and no ratings. Open a project or ratings to see them here."
+
+
+class DataTab(QWidget):
+    train_requested = Signal()
+    open_requested = Signal()
+    import_requested = Signal()
+    threshold_requested = Signal(float)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.menu_actions: dict[str, list[QAction]] = {}
+        self._workspace = workspace
+        self.summary: Summary | None = None
+        self._report: ReadReport | None = None
+        self._name = text.ElidedLabel()
+        self._name.setFont(theme.font(1.4, bold=True))
+        self.figures = {name: heading("", 1.3) for name in _FIGURES}
+        self.report_button = button("Import report", self._show_report)
+        tip = "Read the ratings again with other columns, scale or minimums."
+        self.import_button = button("Import options…", self.import_requested.emit, tip=tip)
+        self.report_notice = Notice("See the report", self._show_report)
+        self.warning = Notice()
+        self.threshold = NumberField("Like from", 0, 1)
+        self.threshold.setFixedWidth(76)
+        self.threshold.setToolTip(text.tooltip("The lowest rating that counts as a like."))
+        self.apply_button = button("Apply", self._apply_threshold)
+        self.histogram = RatingHistogram()
+        self._user_tail = TailChart("Ratings per user", "Users, most active first")
+        self._item_tail = TailChart("Ratings per item", "Items, most rated first")
+        self._user_note, self._item_note = (text.ElidedLabel(role="muted") for _ in range(2))
+        self.items = ItemBrowser()
+        self.empty = EmptyState("table", _NOTHING_OPEN, "Open…", self.open_requested.emit)
+        self._waiting = EmptyState("table", "Measuring the ratings…")
+        self._content = scrolling(self._lay_out())
+        self._pages = QStackedLayout(self)
+        for page in (self.empty, self._waiting, self._content):
+            self._pages.addWidget(page)
+
+        self.threshold.changed.connect(self._review_threshold)
+        self.threshold.lineEdit().returnPressed.connect(self.apply_button.click)
+        workspace.data_changed.connect(self._reset)
+        self._reset()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._measure()
+
+    def _lay_out(self) -> QWidget:
+        top = row(self._name, spacing=theme.MARGIN + 8)
+        top.setStretch(0, 1)
+        for name, figure in self.figures.items():
+            top.addLayout(column(figure, text.label(name, "muted"), spacing=0))
+        top.addLayout(row(self.report_button, self.import_button))
+        like = row(
+            heading("Ratings"), STRETCH, text.label("Like from"), self.threshold, self.apply_button
+        )
+        charts = row(
+            Card("", like, self.histogram),
+            _tail_card("Ratings per user", self._user_note, self._user_tail),
+            _tail_card("Ratings per item", self._item_note, self._item_tail),
+        )
+        for place in range(charts.count()):
+            charts.setStretch(place, 1)
+        layout = column(top, self.report_notice, self.warning, margin=theme.MARGIN)
+        layout.addLayout(charts, 2)
+        layout.addWidget(self.items, 3)
+        # Without this the charts' wish for room, not their need, would decide when to scroll.
+        for chart in (self.histogram, self._user_tail, self._item_tail, self.items.scatter):
+            chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        page = QWidget()
+        page.setLayout(layout)
+        return page
+
+    def _reset(self) -> None:
+        self.summary = None
+        self._workspace.jobs.cancel(_JOB)
+        self.empty.sentence.setText(_NO_RATINGS if self._workspace.model else _NOTHING_OPEN)
+        self._pages.setCurrentWidget(self._waiting if self._workspace.project else self.empty)
+        if self.isVisible():
+            self._measure()
+
+    def _measure(self) -> None:
+        """Nothing is measured until the tab is looked at."""
+        project, jobs = self._workspace.project, self._workspace.jobs
+        if not project or self.summary or jobs.busy(_JOB):
+            return
+
+        def work(monitor: Monitor) -> tuple[Summary, list[Column], ReadReport | None]:
+            summary = summarise(project.ratings, monitor)
+            report = ReadReport.from_json(project.report) if project.report else None
+            return summary, item_columns(project.ratings.catalogue, summary.items), report
+
+        jobs.start(
+            "Measuring",
+            work,
+            lambda found: self._show(project.ratings, *found),
+            key=_JOB,
+            quiet=True,
+        )
+
+    def _show(
+        self, ratings: Ratings, summary: Summary, columns: list[Column], report: ReadReport | None
+    ) -> None:
+        self.summary, self._report = summary, report
+        self._name.setText(ratings.name)
+        figures = (
+            *map(text.count, (summary.n_users, summary.n_items, summary.n_ratings)),
+            text.percent(summary.sparsity, 2),
+            text.number(summary.mean, 2),
+            text.percent(summary.like_share),
+        )
+        for label, figure in zip(self.figures.values(), figures, strict=True):
+            label.setText(figure)
+        self.report_button.setVisible(report is not None)
+        self.report_notice.hide()
+        if report and report.needs_attention:
+            self.report_notice.show_message(
+                _headline(report), "warning" if report.skipped else "info"
+            )
+        self.warning.show_message("\n".join(summary.warnings), "warning")
+        self.warning.setVisible(bool(summary.warnings))
+        scale, step = ratings.scale, summary.histogram.width
+        self.threshold.set_steps(min(scale.low + step, scale.high), scale.high, step)
+        self.threshold.set_value(scale.like_from)
+        self._review_threshold()
+        self.histogram.set_histogram(summary.histogram)
+        self._user_tail.set_tail(summary.user_tail)
+        self._item_tail.set_tail(summary.item_tail)
+        self._user_note.setText(_tail_note(summary.user_tail))
+        self._item_note.setText(_tail_note(summary.item_tail))
+        self.items.show_items(columns, summary.items)
+        self._pages.setCurrentWidget(self._content)
+
+    def _review_threshold(self) -> None:
+        project = self._workspace.project
+        same = project is None or self.threshold.value() == project.ratings.scale.like_from
+        self.apply_button.setEnabled(not same)
+
+    def _apply_threshold(self) -> None:
+        if not (project := self._workspace.project):
+            return
+        scale, value = project.ratings.scale, self.threshold.value()
+        if isinstance(value, int | float) and scale.low < value <= scale.high:
+            self.threshold_requested.emit(value)
+        else:
+            message = f"“Like from” must be above {scale.low:g} and at most {scale.high:g}."
+            dialogs.show_error(self, "Like threshold", message)
+        # If it was applied, the new project's value follows.
+        self.threshold.set_value(scale.like_from)
+
+    def _show_report(self) -> None:
+        if self._report:
+            ReportDialog(self, self._report).open()
+
+
+def _headline(report: ReadReport) -> str:
+    counts = ((report.n_skipped, "could not be read"), (report.repeated, "repeated a rating"))
+    sentences = [f"{text.count(rows, 'row')} {what}." for rows, what in counts if rows]
+    return " ".join([*sentences, *report.notes])
+
+
+def _tail_card(title: str, note: QLabel, chart: TailChart) -> Card:
+    return Card("", column(heading(title), note, spacing=0), chart)
+
+
+def _tail_note(tail: LongTail) -> str:
+    return (
+        f"Median {tail.median:,g} · the top tenth has {text.percent(tail.top_tenth_share)} of all"
+    )

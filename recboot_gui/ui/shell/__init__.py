@@ -1,0 +1,1 @@
+"""The main window around the tabs: menus, files, dialogs and start-up."""

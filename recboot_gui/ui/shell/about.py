@@ -1,0 +1,97 @@
+"""The Help menu's pages: help, shortcuts and About. None of them needs a network."""
+
+import platform
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import Qt, qVersion
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QMenu, QTextBrowser, QWidget
+
+from recboot_gui.data.sample import SAMPLE_NOTICE
+from recboot_gui.paths import RESOURCES
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
+from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.widgets import STRETCH, column, heading, row, search_box
+from recboot_gui.version import __version__
+
+_METHOD = (
+    "The paper method follows Nadav Golbandi, Yehuda Koren and Ronny Lempel, “Adaptive "
+    "Bootstrapping of Recommender Systems Using Decision Trees”, WSDM 2011. RecBoot is built with "
+    "Qt for Python (LGPL), NumPy, SciPy, numba, pandas, Arrow, pyqtgraph and NetworkX."
+)
+
+
+def show_help(window: QWidget) -> None:
+    """Help stays open beside the window, so that it can be followed."""
+    dialog = window.findChild(DialogFrame, "help")
+    if dialog is None:
+        dialog = DialogFrame(window, "RecBoot help")
+        dialog.setObjectName("help")
+        page = QTextBrowser()
+        page.setAccessibleName("Help")
+        page.document().setDocumentMargin(theme.MARGIN)
+        page.document().setIndentWidth(22)
+        page.setMarkdown((RESOURCES / "help.md").read_text(encoding="utf-8"))
+        dialog.lay_out(page)
+        dialog.fit(760, 660)
+    dialog.show()
+    dialog.activateWindow()
+
+
+def show_shortcuts(window: QMainWindow) -> None:
+    menus = window.menuBar().findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    rows = [entry for menu in menus for entry in _shortcuts(menu, menu.title().replace("&", ""))]
+    table = Table("Keyboard shortcuts")
+    places, names, keys = zip(*rows, strict=True)
+    table.set_columns(
+        [Column("Menu", places), Column("Action", names, stretch=True), Column("Keys", keys)]
+    )
+    search = search_box("Find an action")
+    search.textChanged.connect(table.search)
+    dialog = DialogFrame(window, "Keyboard shortcuts")
+    dialog.lay_out(search, table)
+    dialog.fit(680, 620)
+    dialog.open()
+
+
+def show_about(window: QWidget, log: Path) -> None:
+    picture = QLabel()
+    picture.setPixmap(QApplication.windowIcon().pixmap(64))
+    versions = f"Version {__version__} · Python {platform.python_version()} · Qt {qVersion()}"
+    name = column(heading("RecBoot", 1.8), text.label(versions, "muted"), spacing=0)
+    body = QWidget()
+    body.setLayout(
+        column(
+            _paragraph(f"A short adaptive interview for a recommender's new users. {_METHOD}"),
+            heading("The sample"),
+            _paragraph(SAMPLE_NOTICE.read_text(encoding="utf-8").strip()),
+            heading("Error log"),
+            _paragraph(str(log)),
+            STRETCH,
+        )
+    )
+    dialog = DialogFrame(window, "About RecBoot")
+    dialog.lay_out(row(picture, name, STRETCH, spacing=theme.MARGIN), scrolling(body))
+    dialog.fit(760, 620)
+    dialog.open()
+
+
+def _paragraph(words: str) -> QLabel:
+    label = text.label(words, wrap=True)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return label
+
+
+def _shortcuts(menu: QMenu, place: str) -> Iterator[tuple[str, str, str]]:
+    submenus = {each.menuAction(): each for each in menu.findChildren(QMenu)}
+    for action in menu.actions():
+        if action in submenus:
+            yield from _shortcuts(submenus[action], place)
+        # Qt's standard keys include the special ones of multimedia keyboards.
+        keys = [
+            each.toString(QKeySequence.SequenceFormat.NativeText) for each in action.shortcuts()
+        ]
+        if any(keys):
+            yield place, action.iconText().rstrip("…"), " or ".join(keys[:2])

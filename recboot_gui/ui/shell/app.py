@@ -1,0 +1,82 @@
+"""Starting Qt, for the main window, the kiosk, or a picture."""
+
+from __future__ import annotations
+
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QScreen
+from PySide6.QtWidgets import QApplication
+
+from recboot_gui.error_log import ErrorLog
+from recboot_gui.errors import SettingError
+from recboot_gui.ui import theme
+from recboot_gui.ui.jobs import Jobs
+from recboot_gui.ui.shell.problems import Problems
+from recboot_gui.ui.workspace import Workspace
+from recboot_gui.version import __version__
+
+if TYPE_CHECKING:
+    from recboot_gui.kiosk_settings import KioskSettings
+    from recboot_gui.model import Model
+
+_INTERRUPTED = 130
+
+
+def start(*qt_arguments: str) -> QApplication:
+    app = QApplication.instance() or QApplication(["recboot", *qt_arguments])
+    assert isinstance(app, QApplication)
+    app.setApplicationName("RecBoot")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("recboot")
+    theme.install(app)
+    return app
+
+
+def start_offscreen() -> None:
+    """A command's picture looks the same whichever theme the user prefers in the window."""
+    start("-platform", "offscreen")
+    theme.set_mode(theme.Mode.LIGHT)
+
+
+def run_window(path: Path | None) -> int:
+    from recboot_gui.ui.shell.window import MainWindow
+
+    app = start()
+    window = MainWindow()
+    window.launch(path)
+    return _run(app, window.jobs, window.problems)
+
+
+def run_kiosk(model: Model, settings: KioskSettings, display: int | None) -> int:
+    from recboot_gui.ui.interview.kiosk_window import KioskWindow
+
+    app = start()
+    screen = _screen(display)
+    workspace = Workspace(Jobs())
+    workspace.open_model(model, settings)
+    problems = Problems(None, ErrorLog())
+    workspace.jobs.failed.connect(problems.report)
+    kiosk = KioskWindow(workspace)
+    kiosk.closed.connect(app.quit)
+    kiosk.present(screen)
+    return _run(app, workspace.jobs, problems)
+
+
+def _screen(display: int | None) -> QScreen | None:
+    screens = QApplication.screens()
+    if display is not None and not 1 <= display <= len(screens):
+        raise SettingError(f"--display must be from 1 to {len(screens)}, not {display}.")
+    return None if display is None else screens[display - 1]
+
+
+def _run(app: QApplication, jobs: Jobs, problems: Problems) -> int:
+    """Ctrl+C asks nothing: unsaved work is offered back at the next start."""
+    before = signal.signal(signal.SIGINT, lambda *_: app.exit(_INTERRUPTED))
+    try:
+        with problems.catching():
+            return app.exec()
+    finally:
+        signal.signal(signal.SIGINT, before)
+        jobs.shutdown()

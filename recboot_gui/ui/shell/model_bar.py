@@ -1,0 +1,44 @@
+"""Beside the tabs: the current model, a switch to the others, and Train."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.widgets import button, row
+from recboot_gui.ui.workspace import Workspace
+
+_WIDTH = 340
+
+
+class ModelBar(QWidget):
+    def __init__(self, workspace: Workspace, train: QAction) -> None:
+        super().__init__()
+        self._workspace, self._train = workspace, train
+        self.models = QComboBox(placeholderText="No model yet")
+        self.models.setAccessibleName("Current model")
+        self.models.setToolTip(text.tooltip("The model that every tab shows"))
+        self.models.setFixedWidth(_WIDTH)
+        self.models.activated.connect(workspace.select_model)
+        self.train_button = button("Train…", train.trigger, icon="play", tip=train.statusTip())
+        layout = row(self.models, self.train_button)
+        layout.setContentsMargins(0, 3, theme.MARGIN, 3)
+        self.setLayout(layout)
+        workspace.model_changed.connect(self._list)
+        workspace.state_changed.connect(self._enable)
+        train.changed.connect(self._enable)
+        self._list()
+
+    def _list(self) -> None:
+        project, model = self._workspace.project, self._workspace.model
+        self.models.clear()
+        if project:
+            self.models.addItems([project.model_name(k) for k in range(len(project.models))])
+            self.models.setCurrentIndex(-1 if project.current is None else project.current)
+        elif model:
+            self.models.addItem(f"{self._workspace.name} ({model.settings.summary})")
+            self.models.setCurrentIndex(0)
+        self._enable()
+
+    def _enable(self) -> None:
+        self.models.setEnabled(bool(self.models.count()) and not self._workspace.busy)
+        self.train_button.setEnabled(self._train.isEnabled())

@@ -1,0 +1,227 @@
+"""Every way of opening something. The open work is given up only once the new one has loaded."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.data import download
+from recboot_gui.data.reading import Preview, ReadOptions, import_ratings, preview
+from recboot_gui.data.sample import load_sample
+from recboot_gui.data.split import SplitRatings
+from recboot_gui.errors import DataError
+from recboot_gui.progress import Monitor
+from recboot_gui.project import Project
+from recboot_gui.settings import Settings
+from recboot_gui.ui import dialogs, text
+from recboot_gui.ui.data.download_dialog import DownloadDialog
+from recboot_gui.ui.data.import_dialog import ImportDialog
+from recboot_gui.ui.shell import recent
+from recboot_gui.ui.shell.problems import Problems
+from recboot_gui.ui.shell.recovery import Leftover, Recovery
+from recboot_gui.ui.shell.saving import PROJECT_FILTER, Saver
+from recboot_gui.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from recboot_gui.storage.files import ModelFile
+
+Result = TypeVar("Result")
+
+_JOB = "open"
+_TABLES = "*.csv *.tsv *.txt *.dat *.data *.inter *.xlsx *.parquet *.zip *.gz"
+_RATINGS_FILTER = f"Ratings ({_TABLES});;All files (*)"
+_ANY_FILTER = f"Ratings and projects (*.recboot {_TABLES});;{PROJECT_FILTER};;All files (*)"
+
+
+class Opener(QObject):
+    def __init__(
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        saver: Saver,
+        problems: Problems,
+        recovery: Recovery,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, workspace
+        self._saver, self._problems, self._recovery = saver, problems, recovery
+        self._source: tuple[Path, ReadOptions] | None = None  # Of the open ratings, if known.
+
+    def begin(self, path: Path | None) -> None:
+        """Open `path`, or the sample, unless the user takes back work that a crash left."""
+        for leftover in self._recovery.leftovers():
+            question = (
+                f"RecBoot did not close properly. Recover the unsaved work on “{leftover.name}” "
+                f"from {leftover.written:%d %b %Y, %H:%M}?"
+            )
+            answer = dialogs.ask(self._window, "Recover work", question, ["Recover", "Discard"])
+            if answer == "Recover":
+                self._recover(leftover)
+                return
+            if answer == "Discard":
+                leftover.shelf.discard()
+            leftover.shelf.release()
+        if path:
+            self.open(path)
+        else:
+            self.open_sample()
+
+    def pick_file(self) -> None:
+        if path := dialogs.pick_file(self._window, "Open ratings or a project", _ANY_FILTER):
+            self.open(path)
+
+    def pick_folder(self) -> None:
+        if path := dialogs.pick_folder(self._window, "Open a folder of ratings"):
+            self.open(path)
+
+    def pick_import(self) -> None:
+        if path := dialogs.pick_file(self._window, "Import with options", _RATINGS_FILTER):
+            self._ask_options(path, ReadOptions())
+
+    def pick_download(self) -> None:
+        dialog = DownloadDialog(self._window)
+        dialog.accepted.connect(lambda: self._download(dialog.dataset()))
+        dialog.open()
+
+    def import_again(self) -> None:
+        """Offer other options for the open ratings; a saved project no longer knows its source."""
+        if self._source:
+            self._ask_options(*self._source, again=True)
+        else:
+            self.pick_import()
+
+    def open(self, path: Path) -> None:
+        """Open a project, a model or ratings, asking for options only if they cannot be told."""
+
+        def look(monitor: Monitor) -> "Project | ModelFile | Preview":
+            from recboot_gui.storage import files
+
+            if files.is_recboot_file(path):
+                return files.load(path, monitor)
+            seen = preview(path)
+            if seen.problem and not (seen.columns or len(seen.files) > 1 or len(seen.sheets) > 1):
+                raise DataError(seen.problem)  # No option could help.
+            return seen
+
+        def looked(found: "Project | ModelFile | Preview") -> None:
+            if not isinstance(found, Preview):
+                self._saver.leave(lambda: self._show_file(found, path))
+            elif found.known_layout and not found.problem:
+                self._import(path, ReadOptions())
+            else:
+                self._ask_options(path, ReadOptions())
+
+        self._start("Opening", look, looked)
+
+    def open_sample(self) -> None:
+        self._start(
+            "Opening",
+            lambda _: Project.of(load_sample()),
+            lambda project: self._saver.leave(lambda: self._show_ratings(project, None)),
+        )
+
+    def set_like_threshold(self, like_from: float) -> None:
+        """Likes shape every tree, so this starts a new project."""
+        if not (project := self._workspace.project):
+            return
+        ratings = replace(
+            project.ratings, scale=replace(project.ratings.scale, like_from=like_from)
+        )
+        data = SplitRatings(ratings, project.data.split)
+        fresh = Project(data, report=project.report, kiosk=project.kiosk)
+        source = self._source and (self._source[0], replace(self._source[1], like_from=like_from))
+        show = partial(self._show_ratings, fresh, source, project.settings, saved=False)
+        self._saver.leave(show, self._warning("Another like threshold starts"))
+
+    def _start(
+        self,
+        title: str,
+        work: Callable[[Monitor], Result],
+        then: Callable[[Result], object],
+        on_error: Callable[[Exception], object] | None = None,
+    ) -> None:
+        def done(result: Result) -> None:
+            if self._problems.kiosk_is_running():
+                self._workspace.told.emit("It will open when the kiosk closes.")
+            self._problems.when_free(partial(then, result))
+
+        self._workspace.jobs.start(title, work, done, on_error=on_error, key=_JOB)
+
+    def _download(self, dataset: download.Dataset) -> None:
+        self._start("Downloading", lambda monitor: download.download(dataset, monitor), self.open)
+
+    def _ask_options(
+        self, path: Path, options: ReadOptions, again: bool = False, problem: str = ""
+    ) -> None:
+        dialog = ImportDialog(self._window, self._workspace.jobs, path, options, problem)
+        dialog.accepted.connect(lambda: self._import(path, dialog.options(), again))
+        dialog.open()
+
+    def _import(self, path: Path, options: ReadOptions, again: bool = False) -> None:
+        def read(monitor: Monitor) -> Project:
+            ratings, report = import_ratings(path, options, monitor)
+            return Project.of(ratings, report.to_json())
+
+        def done(project: Project) -> None:
+            warning = self._warning("Other import options start") if again else ""
+            self._saver.leave(lambda: self._show_ratings(project, (path, options)), warning)
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, DataError):  # An option may well mend it.
+                self._problems.when_free(
+                    partial(self._ask_options, path, options, again, str(error))
+                )
+            else:
+                self._problems.report("Opening", error)
+
+        self._start("Opening", read, done, failed)
+
+    def _recover(self, leftover: Leftover) -> None:
+        def read(monitor: Monitor) -> Project:
+            from recboot_gui.storage import files
+
+            project = files.load(leftover.shelf.work, monitor)
+            if not isinstance(project, Project):
+                raise DataError("The copy of the unsaved work is damaged.")
+            return project
+
+        def show(project: Project) -> None:
+            self._source = None
+            self._workspace.open_project(project, leftover.origin, saved=False)
+            self._recovery.adopt(leftover)
+            self._workspace.told.emit("Recovered the unsaved work.")
+
+        self._start("Recovering", read, lambda project: self._saver.leave(partial(show, project)))
+
+    def _warning(self, cause: str) -> str:
+        project = self._workspace.project
+        if not (project and project.models):
+            return ""
+        models = "model" if len(project.models) == 1 else text.count(len(project.models), "model")
+        return f"{cause} a new project, without this one's {models}."
+
+    def _show_file(self, opened: "Project | ModelFile", path: Path) -> None:
+        self._source = None
+        recent.add(path)
+        if isinstance(opened, Project):
+            self._workspace.open_project(opened, path.absolute())
+        else:
+            self._workspace.open_model(opened.model, opened.kiosk, path.stem)
+        self._workspace.told.emit(f"Opened {path}.")
+
+    def _show_ratings(
+        self,
+        project: Project,
+        source: tuple[Path, ReadOptions] | None,
+        settings: Settings | None = None,
+        saved: bool = True,
+    ) -> None:
+        self._source = source
+        if source:
+            recent.add(source[0])
+        self._workspace.open_project(project, saved=saved)
+        self._workspace.train(settings or Settings(), project.data.split, automatic=True)

@@ -1,0 +1,125 @@
+"""Writing the open work to disk, one file at a time, and asking before it would be lost."""
+
+import re
+import threading
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.progress import Monitor
+from recboot_gui.ui import dialogs
+from recboot_gui.ui.workspace import Workspace
+
+PROJECT_FILTER = "RecBoot files (*.recboot)"
+
+Then = Callable[[], object]
+
+
+class Saver(QObject):
+    wrote = Signal(Path)
+
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, workspace
+        self._queue: deque[Then] = deque()
+        self._writing = False
+        # A cancelled write still has to tidy up after its job has ended.
+        self._disk = threading.Lock()
+
+    @property
+    def settled(self) -> bool:
+        """Whether the work could be closed now, with no question and no wait."""
+        return not (self._writing or self._workspace.unsaved)
+
+    def save(self, then: Then | None = None) -> None:
+        """`then` is called only if the project reached the disk."""
+        self._save_to(self._workspace.path or self._pick("Save project", ""), then)
+
+    def save_as(self) -> None:
+        self._save_to(self._pick("Save project as", ""), None)
+
+    def export_for_kiosk(self) -> None:
+        from recboot_gui.storage import files
+
+        model, kiosk = self._workspace.model, self._workspace.kiosk
+        if not model or not (path := self._pick("Export for kiosk", " kiosk")):
+            return
+        own = self._workspace.path
+        if own and path.resolve() == own.resolve():
+            message = f"{path.name} is the open project, whose ratings would be lost."
+            dialogs.show_error(self._window, "Export for kiosk", f"{message} Choose another name.")
+            return
+        self._write("Exporting", path, lambda m: files.export_for_kiosk(model, path, kiosk, m))
+
+    def leave(self, then: Then, warning: str = "") -> None:
+        """Call `then` once saves have ended and the user agrees to give up the open work.
+
+        With a `warning`, the user is asked even when nothing is unsaved.
+        """
+        self._in_turn(lambda: self._ask(then, warning))
+
+    def stop(self) -> None:
+        self._queue.clear()
+
+    def _ask(self, then: Then, warning: str) -> None:
+        if self._workspace.unsaved:
+            question = f"{warning} Save the changes to “{self._workspace.name}” first?".strip()
+            answer = dialogs.ask(self._window, "Unsaved changes", question, ["Save", "Don't save"])
+            if answer == "Save":
+                self.save(lambda: self.leave(then))  # More may have changed during the save.
+            elif answer:
+                then()
+        elif not warning or dialogs.ask(self._window, "New project", warning, ["Continue"]):
+            then()
+
+    def _pick(self, title: str, ending: str) -> Path | None:
+        name = re.sub(r'[\\/:*?"<>|]', " ", self._workspace.name) + ending
+        return dialogs.pick_save_path(self._window, title, f"{name}.recboot", PROJECT_FILTER)
+
+    def _save_to(self, path: Path | None, then: Then | None) -> None:
+        from recboot_gui.storage import files
+
+        project = self._workspace.project
+        if not (project and path):
+            return
+
+        def saved() -> None:
+            self._workspace.mark_saved(project, path)
+            if then:
+                self._in_turn(then)
+
+        self._write("Saving", path, lambda m: files.save_project(project, path, m), saved)
+
+    def _write(
+        self, title: str, path: Path, write: Callable[[Monitor], object], then: Then | None = None
+    ) -> None:
+        def work(monitor: Monitor) -> None:
+            with self._disk:
+                write(monitor)
+
+        def done(_: None) -> None:
+            self._workspace.told.emit(f"Wrote {path}.")
+            self.wrote.emit(path)
+            if then:
+                then()
+
+        def begin() -> None:
+            self._writing = True
+            self._workspace.jobs.start(title, work, done, on_end=self._ended)
+
+        self._in_turn(begin)
+
+    def _in_turn(self, step: Then) -> None:
+        self._queue.append(step)
+        self._advance()
+
+    def _ended(self) -> None:
+        self._writing = False
+        self._advance()
+
+    def _advance(self) -> None:
+        while self._queue and not self._writing:
+            self._queue.popleft()()

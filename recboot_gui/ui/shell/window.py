@@ -1,0 +1,180 @@
+"""The main window, which joins the workspace, the tabs, the menus and the files."""
+
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
+
+from recboot_gui.error_log import ErrorLog
+from recboot_gui.progress import Monitor
+from recboot_gui.ui import dialogs
+from recboot_gui.ui.data.tab import DataTab
+from recboot_gui.ui.job_status import JobStatus
+from recboot_gui.ui.jobs import Jobs
+from recboot_gui.ui.preferences import preferences
+from recboot_gui.ui.shell import recent
+from recboot_gui.ui.shell.menus import Menus
+from recboot_gui.ui.shell.model_bar import ModelBar
+from recboot_gui.ui.shell.opening import Opener
+from recboot_gui.ui.shell.problems import Problems
+from recboot_gui.ui.shell.recovery import Recovery
+from recboot_gui.ui.shell.saving import Saver
+from recboot_gui.ui.shell.tabs import Tab, Tabs
+from recboot_gui.ui.shell.train_dialog import TrainDialog
+from recboot_gui.ui.workspace import Workspace
+
+_FIRST_SIZE = QSize(1440, 900)
+_GEOMETRY = "window/geometry"
+_MESSAGE_MILLISECONDS = 10_000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, state_folder: Path | None = None) -> None:
+        """`state_folder` takes the error log and recovery files, in place of the user's folders."""
+        super().__init__()
+        state = state_folder or platformdirs.user_state_path("recboot", appauthor=False)
+        self.jobs = Jobs(self)
+        self.workspace = Workspace(self.jobs, self)
+        self.problems = Problems(self, ErrorLog(state_folder) if state_folder else ErrorLog())
+        self.recovery = Recovery(self.workspace, state / "recovery")
+        self.saver = Saver(self, self.workspace)
+        self.opener = Opener(self, self.workspace, self.saver, self.problems, self.recovery)
+        self.tabs = Tabs(self.workspace)
+        self.menus = Menus(self)
+        self.model_bar = ModelBar(self.workspace, self.menus.train)
+        self.job_status = JobStatus(self.jobs)
+        self._after_paint = QTimer(self, singleShot=True)
+        self._painted = self._may_close = False
+
+        self.tabs.setCornerWidget(self.model_bar)
+        self.setCentralWidget(self.tabs)
+        self.statusBar().addPermanentWidget(self.job_status)
+        self.setAcceptDrops(True)
+        self._place()
+
+        self.jobs.failed.connect(self.problems.report)
+        self.problems.reported.connect(self._tell)
+        self.saver.wrote.connect(recent.add)
+        self.tabs.built.connect(self._adopt)
+        self.workspace.told.connect(self._tell)
+        self.workspace.state_changed.connect(self._show_title)
+        self.workspace.path_requested.connect(lambda: self.tabs.show_tab("Tree"))
+        self._show_title()
+
+    def launch(self, path: Path | None = None) -> None:
+        """Show the window at once; then load the slow modules, the tabs, and `path`."""
+
+        def loaded(_: None) -> None:
+            self.tabs.build()
+            self.problems.when_free(lambda: self.opener.begin(path))
+
+        self._after_paint.timeout.connect(
+            lambda: self.jobs.start("Starting", _load_modules, loaded, quiet=True)
+        )
+        self.statusBar().showMessage("Starting…")
+        self._after_paint.start(500)  # A window that starts hidden is never painted.
+        self.show()
+
+    def ask_training(self) -> None:
+        if project := self.workspace.project:
+            dialog = TrainDialog(self, project)
+            dialog.accepted.connect(lambda: self.workspace.train(*dialog.choices()))
+            dialog.open()
+
+    def remove_model(self) -> None:
+        project = self.workspace.project
+        if project and project.current is not None:
+            question = f"Remove {project.model_name(project.current)}? This cannot be undone."
+            if dialogs.ask(self, "Remove model", question, ["Remove"]):
+                self.workspace.remove_model(project.current)
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._painted and self._after_paint.isActive():
+            self._painted = True
+            self._after_paint.start(0)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not (self._may_close or self.saver.settled):
+            event.ignore()
+            # Qt ignores a close() made from inside this event.
+            self.saver.leave(lambda: QTimer.singleShot(0, self, self.close_without_asking))
+        elif self.isVisible():
+            self._remember_layout()
+            self._shut_down()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_path(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_path(event.mimeData()):
+            # A proposed move would let the file manager delete the file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.opener.open(path)
+
+    def _adopt(self, tab: Tab) -> None:
+        self.menus.add_from_tab(tab.menu_actions)
+        tab.train_requested.connect(self.ask_training)
+        tab.open_requested.connect(self.opener.pick_file)
+        if isinstance(tab, DataTab):
+            tab.import_requested.connect(self.opener.import_again)
+            tab.threshold_requested.connect(self.opener.set_like_threshold)
+        for key, splitter in _splitters(tab).items():
+            if isinstance(state := preferences().value(key), QByteArray):
+                splitter.restoreState(state)
+
+    def _place(self) -> None:
+        saved = preferences().value(_GEOMETRY)
+        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.95))
+
+    def _remember_layout(self) -> None:
+        settings = preferences()
+        settings.setValue(_GEOMETRY, self.saveGeometry())
+        for tab in self.tabs.by_name.values():
+            for key, splitter in _splitters(tab).items():
+                if any(splitter.sizes()):  # One that was never shown has no sizes yet.
+                    settings.setValue(key, splitter.saveState())
+
+    def _shut_down(self) -> None:
+        self._after_paint.stop()
+        for part in (self.tabs, self.saver, self.problems):
+            part.stop()
+        for other in QApplication.topLevelWidgets():
+            if other is not self and other.isVisible() and other.isFullScreen():
+                other.close()
+        self.hide()
+        self.jobs.shutdown()
+        self.recovery.close()
+
+    def _tell(self, sentence: str) -> None:
+        self.statusBar().showMessage(sentence, _MESSAGE_MILLISECONDS)
+
+    def _show_title(self) -> None:
+        name = self.workspace.name.replace("[*]", "[*][*]")  # Qt's mark for "modified".
+        self.setWindowTitle(f"{name}[*] – RecBoot" if name else "RecBoot[*]")
+        self.setWindowModified(self.workspace.unsaved)
+
+
+def _load_modules(_: Monitor) -> None:
+    """Import numba and the code that uses it, which takes most of a second, off the GUI thread."""
+    import recboot_gui.storage.files
+    import recboot_gui.training.editing  # noqa: F401
+
+
+def _dropped_path(dropped: QMimeData) -> Path | None:
+    urls = dropped.urls()
+    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None
+
+
+def _splitters(tab: QWidget) -> dict[str, QSplitter]:
+    found = tab.findChildren(QSplitter)
+    return {f"window/{type(tab).__name__}-{k}": splitter for k, splitter in enumerate(found)}

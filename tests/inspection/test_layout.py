@@ -1,0 +1,63 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recboot_gui.inspection.layout import (
+    busiest_that_fit,
+    carried_over,
+    descendants,
+    lay_out,
+    nearest,
+)
+from recboot_gui.trees.tree import NO_QUESTION, ROOT, Tree
+
+
+@st.composite
+def trees(draw):
+    wishes, question, waiting = draw(st.lists(st.booleans(), max_size=60)), [], 1
+    while len(question) < waiting:
+        splits = len(question) < len(wishes) and (wishes[len(question)] or not question)
+        question.append(len(question) if splits else NO_QUESTION)
+        waiting += 3 * splits
+    zeros, users = np.zeros(waiting), np.arange(waiting, 0, -1)
+    return Tree(np.array(question, np.int32), zeros, zeros.astype(np.int8), users, users)
+
+
+@given(trees(), st.integers(0, 99))
+def test_layout_is_tidy(tree, seed):
+    expanded = np.random.default_rng(seed).random(len(tree)) < 0.85
+    layout = lay_out(tree, expanded)
+    on_show = [n for n in range(len(tree)) if expanded[tree.lineage(n)[:-1]].all()]
+    assert layout.nodes.tolist() == on_show
+    assert layout.columns.min() == 0
+    assert (np.diff(layout.columns)[np.diff(layout.rows) == 0] >= 1 - 1e-9).all()
+    for node in filter(layout.is_open, on_show):
+        like, _, unknown = layout.columns[layout.place_of[list(tree.children(node))]]
+        assert layout.columns[layout.place_of[node]] == (like + unknown) / 2
+
+
+@given(trees())
+def test_descendants_are_counted(tree):
+    naive = [
+        sum(node in tree.lineage(other)[:-1] for other in range(len(tree)))
+        for node in range(len(tree))
+    ]
+    assert descendants(tree).tolist() == naive
+
+
+@given(trees(), trees())
+def test_marks_follow_paths_into_another_tree(old, new):
+    marks = np.arange(len(old)) % 2 == 0
+    marked = {old.path(node) for node in np.flatnonzero(marks)}
+    assert carried_over(marks, old, new).tolist() == [
+        new.path(node) in marked for node in range(len(new))
+    ]
+    assert all(path.startswith(new.path(nearest(new, path))) for path in marked)
+
+
+def test_the_busiest_nodes_unfold_first_and_the_top_always(project):
+    tree = project.model.trees[0]
+    busiest = max(tree.children(ROOT), key=tree.users.__getitem__)
+    roomy = busiest_that_fit(tree, ROOT, lambda layout: len(layout.nodes) <= 7)
+    assert np.flatnonzero(roomy).tolist() == [ROOT, busiest]
+    assert np.flatnonzero(busiest_that_fit(tree, ROOT, lambda layout: False)).tolist() == [ROOT]

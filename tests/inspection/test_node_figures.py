@@ -1,0 +1,152 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from factories import to_dense
+
+from recboot_gui.inspection.differences import difference
+from recboot_gui.inspection.edit_outcome import edit_outcome
+from recboot_gui.inspection.measures import Measure, measures_of, shade
+from recboot_gui.inspection.node_report import report_on
+from recboot_gui.inspection.predictions import picks_at, trail_of
+from recboot_gui.inspection.probe import Probe
+from recboot_gui.inspection.problems import Kind, find_problems
+from recboot_gui.inspection.trace import roster_of, trace_of
+from recboot_gui.parallel import Workers
+from recboot_gui.prediction.node_stats import measure
+from recboot_gui.settings import Settings
+from recboot_gui.training.editing import apply_edit
+from recboot_gui.training.train import train_model
+from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.tree import ROOT
+
+
+@pytest.fixture(params=[(0, 0), (1, 2), (2, 0), (3, 1)], ids=str)
+def probe(project, request):
+    model, index = request.param
+    return Probe(project.models[model], project.data, index)
+
+
+def reaching(table, route):
+    answers = np.where(np.isnan(table), 2, np.where(table >= 4, 0, 1))
+    return np.all([answers[:, item] == answer for item, answer in route] or [table[:, 0] != -1], 0)
+
+
+def test_report_agrees_with_the_model_and_with_plain_counting(probe):
+    stats, table = probe.model.stats[probe.index], to_dense(probe.data.training)
+    for node in probe.tree.children(ROOT):
+        report = report_on(probe, node)
+        assert report.from_parent.change == pytest.approx(stats.change[node], abs=1e-6)
+        assert report.of_split.before == pytest.approx(stats.heldout_rmse[node])
+        for child, counts in zip(probe.tree.children(node), report.histograms, strict=True):
+            own = table[reaching(table, probe.tree.route(child))]
+            assert counts.tolist() == [(own == value).sum() for value in range(1, 6)]
+
+
+def test_the_interval_covers_the_truth_about_as_often_as_it_claims():
+    random = np.random.default_rng(0)
+    covered = []
+    for _ in range(600):
+        counts = random.integers(5, 40, 25)
+        before = counts * random.gamma(8, 1 / 8, 25)
+        after = before + counts * random.normal(0.1, 0.1, 25)
+        found = difference(before, after, counts)
+        covered.append(found.low < np.sqrt(1.1) - 1 < found.high)
+    assert 0.91 < np.mean(covered) < 0.98
+
+
+def test_a_few_users_give_no_verdict():
+    found = difference(np.full(3, 100.0), np.full(3, 400.0), np.full(3, 100))
+    assert found.change == 1
+    assert not (found.measurable or found.worse or found.better)
+
+
+def test_trail_shows_raw_means_and_how_they_become_the_prediction(probe):
+    table, node, item = to_dense(probe.data.training), probe.tree.find("UL"), 7
+    trail = trail_of(probe.model, probe.index, node, item, probe)
+    for step, each in enumerate(trail.nodes):
+        own = table[reaching(table, probe.tree.route(each)), item]
+        own = own[~np.isnan(own)]
+        assert trail.counts[step] == len(own)
+        assert trail.means[step] * len(own) == pytest.approx(own.sum()) or not len(own)
+        if step and trail.effects is None:
+            smoothed = (own.sum() + 200 * trail.predictions[step - 1]) / (len(own) + 200)
+            assert trail.predictions[step] == pytest.approx(smoothed, abs=1e-5)
+    if trail.effects is not None:
+        total = trail.predictions[0] + trail.effects[1:].sum()
+        assert total == pytest.approx(trail.predictions[-1], abs=1e-5)
+
+
+def test_distinctive_picks_are_of_the_liked_genre_and_not_the_liked_film(probe):
+    liked = probe.tree.question[ROOT]
+    picks = picks_at(probe.model, probe.index, probe.tree.find("L"), distinctive=True)
+    assert liked not in picks.items
+    assert (picks.items[:5] % 3 == liked % 3).all()
+    assert picks_at(probe.model, probe.index, ROOT, False, "jerry").items.tolist() == [0]
+
+
+def test_a_trace_follows_the_user_s_known_ratings(probe):
+    roster, known = roster_of(probe), to_dense(probe.data.validation.known)
+    assert set(roster.ids).isdisjoint(probe.data.training.user_ids)
+    for user in range(0, len(known), 7):
+        trace = trace_of(probe, user)
+        assert probe.tree.is_leaf(trace.nodes[-1])
+        assert reaching(known, probe.tree.route(trace.nodes[-1]))[user]
+        assert roster.rmse[user] == pytest.approx(trace.rmse[-1])
+        assert roster.change[user] == pytest.approx(trace.rmse[-1] - trace.rmse[0], abs=1e-6)
+
+
+def test_pruning_the_root_gives_up_all_that_the_tree_gained(probe):
+    before, stats = probe.model, probe.model.stats[probe.index]
+    edit = Edit(Action.PRUNE, probe.index)
+    outcome = edit_outcome(before, apply_edit(before, probe.data, edit), probe.data, edit)
+    leaves = probe.tree.first_child < 0
+    errors = np.nansum((stats.heldout_rmse**2 * stats.heldout_ratings)[leaves])
+    assert outcome.before == pytest.approx(np.sqrt(errors / stats.heldout_ratings[ROOT]))
+    assert outcome.after == pytest.approx(stats.heldout_rmse[ROOT])
+    assert outcome.worse
+    assert edit_outcome(before, before, probe.data, edit) is None
+
+
+def test_a_harmful_split_heads_the_problems(project):
+    sound = project.models[0]
+    assert not any(
+        each.kind is Kind.HURTS
+        for each in find_problems(Probe(sound, project.data, 0))
+        if each.node == ROOT
+    )
+    (shifts,), data = sound.predictor.shifts, project.data
+    backward = replace(sound.predictor, shifts=(replace(shifts, values=-shifts.values),))
+    stats = measure(0, sound.trees[0], backward, data.training, data.validation, Workers())
+    broken = replace(sound, predictor=backward, stats=(stats,))
+    first = find_problems(Probe(broken, data, 0))[0]
+    assert (first.kind, first.node, first.certain) == (Kind.HURTS, ROOT, True)
+
+
+def test_an_unsmoothed_tree_overfits_and_has_tiny_branches(project):
+    model = train_model(project.data, Settings(preset="paper", smoothing=0, depth=6))
+    tree, problems = model.trees[0], find_problems(Probe(model, project.data, 0))
+    nodes = {kind: [each.node for each in problems if each.kind is kind] for kind in Kind}
+    gaps = model.stats[0].heldout_rmse / model.stats[0].train_rmse
+    assert nodes[Kind.OVERFIT] and (gaps[nodes[Kind.OVERFIT]] > 1.1).all()
+    assert nodes[Kind.TINY] and set(tree.users[nodes[Kind.TINY]]) <= {1, 2, 3, 4}
+
+
+def test_long_runs_of_unknowns_are_reported_once(project):
+    edits = [Edit(Action.ASK, 0, tuple((59 - k, 2) for k in range(4)), 55)]
+    model = train_model(project.data, Settings(preset="paper", depth=5), edits)
+    problems = find_problems(Probe(model, project.data, 0))
+    runs = {model.trees[0].path(p.node): p.count for p in problems if p.kind is Kind.UNSEEN_RUN}
+    assert runs["UUUUU"] == 5
+    assert "UUUU" not in runs
+
+
+def test_thin_figures_are_not_trusted_and_noise_stays_pale(project):
+    tree, stats = project.model.trees[0], project.model.stats[0]
+    assert not shade(Measure.HELDOUT, tree, stats).trusted[stats.heldout_users < 5].any()
+    noisy = replace(stats, parent_rmse=stats.heldout_rmse + 0.0005)
+    shading = shade(Measure.CHANGE, tree, noisy)
+    assert shading.trusted.any()
+    assert np.abs(shading.positions[shading.trusted] - 0.5).max() < 0.05
+    untested = replace(stats, heldout_users=0 * stats.heldout_users)
+    assert measures_of(untested) == [Measure.TRAINING, Measure.SHARE]

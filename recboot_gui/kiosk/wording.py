@@ -25,13 +25,13 @@ class Wording:
         it = "" if short else " it"
         return (f"Liked{it}", "Not for me", f"Haven't {self.settings.verb}{it}")[answer]
 
-    def reason(self, pick: Pick) -> str:
+    def reason(self, pick: Pick, short: bool = False) -> str:
         """Name the answer that lifted a pick most. If none did, claim nothing personal."""
         if pick.because is None:
             return "Based on everyone's ratings"
         item, answer = pick.because
         did = ("liked", "didn't like", f"haven't {self.settings.verb}")[answer]
-        return f"Because you {did} {self.title(item)}"
+        return f"{'You' if short else 'Because you'} {did} {self.title(item)}"
 
     def title(self, item: int) -> str:
         """Return the name without its closing brackets: "Seven", not "Seven (a.k.a. Se7en)"."""

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.ui.interview.canvas import Canvas, Scaled, cut, grid
+from recboot_gui.ui.interview.canvas import Canvas, Scaled, cut
 from recboot_gui.ui.interview.controls import Button
 from recboot_gui.ui.interview.director import Director, Place
 
@@ -20,7 +20,8 @@ ANSWER_KEYS: dict[int, Answer] = {
     for key, answer in zip(keys, ORDER, strict=True)
 }
 
-_HINTS = ("1 ←", "2 ↓", "3 →")
+_HINTS = ("1←", "2↓", "3→")
+_ROW_SHARES = (0.335, 0.395, 0.27)  # As long as their words, which then have one size.
 
 
 class Question(Scaled):
@@ -56,10 +57,13 @@ class Question(Scaled):
 
     def arrange(self) -> None:
         room = self.box
-        area = cut(room, "bottom", 136) if self._large else cut(room, "right", self._answers_width)
-        cells = grid(area, len(ORDER), 1, 14 if self._large else 8)
-        for button, cell in zip(self.buttons.values(), cells, strict=True):
-            self.place(button, cell)
+        if self._large:
+            self.place_in_row(list(self.buttons.values()), cut(room, "bottom", 136))
+            return
+        area = cut(room, "right", self._answers_width)
+        width = area.width() - 2 * 6
+        for button, share in zip(self.buttons.values(), _ROW_SHARES, strict=True):
+            self.place(button, cut(area, "left", width * share, 6))
 
     def draw(self, canvas: Canvas) -> None:
         card = self.box
@@ -73,7 +77,7 @@ class Question(Scaled):
 
     @property
     def _answers_width(self) -> float:
-        return min(0.5 * self.box.width(), 560)
+        return min(0.52 * self.box.width(), 560)
 
     def _answer(self, answer: Answer) -> None:
         self._director.answer([self.item], answer)

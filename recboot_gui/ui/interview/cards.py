@@ -106,8 +106,17 @@ class Cards:
         cut(clear, "right" if wide else "top", side * (0.4 if wide else 0.3), 0)
         if measure(title, clear, style).font.pixelSize() >= max(19, largest * 0.45):
             room = clear
+        else:  # Dim the motif, but not what is already written below.
+            canvas.fillRect(box, _veil(box.top(), room.bottom(), look.deep))
         canvas.write(title, room.translated(0, 1.5), style, translucent("#000000", 0.4), down=END)
         canvas.write(title, room, style, "#ffffff", down=END)
+
+
+def _veil(top: float, bottom: float, colour: str) -> QLinearGradient:
+    veil = QLinearGradient(0, top, 0, bottom)
+    veil.setColorAt(0.6, translucent(colour, 0.55))
+    veil.setColorAt(1, translucent(colour, 0))
+    return veil
 
 
 def _cover(canvas: Canvas, box: QRectF, poster: QImage) -> None:

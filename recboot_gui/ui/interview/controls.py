@@ -1,10 +1,11 @@
 """Controls large enough for a finger and a far wall. A tap never takes the keyboard's focus."""
 
+import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import mix, text_on
@@ -32,6 +33,7 @@ class Pressable(Scaled):
     def __init__(self, parent: QWidget, on_press: Callable[[], object]) -> None:
         super().__init__(parent)
         self._on_press, self._down = on_press, False
+        self._pressed_at = -math.inf
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -51,7 +53,13 @@ class Pressable(Scaled):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._down = event.button() == Qt.MouseButton.LeftButton
+        self._pressed_at = event.timestamp()
         self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """A double tap that changed the screen must not press what appeared under the finger."""
+        if event.timestamp() - self._pressed_at <= QApplication.doubleClickInterval():
+            self.mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._down = self._down, False
@@ -98,7 +106,7 @@ class Button(Pressable):
         style = Style(self._size, bool(self._tone), smallest=round(self._size * 0.7))
         side = self._size * 1.35 if self._icon else 0
         if self.hint:
-            canvas.write(self.hint, inset(self.box, 12, 8), Style(16), mix(ink, fill, 0.25), END, 0)
+            self._draw_keys(canvas, ink, fill)
         if self._stacked:
             side = min(self._size * 1.9, room.height() * 0.48)
             room = centred(room, room.width(), side + 4 + self._size * 1.25)
@@ -112,6 +120,15 @@ class Button(Pressable):
             icons.paint(canvas, self._icon, centred(picture, side, side), ink)
         canvas.write(self.words, room, style, ink, MIDDLE)
         self.draw_focus(canvas)
+
+    def _draw_keys(self, canvas: Canvas, ink: str, fill: str) -> None:
+        """Draw each character of `hint` as a key cap, in the top corners."""
+        side = self._size * 1.35
+        strip = cut(inset(self.box, self._size * 0.36), "top", side)
+        caps = cut(strip, "left", side), cut(strip, "right", side)
+        for key, cap in zip(self.hint, caps, strict=False):
+            canvas.plate(cap, None, mix(ink, fill, 0.5), radius=side / 4, line=1.5)
+            canvas.write(key, cap, Style(round(side * 0.64), bold=True), ink, MIDDLE)
 
     def _colours(self) -> tuple[str, str, str]:
         c = theme.colours()
@@ -142,8 +159,8 @@ class TasteSlider(Scaled):
 
     def draw(self, canvas: Canvas) -> None:
         c, track, words = theme.colours(), self._track(), self.box
-        canvas.write("Safe favourites", cut(words, "left", 110), Style(18), c.muted)
-        canvas.write("Distinctive picks", cut(words, "right", 110), Style(18), c.muted, END)
+        canvas.write("Safe favourites", cut(words, "left", 120), Style(21), c.text)
+        canvas.write("Distinctive picks", cut(words, "right", 120), Style(21), c.text, END)
         canvas.plate(track, c.border, radius=5)
         done = cut(QRectF(track), "left", track.width() * self.value)
         canvas.plate(done, c.accent, radius=5)
@@ -164,7 +181,7 @@ class TasteSlider(Scaled):
             event.ignore()
 
     def _track(self) -> QRectF:
-        return centred(self.box, self.box.width() - 270, 10)
+        return centred(self.box, self.box.width() - 280, 10)
 
     def _move_to(self, value: float) -> None:
         value = round(min(max(value, 0), 1) * _SLIDER_STEPS) / _SLIDER_STEPS

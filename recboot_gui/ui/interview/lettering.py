@@ -1,4 +1,4 @@
-"""Text that fits its box: it wraps, then shrinks, and only at its smallest ends in "…"."""
+"""Text that fits its box: it wraps, shrinks, narrows, and only then ends in "…"."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,6 +11,7 @@ LEADING = 1.18  # Line height, in font sizes.
 _SERIFS = ["Georgia", "P052", "Noto Serif", "DejaVu Serif"]
 _MOST_CHARACTERS = 400
 _SHRINK = 0.93
+_STRETCHES = (0, 87, 75)  # Per cent of the natural width; 0 leaves the font alone.
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Style:
 class Block:
     font: QFont
     lines: tuple[tuple[str, float], ...]  # Each with its width.
+    whole: bool  # False if the end was cut off.
 
     @property
     def width(self) -> float:
@@ -44,17 +46,22 @@ def fit(words: str, width: float, height: float, style: Style) -> Block:
         if block.width <= width and block.height <= height:
             return block
         size = int(size * _SHRINK)
-    font = _font(smallest, style)
     room = max(1, int(height / (smallest * LEADING)))
+    for stretch in _STRETCHES:
+        font = _font(smallest, style, stretch)
+        block = _wrap(words, width, font, QTextOption.WrapMode.WordWrap, room)
+        if block.whole and block.width <= width:
+            return block
     return _wrap(words, width, font, QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere, room)
 
 
-def _font(size: int, style: Style) -> QFont:
+def _font(size: int, style: Style, stretch: int = 0) -> QFont:
     font = QApplication.font()
     if style.serif:
         font.setFamilies(_SERIFS)
     font.setPixelSize(size)
     font.setBold(style.bold)
+    font.setStretch(stretch)
     # Unhinted text is as wide, in the stage's units, at every scale.
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font
@@ -69,6 +76,7 @@ def _wrap(
     layout.setTextOption(option)
     units = words.encode("utf-16-le", "replace")  # Qt counts positions in UTF-16.
     lines: list[str] = []
+    whole = True
     layout.beginLayout()
     while len(lines) != room and (line := layout.createLine()).isValid():
         line.setLineWidth(width)
@@ -76,5 +84,6 @@ def _wrap(
         end = None if last else 2 * (line.textStart() + line.textLength())
         part = units[2 * line.textStart() : end].decode("utf-16-le", "replace").strip()
         lines.append(metrics.elidedText(part, Qt.TextElideMode.ElideRight, width) if last else part)
+        whole = lines[-1] == part
     layout.endLayout()
-    return Block(font, tuple((part, metrics.horizontalAdvance(part)) for part in lines))
+    return Block(font, tuple((part, metrics.horizontalAdvance(part)) for part in lines), whole)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from recboot_gui.data.ratings import Answer
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.kiosk_settings import NUMBERS
-from recboot_gui.ui import theme
+from recboot_gui.ui import icons, theme
 from recboot_gui.ui.interview.answering import ANSWER_KEYS, Question, show_questions
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid
 from recboot_gui.ui.interview.controls import Button, TasteSlider
@@ -88,9 +88,9 @@ class QuestionScreen(_ListScreen):
     def arrange(self) -> None:
         room = self.room
         if self.upright:
-            side = cut(room, "bottom", max(690, room.height() * 0.46), 24)
+            side = cut(room, "bottom", max(730, room.height() * 0.46), 24)
         else:
-            side = cut(room, "right", room.width() * 0.42, 32)
+            side = cut(room, "right", room.width() * 0.45, 28)
         self._heading_box = cut(side, "top", BAR, 10)
         self.place(self.genre, cut(self._heading_box, "right", 220))
         self.place(self.slider, cut(side, "bottom", 54, 8))
@@ -143,6 +143,7 @@ class ResultScreen(_ListScreen):
         )
         self.path = Button(self, "Show my path", director.show_path, "path")
         self.keys |= {Qt.Key.Key_M: self.more, Qt.Key.Key_P: self.path}
+        self._hint_box = QRectF()
 
     def refresh(self) -> None:
         self.picks.columns = self._columns
@@ -155,7 +156,8 @@ class ResultScreen(_ListScreen):
         self.place(self.back, cut(self._heading_box, "left", 140, 24))
         self.place(self.restart, cut(self._heading_box, "right", 190))
         tuning = cut(room, "top", BAR) if self.upright else cut(self._heading_box, "right", 730)
-        self.place(self.genre, cut(tuning, "right", 210, 24))
+        if not self.genre.isHidden():
+            self.place(self.genre, cut(tuning, "right", 210, 24))
         self.place(self.slider, tuning)
         actions = [self.answers, self.search, self.path]
         if not self.more.isHidden():
@@ -163,16 +165,20 @@ class ResultScreen(_ListScreen):
                 self.place(self.more, cut(room, "bottom", BAR))
             else:
                 actions.append(self.more)
-        self.place_in_row(actions, cut(room, "bottom", BAR))
+        bar = cut(room, "bottom", BAR)
+        self._hint_box = cut(room, "bottom", 44) if self.upright else cut(bar, "left", 390)
+        self.place_in_row(actions, bar)
         self.picks.columns = self._columns
         self.place(self.picks, room)
 
     def draw(self, canvas: Canvas) -> None:
         c, verb = theme.colours(), self.director.wording.settings.verb
-        room, count = QRectF(self._heading_box), len(self.picks.tiles)
-        hint = f"Already {verb} one? Tap it."
-        canvas.write(hint, cut(room, "bottom", 20, 0), Style(17, smallest=13), c.muted)
-        canvas.write(f"Your top {count}" if count > 1 else "For you", room, HEADING, c.text)
+        count, hint = len(self.picks.tiles), QRectF(self._hint_box)
+        heading = f"Your top {count}" if count > 1 else "For you"
+        canvas.write(heading, self._heading_box, HEADING, c.text)
+        if count:
+            icons.paint(canvas, "seen", cut(hint, "left", 34, 10), "accent")
+            canvas.write(f"Already {verb} one? Tap it.", hint, Style(25, smallest=18), c.text)
 
     @property
     def _columns(self) -> int:

@@ -27,6 +27,7 @@ from recboot_gui.ui.interview.lettering import Style
 
 _GLIDE_MILLISECONDS = 480
 _ROW_RADIUS = 12
+_READABLE = 17
 
 
 class Tile(Pressable):
@@ -53,32 +54,43 @@ class Tile(Pressable):
 
     def _draw_row(self, canvas: Canvas) -> None:
         c, director, pick = theme.colours(), self._director, self.entry.pick
-        room = inset(self.box, 6, 5)
-        canvas.write(str(self.rank), cut(room, "left", 34, 6), Style(21, True), c.muted, MIDDLE)
-        director.cards.paint(canvas, cut(room, "left", room.height() * 0.75, 12), pick.item, 7)
-        room = centred(room, room.width(), min(room.height(), 54))
-        top = cut(room, "top", room.height() * 0.56, 0)
-        self._draw_rating(canvas, cut(top, "right", 72, 8))
+        room = inset(self.box, 5, 5)
+        canvas.write(str(self.rank), cut(room, "left", 32, 4), Style(21, True), c.muted, MIDDLE)
+        director.cards.paint(canvas, cut(room, "left", room.height() * 0.7, 10), pick.item, 7)
+        room = centred(room, room.width(), 54)
+        figures = cut(room, "right", 70, 6)
         if self.entry.new or self.entry.rise > 0:
-            self._draw_mark(canvas, centred(cut(room, "right", 76, 0), 58, 22))
-        style = Style(22, bold=True, smallest=18)
-        title = canvas.write(director.wording.title(pick.item), top, style, c.text)
-        top.setLeft(title.right() + 9)
-        if top.width() > 48:
-            canvas.write(director.wording.year(pick.item), top, Style(17), c.muted)
-        canvas.write(director.wording.reason(pick), room, Style(17), c.muted)
+            self._draw_mark(canvas, centred(cut(figures, "bottom", 25, 0), 60, 22))
+        self._draw_rating(canvas, figures)
+        name, style, height = director.wording.title(pick.item), Style(23, True, 18), 30
+        if not measure(name, cut(QRectF(room), "top", height), style).whole:
+            style, height = Style(15, bold=True), 36  # Two lines.
+        top = cut(room, "top", height, 0)
+        top.setLeft(canvas.write(name, top, style, c.text).right() + 9)
+        year = director.wording.year(pick.item)
+        if measure(year, self.box, Style(18)).width < top.width():
+            canvas.write(year, top, Style(18), c.muted)
+        self._draw_reason(canvas, room, MIDDLE)
 
     def _draw_card(self, canvas: Canvas) -> None:
         c, director, pick = theme.colours(), self._director, self.entry.pick
         room = self.box
-        below = inset(cut(room, "bottom", 92, 0), 13, 7)
+        below = inset(cut(room, "bottom", 96, 0), 12, 5)
         director.cards.paint(canvas, room, pick.item)
-        line = cut(below, "top", 32, 2)
+        line = cut(below, "top", 34, 1)
         canvas.write(str(self.rank), cut(line, "left", 40, 4), Style(23, True), c.accent)
         self._draw_rating(canvas, cut(line, "left", 76, 4))
         icons.paint(canvas, "seen", cut(line, "right", 26, 8), "muted")
         self._draw_mark(canvas, centred(cut(line, "right", 58), 58, 23))
-        canvas.write(director.wording.reason(pick), below, Style(17), c.muted, down=START)
+        self._draw_reason(canvas, below, START)
+
+    def _draw_reason(self, canvas: Canvas, box: QRectF, down: float) -> None:
+        """Drop the word "because" sooner than make the rest small."""
+        reason, pick = self._director.wording.reason, self.entry.pick
+        style = Style(19, smallest=14)
+        block = measure(reason(pick), box, style)
+        words = reason(pick, short=block.font.pixelSize() < _READABLE)
+        canvas.write(words, box, style, theme.colours().muted, down=down)
 
     def _draw_rating(self, canvas: Canvas, box: QRectF) -> None:
         icons.paint(canvas, "star", cut(box, "left", 22, 4), "warning")

@@ -32,6 +32,15 @@ _TEXTS = {
     "plural": ("Several are", "The same with an s"),
     "verb": ("“Haven't … it”", "seen, read, played…"),
 }
+_VERBS = {
+    "film": "seen",
+    "movie": "seen",
+    "book": "read",
+    "novel": "read",
+    "game": "played",
+    "album": "heard",
+    "song": "heard",
+}
 
 
 class KioskSettingsDialog(QDialog):
@@ -88,6 +97,7 @@ class KioskSettingsDialog(QDialog):
             line.setPlaceholderText(hint)
             line.setMaxLength(LONGEST_TEXT[name])
             form.addRow(label, line)
+        self.texts["noun"].textEdited.connect(self._suggest_verb)
         for name, spec in NUMBERS.items():
             number = self.numbers[name] = QSpinBox()
             number.setRange(int(spec.low), int(spec.high))
@@ -98,6 +108,11 @@ class KioskSettingsDialog(QDialog):
         self.numbers["idle_seconds"].setSpecialValueText("Never")
         self.numbers["most_questions"].setSuffix(" questions")
         return form
+
+    def _suggest_verb(self, noun: str) -> None:
+        verb, usual = self.texts["verb"], _VERBS.get(noun.strip().casefold())
+        if usual and verb.text() in _VERBS.values():
+            verb.setText(usual)
 
     def _computer_form(self) -> QFormLayout:
         pick_posters = _picker(self.posters, lambda: dialogs.pick_folder(self, "Poster folder"))

@@ -74,10 +74,10 @@ class WelcomeScreen(Screen):
         )
         canvas.write(words, invitation, Style(30, smallest=20), c.muted, MIDDLE)
         self._draw_fan(canvas, fan.center())
-        footnote = cut(self.box, "bottom", 36).adjusted(32, 0, -32, 0)
+        footnote = cut(self.box, "bottom", 52).adjusted(32, 0, -32, 0)
         trouble = " and ".join(sorted(director.troubles))
         words = f"For the presenter: {trouble}." if trouble else director.notice
-        canvas.write(words, footnote, Style(16), c.warning if trouble else c.muted, MIDDLE)
+        canvas.write(words, footnote, Style(22, smallest=16), c.warning if trouble else c.muted, MIDDLE)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if QRectF(0, 0, _CORNER, _CORNER).contains(event.position() / self.unit):

@@ -31,11 +31,13 @@ def train_arguments(parser: argparse.ArgumentParser) -> None:
 
 def train(args: argparse.Namespace) -> int:
     from recboot_gui.cli import console
-    from recboot_gui.storage.files import save_project
+    from recboot_gui.storage.files import is_recboot_file, save_project
     from recboot_gui.training.train import train_model
     from recboot_gui.trees.edits import lasting
 
     settings = flags.settings_from(args)
+    if args.output.is_file() and args.output.stat().st_size and not is_recboot_file(args.output):
+        raise DataError(f"{args.output} is not a RecBoot file, so it will not be overwritten.")
     with console.progress() as monitor:
         project = _project(args, monitor.part(0, 0.15))
         edits = lasting(project.model.edits, settings.trees) if project.model else ()

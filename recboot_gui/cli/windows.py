@@ -32,9 +32,7 @@ def kiosk(args: argparse.Namespace) -> int:
     from recboot_gui.storage import files
     from recboot_gui.ui.shell.app import run_kiosk
 
-    opened = files.load(args.file)
-    if opened.model is None:
-        raise DataError(f"{args.file.name} has no model yet. Open it and train one.")
+    opened = files.load_for_kiosk(args.file)
     return run_kiosk(opened.model, opened.kiosk, args.display)
 
 

@@ -1,7 +1,15 @@
 """What the larger dialogs share: margins, a row of buttons, and a size that fits the screen."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
 
 from recboot_gui.ui import theme
 from recboot_gui.ui.widgets import Part, button, column, row
@@ -30,6 +38,16 @@ class DialogFrame(QDialog):
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
         self.accept_button.setDefault(True)
+        for field in (*self.findChildren(QComboBox), *self.findChildren(QAbstractSpinBox)):
+            field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            field.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The wheel scrolls a form; it must not change the fields that pass under the pointer."""
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return super().eventFilter(watched, event)
 
     def fit(self, width: int, height: int) -> None:
         """Take this size, or as much of it as the screen has, and stay on the screen."""

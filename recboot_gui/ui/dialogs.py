@@ -14,6 +14,7 @@ from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.preferences import preferences
 
 _LAST_FOLDER = "last_folder"
+_PICKER_SIZE = QSize(860, 540)
 
 
 def show_error(parent: QWidget | None, title: str, message: str, details: str = "") -> None:
@@ -25,12 +26,14 @@ def show_error(parent: QWidget | None, title: str, message: str, details: str = 
     box.deleteLater()
 
 
-def ask(parent: QWidget | None, title: str, question: str, choices: Sequence[str]) -> str | None:
-    """Return the chosen one of `choices`, the first being the default, or None for Cancel."""
+def ask(
+    parent: QWidget | None, title: str, question: str, choices: Sequence[str], none: str = "Cancel"
+) -> str | None:
+    """Return the chosen one of `choices`, the first being the default, or None for `none`."""
     box = _box(parent, title, question, "unknown", "accent")
     role = QMessageBox.ButtonRole
     buttons = [box.addButton(text.no_shortcut(choice), role.AcceptRole) for choice in choices]
-    box.addButton("Cancel", role.RejectRole)
+    box.addButton(none, role.RejectRole)
     box.setDefaultButton(buttons[0])
     theme.set_role(buttons[0], "primary")
     box.exec()
@@ -82,6 +85,7 @@ def _last_folder() -> str:
 
 
 def _pick(dialog: QFileDialog) -> Path | None:
+    dialog.resize(_PICKER_SIZE)  # Qt's own picker, used where the desktop has none, is tiny.
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:

@@ -46,7 +46,7 @@ class NumberField(QAbstractSpinBox):
         else:
             self.set_value(max(self._low, 0))
 
-    def stepEnabled(self) -> QAbstractSpinBox.StepEnabled:
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         flag = QAbstractSpinBox.StepEnabledFlag
         return flag.StepUpEnabled | flag.StepDownEnabled
 

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from recboot_gui.arrays import Ints
+from recboot_gui.arrays import Floats, Ints
 from recboot_gui.ui import text
 
 Index = QModelIndex | QPersistentModelIndex
 
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+_LONGEST_NUMBER = 20
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -34,6 +35,7 @@ class Column:
     tip: str = ""  # explains the column, on its header
     stretch: bool = False  # takes the spare width; default: the first column of texts
     width: int | None = None  # default: fits the header and the first rows
+    optional: bool = False  # hidden while it would cramp the stretching column
     colour: Callable[[int], str | None] | None = None  # a row's text colour
     cell_tip: Callable[[int], str] | None = None  # a row's tooltip; default: its text
     paint: Callable[[QPainter, QRect, int], None] | None = None  # draws a row instead of its text
@@ -46,10 +48,17 @@ class Column:
     def folded(self) -> list[str]:
         return [_fold(str(value)) for value in self.values]
 
+    @cached_property
+    def keys(self) -> Floats:
+        """Numbers that sort as the values do."""
+        if self.numeric:
+            return np.asarray(self.values, dtype=np.float64)
+        ranks = {words: rank for rank, words in enumerate(sorted(set(self.folded), key=_by_value))}
+        return np.array([ranks[words] for words in self.folded], dtype=np.float64)
+
     def prepare(self) -> None:
         """Do now, in a job, what the first search or sort would do on the GUI thread."""
-        if not self.numeric:
-            _ = self.folded
+        _ = self.keys
 
     def shown(self, row: int) -> str:
         value = self.values[row]
@@ -63,11 +72,7 @@ class Column:
 
     def order(self, descending: bool) -> Ints:
         """Return the rows in sorted order. Ties keep their order, and NaN comes last."""
-        if self.numeric:
-            keys = np.asarray(self.values, dtype=np.float64)
-            return np.argsort(-keys if descending else keys, kind="stable")
-        rows = sorted(range(len(self.values)), key=self.folded.__getitem__, reverse=descending)
-        return np.array(rows, dtype=np.int64)
+        return np.argsort(-self.keys if descending else self.keys, kind="stable")
 
 
 class ColumnModel(QAbstractTableModel):
@@ -133,6 +138,11 @@ class ColumnModel(QAbstractTableModel):
 
 def _alignment(column: Column) -> Qt.AlignmentFlag:
     return _RIGHT if column.numeric and not column.paint else _LEFT
+
+
+def _by_value(words: str) -> str:
+    """Ids are texts, but 9 should still come before 10."""
+    return words.zfill(_LONGEST_NUMBER) if words.isdecimal() else words
 
 
 def _fold(words: str) -> str:

@@ -8,13 +8,15 @@
 Rows that go in or come out are positions in the arrays, whatever the sorting and search.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from recboot_gui.arrays import Ints
 from recboot_gui.storage.spreadsheet import table_text
 from recboot_gui.ui import theme
 from recboot_gui.ui.table_model import Column, ColumnModel, Index
@@ -24,7 +26,9 @@ __all__ = ["Column", "Table"]
 _MEASURED_ROWS = 40
 _PADDING = 26
 _NARROWEST_STRETCH = 150
+_ROOMY_STRETCH = 300
 _WIDEST_FIT = 280
+_COPIED_AT_ONCE = 1000
 
 
 class Table(QTableView):
@@ -38,6 +42,7 @@ class Table(QTableView):
         self._query = ""
         self._chosen: int | None = None
         self._silent = False
+        self._copying: Iterator[str] | None = None
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self._model))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -63,6 +68,7 @@ class Table(QTableView):
         self._chosen = None
         self._arrange(columns)
         for position, column in enumerate(columns):
+            self.showColumn(position)
             self.setColumnWidth(position, column.width or self._fitting_width(column))
         self._stretch()
 
@@ -96,8 +102,8 @@ class Table(QTableView):
             for span in map(selection.at, range(selection.count())):
                 marked[span.top() : span.bottom() + 1] = True
             rows = rows[marked]
-        cells = [[each.name, *map(each.values.__getitem__, rows)] for each in self._model.columns]
-        QApplication.clipboard().setText(table_text(zip(*cells, strict=True), "\t"))
+        self._copying = _as_text(self._model.columns, rows)
+        self._go_on_copying(self._copying, [])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -121,6 +127,16 @@ class Table(QTableView):
         if row != self._chosen:
             self._chosen = row
             self.row_selected.emit(row)
+
+    def _go_on_copying(self, pieces: Iterator[str], done: list[str]) -> None:
+        """A long table is turned into text over several turns of the event loop."""
+        if pieces is not self._copying:
+            return
+        done += (fresh := list(islice(pieces, 3)))
+        if len(fresh) == 3:
+            QTimer.singleShot(0, self, lambda: self._go_on_copying(pieces, done))
+        else:
+            QApplication.clipboard().setText("".join(done))
 
     def _activated(self, index: QModelIndex) -> None:
         self.row_activated.emit(int(self._model.rows[index.row()]))
@@ -156,10 +172,22 @@ class Table(QTableView):
         columns = self._model.columns
         texts = [position for position, column in enumerate(columns) if not column.numeric]
         wide = [position for position, column in enumerate(columns) if column.stretch] or texts[:1]
-        fixed = sum(self.columnWidth(each) for each in range(len(columns)) if each not in wide)
+        optional = [position for position, column in enumerate(columns) if column.optional]
+        fixed = (each for each in range(len(columns)) if each not in wide + optional)
+        room = self.viewport().width() - sum(map(self.columnWidth, fixed))
+        for position in optional:
+            self.showColumn(position)  # A hidden column has no width.
+            self.setColumnHidden(position, room - self.columnWidth(position) < _ROOMY_STRETCH)
+            room -= self.columnWidth(position)
         for position in wide:
-            share = (self.viewport().width() - fixed) // len(wide)
-            self.setColumnWidth(position, max(share, _NARROWEST_STRETCH))
+            self.setColumnWidth(position, max(room // len(wide), _NARROWEST_STRETCH))
+
+
+def _as_text(columns: Sequence[Column], rows: Ints) -> Iterator[str]:
+    yield table_text([[each.name for each in columns]], "\t")
+    for start in range(0, len(rows), _COPIED_AT_ONCE):
+        some = rows[start : start + _COPIED_AT_ONCE].tolist()
+        yield table_text(([each.values[row] for each in columns] for row in some), "\t")
 
 
 class _Delegate(QStyledItemDelegate):

@@ -12,7 +12,6 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QToolTip
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.ui import theme
 
 DASH = "–"  # stands for a figure that is not defined
 
@@ -66,7 +65,7 @@ class ElidedLabel(QLabel):
 
     def __init__(self, words: str = "", role: str = "") -> None:
         super().__init__(words, textFormat=Qt.TextFormat.PlainText)
-        theme.set_role(self, role)
+        self.setProperty("role", role)
 
     def shown_text(self) -> str:
         width = self.contentsRect().width()

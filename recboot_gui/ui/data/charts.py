@@ -26,7 +26,7 @@ class RatingHistogram(Chart):
     def draw(self, colours: Colours) -> None:
         if (bars := self._histogram) is None:
             return
-        top = float(bars.counts.max()) * 1.22
+        top = float(bars.counts.max()) * 1.35
         for among, colour in ((bars.liked, colours.like), (~bars.liked, colours.dislike)):
             if among.any():
                 self.plot.addItem(

@@ -12,7 +12,8 @@ class DownloadDialog(DialogFrame):
     def __init__(self, parent: QWidget | None) -> None:
         super().__init__(parent, "Download MovieLens", "Agree and download")
         self.choices = QButtonGroup(self)
-        grid = QGridLayout(horizontalSpacing=theme.MARGIN, verticalSpacing=theme.SPACING)
+        grid = QGridLayout()
+        grid.setSpacing(theme.SPACING)
         grid.setColumnStretch(1, 1)
         for index, dataset in enumerate(DATASETS):
             choice = QRadioButton(dataset.label)

@@ -8,7 +8,7 @@ from recboot_gui.data.item_stats import ItemStats
 from recboot_gui.ui import text
 from recboot_gui.ui.scatter import Scatter
 from recboot_gui.ui.tables import Column, Table
-from recboot_gui.ui.widgets import STRETCH, Card, heading, row, search_box
+from recboot_gui.ui.widgets import STRETCH, Card, column, heading, row, search_box
 
 _CONTENTION = "How much its raters disagree: the entropy of its ratings, in bits."
 _COVERAGE = "How many other ratings its raters gave: what an answer about it can draw on."
@@ -16,19 +16,25 @@ _COVERAGE = "How many other ratings its raters gave: what an answer about it can
 
 def item_columns(catalogue: Catalogue, stats: ItemStats) -> list[Column]:
     """Slow for a large catalogue, and free of widgets: call it in a job."""
+    titles = [catalogue.label(item) for item in range(len(catalogue))]
+    genres = [", ".join(own) for own in catalogue.genres]
+
+    def describe(item: int) -> str:
+        return "\n".join(filter(None, [titles[item], genres[item], f"Id {catalogue.ids[item]}"]))
+
     columns = [
-        Column("Title", [catalogue.label(item) for item in range(len(catalogue))], stretch=True),
+        Column("Title", titles, stretch=True, cell_tip=describe),
         Column("Ratings", stats.popularity),
         Column("Mean", stats.mean, lambda mean: text.number(mean, 2)),
         Column("Liked", stats.likes / np.maximum(stats.popularity, 1), text.percent),
         Column("Contention", stats.contention, lambda bits: text.number(bits, 2), _CONTENTION),
         Column("Coverage", stats.coverage, tip=_COVERAGE),
-        Column("Id", catalogue.ids),
+        Column("Id", catalogue.ids, optional=True),
     ]
     if catalogue.genre_names:
-        columns.append(Column("Genres", [", ".join(own) for own in catalogue.genres], width=220))
-    for column in columns:
-        column.prepare()
+        columns.append(Column("Genres", genres, width=240, optional=True))
+    for each in columns:
+        each.prepare()
     return columns
 
 
@@ -41,15 +47,14 @@ class ItemBrowser(QSplitter):
         self.table.sort_by(1, descending=True)
         self.scatter = Scatter("Popularity and contention", "Ratings", "Contention (bits)")
         self._count = text.label(role="muted")
-        legend = text.ElidedLabel("stronger colour: more coverage", "muted")
+        legend = text.ElidedLabel("The stronger the colour, the more coverage", "muted")
         legend.setToolTip(text.tooltip(f"Coverage. {_COVERAGE}"))
-        plot_heading = row(heading("Popularity and contention"), legend)
-        plot_heading.setStretch(1, 1)
+        plot_heading = column(heading("Popularity and contention"), legend, spacing=0)
         self.addWidget(
             Card("", row(heading("Titles"), self._count, STRETCH, self.search), self.table)
         )
         self.addWidget(Card("", plot_heading, self.scatter))
-        self.setSizes([6200, 3800])
+        self.setSizes([6650, 3350])
         self.search.textChanged.connect(self._find)
         self.table.row_selected.connect(self.scatter.select_row)
         self.scatter.row_selected.connect(self._pick)

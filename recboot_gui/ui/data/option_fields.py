@@ -55,9 +55,9 @@ class _Choice(OptionField):
         self._typed = bool(option.metadata["choices"])
         self._box = QComboBox(editable=self._typed, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self._box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._box.setCompleter(None)
         super().__init__(option, self._box)
-        if self._typed:
+        if line := self._box.lineEdit():
+            line.setCompleter(None)  # It would turn a typed "t" into "tab".
             self._box.addItems(["", *option.metadata["choices"]])
             self._box.setEditText("" if value is None else self._name(value, {}))
             self._box.editTextChanged.connect(self.changed)
@@ -125,7 +125,8 @@ class _Numbers(OptionField):
         self._kind = option.metadata["kind"]
         values = (value or (None, None)) if self._kind == "range" else (value,)
         low = 1 if self._kind == "count" else -LARGEST_RATING
-        self._fields = [NumberField("Highest rating", low, LARGEST_RATING) for _ in values]
+        # The first is renamed after the option.
+        self._fields = [NumberField("Top of the scale", low, LARGEST_RATING) for _ in values]
         self._guesses: tuple[float | None, ...] = (None,) * len(values)
         super().__init__(option, *self._fields)
         for field, each in zip(self._fields, values, strict=True):

@@ -1,14 +1,16 @@
 """The Data tab: what the ratings look like, and how they were read."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout, QWidget
 
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.reading import ReadReport
 from recboot_gui.data.summary import LongTail, Summary, summarise
+from recboot_gui.errors import DataError
 from recboot_gui.progress import Monitor
-from recboot_gui.ui import dialogs, text, theme
+from recboot_gui.project import Project
+from recboot_gui.ui import dialogs, icons, text, theme
 from recboot_gui.ui.data.charts import RatingHistogram, TailChart
 from recboot_gui.ui.data.item_browser import ItemBrowser, item_columns
 from recboot_gui.ui.data.report_dialog import ReportDialog
@@ -32,14 +34,17 @@ class DataTab(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.menu_actions: dict[str, list[QAction]] = {}
+        self._find = QAction(icons.icon("search"), "Find in the table", self, enabled=False)
+        self._find.setShortcut(QKeySequence.StandardKey.Find)
+        self.menu_actions = {"View": [self._find]}
         self._workspace = workspace
         self.summary: Summary | None = None
         self._report: ReadReport | None = None
         self._name = text.ElidedLabel()
         self._name.setFont(theme.font(1.4, bold=True))
         self.figures = {name: heading("", 1.3) for name in _FIGURES}
-        self.report_button = button("Import report", self._show_report)
+        tip = "Which rows were kept, and which were left out and why."
+        self.report_button = button("Import report", self._show_report, tip=tip)
         tip = "Read the ratings again with other columns, scale or minimums."
         self.import_button = button("Import options…", self.import_requested.emit, tip=tip)
         self.report_notice = Notice("See the report", self._show_report)
@@ -47,7 +52,8 @@ class DataTab(QWidget):
         self.threshold = NumberField("Like from", 0, 1)
         self.threshold.setFixedWidth(76)
         self.threshold.setToolTip(text.tooltip("The lowest rating that counts as a like."))
-        self.apply_button = button("Apply", self._apply_threshold)
+        tip = "Start a new project with this threshold, and train on it."
+        self.apply_button = button("Apply", self._apply_threshold, tip=tip)
         self.histogram = RatingHistogram()
         self._user_tail = TailChart("Ratings per user", "Users, most active first")
         self._item_tail = TailChart("Ratings per item", "Items, most rated first")
@@ -60,6 +66,7 @@ class DataTab(QWidget):
         for page in (self.empty, self._waiting, self._content):
             self._pages.addWidget(page)
 
+        self._find.triggered.connect(lambda: self.items.search.setFocus())
         self.threshold.changed.connect(self._review_threshold)
         self.threshold.lineEdit().returnPressed.connect(self.apply_button.click)
         workspace.data_changed.connect(self._reset)
@@ -67,7 +74,11 @@ class DataTab(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self._find.setEnabled(True)
         self._measure()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._find.setEnabled(False)  # The Tree tab has its own use for the keys.
 
     def _lay_out(self) -> QWidget:
         top = row(self._name, spacing=theme.MARGIN + 8)
@@ -111,8 +122,8 @@ class DataTab(QWidget):
 
         def work(monitor: Monitor) -> tuple[Summary, list[Column], ReadReport | None]:
             summary = summarise(project.ratings, monitor)
-            report = ReadReport.from_json(project.report) if project.report else None
-            return summary, item_columns(project.ratings.catalogue, summary.items), report
+            columns = item_columns(project.ratings.catalogue, summary.items)
+            return summary, columns, _stored_report(project)
 
         jobs.start(
             "Measuring",
@@ -175,6 +186,14 @@ class DataTab(QWidget):
     def _show_report(self) -> None:
         if self._report:
             ReportDialog(self, self._report).open()
+
+
+def _stored_report(project: Project) -> ReadReport | None:
+    """A damaged report is no reason to withhold the figures."""
+    try:
+        return ReadReport.from_json(project.report) if project.report else None
+    except DataError:
+        return None
 
 
 def _headline(report: ReadReport) -> str:

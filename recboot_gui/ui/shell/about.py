@@ -51,7 +51,8 @@ def show_shortcuts(window: QMainWindow) -> None:
     search = search_box("Find an action")
     search.textChanged.connect(table.search)
     dialog = DialogFrame(window, "Keyboard shortcuts")
-    dialog.lay_out(search, table)
+    more = text.label("The keys inside the tree and the interview are in Help (F1).", "muted")
+    dialog.lay_out(search, table, beside_buttons=more)
     dialog.fit(680, 620)
     dialog.open()
 
@@ -89,9 +90,5 @@ def _shortcuts(menu: QMenu, place: str) -> Iterator[tuple[str, str, str]]:
     for action in menu.actions():
         if action in submenus:
             yield from _shortcuts(submenus[action], place)
-        # Qt's standard keys include the special ones of multimedia keyboards.
-        keys = [
-            each.toString(QKeySequence.SequenceFormat.NativeText) for each in action.shortcuts()
-        ]
-        if any(keys):
-            yield place, action.iconText().rstrip("…"), " or ".join(keys[:2])
+        if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+            yield place, action.iconText().rstrip("…"), keys

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.data import download
-from recboot_gui.data.reading import Preview, ReadOptions, import_ratings, preview
+from recboot_gui.data.reading import Preview, ReadOptions, ReadReport, import_ratings, preview
 from recboot_gui.data.sample import load_sample
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.errors import DataError
@@ -38,6 +38,8 @@ _ANY_FILTER = f"Ratings and projects (*.recboot {_TABLES});;{PROJECT_FILTER};;Al
 
 
 class Opener(QObject):
+    read_with_remarks = Signal()  # Rows were left out that nobody asked to leave out.
+
     def __init__(
         self,
         window: QWidget,
@@ -58,7 +60,8 @@ class Opener(QObject):
                 f"RecBoot did not close properly. Recover the unsaved work on “{leftover.name}” "
                 f"from {leftover.written:%d %b %Y, %H:%M}?"
             )
-            answer = dialogs.ask(self._window, "Recover work", question, ["Recover", "Discard"])
+            choices = ["Recover", "Discard"]
+            answer = dialogs.ask(self._window, "Recover work", question, choices, "Not now")
             if answer == "Recover":
                 self._recover(leftover)
                 return
@@ -162,13 +165,19 @@ class Opener(QObject):
         dialog.open()
 
     def _import(self, path: Path, options: ReadOptions, again: bool = False) -> None:
-        def read(monitor: Monitor) -> Project:
+        def read(monitor: Monitor) -> tuple[Project, ReadReport]:
             ratings, report = import_ratings(path, options, monitor)
-            return Project.of(ratings, report.to_json())
+            return Project.of(ratings, report.to_json()), report
 
-        def done(project: Project) -> None:
+        def show(project: Project, report: ReadReport) -> None:
+            self._show_ratings(project, (path, options))
+            self._workspace.told.emit(report.summary().replace("\n", " "))
+            if report.needs_attention:
+                self.read_with_remarks.emit()
+
+        def done(found: tuple[Project, ReadReport]) -> None:
             warning = self._warning("Other import options start") if again else ""
-            self._saver.leave(lambda: self._show_ratings(project, (path, options)), warning)
+            self._saver.leave(partial(show, *found), warning)
 
         def failed(error: Exception) -> None:
             if isinstance(error, DataError):  # An option may well mend it.

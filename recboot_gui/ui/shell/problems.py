@@ -30,10 +30,6 @@ class Problems(QObject):
         self._timer.timeout.connect(self._take_turn)
         self._escaped.connect(self._report_escaped, Qt.ConnectionType.QueuedConnection)
 
-    @property
-    def idle(self) -> bool:
-        return not self._waiting
-
     def report(self, doing: str, error: BaseException) -> None:
         """Show a DataError's message. Anything else is a fault of ours, and is logged too."""
         trace, repeated = "", False
@@ -75,7 +71,7 @@ class Problems(QObject):
             sys.excepthook, threading.excepthook = before
 
     def _report_escaped(self, error: BaseException) -> None:
-        self.report("That", error)
+        self.report("The last action", error)
 
     def _take_turn(self) -> None:
         if not self._waiting:

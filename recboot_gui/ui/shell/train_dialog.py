@@ -15,7 +15,7 @@ from recboot_gui.ui.number_field import NumberField
 from recboot_gui.ui.widgets import STRETCH, Notice, button, column, row
 
 _SPECS = specs(Settings) | specs(Split)
-_WIDTH, _TALLEST = 820, 640
+_WIDTH, _FOLDED, _TALLEST = 820, 480, 640
 _LABEL_WIDTH = 170
 
 
@@ -76,7 +76,9 @@ class TrainDialog(DialogFrame):
 
     def _grid(self, advanced: bool) -> QWidget:
         box = QWidget()
-        grid = QGridLayout(box, horizontalSpacing=theme.MARGIN, verticalSpacing=6)
+        grid = QGridLayout(box)
+        grid.setHorizontalSpacing(theme.MARGIN)
+        grid.setVerticalSpacing(6)
         grid.setContentsMargins(0, 0, theme.SPACING, 0)
         grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
         grid.setColumnStretch(2, 1)
@@ -121,11 +123,10 @@ class TrainDialog(DialogFrame):
             self.accept_button.setEnabled(False)
             return
         self.accept_button.setEnabled(True)
-        plan = (
-            f"The interview will ask up to {text.count(settings.depth * settings.trees, 'question')}"
-            f", learned from {text.percent(1 - split.holdout)} of the "
-            f"{text.count(self._project.ratings.n_users, 'user')}."
-        )
+        questions = text.count(settings.depth * settings.trees, "question")
+        users = text.count(self._project.ratings.n_users, "user")
+        share = text.percent(1 - split.holdout)
+        plan = f"The interview will ask up to {questions}, learned from {share} of the {users}."
         if split.holdout == 0:
             self.notice.show_message(f"{plan} Nobody is left to test it on.", "warning")
         elif self._project.models and split != self._project.data.split:
@@ -137,4 +138,4 @@ class TrainDialog(DialogFrame):
     def _unfold(self, on: bool) -> None:
         self.advanced.setVisible(on)
         self.advanced_button.setIcon(icons.icon(f"chevron-{'down' if on else 'right'}", "accent"))
-        self.fit(_WIDTH, _TALLEST if on else 520)
+        self.fit(_WIDTH, _TALLEST if on else _FOLDED)

@@ -56,6 +56,7 @@ class MainWindow(QMainWindow):
 
         self.jobs.failed.connect(self.problems.report)
         self.problems.reported.connect(self._tell)
+        self.opener.read_with_remarks.connect(lambda: self.tabs.show_tab("Data"))
         self.saver.wrote.connect(recent.add)
         self.tabs.built.connect(self._adopt)
         self.workspace.told.connect(self._tell)
@@ -67,6 +68,7 @@ class MainWindow(QMainWindow):
         """Show the window at once; then load the slow modules, the tabs, and `path`."""
 
         def loaded(_: None) -> None:
+            self.statusBar().clearMessage()
             self.tabs.build()
             self.problems.when_free(lambda: self.opener.begin(path))
 
@@ -171,8 +173,9 @@ def _load_modules(_: Monitor) -> None:
 
 
 def _dropped_path(dropped: QMimeData) -> Path | None:
-    urls = dropped.urls()
-    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None
+    """Of several files the largest is taken: the ratings, whose titles are found beside them."""
+    paths = (Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile())
+    return max(filter(Path.exists, paths), key=lambda path: path.stat().st_size, default=None)
 
 
 def _splitters(tab: QWidget) -> dict[str, QSplitter]:

@@ -43,6 +43,9 @@ class _State:
 class Conversation:
     """An interview in item indices. `Interview` puts ids in front of it."""
 
+    _state: _State
+    _forecast: Forecast | None  # Made when first needed.
+
     def __init__(self, model: Model) -> None:
         self.model = model
         self._history: list[_State] = []
@@ -153,8 +156,8 @@ class Conversation:
         ]
 
     def _enter(self, state: _State) -> None:
-        self._state: _State = state if state.page else replace(state, page=self._next_page(state))
-        self._forecast: Forecast | None = None
+        self._state = state if state.page else replace(state, page=self._next_page(state))
+        self._forecast = None
 
     def _next_page(self, state: _State) -> tuple[int, ...]:
         trees, follow_up = self.model.trees, self.model.follow_up

@@ -48,3 +48,19 @@ def fan_ratings(users=400, items=60, seed=0):
     )
     times = random.integers(10**9, 2 * 10**9, table.shape)
     return from_dense(np.where(seen, table, np.nan), catalogue=catalogue, times=times)
+
+
+def random_table(seed, users, items, density):
+    """Half-star ratings without structure. Every user rates something, and every item is rated."""
+    random = np.random.default_rng(seed)
+    seen = random.random((users, items)) < density
+    seen[np.arange(users), random.integers(items, size=users)] = True
+    seen[random.integers(users, size=items), np.arange(items)] = True
+    return np.where(seen, random.integers(2, 11, (users, items)) / 2, np.nan)
+
+
+def questions_by_path(tree):
+    return {
+        tree.path(node): None if tree.is_leaf(node) else int(tree.question[node])
+        for node in range(len(tree))
+    }

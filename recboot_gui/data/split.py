@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Ints
+from recboot_gui.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.errors import DataError
 from recboot_gui.settings import Split
@@ -77,7 +77,7 @@ def hold_out(ratings: Ratings, users: Bools, seed: int, latest: bool = False) ->
         draws = np.random.default_rng((seed, user)).random(len(own) + 1)
         # Rounded at random, so that a quarter is scored on average even among light raters.
         count = int(SCORED_SHARE * len(own) + draws[-1])
-        keys = [draws[:-1]]
+        keys: list[Floats | Ints] = [draws[:-1]]
         if latest and ratings.times is not None:
             keys.append(ratings.times[ratings.rows(user)])
         own[np.lexsort(keys)[len(own) - count :]] = True

@@ -52,7 +52,8 @@ class AnswerModel:
             for part in (told[:, :, :tastes], told[:, :, tastes:])
         )
         weights = [1 - ranking_weight, ranking_weight * rating / ranking]
-        return np.sqrt(np.repeat(weights, [tastes, len(self.like_vectors)])).astype(np.float32)
+        scales: Floats = np.sqrt(np.repeat(weights, [tastes, len(self.like_vectors)]))
+        return scales.astype(np.float32)
 
     def forecast(self, answers: Route, steps: Sequence[int] | None = None) -> "AnswerForecast":
         return AnswerForecast(self, answers, step_counts(answers, steps))

@@ -40,7 +40,8 @@ class Shifts:
         def fit_nodes(nodes: Ints) -> tuple[Ints, Ints, Floats]:
             room = int(np.minimum(tree.ratings[nodes], training.n_items).sum()) + 1
             sizes = np.zeros(len(nodes), np.int64)
-            items, values = np.empty(room, index_type), np.empty(room, np.float32)
+            items: Ints = np.empty(room, index_type)
+            values = np.empty(room, np.float32)
             _fit_nodes(
                 training.starts, training.items, training.values,
                 members.order, members.first[nodes], members.stop[nodes],

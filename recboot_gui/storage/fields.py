@@ -26,7 +26,7 @@ class Field(Protocol):
     def write(self, value: Any, name: str, members: Members) -> Any:
         """Add the value's members, and return its part of the manifest (None: it has none)."""
 
-    def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes) -> Any:
+    def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes, /) -> Any:
         """Return the value, given its part of the manifest."""
 
 

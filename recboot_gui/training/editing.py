@@ -26,7 +26,7 @@ def apply_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor = 
     edits = with_edit(model.edits, edit)
     if edit.action is Action.BAN:
         redo = {
-            index: [tree.path(node) for node in np.flatnonzero(tree.question == edit.item)]
+            index: [tree.path(node) for node in np.flatnonzero(tree.question == edit.item).tolist()]
             for index, tree in enumerate(model.trees)
         }
     else:

@@ -114,7 +114,7 @@ class Grower:
         return _Decision(stop=stop) if stop else None
 
     def _searched(self, groups: list[Group]) -> list[_Decision]:
-        decisions = []
+        decisions: list[_Decision] = []
         at_once = max(64, 8_000_000 // self._training.n_items)  # Bounds the scores held.
         for first in range(0, len(groups), at_once):
             batch = groups[first : first + at_once]

@@ -39,7 +39,7 @@ class Moments:
         """Return G + ridge over the items' indicators: (2 · items, 2 · items)."""
         count = len(items)
         loadings = self.loadings[items].reshape(2 * count, self.loadings.shape[2]).astype(float)
-        full = (loadings @ loadings.T).reshape(count, 2, count, 2)
+        full: Floats = (loadings @ loadings.T).reshape(count, 2, count, 2)
         diagonal = np.arange(count)
         full[diagonal, :, diagonal, :] = self.own[items] + self.ridge * np.eye(2)
         return full.reshape(2 * count, 2 * count)

@@ -75,13 +75,13 @@ class _NodeTable:
         work, signatures = np.zeros(count, np.int64), np.zeros(count, np.uint64)
         self._squares, largest = kernels.tally(*source, answers, sums, work, signatures)
         self._totals = answers[0::2] + answers[1::2]
-        self._means = sums / np.maximum(self._totals, 1)
+        self._means: Floats = sums / np.maximum(self._totals, 1)
         np.cumsum(answers, out=answers)
         self._n_ratings = int(answers[-1])
         self._step = max(2 * largest, 1e-30) / kernels.LARGEST_STEP
 
         column_of, dense = self._lay_out_columns(work)
-        self._table = (
+        self._table: tuple[Ints, Ints, Ints, Ints, Ints] = (
             np.zeros((len(users), dense + 1), np.int32),
             np.zeros(len(users) + 1, np.int64),
             np.empty(self._n_ratings + 1, np.uint32),
@@ -127,9 +127,9 @@ class _NodeTable:
         # them by at most half a step: that bounds how far any estimate is off.
         roots = np.sqrt(gains)
         error = np.sqrt(self._n_ratings) * self._step / 2 + _FLOAT32_ERROR * roots.max()
-        node = (self._bias, self._users, self._means, self._totals, self._table[-1])
+        node = (*self._rows, self._bias, self._users, self._means, self._totals, self._table[-1])
         for contender in np.flatnonzero(roots >= roots.max() - 2 * error):
             item = self._distinct[contender]
-            gains[contender] = kernels.exact_gain(*self._rows, *node, self._rater_starts, item)
+            gains[contender] = kernels.exact_gain(*node, self._rater_starts, item)
         gains[gains <= _ROUNDING_NOISE * self._squares] = 0
         return Scores(self._items, gains[self._twin])

@@ -1,0 +1,76 @@
+"""The paper's method as it is written down, on a dense table in which NaN means "not rated"."""
+
+import numpy as np
+
+LIKE_FROM = 4
+
+
+def branches(table, users, item):
+    given = table[users, item]
+    return users[given >= LIKE_FROM], users[given < LIKE_FROM], users[np.isnan(given)]
+
+
+def without_bias(table, weight=7):
+    counts = (~np.isnan(table)).sum(axis=1)
+    return (
+        table
+        - ((np.nansum(table, axis=1) + weight * np.nanmean(table)) / (counts + weight))[:, None]
+    )
+
+
+def error(rows):
+    counts = np.maximum((~np.isnan(rows)).sum(axis=0), 1)
+    return np.nansum((rows - np.nansum(rows, axis=0) / counts) ** 2)
+
+
+def gain(table, unbiased, users, item):
+    parts = branches(table, users, item)
+    return error(unbiased[users]) - sum(error(unbiased[part]) for part in parts)
+
+
+def grow(table, depth, min_ratings=0):
+    """Return the question at each path, None at a leaf."""
+    unbiased, questions = without_bias(table), {}
+
+    def visit(path, users, asked):
+        questions[path] = None
+        if len(path) == depth or len(users) < 2 or (~np.isnan(table[users])).sum() < min_ratings:
+            return
+        unasked = [item for item in range(table.shape[1]) if item not in asked]
+        gains = {item: gain(table, unbiased, users, item) for item in unasked}
+        best = max(gains.values(), default=0)
+        if best <= 1e-11:
+            return
+        item = questions[path] = next(item for item in unasked if gains[item] >= best * (1 - 1e-9))
+        for letter, part in zip("LDU", branches(table, users, item), strict=True):
+            visit(path + letter, part, {*asked, item})
+
+    visit("", np.arange(len(table)), set())
+    return questions
+
+
+def members(table, questions):
+    """Return the users who reach each path."""
+    users = {"": np.arange(len(table))}
+    for path in sorted(questions, key=len):
+        if questions[path] is not None:
+            parts = branches(table, users[path], questions[path])
+            users |= {path + letter: part for letter, part in zip("LDU", parts, strict=True)}
+    return users
+
+
+def predictions(table, questions, smoothing=200, root_smoothing=5):
+    """Return each path's smoothed item means."""
+    predicted = {}
+    for path, users in members(table, questions).items():
+        prior, weight = (
+            (predicted[path[:-1]], smoothing) if path else (np.nanmean(table), root_smoothing)
+        )
+        counts = (~np.isnan(table[users])).sum(axis=0)
+        predicted[path] = (np.nansum(table[users], axis=0) + weight * prior) / (counts + weight)
+    return predicted
+
+
+def rmse(rows, predicted):
+    misses = (rows - predicted)[~np.isnan(rows)]
+    return np.sqrt(np.mean(misses**2)) if len(misses) else np.nan

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from factories import questions_by_path
+
+from recboot_gui.data.ratings import Answer
+from recboot_gui.errors import DataError
+from recboot_gui.settings import Settings
+from recboot_gui.training.editing import apply_edit, revoke_edit
+from recboot_gui.training.train import train_model
+from recboot_gui.trees.edits import Action, Edit, lasting
+from recboot_gui.trees.tree import ROOT, Stop
+
+RARE = 57
+
+
+@pytest.fixture(params=range(4), ids=["paper", "paper-3", "default", "default-3"])
+def model(request, project):
+    return project.models[request.param]
+
+
+def at(model, action, path, item=-1):
+    """Make an edit in the last tree."""
+    index = len(model.trees) - 1
+    return Edit(action, index, model.trees[index].route(model.trees[index].find(path)), item)
+
+
+def test_asking_another_item_regrows_below_it_and_nowhere_else(project, model):
+    edited = apply_edit(model, project.data, at(model, Action.ASK, "U", RARE))
+    before, after = questions_by_path(model.trees[-1]), questions_by_path(edited.trees[-1])
+    assert after["U"] == RARE
+    assert after["UU"] is not None
+    assert all(after[path] == item for path, item in before.items() if not path.startswith("U"))
+    assert edited.trees[:-1] == model.trees[:-1]
+
+
+def test_an_edit_equals_training_with_it(project, model):
+    edited = apply_edit(model, project.data, at(model, Action.ASK, "U", RARE))
+    replayed = train_model(project.data, model.settings, edited.edits)
+    assert replayed.fingerprint == edited.fingerprint
+    np.testing.assert_array_equal(replayed.stats[-1].heldout_rmse, edited.stats[-1].heldout_rmse)
+
+
+@pytest.mark.parametrize(("action", "item"), [(Action.ASK, RARE), (Action.PRUNE, -1)])
+def test_revoking_an_edit_restores_the_model(project, model, action, item):
+    edit = at(model, action, "U", item)
+    edited = apply_edit(model, project.data, edit)
+    assert edited.fingerprint != model.fingerprint
+    assert revoke_edit(edited, project.data, edit).fingerprint == model.fingerprint
+
+
+def test_forcing_the_chosen_question_changes_nothing(project, model):
+    edit = at(model, Action.ASK, "", int(model.trees[-1].question[ROOT]))
+    assert apply_edit(model, project.data, edit) is model
+
+
+def test_pruning_and_growing(project, model):
+    pruned = apply_edit(model, project.data, at(model, Action.PRUNE, "L")).trees[-1]
+    assert pruned.stop[pruned.find("L")] == Stop.PRUNED
+    grown = apply_edit(model, project.data, at(model, Action.GROW, "UUUU")).trees[-1]
+    assert grown.depth.max() == model.settings.depth + 1
+
+
+def test_a_banned_item_is_never_asked(project, model):
+    item = int(model.trees[0].question[ROOT])
+    edited = apply_edit(model, project.data, Edit(Action.BAN, item=item))
+    assert not any(item in tree.question for tree in edited.trees)
+    if edited.follow_up:
+        assert item not in edited.follow_up.questions((), len(model.catalogue))
+    with pytest.raises(DataError, match="is banned"):
+        apply_edit(edited, project.data, at(edited, Action.ASK, "", item))
+
+
+def test_only_pins_and_bans_survive_retraining(project):
+    model = project.model
+    for action, path, item in (
+        (Action.ASK, "U", RARE),
+        (Action.PIN, "U", RARE),
+        (Action.PRUNE, "L", -1),
+    ):
+        model = apply_edit(model, project.data, at(model, action, path, item))
+    retrained = train_model(
+        project.data, Settings(preset="paper", depth=3), lasting(model.edits, 1)
+    )
+    questions = questions_by_path(retrained.trees[0])
+    assert questions["U"] == RARE
+    assert questions["L"] is not None
+
+
+def test_impossible_edits_are_explained(project):
+    model = project.model
+    root = int(model.trees[0].question[ROOT])
+    with pytest.raises(DataError, match="already asked"):
+        apply_edit(model, project.data, at(model, Action.ASK, "U", root))
+    with pytest.raises(DataError, match="no longer in the tree"):
+        apply_edit(model, project.data, Edit(Action.PRUNE, 0, ((RARE, Answer.LIKE),)))

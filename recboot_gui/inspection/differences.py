@@ -31,11 +31,11 @@ class Difference:
 
     @property
     def better(self) -> bool:
-        return self.high < 0
+        return bool(self.high < 0)
 
     @property
     def worse(self) -> bool:
-        return self.low > 0
+        return bool(self.low > 0)
 
 
 def difference(before: Floats, after: Floats, counts: Ints) -> Difference:

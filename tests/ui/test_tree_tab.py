@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from factories import MARKUP_TITLE
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QHelpEvent, QImage, QTextDocumentFragment, QWheelEvent
+from PySide6.QtGui import QFontDatabase, QHelpEvent, QImage, QTextDocumentFragment, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
@@ -17,8 +17,9 @@ from recboot_gui.project import Project
 from recboot_gui.settings import Settings, Split
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import ROOT, Stop
-from recboot_gui.ui import dialogs
+from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.driver import Driver
+from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.tree import picture
 from recboot_gui.ui.tree.inspector import (
     CANDIDATES,
@@ -104,10 +105,10 @@ def test_replacing_a_question_and_undoing_it(tab, driver, workspace, model):
     assert edited.trees[0].question[3] == 57
     assert "edit" in tab.browser.canvas.scene.marks[3]
     assert f"{tab.notice.outcome.before:.3f} before" in tab.notice.message.text()
-    workspace.undo()
+    driver.click(tab.notice.undo_button)
     assert workspace.model is original
     assert tab.browser.canvas.scene.tree is original.trees[0]
-    workspace.redo()
+    driver.click(tab.notice.redo_button)
     assert tab.selection.tree is edited.trees[0] and tab.selection.node == 3
 
 
@@ -126,6 +127,7 @@ def test_bans_and_pins_are_listed_and_can_be_lifted(tab, driver, workspace):
     banned = original.trees[0].question[ROOT]
     press(driver, Action.BAN)
     assert banned not in workspace.model.trees[0].question
+    assert "ban" in tab.browser.canvas.scene.marks[ROOT]
     press(driver, Action.PIN)
     assert tab.inspector.buttons[Action.PIN].text() == "Unpin"
     open_page(tab, driver, EDITS)
@@ -135,6 +137,38 @@ def test_bans_and_pins_are_listed_and_can_be_lifted(tab, driver, workspace):
         driver.click(edits.lift_button)
         driver.wait_idle()
     assert workspace.model.fingerprint == original.fingerprint
+
+
+def test_the_summary_heads_the_lists_of_the_predictions_page(tab, driver):
+    summary, page = tab.inspector.summary, tab.inspector.predictions
+    tab.selection.select(np.int64(1))
+    driver.wait_idle()
+    shortlists = [
+        [each.text() for each in own.titles] for own in (summary.top, summary.distinctive)
+    ]
+    assert shortlists[0] != shortlists[1]
+    open_page(tab, driver, NODE, PREDICTIONS)
+    for order, titles in zip(page.order.buttons, shortlists, strict=True):
+        driver.click(order)
+        driver.wait_idle()
+        assert titles == [page.table.model().index(row, 0).data() for row in range(3)]
+
+
+def test_a_wide_inspector_leaves_room_for_titles_and_controls(tab, driver, workspace):
+    workspace.select_model(3)
+    page, find_box = tab.inspector.candidates, tab.browser.find_box
+    before = find_box.geometry()
+    open_page(tab, driver, NODE, CANDIDATES)
+    driver.click(page.resample_button)
+    driver.wait_idle()
+    assert find_box.geometry() == before and before.width() > 200
+    title = "Star Wars: Episode VI - Return of the Jedi (1983)"
+    cell = page.table.visualRect(page.table.model().index(0, 0)).adjusted(8, 0, -8, 0)
+    assert cell.contains(
+        page.table.fontMetrics().boundingRect(cell, Qt.TextFlag.TextWordWrap, title)
+    )
+    driver.type(page.search, "no such film")
+    driver.wait_until(lambda: page.status.text().startswith("Nothing matches"), "an explanation")
 
 
 def test_keys_and_breadcrumb_walk_the_tree(tab, driver):
@@ -171,7 +205,7 @@ def test_zooming_panning_depth_and_the_map(tab, driver):
     assert tab.selection.node == ROOT
 
     for _ in range(4):
-        driver.key(tab.browser.depth_box, Key.Key_Up)
+        driver.key(tab.browser.depth_box, Key.Key_Down)
     assert len(canvas.scene.layout.nodes) == len(tab.selection.tree)
     canvas.zoom_by(1 / canvas.camera.zoom)
     driver.click(tab.browser.overview, QPoint(tab.browser.overview.width() - 10, 40))
@@ -209,6 +243,21 @@ def test_the_visitor_s_path_is_lit_when_the_tab_comes_forward(tab, driver, works
     assert not canvas.scene.lit
 
 
+def test_the_tree_follows_a_visitor_at_the_kiosk(qtbot, tab, driver, workspace):
+    kiosk, tree = KioskWindow(workspace), tab.selection.tree
+    kiosk.present(tab.screen())
+    try:
+        driver.wait_until(kiosk.stage.welcome.start.isVisible, "the welcome screen")
+        driver.click(kiosk.stage.welcome.start)
+        for answer, path in ((Answer.UNKNOWN, "U"), (Answer.LIKE, "UL")):
+            driver.click(kiosk.stage.questions.single.buttons[answer])
+            assert tab.browser.canvas.scene.lit == set(tree.lineage(tree.find(path)))
+            assert in_view(tab.browser.canvas, tree.find(path))
+    finally:
+        kiosk.close()
+    assert not tab.browser.canvas.scene.lit
+
+
 def test_the_tree_appears_level_by_level(qtbot, jobs, ratings):
     workspace = Workspace(jobs)
     tab, depths = shown(qtbot, workspace), []
@@ -232,12 +281,16 @@ def test_the_tree_appears_level_by_level(qtbot, jobs, ratings):
 
 
 def test_every_page_copes_without_ratings_or_held_out_users(tab, driver, workspace, project):
-    workspace.refit_on_everyone()
+    press(driver, Action.PIN)
+    open_page(tab, driver, EDITS)
+    driver.click(tab.inspector.edits.refit_button)
     driver.wait_idle()
+    assert workspace.model.split.holdout == 0 and len(workspace.model.edits) == 1
     for page in PAGES:
         open_page(tab, driver, *page)
         driver.shot("no held-out users")
     assert tab.inspector.summary.unreached.isVisible()
+    assert tab.inspector.candidates.axis_box.currentText() == "Plot popularity"
     assert "nobody held out" in tab.inspector.trace.empty.sentence.text()
     assert tab.browser.canvas.scene.shading.measure is Measure.TRAINING
     press(driver, Action.PRUNE)
@@ -248,6 +301,8 @@ def test_every_page_copes_without_ratings_or_held_out_users(tab, driver, workspa
     for page in PAGES:
         open_page(tab, driver, *page)
         driver.shot("no ratings")
+    assert tab.inspector.summary.top.heading.text() == "Top books"
+    assert tab.inspector.summary.top.titles[0].text() != text.DASH
     assert "holds no ratings" in tab.inspector.candidates.empty.sentence.text()
     assert (
         tab.inspector.predictions.table.model().headerData(0, Qt.Orientation.Horizontal) == "Book"
@@ -298,6 +353,9 @@ def test_a_picture_spells_out_every_node(project, tmp_path):
     picture.save_tree_picture(model, 0, tmp_path / "top.svg", depth=1)
     for name, nodes in (("all.svg", len(model.trees[0])), ("top.svg", 4)):
         assert sum(words.startswith("RMSE") for words in svg_texts(tmp_path / name)) == nodes
+    texts = ElementTree.parse(tmp_path / "top.svg").findall(".//{*}text")
+    (family,) = {each.get("font-family") for each in texts}
+    assert family in QFontDatabase.families() and family != "Sans Serif"
 
 
 def test_a_png_is_never_shrunk_past_reading(project, tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree.breadcrumb import Breadcrumb
 from recboot_gui.ui.tree.canvas import ZOOM_STEP, Canvas
-from recboot_gui.ui.tree.legend import Legend
+from recboot_gui.ui.tree.legend import MEANINGS, Legend
 from recboot_gui.ui.tree.navigator import Navigator
 from recboot_gui.ui.tree.overview import Overview
 from recboot_gui.ui.tree.selection import Selection
@@ -21,7 +21,9 @@ from recboot_gui.ui.widgets import column, row, search_box, tool_button
 
 
 class Browser(QWidget):
-    def __init__(self, selection: Selection, notice: QWidget) -> None:
+    """`controls` is for the owner to place, where it has more than the drawing's width."""
+
+    def __init__(self, selection: Selection) -> None:
         super().__init__()
         self._selection = selection
         self.canvas = canvas = Canvas()
@@ -33,16 +35,14 @@ class Browser(QWidget):
 
         self.tree_box = QSpinBox(prefix="Tree ", minimum=1)
         self.tree_box.setAccessibleName("Tree of the ensemble")
-        self.colour_box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.colour_box.setAccessibleName("Colour by")
-        self.colour_box.setToolTip("Colour by")
-        self.colour_box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.depth_box = QSpinBox(prefix="Depth ", maximum=MAX_DEPTH)
-        self.depth_box.setSpecialValueText("Depth: auto")
-        self.depth_box.setAccessibleName("Depth shown")
-        self.depth_box.setToolTip("How many questions deep the tree is unfolded")
-        for box in (self.tree_box, self.depth_box):
-            box.setKeyboardTracking(False)
+        self.tree_box.setKeyboardTracking(False)
+        self.colour_box, self.depth_box = _choice("Colour by"), _choice("Depth shown")
+        self.depth_box.setToolTip(
+            text.tooltip(
+                "How far the drawing is unfolded. “What fits” unfolds the busiest branches for as "
+                "long as their cards stay readable."
+            )
+        )
         self.find_box = search_box("Find")
         self._tally = text.label(role="muted")
         self.focus_button = tool_button("focus", "Show only this subtree", self.toggle_focus)
@@ -51,8 +51,8 @@ class Browser(QWidget):
         self.zoom_in = tool_button("plus", "Zoom in", lambda: canvas.zoom_by(ZOOM_STEP))
         self.zoom_out = tool_button("minus", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP))
 
-        self._controls = QWidget()
-        self._controls.setLayout(
+        self.controls = QWidget()
+        self.controls.setLayout(
             row(self.tree_box, self.colour_box, self.depth_box, self.find_box, self._tally)
         )
         tools = row(self.focus_button, self.zoom_out, self.zoom_in, self.fit_button, spacing=0)
@@ -64,13 +64,11 @@ class Browser(QWidget):
         inside = column(self.breadcrumb, canvas, footer, margin=4, spacing=0)
         inside.setStretch(1, 1)
         sheet.setLayout(inside)
-        outside = column(self._controls, sheet, notice)
-        outside.setStretch(1, 1)
-        self.setLayout(outside)
+        self.setLayout(column(sheet))
 
         self.tree_box.valueChanged.connect(self._switch_tree)
-        self.colour_box.textActivated.connect(self._colour_by)
-        self.depth_box.valueChanged.connect(self._set_depth)
+        self.colour_box.activated.connect(self._colour_by)
+        self.depth_box.activated.connect(self._set_depth)
         self.find_box.textChanged.connect(self._find)
         self.find_box.returnPressed.connect(self._next_match)
         self.navigator.changed.connect(self._refresh)
@@ -86,36 +84,42 @@ class Browser(QWidget):
     def _switch_tree(self, number: int) -> None:
         self._selection.show_tree(number - 1)
 
-    def _colour_by(self, name: str) -> None:
-        self.navigator.colour_by(Measure(name))
+    def _colour_by(self, place: int) -> None:
+        self.navigator.colour_by(Measure(self.colour_box.itemData(place)))
 
     def _set_depth(self, depth: int) -> None:
-        self.navigator.unfold(depth or None)
+        everything = depth == self.depth_box.count() - 1
+        self.navigator.unfold(MAX_DEPTH if everything else depth or None)
 
     def _follow_tree(self) -> None:
         selection = self._selection
         if model := selection.model:
-            with QSignalBlocker(self.tree_box), QSignalBlocker(self.depth_box):
+            with QSignalBlocker(self.tree_box):
                 self.tree_box.setMaximum(len(model.trees))
                 self.tree_box.setSuffix(f" of {len(model.trees)}")
                 self.tree_box.setValue(selection.index + 1)
-                self.depth_box.setMaximum(max(int(selection.tree.depth[-1]), 1))
             self.colour_box.clear()
-            self.colour_box.addItems(measures_of(model.stats[selection.index]))
+            for measure in measures_of(model.stats[selection.index]):
+                self.colour_box.addItem(f"Colour: {measure[0].lower()}{measure[1:]}", measure.value)
+            depths = [f"Show {depth} deep" for depth in range(1, selection.tree.depth[-1])]
+            self.depth_box.clear()
+            self.depth_box.addItems(["Show what fits", *depths, "Show everything"])
         self.tree_box.setVisible(model is not None and len(model.trees) > 1)
         self._find(jump=False)
 
     def _refresh(self) -> None:
         settled = self.navigator.sapling is None
         focused = self.navigator.top != ROOT
-        for widget in (self._controls, self.breadcrumb):
+        for widget in (self.controls, self.breadcrumb):
             widget.setEnabled(settled)
         self.focus_button.setChecked(focused)
         self.focus_button.setEnabled(settled and (focused or self._selection.node != ROOT))
-        self.find_box.setPlaceholderText(f"Find any {self._selection.noun} in the tree")
+        self.find_box.setPlaceholderText(f"Find any {self._selection.noun}")
+        self.depth_box.setCurrentIndex(min(self.navigator.depth or 0, self.depth_box.count() - 1))
         if scene := self.canvas.scene:
             self._legend.set_scene(scene)
-            self.colour_box.setCurrentText(scene.shading.measure)
+            self.colour_box.setCurrentIndex(self.colour_box.findData(scene.shading.measure.value))
+            self.colour_box.setToolTip(text.tooltip(MEANINGS[scene.shading.measure]))
 
     def _find(self, _: str = "", *, jump: bool = True) -> None:
         jobs, model = self._selection.workspace.jobs, self._selection.model
@@ -144,3 +148,10 @@ class Browser(QWidget):
     def _next_match(self) -> None:
         if (node := next(self._matches, None)) is not None:
             self._selection.jump_to(node)
+
+
+def _choice(name: str) -> QComboBox:
+    box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+    box.setAccessibleName(name)
+    box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return box

@@ -16,15 +16,18 @@ from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
 from recboot_gui.ui.scatter import Scatter
-from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import button, column, row, search_box
 
 _TYPING_MILLISECONDS = 250
 _RESAMPLING = "resampling"
-_HELDOUT = "Held-out gain"
-_AXES = (_HELDOUT, "Popularity", "Contention", "Coverage")
+_HELDOUT = "Held out"
+_AXES = {_HELDOUT: "Held-out gain"} | {
+    name: name for name in ("Popularity", "Contention", "Coverage")
+}
 
 
 class CandidatesPage(Page):
@@ -35,14 +38,11 @@ class CandidatesPage(Page):
         self._wins: Floats | None = None
         self._columns: dict[str, Column] = {}
         self.search = search_box("Search")
-        self.table = Table("Candidates")
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Sequels differ at the end.
-        for part in (self.table, self.table.horizontalHeader()):
-            part.setFont(theme.font(0.9))
+        self.table = TitleTable("Candidates")
         self.scatter = Scatter("Candidates by gain")
         self.axis_box = QComboBox()
         self.axis_box.setAccessibleName("Plot gain against")
-        self.axis_box.addItems([f"Plot {name.lower()}" for name in _AXES])
+        self.axis_box.addItems([f"Plot {name.lower()}" for name in _AXES.values()])
         self.resample_button = button(
             "Resample",
             self._resample,
@@ -58,7 +58,7 @@ class CandidatesPage(Page):
         views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=True)
         views.addWidget(self.table)
         views.addWidget(self.scatter)
-        views.setSizes([580, 420])
+        views.setSizes([620, 380])
         footer = row(self.status, self.ban_button, self.ask_button)
         footer.setStretch(0, 1)
         content = column(row(self.search, self.axis_box, self.resample_button), views, footer)
@@ -110,10 +110,16 @@ class CandidatesPage(Page):
         for place in np.flatnonzero(self.items == selected).tolist():
             self.table.select_row(place)
         self._plot()
+        self._tell(contest)
+        self._enable()
+
+    def _tell(self, contest: Contest) -> None:
         held = contest.probe.model.stats[contest.probe.index].heldout_users[contest.node]
         competed = text.count(len(contest.ranked), "candidate")
-        self.status.setText(f"{competed}, {text.count(held, 'held-out user')}")
-        self._enable()
+        words = f"{competed}, {text.count(held, 'held-out user')}"
+        if self.search.text().strip() and not self.table.model().rowCount():
+            words = "Nothing matches, or it was asked on the way here."
+        self.status.setText(words)
 
     def _columns_of(self, contest: Contest) -> list[Column]:
         items, stats, model = self.items, contest.stats, contest.probe.model
@@ -158,15 +164,15 @@ class CandidatesPage(Page):
                 _HELDOUT,
                 heldout,
                 lambda value: text.number(value, 4, signed=True),
-                "How far this one question lowers the RMSE of the node's held-out users. "
-                "Worked out for the leaders, and for any row that you select or search for.",
+                "Held-out gain: how far this one question lowers the RMSE of the node's held-out "
+                "users. Worked out for the leaders, and for any row that you select or search for.",
                 colour=judged,
             ),
             Column(
                 "Answers",
                 stats.likes[items],
                 tip="Like, dislike and haven't seen, among the node's training users",
-                width=76,
+                width=72,
                 cell_tip=answers,
                 paint=bar,
             ),
@@ -178,9 +184,11 @@ class CandidatesPage(Page):
     def _plot(self) -> None:
         if not self.contest:
             return
-        name = _AXES[self.axis_box.currentIndex()]
+        if not self.axis_box.currentIndex() and np.isnan(self.contest.heldout_gains).all():
+            self.axis_box.setCurrentIndex(1)  # Nobody is held out here, so it would be empty.
+        key, name = list(_AXES.items())[self.axis_box.currentIndex()]
         titles, gains = next(iter(self._columns.values())), self._columns["Gain"]
-        other = self._columns[name]
+        other = self._columns[key]
 
         def describe(place: int) -> str:
             return f"{titles.shown(place)}\nGain {gains.shown(place)}\n{name} {other.shown(place)}"
@@ -198,6 +206,8 @@ class CandidatesPage(Page):
         query, contest = self.search.text().strip(), self.contest
         if contest and query:
             self.work(lambda monitor: candidates.looked_up(contest, query, monitor), self._show)
+        elif contest:
+            self._tell(contest)
 
     def _choose(self, place: int) -> None:
         if self.table.selected_row() != place:

@@ -109,6 +109,9 @@ class Canvas(QWidget):
         """Show these nodes legibly. Where they do not all fit, the later ones matter more."""
         if self.camera.zoom < _SMALLEST_FRAME or not all(self._shift_to(n).isNull() for n in nodes):
             self._frame(nodes)
+        else:
+            self._framed = nodes
+            self.framed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.scene:

@@ -4,7 +4,16 @@ import math
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontInfo,
+    QFontMetricsF,
+    QPainter,
+    QPen,
+    QTextLayout,
+    QTextOption,
+)
 
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text, theme
@@ -22,6 +31,8 @@ _SMALL, _BODY, _TITLE, _HEADLINE = 11, 12, 14, 22
 def font(pixels: int, bold: bool = False) -> QFont:
     """Sized in pixels and unhinted, so text keeps its place in a card at every zoom."""
     result = theme.font(bold=bold)
+    # An SVG file names the family, and other programs do not know aliases such as "Sans Serif".
+    result.setFamily(QFontInfo(result).family())
     result.setPixelSize(pixels)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return result
@@ -40,6 +51,10 @@ def write(
     painter.setPen(QColor(colour))
     painter.drawText(QPointF(x, y), words.translate(_NO_CONTROLS))
     return x + width_of(words, pixels, bold)
+
+
+def mark_colour(name: str) -> str:
+    return theme.colours().warning if name == "warning" else theme.colours().accent
 
 
 @lru_cache(maxsize=4096)
@@ -90,7 +105,7 @@ class CardPainter:
         if asks:
             self._handle(node)
         for place, name in enumerate(scene.marks.get(node, ())):
-            colour = colours.warning if name == "warning" else colours.accent
+            colour = mark_colour(name)
             badge = QRectF(CARD.right() - 24 - 23 * place, -12, 21, 21)
             self._pill(badge, colours.surface, colour)
             icons.paint(self._painter, name, badge.adjusted(4, 4, -4, -4), colour)

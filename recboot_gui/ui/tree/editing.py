@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QBoxLayout
 
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.edit_outcome import edit_outcome
@@ -12,7 +13,7 @@ from recboot_gui.ui import icons, text
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.scene import EDIT_ICONS
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.widgets import Notice, NoticeKind
+from recboot_gui.ui.widgets import Notice, NoticeKind, button
 from recboot_gui.ui.workspace import Change
 
 
@@ -81,8 +82,20 @@ class OutcomeNotice(Notice):
         super().__init__("Close", self.hide)
         self._selection = selection
         self.outcome: Difference | None = None
+        self.undo_button = button("Undo", selection.workspace.undo, role="flat")
+        self.redo_button = button("Redo", selection.workspace.redo, role="flat")
+        layout = self.layout()
+        assert isinstance(layout, QBoxLayout)
+        for each in (self.undo_button, self.redo_button):
+            layout.insertWidget(layout.indexOf(self.button), each)
+        selection.workspace.state_changed.connect(self._offer)
         selection.workspace.edited.connect(self._judge)
         selection.workspace.model_changed.connect(self._forget)
+
+    def _offer(self) -> None:
+        workspace = self._selection.workspace
+        self.undo_button.setVisible(workspace.can_undo)
+        self.redo_button.setVisible(workspace.can_redo)
 
     def _forget(self) -> None:
         self._selection.workspace.jobs.cancel(id(self))

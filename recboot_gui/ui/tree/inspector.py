@@ -21,10 +21,12 @@ NODE, PROBLEMS, TRACE, EDITS = range(4)
 SUMMARY, CANDIDATES, PREDICTIONS = range(3)
 
 _SECTIONS = ("Node", "Problems", "Trace", "Edits")
-_WIDTHS = {SUMMARY: 410, CANDIDATES: 900, PREDICTIONS: 520}
+_WIDTHS = {SUMMARY: 410, CANDIDATES: 1000, PREDICTIONS: 520}
 
 
 class Inspector(QWidget):
+    """`section` is for the owner to place, so that it stays put as the width changes."""
+
     page_changed = Signal()
 
     def __init__(self, selection: Selection, actions: EditActions) -> None:
@@ -56,11 +58,12 @@ class Inspector(QWidget):
         )
 
         self.section = Segmented("Inspect", _SECTIONS)
-        self.section.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.section.setMinimumWidth(_WIDTHS[SUMMARY])
+        self.section.buttons[PROBLEMS].setToolTip("The number counts those beyond chance")
         sections = _stack(node, self.problems, self.trace, self.edits)
         card = Card("", sections)
         card.body.setContentsMargins(12, 12, 12, 8)
-        self.setLayout(column(self.section, card))
+        self.setLayout(column(card))
 
         self.section.changed.connect(sections.setCurrentIndex)
         self.tabs.currentChanged.connect(node_pages.setCurrentIndex)

@@ -23,18 +23,21 @@ MEANINGS = {
 _PIXELS = 12
 _BASELINE = 16
 _STEP = 3
+_ROOM_FOR_WORDS = 250
 
 
 def paint_legend(painter: QPainter, scene: Scene, x: float, right: float) -> None:
     """Draw one line from `x`, leaving out the closing notes that would pass `right`."""
     colours, shading = theme.colours(), scene.shading
     low, high = (wording.figure(shading.measure, end) for end in (shading.low, shading.high))
-    if shading.measure is Measure.CHANGE:
+    if shading.measure is Measure.CHANGE and right - x > _ROOM_FOR_WORDS:
         low, high = f"better {low}", f"{high} worse"
     x = write(painter, x, _BASELINE, low, colours.muted, _PIXELS) + 7
-    for shade in scene.palette(colours)[:-1]:
+    shades = scene.palette(colours)[:-1]
+    step = min(max((right - x - 8 - width_of(high, _PIXELS)) / len(shades), 0.5), _STEP)
+    for shade in shades:
         painter.fillRect(QRectF(round(x), 7, _STEP + 1, 10), QColor(shade))
-        x += _STEP
+        x += step
     x = write(painter, x + 8, _BASELINE, high, colours.muted, _PIXELS)
     notes = [("grey: too few ratings", colours.faint), ("width: share of users", colours.muted)]
     for words, colour in notes:

@@ -1,5 +1,6 @@
 """A small map of the nodes on show, in the canvas's corner. Clicking or dragging goes there."""
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
@@ -67,7 +68,7 @@ class Overview(QWidget):
         return picture
 
     def _place(self) -> None:
-        """Take the corner where it hides the fewest cards."""
+        """Take the corner where it hides the fewest cards, and none of a lit path if it can."""
         canvas = self._canvas
         width = min(max(canvas.width() // 5, 120), 230)
         self.resize(width, round(width * 0.55))
@@ -75,11 +76,15 @@ class Overview(QWidget):
             return
         x, y = canvas.camera.points(canvas.scene.layout)
         half, tall = CARD.right() * canvas.camera.zoom, CARD.height() * canvas.camera.zoom
+        nodes = canvas.scene.layout.nodes
+        weights = np.where(
+            np.isin(nodes, list(canvas.scene.lit)) | (nodes == canvas.selected), 99, 1
+        )
 
         def hidden(corner: tuple[int, int]) -> int:
             across, down = x - corner[0], y - corner[1]
             under = (across > -half) & (across < width + half) & (down > -tall)
-            return int((under & (down < self.height())).sum())
+            return int(weights[under & (down < self.height())].sum())
 
         right, bottom = canvas.width() - width - _INSET, canvas.height() - self.height() - 2
         self.move(*min([(right, 2), (_INSET, 2), (_INSET, bottom), (right, bottom)], key=hidden))

@@ -5,12 +5,13 @@ Only what touches the surface is drawn, in less detail the farther away it is.
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from recboot_gui.arrays import Floats, Ints
+from recboot_gui.inspection.layout import Layout
 from recboot_gui.ui import theme
-from recboot_gui.ui.colours import mix
-from recboot_gui.ui.tree.cards import CardPainter
+from recboot_gui.ui.colours import mix, translucent
+from recboot_gui.ui.tree.cards import CardPainter, font, width_of, write
 from recboot_gui.ui.tree.scene import CARD, Camera, Scene
 
 FULL_DETAIL = 0.6  # From this zoom on, cards show everything.
@@ -20,6 +21,9 @@ _WIDEST_EDGE = 22
 _THINNEST_EDGE = 1.5
 _EDGE_DROP = 24  # An edge ends straight, behind its label.
 _SMALLEST_BLOCK = 3
+_NAME_PIXELS = 12
+_NAME_WIDTHS = (84, 260)
+_NAMED_PITCH = 44  # Rows any closer, as on the overview map, have no room for names.
 
 
 def paint_scene(
@@ -44,6 +48,8 @@ def paint_scene(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if zoom < HEADLINES:
         _paint_far(painter, scene, zoom, (x, y), cards, edges, palette, selected)
+        if camera.pitch >= _NAMED_PITCH:
+            _paint_names(painter, scene, (x, y), cards)
     else:
         for place in edges.tolist():
             _paint_edge(painter, scene, zoom, (x, y), place)
@@ -87,6 +93,28 @@ def _paint_edge(
     painter.strokePath(curve, pen)
 
 
+def _free_widths(layout: Layout, x: Floats) -> Floats:
+    """Return each node's distance from its nearest neighbour in the row."""
+    gaps = np.where(np.diff(layout.rows) == 0, np.diff(x), np.inf)
+    return np.minimum(np.append(gaps, np.inf), np.insert(gaps, 0, np.inf))
+
+
+def _paint_names(
+    painter: QPainter, scene: Scene, points: tuple[Floats, Floats], cards: Ints
+) -> None:
+    """From afar, the questions that have room are named above their blocks."""
+    (x, y), colours, metrics = points, theme.colours(), QFontMetricsF(font(_NAME_PIXELS))
+    least, most = _NAME_WIDTHS
+    free, questions = _free_widths(scene.layout, x), scene.tree.question[scene.layout.nodes]
+    for place in cards[(free[cards] >= least) & (questions[cards] >= 0)].tolist():
+        name = scene.catalogue.name(int(questions[place]))
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, min(free[place] - 10, most))
+        width = width_of(name, _NAME_PIXELS)
+        box = QRectF(x[place] - width / 2 - 2, y[place] - 18, width + 4, 16)
+        painter.fillRect(box, translucent(colours.surface, 0.8))
+        write(painter, box.left() + 2, box.bottom() - 4, name, colours.text, _NAME_PIXELS)
+
+
 def _paint_far(
     painter: QPainter,
     scene: Scene,
@@ -101,8 +129,7 @@ def _paint_far(
     (x, y), layout, colours = points, scene.layout, theme.colours()
     height = max(CARD.height() * zoom, min((y[-1] - y[0]) / max(layout.height, 1) / 4, 12))
     # A block with no close neighbour in its row may be wider than its card would be.
-    gaps = np.where(np.diff(layout.rows) == 0, np.diff(x), np.inf)
-    free = np.minimum(np.append(gaps, np.inf), np.insert(gaps, 0, np.inf))
+    free = _free_widths(layout, x)
     widths = np.clip(
         free - 4, _SMALLEST_BLOCK, max(CARD.width() * zoom - 3, 1.6 * height, _SMALLEST_BLOCK)
     )

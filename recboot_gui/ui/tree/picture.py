@@ -9,15 +9,16 @@ from recboot_gui.errors import DataError
 from recboot_gui.inspection.layout import Layout, lay_out
 from recboot_gui.inspection.measures import measures_of, shade
 from recboot_gui.model import Model
-from recboot_gui.ui import images, theme
+from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.ui import icons, images, theme
 from recboot_gui.ui.tree import legend, wording
-from recboot_gui.ui.tree.cards import width_of, write
+from recboot_gui.ui.tree.cards import mark_colour, width_of, write
 from recboot_gui.ui.tree.painting import paint_scene
 from recboot_gui.ui.tree.scene import Camera, Scene, edit_marks, full_size
 
 _MARGIN = 24
 _HEADER = 84
-_NARROWEST = 860
+_NARROWEST = 980
 # A PNG any larger would be scaled down until its text could not be read.
 _WIDEST_PNG = 32_000
 _MOST_PNG_PIXELS = 100_000_000
@@ -36,7 +37,8 @@ def save_tree_picture(model: Model, index: int, path: Path, depth: int | None = 
     save_scene(Scene(layout, model.catalogue, stats, shading, marks), path)
 
 
-def save_scene(scene: Scene, path: Path) -> None:
+def save_scene(scene: Scene, path: Path, monitor: Monitor = SILENT) -> None:
+    """Touches no widget, so that a job can run it: a large picture takes seconds."""
     layout = scene.layout
     if not _legible(layout, path):
         raise DataError("So many nodes would be unreadable in a PNG. Show fewer, or save an SVG.")
@@ -52,8 +54,19 @@ def save_scene(scene: Scene, path: Path) -> None:
         painter.translate(0, _MARGIN + 18)
         x = write(painter, _MARGIN, 16, f"{scene.shading.measure}:", ink, 12)
         legend.paint_legend(painter, scene, x + 10, size.width())
+        _paint_key(painter, scene)
+        monitor.check()
 
     images.save_painting(path, size, paint)
+
+
+def _paint_key(painter: QPainter, scene: Scene) -> None:
+    """Say what the marks on show mean."""
+    colours, x = theme.colours(), float(_MARGIN)
+    used = {name for node, own in scene.marks.items() if scene.layout.shows(node) for name in own}
+    for name in filter(used.__contains__, wording.MARKS):
+        icons.paint(painter, name, QRectF(x, 27, 13, 13), mark_colour(name))
+        x = write(painter, x + 18, 38, wording.MARKS[name], colours.muted, 12) + 16
 
 
 def _size(layout: Layout) -> QSize:

@@ -3,9 +3,10 @@
 from recboot_gui.inspection.predictions import Picks, Trail, picks_at, trail_of
 from recboot_gui.model import Model
 from recboot_gui.ui import text
-from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.selection import Page, Selection
+from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import Segmented, column, row, search_box
 
 
@@ -20,9 +21,11 @@ def _shift(value: float) -> str:
 class PredictionsPage(Page):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "star", per_node=True)
-        self.order = Segmented("Order", ["Top", "Distinctive"])
+        self.order = Segmented("Order", list(wording.ORDERS))
+        for each, tip in zip(self.order.buttons, wording.ORDERS.values(), strict=True):
+            each.setToolTip(text.tooltip(tip))
         self.search = search_box("Search")
-        self.table, self.trail = Table("Predictions"), Table("From the root to this node")
+        self.table, self.trail = TitleTable("Predictions"), TitleTable("From the root to this node")
         self.caption = text.ElidedLabel(role="muted")
         self._picks: Picks | None = None
         content = column(row(self.order, self.search), self.table, self.caption, self.trail)
@@ -34,7 +37,7 @@ class PredictionsPage(Page):
         self.table.row_selected.connect(self._follow)
 
     def fill(self, model: Model) -> None:
-        self.search.setPlaceholderText(f"Any {self.selection.noun}")
+        self.search.setPlaceholderText(f"Look up any {self.selection.noun}")
         self._list()
 
     def _list(self) -> None:
@@ -71,7 +74,7 @@ class PredictionsPage(Page):
 
         def show(trail: Trail) -> None:
             steps = [wording.step_into(selection.tree, model.catalogue, n) for n in trail.nodes]
-            self.caption.setText(f"Root to here: {model.catalogue.label(item)}")
+            self.caption.setText(f"From the root to here: {model.catalogue.label(item)}")
             self.trail.set_columns([Column("Answer", steps), *_trail_columns(trail)])
 
         self.work(lambda _: trail_of(model, index, node, item, probe), show)

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QComboBox
 from recboot_gui.inspection.problems import Kind, Problem, find_problems
 from recboot_gui.model import Model
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import Card, column
 
 
@@ -23,7 +24,7 @@ class ProblemsPage(Page):
         self.listed: list[Problem] = []
         self.kind_box = QComboBox()
         self.kind_box.setAccessibleName("Kind of problem")
-        self.table = Table("Problems")
+        self.table = TitleTable("Problems")
         self.detail = text.label(wrap=True)
         content = column(self.kind_box, self.table, Card("", self.detail))
         content.setStretch(1, 1)
@@ -85,7 +86,7 @@ class ProblemsPage(Page):
                 Column("Where", places, stretch=True),
             ]
         )
-        self.detail.setText("Choose a row to go to its node.")
+        self.detail.setText("Choose a row to go to its node. Red ones are beyond chance.")
 
     def _go(self, place: int) -> None:
         assert self.selection.model

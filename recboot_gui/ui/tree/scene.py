@@ -13,7 +13,7 @@ from recboot_gui.inspection.layout import Layout, descendants, nearest
 from recboot_gui.inspection.measures import Shading, enough_heldout, enough_training
 from recboot_gui.prediction.node_stats import NodeStats
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.tree import Tree
+from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui.colours import Colours
 
 CARD = QRectF(-100, 0, 200, 88)  # Around a node's point, which is the middle of its top edge.
@@ -73,6 +73,8 @@ def edit_marks(tree: Tree, edits: Sequence[Edit], index: int) -> dict[int, list[
     for edit in edits:
         if edit.tree == index and edit.action is not Action.BAN:
             marks.setdefault(nearest(tree, edit.path), []).append(EDIT_ICONS[edit.action])
+    if any(edit.action is Action.BAN for edit in edits):  # Bans have no node of their own.
+        marks.setdefault(ROOT, []).append(EDIT_ICONS[Action.BAN])
     return marks
 
 

@@ -45,9 +45,13 @@ class Selection(QObject):
     def noun(self) -> str:
         return self.workspace.kiosk.noun
 
+    @property
+    def nouns(self) -> str:
+        return self.workspace.kiosk.plural or f"{self.noun}s"
+
     def select(self, node: int) -> None:
         if node != self.node:
-            self.node = node
+            self.node = int(node)  # Comparing numpy's integers gives truth values that Qt refuses.
             self.node_changed.emit()
 
     def jump_to(self, node: int) -> None:

@@ -1,20 +1,25 @@
 """The selected node's figures, why it is as it is, and whether that helps."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import enough_heldout, enough_training
 from recboot_gui.inspection.node_report import NodeReport, report_on
+from recboot_gui.inspection.predictions import Picks, picks_at
 from recboot_gui.model import Model
+from recboot_gui.progress import Monitor
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.histograms import Histograms
-from recboot_gui.ui.tree.selection import Page, Selection
+from recboot_gui.ui.tree.selection import NEEDS_HELDOUT, Page, Selection
 from recboot_gui.ui.widgets import STRETCH, column, heading, row
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_PICKS = 3
 
 
 class _Verdict(QWidget):
@@ -27,7 +32,7 @@ class _Verdict(QWidget):
         self.setLayout(column(row(heading(title, 1), STRETCH, self.word), self.figures, spacing=2))
 
     def show_difference(self, difference: Difference | None) -> None:
-        self.setVisible(difference is not None and difference.ratings > 0)
+        self.setVisible(bool(difference and difference.ratings))
         if difference:
             self.word.setText(wording.verdict(difference))
             role = "good" if difference.better else "bad" if difference.worse else "muted"
@@ -35,12 +40,35 @@ class _Verdict(QWidget):
             self.figures.setText(f"Held-out RMSE {wording.change(difference)}")
 
 
+class _Shortlist(QWidget):
+    """The first few of a list on the Predictions page."""
+
+    def __init__(self, tip: str) -> None:
+        super().__init__()
+        self.setToolTip(text.tooltip(tip))
+        self.heading = heading("", 1)
+        self.titles = [text.label(role="muted", wrap=True) for _ in range(_PICKS)]
+        lines = QGridLayout()
+        lines.setVerticalSpacing(1)
+        lines.setColumnStretch(1, 1)
+        for place, title in enumerate(self.titles):
+            lines.addWidget(
+                text.label(f"{place + 1}.", "muted"), place, 0, Qt.AlignmentFlag.AlignTop
+            )
+            lines.addWidget(title, place, 1)
+        self.setLayout(column(self.heading, lines, spacing=3))
+
+    def show_titles(self, titles: Sequence[str]) -> None:
+        for place, label in enumerate(self.titles):
+            label.setText(titles[place] if place < len(titles) else text.DASH)
+
+
 class SummaryPage(Page):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "info", per_node=True)
         self.who = text.label(role="muted", wrap=True)
         self.training, self.heldout = ([text.label() for _ in range(3)] for _ in range(2))
-        self.unreached = text.label(wording.NOBODY_HELD_OUT, "warning", wrap=True)
+        self.unreached = text.label(role="warning", wrap=True)
         self.from_parent = _Verdict(
             "The answer that led here",
             "This node's predictions against its parent's, on the same held-out ratings.",
@@ -50,6 +78,7 @@ class SummaryPage(Page):
             "The three branches' predictions against this node's, on the same held-out ratings.",
         )
         self._why, self.reason = heading("", 1), text.label(role="muted", wrap=True)
+        self.top, self.distinctive = map(_Shortlist, wording.ORDERS.values())
         self._spread, self.histograms = heading("", 1), Histograms()
         self.histograms.setToolTip("All ratings given by the training users of each branch")
         spread = column(self._spread, self.histograms, STRETCH, spacing=3)
@@ -62,10 +91,13 @@ class SummaryPage(Page):
             self.from_parent,
             self.of_split,
             column(self._why, self.reason, spacing=3),
+            self.top,
+            self.distinctive,
             spread,
             spacing=12,
         )
         parts.setStretch(parts.count() - 1, 1)
+        parts.setContentsMargins(0, 0, 4, 0)  # Clear of the scroll bar.
         body.setLayout(parts)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -73,8 +105,8 @@ class SummaryPage(Page):
         self.set_content(column(scroller))
 
     def fill(self, model: Model) -> None:
-        selection, probe = self.selection, self.selection.probe
-        tree, node, stats = selection.tree, selection.node, model.stats[selection.index]
+        selection, probe, index = self.selection, self.selection.probe, self.selection.index
+        tree, node, stats = selection.tree, selection.node, model.stats[index]
         self.who.setText(wording.who(tree.route(node), model.catalogue))
         self.who.setVisible(node != ROOT)
         trained = tree.users[node], tree.ratings[node], stats.train_rmse[node]
@@ -86,10 +118,12 @@ class SummaryPage(Page):
             for cell, value, decimals in zip(cells, values, (0, 0, 3), strict=True):
                 cell.setText(text.number(value, decimals))
             cells[-1].setEnabled(bool(enough[node]))
+        tested = stats.heldout_users[ROOT]
+        self.unreached.setText(wording.NOBODY_HELD_OUT if tested else NEEDS_HELDOUT)
         self.unreached.setVisible(not stats.heldout_users[node])
         leaf = tree.is_leaf(node)
         self._why.setText("Why it stops here" if leaf else f"Why this {selection.noun}")
-        self.reason.setText(wording.reason(model, selection.index, node))
+        self.reason.setText(wording.reason(model, index, node))
         self._spread.setText("How its users rate" if leaf else "How each branch rates")
         for widget in (self._spread, self.histograms):
             widget.setVisible(probe is not None)
@@ -97,19 +131,31 @@ class SummaryPage(Page):
         for verdict in (self.from_parent, self.of_split):
             verdict.word.clear()
             verdict.figures.setText("…")
-        if probe:
-            self.work(lambda monitor: report_on(probe, node, monitor), self._show)
-            return
-        users, ratings, rmse = held
-        known = Difference(users, ratings, stats.parent_rmse[node], rmse)
-        self.from_parent.show_difference(None if node == ROOT else known)
-        self.from_parent.word.clear()  # The interval, and so the verdict, needs the ratings.
-        self.of_split.hide()
+        self.top.heading.setText(f"Top {selection.nouns}")
+        self.distinctive.heading.setText(f"Most distinctive {selection.nouns}")
+        self.distinctive.setVisible(node != ROOT)
+        for shortlist in (self.top, self.distinctive):
+            shortlist.show_titles(())
+        if not probe:
+            users, ratings, rmse = held
+            known = Difference(int(users), int(ratings), stats.parent_rmse[node], rmse)
+            self.from_parent.show_difference(None if node == ROOT else known)
+            self.from_parent.word.clear()  # The interval, and so the verdict, needs the ratings.
+            self.of_split.hide()
 
-    def _show(self, report: NodeReport) -> None:
-        self.from_parent.show_difference(report.from_parent)
-        self.of_split.show_difference(report.of_split)
-        self.histograms.set_report(report)
+        def look(monitor: Monitor) -> tuple[list[Picks], NodeReport | None]:
+            lists = [picks_at(model, index, node, distinctive) for distinctive in (False, True)]
+            return lists, report_on(probe, node, monitor) if probe else None
+
+        self.work(look, lambda found: self._show(model, *found))
+
+    def _show(self, model: Model, lists: list[Picks], report: NodeReport | None) -> None:
+        for shortlist, picks in zip((self.top, self.distinctive), lists, strict=True):
+            shortlist.show_titles(list(map(model.catalogue.label, picks.items.tolist())))
+        if report:
+            self.from_parent.show_difference(report.from_parent)
+            self.of_split.show_difference(report.of_split)
+            self.histograms.set_report(report)
 
     def _figures(self) -> QGridLayout:
         grid = QGridLayout()

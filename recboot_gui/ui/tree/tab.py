@@ -1,13 +1,14 @@
 """The Tree tab: the drawing and the inspector side by side, and what they add to the menus."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, QTimer, Signal
-from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.errors import DataError
+from recboot_gui.progress import Monitor
 from recboot_gui.storage.tree_export import export_tree
 from recboot_gui.ui import dialogs, icons, images, theme
 from recboot_gui.ui.tree.browser import Browser
@@ -15,10 +16,10 @@ from recboot_gui.ui.tree.editing import EditActions, OutcomeNotice
 from recboot_gui.ui.tree.inspector import Inspector
 from recboot_gui.ui.tree.picture import save_scene
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.widgets import EmptyState, column
+from recboot_gui.ui.widgets import EmptyState, column, row
 from recboot_gui.ui.workspace import Workspace
 
-_MOST_FOR_INSPECTOR = 0.62  # Of the width, unless the splitter is dragged.
+_MOST_FOR_INSPECTOR = 0.65  # Of the width, unless the splitter is dragged.
 
 
 class TreeTab(QWidget):
@@ -33,7 +34,7 @@ class TreeTab(QWidget):
         self._path_unseen = False
         self.selection = Selection(workspace, self)
         self.notice = OutcomeNotice(self.selection)
-        self.browser = Browser(self.selection, self.notice)
+        self.browser = Browser(self.selection)
         self.edit_actions = EditActions(self.selection, self)
         self.inspector = Inspector(self.selection, self.edit_actions)
         self._width = self.inspector.wanted_width
@@ -45,7 +46,11 @@ class TreeTab(QWidget):
         self._splitter.setStretchFactor(0, 1)
         self._splitter.setSizes([self._width, self._width])
         self._content = QWidget()
-        self._content.setLayout(column(self._splitter, margin=theme.SPACING))
+        bar = row(self.browser.controls, self.inspector.section)
+        bar.setStretch(0, 1)
+        content = column(bar, self._splitter, self.notice, margin=theme.SPACING)
+        content.setStretch(1, 1)
+        self._content.setLayout(content)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._content)
@@ -80,6 +85,11 @@ class TreeTab(QWidget):
         if self._path_unseen:  # The canvas has its size only once the event loop has run.
             QTimer.singleShot(0, self, self._show_visitor)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Neither a smaller window nor last time's wide page may crowd out the drawing."""
+        if self.inspector.width() > max(self._fair_width(), self.width() // 2):
+            self._set_inspector_width()
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._refresh()
 
@@ -99,8 +109,10 @@ class TreeTab(QWidget):
         workspace, growing = self._workspace, self.browser.navigator.sapling is not None
         ready = workspace.model is not None and not growing
         self._stack.setCurrentWidget(self._content if ready or growing else self.empty)
-        self.inspector.setEnabled(ready)
-        self.inspector.setVisible(workspace.model is not None)
+        for part in (self.inspector, self.inspector.section):
+            part.setEnabled(ready)
+            part.setVisible(workspace.model is not None)
+        self.browser.controls.setVisible(workspace.model is not None)
         self.edit_actions.set_on_show(self.isVisible())
         for action in self.menu_actions["Export"]:
             action.setEnabled(ready)
@@ -120,9 +132,15 @@ class TreeTab(QWidget):
 
     def _share_width(self) -> None:
         if self._width != self.inspector.wanted_width:
-            self._width, whole = self.inspector.wanted_width, sum(self._splitter.sizes())
-            width = min(self._width, round(whole * _MOST_FOR_INSPECTOR))
-            self._splitter.setSizes([whole - width, width])
+            self._width = self.inspector.wanted_width
+            self._set_inspector_width()
+
+    def _fair_width(self) -> int:
+        return min(self._width, round(sum(self._splitter.sizes()) * _MOST_FOR_INSPECTOR))
+
+    def _set_inspector_width(self) -> None:
+        width = self._fair_width()
+        self._splitter.setSizes([sum(self._splitter.sizes()) - width, width])
 
     def _show_menu(self, where: QPoint) -> None:
         menu = QMenu(self)
@@ -153,20 +171,17 @@ class TreeTab(QWidget):
     def _export_picture(self) -> None:
         path = dialogs.pick_save_path(self, "Export the tree view", "tree.png", images.FILTERS)
         if path and (scene := self.browser.canvas.scene):
-            try:
-                save_scene(scene, path)
-            except DataError as error:
-                dialogs.show_error(self, "Could not export the tree", str(error))
-            else:
-                self._workspace.told.emit(f"Saved {path.name}.")
+            self._export(path, lambda monitor: save_scene(scene, path, monitor))
 
     def _export_graph(self) -> None:
         filters = "GraphML (*.graphml);;JSON (*.json)"
         path = dialogs.pick_save_path(self, "Export the tree", "tree.graphml", filters)
         model, index = self.selection.model, self.selection.index
         if path and model:
-            self._workspace.jobs.start(
-                "Exporting the tree",
-                lambda _: export_tree(model, index, path),
-                lambda _: self._workspace.told.emit(f"Saved {path.name}."),
-            )
+            self._export(path, lambda _: export_tree(model, index, path))
+
+    def _export(self, path: Path, write: Callable[[Monitor], None]) -> None:
+        told = self._workspace.told
+        self._workspace.jobs.start(
+            "Exporting the tree", write, lambda _: told.emit(f"Saved {path.name}.")
+        )

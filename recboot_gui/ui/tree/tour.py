@@ -77,7 +77,7 @@ def _repair_worst_split(tab: TreeTab, driver: Driver) -> None:
     driver.shot("tree-repaired")
     open_page(tab, driver, EDITS)
     driver.check(len(inspector.edits.table.shown_rows()) == 1, "the edit is listed")
-    workspace.undo()
+    driver.click(tab.notice.undo_button)
     driver.check(workspace.model is original, "undo brings back the same model")
     driver.wait_idle()
     driver.click(tab.notice.button)

@@ -12,6 +12,7 @@ from recboot_gui.ui.scatter import Scatter
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.selection import NEEDS_HELDOUT, NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import Segmented, column, search_box
 
 
@@ -26,7 +27,7 @@ class TracePage(Page):
         self.search = search_box("Find a held-out user")
         self.users = Table("Held-out users")
         self.view = Segmented("Show", ["Answers", "Ratings", "Chart"])
-        self.answers, self.ratings = Table("Answers"), Table("Scored ratings")
+        self.answers, self.ratings = TitleTable("Answers"), TitleTable("Scored ratings")
         self.scatter = Scatter("Predicted against true ratings", "True rating", "Predicted")
         views = QStackedWidget()
         for each in (self.answers, self.ratings, self.scatter):
@@ -50,7 +51,7 @@ class TracePage(Page):
             self.say(NEEDS_HELDOUT)
         else:
             self.say("Following the held-out users…")
-            self.work(lambda monitor: roster_of(probe, monitor), self._list)
+            self.work(lambda monitor: _with_ids(roster_of(probe, monitor)), self._list)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -59,12 +60,13 @@ class TracePage(Page):
     def hideEvent(self, event: QHideEvent) -> None:
         self.traced.emit(None)
 
-    def _list(self, roster: Roster) -> None:
+    def _list(self, found: tuple[Roster, Column]) -> None:
+        roster, ids = found
         self.say("")
         self._roster = roster
         self.users.set_columns(
             [
-                Column("User", roster.ids),
+                ids,
                 Column("Scored", roster.counts, tip="Ratings kept back from their answers"),
                 Column("RMSE", roster.rmse, tip="At the end of their path"),
                 Column(
@@ -107,3 +109,9 @@ class TracePage(Page):
     def _light(self) -> None:
         if self.trace and self.isVisible():
             self.traced.emit(dict(self.selection.tree.route(self.trace.nodes[-1])))
+
+
+def _with_ids(roster: Roster) -> tuple[Roster, Column]:
+    ids = Column("User", roster.ids)
+    ids.prepare()
+    return roster, ids

@@ -13,6 +13,19 @@ from recboot_gui.ui.tree.scene import Scene
 
 EVERYONE = "Everyone"
 NOBODY_HELD_OUT = "No held-out user reaches this node."
+ORDERS = {
+    "Top": "What the node's people are expected to like most. The default preset ranks by the "
+    "chance of a like, the paper preset by predicted rating.",
+    "Distinctive": "What the node's people are expected to like more than everyone does.",
+}
+MARKS = {
+    "edit": "Question chosen by hand",
+    "prune": "Pruned by hand",
+    "grow": "Grown by hand",
+    "pin": "Pinned for retraining",
+    "ban": "A ban applies to this tree",
+    "warning": "Harm beyond chance",
+}
 
 _VERBS = ("liked", "disliked", "haven't seen")
 _ENDS = {
@@ -59,6 +72,7 @@ def node_tip(scene: Scene, node: int) -> str:
         held = size(stats.heldout_users[node], stats.heldout_ratings[node])
         held = f"Held out: {held}, RMSE {text.number(stats.heldout_rmse[node])}"
         lines.append(held if stats.heldout_users[node] else NOBODY_HELD_OUT)
+    lines += [MARKS[name] for name in scene.marks.get(node, ())]
     return "\n".join(lines)
 
 
@@ -84,7 +98,10 @@ def reason(model: Model, index: int, node: int) -> str:
     gained = gain(float(tree.gain[node]))
     if not tree.is_leaf(node):
         unit = "in summed squared error" if settings.preset == "paper" else "per person"
-        if tree.path(node) in Plan(model.edits, index).forced:
+        here = Edit(Action.ASK, index, tree.route(node), int(tree.question[node]))
+        if here in model.edits:
+            how = "Chosen by hand"
+        elif tree.path(node) in Plan(model.edits, index).forced:
             how = "Held in place by an edit here or below"
         elif settings.preset == "paper" and settings.trees > 1:
             how = "Drawn at random, with odds that rise steeply with gain"
@@ -138,7 +155,7 @@ def finding(problem: Problem, tree: Tree, catalogue: Catalogue) -> str:
             asked = text.count(tree.users[tree.parent[node]], "user")
             return f"Only {problem.count} of {asked} gave this answer."
         share = text.percent(tree.users[node] / tree.users[ROOT])
-        return f"{share} of users end with {problem.count} of them in a row."
+        return f"{share} of users end by answering “haven't seen” {problem.count} times in a row."
     users = text.count(evidence.users, "held-out user")
     if problem.kind is Kind.OVERFIT:
         return f"The RMSE of its {users} exceeds the training RMSE by {change(evidence)}."

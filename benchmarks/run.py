@@ -1,0 +1,41 @@
+"""Measure RecBoot against its speed and memory targets, and print a Markdown table.
+
+The memory figures need Linux. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import importlib
+import os
+from pathlib import Path
+
+from measuring import Row, in_new_process
+
+import recboot_gui as rb
+
+SUITES = ("training", "comparison", "tree_tab", "kiosk", "window", "scale")
+
+
+def run_suite(name: str, path: Path) -> list[Row]:
+    suite = importlib.import_module(name)
+    if name == "training":  # It times the reading too.
+        return suite.run(path)
+    return suite.run(rb.read_ratings(path))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ml_1m", type=Path, help="MovieLens 1M, as a zip or a folder")
+    parser.add_argument("--only", nargs="+", choices=SUITES, default=SUITES)
+    given = parser.parse_args()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    print("| Work | Measured | Target |\n|---|---|---|")
+    missed = False
+    for name in given.only:
+        for what, measured, target, met in in_new_process(run_suite, name, given.ml_1m):
+            print(f"| {what} | {measured} | {target}{'' if met else ' (missed)'} |", flush=True)
+            missed |= not met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -207,6 +207,8 @@ def look_of(item_id: str, genres: Sequence[str]) -> Look:
     ] or [list(_LOOKS.values())[seed % len(_LOOKS)]]
     lead, second = looks[0], looks[:2][-1]
     bright = QColor(lead.bright)
+    if bright.saturationF() < 0.5:  # A change of hue hardly shows in grey.
+        bright = QColor(mix(lead.bright, second.bright, 0.45))
     hue = (bright.hueF() + Random(seed).uniform(-_HUE_SPREAD, _HUE_SPREAD)) % 1
     bright.setHsvF(hue, bright.saturationF(), bright.valueF())
     return replace(lead, deep=mix(lead.deep, second.deep, 0.3), bright=bright.name(), seed=seed)

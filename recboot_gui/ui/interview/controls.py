@@ -1,10 +1,10 @@
 """Controls large enough for a finger and a far wall. A tap never takes the keyboard's focus."""
 
-import math
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from recboot_gui.ui import icons, theme
@@ -33,7 +33,7 @@ class Pressable(Scaled):
     def __init__(self, parent: QWidget, on_press: Callable[[], object]) -> None:
         super().__init__(parent)
         self._on_press, self._down = on_press, False
-        self._pressed_at = -math.inf
+        self._shown_at = 0.0
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -51,14 +51,16 @@ class Pressable(Scaled):
         if self.isEnabled() and self.isVisible():
             self._on_press()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._shown_at = time.monotonic()
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._down = event.button() == Qt.MouseButton.LeftButton
-        self._pressed_at = event.timestamp()
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """A double tap that changed the screen must not press what appeared under the finger."""
-        if event.timestamp() - self._pressed_at <= QApplication.doubleClickInterval():
+        if 1000 * (time.monotonic() - self._shown_at) > QApplication.doubleClickInterval():
             self.mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

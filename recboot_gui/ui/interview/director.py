@@ -14,7 +14,7 @@ from recboot_gui.ui.interview.cards import Cards
 from recboot_gui.ui.interview.posters import Posters
 from recboot_gui.ui.workspace import Workspace
 
-_FAVOURITES = 30
+_FAVOURITES = 60
 _NO_POSTERS = "the poster folder cannot be read"
 
 
@@ -48,6 +48,7 @@ class Director(QObject):
         self.workspace, self.kiosk = workspace, kiosk
         self.place = Place.WAITING
         self.picked = 0  # The item that Place.PICK is about.
+        self.remark = ""  # Confirms the last step, until the next.
         # Footnotes of the welcome screen. Visitors read them too, so they name no path.
         self.notice = ""
         self.troubles: set[str] = set()
@@ -69,8 +70,8 @@ class Director(QObject):
         present = self.has_visitor and (self.kiosk or self.visit.answers)
         return self.visit.answers if present else None
 
-    def go(self, place: Place) -> None:
-        self.place = place
+    def go(self, place: Place, remark: str = "") -> None:
+        self.place, self.remark = place, remark
         self.changed.emit()
 
     def resume(self) -> None:
@@ -85,6 +86,11 @@ class Director(QObject):
     def answer(self, items: Sequence[int], answer: Answer) -> None:
         self.visit.answer(items, answer)
         self.go(Place.ANSWERS if self.place is Place.ANSWERS else self._main_place())
+        self.moved.emit()
+
+    def add_favourite(self, item: int) -> None:
+        self.visit.answer([item], Answer.LIKE)
+        self.go(self._main_place(), f"Added {self.wording.title(item)}")
         self.moved.emit()
 
     def open_pick(self, item: int) -> None:

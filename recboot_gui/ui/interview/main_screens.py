@@ -56,6 +56,11 @@ class _ListScreen(Screen):
             self.slider.nudge(_NUDGES[key])
         return key in _NUDGES or super().press_key(key)
 
+    def _draw_remark(self, canvas: Canvas, box: QRectF) -> None:
+        room, c = QRectF(box), theme.colours()
+        icons.paint(canvas, "like", cut(room, "left", 34, 10), c.like)
+        canvas.write(self.director.remark, room, Style(25, True, smallest=16), c.like)
+
     def _set_distinctiveness(self, value: float) -> None:
         self.director.act(lambda visit: visit.set_distinctiveness(value))
 
@@ -109,7 +114,10 @@ class QuestionScreen(_ListScreen):
     def draw(self, canvas: Canvas) -> None:
         c, visit = theme.colours(), self.director.visit
         heading = "For you" if visit.answers else "Before you answer"
-        canvas.write(heading, self._heading_box, Style(32, True, smallest=22), c.text)
+        if self.director.remark:
+            self._draw_remark(canvas, self._heading_box)
+        else:
+            canvas.write(heading, self._heading_box, Style(32, True, smallest=22), c.text)
         room, planned = QRectF(self._progress_box), visit.planned
         # The paper's trees may stop early.
         total = planned if visit.model.follow_up else f"up to {planned}"
@@ -176,7 +184,9 @@ class ResultScreen(_ListScreen):
         count, hint = len(self.picks.tiles), QRectF(self._hint_box)
         heading = f"Your top {count}" if count > 1 else "For you"
         canvas.write(heading, self._heading_box, HEADING, c.text)
-        if count:
+        if self.director.remark:
+            self._draw_remark(canvas, hint)
+        elif count:
             icons.paint(canvas, "seen", cut(hint, "left", 34, 10), "accent")
             canvas.write(f"Already {verb} one? Tap it.", hint, Style(25, smallest=18), c.text)
 

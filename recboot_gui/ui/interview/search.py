@@ -24,7 +24,7 @@ class Match(Pressable):
     item = 0
 
     def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(parent, lambda: director.answer([self.item], Answer.LIKE))
+        super().__init__(parent, lambda: director.add_favourite(self.item))
         self._director = director
         self.hide()
 

@@ -1,6 +1,8 @@
 """The screens with nobody in front of them: the welcome, and the wait for a model."""
 
 import math
+from collections import defaultdict
+from itertools import zip_longest
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QRadialGradient, QShowEvent
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.ui import theme
 from recboot_gui.ui.colours import translucent
+from recboot_gui.ui.interview.art import look_of
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut
 from recboot_gui.ui.interview.controls import Button
 from recboot_gui.ui.interview.director import Director
@@ -20,6 +23,7 @@ _CORNER = 110  # The side of the square that the presenter holds to leave.
 _REST_MILLISECONDS = 3500
 _TURN_MILLISECONDS = 900
 _CARD = QRectF(-118, -165, 236, 330)
+_FAN_LENGTH = 20
 _FAN_RADIUS = 1900
 _FAN_DEGREES = 7.9
 
@@ -51,6 +55,15 @@ class WelcomeScreen(Screen):
         self._rest = QTimer(self, interval=_REST_MILLISECONDS + _TURN_MILLISECONDS)
         self._rest.timeout.connect(self._begin_turn)
         self._passed = 0
+        self._fan: list[int] = []
+
+    def refresh(self) -> None:
+        """Deal the genres in turn: the best-loved titles are often all of one colour."""
+        catalogue, piles = self.director.wording.catalogue, defaultdict(list)
+        for item in self.director.showcase.favourites:
+            piles[look_of(catalogue.ids[item], catalogue.genres[item]).motif].append(item)
+        dealt = [item for turn in zip_longest(*piles.values()) for item in turn if item is not None]
+        self._fan = dealt[:_FAN_LENGTH]
 
     def press_key(self, key: int) -> bool:
         begins = key not in (Qt.Key.Key_Escape, Qt.Key.Key_Home, Qt.Key.Key_F11)
@@ -77,7 +90,9 @@ class WelcomeScreen(Screen):
         footnote = cut(self.box, "bottom", 52).adjusted(32, 0, -32, 0)
         trouble = " and ".join(sorted(director.troubles))
         words = f"For the presenter: {trouble}." if trouble else director.notice
-        canvas.write(words, footnote, Style(22, smallest=16), c.warning if trouble else c.muted, MIDDLE)
+        canvas.write(
+            words, footnote, Style(22, smallest=16), c.warning if trouble else c.muted, MIDDLE
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if QRectF(0, 0, _CORNER, _CORNER).contains(event.position() / self.unit):
@@ -106,8 +121,7 @@ class WelcomeScreen(Screen):
         return title, invitation, room, cut(room, "bottom", 124)
 
     def _draw_fan(self, canvas: Canvas, centre: QPointF) -> None:
-        favourites = self.director.showcase.favourites
-        if not favourites:
+        if not self._fan:
             return
         zoom = 1.45 if self.upright else 1.0
         reach = min(4.0, math.ceil(self.box.width() / zoom / 520))
@@ -120,7 +134,7 @@ class WelcomeScreen(Screen):
             canvas.rotate(offset * _FAN_DEGREES)
             canvas.translate(0, -_FAN_RADIUS)
             canvas.setOpacity(min(1, reach - abs(offset)))
-            self.director.cards.paint(canvas, _CARD, favourites[index % len(favourites)], 20)
+            self.director.cards.paint(canvas, _CARD, self._fan[index % len(self._fan)], 20)
             canvas.restore()
 
     def _begin_turn(self) -> None:

@@ -1,0 +1,71 @@
+import csv
+from dataclasses import replace
+
+import pytest
+
+from recboot_gui.data.ratings import Answer
+from recboot_gui.errors import DataError
+from recboot_gui.kiosk.answer_log import HEADER, AnswerLog
+from recboot_gui.kiosk.visit import Visit
+from recboot_gui.kiosk_settings import KioskSettings
+from recboot_gui.storage.spreadsheet import table_text
+
+
+@pytest.fixture
+def visit(project):
+    """One asked answer and one volunteered, about titles that a spreadsheet would compute."""
+    catalogue = replace(project.model.catalogue, titles=('=1+1, "卧虎"',) * 60)
+    visit = Visit(replace(project.model, catalogue=catalogue), KioskSettings())
+    visit.answer(visit.waiting, Answer.DISLIKE)
+    visit.answer([min({0, 1, 2} - {*visit.answers, *visit.batch})], Answer.LIKE)
+    return visit
+
+
+def save(path, visit):
+    log = AnswerLog(path, table_text)
+    log.add(visit)
+    log.flush()
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_visits_are_appended_under_one_header_with_titles_as_text(tmp_path, visit):
+    path = tmp_path / "log.csv"
+    save(path, visit)
+    path.write_bytes(path.read_bytes().rstrip())  # As some editors save it.
+    save(path, visit)
+    saved = rows(path)
+    assert tuple(saved[0]) == HEADER
+    told = [(row["order"], row["answer"], row["asked"], row["finished"]) for row in saved]
+    assert told == [("1", "dislike", "yes", "no"), ("2", "like", "no", "no")] * 2
+    assert [row["item"] for row in saved[:2]] == [f"i{item}" for item in visit.answers]
+    assert saved[0]["visit"] == saved[1]["visit"] != saved[2]["visit"]
+    assert all(row["title"].startswith('\'=1+1, "卧虎"') for row in saved)
+
+
+def test_a_visit_without_answers_writes_nothing(tmp_path, project):
+    save(tmp_path / "log.csv", Visit(project.model, KioskSettings()))
+    assert not list(tmp_path.iterdir())
+
+
+def test_what_cannot_be_written_waits(tmp_path, visit):
+    path = tmp_path / "unplugged" / "log.csv"
+    log = AnswerLog(path, table_text)
+    log.add(visit)
+    with pytest.raises(DataError, match="does not exist"):
+        log.flush()
+    path.parent.mkdir()
+    log.flush()
+    log.flush()
+    assert len(rows(path)) == 2
+
+
+def test_another_file_is_left_alone(tmp_path, visit):
+    path = tmp_path / "ratings.csv"
+    path.write_text("user,item,rating\n")
+    with pytest.raises(DataError, match="not an answer log"):
+        save(path, visit)
+    assert path.read_text() == "user,item,rating\n"

@@ -1,19 +1,39 @@
 """Fixed lists: the same questions, in the same order, for everyone."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import entr
 
 from recboot_gui.arrays import Floats, Ints
 from recboot_gui.data.item_stats import ItemStats
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.prediction.answer_model import AnswerModel
+from recboot_gui.prediction.node_means import item_means
 from recboot_gui.settings import Settings
 from recboot_gui.trees.follow_up import FollowUp
 
 _UNRATED_WEIGHT = 0.5
 _TIE_DIGITS = 12  # Scores that differ only by rounding are tied.
+
+
+@dataclass(frozen=True, eq=False)
+class PlainForecast:
+    """The `none` baseline: damped item means and the most-liked list, without any model."""
+
+    means: Floats
+    likes: Ints
+
+    @classmethod
+    def of(cls, training: Ratings, stats: ItemStats, settings: Settings) -> "PlainForecast":
+        return cls(item_means(training, settings.root_smoothing)[1], stats.likes)
+
+    def ratings(self, items: Ints) -> Floats:
+        return self.means[None, items]
+
+    def ranking(self) -> Floats:
+        return self.likes[None].astype(np.float32)
 
 
 def _entropy0(stats: ItemStats, users: int) -> Floats:

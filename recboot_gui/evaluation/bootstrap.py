@@ -62,12 +62,6 @@ class Tally:
         above[row], below[row] = _items_listed(scores.lists, draws, monitor), len(popularity)
         return cls(above, below)
 
-    @classmethod
-    def in_a_row(cls, tallies: Sequence["Tally"]) -> "Tally":
-        """Return one tally whose steps are those of all the given ones."""
-        above, below = ([getattr(each, side) for each in tallies] for side in ("above", "below"))
-        return cls(np.concatenate(above, axis=1), np.concatenate(below, axis=1))
-
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.above + other.above, self.below + other.below)
 

@@ -15,7 +15,7 @@ from recboot_gui.data.split import HeldOut
 from recboot_gui.evaluation.bootstrap import Resamples, Tally
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.groups import activity_starts, group_sums
-from recboot_gui.evaluation.lab import Lab, Outcome
+from recboot_gui.evaluation.lab import Groundwork, Lab, Outcome
 from recboot_gui.evaluation.options import MOST_QUESTIONS, Options
 from recboot_gui.evaluation.plan import (
     Plan,
@@ -34,12 +34,12 @@ if TYPE_CHECKING:
     from recboot_gui.project import Project
 
 _STEPS = range(MOST_QUESTIONS + 1)
-_FITTING_SHARE = 0.1  # Of a split's progress.
+_FITTING_SHARE = 0.2  # Of a split's progress.
 
 
 @dataclass(eq=False)
 class Record:
-    """One strategy's trials so far: one per split, or one per size of a sweep."""
+    """One strategy's trials so far, one per split."""
 
     strategy: Strategy
     tallies: list[Tally] = field(default_factory=list)
@@ -55,17 +55,17 @@ class Record:
         self.from_trees += scores.from_trees.tolist()
 
     def pooled(self) -> Curve:
-        shown, seconds = np.mean(self.shown, axis=0), np.full(len(_STEPS), np.mean(self.seconds))
-        trees_end = sorted(self.from_trees)[len(self.from_trees) // 2]
-        return replace(self._curve(reduce(add, self.tallies), shown, seconds), trees_end=trees_end)
-
-    def in_a_row(self) -> Curve:
-        tally = Tally.in_a_row(self.tallies)
-        return self._curve(tally, np.concatenate(self.shown), np.array(self.seconds))
-
-    def _curve(self, tally: Tally, shown: Floats, seconds: Floats) -> Curve:
-        own = self.strategy
-        return Curve(own.name, own.label, own.about, own.kind, *Curve.packed(tally), shown, seconds)
+        own, shown = self.strategy, np.mean(self.shown, axis=0)
+        return Curve(
+            own.name,
+            own.label,
+            own.about,
+            own.kind,
+            *Curve.packed(reduce(add, self.tallies)),
+            shown=shown,
+            seconds=np.full(len(shown), np.mean(self.seconds)),
+            trees_end=sorted(self.from_trees)[len(self.from_trees) // 2],
+        )
 
 
 def compare(
@@ -93,13 +93,15 @@ def compare(
         for repeat, panel in enumerate(panels):
             part = monitor.part(repeat / len(panels), (repeat + 1) / len(panels))
             data, draws = repeated(project.data, repeat), resamples.draws(panel)
-            lab = Lab(data, panel, options.k, workers, part.part(0, _FITTING_SHARE))
+            base = Groundwork.fit(data.training, workers, part.part(0, _FITTING_SHARE))
+            lab = Lab(data, base, panel, options.k, workers)
+            result = replace(result, groundwork=result.groundwork or base)
             part = part.part(_FITTING_SHARE, 1)
             for index, (entrant, record) in enumerate(zip(plan.entrants, records, strict=True)):
                 own = part.part(index / len(records), (index + 1) / len(records))
                 outcome = lab.run(entrant.strategy, _STEPS, own, None if repeat else entrant.model)
-                record.add(outcome, lab.stats.popularity, draws, monitor)
-                grouped = group_sums(outcome.scores, lab.answer_model.root, result.activity_starts)
+                record.add(outcome, base.stats.popularity, draws, monitor)
+                grouped = group_sums(outcome.scores, base.plain.means, result.activity_starts)
                 sums[index] = sums.get(index, 0) + grouped
                 if not repeat:
                     curves = (*result.curves, record.pooled())

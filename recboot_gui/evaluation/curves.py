@@ -1,6 +1,6 @@
 """One strategy's metrics along an axis, with their uncertainty."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -53,6 +53,21 @@ class Curve:
         units = np.abs(deviations).max(axis=2)
         scaled = deviations / np.where(units > 0, units, 1)[:, :, None]
         return values, units, scaled.astype(np.float16)
+
+    def only(self, point: int) -> "Curve":
+        at = [point]
+        tables = {name: getattr(self, name)[:, at] for name in ("values", "units", "deviations")}
+        return replace(self, **tables, shown=self.shown[at], seconds=self.seconds[at])
+
+    def followed_by(self, other: "Curve") -> "Curve":
+        return replace(
+            self,
+            values=np.hstack((self.values, other.values)),
+            units=np.hstack((self.units, other.units)),
+            deviations=np.hstack((self.deviations, other.deviations)),
+            shown=np.hstack((self.shown, other.shown)),
+            seconds=np.hstack((self.seconds, other.seconds)),
+        )
 
     def value(self, metric: Metric) -> Floats:
         return self.seconds if metric is TRAINING_TIME else self.values[SCORED.index(metric)]

@@ -38,7 +38,7 @@ class GroupErrors:
     share_of_users: Floats
     share_of_ratings: Floats
     rmse: Floats
-    change: Floats  # From asking nothing, on the same ratings.
+    change: Floats  # From the item means (`none`), on the same ratings.
 
     @classmethod
     def of(cls, sums: Floats, grouping: Grouping, questions: int) -> "GroupErrors":

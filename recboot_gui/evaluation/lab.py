@@ -1,20 +1,22 @@
 """Trains strategies on one set of training users, and tries them on held-out ones."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recboot_gui.data.item_stats import item_stats
+from recboot_gui.data.item_stats import ItemStats, item_stats
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import HeldOut, SplitRatings
-from recboot_gui.evaluation.baselines import greedy_list, scored_list
+from recboot_gui.evaluation.baselines import PlainForecast, greedy_list, scored_list
 from recboot_gui.evaluation.ceiling import informed_forecasts
 from recboot_gui.evaluation.scoring import Predictions, UserScores
 from recboot_gui.evaluation.sittings import Sitting, adaptive_sittings, fixed_sittings
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind, Strategy
 from recboot_gui.model import Model
 from recboot_gui.parallel import Workers
+from recboot_gui.prediction.answer_model import AnswerModel
 from recboot_gui.prediction.blend import Blend
 from recboot_gui.prediction.calibration import fit_calibrated
 from recboot_gui.prediction.predictor import Predictor
@@ -31,32 +33,49 @@ class Outcome:
     seconds: float  # What training this strategy alone would take.
 
 
+@dataclass(frozen=True, eq=False)
+class Groundwork:
+    """Fitted once, it serves the default trees, the fixed lists and the ceiling."""
+
+    answer_model: AnswerModel
+    stats: ItemStats
+    plain: PlainForecast
+    fit_seconds: float  # Of the answer model.
+    stats_seconds: float  # Of the other two.
+
+    @classmethod
+    def fit(cls, training: Ratings, workers: Workers, monitor: Monitor) -> "Groundwork":
+        began = time.perf_counter()
+        answer_model = fit_calibrated(training, Settings(), workers, monitor.part(0, 0.9))
+        fitted = time.perf_counter()
+        stats = item_stats(training, monitor.part(0.9, 1))
+        plain = PlainForecast.of(training, stats, Settings())
+        return cls(answer_model, stats, plain, fitted - began, time.perf_counter() - fitted)
+
+
 class Lab:
-    """One answer model, fitted once, serves the default trees, the fixed lists and the ceiling."""
+    """`base` must have been fitted to the training users of `data`."""
 
     def __init__(
-        self, data: SplitRatings, users: HeldOut, k: int, workers: Workers, monitor: Monitor
+        self, data: SplitRatings, base: Groundwork, users: HeldOut, k: int, workers: Workers
     ) -> None:
         self._data, self._users, self._k, self._workers = data, users, k, workers
-        self._settings = Settings()
+        self.base, self._settings = base, Settings()
         self._models: dict[Settings, Model] = {}
-        training = data.training
-        began = time.perf_counter()
-        self.answer_model = fit_calibrated(training, self._settings, workers, monitor.part(0, 0.9))
-        fitted = time.perf_counter()
-        self.stats = item_stats(training, monitor.part(0.9, 1))
-        self._fit_seconds, self._stats_seconds = fitted - began, time.perf_counter() - fitted
 
     def run(
         self, strategy: Strategy, steps: Sequence[int], monitor: Monitor, model: Model | None = None
     ) -> Outcome:
         """Score `model` if given, which must have been trained without the scored users."""
         known, most = self._users.known, max(steps)
-        predictor: Predictor = self.answer_model
+        predictor: Predictor = self.base.answer_model
         if strategy.kind is Kind.CEILING:
             return Outcome(
-                self._fill(strategy, steps, self._informed(), monitor), self._fit_seconds
+                self._fill(strategy, steps, self._informed(), monitor), self.base.fit_seconds
             )
+        if strategy.name == NO_QUESTIONS:
+            everyone = [(Sitting(np.arange(known.n_users), ()), self.base.plain)]
+            return Outcome(self._fill(strategy, steps, everyone, monitor), self.base.stats_seconds)
         if strategy.settings is None:
             questions, seconds = self._fixed_list(strategy.name, most)
             sittings = fixed_sittings(questions, known)
@@ -64,7 +83,7 @@ class Lab:
             model = model or self._model(strategy.settings, monitor.part(0, _TRAINING_SHARE))
             monitor = monitor.part(_TRAINING_SHARE, 1)
             sittings = adaptive_sittings(model, known, most)
-            seconds = model.training_seconds + strategy.borrows_answer_model * self._fit_seconds
+            seconds = model.training_seconds + strategy.borrows_answer_model * self.base.fit_seconds
             if not strategy.borrows_answer_model:
                 predictor = model.predictor
         forecasts = ((each, predictor.forecast(each.route, steps)) for each in sittings)
@@ -74,7 +93,7 @@ class Lab:
         self,
         strategy: Strategy,
         steps: Sequence[int],
-        sittings: Iterator[tuple[Sitting, Predictions]],
+        sittings: Iterable[tuple[Sitting, Predictions]],
         monitor: Monitor,
     ) -> UserScores:
         scores = UserScores(self._users, steps, self._k)
@@ -82,18 +101,16 @@ class Lab:
 
     def _informed(self) -> Iterator[tuple[Sitting, Predictions]]:
         known = self._users.known
-        forecasts = informed_forecasts(self.answer_model, known, self._settings, self._workers)
+        forecasts = informed_forecasts(self.base.answer_model, known, self._settings, self._workers)
         return ((Sitting(np.array([user]), ()), each) for user, each in enumerate(forecasts))
 
     def _fixed_list(self, name: str, count: int) -> tuple[list[int], float]:
-        began, seconds = time.perf_counter(), self._fit_seconds
-        if name == NO_QUESTIONS:
-            questions = []
-        elif name == "greedy":
-            questions = greedy_list(self.answer_model, self._settings, count)
+        began, seconds = time.perf_counter(), self.base.fit_seconds
+        if name == "greedy":
+            questions = greedy_list(self.base.answer_model, self._settings, count)
         else:
-            questions = scored_list(name, self.stats, self._data.training.n_users, count)
-            seconds += self._stats_seconds
+            questions = scored_list(name, self.base.stats, self._data.training.n_users, count)
+            seconds += self.base.stats_seconds
         return questions, seconds + time.perf_counter() - began
 
     def _model(self, settings: Settings, monitor: Monitor) -> Model:
@@ -110,5 +127,7 @@ class Lab:
         quiet = replace(monitor, on_partial=None)  # Nobody here draws the growing tree.
         if replace(settings, trees=self._settings.trees) != self._settings:
             return train_model(self._data, settings, monitor=quiet)
-        model = train_model(self._data, settings, monitor=quiet, answer_model=self.answer_model)
-        return replace(model, training_seconds=model.training_seconds + self._fit_seconds)
+        model = train_model(
+            self._data, settings, monitor=quiet, answer_model=self.base.answer_model
+        )
+        return replace(model, training_seconds=model.training_seconds + self.base.fit_seconds)

@@ -16,9 +16,10 @@ _ALSO = (metrics.COVERAGE, metrics.POPULARITY, metrics.ANSWERED, metrics.TRAININ
 def report(comparison: Comparison, steps: Sequence[int], reference: str = "") -> str:
     judged = [each for each in (RMSE, NDCG) if judged_by(comparison, each) is each]
     notes = [comparison.scope, *comparison.notes]
+    notes.append(comparison.head_start(RMSE))
     if NDCG not in judged:
         notes.append(comparison.why_undefined(NDCG))
-    parts = ["\n".join(notes)]
+    parts = ["\n".join(filter(None, notes))]
     for questions in steps:
         parts.append(f"Questions shown: {questions}. * marks a difference beyond noise.")
         parts.append(_table(comparison, judged, questions, comparison.reference(reference)))

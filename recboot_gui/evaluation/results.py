@@ -20,6 +20,7 @@ from recboot_gui.evaluation.plan import data_key
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 
 if TYPE_CHECKING:
+    from recboot_gui.evaluation.lab import Groundwork
     from recboot_gui.project import Project
 
 Value = TypeVar("Value")
@@ -52,6 +53,7 @@ class Comparison:
     models: tuple[tuple[int, str], ...]  # The place and fingerprint of each project model scored.
     current: str  # The fingerprint of the model that was current; empty without one.
     sweeps: Mapping[str, Sweep] = field(default_factory=dict)
+    groundwork: Groundwork | None = None  # The first split's. It spares sweeps a fit; never saved.
 
     def curve(self, name: str) -> Curve | None:
         return next((each for each in self.curves if each.name == name), None)
@@ -67,6 +69,18 @@ class Comparison:
         part = "their latest" if self.options.scoring == "latest" else "a random"
         splits = f" over {self.splits} splits" * (self.splits > 1)
         return f"Scored on {self.users:,} {who}{splits} ({part} quarter of ratings)."
+
+    def head_start(self, metric: Metric) -> str:
+        """Say how far the answer model is from `none` before any question, if it is."""
+        none = self.curve(NO_QUESTIONS)
+        lists = [each for each in self.curves if each.kind is Kind.FIXED and each is not none]
+        if metric.better >= 0 or not none or not lists:
+            return ""
+        gap = metric.shown(lists[0].value(metric)[0] - none.value(metric)[0], signed=True)
+        return (
+            f"At 0 questions the answer model's {metric.title} already differs from none by {gap}: "
+            "it corrects item means for who rated them."
+        )
 
     def why_undefined(self, metric: Metric) -> str:
         """Explain a metric that has no value where it was asked for."""

@@ -40,8 +40,8 @@ def fixed_sittings(questions: Sequence[int], known: Ratings) -> Iterator[Sitting
 def adaptive_sittings(model: Model, known: Ratings, most: int) -> Iterator[Sitting]:
     """Hold the model's real interview, once for each distinct run of answers."""
     conversation = Conversation(model)
-    if model.follow_up:
-        conversation.extend(most)
+    if model.follow_up and conversation.planned < most:
+        conversation.extend(most - conversation.planned)
 
     def carry_on(users: Ints, shown: int) -> Iterator[Sitting]:
         if shown == most or not conversation.page:

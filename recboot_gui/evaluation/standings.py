@@ -14,6 +14,7 @@ from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 Figures = tuple[float, float, float]  # A value, and the ends of its interval.
 
 _HANDFUL = 6
+_BEST = "the best fixed list"
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,44 +87,46 @@ def verdict(comparison: Comparison, metric: Metric, questions: int, subject: str
     call = _call(difference, metric, questions)
     value, low, high = (metric.shown(each, signed=True) for each in _at(difference, questions))
     label = metric.label(comparison.options.k)
+    own, theirs = (metric.shown(each.value(metric)[questions]) for each in (curve, rival))
     detail = (
-        f"{label} after {questions} each is {metric.shown(curve.value(metric)[questions])} for "
-        f"{curve.label} and {metric.shown(rival.value(metric)[questions])} for {rival.label}, "
+        f"{curve.label} scores {own} and {rival.label} {theirs}, "
         f"a difference of {value} (95% interval {low} to {high})."
     )
-    sign = {"better": 1, "worse": -1}.get(call, 0)
-    opening = {1: f"{curve.label} wins", -1: f"{curve.label} loses", 0: "Too close to call"}[sign]
     claim = _claim(curve, rival, fixed_lists(comparison), metric, questions)
-    return Verdict(f"{opening} on {label}: {claim}.", detail, sign)
+    these = "1 adaptive question" if questions == 1 else f"{questions} adaptive questions"
+    if call == "better":
+        return Verdict(f"{curve.label} wins on {label}: {these} {claim}.", detail, 1)
+    if call == "worse":
+        return Verdict(f"{curve.label} loses on {label}: {these} {claim}.", detail, -1)
+    are = "is" if questions == 1 else "are"
+    return Verdict(
+        f"No clear winner on {label}: {these} {are} within noise of {_BEST} ({rival.label}).",
+        f"{detail} At face value, {these} {claim}.",
+    )
 
 
 def _claim(curve: Curve, rival: Curve, lists: list[Curve], metric: Metric, asked: int) -> str:
-    """Say how many fixed questions it takes to do as well."""
+    """Say how many fixed questions it takes to do as well, in words that follow the subject."""
 
     def lead(fixed: Curve) -> Floats:
         margins: Floats = metric.better * (fixed.value(metric) - curve.value(metric)[asked])
         return margins
 
-    def these(verb: str, for_one: str) -> str:
-        return (
-            f"1 adaptive question {for_one}" if asked == 1 else f"{asked} adaptive questions {verb}"
-        )
-
+    beat, match, do, are = (
+        ("beats", "matches", "does", "is") if asked == 1 else ("beat", "match", "do", "are")
+    )
     if lead(rival)[asked] < 0:  # Whichever list catches up first sets the figure.
         later = np.array([lead(each)[asked:] for each in lists])
         if later.max() < 0:
-            return f"{these('beat', 'beats')} all {MOST_QUESTIONS} of the best fixed list"
+            return f"{beat} all {MOST_QUESTIONS} of {_BEST}"
         more = int((later >= 0).any(axis=0).argmax())
-        first = lists[later[:, more].argmax()].label
-        return f"{these('match', 'matches')} {asked + more} of the best fixed list ({first})"
+        return f"{match} {asked + more} of {_BEST} ({lists[later[:, more].argmax()].label})"
     behind = np.flatnonzero(lead(rival)[:asked] < 0)
     if not len(behind):
-        return f"{these('do', 'does')} no better than asking nothing"
+        return f"{do} no better than the answer model with no questions"
     needed = int(behind[-1]) + 1
-    fixed = f"{needed} of the best fixed list ({rival.label})"
-    if needed < asked:
-        return f"{these('match', 'matches')} only {fixed}"
-    return f"{these('do', 'does')} no better than {fixed}"
+    fixed = f"{needed} of {_BEST} ({rival.label})"
+    return f"{are} worth only {fixed}" if needed < asked else f"{do} no better than {fixed}"
 
 
 def _call(difference: Estimate, metric: Metric, questions: int) -> str:

@@ -59,7 +59,7 @@ _ALL = (
         settings=_PAPER,
         borrows_answer_model=True,
     ),
-    _fixed("none", "No questions: item means, and the most-liked list."),
+    _fixed("none", "No questions and no model: plain item means, and the most-liked list."),
     _fixed("random", "Items in a shuffled order."),
     _fixed("popularity", "The most-rated items."),
     _fixed("entropy", "The items whose raters disagree most, however few they are."),

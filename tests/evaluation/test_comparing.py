@@ -18,7 +18,8 @@ from recboot_gui.evaluation.metrics import NDCG, RMSE
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.report import report
 from recboot_gui.evaluation.results import Comparison
-from recboot_gui.evaluation.sweeps import sweep_data, sweep_trees
+from recboot_gui.evaluation.sweeps import SWEEPS, sweep_trees
+from recboot_gui.prediction.node_means import item_means
 from recboot_gui.progress import SILENT, Cancelled, Monitor
 from recboot_gui.project import Project
 from recboot_gui.settings import Settings, Split
@@ -58,7 +59,8 @@ def test_a_current_model_with_the_usual_settings_is_listed_once(project):
 
 def test_latest_scores_each_users_newest_ratings(project):
     (curve,) = compare(project, ["none"], Options(scoring="latest")).curves
-    errors = to_dense(project.data.held_out(latest=True).scored) - project.model.predictor.root
+    means = item_means(project.data.training, 5)[1]
+    errors = to_dense(project.data.held_out(latest=True).scored) - means
     assert curve.value(RMSE)[0] == pytest.approx(np.sqrt(np.nanmean(errors**2)))
 
 
@@ -114,8 +116,9 @@ def test_results_go_stale_with_the_data_or_the_models(project):
 
 @pytest.fixture(scope="module")
 def swept(project, comparison):
-    sweeps = {"trees": sweep_trees, "data": sweep_data}
-    done = {name: sweep(project.data, comparison, SILENT) for name, sweep in sweeps.items()}
+    """Swept with nothing to reuse, so every point is trained and scored afresh."""
+    bare = replace(comparison, curves=(), groundwork=None)
+    done = {name: sweep(project.data, bare, SILENT) for name, sweep in SWEEPS.items()}
     return replace(comparison, sweeps=done)
 
 
@@ -126,8 +129,29 @@ def test_sweeps_pass_through_the_comparisons_own_figures(swept):
         for curve in sweep.curves:
             expected = swept.curve(curve.name).value(RMSE)[questions]
             assert curve.value(RMSE)[3] == pytest.approx(expected, rel=1e-5)
-    assert trees.curves[0].shown.tolist() == [6, 12, 18, 30, 60]
+    assert trees.curves[0].shown.tolist() == [6, 12, 18, 30]
     assert data.curves[0].value(RMSE)[0] > data.curves[0].value(RMSE)[-1]
+
+
+@pytest.mark.parametrize("name", SWEEPS)
+def test_reusing_the_comparisons_points_changes_no_sweep(project, comparison, swept, name):
+    reused = SWEEPS[name](project.data, comparison, SILENT)
+    for quick, fresh in zip(reused.curves, swept.sweeps[name].curves, strict=True):
+        assert (quick.name, quick.label) == (fresh.name, fresh.label)
+        assert quick.estimate(RMSE).low == pytest.approx(fresh.estimate(RMSE).low, rel=1e-5)
+
+
+def test_a_second_sweep_of_trees_adds_the_largest_ensemble(project, swept):
+    more = sweep_trees(project.data, swept, SILENT)
+    assert more.sizes == (1, 2, 3, 5, 10)
+    assert more.curves[-1].shown.tolist() == [6, 12, 18, 30, 60]
+    assert np.array_equal(more.curves[0].values[:, :4], swept.sweeps["trees"].curves[0].values)
+
+
+def test_the_answer_models_head_start_is_stated(comparison):
+    gap = comparison.curve("default-1").value(RMSE)[0] - comparison.curve("none").value(RMSE)[0]
+    assert f"differs from none by {gap:+z.4f}" in report(comparison, [6])
+    assert comparison.head_start(NDCG) == ""
 
 
 def test_a_saved_comparison_reads_the_same(project, swept):

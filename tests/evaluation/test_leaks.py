@@ -9,13 +9,14 @@ from factories import fan_ratings, from_dense, to_dense
 from recboot_gui.data.split import HeldOut, Role, SplitRatings
 from recboot_gui.errors import SettingError
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.lab import Groundwork, Lab
 from recboot_gui.evaluation.metrics import RMSE
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import make_plan
 from recboot_gui.evaluation.scoring import UserScores
 from recboot_gui.evaluation.strategies import STRATEGIES
 from recboot_gui.parallel import Workers
+from recboot_gui.prediction.node_means import item_means
 from recboot_gui.progress import SILENT
 from recboot_gui.project import Project
 from recboot_gui.settings import Settings, Split
@@ -36,7 +37,7 @@ def transcript(data, users):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(UserScores, "fill", listening)
-        lab = Lab(data, users, 10, Workers(), SILENT)
+        lab = Lab(data, Groundwork.fit(data.training, Workers(), SILENT), users, 10, Workers())
         for strategy in STRATEGIES.values():
             scores = lab.run(strategy, range(9), SILENT).scores
             said.append(scores.lists.tobytes())
@@ -111,7 +112,7 @@ def test_an_edited_model_restricts_scoring_to_the_unseen_half(project):
     project = project.with_model(edited)
     result = compare(project, ["current", "default-1", "none"])
     unseen = project.data.held_out(Role.UNSEEN)
-    means = edited.interview().predict(edited.catalogue.ids)
+    means = item_means(project.data.training, 5)[1]
     rmse = np.sqrt(np.nanmean((to_dense(unseen.scored) - means) ** 2))
     assert [each.name for each in result.curves] == ["model-5", "default-1", "none"]
     assert result.users == unseen.n_users

@@ -16,6 +16,7 @@ from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.groups import GroupErrors, Grouping, activity_labels
 from recboot_gui.evaluation.metrics import ANSWERED, NDCG, RMSE, ranking_quality
 from recboot_gui.parallel import Workers
+from recboot_gui.prediction.node_means import item_means
 from recboot_gui.settings import Settings
 
 
@@ -150,7 +151,7 @@ def test_groups_agree_with_plain_interviews(project, comparison, grouping):
         ratings = np.count_nonzero(~np.isnan(known) | ~np.isnan(scored))
         fifth = sum(ratings >= start for start in comparison.activity_starts) - 1
         groups.append(fifth if grouping is Grouping.ACTIVITY else given.count(Answer(grouping)))
-    plain = model.interview().predict(model.catalogue.ids) - to_dense(users.scored)
+    plain = item_means(project.data.training, 5)[1] - to_dense(users.scored)
     found = GroupErrors.of(comparison.group_sums[0], grouping, 4)
     assert found.groups.tolist() == sorted({each for each in groups if groups.count(each) >= 5})
     for place, group in enumerate(found.groups):

@@ -54,10 +54,11 @@ def test_a_user_scored_under_two_splits_is_drawn_as_one(project):
 
 
 def test_strategies_that_predict_alike_are_within_noise(comparison):
-    rows = standings(comparison, RMSE, 0, comparison.curve("none"))
-    calls = {row.curve.name: row.call for row in rows}
-    assert (calls.pop("ceiling"), calls.pop("none")) == ("better", "reference")
-    assert set(calls.values()) == {"within noise"}
+    for reference, alike in (("none", "paper-1"), ("greedy", "default-5")):
+        rows = standings(comparison, RMSE, 0, comparison.curve(reference))
+        calls = {row.curve.name: row.call for row in rows}
+        expected = ["better", "reference", "within noise"]
+        assert [calls[name] for name in ("ceiling", reference, alike)] == expected
 
 
 def test_the_table_is_best_first_and_leaves_out_what_is_undefined(comparison):
@@ -92,15 +93,19 @@ STEPS = np.arange(31.0)
         (1.45, 0.1, 0, "match 9 of the best fixed list (greedy)"),
         (6, 0, 1, "beat all 30 of the best fixed list"),
         (1, 0, 0, "do no better than 6 of the best fixed list (greedy)"),
-        (0.6, 0, -1, "match only 4 of the best fixed list (greedy)"),
-        (-1, 0, -1, "do no better than asking nothing"),
+        (0.6, 0, -1, "are worth only 4 of the best fixed list (greedy)"),
+        (-1, 0, -1, "do no better than the answer model with no questions"),
     ],
 )
 def test_verdict(comparison, metric, pace, noise, sign, claim):
     results = made_up(comparison, noise, metric, tree=pace * STEPS, var=STEPS / 2, greedy=STEPS)
     said = verdict(results, metric, 6)
-    opening = {1: "Default, 1 tree wins", 0: "Too close to call", -1: "Default, 1 tree loses"}
-    assert said.headline == f"{opening[sign]} on {metric.label(10)}: 6 adaptive questions {claim}."
+    opening = {1: "Default, 1 tree wins", 0: "No clear winner", -1: "Default, 1 tree loses"}
+    headline = claim if sign else "are within noise of the best fixed list (greedy)"
+    assert (
+        said.headline == f"{opening[sign]} on {metric.label(10)}: 6 adaptive questions {headline}."
+    )
+    assert said.detail.endswith(f"At face value, 6 adaptive questions {claim}.") == (sign == 0)
     assert said.sign == sign
 
 

@@ -1,5 +1,6 @@
 """The Metrics tab, used with clicks and keys."""
 
+import csv
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -8,7 +9,7 @@ import pytest
 from factories import fan_ratings
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QLabel
 
 from recboot_gui.cli import main
 from recboot_gui.data.ratings import Scale
@@ -94,6 +95,11 @@ def test_the_tour(tab, driver, workspace):
     workspace.open_project(Project.of(fan_ratings(120, 30)))
     tour(tab, driver)
     assert set(workspace.project.comparison.sweeps) == {"trees", "data"}
+    view = tab.results.trees_view
+    tab.results.tabs.setCurrentWidget(view)
+    driver.click(view.more_button)
+    driver.wait_idle()
+    assert view.panel.chart.figure.ticks[-1][1] == "10" and not view.more_button.isVisible()
 
 
 def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp_path, monkeypatch):
@@ -153,7 +159,33 @@ def test_the_table_sorts_copies_and_steers_the_verdict(tab, driver, workspace, c
     place = [row[0] for row in rows].index("Paper, 1 tree")
     assert float(rows[place][heads.index("Difference")]) == pytest.approx(paper - greedy)
     driver.click(table, table.visualRect(table.model().index(place, 0)).center())
-    assert "for Paper, 1 tree" in results.detail.text()
+    assert "Paper, 1 tree scores" in results.detail.text()
+
+
+def test_intervals_are_paired_and_only_one_is_shaded(tab, driver, workspace, compared):
+    workspace.open_project(compared)
+    chart, curve = tab.results.questions_view.panel.chart, compared.comparison.curve
+    driver.type(tab.results.reference_box, "Paper")
+    lines = {line.curve.name: line for line in chart.figure.lines}
+    difference = curve("default-1").minus(curve("paper-1"), RMSE)
+    low, high = lines["default-1"].band - curve("paper-1").value(RMSE)
+    assert (low, high) == (pytest.approx(difference.low), pytest.approx(difference.high))
+    assert lines["paper-1"].band is None and "“Paper, 1 tree”" in chart.figure.key
+    assert sum(isinstance(item, QGraphicsPathItem) for item in chart.plot.items) == 1
+
+
+def test_the_table_is_exported_as_it_is_shown(
+    tab, driver, workspace, compared, tmp_path, monkeypatch
+):
+    workspace.open_project(compared)
+    monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "table.csv")
+    driver.key(tab.results.questions, Qt.Key.Key_Right)
+    driver.click(tab.tools[tab.table_action])
+    with (tmp_path / "table.csv").open(newline="", encoding="utf-8-sig") as file:
+        rows = {row["Strategy"]: row for row in csv.DictReader(file)}
+    var, none = (compared.comparison.curve(name).value(RMSE)[7] for name in ("var", "none"))
+    assert float(rows["var"]["Difference"]) == pytest.approx(var - none)
+    assert (next(iter(rows)), rows["none"]["Difference"]) == ("ceiling", "")
 
 
 def test_charts_are_saved_with_their_legend(

@@ -1,12 +1,13 @@
 """Strategies as lines, beside a legend that switches them on and off."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QGraphicsPathItem,
@@ -24,6 +25,10 @@ from recboot_gui.ui.widgets import STRETCH, EmptyState, column, row
 
 _SAVED_SIZE = QSize(1000, 560)
 _SWATCH_END = 32
+_BARS_EVERY = 6  # questions
+_BAR_SPACING = 0.009  # Of the axis.
+_MOST_BARS_ABREAST = 6  # More of them move closer together.
+_MOST_TICKS = 9
 
 
 class LineChart(Chart):
@@ -34,9 +39,10 @@ class LineChart(Chart):
         self.figure: Figure | None = None
         self.pen_scale = 1.0  # Line widths are in device pixels.
         self._focus = ""
+        self.view.setAntialiasing(True)  # For the edges of bands.
 
     def focus_on(self, name: str) -> None:
-        """Bring out one strategy's line and band; "" for the first."""
+        """Bring out one strategy's line and band; "" for the figure's own choice."""
         self._focus = name
         self.redraw()
 
@@ -48,24 +54,17 @@ class LineChart(Chart):
     def draw(self, colours: Colours) -> None:
         if not (figure := self.figure):
             return
-        names = [line.curve.name for line in figure.lines]
-        leading = self._focus if self._focus in names else names[0]
-        for line in figure.lines:
-            # Bands overlap almost wholly, and at one strength they would merge into mud.
-            opacity = 0.16 if line.curve.name == leading else min(0.05, 0.14 / len(names))
-            self._draw_band(line, translucent(colour_of(line.curve, colours), opacity))
+        first = min(line.x[0] for line in figure.lines) if figure.dots else 0
+        last = max(line.x[-1] for line in figure.lines)
+        self.plot.getAxis("bottom").setTicks([list(figure.ticks)])
+        spare = (last - first) * (0.08 if figure.dots else 0.025) or 0.5
+        self.plot.setXRange(first - spare, last + spare, padding=0)
+        self._fit_heights(figure)
         if figure.marker is not None:
-            self.plot.addItem(pg.InfiniteLine(figure.marker, pen=pg.mkPen(colours.faint)))
+            self.plot.addItem(pg.InfiniteLine(figure.marker, pen=pg.mkPen(colours.border)))
+        self._draw_intervals(figure, (last - first or 1) * _BAR_SPACING, colours)
         for line in reversed(figure.lines):
             self._draw_line(line, figure.dots, colours)
-        self.plot.getAxis("bottom").setTicks([list(figure.ticks)])
-        first, last = figure.ticks[0][0], figure.ticks[-1][0]
-        spare = (last - first) * (0.08 if figure.dots else 0.015) or 1
-        self.plot.setXRange(first - spare, last + spare, padding=0)
-        heights = np.concatenate([y for line in figure.lines for y in (line.y, *(line.band or ()))])
-        low, high = float(heights.min()), float(heights.max())
-        spare = (high - low) * 0.06 or abs(high) * 0.1 or 1
-        self.plot.setYRange(low - spare, high + spare, padding=0)
 
     def hover_text(self, x: float, y: float) -> str:
         if not (figure := self.figure):
@@ -77,23 +76,45 @@ class LineChart(Chart):
         rows = [figure.x_words(x)]
         for line, at in sorted(points, key=lambda point: -point[0].y[point[1]]):
             words = f"{line.curve.label}: {figure.y_words(line.y[at])}"
-            if line.band and line.band[0][at] < line.band[1][at]:
-                words += f" ({' to '.join(figure.y_words(edge[at]) for edge in line.band)})"
-            rows.append(f"{words}, {line.notes[at]}" if line.notes else words)
+            if line.note and (note := line.note(at)):
+                words += f" ({note})"
+            rows.append(words if line.shown is None else f"{words}, {line.shown[at]:.3g} questions")
         return "\n".join(rows)
 
     def click(self, x: float, y: float) -> None:
         if self.figure:
             self.picked.emit(self._nearest(self.figure, x))
 
-    def _draw_band(self, line: Line, wash: QColor) -> None:
-        if line.band:
-            low, high = line.band
-            outline = pg.arrayToQPath(np.r_[line.x, line.x[::-1]], np.r_[low, high[::-1]])
-            band = QGraphicsPathItem(outline)
-            band.setPen(Qt.PenStyle.NoPen)
-            band.setBrush(wash)
-            self.plot.addItem(band)
+    def _fit_heights(self, figure: Figure) -> None:
+        heights = np.concatenate([y for line in figure.lines for y in (line.y, *(line.band or ()))])
+        low, high = float(heights.min()), float(heights.max())
+        spare = (high - low) * 0.04 or abs(high) * 0.1 or 1
+        self.plot.setYRange(low - spare, high + spare, padding=0)
+        self.plot.getAxis("left").setTicks([_round_ticks(low - spare, high + spare)])
+
+    def _draw_intervals(self, figure: Figure, spacing: float, colours: Colours) -> None:
+        """Shade one interval only, since several would merge into mud. The rest get slim bars."""
+        banded = {line.curve.name: (line, line.band) for line in figure.lines if line.band}
+        wanted = [self._focus] if figure.dots else [self._focus, figure.leading, *banded]
+        shaded = next((name for name in wanted if name in banded), None)
+        spacing *= min(1, _MOST_BARS_ABREAST / max(len(banded), 1))
+        for place, (name, (line, (low, high))) in enumerate(banded.items()):
+            colour = colour_of(line.curve, colours)
+            if name == shaded:
+                outline = pg.arrayToQPath(np.r_[line.x, line.x[::-1]], np.r_[low, high[::-1]])
+                band = QGraphicsPathItem(outline)
+                band.setPen(Qt.PenStyle.NoPen)
+                band.setBrush(translucent(colour, 0.14 if colours.dark else 0.1))
+                band.setZValue(-1)
+                self.plot.addItem(band)
+                continue
+            at = (low < high) & (figure.dots | (line.x % _BARS_EVERY == 0) & (line.x > 0))
+            x = line.x[at] + (place - (len(banded) - 1) / 2) * spacing
+            pen = pg.mkPen(translucent(colour, 0.7), width=self.pen_scale)
+            bars = pg.ErrorBarItem(
+                x=x, y=low[at], top=(high - low)[at], bottom=np.zeros(len(x)), beam=spacing, pen=pen
+            )
+            self.plot.addItem(bars)
 
     def _draw_line(self, line: Line, dots: bool, colours: Colours) -> None:
         colour = colour_of(line.curve, colours)
@@ -119,6 +140,16 @@ class LineChart(Chart):
     def _nearest(figure: Figure, x: float) -> float:
         places = np.concatenate([line.x for line in figure.lines])
         return float(places[np.abs(places - x).argmin()])
+
+
+def _round_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Return ticks whose labels all have the same number of decimals."""
+    least = (high - low) / _MOST_TICKS
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(each * power for each in (1, 2, 5, 10) if each * power >= least)
+    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+    places = (each * step for each in range(math.ceil(low / step), math.floor(high / step) + 1))
+    return [(each, f"{each:z,.{decimals}f}".replace("-", "−")) for each in places]
 
 
 class LegendEntry(QAbstractButton):
@@ -175,7 +206,12 @@ class ChartPanel(QWidget):
         self._legend = QScrollArea(widgetResizable=True)
         self._legend.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setLayout(row(self._pages, self._legend, spacing=0))
+        self.key = text.label(role="muted", wrap=True)
+        self.key.setFont(theme.font(0.88))
+        self.key.setContentsMargins(8, 0, 8, 2)
+        layout = column(row(self._pages, self._legend, spacing=0), self.key, spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
 
     @property
     def has_picture(self) -> bool:
@@ -188,6 +224,7 @@ class ChartPanel(QWidget):
         if lines := [line for line in figure.lines if wanted(line.curve.name)]:
             self.chart.set_figure(replace(figure, lines=lines))
             self._pages.setCurrentWidget(self.chart)
+            self.key.setText(figure.key)
         else:
             self.explain("Every line is hidden. Click a name in the legend to show it.")
         self._legend.show()
@@ -196,6 +233,7 @@ class ChartPanel(QWidget):
         self.empty.sentence.setText(sentence)
         self._pages.setCurrentWidget(self.empty)
         self._legend.hide()
+        self.key.clear()
 
     def save(self, path: Path) -> None:
         """Save at one size whatever the window's, with only the shown lines in the legend."""
@@ -205,7 +243,7 @@ class ChartPanel(QWidget):
             copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             copy.chart.pen_scale = 2 if path.suffix.lower() == ".png" else 1
             copy.show_figure(replace(self.chart.figure, marker=None), lambda _: True)
-            tall = sum(entry.minimumHeight() for entry in copy.entries.values()) + theme.MARGIN
+            tall = sum(entry.minimumHeight() for entry in copy.entries.values()) + 3 * theme.MARGIN
             copy.resize(_SAVED_SIZE.expandedTo(QSize(0, tall)))
             copy.show()
             copy.grab()  # Axes settle their widths as they are first painted.

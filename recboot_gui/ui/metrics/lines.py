@@ -27,7 +27,8 @@ class Line:
     y: Floats
     band: tuple[Floats, Floats] | None = None
     ring: int | None = None  # The place of a point to circle.
-    notes: Sequence[str] = ()  # Added to each point's hover text.
+    note: Callable[[int], str] | None = None  # Follows a point's value in the hover text.
+    shown: Floats | None = None  # Questions behind each point, where the axis does not say.
     users: Floats | None = None  # Behind each point, where that varies; it sizes the dots.
 
 
@@ -41,6 +42,8 @@ class Figure:
     y_words: Callable[[float], str]
     dots: bool = True
     marker: float | None = None  # An upright line.
+    leading: str = ""  # The strategy whose interval is shaded; the others get bars.
+    key: str = ""  # What the bands, bars and rings mean.
 
 
 def colour_of(curve: Curve, colours: Colours) -> str:

@@ -18,6 +18,7 @@ from recboot_gui.ui.metrics.views import (
     ChartView,
     QuestionsView,
     SweepView,
+    TreesView,
 )
 from recboot_gui.ui.widgets import Card, IconLabel, column, heading, row
 
@@ -61,17 +62,18 @@ class ResultsPanel(QWidget):
             self.reference_box.setEnabled(view in (self.questions_view, self.table_view))
         self.view_changed.emit()
 
-    def copy_table(self) -> None:
+    def fresh_table(self) -> TableView:
+        """Return the table, brought up to date even if another view is in front."""
         if choice := self._choice():
             self.table_view.show_choice(choice)
-            self.table_view.table.copy(everything=True)
+        return self.table_view
 
     def _choice(self) -> Choice | None:
         if not (comparison := self.comparison):
             return None
         reference = comparison.curves[self.reference_box.currentIndex()]
         metric = METRICS[self.metric_box.currentIndex()]
-        return Choice(comparison, metric, self.questions.value(), reference)
+        return Choice(comparison, metric, self.questions.value(), reference, self._subject)
 
     def _adopt(self, comparison: Comparison) -> None:
         names = [curve.name for curve in comparison.curves]
@@ -149,13 +151,7 @@ class ResultsPanel(QWidget):
         self.questions_view, self.table_view = QuestionsView(self._wanted), TableView()
         self.activity_view = ActivityView(self._wanted)
         self.answers_view = AnswersView(self._wanted)
-        self.trees_view = SweepView(
-            "trees",
-            "tree",
-            "Each ensemble at the end of its interview. Every tree adds up to "
-            f"{USUAL_QUESTIONS} questions, so the fixed list grows by as many.",
-            "Train the ensembles",
-        )
+        self.trees_view = TreesView()
         self.data_view = SweepView(
             "data",
             "training user",
@@ -186,8 +182,6 @@ class ResultsPanel(QWidget):
     def _choose_reference(self, index: int) -> None:
         if self.comparison:
             self._reference = self.comparison.curves[index].name
-            if self.tabs.currentWidget() is self.questions_view:
-                self.questions_view.mode.set_index(1)  # Plain values would not change.
             self.refresh()
 
     def _choose_subject(self, name: str) -> None:

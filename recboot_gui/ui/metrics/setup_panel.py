@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QTreeWidget, QTreeWidgetItem
 
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import NO_TIMES, why_not_scored
@@ -111,8 +111,10 @@ class SetupPanel(Card):
         group.setExpanded(True)
         return group
 
-    def _build_form(self) -> QFormLayout:
-        form, known = QFormLayout(verticalSpacing=6), specs(Options)
+    def _build_form(self) -> QGridLayout:
+        form, known = QGridLayout(), specs(Options)
+        form.setVerticalSpacing(6)
+        form.setColumnStretch(1, 1)
         self.scoring = QComboBox()
         for choice in known["scoring"].choices:
             self.scoring.addItem(f"{choice.capitalize()} 25%", choice)
@@ -123,10 +125,11 @@ class SetupPanel(Card):
         }
         for name, box in self.numbers.items():
             box.setValue(getattr(Options(), name))
-        for name, control in {"scoring": self.scoring, **self.numbers}.items():
+        for place, (name, control) in enumerate({"scoring": self.scoring, **self.numbers}.items()):
             control.setAccessibleName(known[name].label)
             control.setToolTip(text.tooltip(known[name].help))
-            form.addRow(known[name].label, control)
+            form.addWidget(text.label(known[name].label), place, 0)
+            form.addWidget(control, place, 1)
         return form
 
 

@@ -22,6 +22,7 @@ from recboot_gui.ui.workspace import Workspace
 
 _COMPARING, _SWEEPING = "comparison", "sweep"
 _DRAWING_MILLISECONDS = 250
+_CSV = "CSV table (*.csv)"
 _INVITATION = (
     "Which interview is best, by how much, and for whom?\n"
     "Press Compare to try trees and fixed lists on the same held-out users."
@@ -71,19 +72,21 @@ class MetricsTab(QWidget):
 
     def _build_actions(self) -> None:
         self.compare_action = self._action("Compare interviews", "play", self._compare)
-        self.export_action = self._action("Comparison as CSV…", "export", self._export)
+        self.export_action = self._action("Every comparison figure as CSV…", "export", self._export)
+        self.table_action = self._action("Comparison table as CSV…", "table", self._export_table)
         self.picture_action = self._action("Metrics chart as picture…", "save", self._save_chart)
         self.copy_action = self._action("Copy comparison table", "copy", self._copy)
         self.menu_actions = {
             "Train": [self.compare_action],
-            "Export": [self.export_action, self.picture_action],
+            "Export": [self.export_action, self.table_action, self.picture_action],
             "Edit": [self.copy_action],
         }
         self.tools = {
             action: tool_button(icon, name, action.trigger)
             for action, icon, name in (
                 (self.copy_action, "copy", "Copy the table, with headers"),
-                (self.export_action, "export", "Export every figure as CSV"),
+                (self.table_action, "table", "Export the table as CSV, with its differences"),
+                (self.export_action, "export", "Export every metric at every question as CSV"),
                 (self.picture_action, "save", "Save this chart as PNG or SVG"),
             )
         }
@@ -225,19 +228,23 @@ class MetricsTab(QWidget):
         idle = not self._jobs.busy(_COMPARING)
         self.compare_action.setEnabled(idle and bool(self._workspace.project))
         self.export_action.setEnabled(idle and bool(self.comparison))
+        self.table_action.setEnabled(idle and bool(self.comparison))
         self.copy_action.setEnabled(bool(self.comparison))
         self.picture_action.setEnabled(bool(self.results.chart))
         for action, tool in self.tools.items():
             tool.setEnabled(action.isEnabled())
 
     def _copy(self) -> None:
-        self.results.copy_table()
+        self.results.fresh_table().table.copy(everything=True)
         self._workspace.told.emit("Copied the table, with its headers.")
 
     def _export(self) -> None:
         if comparison := self.comparison:
-            filters = "CSV table (*.csv)"
-            self._save("comparison.csv", filters, lambda path: write_csv(path, comparison.rows()))
+            self._save("comparison.csv", _CSV, lambda path: write_csv(path, comparison.rows()))
+
+    def _export_table(self) -> None:
+        cells = self.results.fresh_table().cells()
+        self._save("table.csv", _CSV, lambda path: write_csv(path, cells))
 
     def _save_chart(self) -> None:
         if chart := self.results.chart:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from recboot_gui.evaluation.metrics import TRAINING_TIME
 from recboot_gui.evaluation.standings import Standing, standings
+from recboot_gui.evaluation.strategies import NO_QUESTIONS
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.figures import Choice
 from recboot_gui.ui.tables import Column, Table
@@ -23,6 +24,7 @@ class TableView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[Standing] = []
+        self._shown: list[Column] = []
         self.caption = text.label(role="muted", wrap=True)
         self.table, self.empty = Table("Strategies"), EmptyState("table", "")
         self._pages = QStackedWidget()
@@ -35,18 +37,27 @@ class TableView(QWidget):
         self.table.row_selected.connect(self._selected)
 
     def show_choice(self, choice: Choice) -> None:
-        self.caption.setText(choice.explanation)
+        from_none = choice.reference.name == NO_QUESTIONS
+        head_start = choice.comparison.head_start(choice.metric) if from_none else ""
+        self.caption.setText(f"{choice.explanation} {head_start}".rstrip())
         self.rows = standings(choice.comparison, choice.metric, choice.questions, choice.reference)
-        self.table.set_columns(self._columns(choice))
+        self._shown = self._columns(choice)
+        self.table.set_columns(self._shown)
         self.empty.sentence.setText(choice.comparison.why_undefined(choice.metric))
         self._pages.setCurrentWidget(self.table if self.rows else self.empty)
+
+    def cells(self) -> list[list[object]]:
+        """Return the headers, then the rows in the order that they are shown in."""
+        rows = [[each.values[row] for each in self._shown] for row in self.table.shown_rows()]
+        return [[each.name for each in self._shown], *rows]
 
     def _columns(self, choice: Choice) -> list[Column]:
         rows, metric = self.rows, choice.metric
         value = np.array([each.value for each in rows]).reshape(-1, 3).T
         difference = np.array([each.difference for each in rows]).reshape(-1, 3).T
+        difference[:, [each.curve is choice.reference for each in rows]] = np.nan
         seconds = np.array([each.curve.seconds[0] for each in rows])
-        signed, versus = partial(metric.shown, signed=True), f"Less {choice.reference.label}'s."
+        signed, versus = partial(metric.shown, signed=True), f"Minus “{choice.reference.label}”."
         labels = [each.curve.label for each in rows]
         columns = [
             Column("Strategy", labels, cell_tip=lambda row: rows[row].curve.about),

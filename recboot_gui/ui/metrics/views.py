@@ -3,13 +3,15 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.evaluation.groups import FEWEST_IN_GROUP, GroupErrors, Grouping, activity_labels
+from recboot_gui.evaluation.groups import GroupErrors, Grouping, activity_labels
+from recboot_gui.evaluation.strategies import USUAL_QUESTIONS
+from recboot_gui.evaluation.sweeps import MOST_TREES
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics import figures
 from recboot_gui.ui.metrics.chart import ChartPanel
 from recboot_gui.ui.metrics.figures import Choice
 from recboot_gui.ui.metrics.lines import Figure
-from recboot_gui.ui.widgets import Segmented, column, row
+from recboot_gui.ui.widgets import Segmented, button, column, row
 
 
 class ChartView(QWidget):
@@ -54,11 +56,11 @@ class ChartView(QWidget):
 class QuestionsView(ChartView):
     def __init__(self, wanted: dict[str, bool]) -> None:
         super().__init__("Quality by questions shown", wanted, ("Value", "Difference"))
-        tip = "From the reference, on the same users. Its bands show whether a gap is real."
+        tip = "From the reference, on the same users. A gap is real where its interval clears zero."
         self.mode.buttons[1].setToolTip(text.tooltip(tip))
 
     def describe(self, choice: Choice) -> str:
-        return f"{choice.explanation} Bands are 95% intervals; a ring marks where the trees end."
+        return choice.explanation
 
     def figure(self, choice: Choice, relative: bool) -> Figure | str:
         return figures.by_questions(choice, relative)
@@ -94,10 +96,7 @@ class AnswersView(ChartView):
         self.counted.changed.connect(self.changed)
 
     def describe(self, choice: Choice) -> str:
-        return (
-            "Each strategy sorts users into its own groups, so “Change” is the fairer view. "
-            f"Small dots are noisy; groups under {FEWEST_IN_GROUP} users are left out."
-        )
+        return "Each strategy sorts users into its own groups, so “Change” is the fairer view."
 
     def figure(self, choice: Choice, relative: bool) -> Figure | str:
         return figures.by_group(choice, Grouping(self.counted.index()), relative)
@@ -127,3 +126,21 @@ class SweepView(ChartView):
         if sweep := choice.comparison.sweeps.get(self.sweep):
             return figures.by_size(choice, sweep, self._noun, relative)
         return self.obstacle or "This view trains more models, so it runs when you ask."
+
+
+class TreesView(SweepView):
+    def __init__(self) -> None:
+        about = (
+            "Each ensemble at the end of its interview. Every tree adds up to "
+            f"{USUAL_QUESTIONS} questions, so the fixed list grows by as many."
+        )
+        super().__init__("trees", "tree", about, "Train the ensembles")
+        self.more_button = button(f"Go on to {MOST_TREES} trees", self.run_button.click)
+        self.header.insertWidget(1, self.more_button)
+
+    def show_choice(self, choice: Choice) -> None:
+        sweep = choice.comparison.sweeps.get(self.sweep)
+        self.more_button.setVisible(sweep is not None and max(sweep.sizes) < MOST_TREES)
+        self.more_button.setEnabled(not self.obstacle)
+        self.more_button.setToolTip(text.tooltip(self.obstacle))
+        super().show_choice(choice)

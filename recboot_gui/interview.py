@@ -14,6 +14,7 @@ from recboot_gui.errors import SettingError
 from recboot_gui.prediction.predictor import Forecast
 from recboot_gui.prediction.ranking import NO_ITEM, top_items
 from recboot_gui.settings import Spec
+from recboot_gui.trees.tree import Route
 
 if TYPE_CHECKING:
     from recboot_gui.model import Model
@@ -126,7 +127,7 @@ class Conversation:
     @property
     def forecast(self) -> Forecast:
         if self._forecast is None:
-            self._forecast = self.model.predictor.forecast(tuple(self._state.answers.items()))
+            self._forecast = self.model.predictor.forecast(self._route)
         return self._forecast
 
     def top(
@@ -141,19 +142,29 @@ class Conversation:
             allowed &= self.model.catalogue.in_genre(genre)
         known = [item for item, each in self._state.answers.items() if each is not Answer.UNKNOWN]
         allowed[[*known, *exclude]] = False
-        (top,) = top_items(
-            self.forecast.ranking(distinctiveness), allowed, min(count, len(allowed))
-        )
+        scores = self.forecast.ranking(distinctiveness)
+        if distinctiveness and (lean := self.model.genre_lean):
+            scores *= np.exp(distinctiveness * lean.total(self._route))
+        (top,) = top_items(scores, allowed, min(count, len(allowed)))
         return [item for item in top.tolist() if item != NO_ITEM]
 
-    def explain(self, items: list[int]) -> list[Pick]:
-        indices, answers = np.array(items, np.int64), list(self._state.answers.items())
+    def explain(self, items: list[int], distinctiveness: float | None = None) -> list[Pick]:
+        indices, answers = np.array(items, np.int64), self._route
         (ratings,) = self.forecast.ratings(indices)
-        effects = self.forecast.ranking_effects(indices).T
+        effects = self.forecast.ranking_effects(indices)
+        if distinctiveness and (lean := self.model.genre_lean):
+            # What each score would lose without both of an answer's terms.
+            chances = self.forecast.ranking(0)[:, indices]
+            leans = np.exp(distinctiveness * lean.effects(answers, indices))
+            effects = chances - (chances - effects) / leans
         return [
             Pick(item, float(rating), answers[own.argmax()] if (own > 0).any() else None)
-            for item, rating, own in zip(items, ratings, effects, strict=True)
+            for item, rating, own in zip(items, ratings, effects.T, strict=True)
         ]
+
+    @property
+    def _route(self) -> Route:
+        return tuple(self._state.answers.items())
 
     def _enter(self, state: _State) -> None:
         self._state = state if state.page else replace(state, page=self._next_page(state))

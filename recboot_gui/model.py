@@ -13,6 +13,7 @@ from recboot_gui.data.ratings import Scale
 from recboot_gui.interview import Interview
 from recboot_gui.prediction.answer_model import AnswerModel
 from recboot_gui.prediction.blend import Blend
+from recboot_gui.prediction.genre_lean import GenreLean
 from recboot_gui.prediction.node_stats import NodeStats
 from recboot_gui.settings import Settings, Split
 from recboot_gui.trees.edits import Edit, unbanned
@@ -69,6 +70,13 @@ class Model:
         allowed = self.in_years & unbanned(self.edits, len(self.catalogue))
         emphasis = self.predictor.emphasis(self.settings.ranking_weight)
         return FollowUp(self.predictor.moments, emphasis, allowed, self.settings)
+
+    @cached_property
+    def genre_lean(self) -> GenreLean | None:
+        """The paper preset ranks as the paper does, without one."""
+        if not isinstance(self.predictor, AnswerModel):
+            return None
+        return GenreLean.of(self.catalogue, self.predictor.like_share)
 
     def for_kiosk(self) -> "Model":
         """Return a copy that keeps nothing about the ratings in a node of very few users."""

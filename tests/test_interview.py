@@ -1,5 +1,7 @@
 """What every model's interview must do, then what only the default preset's can."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -124,3 +126,32 @@ def test_a_volunteered_favourite_uses_up_no_question(project):
 def test_paper_says_that_it_cannot_go_on(project):
     with pytest.raises(rb.DataError, match="Only the default preset"):
         project.models[0].interview().extend(3)
+
+
+@pytest.fixture(scope="module")
+def relabelled(project):
+    """Its genres cut across the tastes, so that only the lean can tell of them."""
+    genres = tuple((("Western",), ("Musical",), ("Horror",), ())[k % 4] for k in range(60))
+    return replace(project.model, catalogue=replace(project.model.catalogue, genres=genres))
+
+
+def test_distinctive_picks_lean_to_liked_genres_and_safe_ones_do_not(project, relabelled):
+    answers = [(0, Answer.LIKE), (1, Answer.DISLIKE)]
+    plain, leaning = (conversation_with(each, answers) for each in (project.model, relabelled))
+    assert leaning.top(20) == plain.top(20)
+    top = leaning.top(6, distinctiveness=1)
+    assert [item % 4 for item in top].count(0) >= 4
+    assert not any(item % 4 == 1 for item in top)
+
+
+@given(answer_sets.filter(bool), st.sampled_from([0, 0.5]))
+def test_the_reason_is_the_answer_whose_terms_lift_the_score_most(relabelled, answers, share):
+    conversation, route = conversation_with(relabelled, answers.items()), tuple(answers.items())
+    for pick in conversation.explain(conversation.top(5, distinctiveness=share), share):
+        item = np.array([pick.item])
+        terms = conversation.forecast.ranking_effects(item)[:, 0]
+        leans = share * relabelled.genre_lean.effects(route, item)[:, 0]
+        usual = relabelled.predictor.like_share[pick.item]
+        without = (usual + terms.sum() - terms) * np.exp(leans.sum() - leans)
+        lifted = without.min() < (usual + terms.sum()) * np.exp(leans.sum())
+        assert pick.because == (route[without.argmin()] if lifted else None)

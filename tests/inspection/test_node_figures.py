@@ -14,7 +14,7 @@ from recboot_gui.inspection.problems import Kind, find_problems
 from recboot_gui.inspection.trace import roster_of, trace_of
 from recboot_gui.parallel import Workers
 from recboot_gui.prediction.node_stats import measure
-from recboot_gui.settings import Settings
+from recboot_gui.settings import Settings, Split
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
@@ -124,11 +124,12 @@ def test_a_harmful_split_heads_the_problems(project):
 
 
 def test_an_unsmoothed_tree_overfits_and_has_tiny_branches(project):
-    model = train_model(project.data, Settings(preset="paper", smoothing=0, depth=6))
-    tree, problems = model.trees[0], find_problems(Probe(model, project.data, 0))
+    data = project.data_under(Split(holdout=0.8))  # Few to learn from, and many to tell.
+    model = train_model(data, Settings(preset="paper", smoothing=0, depth=6))
+    tree, problems = model.trees[0], find_problems(Probe(model, data, 0))
     nodes = {kind: [each.node for each in problems if each.kind is kind] for kind in Kind}
-    gaps = model.stats[0].heldout_rmse / model.stats[0].train_rmse
-    assert nodes[Kind.OVERFIT] and (gaps[nodes[Kind.OVERFIT]] > 1.1).all()
+    stats, overfit = model.stats[0], nodes[Kind.OVERFIT]
+    assert overfit and (stats.heldout_rmse[overfit] > 1.1 * stats.train_rmse[overfit]).all()
     assert nodes[Kind.TINY] and set(tree.users[nodes[Kind.TINY]]) <= {1, 2, 3, 4}
 
 

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -104,7 +105,8 @@ def test_replacing_a_question_and_undoing_it(tab, driver, workspace, model):
     edited = workspace.model
     assert edited.trees[0].question[3] == 57
     assert "edit" in tab.browser.canvas.scene.marks[3]
-    assert f"{tab.notice.outcome.before:.3f} before" in tab.notice.message.text()
+    before = float(re.search(r"([\d.]+) before", tab.notice.message.text())[1])
+    assert before == pytest.approx(tab.notice.outcome.before, abs=0.0005)
     driver.click(tab.notice.undo_button)
     assert workspace.model is original
     assert tab.browser.canvas.scene.tree is original.trees[0]

@@ -96,7 +96,8 @@ def _paint_edge(
 def _free_widths(layout: Layout, x: Floats) -> Floats:
     """Return each node's distance from its nearest neighbour in the row."""
     gaps = np.where(np.diff(layout.rows) == 0, np.diff(x), np.inf)
-    return np.minimum(np.append(gaps, np.inf), np.insert(gaps, 0, np.inf))
+    free: Floats = np.minimum(np.append(gaps, np.inf), np.insert(gaps, 0, np.inf))
+    return free
 
 
 def _paint_names(

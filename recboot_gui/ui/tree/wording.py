@@ -118,10 +118,17 @@ def reason(model: Model, index: int, node: int) -> str:
     }[Stop(tree.stop[node])]
 
 
+def _decimals(difference: Difference) -> int:
+    """Return enough that no figure rounds to zero and the interval keeps a width."""
+    sizes = difference.change, difference.low, difference.high, difference.high - difference.change
+    least = min((abs(size) for size in sizes if abs(size) > 0), default=1)
+    return next((places for places in (3, 4, 5) if least > 0.5 * 10**-places), 6)
+
+
 def change(difference: Difference) -> str:
     """Return "−0.012 (95%: −0.020 to −0.004)", or the bare change when ratings are few."""
     values = difference.change, difference.low, difference.high
-    decimals = 4 if any(abs(value) < 0.0005 for value in values) else 3
+    decimals = _decimals(difference)
     moved, low, high = (text.number(value, decimals, signed=True) for value in values)
     return f"{moved} (95%: {low} to {high})" if difference.measurable else moved
 
@@ -135,9 +142,11 @@ def verdict(difference: Difference) -> str:
 def outcome(difference: Difference) -> str:
     if not difference.ratings:
         return "No held-out user is affected, so it cannot be judged."
+    decimals = _decimals(difference)
+    before, after = (text.number(each, decimals) for each in (difference.before, difference.after))
     return (
         f"RMSE of {text.count(difference.users, 'held-out user')} at their leaves: "
-        f"{text.number(difference.before)} before, {text.number(difference.after)} after. "
+        f"{before} before, {after} after.\n"
         f"{verdict(difference).capitalize()}: {change(difference)}."
     )
 

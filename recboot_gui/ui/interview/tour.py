@@ -3,11 +3,15 @@
 from PySide6.QtCore import Qt
 
 from recboot_gui.data.ratings import Answer
+from recboot_gui.kiosk_settings import KioskSettings
+from recboot_gui.project import Project
+from recboot_gui.settings import Settings
 from recboot_gui.ui.driver import Driver
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.interview.stage import Stage
 from recboot_gui.ui.interview.tab import InterviewTab
+from recboot_gui.ui.workspace import Workspace
 
 _TASTE = {"Sci-Fi": Answer.LIKE, "Adventure": Answer.LIKE, "Romance": Answer.DISLIKE}
 
@@ -35,6 +39,29 @@ def tour(tab: InterviewTab, driver: Driver) -> None:
     finally:
         if tab.presenting:
             kiosk.close()
+    _page(tab.stage.director.workspace, driver)
+
+
+def _page(workspace: Workspace, driver: Driver) -> None:
+    """Show an ensemble in a workspace of its own, which leaves the window's project as it was."""
+    assert workspace.project
+    own = Workspace(workspace.jobs)
+    own.open_project(Project(workspace.project.data))
+    own.train(Settings(trees=5), workspace.project.data.split)
+    kiosk = KioskWindow(own)
+    kiosk.log_visits(None)
+    kiosk.present(driver.window.screen())
+    stage = kiosk.stage
+    try:
+        driver.wait_until(lambda: stage.director.place is Place.WELCOME, "an ensemble")
+        driver.click(stage.welcome.start)
+        _answer(stage, driver)
+        driver.check(stage.questions.rows[1].isVisible(), "an ensemble asks a page")
+        driver.shot("kiosk-page", kiosk)
+        own.set_kiosk(KioskSettings(idle_seconds=1))
+        driver.wait_until(lambda: not stage.director.has_visitor, "an idle visit to end")
+    finally:
+        kiosk.close()
 
 
 def _visit(kiosk: KioskWindow, driver: Driver) -> None:

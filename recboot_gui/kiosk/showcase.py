@@ -26,6 +26,7 @@ class Showcase:
         model.catalogue.search("")
         for genre in model.catalogue.genre_names[:64]:
             model.catalogue.in_genre(genre)
+        conversation.top(1, distinctiveness=1.0)  # Builds the genre lean.
         (standing,) = conversation.forecast.ranking(0.0)
         return cls(model, standing, conversation.top(favourites, distinctiveness=0.0))
 

@@ -182,7 +182,7 @@ class Visit:
             Entry(pick, pick.item not in before, before.get(pick.item, place) - place)
             if marked
             else Entry(pick)
-            for place, pick in enumerate(conversation.explain(top))
+            for place, pick in enumerate(conversation.explain(top, self.distinctiveness))
         ]
 
 

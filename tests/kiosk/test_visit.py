@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from recboot_gui.data.ratings import Answer
+from recboot_gui.interview import Conversation
 from recboot_gui.kiosk.path import forks
 from recboot_gui.kiosk.visit import LIST_LENGTH, Visit
 from recboot_gui.kiosk_settings import KioskSettings
@@ -85,6 +88,7 @@ def test_another_model_keeps_the_answers(project, model, steps, other):
 @given(st.lists(ANSWERS, min_size=1, max_size=6))
 def test_a_reason_is_the_largest_of_effects_that_explain_the_whole_ranking(model, answers):
     visit = begin(model)
+    visit.distinctiveness = 0.0
     for answer in answers:
         visit.answer(visit.waiting[:1], answer)
     route, items = tuple(visit.answers.items()), np.array(listed(visit))
@@ -95,6 +99,17 @@ def test_a_reason_is_the_largest_of_effects_that_explain_the_whole_ranking(model
     for entry, own, rating in zip(visit.entries, effects.T, *forecast.ratings(items), strict=True):
         assert entry.pick.because == (route[own.argmax()] if own.max() > 0 else None)
         assert entry.pick.rating == pytest.approx(rating)
+
+
+def test_reasons_take_in_the_genre_lean(project):
+    genres = tuple((f"Genre {item % 7}",) for item in range(60))
+    visit = begin(replace(project.model, catalogue=replace(project.model.catalogue, genres=genres)))
+    conversation = Conversation(visit.model)
+    for item in range(6):
+        visit.answer([item], LIKE)
+        conversation.answer(item, LIKE)
+    picks = [entry.pick for entry in visit.entries]
+    assert picks == conversation.explain(listed(visit), 0.5) != conversation.explain(listed(visit))
 
 
 def test_marks_tell_how_the_last_answer_moved_the_list(project):

@@ -130,7 +130,9 @@ def _without_results(project: Project, plan: Plan, options: Options, panel: Held
     if plan.unseen_only:
         notes.append("A model was edited by hand, so only the unseen half of users is scored.")
     if (count := len(eligible_users(project.data, plan.unseen_only))) > options.most_users:
-        notes.append(f"A random {options.most_users:,} of the {count:,} users were interviewed.")
+        drawn = f"A random {options.most_users:,} of the {count:,} users were drawn"
+        fewer = f", and {panel.n_users:,} of those had a rating to score"
+        notes.append(f"{drawn}{fewer * (panel.n_users < options.most_users)}.")
     scored = [project.models.index(each.model) for each in plan.entrants if each.model]
     return Comparison(
         options=options,

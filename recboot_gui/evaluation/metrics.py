@@ -53,7 +53,7 @@ POPULARITY = Metric("popularity", "Popularity", "Mean number of training ratings
                     "High means safe and obvious; low need not mean good.", decimals=1)
 ANSWERED = Metric("answered", "Share answered", "Share of questions that got a like or a dislike. "
                   "People know more than they rated, so live figures are higher.", decimals=3)
-TRAINING_TIME = Metric("training_seconds", "Training time", "Seconds to train, with a shared "
+TRAINING_TIME = Metric("training_seconds", "Training time (s)", "Seconds to train, with a shared "
                        "answer model counted in full each time. A first run includes compiling.",
                        decimals=2)
 # fmt: on

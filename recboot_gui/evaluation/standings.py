@@ -126,7 +126,9 @@ def _claim(curve: Curve, rival: Curve, lists: list[Curve], metric: Metric, asked
         return f"{do} no better than the answer model with no questions"
     needed = int(behind[-1]) + 1
     fixed = f"{needed} of {_BEST} ({rival.label})"
-    return f"{are} worth only {fixed}" if needed < asked else f"{do} no better than {fixed}"
+    if needed < asked:
+        return f"{are} worth only {fixed}"
+    return f"{do} {'worse' if lead(rival)[asked] > 0 else 'no better'} than {fixed}"
 
 
 def _call(difference: Estimate, metric: Metric, questions: int) -> str:

@@ -18,7 +18,7 @@ from recboot_gui.evaluation.metrics import NDCG, RMSE
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.report import report
 from recboot_gui.evaluation.results import Comparison
-from recboot_gui.evaluation.sweeps import SWEEPS, sweep_trees
+from recboot_gui.evaluation.sweeps import SWEEPS
 from recboot_gui.prediction.node_means import item_means
 from recboot_gui.progress import SILENT, Cancelled, Monitor
 from recboot_gui.project import Project
@@ -67,7 +67,7 @@ def test_latest_scores_each_users_newest_ratings(project):
 def test_the_cap_on_users_is_kept_and_stated(project):
     result = compare(project, ["none"], Options(most_users=30))
     assert result.users == 30
-    assert result.notes == ("A random 30 of the 100 users were interviewed.",)
+    assert result.notes == ("A random 30 of the 100 users were drawn.",)
 
 
 @pytest.mark.parametrize(
@@ -139,13 +139,6 @@ def test_reusing_the_comparisons_points_changes_no_sweep(project, comparison, sw
     for quick, fresh in zip(reused.curves, swept.sweeps[name].curves, strict=True):
         assert (quick.name, quick.label) == (fresh.name, fresh.label)
         assert quick.estimate(RMSE).low == pytest.approx(fresh.estimate(RMSE).low, rel=1e-5)
-
-
-def test_a_second_sweep_of_trees_adds_the_largest_ensemble(project, swept):
-    more = sweep_trees(project.data, swept, SILENT)
-    assert more.sizes == (1, 2, 3, 5, 10)
-    assert more.curves[-1].shown.tolist() == [6, 12, 18, 30, 60]
-    assert np.array_equal(more.curves[0].values[:, :4], swept.sweeps["trees"].curves[0].values)
 
 
 def test_the_answer_models_head_start_is_stated(comparison):

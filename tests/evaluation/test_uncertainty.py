@@ -93,6 +93,7 @@ STEPS = np.arange(31.0)
         (1.45, 0.1, 0, "match 9 of the best fixed list (greedy)"),
         (6, 0, 1, "beat all 30 of the best fixed list"),
         (1, 0, 0, "do no better than 6 of the best fixed list (greedy)"),
+        (0.9, 0, -1, "do worse than 6 of the best fixed list (greedy)"),
         (0.6, 0, -1, "are worth only 4 of the best fixed list (greedy)"),
         (-1, 0, -1, "do no better than the answer model with no questions"),
     ],

@@ -13,11 +13,13 @@ from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QLabel
 
 from recboot_gui.cli import main
 from recboot_gui.data.ratings import Scale
+from recboot_gui.data.split import SplitRatings
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.lab import Lab
 from recboot_gui.evaluation.metrics import METRICS, NDCG, RMSE
 from recboot_gui.kiosk_settings import KioskSettings
 from recboot_gui.project import Project
+from recboot_gui.settings import Split
 from recboot_gui.storage.files import save_project
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import dialogs
@@ -25,6 +27,8 @@ from recboot_gui.ui.driver import Driver
 from recboot_gui.ui.metrics.tab import MetricsTab
 from recboot_gui.ui.metrics.tour import tour
 from recboot_gui.ui.workspace import Workspace
+
+LESSER_LISTS = ("random", "entropy", "entropy0", "helf", "var", "coverage")
 
 
 @pytest.fixture(scope="module")
@@ -97,15 +101,18 @@ def test_the_tour(tab, driver, workspace):
     assert set(workspace.project.comparison.sweeps) == {"trees", "data"}
     view = tab.results.trees_view
     tab.results.tabs.setCurrentWidget(view)
+    before = tab.comparison.sweeps["trees"].curves[0]
     driver.click(view.more_button)
     driver.wait_idle()
+    after = tab.comparison.sweeps["trees"].curves[0]
+    assert after.shown.tolist() == [6, 12, 18, 30, 30]  # Every item has been asked by then.
+    assert np.array_equal(after.values[:, :4], before.values)
     assert view.panel.chart.figure.ticks[-1][1] == "10" and not view.more_button.isVisible()
 
 
 def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp_path, monkeypatch):
     tick(tab, driver, "model-1")
-    tick(tab, driver, "default-5")
-    for name in ("random", "entropy", "entropy0", "helf", "var", "coverage"):
+    for name in ("default-1", "default-5", *LESSER_LISTS):
         tick(tab, driver, name)
     driver.key(tab.setup.scoring, Qt.Key.Key_Down)
     driver.key(tab.setup.numbers["k"], Qt.Key.Key_Up)
@@ -115,7 +122,7 @@ def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp
     driver.click(tab.tools[tab.export_action])
 
     save_project(workspace.project, tmp_path / "films.recboot")
-    names = "current,model-1,default-1,paper-1,none,popularity,greedy,ceiling"
+    names = "current,model-1,paper-1,none,popularity,greedy,ceiling"
     flags = ["--strategies", names, "--scoring", "latest", "--k", "11"]
     main(["evaluate", str(tmp_path / "films.recboot"), *flags, "-o", str(tmp_path / "command.csv")])
     assert (tmp_path / "tab.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
@@ -231,6 +238,16 @@ def test_too_few_users_are_explained(tab, driver, workspace):
     assert tab.invitation.isVisible() and "Too few users" in tab.invitation.sentence.text()
 
 
+def test_with_nobody_held_out_it_offers_to_train(qtbot, tab, driver, workspace):
+    workspace.open_project(Project(SplitRatings(fan_ratings(50), Split(holdout=0))))
+    assert not tab.invitation.button.isVisible()
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    assert "No users are held out" in tab.invitation.sentence.text()
+    with qtbot.waitSignal(tab.train_requested):
+        driver.click(tab.invitation.button)
+
+
 def test_results_are_marked_stale_until_the_edit_is_undone(tab, driver, workspace, compared):
     workspace.open_project(compared)
     assert not tab.notice.isVisible()
@@ -240,6 +257,8 @@ def test_results_are_marked_stale_until_the_edit_is_undone(tab, driver, workspac
     workspace.undo()
     assert not tab.notice.isVisible()
     workspace.redo()
+    for name in ("default-1", "default-5", *LESSER_LISTS):
+        tick(tab, driver, name)
     driver.click(tab.setup.compare_button)
     driver.wait_idle()
     assert "only the unseen half" in tab.notice.message.text()

@@ -241,6 +241,7 @@ class ChartPanel(QWidget):
         copy = ChartPanel(self.chart.accessibleName())
         try:
             copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            copy.setContentsMargins(*[theme.SPACING] * 4)
             copy.chart.pen_scale = 2 if path.suffix.lower() == ".png" else 1
             copy.show_figure(replace(self.chart.figure, marker=None), lambda _: True)
             tall = sum(entry.minimumHeight() for entry in copy.entries.values()) + 3 * theme.MARGIN

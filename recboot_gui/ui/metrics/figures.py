@@ -43,7 +43,8 @@ def by_questions(choice: Choice, relative: bool) -> Figure | str:
     for curve in choice.comparison.curves:
         if line := _line(curve, reference, metric, np.arange(MOST_QUESTIONS + 1), relative):
             ends = curve.kind is Kind.ADAPTIVE and line.x[0] <= curve.trees_end < MOST_QUESTIONS
-            lines.append(replace(line, ring=curve.trees_end - int(line.x[0])) if ends else line)
+            ringed = replace(line, ring=curve.trees_end - int(line.x[0]))
+            lines.append(ringed if ends and metric is not TRAINING_TIME else line)
     if not lines:
         return _why_empty(choice, reference if relative else None)
     ring = "A ring marks where the trees end." * any(line.ring is not None for line in lines)
@@ -149,7 +150,8 @@ def by_group(choice: Choice, grouping: Grouping, relative: bool) -> Figure | str
         ticks=list(enumerate(labels)),
         x_words=lambda group: heads[round(group)],
         y_words=partial(RMSE.shown, signed=relative),
-        key=f"Larger dots stand for more users. Groups of under {FEWEST_IN_GROUP} are left out.",
+        key=f"After {text.count(choice.questions, 'question')}. Larger dots stand for more users; "
+        f"groups of under {FEWEST_IN_GROUP} are left out.",
     )
 
 

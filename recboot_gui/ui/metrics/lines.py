@@ -17,7 +17,7 @@ _SERIES = {
     "paper-1-answers": 6, "greedy": 5, "popularity": 4, "random": 7, "entropy": 11,
     "entropy0": 8, "helf": 6, "var": 3, "coverage": 10,
 }  # fmt: skip
-_SERIES_OF_MODELS = (8, 11, 10, 5, 4, 9)
+_SERIES_OF_MODELS = (10, 7, 11, 3, 8)
 
 
 @dataclass(frozen=True, eq=False)

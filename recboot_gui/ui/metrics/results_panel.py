@@ -92,6 +92,7 @@ class ResultsPanel(QWidget):
         first = first_shown(
             comparison, METRICS[self.metric_box.currentIndex()], self.questions.value()
         )
+        first.add(comparison.reference(self._reference).name)
         self._suggested.update({name: name in first for name in names if name not in by_hand})
         self._wanted.update(self._suggested | by_hand)
 
@@ -182,6 +183,7 @@ class ResultsPanel(QWidget):
     def _choose_reference(self, index: int) -> None:
         if self.comparison:
             self._reference = self.comparison.curves[index].name
+            self._wanted[self._reference] = True  # Intervals are read against its line.
             self.refresh()
 
     def _choose_subject(self, name: str) -> None:

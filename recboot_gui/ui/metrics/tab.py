@@ -43,7 +43,7 @@ class MetricsTab(QWidget):
         self._next_drawing = QTimer(self, singleShot=True, interval=_DRAWING_MILLISECONDS)
         self._next_drawing.timeout.connect(self._refresh)
         self.setup, self.results, self.notice = SetupPanel(), ResultsPanel(), Notice()
-        self.invitation = EmptyState("chart", _INVITATION)
+        self.invitation = EmptyState("chart", _INVITATION, "Train…", self.train_requested.emit)
         self.no_ratings = EmptyState("open", "", "Open ratings…", self.open_requested.emit)
         self._outcome, self._pages = QStackedWidget(), QStackedWidget()
         self._outcome.addWidget(self.invitation)
@@ -186,6 +186,8 @@ class MetricsTab(QWidget):
             if running
             else self._problem or _INVITATION
         )
+        nobody_held_out = bool(workspace.project and workspace.project.data.split.holdout == 0)
+        self.invitation.button.setVisible(bool(self._problem) and nobody_held_out)
         button = self.setup.compare_button
         button.setText("Cancel" if running else "Compare")
         button.setIcon(icons.icon("close") if running else icons.icon("play", "on_accent"))

@@ -3,6 +3,7 @@
   run [ARGUMENTS]    open the app; the arguments are those of the recboot command
   test [ARGUMENTS]   run the tests; the arguments go to pytest
   lint               check style, types and the direction of imports
+  build              make the standalone app in dist/, from a new environment of its own
 
 On Linux, missing system libraries are installed if that needs no password.
 """
@@ -20,8 +21,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+BUILD_VENV = ROOT / "build" / "venv"
+PYTHON_IN_VENV = Path("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PYTHON = VENV / PYTHON_IN_VENV
+PROGRAMS = PYTHON.parent
 STAMP = VENV / "recboot-installed.json"
 
 OLDEST_PYTHON = (3, 11)
@@ -66,7 +69,22 @@ def lint(arguments):
     return int(any(statuses))
 
 
-COMMANDS = {"run": run, "test": test, "lint": lint}
+def build(arguments):
+    # The app carries copies of the X11 libraries that a desktop may lack, so they must be here.
+    os.environ.pop("QT_QPA_PLATFORM", None)
+    os.environ.pop("WAYLAND_DISPLAY", None)
+    if not provide_qt_libraries(offscreen=False):
+        return 1
+    if sys.platform == "linux" and not shutil.which("objdump"):
+        provide("objdump", "binutils", "binutils", "binutils")
+    # PyInstaller takes along whatever it can import, so it gets nothing but RecBoot's needs.
+    create_venv(BUILD_VENV, "--clear")
+    python = BUILD_VENV / PYTHON_IN_VENV
+    pip_install(python, "--no-compile", ".[app]")
+    return call([python, ROOT / "packaging" / "build_app.py"])
+
+
+COMMANDS = {"run": run, "test": test, "lint": lint, "build": build}
 
 
 def install_project(extras):
@@ -80,23 +98,29 @@ def install_project(extras):
     extras = sorted({*extras, *(installed or [])})
     print(f"Setting RecBoot up in {VENV}. The first time takes a few minutes.", flush=True)
     if not stamp:
-        create_venv()
-    target = f".[{','.join(extras)}]" if extras else "."
-    pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
-    if call([*pip, "--editable", target], cwd=ROOT):
-        sys.exit("pip could not install RecBoot; its message is above. Run the command again.")
+        create_venv(VENV)
+    pip_install(PYTHON, "--editable", f".[{','.join(extras)}]" if extras else ".")
     STAMP.write_text(json.dumps({digest: extras}))
 
 
-def create_venv():
+def pip_install(python, *arguments):
+    if call([python, "-m", "pip", "install", "--disable-pip-version-check", *arguments], cwd=ROOT):
+        sys.exit("pip could not install RecBoot; its message is above. Run the command again.")
+
+
+def create_venv(folder, *options):
     if importlib.util.find_spec("ensurepip") is None:  # Debian packages it separately.
-        system = load_qt_libraries()
-        package = f"python3.{sys.version_info[1]}-venv"
-        needs = [system.Need("Python's venv module", package, "python", "python3")]
-        if not install_as_root(system.install_command(needs)):
-            sys.exit(system.advice(needs))
-    if call([sys.executable, "-m", "venv", VENV]):
-        sys.exit(f"Python could not create {VENV}; its message is above.")
+        provide("Python's venv module", f"python3.{sys.version_info[1]}-venv", "python", "python3")
+    if call([sys.executable, "-m", "venv", folder, *options]):
+        sys.exit(f"Python could not create {folder}; its message is above.")
+
+
+def provide(name, apt, pacman, rpm):
+    """Install a system package, or stop and say how."""
+    system = load_qt_libraries()
+    needs = [system.Need(name, apt, pacman, rpm)]
+    if not install_as_root(system.install_command(needs)):
+        sys.exit(system.advice(needs))
 
 
 def provide_qt_libraries(offscreen):

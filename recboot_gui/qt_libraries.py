@@ -131,7 +131,13 @@ def _platform(offscreen: bool) -> str:
         return "offscreen"
     # The variable may list fallbacks and options: "wayland;xcb", "offscreen:size=…".
     chosen = re.split("[;:]", os.environ.get("QT_QPA_PLATFORM", ""))[0]
-    return chosen or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
+    return chosen or ("wayland" if _has_wayland() else "xcb")
+
+
+def _has_wayland() -> bool:
+    """The variable outlives its desktop in tmux and the like, and Qt then turns to X11."""
+    socket = os.environ.get("WAYLAND_DISPLAY", "")
+    return bool(socket) and Path(os.environ.get("XDG_RUNTIME_DIR", ""), socket).exists()
 
 
 def _loads(file: str) -> bool:

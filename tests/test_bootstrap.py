@@ -101,6 +101,20 @@ def test_otherwise_the_command_is_printed(bootstrap, system, capsys):
     assert bootstrap("test") == 0
 
 
+def test_the_app_is_built_in_an_emptied_environment_of_its_own(bootstrap, system, tmp_path):
+    system.absent = {CURSOR}
+    assert bootstrap("build") == 0
+    installs = " ".join(system.ran("apt-get install"))
+    assert "libxcb-cursor0" in installs and "binutils" in installs
+    venv = tmp_path / "build" / "venv"
+    create, install, freeze = system.commands[-3:]
+    assert create.endswith(f"-m venv {venv} --clear")
+    assert install.startswith(str(venv)) and install.endswith(".[app]")
+    assert freeze.startswith(str(venv)) and freeze.endswith("build_app.py")
+    system.failing = ["build_app.py"]
+    assert bootstrap("build") == 1
+
+
 def test_an_old_python_is_told_so(bootstrap, monkeypatch):
     ast.parse((ROOT / SCRIPT).read_text(encoding="utf-8"), feature_version=(3, 6))
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"3\.11 .* is 3\.9"):
@@ -131,3 +145,11 @@ def test_offscreen_needs_no_display_and_fewer_libraries(system):
     assert qt_libraries.startup_problem(offscreen=True) is None
     system.absent = {"libEGL.so.1"}
     assert "libegl1" in qt_libraries.startup_problem(offscreen=True)
+
+
+def test_wayland_counts_as_a_display_only_while_its_socket_is_there(system, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    assert "there is no display" in qt_libraries.startup_problem()
+    (tmp_path / "wayland-0").touch()
+    assert qt_libraries.startup_problem() is None

@@ -43,6 +43,7 @@ class Chart(QWidget):
         self.plot.showGrid(x=False, y=True, alpha=0.15)
         self.plot.layout.setContentsMargins(4, 10, 14, 4)
         self.setLayout(column(self.view))
+        self._styled: tuple[Colours, dict[str, str]] | None = None
         self.set_labels(x_label, y_label)
         theme.changed.connect(self.redraw)
 
@@ -88,6 +89,9 @@ class Chart(QWidget):
 
     def _style(self) -> None:
         colours = theme.colours()
+        if self._styled == (colours, self._labels):  # Setting a label is slow.
+            return
+        self._styled = colours, self._labels
         self.view.setBackground(colours.surface)
         for side, words in self._labels.items():
             axis = self.plot.getAxis(side)

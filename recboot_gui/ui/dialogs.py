@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
 
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.preferences import preferences
 
 _LAST_FOLDER = "last_folder"
 _PICKER_SIZE = QSize(860, 540)
+_PICKER_ICONS = {"backButton": "back", "forwardButton": "forward", "toParentButton": "arrow-up"}
 
 
 def show_error(parent: QWidget | None, title: str, message: str, details: str = "") -> None:
@@ -85,7 +86,11 @@ def _last_folder() -> str:
 
 
 def _pick(dialog: QFileDialog) -> Path | None:
-    dialog.resize(_PICKER_SIZE)  # Qt's own picker, used where the desktop has none, is tiny.
+    # Qt's own picker, used where the desktop has none, is tiny and has black arrows in any theme.
+    dialog.resize(_PICKER_SIZE)
+    for button in dialog.findChildren(QToolButton):
+        if icon := _PICKER_ICONS.get(button.objectName()):
+            button.setIcon(icons.icon(icon))
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:

@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 # numba's compiler overflows the 512 KB that macOS gives a thread.
 _STACK_BYTES = 16 * 1024 * 1024
 # Painting takes the GIL many times a frame, and waits this long each time while numba compiles.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 _POLL_MILLISECONDS = 8
 _PROGRESS_SECONDS = 0.08
 

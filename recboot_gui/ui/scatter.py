@@ -17,7 +17,7 @@ from recboot_gui.ui.colours import Colours, translucent
 _REACH_PIXELS = 12
 _SHADES = 12
 # Of the points in one cell of this grid only one is drawn, which bounds the time to paint.
-_GRID_CELLS = 150
+_GRID_CELLS = 110
 
 
 class Scatter(Chart):

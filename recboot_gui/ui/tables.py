@@ -9,16 +9,16 @@ Rows that go in or come out are positions in the arrays, whatever the sorting an
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from recboot_gui.arrays import Ints
 from recboot_gui.storage.spreadsheet import table_text
 from recboot_gui.ui import theme
+from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.table_model import Column, ColumnModel, Index
 
 __all__ = ["Column", "Table"]
@@ -28,7 +28,7 @@ _PADDING = 26
 _NARROWEST_STRETCH = 150
 _ROOMY_STRETCH = 300
 _WIDEST_FIT = 280
-_COPIED_AT_ONCE = 1000
+_COPIED_AT_ONCE = 2000
 
 
 class Table(QTableView):
@@ -42,7 +42,7 @@ class Table(QTableView):
         self._query = ""
         self._chosen: int | None = None
         self._silent = False
-        self._copying: Iterator[str] | None = None
+        self._copying = Steps(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self._model))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -102,8 +102,7 @@ class Table(QTableView):
             for span in map(selection.at, range(selection.count())):
                 marked[span.top() : span.bottom() + 1] = True
             rows = rows[marked]
-        self._copying = _as_text(self._model.columns, rows)
-        self._go_on_copying(self._copying, [])
+        self._copying.run(_copy(self._model.columns, rows))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -127,16 +126,6 @@ class Table(QTableView):
         if row != self._chosen:
             self._chosen = row
             self.row_selected.emit(row)
-
-    def _go_on_copying(self, pieces: Iterator[str], done: list[str]) -> None:
-        """A long table is turned into text over several turns of the event loop."""
-        if pieces is not self._copying:
-            return
-        done += (fresh := list(islice(pieces, 3)))
-        if len(fresh) == 3:
-            QTimer.singleShot(0, self, lambda: self._go_on_copying(pieces, done))
-        else:
-            QApplication.clipboard().setText("".join(done))
 
     def _activated(self, index: QModelIndex) -> None:
         self.row_activated.emit(int(self._model.rows[index.row()]))
@@ -183,11 +172,14 @@ class Table(QTableView):
             self.setColumnWidth(position, max(room // len(wide), _NARROWEST_STRETCH))
 
 
-def _as_text(columns: Sequence[Column], rows: Ints) -> Iterator[str]:
-    yield table_text([[each.name for each in columns]], "\t")
+def _copy(columns: Sequence[Column], rows: Ints) -> Iterator[None]:
+    pieces = [table_text([[each.name for each in columns]], "\t")]
     for start in range(0, len(rows), _COPIED_AT_ONCE):
+        if start:
+            yield
         some = rows[start : start + _COPIED_AT_ONCE].tolist()
-        yield table_text(([each.values[row] for each in columns] for row in some), "\t")
+        pieces.append(table_text(([each.values[row] for each in columns] for row in some), "\t"))
+    QApplication.clipboard().setText("".join(pieces))
 
 
 class _Delegate(QStyledItemDelegate):

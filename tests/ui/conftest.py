@@ -4,7 +4,9 @@ import threading
 
 import pytest
 from PySide6.QtCore import QSettings
+from window_user import User
 
+from recboot_gui.storage.files import save_project
 from recboot_gui.ui import dialogs, theme
 from recboot_gui.ui.garbage import collect_on_gui_thread
 from recboot_gui.ui.jobs import Jobs
@@ -52,3 +54,27 @@ def workspace(jobs, project):
     workspace = Workspace(jobs)
     workspace.open_project(project)
     return workspace
+
+
+@pytest.fixture
+def new_user(_themed_app, tmp_path):
+    """Makes people, each at a main window that is yet to be launched."""
+    users = []
+
+    def make():
+        users.append(User(tmp_path / "state"))
+        return users[-1]
+
+    yield make
+    for each in users:
+        each.window.close_without_asking()
+        each.window.deleteLater()
+
+
+@pytest.fixture
+def user(new_user, tmp_path, project):
+    """Someone who has opened the project from work.recboot."""
+    save_project(project, tmp_path / "work.recboot")
+    user = new_user()
+    user.launch(tmp_path / "work.recboot")
+    return user

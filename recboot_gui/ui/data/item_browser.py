@@ -59,7 +59,12 @@ class ItemBrowser(QSplitter):
         self.table.row_selected.connect(self.scatter.select_row)
         self.scatter.row_selected.connect(self._pick)
 
-    def show_items(self, columns: list[Column], stats: ItemStats) -> None:
+    def show_table(self, columns: list[Column]) -> None:
+        self.search.clear()
+        self.table.set_columns(columns)
+        self._show_count()
+
+    def show_plot(self, columns: list[Column], stats: ItemStats) -> None:
         def describe(item: int) -> str:
             figures = (f"{each.name}: {each.shown(item)}" for each in columns if each.numeric)
             return "\n".join([columns[0].shown(item), *figures])
@@ -68,9 +73,6 @@ class ItemBrowser(QSplitter):
         self.scatter.set_points(
             stats.popularity, stats.contention, describe, shade=shade, log_x=True
         )
-        self.search.clear()
-        self.table.set_columns(columns)
-        self._show_count()
 
     def _find(self, query: str) -> None:
         self.table.search(query)

@@ -1,5 +1,8 @@
 """The Data tab: what the ratings look like, and how they were read."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout, QWidget
@@ -16,6 +19,7 @@ from recboot_gui.ui.data.item_browser import ItemBrowser, item_columns
 from recboot_gui.ui.data.report_dialog import ReportDialog
 from recboot_gui.ui.dialog_frame import scrolling
 from recboot_gui.ui.number_field import NumberField
+from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.widgets import STRETCH, Card, EmptyState, Notice, button, column, heading, row
 from recboot_gui.ui.workspace import Workspace
@@ -38,8 +42,9 @@ class DataTab(QWidget):
         self._find.setShortcut(QKeySequence.StandardKey.Find)
         self.menu_actions = {"View": [self._find]}
         self._workspace = workspace
-        self.summary: Summary | None = None
+        self.summary: Summary | None = None  # Set once all of it is on show.
         self._report: ReadReport | None = None
+        self._filling = Steps(self)
         self._name = text.ElidedLabel()
         self._name.setFont(theme.font(1.4, bold=True))
         self.figures = {name: heading("", 1.3) for name in _FIGURES}
@@ -100,8 +105,13 @@ class DataTab(QWidget):
         layout.addLayout(charts, 2)
         layout.addWidget(self.items, 3)
         # Without this the charts' wish for room, not their need, would decide when to scroll.
-        for chart in (self.histogram, self._user_tail, self._item_tail, self.items.scatter):
+        plots = self.histogram, self._user_tail, self._item_tail, self.items.scatter
+        for chart in plots:
             chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        for view in (*plots, self.items.table):
+            policy = view.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            view.setSizePolicy(policy)
         page = QWidget()
         page.setLayout(layout)
         return page
@@ -109,6 +119,7 @@ class DataTab(QWidget):
     def _reset(self) -> None:
         self.summary = None
         self._workspace.jobs.cancel(_JOB)
+        self._filling.stop()
         self.empty.sentence.setText(_NO_RATINGS if self._workspace.model else _NOTHING_OPEN)
         self._pages.setCurrentWidget(self._waiting if self._workspace.project else self.empty)
         if self.isVisible():
@@ -117,7 +128,7 @@ class DataTab(QWidget):
     def _measure(self) -> None:
         """Nothing is measured until the tab is looked at."""
         project, jobs = self._workspace.project, self._workspace.jobs
-        if not project or self.summary or jobs.busy(_JOB):
+        if not project or self._pages.currentWidget() is self._content or jobs.busy(_JOB):
             return
 
         def work(monitor: Monitor) -> tuple[Summary, list[Column], ReadReport | None]:
@@ -128,15 +139,36 @@ class DataTab(QWidget):
         jobs.start(
             "Measuring",
             work,
-            lambda found: self._show(project.ratings, *found),
+            lambda found: self._filling.run(self._fill(project.ratings, *found)),
             key=_JOB,
             quiet=True,
         )
 
-    def _show(
+    def _fill(
         self, ratings: Ratings, summary: Summary, columns: list[Column], report: ReadReport | None
-    ) -> None:
-        self.summary, self._report = summary, report
+    ) -> Iterator[None]:
+        """Filling and painting every view in one turn would stall the window."""
+        scatter, table = self.items.scatter, self.items.table
+        fills: dict[QWidget, Callable[[], None]] = {
+            self.histogram: partial(self.histogram.set_histogram, summary.histogram),
+            self._user_tail: partial(self._user_tail.set_tail, summary.user_tail),
+            self._item_tail: partial(self._item_tail.set_tail, summary.item_tail),
+            table: partial(self.items.show_table, columns),
+            scatter: partial(self.items.show_plot, columns, summary.items),
+        }
+        for view in fills:
+            view.hide()
+        self._show_figures(ratings, summary, report)
+        self._pages.setCurrentWidget(self._content)
+        for view, fill in fills.items():
+            yield
+            fill()
+            yield
+            view.show()
+        self.summary = summary
+
+    def _show_figures(self, ratings: Ratings, summary: Summary, report: ReadReport | None) -> None:
+        self._report = report
         self._name.setText(ratings.name)
         figures = (
             *map(text.count, (summary.n_users, summary.n_items, summary.n_ratings)),
@@ -146,7 +178,8 @@ class DataTab(QWidget):
         )
         for label, figure in zip(self.figures.values(), figures, strict=True):
             label.setText(figure)
-        self.report_button.setVisible(report is not None)
+        for each in (self.report_button, self.import_button):  # The sample was never imported.
+            each.setVisible(report is not None)
         self.report_notice.hide()
         if report and report.needs_attention:
             self.report_notice.show_message(
@@ -158,13 +191,8 @@ class DataTab(QWidget):
         self.threshold.set_steps(min(scale.low + step, scale.high), scale.high, step)
         self.threshold.set_value(scale.like_from)
         self._review_threshold()
-        self.histogram.set_histogram(summary.histogram)
-        self._user_tail.set_tail(summary.user_tail)
-        self._item_tail.set_tail(summary.item_tail)
         self._user_note.setText(_tail_note(summary.user_tail))
         self._item_note.setText(_tail_note(summary.item_tail))
-        self.items.show_items(columns, summary.items)
-        self._pages.setCurrentWidget(self._content)
 
     def _review_threshold(self) -> None:
         project = self._workspace.project

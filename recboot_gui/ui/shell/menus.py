@@ -118,7 +118,10 @@ class Menus(QObject):
     ) -> QAction:
         action = menu.addAction(words)
         action.setStatusTip(tip)
-        action.setShortcuts(keys if isinstance(keys, _Key) else QKeySequence.listFromString(keys))
+        if isinstance(keys, _Key):
+            action.setShortcuts(keys)
+        elif keys:
+            action.setShortcut(QKeySequence(keys))
         if icon:
             action.setIcon(icons.icon(icon))
         action.triggered.connect(lambda: run())

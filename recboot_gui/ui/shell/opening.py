@@ -52,6 +52,8 @@ class Opener(QObject):
         self._window, self._workspace = window, workspace
         self._saver, self._problems, self._recovery = saver, problems, recovery
         self._source: tuple[Path, ReadOptions] | None = None  # Of the open ratings, if known.
+        self._written: set[Path] = set()  # Since the latest opening began.
+        saver.wrote.connect(self._note_written)
 
     def begin(self, path: Path | None) -> None:
         """Open `path`, or the sample, unless the user takes back work that a crash left."""
@@ -112,12 +114,19 @@ class Opener(QObject):
 
         def looked(found: "Project | ModelFile | Preview") -> None:
             if not isinstance(found, Preview):
-                self._saver.leave(lambda: self._show_file(found, path))
+                self._saver.leave(lambda: show(found))
             elif found.known_layout and not found.problem:
                 self._import(path, ReadOptions())
             else:
                 self._ask_options(path, ReadOptions())
 
+        def show(opened: "Project | ModelFile") -> None:
+            if path.resolve() in self._written:  # "Save first" has replaced what was read.
+                self.open(path)
+            else:
+                self._show_file(opened, path)
+
+        self._written.clear()
         self._start("Opening", look, looked)
 
     def open_sample(self) -> None:
@@ -153,6 +162,9 @@ class Opener(QObject):
             self._problems.when_free(partial(then, result))
 
         self._workspace.jobs.start(title, work, done, on_error=on_error, key=_JOB)
+
+    def _note_written(self, path: Path) -> None:
+        self._written.add(path.resolve())
 
     def _download(self, dataset: download.Dataset) -> None:
         self._start("Downloading", lambda monitor: download.download(dataset, monitor), self.open)

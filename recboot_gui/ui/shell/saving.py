@@ -76,8 +76,10 @@ class Saver(QObject):
             then()
 
     def _pick(self, title: str, ending: str) -> Path | None:
-        name = re.sub(r'[\\/:*?"<>|]', " ", self._workspace.name) + ending
-        return dialogs.pick_save_path(self._window, title, f"{name}.recboot", PROJECT_FILTER)
+        name = re.sub(r'[\\/:*?"<>|]', " ", self._workspace.name) + f"{ending}.recboot"
+        if own := self._workspace.path:
+            name = str(own.with_name(name))
+        return dialogs.pick_save_path(self._window, title, name, PROJECT_FILTER)
 
     def _save_to(self, path: Path | None, then: Then | None) -> None:
         from recboot_gui.storage import files

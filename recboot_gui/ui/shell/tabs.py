@@ -1,13 +1,14 @@
 """The four tabs. They are built after the window has first been painted, to keep that quick."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from recboot_gui.ui import icons
 from recboot_gui.ui.data.tab import DataTab
+from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.widgets import column
 from recboot_gui.ui.workspace import Workspace
 
@@ -31,19 +32,12 @@ class Tabs(QTabWidget):
         self.by_name: dict[str, Any] = {}
         self._workspace = workspace
         self._pages = {name: column() for name in ICONS}
-        self._unbuilt: list[tuple[str, Callable[[], Callable[[Workspace], Tab]]]] = [
-            ("Tree", _tree),
-            ("Data", lambda: DataTab),
-            ("Interview", _interview),
-            ("Metrics", _metrics),
-        ]
         for name, layout in self._pages.items():
             page = QWidget()
             page.setLayout(layout)
             self.addTab(page, icons.icon(ICONS[name], "muted"), name)
         self.show_tab("Tree")
-        self._timer = QTimer(self, interval=1)
-        self._timer.timeout.connect(self._build_next)
+        self._steps = Steps(self)
 
     @property
     def complete(self) -> bool:
@@ -53,19 +47,26 @@ class Tabs(QTabWidget):
         self.setCurrentIndex(list(ICONS).index(name))
 
     def build(self) -> None:
-        """Build one tab per turn of the event loop."""
-        self._timer.start()
+        self._steps.run(self._build())
 
     def stop(self) -> None:
-        self._timer.stop()
+        self._steps.stop()
 
-    def _build_next(self) -> None:
-        name, load = self._unbuilt.pop(0)
-        if not self._unbuilt:
-            self._timer.stop()
-        tab = self.by_name[name] = load()(self._workspace)
-        self._pages[name].addWidget(tab)
-        self.built.emit(tab)
+    def _build(self) -> Iterator[None]:
+        for name, load in (
+            ("Tree", _tree),
+            ("Data", lambda: DataTab),
+            ("Interview", _interview),
+            ("Metrics", _metrics),
+        ):
+            kind = load()
+            yield
+            tab = kind(self._workspace)
+            yield
+            self.by_name[name] = tab
+            self._pages[name].addWidget(tab)
+            self.built.emit(tab)
+            yield
 
 
 def _tree() -> "type[TreeTab]":

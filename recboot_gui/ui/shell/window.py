@@ -4,7 +4,7 @@ from pathlib import Path
 
 import platformdirs
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
 from recboot_gui.error_log import ErrorLog
@@ -112,14 +112,13 @@ class MainWindow(QMainWindow):
             self._shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_path(event.mimeData()):
-            event.acceptProposedAction()
+        _accept_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        _accept_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_path(event.mimeData()):
-            # A proposed move would let the file manager delete the file.
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+        if path := _accept_copy(event):
             self.opener.open(path)
 
     def _adopt(self, tab: Tab) -> None:
@@ -168,8 +167,18 @@ class MainWindow(QMainWindow):
 
 def _load_modules(_: Monitor) -> None:
     """Import numba and the code that uses it, which takes most of a second, off the GUI thread."""
+    import recboot_gui.evaluation.comparing
+    import recboot_gui.inspection.node_report
     import recboot_gui.storage.files
     import recboot_gui.training.editing  # noqa: F401
+
+
+def _accept_copy(event: QDropEvent) -> Path | None:
+    """A move, accepted at any stage of the drag, would let the file manager delete the file."""
+    if path := _dropped_path(event.mimeData()):
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+    return path
 
 
 def _dropped_path(dropped: QMimeData) -> Path | None:

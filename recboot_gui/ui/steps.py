@@ -1,0 +1,29 @@
+"""Long work on widgets, which no job may touch, cut into turns of the event loop."""
+
+from collections.abc import Iterable, Iterator
+
+from PySide6.QtCore import QObject, QTimer
+
+_END = object()
+
+
+class Steps(QObject):
+    """Runs a generator. The window paints and takes input at each `yield`."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._steps: Iterator[None] = iter(())
+        self._timer = QTimer(self, singleShot=True, interval=2)
+        self._timer.timeout.connect(self._advance)
+
+    def run(self, steps: Iterable[None]) -> None:
+        """Take the first step now. What was left of an earlier run is dropped."""
+        self._steps = iter(steps)
+        self._advance()
+
+    def stop(self) -> None:
+        self.run(())
+
+    def _advance(self) -> None:
+        if next(self._steps, _END) is not _END:
+            self._timer.start()

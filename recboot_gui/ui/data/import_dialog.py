@@ -130,5 +130,6 @@ def _columns(seen: Preview) -> list[Column]:
         role = roles.get(place + 1)
         cells = [cells[place] for cells in seen.rows]
         words = f"{name} → {role}" if role else name
-        columns.append(Column(words, cells, stretch=True, colour=None if role else faint))
+        wide = role == "title" or "title" not in roles.values()
+        columns.append(Column(words, cells, stretch=wide, colour=None if role else faint))
     return columns if seen.columns else []

@@ -57,7 +57,8 @@ class _Choice(OptionField):
         self._box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         super().__init__(option, self._box)
         if line := self._box.lineEdit():
-            line.setCompleter(None)  # It would turn a typed "t" into "tab".
+            # It would turn a typed "t" into "tab".
+            line.setCompleter(None)  # type: ignore[arg-type]
             self._box.addItems(["", *option.metadata["choices"]])
             self._box.setEditText("" if value is None else self._name(value, {}))
             self._box.editTextChanged.connect(self.changed)

@@ -139,7 +139,7 @@ def test_each_system_gets_the_icon_in_its_format(qapp, tmp_path, system, start):
 @pytest.fixture
 def app(qapp, tmp_path):
     """An app's folder, with an awkward name, and a script in place of the program."""
-    build, folder = script("build_app.py"), tmp_path / 'my "$apps" 100%' / "RecBoot"
+    build, folder = script("build_app.py"), tmp_path / 'my "$apps"' / "RecBoot"
     build.add_desktop_files(folder, build.draw_icon(tmp_path, "linux"))
     (folder / "recboot").touch(0o700)
     return folder
@@ -160,7 +160,7 @@ def test_the_install_step_follows_a_move_and_can_be_undone(app, user_home):
     run(app / "install.sh", HOME=user_home)
     entry = (user_home / "data/applications/recboot.desktop").read_text().splitlines()
     [command] = [line for line in entry if line.startswith("Exec=")]
-    assert command.endswith(r'/my \\"\\$apps\\" 100%%/Moved/recboot" %f')
+    assert command.endswith(r'/my \\"\\$apps\\"/Moved/recboot" %f')
     assert "*.recboot" in (user_home / "data/mime/packages/recboot.xml").read_text()
     assert (user_home / ".local/bin/recboot").samefile(app / "recboot")
     run(app / "install.sh", "--remove", HOME=user_home)
@@ -174,3 +174,11 @@ def test_the_install_step_leaves_another_recboot_command_alone(app, user_home):
     assert "left alone" in run(app / "install.sh", HOME=user_home)
     run(app / "install.sh", "--remove", HOME=user_home)
     assert other.read_text() == "from pip"
+
+
+@linux_only
+def test_the_install_step_refuses_a_path_that_menus_cannot_start(app, user_home):
+    app = app.rename(app.with_name("100%"))
+    with pytest.raises(AssertionError, match="has a % in it"):
+        run(app / "install.sh", HOME=user_home)
+    assert not list(user_home.rglob("*recboot*"))

@@ -17,7 +17,7 @@ link_is_ours() {
 
 write_entry() {
     # Exec is unescaped twice: as a string, then as a quoted argument.
-    program=$(printf '%s' "$app/recboot" | sed 's/["`$\\]/\\&/g; s/\\/\\\\/g; s/%/%%/g')
+    program=$(printf '%s' "$app/recboot" | sed 's/["`$\\]/\\&/g; s/\\/\\\\/g')
     grep -v '^Exec=' "$app/desktop/recboot.desktop"
     printf 'Exec="%s" %%f\n' "$program"
 }
@@ -28,6 +28,11 @@ refresh() {
 
 case "$*" in
 "")
+    case $app in *%*)
+        echo "Menus cannot start a program whose path has a % in it. Move $app first." >&2
+        exit 1
+        ;;
+    esac
     for file in "$entry" "$file_type" "$png" "$svg" "$link"; do mkdir -p "$(dirname "$file")"; done
     write_entry >"$entry"
     cp -f "$app/desktop/recboot.xml" "$file_type"

@@ -93,9 +93,8 @@ def compare(
         for repeat, panel in enumerate(panels):
             part = monitor.part(repeat / len(panels), (repeat + 1) / len(panels))
             data, draws = repeated(project.data, repeat), resamples.draws(panel)
-            base = Groundwork.fit(data.training, workers, part.part(0, _FITTING_SHARE))
+            base = Groundwork.fit(data, workers, part.part(0, _FITTING_SHARE))
             lab = Lab(data, base, panel, options.k, workers)
-            result = replace(result, groundwork=result.groundwork or base)
             part = part.part(_FITTING_SHARE, 1)
             for index, (entrant, record) in enumerate(zip(plan.entrants, records, strict=True)):
                 own = part.part(index / len(records), (index + 1) / len(records))

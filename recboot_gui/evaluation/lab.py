@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from recboot_gui.data.item_stats import ItemStats, item_stats
-from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import HeldOut, SplitRatings
 from recboot_gui.evaluation.baselines import PlainForecast, greedy_list, scored_list
 from recboot_gui.evaluation.ceiling import informed_forecasts
@@ -44,13 +44,24 @@ class Groundwork:
     stats_seconds: float  # Of the other two.
 
     @classmethod
-    def fit(cls, training: Ratings, workers: Workers, monitor: Monitor) -> "Groundwork":
-        began = time.perf_counter()
+    def fit(cls, data: SplitRatings, workers: Workers, monitor: Monitor) -> "Groundwork":
+        training, began = data.training, time.perf_counter()
         answer_model = fit_calibrated(training, Settings(), workers, monitor.part(0, 0.9))
         fitted = time.perf_counter()
         stats = item_stats(training, monitor.part(0.9, 1))
         plain = PlainForecast.of(training, stats, Settings())
-        return cls(answer_model, stats, plain, fitted - began, time.perf_counter() - fitted)
+        _FITTED[data] = cls(
+            answer_model, stats, plain, fitted - began, time.perf_counter() - fitted
+        )
+        return _FITTED[data]
+
+    @classmethod
+    def of(cls, data: SplitRatings, workers: Workers, monitor: Monitor) -> "Groundwork":
+        """Return the last fit to this data, if there is one."""
+        return _FITTED.get(data) or cls.fit(data, workers, monitor)
+
+
+_FITTED: WeakKeyDictionary[SplitRatings, Groundwork] = WeakKeyDictionary()
 
 
 class Lab:

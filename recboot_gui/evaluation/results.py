@@ -20,7 +20,6 @@ from recboot_gui.evaluation.plan import data_key
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 
 if TYPE_CHECKING:
-    from recboot_gui.evaluation.lab import Groundwork
     from recboot_gui.project import Project
 
 Value = TypeVar("Value")
@@ -53,7 +52,6 @@ class Comparison:
     models: tuple[tuple[int, str], ...]  # The place and fingerprint of each project model scored.
     current: str  # The fingerprint of the model that was current; empty without one.
     sweeps: Mapping[str, Sweep] = field(default_factory=dict)
-    groundwork: Groundwork | None = None  # The first split's. It spares sweeps a fit; never saved.
 
     def curve(self, name: str) -> Curve | None:
         return next((each for each in self.curves if each.name == name), None)

@@ -76,8 +76,7 @@ def sweep_trees(data: SplitRatings, comparison: Comparison, monitor: Monitor) ->
     ends = np.cumsum((0, 1, *np.repeat(counts, len(_BY_TREES))))
     parts = map(monitor.part, ends[:-1] / ends[-1], ends[1:] / ends[-1])
     with start_workers(None, monitor) as workers:
-        part = next(parts)
-        base = comparison.groundwork or Groundwork.fit(data.training, workers, part)
+        base = Groundwork.of(data, workers, next(parts))
         lab = Lab(data, base, points.panel, comparison.options.k, workers)
         for trees in counts:
             for name, label in _BY_TREES.items():
@@ -104,9 +103,8 @@ def sweep_data(data: SplitRatings, comparison: Comparison, monitor: Monitor) -> 
     with start_workers(None, monitor) as workers:
         for size in sizes:
             smaller = SplitRatings(training.of_users(rank < size), Split(holdout=0))
-            whole, part = size == training.n_users, next(parts)
-            fitted = comparison.groundwork if whole else None
-            base = fitted or Groundwork.fit(smaller.training, workers, part)
+            whole = size == training.n_users
+            base = Groundwork.of(data if whole else smaller, workers, next(parts))
             lab = Lab(smaller, base, points.panel, comparison.options.k, workers)
             for name in _BY_DATA:
                 own, part = STRATEGIES[name], next(parts)

@@ -117,8 +117,8 @@ def test_results_go_stale_with_the_data_or_the_models(project):
 @pytest.fixture(scope="module")
 def swept(project, comparison):
     """Swept with nothing to reuse, so every point is trained and scored afresh."""
-    bare = replace(comparison, curves=(), groundwork=None)
-    done = {name: sweep(project.data, bare, SILENT) for name, sweep in SWEEPS.items()}
+    data, bare = replace(project.data), replace(comparison, curves=())
+    done = {name: sweep(data, bare, SILENT) for name, sweep in SWEEPS.items()}
     return replace(comparison, sweeps=done)
 
 

@@ -37,7 +37,7 @@ def transcript(data, users):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(UserScores, "fill", listening)
-        lab = Lab(data, Groundwork.fit(data.training, Workers(), SILENT), users, 10, Workers())
+        lab = Lab(data, Groundwork.fit(data, Workers(), SILENT), users, 10, Workers())
         for strategy in STRATEGIES.values():
             scores = lab.run(strategy, range(9), SILENT).scores
             said.append(scores.lists.tobytes())

@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 from window_user import User
 
 from recboot_gui.storage.files import save_project
@@ -69,6 +69,7 @@ def new_user(_themed_app, tmp_path):
     for each in users:
         each.window.close_without_asking()
         each.window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture

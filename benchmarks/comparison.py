@@ -1,6 +1,8 @@
 """How long the default comparison takes, training included."""
 
-import time
+from functools import partial
+
+from measuring import Row, seconds
 
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sample import load_sample
@@ -8,14 +10,12 @@ from recboot_gui.evaluation.comparing import compare
 from recboot_gui.project import Project
 
 
-def run(ratings: Ratings) -> list[tuple[str, str, str, bool]]:
+def run(ratings: Ratings) -> list[Row]:
     sample = load_sample()
     compare(Project.of(sample))  # Compiling is not what is measured.
     rows = []
     for name, data, target in (("the sample", sample, 15), ("ml-1m", ratings, 60)):
-        began = time.perf_counter()
-        compare(Project.of(data))
-        seconds = time.perf_counter() - began
+        taken = seconds(partial(compare, Project.of(data)))
         what = f"Default comparison on {name}"
-        rows.append((what, f"{seconds:.1f} s", f"under {target} s", seconds < target))
+        rows.append((what, f"{taken:.1f} s", f"under {target} s", taken < target))
     return rows

@@ -1,15 +1,18 @@
 """How fast the kiosk answers, and whether a long day of visitors makes it grow.
 
-Both run through the real widgets, with real clicks, in a 1920 × 1080 window.
+Both run through the real widgets, with real clicks. Answers are timed with five trees in a
+1920 × 1080 window. The long day has one tree and a 960 × 540 window, which is far quicker.
 """
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
 import numpy as np
+from measuring import Row, seconds
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
@@ -32,35 +35,40 @@ STALL_MILLISECONDS = 100
 MOST_GROWTH_MEGABYTES = 10
 
 
-def run(ratings: Ratings) -> list[tuple[str, str, str, bool]]:
+def run(ratings: Ratings) -> list[Row]:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     app = QApplication.instance() or QApplication([])
     theme.install(app)
     project = Project.of(ratings)
+    with _kiosk(project, 5, 1920, 1080) as stage:
+        rows = _speed(stage)
+    with _kiosk(project, 1, 960, 540) as stage:
+        return rows + _memory(stage)
+
+
+@contextmanager
+def _kiosk(project: Project, trees: int, width: int, height: int) -> Iterator[Stage]:
     workspace = Workspace(Jobs())
-    workspace.open_project(project.with_model(train_model(project.data, Settings(trees=5))))
+    workspace.open_project(project.with_model(train_model(project.data, Settings(trees=trees))))
     stage = Stage(workspace, kiosk=True)
     try:
-        stage.resize(1920, 1080)
+        stage.resize(width, height)
         stage.show()
         _wait(lambda: stage.director.place is Place.WELCOME)
-        return _speed(stage) + _memory(stage)
+        yield stage
     finally:
         stage.close()
         workspace.jobs.shutdown()
 
 
-def _speed(stage: Stage) -> list[tuple[str, str, str, bool]]:
+def _speed(stage: Stage) -> list[Row]:
     random, listed, painted = Random(0), [], []
     for _ in range(TIMED_INTERVIEWS):
         _click(stage.welcome.start)
         while stage.director.place is Place.QUESTIONS:
             QApplication.processEvents()
-            started = time.perf_counter()
-            _answer(stage, random)
-            listed.append(time.perf_counter() - started)
-            stage.repaint()
-            painted.append(time.perf_counter() - started)
+            listed.append(seconds(lambda: _answer(stage, random)))
+            painted.append(listed[-1] + seconds(stage.repaint))
         _click(stage.results.restart)
     return [
         _timing("Kiosk, 5 trees: click to new list", listed, FRAME_MILLISECONDS),
@@ -68,13 +76,13 @@ def _speed(stage: Stage) -> list[tuple[str, str, str, bool]]:
     ]
 
 
-def _timing(what: str, seconds: list[float], target: int) -> tuple[str, str, str, bool]:
-    median, slow = np.percentile(seconds, [50, 95]) * 1000
+def _timing(what: str, times: list[float], target: int) -> Row:
+    median, slow = np.percentile(times, [50, 95]) * 1000
     measured = f"{median:.1f} ms median, {slow:.1f} ms at the 95th percentile"
     return what, measured, f"under {target} ms at the 95th percentile", bool(slow < target)
 
 
-def _memory(stage: Stage) -> list[tuple[str, str, str, bool]]:
+def _memory(stage: Stage) -> list[Row]:
     if not Path("/proc/self/statm").exists():
         return []
     random, sizes = Random(1), []
@@ -84,7 +92,7 @@ def _memory(stage: Stage) -> list[tuple[str, str, str, bool]]:
     early, late = sizes[SETTLING_INTERVIEWS - 1], sizes[-1]
     return [
         (
-            f"Kiosk: resident memory from interview {SETTLING_INTERVIEWS} to {INTERVIEWS:,}",
+            f"Kiosk, 1 tree: resident memory, interview {SETTLING_INTERVIEWS} to {INTERVIEWS:,}",
             f"{early:.0f} MB to {late:.0f} MB",
             f"grows less than {MOST_GROWTH_MEGABYTES} MB",
             late - early < MOST_GROWTH_MEGABYTES,

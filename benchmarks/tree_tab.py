@@ -1,10 +1,10 @@
 """The Tree tab's speed: filling the inspector, regrowing a subtree, and panning and zooming."""
 
-import time
 from collections.abc import Callable
 from statistics import median
 
 import numpy as np
+from measuring import Row, seconds
 from PySide6.QtCore import QEventLoop, QPointF, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -19,8 +19,6 @@ from recboot_gui.ui.tree.inspector import CANDIDATES, SUMMARY
 from recboot_gui.ui.tree.tab import TreeTab
 from recboot_gui.ui.workspace import Workspace
 
-Row = tuple[str, str, str, bool]
-
 TOP_NODES = (3, 2, 1, 0)  # The root and its children: the most users, so the slowest.
 ZOOMS = (0.0, 0.05, 0.2, 0.34, 0.45, 0.61, 1.0)  # 0 stands for the whole tree.
 FRAMES = 30
@@ -32,13 +30,14 @@ def run(ratings: Ratings) -> list[Row]:
     jobs, project, rows = Jobs(), Project.of(ratings), []
     workspace = Workspace(jobs)
     tab = TreeTab(workspace)
+    list(tab.assemble())
     tab.resize(1920, 1000)
     tab.show()
     try:
         for preset in ("default", "paper"):
             for depth, measure in ((6, _inspecting), (8, _moving)):
                 model = train_model(project.data, Settings(preset=preset, depth=depth))
-                _seconds(tab, lambda model=model: workspace.open_project(project.with_model(model)))
+                _settled(tab, lambda model=model: workspace.open_project(project.with_model(model)))
                 rows += [(f"Tree tab, {preset}: {what}", *rest) for what, *rest in measure(tab)]
     finally:
         tab.close()
@@ -46,16 +45,18 @@ def run(ratings: Ratings) -> list[Row]:
     return rows
 
 
-def _seconds(tab: TreeTab, act: Callable[[], object]) -> float:
+def _settled(tab: TreeTab, act: Callable[[], object]) -> float:
     """Time from an action until all the work that it starts has ended and been drawn."""
-    began = time.perf_counter()
-    act()
-    while tab.selection.workspace.jobs.busy():
-        loop = QEventLoop()
-        QTimer.singleShot(1, loop.quit)
-        loop.exec()
-    QApplication.processEvents()
-    return time.perf_counter() - began
+
+    def settle() -> None:
+        act()
+        while tab.selection.workspace.jobs.busy():
+            loop = QEventLoop()
+            QTimer.singleShot(1, loop.quit)
+            loop.exec()
+        QApplication.processEvents()
+
+    return seconds(settle)
 
 
 def _inspecting(tab: TreeTab) -> list[Row]:
@@ -63,16 +64,16 @@ def _inspecting(tab: TreeTab) -> list[Row]:
 
     def slowest(page: int) -> float:
         """Of the nodes' medians over three visits."""
-        _seconds(tab, lambda: tab.inspector.tabs.setCurrentIndex(page))
-        visits = [_seconds(tab, lambda n=n: selection.select(n)) for n in TOP_NODES * 3]
+        _settled(tab, lambda: tab.inspector.tabs.setCurrentIndex(page))
+        visits = [_settled(tab, lambda n=n: selection.select(n)) for n in TOP_NODES * 3]
         return float(np.median(np.reshape(visits, (3, -1)), axis=0).max())
 
     summary, candidates = slowest(SUMMARY), slowest(CANDIDATES)
-    _seconds(tab, lambda: selection.select(TOP_NODES[0]))
+    _settled(tab, lambda: selection.select(TOP_NODES[0]))
     rivals = [int(item) for item in tab.inspector.candidates.contest.ranked[1:4]]
-    _seconds(tab, lambda: tab.inspector.tabs.setCurrentIndex(SUMMARY))
+    _settled(tab, lambda: tab.inspector.tabs.setCurrentIndex(SUMMARY))
     edits = [selection.edit_here(Action.ASK, item) for item in rivals]
-    regrowing = median(_seconds(tab, lambda edit=edit: workspace.edit(edit)) for edit in edits)
+    regrowing = median(_settled(tab, lambda edit=edit: workspace.edit(edit)) for edit in edits)
     return [
         ("select a node", f"{summary * 1000:.0f} ms", "under 100 ms", summary < 0.1),
         ("list its candidates", f"{candidates:.2f} s", "under 1 s", candidates < 1),
@@ -85,17 +86,19 @@ def _moving(tab: TreeTab) -> list[Row]:
     tab.browser.navigator.unfold(8)
     layout = canvas.scene.layout
     crowded = float(np.median(layout.columns)), layout.height - 2
+
+    def move() -> None:
+        for _ in range(FRAMES):
+            canvas.pan(QPointF(-9, 1))
+            canvas.zoom_by(1.002)
+            canvas.repaint()
+
     for zoom in ZOOMS:
         canvas.fit()
         if zoom:
             canvas.zoom_by(zoom / canvas.camera.zoom)
             canvas.centre_on(*crowded)
-        began = time.perf_counter()
-        for _ in range(FRAMES):
-            canvas.pan(QPointF(-9, 1))
-            canvas.zoom_by(1.002)
-            canvas.repaint()
-        rates.append(FRAMES / (time.perf_counter() - began))
+        rates.append(FRAMES / seconds(move))
     tab.browser.navigator.unfold(None)
     what = f"pan and zoom {len(layout.nodes):,} nodes (depth 8), at the slowest zoom"
     return [(what, f"{min(rates):.0f} frames/s", "30 or more", min(rates) >= 30)]

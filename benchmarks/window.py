@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from measuring import Row
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, Qt, QTimer
 
 from recboot_gui.cli.windows import require_qt
@@ -21,8 +22,6 @@ from recboot_gui.data.ratings import Ratings
 from recboot_gui.settings import Settings, Split
 from recboot_gui.ui.shell.app import start
 from recboot_gui.ui.shell.window import MainWindow
-
-Row = tuple[str, str, str, bool]
 
 CANCEL_AT = (0.1, 0.3, 0.5, 0.7)  # Shares of the time that the whole job took.
 
@@ -74,7 +73,9 @@ def _launches(folder: Path) -> list[Row]:
         began = time.time()
         output = subprocess.check_output(
             [sys.executable, __file__, str(folder)],
-            env=os.environ | {"NUMBA_CACHE_DIR": str(folder / "kernels")},
+            # An installed RecBoot has its bytecode, so the first launch may leave some behind.
+            env=os.environ
+            | {"NUMBA_CACHE_DIR": str(folder / "kernels"), "PYTHONDONTWRITEBYTECODE": ""},
         )
         painted, ready, stall = json.loads(output)
         rows += [

@@ -3,14 +3,18 @@
 Subclass `Chart`, keep the data in attributes, add items to `self.plot` in `draw`, and call
 `redraw()` when the data changes. A change of theme redraws by itself. pyqtgraph reads legends and
 `TextItem(html=...)` as HTML: pass users' text through `html.escape`.
+
+A plot is slow to build and to draw, so both wait until the chart is shown: touch `self.plot` in
+`draw` alone.
 """
 
 import html
 import math
+from functools import cached_property
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QGraphicsView, QToolTip, QWidget
+from PySide6.QtGui import QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QGraphicsView, QSizePolicy, QToolTip, QWidget
 
 # isort: split
 import pyqtgraph as pg
@@ -31,21 +35,40 @@ class Chart(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setMinimumSize(200, 140)
-        axes = {side: _Axis(side) for side in ("left", "bottom")}
-        self.view = pg.PlotWidget(enableMenu=False, axisItems=axes)
-        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        # A cached background would be a bitmap in a saved SVG.
-        self.view.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        self.view.viewport().installEventFilter(self)
-        self.plot = self.view.getPlotItem()
-        self.plot.hideButtons()
-        self.plot.setMouseEnabled(False, False)
-        self.plot.showGrid(x=False, y=True, alpha=0.15)
-        self.plot.layout.setContentsMargins(4, 10, 14, 4)
-        self.setLayout(column(self.view))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._layout = column()
+        self.setLayout(self._layout)
+        self._stale = True
         self._styled: tuple[Colours, dict[str, str]] | None = None
         self.set_labels(x_label, y_label)
+        self.set_log_axes()
         theme.changed.connect(self.redraw)
+
+    @cached_property
+    def view(self) -> pg.PlotWidget:
+        axes = {side: _Axis(side) for side in ("left", "bottom")}
+        view = pg.PlotWidget(self, enableMenu=False, axisItems=axes)
+        view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # A cached background would be a bitmap in a saved SVG.
+        view.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        view.viewport().installEventFilter(self)
+        plot = view.getPlotItem()
+        plot.hideButtons()
+        plot.setMouseEnabled(False, False)
+        plot.showGrid(x=False, y=True, alpha=0.15)
+        plot.layout.setContentsMargins(4, 10, 14, 4)
+        self._layout.addWidget(view)
+        view.show()
+        self._layout.activate()
+        return view
+
+    @property
+    def plot(self) -> pg.PlotItem:
+        return self.view.getPlotItem()
+
+    def prepare(self) -> None:
+        """Build the plot now, so that showing the chart takes less of one turn."""
+        self._style()
 
     def draw(self, colours: Colours) -> None:
         """Override: add items to the emptied `self.plot`."""
@@ -58,18 +81,23 @@ class Chart(QWidget):
         """Override: respond to a click at these plot coordinates."""
 
     def redraw(self) -> None:
-        self.plot.clear()
-        self._style()
-        self.draw(theme.colours())
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.plot.clear()
+            self._style()
+            self.draw(theme.colours())
 
     def set_labels(self, x_label: str, y_label: str) -> None:
+        """From the next `redraw` on."""
         self._labels = {"bottom": x_label, "left": y_label}
-        self._style()
 
     def set_log_axes(self, *, x: bool = False, y: bool = False) -> None:
-        """Label an axis as logarithmic. Plot log10 of the values on it."""
-        self.plot.getAxis("bottom").set_powers(x)
-        self.plot.getAxis("left").set_powers(y)
+        """Label an axis as logarithmic from the next `redraw` on. Plot log10 of its values."""
+        self._powers = {"bottom": x, "left": y}
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self.redraw()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent):
@@ -88,6 +116,8 @@ class Chart(QWidget):
             self.click(point.x(), point.y())
 
     def _style(self) -> None:
+        for side, powers in self._powers.items():
+            self.plot.getAxis(side).set_powers(powers)
         colours = theme.colours()
         if self._styled == (colours, self._labels):  # Setting a label is slow.
             return

@@ -2,8 +2,9 @@
 
     jobs.start("Training", lambda monitor: train(ratings, monitor), self.show_model, key="train")
 
-`work` must touch no Qt object: read the widgets first and pass plain values. Threads only leave
-messages, which a timer on the GUI thread collects, so every callback is free to use widgets.
+`work` must touch no widget, nor any QObject of the GUI thread: read the widgets first and pass
+plain values. It may paint on an image or SVG of its own, which Qt allows on any thread. Threads
+only leave messages, which a timer on the GUI thread collects, so every callback may use widgets.
 """
 
 import sys
@@ -112,7 +113,7 @@ class Jobs(QObject):
         collect_on_gui_thread()
         self._workers: list[_Worker] = []
         self._progress_due = 0.0
-        self._timer = QTimer(self, singleShot=True, interval=_POLL_MILLISECONDS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._poll)
 
     def start(
@@ -144,14 +145,18 @@ class Jobs(QObject):
         worker = _Worker(
             job, work, on_done, on_partial, on_error or partial(self.failed.emit, title)
         )
-        worker.start()
         self._workers.append(worker)
-        if not self._timer.isActive():
-            self._timer.start()
+        # Its thread starts a turn later, so as not to fight the rest of this turn for the GIL.
+        self._timer.start(0)
         for older in replaced:
             older.cancel()
         self.changed.emit()
         return job
+
+    def reveal(self, job: Job) -> None:
+        """Bring a quiet job into the status bar, with its progress and Cancel."""
+        job.quiet = False
+        self.changed.emit()
 
     def running(self, key: Hashable | None = None) -> list[Job]:
         """Return the running jobs, oldest first: those with this key, or all."""
@@ -171,15 +176,22 @@ class Jobs(QObject):
         while self.busy():  # An `on_end` may start another job.
             self.cancel()
         self._timer.stop()
+        self._start_threads()
         while self._workers:
             self._workers.pop().join()
 
+    def _start_threads(self) -> None:
+        for worker in self._workers:
+            if worker.ident is None:
+                worker.start()
+
     def _poll(self) -> None:
+        self._start_threads()
         self._workers = [each for each in self._workers if each.job.running or each.is_alive()]
         if not self._workers:
             return
         # Restarted first, so that other jobs go on while a callback holds a dialog open.
-        self._timer.start()
+        self._timer.start(_POLL_MILLISECONDS)
         self._show_progress()
         for worker in list(self._workers):
             worker.deliver()

@@ -25,6 +25,7 @@ class Scatter(Chart):
 
     def __init__(self, name: str, x_label: str = "", y_label: str = "") -> None:
         super().__init__(name, x_label, y_label)
+        self._ring: pg.ScatterPlotItem | None = None
         self.set_points([], [], str)
 
     def set_points(
@@ -56,7 +57,8 @@ class Scatter(Chart):
 
     def select_row(self, row: int | None) -> None:
         self._selected = row
-        self._ring.setData(*self._points[self._rows[self._rows == row]].T)
+        if self._ring is not None:
+            self._ring.setData(*self._points[self._rows[self._rows == row]].T)
 
     def draw(self, colours: Colours) -> None:
         rows = self._distinct_rows()

@@ -10,7 +10,7 @@ from enum import StrEnum
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from recboot_gui.paths import RESOURCES
@@ -48,6 +48,8 @@ def install(app: QApplication) -> None:
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     base = app.font()
+    # An SVG file names the family, and other programs do not know aliases such as "Sans Serif".
+    base.setFamily(QFontInfo(base).family())
     base.setPointSizeF(max(base.pointSizeF(), _SMALLEST_POINTS))
     app.setFont(base)
     app.styleHints().colorSchemeChanged.connect(_refresh)

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QFontDatabase, QImage
 from PySide6.QtWidgets import QApplication
 
 from recboot_gui.errors import DataError
@@ -119,6 +119,9 @@ def test_an_svg_is_all_vectors_and_holds_labels_as_typed(scatter, tmp_path):
     words = "".join(ElementTree.parse(tmp_path / "chart.SVG").getroot().itertext())
     assert "<b>Tom & Jerry</b>" in words and "100" in words
     assert b"<image" not in (tmp_path / "chart.SVG").read_bytes()
+    texts = ElementTree.parse(tmp_path / "chart.SVG").findall(".//{*}text")
+    (family,) = {each.get("font-family") for each in texts}
+    assert family in QFontDatabase.families() and family != "Sans Serif"
 
 
 def test_a_very_wide_picture_is_scaled_down_whole(tmp_path):

@@ -39,6 +39,7 @@ def compared(project):
 @pytest.fixture
 def tab(qtbot, workspace):
     tab = MetricsTab(workspace)
+    list(tab.assemble())
     qtbot.addWidget(tab)
     tab.resize(1280, 620)
     tab.show()
@@ -304,6 +305,7 @@ def test_other_data_ends_the_run_and_its_results(held_at_third_strategy, tab, dr
 def test_without_ratings_it_asks_for_some(qtbot, jobs, project):
     workspace = Workspace(jobs)
     tab = MetricsTab(workspace)
+    list(tab.assemble())
     qtbot.addWidget(tab)
     tab.show()
     with qtbot.waitSignal(tab.open_requested):

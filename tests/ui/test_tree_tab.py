@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from recboot_gui.data.ratings import Answer
 from recboot_gui.errors import DataError
+from recboot_gui.inspection import candidates
 from recboot_gui.inspection.measures import Measure
 from recboot_gui.kiosk_settings import KioskSettings
 from recboot_gui.project import Project
@@ -21,6 +22,7 @@ from recboot_gui.trees.tree import ROOT, Stop
 from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.driver import Driver
 from recboot_gui.ui.interview.kiosk_window import KioskWindow
+from recboot_gui.ui.job_status import JobStatus
 from recboot_gui.ui.tree import picture
 from recboot_gui.ui.tree.inspector import (
     CANDIDATES,
@@ -41,6 +43,7 @@ Key = Qt.Key
 
 def shown(qtbot, workspace):
     tab = TreeTab(workspace)
+    list(tab.assemble())
     qtbot.addWidget(tab)
     tab.resize(1280, 630)
     tab.show()
@@ -76,6 +79,21 @@ def in_view(canvas, node):
 
 def svg_texts(path):
     return [each.text for each in ElementTree.parse(path).findall(".//{*}text")]
+
+
+def test_a_slow_listing_can_be_cancelled_and_begun_again(qtbot, tab, driver, jobs, monkeypatch):
+    page, status = tab.inspector.candidates, JobStatus(jobs)
+    qtbot.addWidget(status)
+    with monkeypatch.context() as patch:
+        patch.setattr(candidates, "contest_at", lambda *given: given[-1].cancelled.wait(30))
+        tab.inspector.tabs.setCurrentIndex(CANDIDATES)
+        assert status.cancel_button.isHidden()
+        qtbot.waitUntil(lambda: not status.cancel_button.isHidden())
+    status.cancel_button.click()
+    assert "stopped" in page.empty.sentence.text()
+    driver.click(page.empty.button)
+    driver.wait_idle()
+    assert page.table.isVisible() and len(page.items)
 
 
 @pytest.mark.parametrize("model", [0, 3])

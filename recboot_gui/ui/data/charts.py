@@ -18,14 +18,14 @@ class RatingHistogram(Chart):
 
     def set_histogram(self, histogram: Histogram) -> None:
         self._histogram = histogram
-        ticks = [(value, f"{value:.4g}") for value in histogram.values.tolist()]
-        labelled = len(ticks) <= _MOST_LABELLED_BARS
-        self.plot.getAxis("bottom").setTicks([ticks] if labelled else None)
         self.redraw()
 
     def draw(self, colours: Colours) -> None:
         if (bars := self._histogram) is None:
             return
+        ticks = [(value, f"{value:.4g}") for value in bars.values.tolist()]
+        labelled = len(ticks) <= _MOST_LABELLED_BARS
+        self.plot.getAxis("bottom").setTicks([ticks] if labelled else None)
         top = float(bars.counts.max()) * 1.35
         for among, colour in ((bars.liked, colours.like), (~bars.liked, colours.dislike)):
             if among.any():

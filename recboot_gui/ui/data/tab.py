@@ -14,6 +14,7 @@ from recboot_gui.errors import DataError
 from recboot_gui.progress import Monitor
 from recboot_gui.project import Project
 from recboot_gui.ui import dialogs, icons, text, theme
+from recboot_gui.ui.charts import Chart
 from recboot_gui.ui.data.charts import RatingHistogram, TailChart
 from recboot_gui.ui.data.item_browser import ItemBrowser, item_columns
 from recboot_gui.ui.data.report_dialog import ReportDialog
@@ -163,6 +164,8 @@ class DataTab(QWidget):
         for view, fill in fills.items():
             yield
             fill()
+            if isinstance(view, Chart):
+                view.prepare()
             yield
             view.show()
         self.summary = summary

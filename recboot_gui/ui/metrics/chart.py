@@ -39,7 +39,6 @@ class LineChart(Chart):
         self.figure: Figure | None = None
         self.pen_scale = 1.0  # Line widths are in device pixels.
         self._focus = ""
-        self.view.setAntialiasing(True)  # For the edges of bands.
 
     def focus_on(self, name: str) -> None:
         """Bring out one strategy's line and band; "" for the figure's own choice."""
@@ -54,6 +53,7 @@ class LineChart(Chart):
     def draw(self, colours: Colours) -> None:
         if not (figure := self.figure):
             return
+        self.view.setAntialiasing(True)  # For the edges of bands.
         first = min(line.x[0] for line in figure.lines) if figure.dots else 0
         last = max(line.x[-1] for line in figure.lines)
         self.plot.getAxis("bottom").setTicks([list(figure.ticks)])

@@ -1,5 +1,7 @@
 """The verdict, the controls that every view shares, and the views."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSlider, QTabWidget, QWidget
 
@@ -35,9 +37,10 @@ class ResultsPanel(QWidget):
         self._reference = ""  # The one last chosen, which may not have arrived yet.
         self._wanted: dict[str, bool] = {}
         self._suggested: dict[str, bool] = {}
-        self._build_views()
-        self.setLayout(column(self._build_verdict(), self._build_controls(), self._card))
-        self.tabs.currentChanged.connect(self.refresh)
+        self.tabs = QTabWidget()
+        card = Card("", self.tabs)
+        card.body.setContentsMargins(8, 2, 8, 6)
+        self.setLayout(column(self._build_verdict(), self._build_controls(), card))
 
     @property
     def chart(self) -> ChartPanel | None:
@@ -47,10 +50,11 @@ class ResultsPanel(QWidget):
         return view.panel if shown and isinstance(view, ChartView) else None
 
     def show_comparison(self, comparison: Comparison | None) -> None:
-        if comparison and comparison is not self.comparison:
+        other, self.comparison = comparison is not self.comparison, comparison
+        if comparison and other:
             self._adopt(comparison)
-        self.comparison = comparison
-        self.refresh()
+        if other or isinstance(self.tabs.currentWidget(), SweepView):  # Its obstacle may be new.
+            self.refresh()
 
     def refresh(self) -> None:
         self._questions_label.setText(f"After {text.count(self.questions.value(), 'question')}")
@@ -148,10 +152,13 @@ class ResultsPanel(QWidget):
         layout.setStretch(1, 1)
         return controls
 
-    def _build_views(self) -> None:
+    def assemble(self) -> Iterator[None]:
+        """Add the views, a few at each step."""
         self.questions_view, self.table_view = QuestionsView(self._wanted), TableView()
+        yield
         self.activity_view = ActivityView(self._wanted)
         self.answers_view = AnswersView(self._wanted)
+        yield
         self.trees_view = TreesView()
         self.data_view = SweepView(
             "data",
@@ -160,7 +167,7 @@ class ResultsPanel(QWidget):
             "are used. The scored users stay the same.",
             "Train on less data",
         )
-        self.tabs = QTabWidget()
+        yield
         for view, title in (
             (self.questions_view, "By questions"),
             (self.table_view, "Table"),
@@ -174,8 +181,9 @@ class ResultsPanel(QWidget):
                 view.changed.connect(self.refresh)
         self.questions_view.panel.chart.picked.connect(self._choose_questions)
         self.table_view.strategy_selected.connect(self._choose_subject)
-        self._card = Card("", self.tabs)
-        self._card.body.setContentsMargins(8, 2, 8, 6)
+        self.tabs.currentChanged.connect(self.refresh)
+        yield
+        self.questions_view.panel.chart.prepare()  # It first appears while a job runs.
 
     def _choose_questions(self, count: float) -> None:
         self.questions.setValue(round(count))

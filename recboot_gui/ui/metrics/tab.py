@@ -1,11 +1,11 @@
 """Runs comparisons in the background, and keeps what is shown true to the open project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from recboot_gui.errors import DataError
@@ -30,6 +30,8 @@ _INVITATION = (
 
 
 class MetricsTab(QWidget):
+    """Ready to be shown once `assemble` has run to its end."""
+
     train_requested = Signal()
     open_requested = Signal()
 
@@ -42,7 +44,11 @@ class MetricsTab(QWidget):
         # Quick strategies arrive faster than they can be drawn.
         self._next_drawing = QTimer(self, singleShot=True, interval=_DRAWING_MILLISECONDS)
         self._next_drawing.timeout.connect(self._refresh)
+
+    def assemble(self) -> Iterator[None]:
+        workspace = self._workspace
         self.setup, self.results, self.notice = SetupPanel(), ResultsPanel(), Notice()
+        yield
         self.invitation = EmptyState("chart", _INVITATION, "Train…", self.train_requested.emit)
         self.no_ratings = EmptyState("open", "", "Open ratings…", self.open_requested.emit)
         self._outcome, self._pages = QStackedWidget(), QStackedWidget()
@@ -53,6 +59,8 @@ class MetricsTab(QWidget):
         self._pages.addWidget(self.no_ratings)
         self._pages.addWidget(self._page)
         self.setLayout(column(self._pages))
+        yield
+        yield from self.results.assemble()
         self._build_actions()
 
         self.setup.compare_button.clicked.connect(self._compare_or_cancel)
@@ -61,7 +69,7 @@ class MetricsTab(QWidget):
             view.run_requested.connect(self._sweep)
         workspace.data_changed.connect(self._data_changed)
         workspace.model_changed.connect(self._models_changed)
-        workspace.comparison_changed.connect(self._refresh)
+        workspace.comparison_changed.connect(self._follow_project)
         self._data_changed()
         self._models_changed()
 
@@ -69,6 +77,9 @@ class MetricsTab(QWidget):
     def comparison(self) -> Comparison | None:
         project = self._workspace.project
         return self._unfinished or (project.comparison if project else None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
 
     def _build_actions(self) -> None:
         self.compare_action = self._action("Compare interviews", "play", self._compare)
@@ -105,12 +116,20 @@ class MetricsTab(QWidget):
         self._jobs.cancel(_SWEEPING)
         if project := self._workspace.project:
             self.setup.show_data(project)
-        self._refresh()
+        self._follow_project()
 
     def _models_changed(self) -> None:
         if project := self._workspace.project:
             self.setup.show_models(project)
-        self._refresh()
+        self._follow_project()
+
+    def _follow_project(self) -> None:
+        """Out of sight, the drawing waits for the tabs that are in sight."""
+        if self.isVisible():
+            self._refresh()
+        else:
+            self._next_drawing.start()
+            self._enable_actions()
 
     def _compare_or_cancel(self) -> None:
         if self._jobs.busy(_COMPARING):
@@ -197,6 +216,7 @@ class MetricsTab(QWidget):
         self._show_notice(running)
         self._outcome.setCurrentWidget(self.results if self.comparison else self.invitation)
         self.results.show_comparison(self.comparison)
+        self._enable_actions()
 
     def _show_notice(self, running: bool) -> None:
         project, comparison = self._workspace.project, self.comparison

@@ -7,7 +7,7 @@ from recboot_gui.ui import text, theme
 from recboot_gui.ui.widgets import button, row
 from recboot_gui.ui.workspace import Workspace
 
-_WIDTH = 340
+_NARROWEST, _WIDEST = 340, 520
 
 
 class ModelBar(QWidget):
@@ -16,8 +16,9 @@ class ModelBar(QWidget):
         self._workspace, self._train = workspace, train
         self.models = QComboBox(placeholderText="No model yet")
         self.models.setAccessibleName("Current model")
-        self.models.setToolTip(text.tooltip("The model that every tab shows"))
-        self.models.setFixedWidth(_WIDTH)
+        self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.models.setMinimumWidth(_NARROWEST)
+        self.models.setMaximumWidth(_WIDEST)
         self.models.activated.connect(workspace.select_model)
         self.train_button = button("Train…", train.trigger, icon="play", tip=train.statusTip())
         layout = row(self.models, self.train_button)
@@ -37,6 +38,8 @@ class ModelBar(QWidget):
         elif model:
             self.models.addItem(f"{self._workspace.name} ({model.settings.summary})")
             self.models.setCurrentIndex(0)
+        tip = f"The model that every tab shows\n{self.models.currentText()}"
+        self.models.setToolTip(text.tooltip(tip.rstrip()))
         self._enable()
 
     def _enable(self) -> None:

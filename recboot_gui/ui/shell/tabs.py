@@ -1,6 +1,6 @@
 """The four tabs. They are built after the window has first been painted, to keep that quick."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from PySide6.QtCore import QSize, Signal
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from recboot_gui.ui.tree.tab import TreeTab
 
 Tab: TypeAlias = "DataTab | TreeTab | InterviewTab | MetricsTab"
+Kinds: TypeAlias = "dict[str, Callable[[Workspace], Tab]]"
 
 ICONS = {"Data": "table", "Tree": "tree", "Interview": "interview", "Metrics": "chart"}
 
@@ -46,42 +47,35 @@ class Tabs(QTabWidget):
     def show_tab(self, name: str) -> None:
         self.setCurrentIndex(list(ICONS).index(name))
 
-    def build(self) -> None:
-        self._steps.run(self._build())
+    def build(self, kinds: Kinds, then: Callable[[], object]) -> None:
+        self._steps.run(self._build(kinds, then))
 
     def stop(self) -> None:
         self._steps.stop()
 
-    def _build(self) -> Iterator[None]:
-        for name, load in (
-            ("Tree", _tree),
-            ("Data", lambda: DataTab),
-            ("Interview", _interview),
-            ("Metrics", _metrics),
-        ):
-            kind = load()
+    def _build(self, kinds: Kinds, then: Callable[[], object]) -> Iterator[None]:
+        tabs = {}
+        for name, kind in kinds.items():
+            tabs[name] = tab = kind(self._workspace)
+            tab.hide()
             yield
-            tab = kind(self._workspace)
-            yield
-            self.by_name[name] = tab
             self._pages[name].addWidget(tab)
-            self.built.emit(tab)
+            if hasattr(tab, "assemble"):  # Too large to build in one turn.
+                yield from tab.assemble()
             yield
+            tab.ensurePolished()
+            yield
+        for name, tab in tabs.items():
+            self.by_name[name] = tab
+            self.built.emit(tab)
+            tab.show()
+        then()
 
 
-def _tree() -> "type[TreeTab]":
+def import_tabs() -> Kinds:
+    """Return the tabs in the order to build them in. They bring numba, so run this in a job."""
+    from recboot_gui.ui.interview.tab import InterviewTab
+    from recboot_gui.ui.metrics.tab import MetricsTab
     from recboot_gui.ui.tree.tab import TreeTab
 
-    return TreeTab
-
-
-def _interview() -> "type[InterviewTab]":
-    from recboot_gui.ui.interview.tab import InterviewTab
-
-    return InterviewTab
-
-
-def _metrics() -> "type[MetricsTab]":
-    from recboot_gui.ui.metrics.tab import MetricsTab
-
-    return MetricsTab
+    return {"Tree": TreeTab, "Data": DataTab, "Interview": InterviewTab, "Metrics": MetricsTab}

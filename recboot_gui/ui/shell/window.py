@@ -21,7 +21,7 @@ from recboot_gui.ui.shell.opening import Opener
 from recboot_gui.ui.shell.problems import Problems
 from recboot_gui.ui.shell.recovery import Recovery
 from recboot_gui.ui.shell.saving import Saver
-from recboot_gui.ui.shell.tabs import Tab, Tabs
+from recboot_gui.ui.shell.tabs import Kinds, Tab, Tabs, import_tabs
 from recboot_gui.ui.shell.train_dialog import TrainDialog
 from recboot_gui.ui.workspace import Workspace
 
@@ -67,9 +67,12 @@ class MainWindow(QMainWindow):
     def launch(self, path: Path | None = None) -> None:
         """Show the window at once; then load the slow modules, the tabs, and `path`."""
 
-        def loaded(_: None) -> None:
+        def loaded(kinds: Kinds) -> None:
+            self.tabs.build(kinds, built)
+
+        def built() -> None:
+            """Only now, since a job that holds the GIL would double the length of every step."""
             self.statusBar().clearMessage()
-            self.tabs.build()
             self.problems.when_free(lambda: self.opener.begin(path))
 
         self._after_paint.timeout.connect(
@@ -165,12 +168,12 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.workspace.unsaved)
 
 
-def _load_modules(_: Monitor) -> None:
+def _load_modules(_: Monitor) -> Kinds:
     """Import numba and the code that uses it, which takes most of a second, off the GUI thread."""
-    import recboot_gui.evaluation.comparing
-    import recboot_gui.inspection.node_report
     import recboot_gui.storage.files
     import recboot_gui.training.editing  # noqa: F401
+
+    return import_tabs()
 
 
 def _accept_copy(event: QDropEvent) -> Path | None:

@@ -1,5 +1,6 @@
 """The questions that competed at the selected node, as a table and a scatter plot."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from recboot_gui.inspection import candidates
 from recboot_gui.inspection.candidates import LEADERS, ROUNDS, Contest
 from recboot_gui.inspection.measures import enough_heldout
 from recboot_gui.model import Model
+from recboot_gui.progress import Monitor
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
@@ -23,6 +25,7 @@ from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import button, column, row, search_box
 
 _TYPING_MILLISECONDS = 250
+_PATIENCE_MILLISECONDS = 500  # A quicker listing would only flicker in the status bar.
 _RESAMPLING = "resampling"
 _HELDOUT = "Held out"
 _AXES = {_HELDOUT: "Held-out gain"} | {
@@ -65,6 +68,8 @@ class CandidatesPage(Page):
         content.setStretch(1, 1)
         self.set_content(content)
 
+        self.empty.button.setText("Score the candidates")
+        self.empty.button.clicked.connect(self.outdate)
         self.search.textChanged.connect(self._search)
         self._typing.timeout.connect(self._look_up)
         self.table.row_selected.connect(self._choose)
@@ -90,10 +95,23 @@ class CandidatesPage(Page):
         self.search.setPlaceholderText(f"Search, or look up any {self.selection.noun}")
         self.status.setText("Scoring the candidates…")
         self._enable()
+        self.empty.button.setVisible(probe is not None)
         if probe:
-            self.work(lambda monitor: candidates.contest_at(probe, node, monitor), self._begin)
+
+            def work(monitor: Monitor) -> Contest:
+                monitor.report("Scoring the candidates")
+                # Only the first and shortest stage tells its share, which would look stuck.
+                return candidates.contest_at(probe, node, replace(monitor, on_progress=None))
+
+            job = self.work(work, self._begin, on_end=self._listing_ended)
+            reveal = partial(self.selection.workspace.jobs.reveal, job)
+            QTimer.singleShot(_PATIENCE_MILLISECONDS, self, reveal)
         else:
             self.say(NEEDS_RATINGS)
+
+    def _listing_ended(self) -> None:
+        if not self.contest:
+            self.say("Scoring the candidates was stopped.")
 
     def _begin(self, contest: Contest) -> None:
         self._show(contest)

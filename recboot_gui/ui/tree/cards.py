@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
-    QFontInfo,
     QFontMetricsF,
     QPainter,
     QPen,
@@ -31,8 +30,6 @@ _SMALL, _BODY, _TITLE, _HEADLINE = 11, 12, 14, 22
 def font(pixels: int, bold: bool = False) -> QFont:
     """Sized in pixels and unhinted, so text keeps its place in a card at every zoom."""
     result = theme.font(bold=bold)
-    # An SVG file names the family, and other programs do not know aliases such as "Sans Serif".
-    result.setFamily(QFontInfo(result).family())
     result.setPixelSize(pixels)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return result

@@ -1,5 +1,8 @@
 """The panel beside the drawing: the selected node, or the whole tree's problems, users or edits."""
 
+from collections.abc import Iterator
+from typing import TypeVar
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
@@ -17,6 +20,8 @@ from recboot_gui.ui.tree.summary_page import SummaryPage
 from recboot_gui.ui.tree.trace_page import TracePage
 from recboot_gui.ui.widgets import Card, Segmented, button, column, heading, row
 
+AnyPage = TypeVar("AnyPage", bound=QWidget)
+
 NODE, PROBLEMS, TRACE, EDITS = range(4)
 SUMMARY, CANDIDATES, PREDICTIONS = range(3)
 
@@ -33,13 +38,6 @@ class Inspector(QWidget):
         super().__init__()
         self._selection, self._actions = selection, actions
         self.setMinimumWidth(_WIDTHS[SUMMARY] - 20)
-        self.summary = SummaryPage(selection)
-        self.candidates = CandidatesPage(selection)
-        self.predictions = PredictionsPage(selection)
-        self.problems = ProblemsPage(selection)
-        self.trace = TracePage(selection)
-        self.edits = EditsPage(selection)
-
         self.title = heading("", 1.25)
         self.title.setWordWrap(True)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
@@ -51,27 +49,41 @@ class Inspector(QWidget):
         }
         self._button_bar = QWidget()
         self._button_bar.setLayout(row(*self.buttons.values(), spacing=0))
-        node_pages = _stack(self.summary, self.candidates, self.predictions)
-        node = QWidget()
-        node.setLayout(
-            column(column(self.title, self.tabs, spacing=0), node_pages, self._button_bar)
-        )
+        self._node_pages, self._sections, node = _stack(), _stack(), QWidget()
+        self._node_layout = column(column(self.title, self.tabs, spacing=0), self._node_pages)
+        node.setLayout(self._node_layout)
+        self._sections.addWidget(node)
 
         self.section = Segmented("Inspect", _SECTIONS)
         self.section.setMinimumWidth(_WIDTHS[SUMMARY])
         self.section.buttons[PROBLEMS].setToolTip("The number counts those beyond chance")
-        sections = _stack(node, self.problems, self.trace, self.edits)
-        card = Card("", sections)
+        card = Card("", self._sections)
         card.body.setContentsMargins(12, 12, 12, 8)
         self.setLayout(column(card))
 
-        self.section.changed.connect(sections.setCurrentIndex)
-        self.tabs.currentChanged.connect(node_pages.setCurrentIndex)
+        self.section.changed.connect(self._sections.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._node_pages.setCurrentIndex)
         self.section.changed.connect(self._turned)
         self.tabs.currentChanged.connect(self._turned)
+
+    def assemble(self) -> Iterator[None]:
+        """Add the pages, one at each step."""
+        selection = self._selection
+        self.summary = _added(SummaryPage(selection), self._node_pages)
+        yield
+        self.candidates = _added(CandidatesPage(selection), self._node_pages)
+        yield
+        self.predictions = _added(PredictionsPage(selection), self._node_pages)
+        self._node_layout.addWidget(self._button_bar)  # Only now, to follow them in tab order.
+        yield
+        self.trace = TracePage(selection)
+        yield
+        self.problems, self.edits = ProblemsPage(selection), EditsPage(selection)
+        for page in (self.problems, self.trace, self.edits):
+            self._sections.addWidget(page)
         self.problems.found.connect(self._count_problems)
-        actions.choice_wanted.connect(self._offer_candidates)
-        actions.changed.connect(self._refresh)
+        self._actions.choice_wanted.connect(self._offer_candidates)
+        self._actions.changed.connect(self._refresh)
         self._refresh()
 
     @property
@@ -107,10 +119,13 @@ class Inspector(QWidget):
             self.buttons[kind].setVisible(kind is not unwanted)
 
 
-def _stack(*pages: QWidget) -> QStackedWidget:
+def _added(page: AnyPage, stack: QStackedWidget) -> AnyPage:
+    stack.addWidget(page)
+    return page
+
+
+def _stack() -> QStackedWidget:
     stack = QStackedWidget()
-    for page in pages:
-        stack.addWidget(page)
     # Otherwise the widest page would set the least width of them all.
     stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
     return stack

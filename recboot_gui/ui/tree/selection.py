@@ -13,6 +13,7 @@ from recboot_gui.model import Model
 from recboot_gui.progress import Monitor
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import NO_QUESTION, ROOT, Tree
+from recboot_gui.ui.jobs import Job
 from recboot_gui.ui.widgets import EmptyState
 from recboot_gui.ui.workspace import Workspace
 
@@ -110,11 +111,15 @@ class Page(QWidget):
         self._stack.setCurrentWidget(self.empty if sentence else self._content)
 
     def work(
-        self, work: Callable[[Monitor], Result], done: Callable[[Result], object], title: str = ""
-    ) -> None:
+        self,
+        work: Callable[[Monitor], Result],
+        done: Callable[[Result], object],
+        title: str = "",
+        on_end: Callable[[], object] | None = None,
+    ) -> Job:
         """Replace this page's running job. One with a title shows in the status bar."""
-        self.selection.workspace.jobs.start(
-            title or "Inspecting the tree", work, done, key=id(self), quiet=not title
+        return self.selection.workspace.jobs.start(
+            title or "Inspecting the tree", work, done, on_end=on_end, key=id(self), quiet=not title
         )
 
     def showEvent(self, event: QShowEvent) -> None:

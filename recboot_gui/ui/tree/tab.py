@@ -1,6 +1,6 @@
 """The Tree tab: the drawing and the inspector side by side, and what they add to the menus."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QTimer, Signal
@@ -23,6 +23,8 @@ _MOST_FOR_INSPECTOR = 0.65  # Of the width, unless the splitter is dragged.
 
 
 class TreeTab(QWidget):
+    """Ready to be shown once `assemble` has run to its end."""
+
     train_requested = Signal()
     open_requested = Signal()
 
@@ -32,28 +34,34 @@ class TreeTab(QWidget):
         self._visitor: Mapping[int, Answer] | None = None
         self._traced: Mapping[int, Answer] | None = None
         self._path_unseen = False
+
+    def assemble(self) -> Iterator[None]:
+        """From the outside in: Qt restyles all that a widget holds whenever it gets a parent."""
+        workspace = self._workspace
         self.selection = Selection(workspace, self)
-        self.notice = OutcomeNotice(self.selection)
+        self.empty = EmptyState("tree", "", "Open", self._get_started)
+        self._content, self._splitter = QWidget(), QSplitter(childrenCollapsible=False)
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._content)
         self.browser = Browser(self.selection)
+        yield
         self.edit_actions = EditActions(self.selection, self)
         self.inspector = Inspector(self.selection, self.edit_actions)
         self._width = self.inspector.wanted_width
-        self.empty = EmptyState("tree", "", "Open", self._get_started)
-
-        self._splitter = QSplitter(childrenCollapsible=False)
+        bar = row(self.browser.controls, self.inspector.section)
+        bar.setStretch(0, 1)
+        content = column(bar, self._splitter, margin=theme.SPACING)
+        content.setStretch(1, 1)
+        self._content.setLayout(content)
         self._splitter.addWidget(self.browser)
         self._splitter.addWidget(self.inspector)
         self._splitter.setStretchFactor(0, 1)
         self._splitter.setSizes([self._width, self._width])
-        self._content = QWidget()
-        bar = row(self.browser.controls, self.inspector.section)
-        bar.setStretch(0, 1)
-        content = column(bar, self._splitter, self.notice, margin=theme.SPACING)
-        content.setStretch(1, 1)
-        self._content.setLayout(content)
-        self._stack = QStackedLayout(self)
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self._content)
+        yield
+        yield from self.inspector.assemble()
+        self.notice = OutcomeNotice(self.selection)
+        content.addWidget(self.notice)
 
         browser, keys = self.browser, QKeySequence.StandardKey
         self.menu_actions: dict[str, list[QAction]] = {

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -39,6 +39,8 @@ class LineChart(Chart):
         self.figure: Figure | None = None
         self.pen_scale = 1.0  # Line widths are in device pixels.
         self._focus = ""
+        self._next_turn = QTimer(self, singleShot=True, interval=2)
+        self._next_turn.timeout.connect(self.redraw)
 
     def focus_on(self, name: str) -> None:
         """Bring out one strategy's line and band; "" for the figure's own choice."""
@@ -48,7 +50,10 @@ class LineChart(Chart):
     def set_figure(self, figure: Figure) -> None:
         self.figure = figure
         self.set_labels(figure.x_label, figure.y_label)
-        self.redraw()
+        if self.isVisible():  # Working out the figure has used up this turn.
+            self._next_turn.start()
+        else:
+            self.redraw()
 
     def draw(self, colours: Colours) -> None:
         if not (figure := self.figure):

@@ -17,8 +17,6 @@ class ModelBar(QWidget):
         self.models = QComboBox(placeholderText="No model yet")
         self.models.setAccessibleName("Current model")
         self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.models.setMinimumWidth(_NARROWEST)
-        self.models.setMaximumWidth(_WIDEST)
         self.models.activated.connect(workspace.select_model)
         self.train_button = button("Train…", train.trigger, icon="play", tip=train.statusTip())
         layout = row(self.models, self.train_button)
@@ -38,6 +36,8 @@ class ModelBar(QWidget):
         elif model:
             self.models.addItem(f"{self._workspace.name} ({model.settings.summary})")
             self.models.setCurrentIndex(0)
+        # Fixed, because a change in the width that it wishes for repaints the whole tab.
+        self.models.setFixedWidth(min(max(self.models.sizeHint().width(), _NARROWEST), _WIDEST))
         tip = f"The model that every tab shows\n{self.models.currentText()}"
         self.models.setToolTip(text.tooltip(tip.rstrip()))
         self._enable()

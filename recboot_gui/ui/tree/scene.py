@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -64,8 +64,13 @@ class Scene:
 
     def palette(self, colours: Colours) -> list[str]:
         """Return the colour scale, and after it the grey of figures too thin to trust."""
-        along = colours.diverging if self.shading.signed else colours.sequential
-        return [*(along(step / _SHADES) for step in range(_SHADES + 1)), colours.border]
+        return _palette(colours, self.shading.signed)
+
+
+@cache
+def _palette(colours: Colours, signed: bool) -> list[str]:
+    along = colours.diverging if signed else colours.sequential
+    return [*(along(step / _SHADES) for step in range(_SHADES + 1)), colours.border]
 
 
 def edit_marks(tree: Tree, edits: Sequence[Edit], index: int) -> dict[int, list[str]]:

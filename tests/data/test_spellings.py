@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import pandas as pd
 import pytest
 
-from recboot_gui.data.reading import import_ratings, preview, read_ratings
+from recboot_gui.data.reading import ReadOptions, import_ratings, preview, read_ratings
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -126,3 +126,19 @@ def test_data_frames(check):
     check(FRAME.assign(item=[20, "3", 20.0, 3, "9"], rating=FRAME.rating.astype("float32")))
     check(FRAME.assign(date=FRAME.date.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")))
     check(BARE.set_axis(range(4), axis=1), titled=False)
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"), [("Amélie à Zürich", "cp1252"), ("Москва слезам не верит", "cp1251")]
+)
+def test_a_code_page_is_read_right_or_named_as_a_guess(tmp_path, title, encoding):
+    rows = [
+        f"{user};{item};{1 + item % 5};{title} {item}" for user in range(9) for item in range(40)
+    ]
+    path = tmp_path / "ratings.csv"
+    path.write_text("\n".join(["user;item;rating;title", *rows]), encoding=encoding)
+    ratings, report = import_ratings(path)
+    read_as_western = encoding == "cp1252" and ratings.title("0") == f"{title} 0"
+    assert read_as_western or "a guess. If" in report.summary()
+    ratings, report = import_ratings(path, ReadOptions(encoding=encoding))
+    assert (ratings.title("0"), report.notes) == (f"{title} 0", ())

@@ -22,6 +22,7 @@ from recboot_gui.data.reading.report import Preview, ReadReport, shortened
 from recboot_gui.data.reading.rows import RowReader
 from recboot_gui.data.reading.scale import check_no_stray, doubts_about_zero, find_scale
 from recboot_gui.data.reading.table import Table, Texts
+from recboot_gui.data.reading.text import doubts_about_encoding
 from recboot_gui.data.reading.titles import Details, make_catalogue, read_titles
 from recboot_gui.errors import DataError
 from recboot_gui.progress import SILENT, Monitor
@@ -68,6 +69,10 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         values=grouped.values,
         times=usable_times(grouped.times, monitor),
     )
+    option, used = (
+        ("titles_encoding", titles.encoding) if titles.file else ("encoding", table.encoding)
+    )
+    guess = None if getattr(options, option) else used
     report = ReadReport(
         ratings_file=table.name,
         titles_file=titles.file,
@@ -80,6 +85,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         notes=(
             *notes,
             *doubts_about_zero(ratings.values, options),
+            *doubts_about_encoding(ratings.catalogue.titles, guess, option),
             *titles.notes(ratings.catalogue),
         ),
     )

@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +16,7 @@ from recboot_gui.arrays import Bools
 from recboot_gui.data.reading.files import File, check_unpacked
 from recboot_gui.data.reading.names import roles_named
 from recboot_gui.data.reading.options import SEPARATORS, named
+from recboot_gui.data.reading.report import shortened
 from recboot_gui.data.reading.splitting import LONGEST_ROW, split
 from recboot_gui.data.reading.table import Block, Blocks, Row, Table, Texts
 from recboot_gui.errors import DataError
@@ -79,6 +81,17 @@ def _encoding(file: File) -> str:
     if found is None:
         raise DataError(f"{file.name} is not a table of text, a workbook or a Parquet file.")
     return "utf-8" if found == "ascii" else found.lower()  # The sample may not be all of it.
+
+
+def doubts_about_encoding(titles: Sequence[str], guess: str | None, option: str) -> list[str]:
+    """A few Western accents can pass for another alphabet, so that reading is never silent."""
+    if not guess or guess.startswith("utf"):
+        return []
+    for title in titles:
+        if title.encode(guess, "replace") != title.encode("cp1252", "replace"):
+            shown = f"Titles were read as {guess}, a guess. If “{shortened(title)}” is wrong"
+            return [f"{shown}, set {named(option)}."]
+    return []
 
 
 def _likeliest_separator(heads: dict[str, list[Row]], least_cells: int) -> str:

@@ -146,10 +146,13 @@ class Settings(Checked):
         500, "Candidate questions", "Only this many of the most-rated items.", low=1, high=20_000
     )
     ranking_weight: float = _default(
-        0.3, "Weight of ranking", "0 picks questions for ratings alone, 1 for the top list.", high=1
+        0.45,
+        "Weight of ranking",
+        "0 picks questions for ratings alone, 1 for the top list.",
+        high=1,
     )
     prior_users: float = _default(
-        150.0, "Prior users", "Users' worth of global statistics added to each node's.", low=1
+        30.0, "Prior users", "Users' worth of global statistics added to each node's.", low=1
     )
     gain_ridge: float = _default(
         25.0, "Gain ridge", "Discounts questions that few people can answer.", low=0.01

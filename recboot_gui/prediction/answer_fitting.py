@@ -9,6 +9,7 @@ from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.parallel import Workers
 from recboot_gui.prediction.answer_model import AnswerModel
+from recboot_gui.prediction.contrasts import steadied
 from recboot_gui.prediction.factors import Factors
 from recboot_gui.prediction.node_means import item_means
 from recboot_gui.prediction.targets import Targets, centred, user_weights
@@ -37,6 +38,7 @@ def fit_answer_model(
     moment = factors.second_moment(raters)
     scaling = factors.spread * np.linalg.cholesky(moment + 1e-9 * np.eye(len(moment)))
     taste_vectors = np.linalg.solve(scaling, factors.spread * factors.vectors.T) * (raters > 0)
+    taste_vectors = np.ascontiguousarray(taste_vectors, np.float32)
     scaling = scaling.astype(np.float32)
 
     patterns = _answer_patterns(answers, settings, workers, monitor.part(0.6, 0.8))
@@ -71,10 +73,10 @@ def fit_answer_model(
         root=root,
         like_share=counts[:, 0] / training.n_users,
         answer_share=np.ascontiguousarray(keep * counts / training.n_users),
-        moments=moments,
+        moments=steadied(moments, targets.values, weights * training.user_counts, taste_vectors),
         factors=factors,
         taste_scaling=scaling,
-        taste_vectors=np.ascontiguousarray(taste_vectors, np.float32),
+        taste_vectors=taste_vectors,
         like_vectors=np.ascontiguousarray(like_vectors),
     )
 

@@ -3,12 +3,11 @@
 import numpy as np
 
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.errors import SettingError
 from recboot_gui.model import Model
 from recboot_gui.parallel import Workers
 from recboot_gui.prediction.answer_model import AnswerModel
-from recboot_gui.prediction.targets import Targets, user_weights
+from recboot_gui.prediction.targets import user_weights
 from recboot_gui.settings import Settings
 from recboot_gui.trees.latent_search import LatentSearch
 from recboot_gui.trees.paper_search import PaperSearch
@@ -43,9 +42,6 @@ def first_search(
     rank = np.random.default_rng(settings.seed).permutation(training.n_users)
     sampled = rank < training.n_users * _PANEL_RATINGS / training.n_ratings
     panel = training.of_users(sampled)
-    weights = user_weights(panel.user_counts, training.n_users)
-    fitted = predictor.factors, predictor.taste_scaling, predictor.like_vectors
-    targets = Targets.of(panel, SparseRows.of_answers(panel), weights, *fitted, settings, workers)
     return LatentSearch(
         pool=pool,
         settings=settings,
@@ -53,9 +49,7 @@ def first_search(
         emphasis=predictor.emphasis(settings.ranking_weight),
         panel=panel,
         panel_users=np.flatnonzero(sampled),
-        weights=weights,
-        targets=targets.values,
-        echo=targets.echo,
+        weights=user_weights(panel.user_counts, training.n_users),
     )
 
 

@@ -1,12 +1,13 @@
-"""The default preset's search: ask what tells most about a person's taste and likes.
+"""The default preset's search: ask what will move the predictions most for a node's users.
 
-A node's own sums are joined by `prior_users` users' worth of the global ones, so small nodes
-fall back on what holds for everyone. Each tree of an ensemble aims at what the earlier ones
-left unexplained.
+What an answer means is the answer model's, learned from everyone. The node supplies only how
+often each answer is given there, which a few dozen users can tell. Each tree of an ensemble aims
+at what the earlier ones left unexplained.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -20,14 +21,14 @@ from recboot_gui.trees.moments import (
     Moments,
     familiarity,
     indicator_covariance,
-    latent_gain,
+    movement,
 )
 from recboot_gui.trees.routing import answers_to
 from recboot_gui.trees.search import Group, Scores
 from recboot_gui.trees.tree import ROOT, Route, Tree
 
 _LEAST_PRESENCE = 0.02  # A user less likely than this to reach a node is left out of it.
-_FAMILIARITY_PRIOR = 20
+_HALF_STAKE_USERS = 700
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,43 +39,35 @@ class LatentSearch:
     emphasis: Floats  # (targets): scales each target by how much it matters
     panel: Ratings  # The training users, or a sample of them.
     panel_users: Ints  # Their indices among the training users.
-    weights: Floats  # (panel), mean 1
-    targets: Floats  # (panel, targets), centred
-    echo: Floats  # (items, 2, targets): what an answer adds to its giver's own targets
+    weights: Floats  # (panel), mean 1: as in the moments
     _answers: dict[int, Ints] = field(default_factory=dict)
     _tables: dict[bytes, SparseRows] = field(default_factory=dict)
 
     def score(self, groups: Sequence[Group], candidates: Bools, workers: Workers) -> list[Scores]:
         items = np.flatnonzero(candidates & (self.moments.raters > 0))
-        prior, table = Candidates(self.moments, items, self.emphasis), self._table(items)
-        echo = self.echo[items] * self.emphasis
-        return workers.map(lambda group: self._score(group, prior, table, echo), groups)
+        pool, table = Candidates(self.moments, items, self.emphasis), self._table(items)
+        return workers.map(lambda group: self._score(group, pool, table), groups)
 
-    def _score(self, group: Group, prior: Candidates, table: SparseRows, echo: Floats) -> Scores:
-        settings, items = self.settings, prior.items
+    def _score(self, group: Group, pool: Candidates, table: SparseRows) -> Scores:
+        settings, items = self.settings, pool.items
         asked = np.array([item for item, _ in group.route], np.int64)
-        g, h = (part * (settings.prior_users / self.moments.users) for part in prior.given(asked))
-        answered = _FAMILIARITY_PRIOR * self.moments.mean[items].sum(axis=1)
+        g, h = pool.given(asked)
 
         presence = self._presence(group.route)
         if group.copies is not None:
             presence = presence * group.copies[self.panel_users]
         users = np.flatnonzero(presence > _LEAST_PRESENCE)
-        weights = presence[users] * self.weights[users]
+        weights = presence[users] * self._stakes[users]
         total = float(weights.sum())
-        if len(users):
-            rows = np.ones((len(users), len(self.emphasis) + 1), np.float32)
-            targets = self.targets[users]
-            rows[:, 1:] = (targets - weights @ targets / total) * self.emphasis
-            rows *= weights[:, None]
-            sums = table.column_sums(users, rows).reshape(len(items), 2, rows.shape[1])
-            counts, keep = sums[:, :, 0], 1 - settings.skip_share
-            g += indicator_covariance(keep * counts, total)
-            h += keep * (sums[:, :, 1:] - indicator_covariance(counts, total) @ echo)
-            answered = answered + keep * counts.sum(axis=1)
+        counts = (1 - settings.skip_share) * table.column_sums(users, weights[:, None]).reshape(
+            -1, 2
+        )
 
-        gains = latent_gain(g, h, settings.gain_ridge) / (total + settings.prior_users)
-        gains *= familiarity(answered / (total + _FAMILIARITY_PRIOR), settings.familiar)
+        everyone = g * (settings.prior_users / self.moments.users)
+        spread = everyone + indicator_covariance(counts, total or 1)
+        gains = movement(g, h, settings.gain_ridge, spread) / (total + settings.prior_users)
+        answered = (counts + settings.prior_users * self.moments.mean[items]).sum(axis=1)
+        gains *= familiarity(answered / (total + settings.prior_users), settings.familiar)
         unasked = (items[:, None] != asked).all(axis=1)
         return Scores(items[unasked], gains[unasked])
 
@@ -85,7 +78,7 @@ class LatentSearch:
             users = np.flatnonzero(presence > _LEAST_PRESENCE)
             return users, np.outer(presence[users], self.moments.expected_targets(route))
 
-        explained = np.zeros_like(self.targets)
+        explained = np.zeros((self.panel.n_users, len(self.emphasis)), np.float32)
         for users, part in workers.stream(estimate, np.flatnonzero(tree.first_child < 0).tolist()):
             explained[users] += part
         explained -= self.weights @ explained / self.weights.sum()
@@ -98,7 +91,15 @@ class LatentSearch:
         if not tree.is_leaf(ROOT):  # Everyone has answered it.
             pool[tree.question[ROOT]] = False
         moments = replace(self.moments, cross=cross)
-        return replace(self, pool=pool, moments=moments, targets=self.targets - explained)
+        return replace(self, pool=pool, moments=moments)
+
+    @cached_property
+    def _stakes(self) -> Floats:
+        """Heavy raters make up more of the error. Among few users, weighting them adds noise."""
+        users = self.moments.users
+        stakes = self.panel.user_counts ** (users / (users + _HALF_STAKE_USERS))
+        scaled: Floats = stakes / stakes.mean()
+        return scaled.astype(np.float32)
 
     def _presence(self, route: Route) -> Floats:
         """Return each panel user's chance of giving these answers: people skip what they know."""

@@ -92,6 +92,18 @@ def latent_gain(g: Floats, h: Floats, ridge: float) -> Floats:
     return np.maximum(gain, 0)
 
 
+def movement(g: Floats, h: Floats, ridge: float, spread: Floats) -> Floats:
+    """Return trace(βᵀ spread β), β = (g + ridge)⁻¹ h: how far each item's answers would move the
+    estimated targets, squared, where those answers have the covariance `spread`.
+    """
+    hh = np.einsum("iat,ibt->iab", h, h).astype(float)
+    a, b, c = g[:, 0, 0] + ridge, g[:, 0, 1], g[:, 1, 1] + ridge
+    inverse = np.stack((c, -b, -b, a), axis=1) / np.maximum(a * c - b * b, ridge**2)[:, None]
+    inverse = inverse.reshape(-1, 2, 2)
+    moved: Floats = np.einsum("iab,iab->i", inverse @ hh @ inverse, spread)
+    return np.maximum(moved, 0)
+
+
 def familiarity(answer_chance: Floats, familiar: float) -> Floats:
     """Return the factor by which the `familiar` setting scales a question's gain."""
     factor: Floats = answer_chance ** (2 * familiar)

@@ -12,7 +12,10 @@ import recboot_gui as rb
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.parallel import Workers
+from recboot_gui.prediction import answer_fitting
+from recboot_gui.prediction.answer_fitting import fit_answer_model
 from recboot_gui.prediction.ranking import NO_ITEM, top_items
+from recboot_gui.progress import SILENT
 from recboot_gui.settings import Settings
 from recboot_gui.training.searches import first_search
 from recboot_gui.trees.moments import Candidates, latent_gain
@@ -71,23 +74,45 @@ def test_a_gain_is_what_the_question_adds_to_the_variance_explained(project):
     assert latent_gain(g, h, moments.ridge) == pytest.approx(expected, rel=1e-3)
 
 
-def test_a_nodes_gains_equal_dense_sums_over_its_users(project):
+def test_a_nodes_gain_is_the_variance_of_its_users_next_step(project):
     training, predictor = project.data.training, project.model.predictor
     settings = replace(project.model.settings, skip_share=0)
     search = first_search(training, settings, predictor, Workers())
     f = indicator_table(to_dense(training))
     users = np.flatnonzero(f[:, 0])
     (scores,) = search.score([Group(((0, Answer.LIKE),), users)], search.pool, Workers())
-    prior = Candidates(predictor.moments, scores.items, search.emphasis).given(np.array([0]))
-    weights, share = search.weights[users], settings.prior_users / training.n_users
-    for item, gain, prior_g, prior_h in zip(scores.items, scores.gains, *prior, strict=True):
-        own = f[users, 2 * item : 2 * item + 2]
-        targets = (search.targets[users] - own @ search.echo[item]) * search.emphasis
-        own = own - np.average(own, axis=0, weights=weights)
-        g = own.T * weights @ own + share * prior_g + settings.gain_ridge * np.eye(2)
-        h = own.T * weights @ targets + share * prior_h
-        expected = np.trace(h.T @ np.linalg.solve(g, h)) / (weights.sum() + settings.prior_users)
-        assert gain == pytest.approx(expected, rel=1e-3)
+    given = Candidates(predictor.moments, scores.items, search.emphasis).given(np.array([0]))
+    stakes = training.user_counts ** (training.n_users / (training.n_users + 700))
+    weights, share = (stakes / stakes.mean())[users], settings.prior_users / training.n_users
+    for item, gain, g, h in zip(scores.items, scores.gains, *given, strict=True):
+        effect = np.linalg.solve(g + settings.gain_ridge * np.eye(2), h)
+        steps = f[users, 2 * item : 2 * item + 2] @ effect
+        own = weights @ (steps - np.average(steps, axis=0, weights=weights)) ** 2
+        total = own.sum() + share * np.trace(effect.T @ g @ effect)
+        assert gain == pytest.approx(total / (weights.sum() + settings.prior_users), rel=1e-3)
+
+
+def test_steadying_brings_a_small_samples_contrasts_nearer_a_large_ones(monkeypatch):
+    traits = np.vstack((np.ones(60), np.random.default_rng(0).normal(0, 0.5, (2, 60))))
+
+    def contrasts(users):
+        """How far a like and a dislike of each item lie apart in every predicted rating."""
+        random = np.random.default_rng(users)
+        tastes = random.normal(0, 0.5, (users, 3))
+        table = np.rint(3.5 + tastes @ traits + random.normal(0, 0.8, (users, 60))).clip(1, 5)
+        table[random.random(table.shape) > 0.3] = np.nan
+        model = fit_answer_model(from_dense(table), Settings(), Workers(), SILENT)
+        routes = ([((item, answer),) for item in range(60)] for answer in list(Answer)[:2])
+        liked, disliked = (
+            np.array([model.forecast(route).ratings(np.arange(60)) for route in own])
+            for own in routes
+        )
+        return (liked - disliked).ravel()
+
+    steady = contrasts(150)
+    monkeypatch.setattr(answer_fitting, "steadied", lambda moments, *_: moments)
+    raw, truth = contrasts(150), contrasts(6000)
+    assert np.corrcoef(steady, truth)[0, 1] > np.corrcoef(raw, truth)[0, 1]
 
 
 @pytest.mark.parametrize("favourite", [0, 1, 2])

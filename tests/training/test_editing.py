@@ -56,7 +56,9 @@ def test_forcing_the_chosen_question_changes_nothing(project, model):
 def test_pruning_and_growing(project, model):
     pruned = apply_edit(model, project.data, at(model, Action.PRUNE, "L")).trees[-1]
     assert pruned.stop[pruned.find("L")] == Stop.PRUNED
-    grown = apply_edit(model, project.data, at(model, Action.GROW, "UUUU")).trees[-1]
+    tree = model.trees[-1]
+    fullest = tree.path(np.argmax(tree.users * (tree.depth == model.settings.depth)))
+    grown = apply_edit(model, project.data, at(model, Action.GROW, fullest)).trees[-1]
     assert grown.depth.max() == model.settings.depth + 1
 
 

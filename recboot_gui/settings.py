@@ -161,7 +161,7 @@ class Settings(Checked):
         0.25, "Skipped share", "How often people pass over an item that they know.", high=0.9
     )
     factors: int = _default(12, "Taste factors", "Size of the rating model.", low=1, high=40)
-    factor_ridge: float = _default(8.0, "Factor ridge", "Shrinks the taste factors.", low=0.01)
+    factor_ridge: float = _default(11.0, "Factor ridge", "Shrinks the taste factors.", low=0.01)
     bias_ridge: float = _default(5.0, "Bias ridge", "Shrinks user and item biases.", low=0.01)
     patterns: int = _default(
         32, "Answer patterns", "Rank of the model of who answers what.", low=1, high=256

@@ -11,13 +11,12 @@ from recboot_gui.parallel import Workers
 from recboot_gui.prediction.answer_model import AnswerModel
 from recboot_gui.prediction.contrasts import steadied
 from recboot_gui.prediction.factors import Factors
-from recboot_gui.prediction.node_means import item_means
+from recboot_gui.prediction.fair_means import fair_means
 from recboot_gui.prediction.targets import Targets, centred, user_weights
 from recboot_gui.progress import Monitor
 from recboot_gui.settings import Settings
 from recboot_gui.trees.moments import Moments, indicator_covariance
 
-_RATER_BIAS_DAMPING = 30
 _POWER_ROUNDS = 3
 _SPARE_PATTERNS = 16
 _ROWS_AT_ONCE = 20_000
@@ -54,7 +53,7 @@ def fit_answer_model(
 
     keep = 1 - settings.skip_share
     user_bias = factors.spread * tastes @ np.linalg.inv(scaling)[:, -1]
-    root = _fair_means(training, answers, user_bias, mean, settings, workers)
+    root = fair_means(training, answers, user_bias, patterns, settings.root_smoothing, workers)
     root_weights = np.sqrt(weights)[:, None]
     basis = _orthonormal(root_weights * centred(np.hstack((tastes, patterns)), weights))
     loadings = answers.transposed_times(keep * root_weights * basis, workers)
@@ -79,36 +78,6 @@ def fit_answer_model(
         taste_vectors=taste_vectors,
         like_vectors=np.ascontiguousarray(like_vectors),
     )
-
-
-def _fair_means(
-    training: Ratings,
-    answers: SparseRows,
-    user_bias: Floats,
-    global_mean: float,
-    settings: Settings,
-    workers: Workers,
-) -> Floats:
-    """Return item means freed of the luck of who rated them.
-
-    A mean is the item's own merit plus its raters' bias. Each part is pulled toward what is usual
-    for items about as well known, the bias much harder. An unrated item gets the global mean.
-    """
-    sums = answers.transposed_times(np.column_stack((user_bias**0, user_bias)), workers)
-    raters, bias = (sums[0::2] + sums[1::2]).T.astype(float)
-    merit = item_means(training, 0)[1] * raters - bias
-    rated = raters > 0
-    line = np.column_stack((raters**0, np.log1p(raters)))
-    reliability = np.sqrt(raters / (raters + 5))
-
-    def damped(totals: Floats, damping: float) -> Floats:
-        means = totals / np.maximum(raters, 1)
-        usual = line @ np.linalg.lstsq(line * reliability[:, None], means * reliability)[0]
-        pulled: Floats = (totals + damping * usual) / np.maximum(raters + damping, 1)
-        return pulled
-
-    fair = damped(merit, settings.root_smoothing) + damped(bias, _RATER_BIAS_DAMPING)
-    return np.where(rated, fair, global_mean)
 
 
 def _answer_patterns(

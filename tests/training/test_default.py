@@ -149,3 +149,16 @@ def test_familiar_asks_better_known_films():
 
 def test_each_tree_of_an_ensemble_opens_with_its_own_question(project):
     assert len({int(tree.question[ROOT]) for tree in project.models[3].trees}) == 3
+
+
+def test_a_thinly_rated_item_is_pulled_toward_those_with_its_audience():
+    random = np.random.default_rng(0)
+    merit, crowd = np.repeat([4.2, 3.2, 2.2], 130), np.repeat([4.2, 2.2], 150)[:, None]
+    table = np.rint(merit + random.normal(0, 0.5, (300, 390))).clip(1, 5)
+    table[random.random(table.shape) > np.select([merit == 3.2, merit == crowd], [0.4, 0.1])] = (
+        np.nan
+    )
+    table[:, [0, -1]] = np.nan
+    table[[0, 1], 0] = table[[-1, -2], -1] = 3
+    root = fit_answer_model(from_dense(table), Settings(), Workers(), SILENT).root
+    assert root[0] > root[-1] + 0.5  # Plain damped means would be equal.

@@ -6,6 +6,7 @@ is why results do not either.
 """
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -45,6 +46,7 @@ def kernel(function: Function) -> Function:
 class Workers:
     pool: ThreadPoolExecutor | None = None
     monitor: Monitor = SILENT
+    threads: int = 1
 
     def stream(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Yield results in task order; a cancelled monitor stops before the next task."""
@@ -56,7 +58,31 @@ class Workers:
         return self.pool.map(checked, tasks) if self.pool else map(checked, tasks)
 
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
-        return list(self.stream(work, tasks))
+        """The caller works too, which spares a thread's wake-up for each small task."""
+        waiting = deque(enumerate(tasks))
+        results: dict[int, Result] = {}
+
+        def drain() -> None:
+            try:
+                while task := _take(waiting):
+                    self.monitor.check()
+                    results[task[0]] = work(task[1])
+            finally:
+                waiting.clear()  # After a failure, the other threads stop as well.
+
+        spare = range(min(self.threads, len(waiting)) - 1)
+        helpers = [self.pool.submit(drain) for _ in spare] if self.pool else []
+        drain()
+        for helper in helpers:
+            helper.result()
+        return [results[place] for place in range(len(results))]
+
+
+def _take(waiting: deque[Task]) -> Task | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
@@ -87,7 +113,7 @@ def start_workers(threads: int | None = None, monitor: Monitor = SILENT) -> Iter
     notice = event.install_listener("numba:compile", _CompileNotice(monitor))
     with _blas().limit(limits=1, user_api="blas"), notice:
         try:
-            yield Workers(pool, monitor)
+            yield Workers(pool, monitor, threads)
         finally:
             if pool:
                 pool.shutdown(cancel_futures=True)

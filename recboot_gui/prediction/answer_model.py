@@ -15,7 +15,7 @@ from recboot_gui.arrays import Floats, Ints
 from recboot_gui.data.ratings import Scale
 from recboot_gui.prediction.factors import Factors
 from recboot_gui.prediction.predictor import step_counts
-from recboot_gui.trees.moments import Moments, indicators
+from recboot_gui.trees.moments import INDICATORS, Moments, indicators
 from recboot_gui.trees.tree import Route, Tree
 
 # Distinctive picks divide by an item's share of likes plus this share of the best-liked one's.
@@ -59,9 +59,22 @@ class AnswerModel:
         return AnswerForecast(self, answers, step_counts(answers, steps))
 
     def node_ratings(self, index: int, tree: Tree, nodes: Ints) -> Floats:
-        targets = np.array([self.moments.expected_targets(tree.route(node)) for node in nodes])
+        targets = self.moments.expected_targets([tree.route(node) for node in nodes])
         return self.ratings_of(targets[:, : len(self.taste_vectors)], slice(None)).astype(
             np.float32
+        )
+
+    def movements(self, items: Ints, answers: Ints) -> tuple[Floats, Floats]:
+        """For people who all answered these items (people, items), return what `forecast` would
+        estimate before any trust: their tastes, and their like patterns.
+        """
+        moments, tastes = self.moments, len(self.taste_vectors)
+        cross = moments.cross[items].reshape(2 * len(items), -1)
+        effects = np.linalg.solve(moments.covariance(items), cross)
+        given = INDICATORS[answers].reshape(len(answers), -1)
+        return (
+            ((given - moments.mean[items].ravel()) @ effects[:, :tastes]).astype(np.float32),
+            ((given - self.answer_share[items].ravel()) @ effects[:, tastes:]).astype(np.float32),
         )
 
     def ratings_of(self, tastes: Floats, items: Ints | slice) -> Floats:

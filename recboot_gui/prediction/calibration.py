@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Floats
-from recboot_gui.data.ratings import Answer, Ratings
+from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import HeldOut, hold_out
-from recboot_gui.parallel import Workers
+from recboot_gui.parallel import Workers, spans
 from recboot_gui.prediction.answer_fitting import fit_answer_model
 from recboot_gui.prediction.answer_model import AnswerModel
 from recboot_gui.prediction.ranking import top_items
@@ -23,6 +23,8 @@ _MOST_TRIAL_RATINGS = 3_000_000
 _FEWEST_USERS = 40
 _QUESTIONS = 8
 _LIST_LENGTH = 20
+_DISCOUNTS = 1 / np.log2(np.arange(_LIST_LENGTH) + 2)
+_CELLS_AT_ONCE = 250_000
 _TRUSTS = np.linspace(0, 1.5, 7, dtype=np.float32)
 
 
@@ -30,7 +32,7 @@ _TRUSTS = np.linspace(0, 1.5, 7, dtype=np.float32)
 class _Evidence:
     """Per validation user: sums for a least-squares slope, and NDCG at each trust."""
 
-    slope_sums: list[tuple[float, float]] = field(default_factory=list)
+    slope_sums: list[Floats] = field(default_factory=list)
     ndcgs: list[Floats] = field(default_factory=list)
 
 
@@ -69,26 +71,47 @@ def _cross_validate(
 
 def _interview(model: AnswerModel, users: HeldOut, evidence: _Evidence, workers: Workers) -> None:
     """Put one fixed list to everyone, so the trust does not depend on which trees are grown."""
-    known, scored, plain = users.known, users.scored, Settings()
+    if not users.n_users:
+        return
+    known, plain = users.known, Settings()
     everything: Bools = np.ones(known.n_items, dtype=bool)
     follow_up = FollowUp(model.moments, model.emphasis(plain.ranking_weight), everything, plain)
     questions = follow_up.questions((), _QUESTIONS)
     answers = np.array([answers_to(known, np.arange(users.n_users), item) for item in questions])
-    discounts = 1 / np.log2(np.arange(_LIST_LENGTH) + 2)
+    tastes, patterns = model.movements(np.array(questions), answers.T)
+    cuts = spans(np.full(users.n_users, known.n_items), _CELLS_AT_ONCE)
+    chunks = [np.arange(*cut) for cut in cuts]
+    for sums, ndcgs in workers.map(
+        lambda own: _score(model, users, own, tastes[own], patterns[own]), chunks
+    ):
+        evidence.slope_sums.extend(sums)
+        evidence.ndcgs.extend(ndcgs)
 
-    for user in range(users.n_users):
-        workers.monitor.check()
-        route = tuple(zip(questions, map(Answer, answers[:, user]), strict=True))
-        forecast = model.forecast(route)
-        items, values = scored.items[scored.rows(user)], scored.values[scored.rows(user)]
-        movement = forecast.ratings(items)[0] - model.root[items]
-        evidence.slope_sums.append((movement @ (values - model.root[items]), movement @ movement))
-        if len(liked := items[scored.scale.likes(values)]):
-            allowed, relevant = everything.copy(), np.zeros(known.n_items + 1)
-            allowed[known.items[known.rows(user)]], relevant[liked] = False, 1
-            scores = model.like_share + _TRUSTS[:, None] * (forecast.ranking() - model.like_share)
-            hits = relevant[top_items(scores, allowed, _LIST_LENGTH)]
-            evidence.ndcgs.append(hits @ discounts / discounts[: len(liked)].sum())
+
+def _score(
+    model: AnswerModel, users: HeldOut, own: Ints, tastes: Floats, patterns: Floats
+) -> tuple[Floats, Floats]:
+    """Return the evidence from the consecutive users `own`."""
+    who, items, values = _rows_of(users.scored, own)
+    movement = model.ratings_of(tastes, slice(None))[who, items] - model.root[items]
+    products = movement * (values - model.root[items]), movement**2
+    sums = np.column_stack([np.bincount(who, each, len(own)) for each in products])
+
+    relevant = np.zeros((len(own), len(model.root) + 1), bool)  # The last is NO_ITEM.
+    relevant[who, items] = users.scored.scale.likes(values)
+    shift, usual = patterns @ model.like_vectors, np.tile(model.like_share, (len(own), 1))
+    usual[_rows_of(users.known, own)[:2]] = -np.inf
+    everything = np.ones(len(model.root), bool)
+    tops = [top_items(usual + trust * shift, everything, _LIST_LENGTH) for trust in _TRUSTS]
+    gains = relevant[np.arange(len(own))[:, None], np.array(tops)] @ _DISCOUNTS
+    liked = relevant.sum(axis=1).clip(max=_LIST_LENGTH)
+    return sums, (gains / np.cumsum(_DISCOUNTS)[liked - 1]).T[liked > 0]
+
+
+def _rows_of(ratings: Ratings, users: Ints) -> tuple[Ints, Ints, Floats]:
+    rows = slice(ratings.starts[users[0]], ratings.starts[users[-1] + 1])
+    who = np.repeat(np.arange(len(users)), ratings.user_counts[users])
+    return who, ratings.items[rows], ratings.values[rows]
 
 
 def _rating_trust(evidence: _Evidence) -> float:

@@ -8,7 +8,7 @@ from scipy.linalg import eigh
 from recboot_gui.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.parallel import Workers, spans
+from recboot_gui.parallel import Workers, kernel, spans
 from recboot_gui.progress import Monitor
 from recboot_gui.settings import Settings
 
@@ -71,7 +71,7 @@ class Factors:
         """
         counts = answers.transposed_times(np.column_stack((weights**0, weights)), workers)
         raters = counts[0::2, 0] + counts[1::2, 0]
-        scales, basis = eigh(self.second_moment(raters), _ridge(settings))
+        scales, basis = eigh(self.second_moment(raters), np.diag(_ridge(settings)))
         inverse = weights[:, None] / ((ratings.user_counts[:, None] - 1) * scales.clip(0) + 1)
         residuals = replace(answers, values=self._residuals(ratings, tastes, workers))
         means = residuals.transposed_times(inverse, workers) / np.maximum(counts[:, 1:], 1e-6)
@@ -93,7 +93,7 @@ class Factors:
 
 
 def _ridge(settings: Settings) -> Floats:
-    return np.diag([settings.factor_ridge] * settings.factors + [settings.bias_ridge])
+    return np.array([settings.factor_ridge] * settings.factors + [settings.bias_ridge], float)
 
 
 def _bias_apart(solved: Floats) -> tuple[Floats, Floats]:
@@ -113,20 +113,39 @@ class _Table:
 
     def solve(self, vectors: Floats, bias: Floats, by_user: bool) -> Floats:
         """Fit every user, or every item, by ridge regression on the other side's vectors."""
-        size = vectors.shape[1]
-        upper = np.triu_indices(size)
-        place = np.zeros((size, size), np.int64)
-        place[upper] = place.T[upper] = np.arange(len(upper[0]))
+        upper = np.triu_indices(vectors.shape[1])
         multiply = SparseRows.times if by_user else SparseRows.transposed_times
         pairs = np.hstack((vectors[:, upper[0]] * vectors[:, upper[1]], vectors * bias[:, None]))
         sums = multiply(self._rated, pairs, self._workers)
-        right = multiply(self._values, vectors, self._workers) - sums[:, -size:]
+        right = multiply(self._values, vectors, self._workers) - sums[:, len(upper[0]) :]
+        chunks = [slice(k, k + _ROWS_AT_ONCE) for k in range(0, len(sums), _ROWS_AT_ONCE)]
+        self._workers.map(lambda rows: solve_in_place(sums[rows], self._ridge, right[rows]), chunks)
+        return right
 
-        def solve_rows(first: int) -> Floats:
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            return np.linalg.solve(sums[rows][:, place] + self._ridge, right[rows, :, None])[
-                :, :, 0
-            ]
 
-        solved = self._workers.map(solve_rows, range(0, len(sums), _ROWS_AT_ONCE))
-        return np.concatenate(solved, dtype=np.float32)
+@kernel
+def solve_in_place(triangles: Floats, ridge: Floats, right: Floats) -> None:
+    """Replace each row b of `right` by (A + diag ridge)⁻¹ b. A row of `triangles` starts with the
+    upper triangle of its A, which is positive semi-definite, so elimination needs no pivoting.
+    """
+    size = len(ridge)
+    system = np.empty((size, size + 1))
+    for row in range(len(right)):
+        place = 0
+        for i in range(size):
+            for j in range(i, size):
+                system[i, j] = triangles[row, place]
+                place += 1
+            system[i, i] += ridge[i]
+            system[i, size] = right[row, i]
+        for i in range(size):
+            system[i, i] = max(system[i, i], ridge[i])  # Only rounding can take it lower.
+            for below in range(i + 1, size):
+                factor = system[i, below] / system[i, i]
+                for j in range(np.uint64(below), np.uint64(size + 1)):
+                    system[below, j] -= factor * system[i, j]
+        for i in range(size - 1, -1, -1):
+            rest = system[i, size]
+            for j in range(i + 1, size):
+                rest -= system[i, j] * system[j, size]
+            system[i, size] = right[row, i] = rest / system[i, i]

@@ -8,20 +8,20 @@ at what the earlier ones left unexplained.
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, groupby
 
 import numpy as np
 
 from recboot_gui.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.parallel import Workers
+from recboot_gui.parallel import Workers, kernel
 from recboot_gui.settings import Settings
 from recboot_gui.trees.moments import (
     Candidates,
     Moments,
     familiarity,
-    indicator_covariance,
-    movement,
+    leverage,
 )
 from recboot_gui.trees.routing import answers_to
 from recboot_gui.trees.search import Group, Scores
@@ -46,41 +46,43 @@ class LatentSearch:
     def score(self, groups: Sequence[Group], candidates: Bools, workers: Workers) -> list[Scores]:
         items = np.flatnonzero(candidates & (self.moments.raters > 0))
         pool, table = Candidates(self.moments, items, self.emphasis), self._table(items)
-        return workers.map(lambda group: self._score(group, pool, table), groups)
+        # Siblings have been asked the same questions, which is most of the work.
+        families = [list(family) for _, family in groupby(groups, _asked)]
+        scores = workers.map(lambda family: self._score(family, pool, table), families)
+        return list(chain.from_iterable(scores))
 
-    def _score(self, group: Group, pool: Candidates, table: SparseRows) -> Scores:
+    def _score(self, family: list[Group], pool: Candidates, table: SparseRows) -> list[Scores]:
         settings, items = self.settings, pool.items
-        asked = np.array([item for item, _ in group.route], np.int64)
+        asked = np.array(_asked(family[0]), np.int64)
         g, h = pool.given(asked)
+        effect = leverage(g, h, settings.gain_ridge)
+        prior = (effect * g).sum(axis=(1, 2)) * (settings.prior_users / self.moments.users)
 
-        presence = self._presence(group.route)
-        if group.copies is not None:
-            presence = presence * group.copies[self.panel_users]
-        users = np.flatnonzero(presence > _LEAST_PRESENCE)
-        weights = presence[users] * self._stakes[users]
-        total = float(weights.sum())
-        counts = (1 - settings.skip_share) * table.column_sums(users, weights[:, None]).reshape(
-            -1, 2
-        )
+        counts, totals = np.empty((len(family), len(items), 2)), np.empty((len(family), 1))
+        for place, group in enumerate(family):
+            copies = None if group.copies is None else group.copies[self.panel_users]
+            users, presence = self._present(group.route, copies)
+            weights = presence * self._stakes[users]
+            counts[place] = table.column_sums(users, weights[:, None]).reshape(-1, 2)
+            totals[place] = weights.sum()
+        counts *= 1 - settings.skip_share
 
-        everyone = g * (settings.prior_users / self.moments.users)
-        spread = everyone + indicator_covariance(counts, total or 1)
-        gains = movement(g, h, settings.gain_ridge, spread) / (total + settings.prior_users)
-        answered = (counts + settings.prior_users * self.moments.mean[items]).sum(axis=1)
-        gains *= familiarity(answered / (total + settings.prior_users), settings.familiar)
+        # The indicators' covariance is diag(counts) − counts countsᵀ / total.
+        moved = prior + np.einsum("iaa,nia->ni", effect, counts)
+        moved -= np.einsum("iab,nia,nib->ni", effect, counts, counts) / np.maximum(totals, 1e-9)
+        answered = (counts + settings.prior_users * self.moments.mean[items]).sum(axis=2)
+        totals += settings.prior_users
+        gains = moved.clip(0) / totals * familiarity(answered / totals, settings.familiar)
         unasked = (items[:, None] != asked).all(axis=1)
-        return Scores(items[unasked], gains[unasked])
+        return [Scores(items[unasked], own) for own in gains[:, unasked]]
 
     def after(self, tree: Tree, workers: Workers) -> "LatentSearch":
-        def estimate(leaf: int) -> tuple[Ints, Floats]:
-            route = tree.route(leaf)
-            presence = self._presence(route)
-            users = np.flatnonzero(presence > _LEAST_PRESENCE)
-            return users, np.outer(presence[users], self.moments.expected_targets(route))
-
+        routes = [tree.route(leaf) for leaf in np.flatnonzero(tree.first_child < 0).tolist()]
         explained = np.zeros((self.panel.n_users, len(self.emphasis)), np.float32)
-        for users, part in workers.stream(estimate, np.flatnonzero(tree.first_child < 0).tolist()):
-            explained[users] += part
+        for route, targets in zip(routes, self.moments.expected_targets(routes), strict=True):
+            workers.monitor.check()
+            users, presence = self._present(route)
+            explained[users] += presence[:, None] * targets
         explained -= self.weights @ explained / self.weights.sum()
 
         share = (1 - self.settings.skip_share) * self.moments.users / self.panel.n_users
@@ -101,16 +103,22 @@ class LatentSearch:
         scaled: Floats = stakes / stakes.mean()
         return scaled.astype(np.float32)
 
-    def _presence(self, route: Route) -> Floats:
-        """Return each panel user's chance of giving these answers: people skip what they know."""
+    def _present(self, route: Route, copies: Ints | None = None) -> tuple[Ints, Floats]:
+        """Return the panel users who may give these answers, and each one's chance of doing so:
+        people skip what they know.
+        """
         skip = self.settings.skip_share
         chances = np.array([[1 - skip, 0, 0], [0, 1 - skip, 0], [skip, skip, 1]], np.float32)
-        presence = np.ones(self.panel.n_users, np.float32)
-        for item, answer in route:
+        given = np.empty((len(route), self.panel.n_users), np.int8)
+        for step, (item, _) in enumerate(route):
             if item not in self._answers:
                 self._answers[item] = answers_to(self.panel, np.arange(self.panel.n_users), item)
-            presence *= chances[answer].take(self._answers[item])
-        return presence
+            given[step] = self._answers[item]
+        presence = np.ones(len(self.panel_users), np.float32)
+        if copies is not None:
+            presence *= copies
+        users = _multiply_along(given, chances[[answer for _, answer in route]], presence)
+        return users, presence[users]
 
     def _table(self, items: Ints) -> SparseRows:
         """Return the panel's answer indicators for these items alone. The last one is kept."""
@@ -124,3 +132,20 @@ class LatentSearch:
             self._tables.clear()
             self._tables[items.tobytes()] = table
         return table
+
+
+def _asked(group: Group) -> list[int]:
+    return [item for item, _ in group.route]
+
+
+@kernel
+def _multiply_along(given: Ints, chances: Floats, presence: Floats) -> Ints:
+    """Scale `presence` by the chance of each step; return the users who are still present."""
+    for step in range(len(given)):
+        for user in range(len(presence)):
+            presence[user] *= chances[step, np.uint8(given[step, user])]
+    users, filled = np.empty(len(presence), np.int64), 0
+    for user in range(len(presence)):
+        users[filled] = user
+        filled += presence[user] > _LEAST_PRESENCE
+    return users[:filled]

@@ -5,12 +5,15 @@ taste factors and like patterns. Over the training users, G = Σ f fᵀ and H = 
 G is never stored: it is `loadings @ loadings.T` between items, and exact within one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from recboot_gui.arrays import Bools, Floats, Ints
 from recboot_gui.trees.tree import Route
+
+INDICATORS = np.eye(3, 2)  # f for each Answer.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,26 +39,32 @@ class Moments:
         return noise
 
     def covariance(self, items: Ints) -> Floats:
-        """Return G + ridge over the items' indicators: (2 · items, 2 · items)."""
-        count = len(items)
-        loadings = self.loadings[items].reshape(2 * count, self.loadings.shape[2]).astype(float)
-        full: Floats = (loadings @ loadings.T).reshape(count, 2, count, 2)
-        diagonal = np.arange(count)
-        full[diagonal, :, diagonal, :] = self.own[items] + self.ridge * np.eye(2)
-        return full.reshape(2 * count, 2 * count)
+        """Return G + ridge over the indicators of items (…, count): (…, 2 · count, 2 · count)."""
+        *batch, count = items.shape
+        loadings = self.loadings[items].reshape(*batch, 2 * count, self.loadings.shape[2])
+        full: Floats = loadings.astype(float) @ loadings.swapaxes(-1, -2)
+        pairs = np.arange(2 * count).reshape(count, 2)
+        full[..., pairs[:, :, None], pairs[:, None, :]] = self.own[items] + self.ridge * np.eye(2)
+        return full
 
-    def expected_targets(self, route: Route) -> Floats:
-        """Return Hᵀ (G + ridge)⁻¹ (f − mean) over the route's items."""
-        items, given = indicators(route)
-        effects = np.linalg.solve(self.covariance(items), (given - self.mean[items]).ravel())
-        targets: Floats = effects @ self.cross[items].reshape(len(effects), self.cross.shape[2])
-        return targets.astype(np.float32)
+    def expected_targets(self, routes: Sequence[Route]) -> Floats:
+        """Return (routes, targets): Hᵀ (G + ridge)⁻¹ (f − mean) over each route's items."""
+        targets = np.zeros((len(routes), self.cross.shape[2]), np.float32)
+        lengths = np.array([len(route) for route in routes])
+        for length in set(lengths.tolist()) - {0}:
+            places = np.flatnonzero(lengths == length)
+            items, answers = np.array([routes[k] for k in places], np.int64).transpose(2, 0, 1)
+            deviations = (INDICATORS[answers] - self.mean[items]).reshape(len(places), -1, 1)
+            effects = np.linalg.solve(self.covariance(items), deviations)
+            cross = self.cross[items].reshape(len(places), 2 * length, -1)
+            targets[places] = (effects * cross).sum(axis=1)
+        return targets
 
 
 def indicators(route: Route) -> tuple[Ints, Floats]:
     """Return the route's items, and their f (items, 2)."""
     pairs = np.array(route, np.int64).reshape(-1, 2)
-    return pairs[:, 0], np.eye(3, 2)[pairs[:, 1]]
+    return pairs[:, 0], INDICATORS[pairs[:, 1]]
 
 
 class Candidates:
@@ -92,16 +101,16 @@ def latent_gain(g: Floats, h: Floats, ridge: float) -> Floats:
     return np.maximum(gain, 0)
 
 
-def movement(g: Floats, h: Floats, ridge: float, spread: Floats) -> Floats:
-    """Return trace(βᵀ spread β), β = (g + ridge)⁻¹ h: how far each item's answers would move the
-    estimated targets, squared, where those answers have the covariance `spread`.
+def leverage(g: Floats, h: Floats, ridge: float) -> Floats:
+    """Return β βᵀ (items, 2, 2), β = (g + ridge)⁻¹ h. Answers with covariance C move the estimated
+    targets, squared, by the sum of C times this.
     """
     hh = np.einsum("iat,ibt->iab", h, h).astype(float)
     a, b, c = g[:, 0, 0] + ridge, g[:, 0, 1], g[:, 1, 1] + ridge
     inverse = np.stack((c, -b, -b, a), axis=1) / np.maximum(a * c - b * b, ridge**2)[:, None]
     inverse = inverse.reshape(-1, 2, 2)
-    moved: Floats = np.einsum("iab,iab->i", inverse @ hh @ inverse, spread)
-    return np.maximum(moved, 0)
+    product: Floats = inverse @ hh @ inverse
+    return product
 
 
 def familiarity(answer_chance: Floats, familiar: float) -> Floats:

@@ -53,7 +53,7 @@ class PaperSearch:
 def _finish(tables: list["_NodeTable"], workers: Workers) -> list[Scores]:
     """Share the candidates of large nodes among the workers."""
     tasks = [(table, chunk) for table in tables for chunk in table.chunks]
-    estimates = workers.stream(lambda task: task[0].estimate(task[1]), tasks)
+    estimates = iter(workers.map(lambda task: task[0].estimate(task[1]), tasks))
     by_table = [(table, [next(estimates) for _ in table.chunks]) for table in tables]
     return workers.map(lambda pair: pair[0].scores(pair[1]), by_table)
 

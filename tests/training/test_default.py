@@ -14,6 +14,7 @@ from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.parallel import Workers
 from recboot_gui.prediction import answer_fitting
 from recboot_gui.prediction.answer_fitting import fit_answer_model
+from recboot_gui.prediction.factors import solve_in_place
 from recboot_gui.prediction.ranking import NO_ITEM, top_items
 from recboot_gui.progress import SILENT
 from recboot_gui.settings import Settings
@@ -39,6 +40,33 @@ def test_sparse_products_equal_dense_ones(seed, users, items):
         right, left = random.normal(size=(dense.shape[1], 3)), random.normal(size=(users, 3))
         assert sparse.times(right, Workers()) == pytest.approx(dense @ right, abs=1e-4)
         assert sparse.transposed_times(left, Workers()) == pytest.approx(dense.T @ left, abs=1e-4)
+
+
+@given(seeds, st.integers(1, 8), st.integers(0, 12))
+def test_the_ridge_solver_equals_numpys(seed, size, observations):
+    random = np.random.default_rng(seed)
+    rows, ridge = random.normal(size=(4, size, observations)), random.uniform(0.5, 5, size)
+    grams, right = rows @ rows.swapaxes(1, 2), random.normal(size=(4, size)).astype(np.float32)
+    expected = np.linalg.solve(grams + np.diag(ridge), right[:, :, None])[:, :, 0]
+    solve_in_place(np.ascontiguousarray(grams[:, *np.triu_indices(size)], np.float32), ridge, right)
+    assert right == pytest.approx(expected, abs=1e-4)
+
+
+def test_estimates_for_many_equal_each_ones_forecast(project):
+    model = replace(project.model.predictor, ranking_trust=1)
+    items, answers = np.array([4, 0, 7]), np.random.default_rng(0).integers(0, 3, (9, 3))
+    routes = [tuple(zip(items, map(Answer, own), strict=True)) for own in answers]
+    everything, nodes = np.arange(len(model.root)), model.moments.expected_targets(routes)
+    for route, tastes, likes, node in zip(
+        routes, *model.movements(items, answers), nodes, strict=True
+    ):
+        forecast = model.forecast(route)
+        assert model.ratings_of(tastes, everything) == pytest.approx(
+            forecast.ratings(everything)[0]
+        )
+        ranking = model.like_share + likes @ model.like_vectors
+        assert ranking == pytest.approx(forecast.ranking()[0], abs=1e-5)
+        assert node[: len(tastes)] == pytest.approx(tastes, abs=1e-5)
 
 
 @given(seeds, st.integers(0, 25))

@@ -48,17 +48,11 @@ class Workers:
     monitor: Monitor = SILENT
     threads: int = 1
 
-    def stream(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """Yield results in task order; a cancelled monitor stops before the next task."""
-
-        def checked(task: Task) -> Result:
-            self.monitor.check()
-            return work(task)
-
-        return self.pool.map(checked, tasks) if self.pool else map(checked, tasks)
-
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
-        """The caller works too, which spares a thread's wake-up for each small task."""
+        """Return results in task order; a cancelled monitor stops before the next task.
+
+        The caller works too and waits for no helper that has not begun, so calls may be nested.
+        """
         waiting = deque(enumerate(tasks))
         results: dict[int, Result] = {}
 
@@ -74,7 +68,8 @@ class Workers:
         helpers = [self.pool.submit(drain) for _ in spare] if self.pool else []
         drain()
         for helper in helpers:
-            helper.result()
+            if not helper.cancel():
+                helper.result()
         return [results[place] for place in range(len(results))]
 
 
@@ -109,7 +104,7 @@ def start_workers(threads: int | None = None, monitor: Monitor = SILENT) -> Iter
         raise SettingError(
             f"threads must be a whole number from 1 to {MAX_THREADS}, not {threads}."
         )
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="recboot") if threads > 1 else None
+    pool = ThreadPoolExecutor(threads - 1, thread_name_prefix="recboot") if threads > 1 else None
     notice = event.install_listener("numba:compile", _CompileNotice(monitor))
     with _blas().limit(limits=1, user_api="blas"), notice:
         try:

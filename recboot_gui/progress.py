@@ -1,8 +1,9 @@
 """How long work reports to whoever started it, and learns that it should stop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from threading import Event
+from functools import partial
+from threading import Event, Lock
 
 
 class Cancelled(Exception):
@@ -36,14 +37,25 @@ class Monitor:
         if self.on_progress:
             self.on_progress(*((stage, None) if stage else self._latest[0]))
 
-    def publish(self, partial: object) -> None:
+    def publish(self, result: object) -> None:
         """Hand over an early result, such as the levels of a tree grown so far."""
         if self.on_partial:
-            self.on_partial(partial)
+            self.on_partial(result)
 
     def part(self, start: float, end: float) -> "Monitor":
         """Return a monitor whose 0 to 1 covers `start` to `end` of this one."""
         return replace(self, start=self._overall(start), end=self._overall(end))
+
+    def shared(self, sizes: Sequence[float]) -> list["Monitor"]:
+        """Return a monitor for each of several jobs that may run side by side."""
+        finished, lock = [0.0] * len(sizes), Lock()
+
+        def add(job: int, stage: str, done: float | None) -> None:
+            with lock:
+                finished[job] = sizes[job] * done if done else finished[job]
+                self.report(stage, sum(finished) / sum(sizes))
+
+        return [Monitor(partial(add, k), cancelled=self.cancelled) for k in range(len(sizes))]
 
     def _overall(self, done: float) -> float:
         return self.start + done * (self.end - self.start)

@@ -47,10 +47,14 @@ class SparseRows:
     def transposed_times(self, dense: Floats, workers: Workers) -> Floats:
         """Return self.T @ dense."""
         product = np.zeros((self.width, dense.shape[1]), np.float32)
-        for part in workers.stream(
-            lambda span: self.column_sums(np.arange(*span), dense[slice(*span)]), self._spans
-        ):
-            product += part
+
+        def sums(span: tuple[int, int]) -> Floats:
+            return self.column_sums(np.arange(*span), dense[slice(*span)])
+
+        at_once = 4 * workers.threads  # Bounds the partial products held.
+        for first in range(0, len(self._spans), at_once):
+            for part in workers.map(sums, self._spans[first : first + at_once]):
+                product += part
         return product
 
     def column_sums(self, rows: Ints, dense: Floats) -> Floats:

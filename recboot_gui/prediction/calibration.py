@@ -1,6 +1,8 @@
 """How far to trust the answer model, measured on training users that a trial fit leaves out."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,51 +30,56 @@ _CELLS_AT_ONCE = 250_000
 _TRUSTS = np.linspace(0, 1.5, 7, dtype=np.float32)
 
 
-@dataclass
-class _Evidence:
+class _Evidence(NamedTuple):
     """Per validation user: sums for a least-squares slope, and NDCG at each trust."""
 
-    slope_sums: list[Floats] = field(default_factory=list)
-    ndcgs: list[Floats] = field(default_factory=list)
+    slope_sums: Floats
+    ndcgs: Floats
 
 
 def fit_calibrated(
     training: Ratings, settings: Settings, workers: Workers, monitor: Monitor
 ) -> AnswerModel:
-    trial_ratings = min(training.n_ratings, _MOST_TRIAL_RATINGS)
-    trial_share = trial_ratings / (trial_ratings + training.n_ratings)
-    evidence = _cross_validate(training, settings, workers, monitor.part(0, trial_share))
-    model = fit_answer_model(training, settings, workers, monitor.part(trial_share, 1))
+    folds = _folds(training, settings.seed)
+    sizes = [int(training.user_counts[fitted].sum()) for fitted, _ in folds]
+    final_part, *parts = monitor.shared([training.n_ratings, *sizes])
+    models: list[AnswerModel] = []
+
+    def fit(fold: int | None) -> list[_Evidence]:
+        if fold is None:
+            models.append(fit_answer_model(training, settings, workers, final_part))
+            return []
+        fitted, left_out = folds[fold]
+        trial = fit_answer_model(training.of_users(fitted), settings, workers, parts[fold])
+        parts[fold].report("Tuning on validation users", 1)
+        return _interview(trial, hold_out(training, left_out, settings.seed), workers)
+
+    evidence = list(chain.from_iterable(workers.map(fit, [None, *range(len(folds))])))
     return replace(
-        model, rating_trust=_rating_trust(evidence), ranking_trust=_ranking_trust(evidence)
+        models[0],
+        rating_trust=_rating_trust([row for each in evidence for row in each.slope_sums]),
+        ranking_trust=_ranking_trust([row for each in evidence for row in each.ndcgs]),
     )
 
 
-def _cross_validate(
-    training: Ratings, settings: Settings, workers: Workers, monitor: Monitor
-) -> _Evidence:
-    evidence = _Evidence()
+def _folds(training: Ratings, seed: int) -> list[tuple[Bools, Bools]]:
+    """Return, for each trial, the users that it is fitted to and those that it interviews."""
     if training.n_users < _FEWEST_USERS:
-        return evidence
-    rank = np.random.default_rng(settings.seed).permutation(training.n_users)
+        return []
+    rank = np.random.default_rng(seed).permutation(training.n_users)
     in_trial = rank < max(
         _FEWEST_USERS, training.n_users * _MOST_TRIAL_RATINGS / training.n_ratings
     )
-    per_fold = in_trial.sum() / _FOLDS
-    folds = min(_FOLDS, int(np.ceil(_ENOUGH_USERS / per_fold)))
-    for fold in range(folds):
-        left_out = in_trial & (rank % _FOLDS == fold) & (rank < _FOLDS * _MOST_USERS)
-        part = monitor.part(fold / folds, (fold + 1) / folds)
-        model = fit_answer_model(training.of_users(in_trial & ~left_out), settings, workers, part)
-        part.report("Tuning on validation users", 1)
-        _interview(model, hold_out(training, left_out, settings.seed), evidence, workers)
-    return evidence
+    count = min(_FOLDS, int(np.ceil(_ENOUGH_USERS * _FOLDS / in_trial.sum())))
+    eligible = in_trial & (rank < _FOLDS * _MOST_USERS)
+    left_out = [eligible & (rank % _FOLDS == fold) for fold in range(count)]
+    return [(in_trial & ~users, users) for users in left_out]
 
 
-def _interview(model: AnswerModel, users: HeldOut, evidence: _Evidence, workers: Workers) -> None:
+def _interview(model: AnswerModel, users: HeldOut, workers: Workers) -> list[_Evidence]:
     """Put one fixed list to everyone, so the trust does not depend on which trees are grown."""
     if not users.n_users:
-        return
+        return []
     known, plain = users.known, Settings()
     everything: Bools = np.ones(known.n_items, dtype=bool)
     follow_up = FollowUp(model.moments, model.emphasis(plain.ranking_weight), everything, plain)
@@ -81,21 +88,17 @@ def _interview(model: AnswerModel, users: HeldOut, evidence: _Evidence, workers:
     tastes, patterns = model.movements(np.array(questions), answers.T)
     cuts = spans(np.full(users.n_users, known.n_items), _CELLS_AT_ONCE)
     chunks = [np.arange(*cut) for cut in cuts]
-    for sums, ndcgs in workers.map(
-        lambda own: _score(model, users, own, tastes[own], patterns[own]), chunks
-    ):
-        evidence.slope_sums.extend(sums)
-        evidence.ndcgs.extend(ndcgs)
+    return workers.map(lambda own: _score(model, users, own, tastes[own], patterns[own]), chunks)
 
 
 def _score(
     model: AnswerModel, users: HeldOut, own: Ints, tastes: Floats, patterns: Floats
-) -> tuple[Floats, Floats]:
+) -> _Evidence:
     """Return the evidence from the consecutive users `own`."""
     who, items, values = _rows_of(users.scored, own)
     movement = model.ratings_of(tastes, slice(None))[who, items] - model.root[items]
     products = movement * (values - model.root[items]), movement**2
-    sums = np.column_stack([np.bincount(who, each, len(own)) for each in products])
+    sums = np.array([np.bincount(who, each, len(own)) for each in products], float).T
 
     relevant = np.zeros((len(own), len(model.root) + 1), bool)  # The last is NO_ITEM.
     relevant[who, items] = users.scored.scale.likes(values)
@@ -105,7 +108,7 @@ def _score(
     tops = [top_items(usual + trust * shift, everything, _LIST_LENGTH) for trust in _TRUSTS]
     gains = relevant[np.arange(len(own))[:, None], np.array(tops)] @ _DISCOUNTS
     liked = relevant.sum(axis=1).clip(max=_LIST_LENGTH)
-    return sums, (gains / np.cumsum(_DISCOUNTS)[liked - 1]).T[liked > 0]
+    return _Evidence(sums, (gains / np.cumsum(_DISCOUNTS)[liked - 1]).T[liked > 0])
 
 
 def _rows_of(ratings: Ratings, users: Ints) -> tuple[Ints, Ints, Floats]:
@@ -114,9 +117,9 @@ def _rows_of(ratings: Ratings, users: Ints) -> tuple[Ints, Ints, Floats]:
     return who, ratings.items[rows], ratings.values[rows]
 
 
-def _rating_trust(evidence: _Evidence) -> float:
+def _rating_trust(slope_sums: list[Floats]) -> float:
     """Return the least-squares slope, pulled toward 1 as far as it is uncertain."""
-    agreement, size = np.array(evidence.slope_sums).reshape(-1, 2).T
+    agreement, size = np.array(slope_sums).reshape(-1, 2).T
     if size.sum() <= 0:
         return 1.0
     slope = agreement.sum() / size.sum()
@@ -125,10 +128,9 @@ def _rating_trust(evidence: _Evidence) -> float:
     return float(np.clip(1 + (slope - 1) * prior_variance / (prior_variance + variance), 0, 1.5))
 
 
-def _ranking_trust(evidence: _Evidence) -> float:
+def _ranking_trust(ndcgs: list[Floats]) -> float:
     """Return the peak of a parabola through the NDCGs, which is steadier than the best of them."""
-    if len(evidence.ndcgs) < _FEWEST_USERS:
+    if len(ndcgs) < _FEWEST_USERS:
         return 1.0
-    ndcgs = np.mean(evidence.ndcgs, axis=0)
     fine = np.linspace(0.1, 1.2, 23)
-    return float(fine[np.argmax(np.polyval(np.polyfit(_TRUSTS, ndcgs, 2), fine))])
+    return float(fine[np.argmax(np.polyval(np.polyfit(_TRUSTS, np.mean(ndcgs, axis=0), 2), fine))])

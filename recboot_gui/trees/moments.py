@@ -52,7 +52,7 @@ class Moments:
         targets = np.zeros((len(routes), self.cross.shape[2]), np.float32)
         lengths = np.array([len(route) for route in routes])
         for length in set(lengths.tolist()) - {0}:
-            places = np.flatnonzero(lengths == length)
+            places = np.flatnonzero(lengths == length).tolist()
             items, answers = np.array([routes[k] for k in places], np.int64).transpose(2, 0, 1)
             deviations = (INDICATORS[answers] - self.mean[items]).reshape(len(places), -1, 1)
             effects = np.linalg.solve(self.covariance(items), deviations)

@@ -36,20 +36,19 @@ MOST_GROWTH_MEGABYTES = 10
 
 
 def run(ratings: Ratings) -> list[Row]:
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    app = QApplication.instance() or QApplication([])
-    theme.install(app)
     project = Project.of(ratings)
-    with _kiosk(project, 5, 1920, 1080) as stage:
-        rows = _speed(stage)
-    with _kiosk(project, 1, 960, 540) as stage:
+    five, one = (train_model(project.data, Settings(trees=trees)) for trees in (5, 1))
+    with showing(project.with_model(five), 1920, 1080) as stage:
+        rows = [(f"Kiosk, 5 trees: {what}", *rest) for what, *rest in answering(stage)]
+    with showing(project.with_model(one), 960, 540) as stage:
         return rows + _memory(stage)
 
 
 @contextmanager
-def _kiosk(project: Project, trees: int, width: int, height: int) -> Iterator[Stage]:
+def showing(project: Project, width: int, height: int) -> Iterator[Stage]:
+    theme.install(QApplication.instance() or QApplication([]))
     workspace = Workspace(Jobs())
-    workspace.open_project(project.with_model(train_model(project.data, Settings(trees=trees))))
+    workspace.open_project(project)
     stage = Stage(workspace, kiosk=True)
     try:
         stage.resize(width, height)
@@ -61,7 +60,7 @@ def _kiosk(project: Project, trees: int, width: int, height: int) -> Iterator[St
         workspace.jobs.shutdown()
 
 
-def _speed(stage: Stage) -> list[Row]:
+def answering(stage: Stage) -> list[Row]:
     random, listed, painted = Random(0), [], []
     for _ in range(TIMED_INTERVIEWS):
         _click(stage.welcome.start)
@@ -71,8 +70,8 @@ def _speed(stage: Stage) -> list[Row]:
             painted.append(listed[-1] + seconds(stage.repaint))
         _click(stage.results.restart)
     return [
-        _timing("Kiosk, 5 trees: click to new list", listed, FRAME_MILLISECONDS),
-        _timing("Kiosk, 5 trees: click to whole window painted", painted, STALL_MILLISECONDS),
+        _timing("click to new list", listed, FRAME_MILLISECONDS),
+        _timing("click to whole window painted", painted, STALL_MILLISECONDS),
     ]
 
 

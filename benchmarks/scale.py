@@ -1,6 +1,7 @@
 """Time and peak memory on large data. Each case runs in a process of its own."""
 
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from measuring import Row, in_new_process, median_seconds, peak_gigabytes, secon
 
 import recboot_gui as rb
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.project import Project
+from recboot_gui.settings import Settings
+from recboot_gui.training.train import train_model
 
 NETFLIX = (480_000, 17_770, 100_000_000)
 MOVIELENS_32M = (200_000, 85_000, 32_000_000)
@@ -65,15 +69,33 @@ def _write(shape: tuple[int, int, int], path: Path) -> None:
 
 
 def _netflix(path: Path) -> list[Row]:
-    made = {}
-    reading = seconds(lambda: made.update(ratings=rb.read_ratings(path)))
-    training = seconds(lambda: made.update(model=rb.train(made["ratings"])))
-    peak = peak_gigabytes()
+    began = time.perf_counter()
+    project = Project.of(rb.read_ratings(path))
+    reading = time.perf_counter() - began
+    project = project.with_model(train_model(project.data, Settings()))
+    both, peak = time.perf_counter() - began, peak_gigabytes()
     return [
         (
             "Netflix shape (synthetic): read a CSV, train `default`",
-            f"{reading:.0f} s + {training:.0f} s, {peak:.1f} GB",
+            f"{reading:.0f} s + {both - reading:.0f} s, {peak:.1f} GB",
             "under 10 minutes and 8 GB",
-            reading + training < 600 and peak < 8,
-        )
+            both < 600 and peak < 8,
+        ),
+        *_in_the_window(project),
+    ]
+
+
+def _in_the_window(project: Project) -> list[Row]:
+    """The window's time targets are for ml-1m. Here it has to work, within the memory."""
+    import kiosk  # Qt would count toward the other cases' memory.
+    import tree_tab
+
+    with tree_tab.showing(project) as tab:
+        timings = tree_tab.inspecting(tab)
+    with kiosk.showing(project, 1920, 1080) as stage:
+        timings += kiosk.answering(stage)[:1]
+    peak = peak_gigabytes()
+    return [
+        *((f"Netflix shape: {what}", measured, "none", True) for what, measured, *_ in timings),
+        ("Netflix shape: with Tree tab and kiosk", f"{peak:.1f} GB", "under 8 GB", peak < 8),
     ]

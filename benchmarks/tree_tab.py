@@ -1,6 +1,7 @@
 """The Tree tab's speed: filling the inspector, regrowing a subtree, and panning and zooming."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from statistics import median
 
 import numpy as np
@@ -25,24 +26,29 @@ FRAMES = 30
 
 
 def run(ratings: Ratings) -> list[Row]:
-    app = QApplication.instance() or QApplication([])
-    theme.install(app)
-    jobs, project, rows = Jobs(), Project.of(ratings), []
-    workspace = Workspace(jobs)
+    project, rows = Project.of(ratings), []
+    for preset in ("default", "paper"):
+        for depth, measure in ((6, inspecting), (8, _moving)):
+            model = train_model(project.data, Settings(preset=preset, depth=depth))
+            with showing(project.with_model(model)) as tab:
+                rows += [(f"Tree tab, {preset}: {what}", *rest) for what, *rest in measure(tab)]
+    return rows
+
+
+@contextmanager
+def showing(project: Project) -> Iterator[TreeTab]:
+    theme.install(QApplication.instance() or QApplication([]))
+    workspace = Workspace(Jobs())
     tab = TreeTab(workspace)
     list(tab.assemble())
     tab.resize(1920, 1000)
     tab.show()
     try:
-        for preset in ("default", "paper"):
-            for depth, measure in ((6, _inspecting), (8, _moving)):
-                model = train_model(project.data, Settings(preset=preset, depth=depth))
-                _settled(tab, lambda model=model: workspace.open_project(project.with_model(model)))
-                rows += [(f"Tree tab, {preset}: {what}", *rest) for what, *rest in measure(tab)]
+        _settled(tab, lambda: workspace.open_project(project))
+        yield tab
     finally:
         tab.close()
-        jobs.shutdown()
-    return rows
+        workspace.jobs.shutdown()
 
 
 def _settled(tab: TreeTab, act: Callable[[], object]) -> float:
@@ -59,7 +65,7 @@ def _settled(tab: TreeTab, act: Callable[[], object]) -> float:
     return seconds(settle)
 
 
-def _inspecting(tab: TreeTab) -> list[Row]:
+def inspecting(tab: TreeTab) -> list[Row]:
     selection, workspace = tab.selection, tab.selection.workspace
 
     def slowest(page: int) -> float:

@@ -1,4 +1,4 @@
-"""The Tree tab's part of the self-test: find the worst split, repair it, and take that back."""
+"""The Tree tab's part of the self-test: find a weak split, repair it, and take that back."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -25,7 +25,7 @@ def tour(tab: TreeTab, driver: Driver) -> None:
     driver.check(tab.selection.probe, "a tree is shown with its ratings")
     driver.shot("tree")
     _look_around(tab, driver)
-    _repair_worst_split(tab, driver)
+    _repair_busiest_problem(tab, driver)
     _trace_a_user(tab, driver)
     open_page(tab, driver, NODE, SUMMARY)
     driver.key(tab.browser.canvas, Qt.Key.Key_Home)
@@ -43,16 +43,16 @@ def _look_around(tab: TreeTab, driver: Driver) -> None:
     driver.shot("tree-predictions")
 
 
-def _repair_worst_split(tab: TreeTab, driver: Driver) -> None:
+def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
     selection, inspector = tab.selection, tab.inspector
     original, workspace = selection.model, selection.workspace
     open_page(tab, driver, PROBLEMS)
-    splits = (
-        row
+    reach = {
+        row: selection.tree.users[problem.node]
         for row, problem in enumerate(inspector.problems.listed)
         if not selection.tree.is_leaf(problem.node)
-    )
-    if (row := next(splits, None)) is None:
+    }
+    if (row := max(reach, key=reach.__getitem__, default=None)) is None:
         driver.key(tab.browser.canvas, Qt.Key.Key_Home)
     else:
         click_row(driver, inspector.problems.table, row)

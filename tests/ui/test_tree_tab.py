@@ -212,6 +212,16 @@ def test_keys_and_breadcrumb_walk_the_tree(tab, driver):
     assert in_view(canvas, ROOT) and not tab.browser.focus_button.isChecked()
 
 
+def test_a_narrow_breadcrumb_keeps_the_last_title_readable(tab, driver):
+    crumb = tab.browser.breadcrumb
+    for _ in range(3):
+        driver.key(tab.browser.canvas, Key.Key_Down)
+    depth = tab.selection.tree.depth[tab.selection.node]
+    crumb.setFixedWidth(crumb.steps[0].width() + 46 * depth + 100)
+    *earlier, last = (step.text() for step in crumb.steps[1 : depth + 1])
+    assert set(earlier) == {""} and len(last) > 5
+
+
 def test_zooming_panning_depth_and_the_map(tab, driver):
     canvas, left = tab.browser.canvas, Qt.MouseButton.LeftButton
     spot, zoom = canvas.card(1).topLeft(), canvas.camera.zoom

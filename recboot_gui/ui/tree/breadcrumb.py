@@ -11,6 +11,7 @@ from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, button, row
 
 _FRAME = 46  # What a step's icon and padding take.
+_LEGIBLE = 80  # A title with less room than this is a stub, so earlier steps give theirs up.
 
 
 class Breadcrumb(QWidget):
@@ -35,15 +36,17 @@ class Breadcrumb(QWidget):
         nodes = tree.lineage(self._selection.node)
         while len(self.steps) < len(nodes):
             self._add_step(len(self.steps))
-        spare = self.width() - self.steps[ROOT].sizeHint().width()
-        room = spare // max(len(nodes) - 1, 1) - _FRAME
+        spare = self.width() - self.steps[ROOT].sizeHint().width() - _FRAME * (len(nodes) - 1)
+        titled = nodes[max(len(nodes) - spare // _LEGIBLE, 1) :]
         for step, node in zip(self.steps[1:], nodes[1:], strict=False):
             answer = tree.answer_into(node)
             name = model.catalogue.name(int(tree.question[tree.parent[node]]))
-            short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(room, 0))
+            room = spare // len(titled) if node in titled else 0
+            short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
             step.setText(text.no_shortcut(short))
             step.setIcon(icons.icon(answer.word, answer.word))
-            step.setToolTip(text.tooltip(wording.step_into(tree, model.catalogue, node)))
+            step.setAccessibleName(wording.step_into(tree, model.catalogue, node))
+            step.setToolTip(text.tooltip(step.accessibleName()))
         for depth, step in enumerate(self.steps):
             step.setVisible(depth < len(nodes))
 

@@ -9,10 +9,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
@@ -21,14 +22,14 @@ from numba.core import event
 from threadpoolctl import ThreadpoolController
 
 from recboot_gui.arrays import Floats, Ints
-from recboot_gui.errors import SettingError
 from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.settings import Spec
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-MAX_THREADS = 1024
+_THREADS = Spec("", "", kind=int, low=1, high=1024)
 # Sums may be reordered to use vector instructions; infinities keep their meaning.
 _VECTOR_MATH = {"reassoc", "contract", "nsz", "arcp"}
 
@@ -53,14 +54,16 @@ class Workers:
 
         The caller works too and waits for no helper that has not begun, so calls may be nested.
         """
-        waiting = deque(enumerate(tasks))
+        # A cancelled helper stays in the pool's queue while the pool is busy. It reaches the work's
+        # arrays only through these two, which end up empty.
+        waiting = deque(enumerate(partial(work, task) for task in tasks))
         results: dict[int, Result] = {}
 
         def drain() -> None:
             try:
                 while task := _take(waiting):
                     self.monitor.check()
-                    results[task[0]] = work(task[1])
+                    results[task[0]] = task[1]()
             finally:
                 waiting.clear()  # After a failure, the other threads stop as well.
 
@@ -70,7 +73,7 @@ class Workers:
         for helper in helpers:
             if not helper.cancel():
                 helper.result()
-        return [results[place] for place in range(len(results))]
+        return [results.pop(place) for place in range(len(results))]
 
 
 def _take(waiting: deque[Task]) -> Task | None:
@@ -94,19 +97,38 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
             self._monitor.interlude(None)
 
 
+class _SerialBlas:
+    """The limit is one per process, so of overlapping jobs only the last may lift it."""
+
+    def __init__(self) -> None:
+        self._lock, self._jobs, self._limit = Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._jobs:
+                self._limit.enter_context(_blas().limit(limits=1, user_api="blas"))
+            self._jobs += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._jobs -= 1
+            if not self._jobs:
+                self._limit.close()
+
+
+_SERIAL_BLAS = _SerialBlas()
+
+
 @contextmanager
 def start_workers(threads: int | None = None, monitor: Monitor = SILENT) -> Iterator[Workers]:
     """Open a pool on `threads` cores (None: all). BLAS stays serial, so it rounds the same."""
     if threads is None:
         has_affinity = hasattr(os, "sched_getaffinity")
         threads = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
-    if not isinstance(threads, int | np.integer) or not 1 <= threads <= MAX_THREADS:
-        raise SettingError(
-            f"threads must be a whole number from 1 to {MAX_THREADS}, not {threads}."
-        )
+    threads = _THREADS.checked("threads", threads)
     pool = ThreadPoolExecutor(threads - 1, thread_name_prefix="recboot") if threads > 1 else None
     notice = event.install_listener("numba:compile", _CompileNotice(monitor))
-    with _blas().limit(limits=1, user_api="blas"), notice:
+    with _SERIAL_BLAS, notice:
         try:
             yield Workers(pool, monitor, threads)
         finally:

@@ -394,3 +394,17 @@ def test_a_png_is_never_shrunk_past_reading(project, tmp_path, monkeypatch):
     assert 2000 < QImage(tmp_path / "fits.png").width() <= 5000
     with pytest.raises(DataError, match="save an SVG"):
         picture.save_tree_picture(project.model, 0, tmp_path / "deep.png", depth=4)
+
+
+def test_the_drawing_comes_back_centred_after_a_repair(tab, driver):
+    canvas, page = tab.browser.canvas, tab.inspector.candidates
+    driver.key(tab.browser.depth_box, Key.Key_Down)
+    click_node(driver, tab.selection.tree.children(ROOT)[-1])
+    open_page(tab, driver, NODE, CANDIDATES)
+    click_row(driver, page.table, int(np.flatnonzero(page.items != page.contest.chosen)[0]))
+    driver.click(page.ask_button)
+    driver.wait_idle()
+    open_page(tab, driver, NODE, SUMMARY)
+    cards = [canvas.card(node) for node in canvas.scene.layout.nodes]
+    left, right = min(card.left() for card in cards), max(card.right() for card in cards)
+    assert left > 0 and left == pytest.approx(canvas.width() - right, abs=1)

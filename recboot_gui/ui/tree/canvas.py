@@ -55,7 +55,7 @@ class Canvas(QWidget):
         self.camera = Camera()
         self.selected: int | None = None
         self.fitted = True  # Until the view is moved, it follows the size of the window.
-        self._framed: Sequence[int] = ()  # So does a view that was made to show these nodes.
+        self.framed_nodes: Sequence[int] = ()  # So does a view that was made to show these.
         self._pressed: QPointF | None = None
         self._dragging = False
 
@@ -65,7 +65,7 @@ class Canvas(QWidget):
 
     def set_scene(self, scene: Scene | None) -> None:
         if not (scene and self.scene and scene.layout is self.scene.layout):
-            self._framed = ()
+            self.framed_nodes = ()
         self.scene = scene
         self._redraw()
 
@@ -110,7 +110,7 @@ class Canvas(QWidget):
         if self.camera.zoom < _SMALLEST_FRAME or not all(self._shift_to(n).isNull() for n in nodes):
             self._frame(nodes)
         else:
-            self._framed = nodes
+            self.framed_nodes = nodes
             self.framed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -121,8 +121,8 @@ class Canvas(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.fitted:
             self.fit()
-        elif self._framed:
-            self._frame(self._framed)
+        elif self.framed_nodes:
+            self._frame(self.framed_nodes)
         elif event.oldSize().isValid():
             grown = QSizeF(event.size() - event.oldSize()) / 2
             self.pan(QPointF(grown.width(), grown.height()))
@@ -190,7 +190,7 @@ class Canvas(QWidget):
         return super().event(event)
 
     def _look(self, camera: Camera, fitted: bool = False) -> None:
-        self.camera, self.fitted, self._framed = camera, fitted, ()
+        self.camera, self.fitted, self.framed_nodes = camera, fitted, ()
         self._redraw()
 
     def _redraw(self) -> None:
@@ -203,12 +203,14 @@ class Canvas(QWidget):
         places = layout.place_of[list(nodes)]
         columns, rows = layout.columns[places], layout.rows[places]
         fitting = zoom_to_fit(float(np.ptp(columns)), np.ptp(rows) + 0.4, room.size())
+        if (whole := zoom_to_fit(layout.width, layout.height, room.size())) >= READABLE:
+            fitting = min(fitting, whole)
         camera = Camera.at(min(max(fitting, _SMALLEST_FRAME), 1), layout, room.size())
         box = camera.box(columns.min(), columns.max(), rows.min(), rows.max())
-        self._look(camera.moved(room.center() - box.center()))
+        self._look(camera.moved(room.center() - box.center()).filling(layout, room))
         for node in nodes:
             self.keep_in_view(node)
-        self._framed = nodes
+        self.framed_nodes = nodes
         self.framed.emit()
 
     def _shift_to(self, node: int) -> QPointF:

@@ -68,7 +68,7 @@ class Overview(QWidget):
         return picture
 
     def _place(self) -> None:
-        """Take the corner where it hides the fewest cards, and none of a lit path if it can."""
+        """Take the corner where it hides the fewest cards, and none that matter if it can."""
         canvas = self._canvas
         width = min(max(canvas.width() // 5, 120), 230)
         self.resize(width, round(width * 0.55))
@@ -77,9 +77,8 @@ class Overview(QWidget):
         x, y = canvas.camera.points(canvas.scene.layout)
         half, tall = CARD.right() * canvas.camera.zoom, CARD.height() * canvas.camera.zoom
         nodes = canvas.scene.layout.nodes
-        weights = np.where(
-            np.isin(nodes, list(canvas.scene.lit)) | (nodes == canvas.selected), 99, 1
-        )
+        wanted = np.isin(nodes, [*canvas.scene.lit, *canvas.framed_nodes])
+        weights = np.where(wanted | (nodes == canvas.selected), 99, 1)
 
         def hidden(corner: tuple[int, int]) -> int:
             across, down = x - corner[0], y - corner[1]

@@ -107,6 +107,13 @@ class Camera:
     def moved(self, by: QPointF) -> "Camera":
         return Camera(self.zoom, self.pitch, self.x + by.x(), self.y + by.y())
 
+    def filling(self, layout: Layout, room: QRectF) -> "Camera":
+        """Pan so that no side of the room is bare while the drawing is cut off at the other."""
+        whole = self.box(0, layout.width, 0, layout.height)
+        across = _slide(room.left() - whole.left(), room.right() - whole.right())
+        down = _slide(room.top() - whole.top(), room.bottom() - whole.bottom())
+        return self.moved(QPointF(across, down))
+
     def points(self, layout: Layout) -> tuple[Floats, Floats]:
         return self.x + layout.columns * (COLUMN * self.zoom), self.y + layout.rows * self.pitch
 
@@ -122,6 +129,13 @@ class Camera:
         half, height = CARD.right() * self.zoom, HANDLE.bottom() * self.zoom
         corners = QRectF(self.point(left, top), self.point(right, bottom))
         return corners.adjusted(-half, 0, half, height)
+
+
+def _slide(to_start: float, to_end: float) -> float:
+    """Given the shifts that would align either edge, centre what fits and else close any gap."""
+    if to_start <= to_end:
+        return (to_start + to_end) / 2
+    return min(max(to_end, 0), to_start)
 
 
 def full_size(columns: float, rows: float) -> QSizeF:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QButtonGroup,
     QFrame,
@@ -50,7 +51,7 @@ def button(
     words: str, on_click: Action | None = None, *, icon: str = "", role: str = "", tip: str = ""
 ) -> QPushButton:
     """Return a push button. `role` is "primary" for a view's main action, or "flat"."""
-    result = QPushButton(text.no_shortcut(words))
+    result = _Button(text.no_shortcut(words))
     result.setProperty("role", role)
     result.setToolTip(text.tooltip(tip))
     if icon:
@@ -180,6 +181,25 @@ class Segmented(QFrame):
     def _toggled(self, index: int, on: bool) -> None:
         if on:
             self.changed.emit(index)
+
+
+class _Button(QPushButton):
+    """A double click does not press what its first half put under the pointer, such as Undo."""
+
+    _last_press: tuple[str, int] | None = None  # The words it had then, and the time.
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._last_press = self.text(), event.timestamp()
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._last_press:
+            words, when = self._last_press
+            if (
+                words == self.text()
+                and event.timestamp() - when <= QApplication.doubleClickInterval()
+            ):
+                super().mousePressEvent(event)
 
 
 def _fill(box: Box, parts: Sequence[Part], margin: int, spacing: int) -> Box:

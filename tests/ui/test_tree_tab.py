@@ -408,3 +408,28 @@ def test_the_drawing_comes_back_centred_after_a_repair(tab, driver):
     cards = [canvas.card(node) for node in canvas.scene.layout.nodes]
     left, right = min(card.left() for card in cards), max(card.right() for card in cards)
     assert left > 0 and left == pytest.approx(canvas.width() - right, abs=1)
+
+
+def test_a_double_click_does_not_undo_the_edit_it_made(tab, driver, workspace):
+    def click(where):
+        QTest.mouseClick(tab.windowHandle(), Qt.MouseButton.LeftButton, pos=where, delay=1)
+        driver.wait_idle()
+
+    page, undo = tab.inspector.candidates, tab.notice.undo_button
+    open_page(tab, driver, NODE, CANDIDATES)
+    click_row(driver, page.table, 1)
+    driver.click(page.ask_button)
+    driver.wait_idle()
+    where = undo.mapTo(tab, undo.rect().center())
+    driver.click(undo)
+    driver.wait_idle()
+    driver.click(tab.notice.button)
+
+    click_row(driver, page.table, 1)
+    assert tab.childAt(where) is page.ask_button
+    click(where)
+    assert tab.childAt(where) is undo and tab.focusWidget() is tab.browser.canvas
+    click(where)
+    assert workspace.can_undo
+    click(where)
+    assert not workspace.can_undo

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
@@ -89,6 +89,13 @@ class Inspector(QWidget):
     @property
     def wanted_width(self) -> int:
         return _WIDTHS[self.tabs.currentIndex() if self.section.index() == NODE else SUMMARY]
+
+    @property
+    def edit_buttons(self) -> list[QPushButton]:
+        """Those that start an edit, and are disabled while it runs."""
+        direct = [each for kind, each in self.buttons.items() if kind is not Action.ASK]
+        page = self.candidates
+        return [*direct, page.ask_button, page.ban_button, self.edits.lift_button]
 
     def _turned(self) -> None:
         self._button_bar.setVisible(self.tabs.currentIndex() == SUMMARY)

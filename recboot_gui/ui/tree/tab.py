@@ -79,6 +79,8 @@ class TreeTab(QWidget):
 
         browser.navigator.changed.connect(self._refresh)
         browser.canvas.menu_requested.connect(self._show_menu)
+        for each in self.inspector.edit_buttons:  # Or the keys would pass to a chance neighbour.
+            each.clicked.connect(lambda: browser.canvas.setFocus())
         self.inspector.page_changed.connect(self._share_width)
         self.inspector.problems.found.connect(browser.navigator.mark_problems)
         self.inspector.trace.traced.connect(self._follow_trace)
@@ -191,5 +193,5 @@ class TreeTab(QWidget):
     def _export(self, path: Path, write: Callable[[Monitor], None]) -> None:
         told = self._workspace.told
         self._workspace.jobs.start(
-            "Exporting the tree", write, lambda _: told.emit(f"Saved {path.name}.")
+            "Exporting the tree", write, lambda _: told.emit(f"Wrote {path.name}.")
         )

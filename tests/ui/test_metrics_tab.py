@@ -9,6 +9,7 @@ import pytest
 from factories import fan_ratings
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QLabel
 
 from recboot_gui.cli import main
@@ -121,6 +122,7 @@ def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp
     driver.wait_idle()
     monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "tab.csv")
     driver.click(tab.tools[tab.export_action])
+    driver.wait_idle()
 
     save_project(workspace.project, tmp_path / "films.recboot")
     names = "current,model-1,paper-1,none,popularity,greedy,ceiling"
@@ -189,6 +191,7 @@ def test_the_table_is_exported_as_it_is_shown(
     monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "table.csv")
     driver.key(tab.results.questions, Qt.Key.Key_Right)
     driver.click(tab.tools[tab.table_action])
+    driver.wait_idle()
     with (tmp_path / "table.csv").open(newline="", encoding="utf-8-sig") as file:
         rows = {row["Strategy"]: row for row in csv.DictReader(file)}
     var, none = (compared.comparison.curve(name).value(RMSE)[7] for name in ("var", "none"))
@@ -313,3 +316,15 @@ def test_without_ratings_it_asks_for_some(qtbot, jobs, project):
     workspace.open_model(project.model, KioskSettings())
     assert "holds no ratings" in tab.no_ratings.sentence.text()
     assert not any(action.isEnabled() for each in tab.menu_actions.values() for action in each)
+
+
+def test_a_double_click_compares_and_the_verdict_waits(tab, driver, jobs, held_at_third_strategy):
+    button = tab.setup.compare_button
+    where = button.mapTo(tab, button.rect().center())
+    QTest.mouseDClick(tab.windowHandle(), Qt.MouseButton.LeftButton, pos=where)
+    assert button.text() == "Cancel"
+    driver.wait_until(lambda: tab.results.isVisible(), "the first results")
+    assert tab.results.headline.text().startswith("Still comparing")
+    driver.click(button)
+    driver.wait_idle()
+    assert tab.results.headline.text().startswith("A verdict needs")

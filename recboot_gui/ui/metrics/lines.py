@@ -8,13 +8,14 @@ from PySide6.QtGui import QColor, QPen
 
 from recboot_gui.arrays import Floats, Ints
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
+from recboot_gui.evaluation.strategies import CURRENT, NO_QUESTIONS, Kind
 from recboot_gui.ui.colours import Colours
 
 # Places in the theme's series. Trees are solid and lists dashed, so the two may share colours.
+# The current model shares with none: it is in every verdict, and error bars have no dashes.
 _SERIES = {
-    "default-1": 0, "default-5": 2, "paper-1": 1, "paper-5": 3, "paper-5-mean": 7,
-    "paper-1-answers": 6, "greedy": 5, "popularity": 4, "random": 7, "entropy": 11,
+    CURRENT: 5, "default-1": 0, "default-5": 2, "paper-1": 1, "paper-5": 3, "paper-5-mean": 7,
+    "paper-1-answers": 6, "greedy": 11, "popularity": 4, "random": 7, "entropy": 9,
     "entropy0": 8, "helf": 6, "var": 3, "coverage": 10,
 }  # fmt: skip
 _SERIES_OF_MODELS = (10, 7, 11, 3, 8)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QSlider, QTabWidget, QWidget
 from recboot_gui.evaluation.metrics import METRICS, RMSE
 from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.results import Comparison
-from recboot_gui.evaluation.standings import first_shown, verdict
+from recboot_gui.evaluation.standings import Verdict, first_shown, verdict
 from recboot_gui.evaluation.strategies import USUAL_QUESTIONS
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.chart import ChartPanel
@@ -25,6 +25,7 @@ from recboot_gui.ui.metrics.views import (
 from recboot_gui.ui.widgets import Card, IconLabel, column, heading, row
 
 _VERDICT_ICONS = {1: ("check", "good"), 0: ("info", "accent"), -1: ("warning", "bad")}
+_NOT_YET = Verdict("Still comparing. The verdict follows the last strategy.")
 
 
 class ResultsPanel(QWidget):
@@ -33,6 +34,7 @@ class ResultsPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.comparison: Comparison | None = None
+        self._growing = False
         self._subject = ""  # The strategy that the verdict is about.
         self._reference = ""  # The one last chosen, which may not have arrived yet.
         self._wanted: dict[str, bool] = {}
@@ -49,12 +51,16 @@ class ResultsPanel(QWidget):
         shown = self.comparison and isinstance(view, ChartView) and view.panel.has_picture
         return view.panel if shown and isinstance(view, ChartView) else None
 
-    def show_comparison(self, comparison: Comparison | None) -> None:
+    def show_comparison(self, comparison: Comparison | None, growing: bool) -> None:
+        """While it is `growing`, more strategies are still to arrive."""
         other, self.comparison = comparison is not self.comparison, comparison
+        self._growing = growing
         if comparison and other:
             self._adopt(comparison)
         if other or isinstance(self.tabs.currentWidget(), SweepView):  # Its obstacle may be new.
             self.refresh()
+        elif choice := self._choice():
+            self._show_verdict(choice)
 
     def refresh(self) -> None:
         self._questions_label.setText(f"After {text.count(self.questions.value(), 'question')}")
@@ -101,7 +107,9 @@ class ResultsPanel(QWidget):
         self._wanted.update(self._suggested | by_hand)
 
     def _show_verdict(self, choice: Choice) -> None:
-        said = verdict(choice.comparison, choice.metric, choice.questions, self._subject)
+        said = _NOT_YET
+        if not self._growing:
+            said = verdict(choice.comparison, choice.metric, choice.questions, self._subject)
         self.headline.setText(said.headline)
         self.detail.setText(f"{said.detail} {choice.comparison.scope}".lstrip())
         self._icon.set_icon(*_VERDICT_ICONS[said.sign])

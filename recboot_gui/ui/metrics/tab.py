@@ -1,8 +1,7 @@
 """Runs comparisons in the background, and keeps what is shown true to the open project."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QShowEvent
@@ -215,7 +214,7 @@ class MetricsTab(QWidget):
             view.obstacle = self._sweep_obstacle(view.sweep)
         self._show_notice(running)
         self._outcome.setCurrentWidget(self.results if self.comparison else self.invitation)
-        self.results.show_comparison(self.comparison)
+        self.results.show_comparison(self.comparison, growing=running and bool(self._unfinished))
         self._enable_actions()
 
     def _show_notice(self, running: bool) -> None:
@@ -262,20 +261,25 @@ class MetricsTab(QWidget):
 
     def _export(self) -> None:
         if comparison := self.comparison:
-            self._save("comparison.csv", _CSV, lambda path: write_csv(path, comparison.rows()))
+            self._write_csv("comparison.csv", comparison.rows())
 
     def _export_table(self) -> None:
-        cells = self.results.fresh_table().cells()
-        self._save("table.csv", _CSV, lambda path: write_csv(path, cells))
+        self._write_csv("table.csv", self.results.fresh_table().cells())
+
+    def _write_csv(self, name: str, rows: Iterable[Sequence[object]]) -> None:
+        if path := dialogs.pick_save_path(self, "Export", name, _CSV):
+            self._jobs.start(
+                "Exporting",
+                lambda _: write_csv(path, rows),
+                lambda _: self._workspace.told.emit(f"Wrote {path.name}."),
+            )
 
     def _save_chart(self) -> None:
-        if chart := self.results.chart:
-            self._save("chart.png", images.FILTERS, chart.save)
-
-    def _save(self, name: str, filters: str, write: Callable[[Path], None]) -> None:
-        if path := dialogs.pick_save_path(self, "Export", name, filters):
+        """A chart is a widget, so only this thread can paint it."""
+        chart = self.results.chart
+        if chart and (path := dialogs.pick_save_path(self, "Export", "chart.png", images.FILTERS)):
             try:
-                write(path)
+                chart.save(path)
             except DataError as error:
                 dialogs.show_error(self, "Export", str(error))
             else:

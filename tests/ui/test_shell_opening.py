@@ -15,8 +15,10 @@ from rating_files import write_ratings
 from recboot_gui.data import download
 from recboot_gui.data.reading import ReadOptions
 from recboot_gui.errors import DataError
+from recboot_gui.kiosk_settings import KioskSettings
 from recboot_gui.ui.data.download_dialog import DownloadDialog
 from recboot_gui.ui.data.import_dialog import ImportDialog
+from recboot_gui.ui.nouns import kiosk_named_after
 from recboot_gui.ui.shell import opening, recent
 
 
@@ -157,3 +159,27 @@ def test_a_download_shows_its_terms_opens_and_is_kept(user, served, ratings):
     (served / "ml-100k.zip").unlink()
     assert fetch(1) == "Agree and open"
     assert user.workspace.project is not first
+
+
+def test_books_are_called_books_and_a_second_import_keeps_the_wording(user, ratings, tmp_path):
+    user.open(write_ratings(ratings, tmp_path / "Book-Ratings.csv"))
+    assert (user.workspace.kiosk.noun, user.workspace.kiosk.verb) == ("book", "read")
+    assert not user.window.isWindowModified()
+
+    before = user.workspace.project.ratings
+    user.workspace.set_kiosk(KioskSettings(title="Library night"))
+    user.press("1")
+    tab = user.window.tabs.by_name["Data"]
+    user.wait_until(lambda: tab.summary, "the Data tab")
+    user.click(tab.import_button)
+    dialog = previewed(user)
+    user.replies.append("Don't save")
+    user.key(dialog, Qt.Key.Key_Return)
+    user.settle()
+    assert user.workspace.project.ratings is not before
+    assert user.workspace.kiosk.title == "Library night"
+
+
+@pytest.mark.parametrize("name", ["movies.dat", "facebook.csv", "movies-from-books.csv", ""])
+def test_other_names_keep_the_usual_wording(name):
+    assert kiosk_named_after(name) == KioskSettings()

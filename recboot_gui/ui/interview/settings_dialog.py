@@ -23,6 +23,7 @@ from recboot_gui.kiosk_settings import LONGEST_TEXT, NUMBERS, KioskSettings
 from recboot_gui.ui import dialogs, text, theme
 from recboot_gui.ui.interview import presenter
 from recboot_gui.ui.interview.kiosk_window import WAY_OUT
+from recboot_gui.ui.nouns import VERBS
 from recboot_gui.ui.widgets import Card, Notice, button, column, row
 from recboot_gui.ui.workspace import Workspace
 
@@ -31,15 +32,6 @@ _TEXTS = {
     "noun": ("One item is a", "film, book, game…"),
     "plural": ("Several are", "The same with an s"),
     "verb": ("“Haven't … it”", "seen, read, played…"),
-}
-_VERBS = {
-    "film": "seen",
-    "movie": "seen",
-    "book": "read",
-    "novel": "read",
-    "game": "played",
-    "album": "heard",
-    "song": "heard",
 }
 
 
@@ -110,8 +102,8 @@ class KioskSettingsDialog(QDialog):
         return form
 
     def _suggest_verb(self, noun: str) -> None:
-        verb, usual = self.texts["verb"], _VERBS.get(noun.strip().casefold())
-        if usual and verb.text() in _VERBS.values():
+        verb, usual = self.texts["verb"], VERBS.get(noun.strip().casefold())
+        if usual and verb.text() in VERBS.values():
             verb.setText(usual)
 
     def _computer_form(self) -> QFormLayout:

@@ -20,6 +20,7 @@ from recboot_gui.settings import Settings
 from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.data.download_dialog import DownloadDialog
 from recboot_gui.ui.data.import_dialog import ImportDialog
+from recboot_gui.ui.nouns import kiosk_named_after
 from recboot_gui.ui.shell import recent
 from recboot_gui.ui.shell.problems import Problems
 from recboot_gui.ui.shell.recovery import Leftover, Recovery
@@ -179,9 +180,12 @@ class Opener(QObject):
     def _import(self, path: Path, options: ReadOptions, again: bool = False) -> None:
         def read(monitor: Monitor) -> tuple[Project, ReadReport]:
             ratings, report = import_ratings(path, options, monitor)
-            return Project.of(ratings, report.to_json()), report
+            kiosk = kiosk_named_after(report.titles_file, report.ratings_file, ratings.name)
+            return replace(Project.of(ratings, report.to_json()), kiosk=kiosk), report
 
         def show(project: Project, report: ReadReport) -> None:
+            if again:
+                project = replace(project, kiosk=self._workspace.kiosk)
             self._show_ratings(project, (path, options))
             self._workspace.told.emit(report.summary().replace("\n", " "))
             if report.needs_attention:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QHeaderView, QMessageBox, QToolButton, QTreeView, QWidget
 
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.preferences import preferences
@@ -91,6 +91,11 @@ def _pick(dialog: QFileDialog) -> Path | None:
     for button in dialog.findChildren(QToolButton):
         if icon := _PICKER_ICONS.get(button.objectName()):
             button.setIcon(icons.icon(icon))
+    if files := dialog.findChild(QTreeView):
+        files.header().setResizeContentsPrecision(0)  # Only the rows in view: a folder may be huge.
+        files.header().setStretchLastSection(False)
+        files.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        files.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:

@@ -53,7 +53,8 @@ class ItemBrowser(QSplitter):
         self.addWidget(
             Card("", row(heading("Titles"), self._count, STRETCH, self.search), self.table)
         )
-        self.addWidget(Card("", plot_heading, self.scatter))
+        self.addWidget(plot := Card("", plot_heading, self.scatter))
+        plot.body.setStretch(1, 1)  # Or the heading drifts down until the plot is shown.
         self.setSizes([6650, 3350])
         self.search.textChanged.connect(self._find)
         self.table.row_selected.connect(self.scatter.select_row)

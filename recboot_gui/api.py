@@ -6,6 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from recboot_gui.errors import SettingError
+from recboot_gui.paths import as_path
 from recboot_gui.settings import Settings, Split, specs
 
 if TYPE_CHECKING:
@@ -34,12 +35,20 @@ def train(
     **settings: Any,
 ) -> Model:
     """Train on all users but a `holdout` share. Further settings are taken by name."""
+    from recboot_gui.data.ratings import Ratings
     from recboot_gui.data.split import SplitRatings
     from recboot_gui.training.train import train_model
 
+    if not isinstance(ratings, Ratings):
+        raise SettingError(
+            f"train takes what read_ratings returns, not a value of type {type(ratings).__name__}."
+        )
     if unknown := sorted(settings.keys() - specs(Settings).keys()):
         raise SettingError(f"There is no setting called {unknown[0]}.")
     chosen = Settings(preset=preset, depth=depth, trees=trees, seed=seed, **settings)
+    for name in settings:
+        if (only := specs(Settings)[name].preset) not in (None, chosen.preset):
+            raise SettingError(f"{name} has an effect only with preset={only!r}.")
     return train_model(SplitRatings(ratings, Split(holdout, split_seed)), chosen, threads=threads)
 
 
@@ -47,4 +56,4 @@ def load_model(path: str | PathLike[str]) -> Model:
     """Open a model file, or a project's current model."""
     from recboot_gui.storage import files
 
-    return files.load_model(path)
+    return files.load_model(as_path(path))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from recboot_gui.arrays import Floats
+from recboot_gui.data.catalogue import as_id
 from recboot_gui.data.ratings import Answer
 from recboot_gui.errors import SettingError
 from recboot_gui.prediction.predictor import Forecast
@@ -202,9 +203,9 @@ class Interview:
 
     def answer(self, item: str, answer: str) -> None:
         """Answer "like", "dislike" or "unknown" about any item, asked or not, in any order."""
-        if answer not in _BY_WORD:
+        if not isinstance(answer, str) or answer not in _BY_WORD:
             raise SettingError(f"An answer is like, dislike or unknown, not {answer!r}.")
-        self._conversation.answer(self._catalogue.index(str(item)), _BY_WORD[answer])
+        self._conversation.answer(self._catalogue.index(as_id(item)), _BY_WORD[answer])
 
     def extend(self, count: int) -> None:
         """Ask `count` more questions. Only the default preset can."""
@@ -231,5 +232,6 @@ class Interview:
         return [self._catalogue.ids[item] for item in top]
 
     def _find(self, ids: Iterable[str]) -> list[int]:
-        found = map(self._catalogue.find, [ids] if isinstance(ids, str) else map(str, ids))
+        several = isinstance(ids, Iterable) and not isinstance(ids, str)
+        found = map(self._catalogue.find, map(as_id, ids if several else [ids]))
         return [NO_ITEM if item is None else item for item in found]

@@ -11,6 +11,7 @@ from recboot_gui.arrays import Bools
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Scale
 from recboot_gui.interview import Interview
+from recboot_gui.paths import as_path
 from recboot_gui.prediction.answer_model import AnswerModel
 from recboot_gui.prediction.blend import Blend
 from recboot_gui.prediction.genre_lean import GenreLean
@@ -42,7 +43,7 @@ class Model:
     def save(self, path: str | PathLike[str]) -> None:
         from recboot_gui.storage.files import save_model
 
-        save_model(self, path)
+        save_model(self, as_path(path))
 
     @property
     def scale(self) -> Scale:

@@ -1,6 +1,7 @@
 """The `recboot` command. Each command imports what it needs only once it has been chosen."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -47,7 +48,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status."""
-    _open_missing_streams()
+    _prepare_streams()
     try:
         return _run(list(sys.argv[1:] if arguments is None else arguments))
     except SystemExit as stop:  # From argparse, which has said why.
@@ -95,11 +96,13 @@ def _main_parser() -> _Parser:
     return parser
 
 
-def _open_missing_streams() -> None:
-    """An app started from its icon has none."""
+def _prepare_streams() -> None:
+    """An app started from its icon has none, and a pipe may be unable to encode a title."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 def _fail(message: str, status: int = _FAILED) -> int:

@@ -67,7 +67,10 @@ def evaluate_arguments(parser: argparse.ArgumentParser) -> None:
 def evaluate(args: argparse.Namespace) -> int:
     from recboot_gui.cli import console
     from recboot_gui.cli.evaluate import run
+    from recboot_gui.storage.files import is_recboot_file
 
+    if is_recboot_file(args.output):
+        raise DataError(f"{args.output} names a RecBoot file. The results need a CSV file.")
     with console.progress() as monitor:
         run(_project(args, monitor.part(0, 0.1)), args, monitor.part(0.1, 1))
     return 0

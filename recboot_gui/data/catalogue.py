@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 
@@ -92,6 +93,15 @@ class Catalogue:
     @cached_property
     def _genre_masks(self) -> dict[str, Bools]:
         return {}
+
+
+def as_id(given: object) -> str:
+    """Spell a caller's id as the reader spells a data frame's cell: 12 and 12.0 are "12"."""
+    if isinstance(given, float | np.floating) and given.is_integer():
+        return str(int(given))
+    if not isinstance(given, str | Real):
+        raise DataError(f"An item id is text or a number, not {given!r:.60}.")
+    return str(given)
 
 
 def _plain(text: str) -> str:

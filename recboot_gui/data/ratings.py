@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from recboot_gui.arrays import Bools, Floats, Ints
-from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.catalogue import Catalogue, as_id
 
 
 class Answer(IntEnum):
@@ -66,7 +66,7 @@ class Ratings:
 
     def title(self, item_id: str) -> str:
         """Return an item's title as it is shown: "The Matrix (1999)"."""
-        return self.catalogue.label(self.catalogue.index(item_id))
+        return self.catalogue.label(self.catalogue.index(as_id(item_id)))
 
     @cached_property
     def user_counts(self) -> Ints:

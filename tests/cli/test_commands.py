@@ -98,6 +98,7 @@ def test_export_writes_the_chosen_tree(tmp_path, project):
         ("train work.recboot -o x.recboot --like-from 3", 1, "not for a project"),
         ("train cut.recboot -o x.recboot", 1, "cut.recboot"),
         ("evaluate ratings.csv -o ratings.csv", 1, "will not be overwritten"),
+        ("evaluate ratings.csv -o work.recboot", 1, "names a RecBoot file"),
         ("export work.recboot -o tree.pdf", 1, "must end in"),
         ("export work.recboot -o tree.json --tree 2", 1, "from 1 to 1"),
         ("export work.recboot -o tree.json --depth 2", 1, "is for pictures"),
@@ -158,6 +159,12 @@ def test_commands_that_draw_nothing_work_without_qt(tmp_path):
     done = in_a_process("export out.recboot -o tree.graphml", before)
     assert (done.returncode, done.stderr) == (0, "")
     assert (tmp_path / "out.csv").read_text().startswith("strategy,questions,metric,value,low,high")
+
+
+def test_an_output_stream_of_ascii_is_no_failure(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    done = in_a_process("export work.recboot -o é.json")
+    assert (done.returncode, done.stdout) == (0, "Wrote ?.json.\n")
 
 
 def test_a_picture_needs_no_display(tmp_path):

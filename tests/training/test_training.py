@@ -54,7 +54,8 @@ def test_tiny_or_flat_data_gives_a_working_interview(
     table = random_table(seed, users, items, density)
     if flat:
         table[~np.isnan(table)] = flat
-    model = rb.train(from_dense(table), preset, trees=2, holdout=0, **extra)
+    settings = extra if preset == "default" else {}
+    model = rb.train(from_dense(table), preset, trees=2, holdout=0, **settings)
     interview, asked = model.interview(), []
     while interview.questions:
         asked.append(interview.questions[0])
@@ -113,6 +114,8 @@ def test_cancelling_stops_training(project, preset):
         ({"holdout": float("nan")}, "holdout must be"),
         ({"preset": "best"}, "default or paper"),
         ({"threads": 0}, "threads must be"),
+        ({"threads": "2"}, "threads must be .* not '2'"),
+        ({"smoothing": 9}, "only with preset='paper'"),
         ({"seed": -1}, "seed must be"),
         ({"deepness": 3}, "no setting called deepness"),
         ({"year_from": 2000, "year_to": 1990}, "is after year_to"),

@@ -16,6 +16,7 @@ from recboot_gui.data.reading.table import Table
 from recboot_gui.data.reading.text import text_table
 from recboot_gui.data.reading.typed import frame_table, parquet_table, workbook_tables
 from recboot_gui.errors import DataError
+from recboot_gui.paths import as_path
 from recboot_gui.progress import SILENT, Monitor
 
 _TABLE = r"\.(csv|tsv|tab|txt|dat|data|base|test|inter|xlsx|xlsm|parquet|pq)"
@@ -47,7 +48,7 @@ class Finder:
             return frame_table(self.source)
         if not isinstance(self.source, str | os.PathLike) or not str(self.source):
             raise DataError(f"Ratings come from a path or a DataFrame, not {self.source!r:.60}.")
-        self._path = path = Path(os.path.expanduser(self.source))  # noqa: PTH111 (never raises)
+        self._path = path = as_path(self.source)
         self._inside = files_inside(path, self.stack, self.monitor)
         self._chosen = [disk_file(path)] if self._inside is None else self._choose(self._inside)
         self.name = _dataset_name(path)
@@ -66,7 +67,7 @@ class Finder:
         wanted = self.options.titles
         if wanted is not None:
             inside = _called(self._inside or [], str(wanted))
-            return None if wanted == NONE else inside[0] if inside else disk_file(Path(wanted))
+            return None if wanted == NONE else inside[0] if inside else disk_file(as_path(wanted))
         if self._path is None:
             return None
         ratings = self._chosen[0]

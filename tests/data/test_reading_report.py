@@ -53,6 +53,66 @@ def test_skipped_rows_have_their_reason_and_true_line(write):
         read_ratings(write(FAULTY))
 
 
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("Average,3,3.1", "the row is a total or an average"),
+        ("Grand Total,30,90", "the row is a total or an average"),
+        ("TOTAL:,,90", "the row is a total or an average"),
+        ("# a,1,3", "the row is a comment"),
+        ("#REF!,1,3", "an id is a spreadsheet error"),
+        ("a,#N/A,3", "an id is a spreadsheet error"),
+    ],
+)
+def test_a_row_that_only_looks_like_a_rating_is_skipped(row, reason, suffix, write, rows_of):
+    text = f"{HEADER}{GOOD}\n{row}\n"
+    path = write(text, f"sheet.{suffix}")
+    if suffix == "xlsx":
+        cells = pd.DataFrame([(line or ",,").split(",") for line in text.splitlines()])
+        cells.to_excel(path, header=False, index=False)
+    ratings, report = import_ratings(path)
+    assert rows_of(ratings) == rows_of(read_ratings(write(HEADER + GOOD)))
+    assert [(each.line, each.reason) for each in report.examples] == [(33, reason)]
+
+
+def test_ids_that_resemble_totals_and_comments_are_kept(write):
+    ratings, report = import_ratings(write(HEADER + GOOD + "#7,1,5\nmean,1,2\nmean,Total,3\n"))
+    assert (ratings.user_ids[-2:], ratings.n_ratings) == (("#7", "mean"), 33)
+    assert not report.needs_attention
+
+
+def test_joined_files_keep_their_ids(write):
+    assert read_ratings(write(f"\ufeff{GOOD}\ufeffa,6,5\n")).user_ids == tuple("abcdef")
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (HEADER + GOOD + "z,1,9\n", r"Under 5% .* 1 to 9 \(table.csv, line 32\).*\(scale\)"),
+        (HEADER + GOOD + "z,1,-1\n", r"only negative rating is -1.*\(not_rated\)"),
+        (HEADER + GOOD + "z,9.78044E+12,4\n", r"rounded item ids such as “9.78044E\+12”"),
+        ("0,1,2\n" + GOOD, r"Line 1 \(0, 1, 2\) was read as a rating.*\(header\)"),
+        (HEADER + GOOD + "z,2.0,4\n", "“2” and “2.0” count as different items"),
+        ("".join(f"{k},{k % 3},{k % 5 + 1},4\n" for k in range(30)), r"number the rows.*\(user\)"),
+        ('user,item,rating,note\na,1,4,"good\nb,1,3,\nb,2,5,12"\nc,1,1,\n', "line 2: a quote"),
+        ('a\t1\t4\tUp\nb\t1\t3\t"\nc\t1\t2\t"\nd\t1\t5\tUp\n', "line 2: a quote"),
+        ("user,title,year,rating\na,Heat,1995,5\nb,Heat,1986,1\n", "“Heat” of 1995 and of 1986"),
+    ],
+)
+def test_a_doubtful_reading_is_noted(content, note, write):
+    with pytest.warns(ReadWarning, match=note):
+        read_ratings(write(content))
+
+
+@pytest.mark.parametrize("header", ["item,title,genres", ""])
+def test_a_title_is_not_cut_at_an_unquoted_comma(header, write):
+    write(f"{header}\n1,Up,Comedy\n2,Good Night, and Good Luck,Drama\n3,Ran,War\n", "movies.csv")
+    ratings, report = import_ratings(write(HEADER + GOOD))
+    assert ratings.catalogue.titles[:3] == ("Up", "", "Ran")
+    assert "too many cells, such as line 3" in report.notes[0]
+
+
 def test_examples_are_capped_but_counts_are_not(write):
     _, report = import_ratings(write(HEADER + GOOD + "z,1,?\n" * 25))
     assert (report.n_skipped, len(report.examples)) == (25, 20)
@@ -94,6 +154,9 @@ def test_a_row_without_a_time_is_kept_as_the_oldest(write, rows_of):
         (HEADER + 'a,1,"1,234"\nb,1,999\n', r"line 2: “1,234”.*\(decimal\)"),
         ("a,1,5,01/02/2024\nb,1,3,03/04/2024\n", r"line 1: “01/02/2024”.*\(day_first\)"),
         ("a,1,5,13/02/2024\nb,1,3,02/13/2024\n", r"\(day_first\)"),
+        ("user,Heat,Up,Ran,Big\na,1,,3,4\nb,5,2,,\n", "grid of users by items, unpivot"),
+        ("user,11,12,13,14\na,1,,3,4\nb,5,2,,\n", "grid of users by items, unpivot"),
+        (HEADER + "a,1,5\n,2,3\n,3,1\n,4,2\n,5,4\nb,1,1\n", r"merged cell.*\(user\)"),
         (bytes(range(256)) * 9, "not a table"),
         (gzip.compress(GOOD.encode())[:-20], "cut short"),
         (b"PK\x03\x04 and no more", "damaged"),
@@ -159,7 +222,7 @@ def test_scale_and_like_threshold(write):
     ratings, report = import_ratings(path, ReadOptions(scale=(0.5, 5)))
     assert ratings.scale == Scale(0.5, 5, 4.1)
     assert report.skipped == {"the rating is outside the scale": 1}
-    assert read_ratings(path).scale == Scale(-1, 5, 3.7)
+    assert import_ratings(path)[0].scale == Scale(-1, 5, 3.7)
     assert read_ratings(path, not_rated="-1.0", like_from=3).scale == Scale(0.5, 5, 3)
 
 

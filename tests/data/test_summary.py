@@ -10,7 +10,7 @@ from scipy.stats import entropy
 
 from recboot_gui.data.item_stats import item_stats
 from recboot_gui.data.ratings import Scale
-from recboot_gui.data.reading import read_ratings
+from recboot_gui.data.reading import ReadWarning, read_ratings
 from recboot_gui.data.sample import load_sample
 from recboot_gui.data.summary import summarise
 
@@ -67,7 +67,8 @@ def test_no_bar_of_a_fine_scale_straddles_the_like_threshold(like_from):
 
 def test_thin_data_is_warned_about(write):
     lines = [f"{user},{user % 15},{5 if user else 1}\n" for user in range(100)]
-    warnings = summarise(read_ratings(write("".join(lines)))).warnings
+    with pytest.warns(ReadWarning, match="No user has two ratings"):
+        warnings = summarise(read_ratings(write("".join(lines)))).warnings
     facts = (
         "only 100 users",
         "only 15 items",

@@ -167,7 +167,7 @@ def _fill_by_name(places: dict[str, int], open_roles: list[str], heading: Headin
     if missing:
         raise DataError(
             f"has no {' or '.join(missing)} column that RecBoot knows by name. Its columns are "
-            f"{listed(labels)}. Set {', '.join(map(named, missing))}."
+            f"{listed(labels)}. Set {', '.join(map(named, missing))}.{_grid_advice(heading)}"
         )
     return False
 
@@ -189,7 +189,7 @@ def _fill_by_position(places: dict[str, int], open_roles: list[str], heading: He
     if len(left) > 1 and missing:
         raise DataError(
             f"has {len(filled)} columns and no header to tell which is which. "
-            f"Set {', '.join(map(named, missing))}."
+            f"Set {', '.join(map(named, missing))}.{_grid_advice(heading)}"
         )
     if len(left) == 1:
         cells = heading.cells(left[0])
@@ -197,6 +197,13 @@ def _fill_by_position(places: dict[str, int], open_roles: list[str], heading: He
         if (role := "time" if 2 * dated > len(cells) else "title") in open_roles:
             places[role] = left[0]
     return bool(missing)
+
+
+def _grid_advice(heading: Heading) -> str:
+    cells = [cell for row in heading.rows for cell in row.cells[1:] if cell]
+    if heading.width > 4 and sum(map(_is_number, cells)) > 0.9 * len(cells):
+        return " If it is a grid of users by items, unpivot it to one row per rating."
+    return ""
 
 
 def _check_looks_like_ratings(heading: Heading, column: int) -> None:

@@ -10,6 +10,13 @@ import numpy as np
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.reading.columns import CHOOSABLE, Columns, find_columns
+from recboot_gui.data.reading.doubts import (
+    doubts_about_encoding,
+    doubts_about_header,
+    doubts_about_ids,
+    doubts_about_likes,
+    doubts_about_unrated,
+)
 from recboot_gui.data.reading.finding import Finder
 from recboot_gui.data.reading.grouping import (
     group_by_user,
@@ -20,9 +27,8 @@ from recboot_gui.data.reading.grouping import (
 from recboot_gui.data.reading.options import NONE, ReadOptions, Source, named
 from recboot_gui.data.reading.report import Preview, ReadReport, shortened
 from recboot_gui.data.reading.rows import RowReader
-from recboot_gui.data.reading.scale import check_no_stray, doubts_about_zero, find_scale
+from recboot_gui.data.reading.scale import check_no_stray, find_scale
 from recboot_gui.data.reading.table import Table, Texts
-from recboot_gui.data.reading.text import doubts_about_encoding
 from recboot_gui.data.reading.titles import Details, make_catalogue, read_titles
 from recboot_gui.errors import DataError
 from recboot_gui.progress import SILENT, Monitor
@@ -84,7 +90,11 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         examples=tuple(reader.examples),
         notes=(
             *notes,
-            *doubts_about_zero(ratings.values, options),
+            *doubts_about_header(columns.heading),
+            *doubts_about_ids(reader.users.ids, "user", reader.n_rows),
+            *doubts_about_ids(reader.items.ids, "item", reader.n_rows),
+            *doubts_about_unrated(ratings.values, options),
+            *doubts_about_likes(ratings, options, reader.largest[1]),
             *doubts_about_encoding(ratings.catalogue.titles, guess, option),
             *titles.notes(ratings.catalogue),
         ),
@@ -121,7 +131,7 @@ def read_start(source: Source, options: ReadOptions) -> Preview:
                 read_all(source, options, SILENT)
             named_well = not columns.assumed or finder.has_standard_name
             shown = replace(
-                shown, known_layout=named_well and not doubts_about_zero(values, options)
+                shown, known_layout=named_well and not doubts_about_unrated(values, options)
             )
         except DataError as error:
             shown = replace(shown, problem=str(error))
@@ -178,12 +188,13 @@ class _Titles:
         options = finder.options
         self.details: Details = reader.items.details
         self.file, self.encoding, self._failure = "", options.titles_encoding, ""
+        self._ragged_line: int | None = None
         file = finder.titles_file()
         if file is None or ("title" in self.details and options.titles is None):
             return
         item_column = columns.heading.labels[columns.places["item"]]
         try:
-            found, self.encoding = read_titles(
+            found, self.encoding, self._ragged_line = read_titles(
                 file, reader.items.ids, item_column, options, monitor
             )
             self.details, self.file = self.details | found, file.name
@@ -195,7 +206,13 @@ class _Titles:
     def notes(self, catalogue: Catalogue) -> list[str]:
         untitled = catalogue.titles.count("")
         if self.file and untitled:
-            return [f"{self.file} has no title for {untitled:,} of {len(catalogue):,} rated items."]
+            note = f"{self.file} has no title for {untitled:,} of {len(catalogue):,} rated items."
+            if self._ragged_line:
+                note += (
+                    f" Rows with too many cells, such as line {self._ragged_line:,}, were left "
+                    "out: a title that holds the separator needs quotes."
+                )
+            return [note]
         return [self._failure] if self._failure else []
 
     def examples(self, ids: Texts) -> tuple[str, ...]:

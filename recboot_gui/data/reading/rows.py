@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from recboot_gui import limits
 from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.data.reading import non_ratings
 from recboot_gui.data.reading.columns import NEEDED, Columns
 from recboot_gui.data.reading.numbers import RatingParser
 from recboot_gui.data.reading.options import LARGEST_RATING, ReadOptions, named
@@ -19,10 +20,24 @@ from recboot_gui.errors import DataError
 
 EXAMPLES_PER_REASON = 20
 DETAILS = ("title", "year", "genres")
+_NO_USER = "the user is empty"
+_NO_ITEM = "the item is empty"
 _NO_RATING = "the rating is empty"
+_NO_NUMBER = "the rating is not a number"
+_COMMENT = "the row is a comment"
+_TOTAL = "the row is a total or an average"
+_ERROR_ID = "an id is a spreadsheet error"
 _OUTSIDE = "the rating is outside the scale"
 _EXTRA_CELLS = "more cells than the table has columns"
-_EXTRA_CELLS_CHECKED = 8
+_HARMLESS = (_NO_RATING, _OUTSIDE, _COMMENT, _TOTAL)
+_ADVICE = {
+    _NO_USER: f"Each row needs its user, also under a merged cell. Check {named('user')}.",
+    _NO_ITEM: f"Each row needs its item, also under a merged cell. Check {named('item')}.",
+    _NO_RATING: f"Check {named('rating')}.",
+    _NO_NUMBER: f"Check {named('rating')}.",
+    _OUTSIDE: f"Check {named('scale')}.",
+    _EXTRA_CELLS: f"Check {named('separator')}.",
+}
 
 
 @dataclass
@@ -70,12 +85,15 @@ class RowReader:
         self.examples: list[SkippedRow] = []
         self.largest = (0.0, "")  # The rating farthest from zero, and where it is.
         self._timeless, self._first_timeless = 0, ""
+        self._notes: dict[str, str] = {}  # The first of each kind.
+        self._year_of: dict[str, str] = {}  # By title, where titles serve as ids.
 
     def add(self, block: Block) -> None:
         places = self._columns.places
         users, items, texts = (block.column(places[role]) for role in NEEDED)
         values = self._ratings.parse(texts, block.file, block.lines)
         keep = self._screen(block, users, items, texts, values)
+        self._note_swallowed_rows(block)
         if not keep.any():
             return
         mask = pa.array(keep)
@@ -91,6 +109,8 @@ class RowReader:
         self.users.add(kept(users), {})
         details = {role: kept(block.column(places[role])) for role in DETAILS if role in places}
         self.items.add(kept(items), details)
+        if "year" in places and places["item"] == places.get("title"):
+            self._note_namesakes(details["title"], details["year"])
         self.values.append(values.astype(np.float32))
         row = np.abs(values).argmax()
         if abs(values[row]) > abs(self.largest[0]):
@@ -100,9 +120,7 @@ class RowReader:
 
     def check_readable(self) -> None:
         """Refuse a table that is mostly faults: it is being read the wrong way."""
-        faults = Counter(
-            {why: n for why, n in self.skipped.items() if why not in (_NO_RATING, _OUTSIDE)}
-        )
+        faults = Counter({why: n for why, n in self.skipped.items() if why not in _HARMLESS})
         if self.n_rows and faults.total() <= max(self.n_rows, 3):
             return
         name = self._table.name
@@ -111,10 +129,9 @@ class RowReader:
             raise DataError(f"{name} holds no ratings{why}.")
         reason, count = (faults or self.skipped).most_common(1)[0]
         example = next(row for row in self.examples if row.reason == reason)
-        option = {_OUTSIDE: "scale", _EXTRA_CELLS: "separator"}.get(reason, "rating")
         raise DataError(
             f"{name} cannot be read as ratings. In {counted(count, 'row')}, {reason}, first in "
-            f"line {example.line:,} ({example.text}). Check {named(option)}."
+            f"line {example.line:,} ({example.text}). {_ADVICE.get(reason, '')}".rstrip()
         )
 
     def finish(self) -> list[str]:
@@ -124,13 +141,14 @@ class RowReader:
         self._times.finish()
         self.users.flush()
         self.items.flush()
+        notes, first = list(self._notes.values()), self._first_timeless
         if self._timeless == self.n_rows:
             self.times = []
-            return [f"No time could be read, so times are left out ({self._first_timeless})."]
-        if self._timeless:
+            notes.append(f"No time could be read, so times are left out ({first}).")
+        elif self._timeless:
             rows = counted(self._timeless, "row")
-            return [f"Kept {rows} without a readable time as the oldest ({self._first_timeless})."]
-        return []
+            notes.append(f"Kept {rows} without a readable time as the oldest ({first}).")
+        return notes
 
     def _screen(
         self, block: Block, users: Texts, items: Texts, texts: Texts, values: Floats
@@ -138,9 +156,18 @@ class RowReader:
         """Mark the rows that are ratings, and count the others under their first fault."""
         no_user, no_item, no_rating = is_empty(users), is_empty(items), is_empty(texts)
         keep: Bools = (block.lines > self._columns.heading.line) & ~(no_user & no_item & no_rating)
-        self._skip(block, keep, self._overflowing(block), _EXTRA_CELLS)
-        self._skip(block, keep, no_user, "the user is empty")
-        self._skip(block, keep, no_item, "the item is empty")
+        places = self._columns.places
+        labels = users if places["user"] < places["item"] else items
+        first_cells = labels if 0 in (places["user"], places["item"]) else block.column(0)
+        self._skip(block, keep, non_ratings.comments(first_cells), _COMMENT)
+        if block.done == 1:
+            self._skip(block, keep, non_ratings.totals(labels), _TOTAL)
+        if self._table.separator:
+            self._skip(block, keep, block.overflowing(self._columns.heading.width), _EXTRA_CELLS)
+        self._skip(block, keep, no_user, _NO_USER)
+        self._skip(block, keep, no_item, _NO_ITEM)
+        for ids in (users, items):
+            self._skip(block, keep, non_ratings.spreadsheet_errors(ids), _ERROR_ID)
         if (marker := self._options.not_rated) is not None:
             number = self._ratings.value_of(marker) if isinstance(marker, str) else marker
             same_text = pc.equal(pc.utf8_lower(texts), str(marker).strip().lower())
@@ -148,18 +175,10 @@ class RowReader:
             self.not_rated += int(marked.sum())
             keep &= ~marked
         self._skip(block, keep, no_rating, _NO_RATING)
-        self._skip(block, keep, np.isnan(values), "the rating is not a number")
+        self._skip(block, keep, np.isnan(values), _NO_NUMBER)
         low, high = self._options.scale or (-LARGEST_RATING, LARGEST_RATING)
         self._skip(block, keep, (values < low) | (values > high), _OUTSIDE)
         return keep
-
-    def _overflowing(self, block: Block) -> Bools:
-        """Mark rows where a stray separator, such as a decimal comma, has shifted the cells."""
-        width, extra = self._columns.heading.width, np.zeros(len(block.lines), bool)
-        if self._table.separator:
-            for column in range(width, min(block.widths.max(), width + _EXTRA_CELLS_CHECKED)):
-                extra |= ~is_empty(block.column(column))
-        return extra
 
     def _skip(self, block: Block, keep: Bools, faulty: Bools, reason: str) -> None:
         rows = np.flatnonzero(keep & faulty)
@@ -172,6 +191,29 @@ class RowReader:
             ]
         self.skipped[reason] += len(rows)
         keep[rows] = False
+
+    def _note_swallowed_rows(self, block: Block) -> None:
+        separator, columns = self._table.separator, self._columns
+        if separator and "quotes" not in self._notes:
+            shape = columns.heading.width, columns.places["rating"]
+            if line := non_ratings.first_swallowing_line(block, separator, *shape):
+                self._notes["quotes"] = (
+                    f"{block.file}, line {line:,}: a quote is closed only in a later line, and the "
+                    "ratings between were read as part of one cell. Remove any stray quotes."
+                )
+
+    def _note_namesakes(self, titles: Texts, years: Texts) -> None:
+        if "namesakes" in self._notes:
+            return
+        pairs = pa.table({"title": titles, "year": years}).filter(~is_empty(years))
+        for pair in pairs.group_by(["title", "year"], use_threads=False).aggregate([]).to_pylist():
+            if (year := self._year_of.setdefault(pair["title"], pair["year"])) != pair["year"]:
+                both = shortened(f"“{pair['title']}” of {year} and of {pair['year']}")
+                self._notes["namesakes"] = (
+                    f"{both} count as one item, because titles serve as ids. To keep them "
+                    "apart, add a column of item ids or put the year in each title."
+                )
+                return
 
     def _add_times(self, texts: Texts, file: str, lines: Ints) -> None:
         times = self._times.parse(texts, file, lines)

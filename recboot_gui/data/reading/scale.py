@@ -10,7 +10,6 @@ from recboot_gui.errors import DataError, SettingError
 from recboot_gui.progress import SILENT, Monitor
 
 _LIKE_SHARE_OF_SCALE = 0.75
-_MANY_ZEROS = 0.25
 
 
 def find_scale(values: Floats, options: ReadOptions, monitor: Monitor = SILENT) -> Scale:
@@ -35,7 +34,7 @@ def find_scale(values: Floats, options: ReadOptions, monitor: Monitor = SILENT) 
 
 def check_no_stray(values: Floats, largest: float, where: str) -> None:
     """One 45 among ratings of 1 to 5 would stretch the scale and make everything a dislike."""
-    usual = np.quantile(np.abs(_sample(values)), 0.95, method="lower")
+    usual = np.quantile(np.abs(sample_of(values)), 0.95, method="lower")
     if abs(largest) > max(3 * usual, 10):
         raise DataError(
             f"{where} has the rating {largest:g}, but nearly all ratings are within {usual:g}. "
@@ -43,17 +42,7 @@ def check_no_stray(values: Floats, largest: float, where: str) -> None:
         )
 
 
-def doubts_about_zero(values: Floats, options: ReadOptions) -> list[str]:
-    """Book-Crossing and Goodreads write 0 for a book that was shelved but not rated."""
-    some = _sample(values)
-    share = float((some == 0).mean())
-    settled = options.not_rated is not None or options.scale is not None
-    if settled or share < _MANY_ZEROS or some.min() < 0 or some.max() < 5:
-        return []
-    return [f"{share:.0%} of the ratings are 0. If that means unrated, set {named('not_rated')}."]
-
-
-def _sample(values: Floats) -> Floats:
+def sample_of(values: Floats) -> Floats:
     return values[:: len(values) // 100_000 + 1]
 
 

@@ -14,6 +14,7 @@ Texts: TypeAlias = Any  # A pyarrow string array without nulls.
 
 HEAD_ROWS = 200
 MOST_COLUMNS = 250  # Looked at when finding the header, and offered in the preview.
+_EXTRA_CELLS_CHECKED = 8
 
 
 class Row(NamedTuple):
@@ -37,6 +38,13 @@ class Block:
             Row(int(self.lines[row]), [column[place] for column in columns[: widths[place]]])
             for place, row in enumerate(which)
         ]
+
+    def overflowing(self, width: int) -> Bools:
+        """Mark rows where a stray separator, such as a decimal comma, has shifted the cells."""
+        extra = np.zeros(len(self.lines), bool)
+        for column in range(width, min(self.widths.max(), width + _EXTRA_CELLS_CHECKED)):
+            extra |= ~is_empty(self.column(column))
+        return extra
 
     def head(self) -> list[Row]:
         """Return the first rows that are not blank."""

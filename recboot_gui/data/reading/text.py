@@ -3,7 +3,6 @@
 import codecs
 import io
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +15,6 @@ from recboot_gui.arrays import Bools
 from recboot_gui.data.reading.files import File, check_unpacked
 from recboot_gui.data.reading.names import roles_named
 from recboot_gui.data.reading.options import SEPARATORS, named
-from recboot_gui.data.reading.report import shortened
 from recboot_gui.data.reading.splitting import LONGEST_ROW, split
 from recboot_gui.data.reading.table import Block, Blocks, Row, Table, Texts
 from recboot_gui.errors import DataError
@@ -83,17 +81,6 @@ def _encoding(file: File) -> str:
     return "utf-8" if found == "ascii" else found.lower()  # The sample may not be all of it.
 
 
-def doubts_about_encoding(titles: Sequence[str], guess: str | None, option: str) -> list[str]:
-    """A few Western accents can pass for another alphabet, so that reading is never silent."""
-    if not guess or guess.startswith("utf"):
-        return []
-    for title in titles:
-        if title.encode(guess, "replace") != title.encode("cp1252", "replace"):
-            shown = f"Titles were read as {guess}, a guess. If “{shortened(title)}” is wrong"
-            return [f"{shown}, set {named(option)}."]
-    return []
-
-
 def _likeliest_separator(heads: dict[str, list[Row]], least_cells: int) -> str:
     """Prefer a separator that reveals a header, then the first that splits most rows."""
     for mark, rows in heads.items():
@@ -119,8 +106,8 @@ def _blocks(
             data = stream.read(size)
             final = len(data) < size
             try:
-                text = decoder.decode(data, final)
-                rest += (text if unpacked else text.lstrip("\ufeff")).encode()
+                # Files that were joined have a byte-order mark at each seam.
+                rest += decoder.decode(data, final).replace("\ufeff", "").encode()
             except UnicodeError as error:
                 readable = data[: getattr(error, "start", 0)]
                 line += rest.count(b"\n") + readable.count(b"\n")

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from recboot_gui.data.reading.names import plain_name, role_of, roles_named
 from recboot_gui.data.reading.options import ReadOptions
 from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.rows import DETAILS
-from recboot_gui.data.reading.table import Block, Table, Texts
+from recboot_gui.data.reading.table import MOST_COLUMNS, Block, Table, Texts
 from recboot_gui.data.reading.text import text_table
 from recboot_gui.errors import DataError
 from recboot_gui.progress import Monitor
@@ -39,6 +40,7 @@ class _Layout:
     table: Table
     ids: list[int]  # The columns that may hold the item's id.
     places: dict[str, int]
+    width: int = MOST_COLUMNS
     header_line: int = 0
     genre_flags: bool = False
     spaced_genres: bool = False
@@ -58,17 +60,25 @@ class _Layout:
 
 def read_titles(
     file: File, ids: Texts, item_column: str, options: ReadOptions, monitor: Monitor
-) -> tuple[Details, str | None]:
-    """Return the details of these items, and the file's encoding."""
+) -> tuple[Details, str | None, int | None]:
+    """Return the details of these items, the file's encoding, and its first ragged line."""
     layout = _layout(file, item_column, options.titles_encoding)
     found: dict[int, Details] = {column: {} for column in layout.ids}
+    ragged_line = None
     with closing(layout.table.blocks()) as blocks:
         for block in blocks:
             monitor.report("Reading titles", block.done)
             details = layout.details(block)
+            wanted = block.lines > layout.header_line
+            if (
+                layout.table.separator
+                and (ragged := wanted & block.overflowing(layout.width)).any()
+            ):
+                ragged_line = ragged_line or int(block.lines[ragged.argmax()])
+                wanted &= ~ragged
             for column, known in found.items():
                 items = _find_ids(block.column(column), ids)
-                rows = np.flatnonzero((items >= 0) & (block.lines > layout.header_line))
+                rows = np.flatnonzero((items >= 0) & wanted)
                 for role, texts in details.items():
                     own = known.setdefault(role, [""] * len(ids))
                     for item, text in zip(items[rows], texts.take(rows).to_pylist(), strict=True):
@@ -78,7 +88,7 @@ def read_titles(
     if not any(best["title"]):
         examples = listed(ids[:3].to_pylist())
         raise DataError(f"{file.name} has a title for none of the rated items, such as {examples}.")
-    return best, layout.table.encoding
+    return best, layout.table.encoding, ragged_line
 
 
 def make_catalogue(ids: Sequence[str], details: Details, monitor: Monitor) -> Catalogue:
@@ -133,7 +143,8 @@ def _layout(file: File, item_column: str, encoding: str | None) -> _Layout:
         table = text_table([file], ",", table.encoding, for_titles=True, most_cells=3)
         return _Layout(table, [0], {"year": 1, "title": 2})
     third = "year" if len(cells) > 2 and cells[2].isdigit() else "genres"
-    return _Layout(table, [0], {"title": 1, third: 2})
+    ((width, _),) = Counter(len(row.cells) for row in table.head).most_common(1)
+    return _Layout(table, [0], {"title": 1, third: 2}, width)
 
 
 def _named_layout(table: Table, line: int, names: list[str], item_column: str) -> _Layout | None:
@@ -150,4 +161,6 @@ def _named_layout(table: Table, line: int, names: list[str], item_column: str) -
         return None
     places.setdefault("title", others[0] if others else 0)
     spaced = "genres" in places and names[places["genres"]].endswith(":token_seq")
-    return _Layout(table, list(dict.fromkeys(ids))[:4], places, line, spaced_genres=spaced)
+    return _Layout(
+        table, list(dict.fromkeys(ids))[:4], places, len(names), line, spaced_genres=spaced
+    )

@@ -109,7 +109,8 @@ def _sheet_blocks(name: str, sheet: Any) -> Blocks:
         widths = np.array([len(row) for row in rows])
         column = partial(pick_cells, cells, np.cumsum(widths) - widths, widths)
         lines, line = np.arange(line, line + len(rows)), line + len(rows)
-        yield Block(name, lines, widths, column, min(line / claimed, 1.0))
+        done = min(line / claimed, 1.0) if len(rows) == _SHEET_BATCH_ROWS else 1.0
+        yield Block(name, lines, widths, column, done)
 
 
 def _table(name: str, blocks: Callable[..., Blocks], names: list[str] | None) -> Table:

@@ -1,0 +1,84 @@
+"""Notes on readings that are possible, but more often a sign that something was misread."""
+
+from collections.abc import Sequence
+
+import pyarrow.compute as pc
+
+from recboot_gui.arrays import Floats
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.reading.columns import Heading
+from recboot_gui.data.reading.options import ReadOptions, named
+from recboot_gui.data.reading.report import shortened
+from recboot_gui.data.reading.scale import sample_of
+from recboot_gui.data.reading.table import Texts, matches
+
+_MANY_ZEROS = 0.25
+_FEW_LIKES = 0.05
+_ROWS_TO_TELL = 20
+
+
+def doubts_about_header(heading: Heading) -> list[str]:
+    """pandas writes 0, 1, 2 above columns that have no names."""
+    line, cells = heading.rows[0]
+    counting = cells == [str(place) for place in range(heading.width)]
+    if not counting or heading.names is not None:
+        return []
+    return [
+        f"Line {line:,} ({', '.join(cells)}) was read as a rating. If it numbers the columns, "
+        f"set {named('header')} and the columns."
+    ]
+
+
+def doubts_about_unrated(values: Floats, options: ReadOptions) -> list[str]:
+    """For an item that was listed but not rated, Book-Crossing writes 0 and others write -1."""
+    some = sample_of(values)
+    if options.not_rated is not None or options.scale is not None or some.max() < 5:
+        return []
+    advice = f"If that means unrated, set {named('not_rated')}."
+    if values.min() == -1 and not ((some > -1) & (some < 0)).any():
+        return [f"The only negative rating is -1. {advice}"]
+    share = float((some == 0).mean())
+    if share >= _MANY_ZEROS and some.min() == 0:
+        return [f"{share:.0%} of the ratings are 0. {advice}"]
+    return []
+
+
+def doubts_about_likes(ratings: Ratings, options: ReadOptions, highest_at: str) -> list[str]:
+    """One 9 among ratings of 1 to 5 lifts the like threshold above all the others."""
+    scale = ratings.scale
+    settled = options.like_from is not None or options.scale is not None
+    if settled or scale.likes(sample_of(ratings.values)).mean() >= _FEW_LIKES:
+        return []
+    return [
+        f"Under {_FEW_LIKES:.0%} of the ratings are likes, because the scale runs from "
+        f"{scale.low:g} to {scale.high:g} ({highest_at}) and likes start at {scale.like_from:g}. "
+        f"If that is wrong, set {named('scale')} or {named('like_from')}."
+    ]
+
+
+def doubts_about_ids(ids: Texts, role: str, n_rows: int) -> list[str]:
+    """`ids` are the distinct users or items of `n_rows` ratings."""
+    notes = []
+    if len(ids) == n_rows >= _ROWS_TO_TELL:
+        notes.append(f"No {role} has two ratings. If those ids number the rows, set {named(role)}.")
+    if len(rounded := ids.filter(matches(ids, r"^\d([.,]\d+)?E\+\d+$"))):
+        notes.append(
+            f"A spreadsheet seems to have rounded {role} ids such as “{rounded[0]}”, which may "
+            f"have merged different {role}s. Export that column again as text."
+        )
+    whole = pc.utf8_slice_codeunits(ids.filter(pc.ends_with(ids, ".0")), 0, -2)
+    if len(whole) and len(twins := whole.filter(pc.is_in(whole, ids))):
+        twin = shortened(twins[0].as_py())
+        notes.append(f"“{twin}” and “{twin}.0” count as different {role}s, because ids are text.")
+    return notes
+
+
+def doubts_about_encoding(titles: Sequence[str], guess: str | None, option: str) -> list[str]:
+    """A few Western accents can pass for another alphabet, so that reading is never silent."""
+    if not guess or guess.startswith("utf"):
+        return []
+    for title in titles:
+        if title.encode(guess, "replace") != title.encode("cp1252", "replace"):
+            shown = f"Titles were read as {guess}, a guess. If “{shortened(title)}” is wrong"
+            return [f"{shown}, set {named(option)}."]
+    return []

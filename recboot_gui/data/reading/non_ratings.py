@@ -1,0 +1,55 @@
+"""Rows that have the shape of a rating and are none, and ratings that are hidden in a cell."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+
+from recboot_gui.arrays import Bools
+from recboot_gui.data.reading.table import Block, Texts, is_empty, matches
+
+_TOTAL = (
+    r"(?i)^(grand |sub)?"
+    r"(totals?|sum|average|avg|mean|median|count|summe|gesamt|mittelwert|moyenne|promedio):?$"
+)
+_FOOTER_ROWS = 10
+_SPREADSHEET_ERROR = r"^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)$"
+
+
+def totals(labels: Texts) -> Bools:
+    """Mark the totals under a table. Someone who is called Total has more rows than one."""
+    marks = np.zeros(len(labels), bool)
+    last = np.flatnonzero(~is_empty(labels))[-_FOOTER_ROWS:]
+    for row in last[matches(labels.take(last), _TOTAL)].tolist():
+        marks[row] = pc.equal(labels, labels[row]).true_count == 1
+    return marks
+
+
+def comments(first_cells: Texts) -> Bools:
+    return _marked_with_hash(first_cells, "^# ")
+
+
+def spreadsheet_errors(ids: Texts) -> Bools:
+    return _marked_with_hash(ids, _SPREADSHEET_ERROR)
+
+
+def first_swallowing_line(block: Block, separator: str, width: int, rating: int) -> int | None:
+    """Find a quoted cell that holds what looks like a row: two stray quotes have paired up."""
+    rows = np.flatnonzero(np.diff(block.lines) > 1)
+    if not len(rows):
+        return None
+    mark = re.escape(separator)
+    cell = rf"[^{mark}\n]*"
+    # Trimming takes empty cells off the end of a row of tabs.
+    after = rf"({mark}{cell}){{{max(0, 2 - rating)},{width - rating - 1}}}"
+    row = rf"(?m)^({cell}{mark}){{{rating}}} *-?\d+([.,]\d+)? *{after}$"
+    swallowing = np.zeros(len(rows), bool)
+    for column in range(width):
+        swallowing |= matches(block.column(column).take(rows), row)
+    return int(block.lines[rows[swallowing.argmax()]]) if swallowing.any() else None
+
+
+def _marked_with_hash(texts: Texts, pattern: str) -> Bools:
+    if pc.starts_with(texts, "#").true_count:  # Far quicker than the pattern.
+        return matches(texts, pattern)
+    return np.zeros(len(texts), bool)

@@ -1,17 +1,15 @@
 """What the ratings say about each item: how well known, liked and contested it is."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from recboot_gui.arrays import Floats, Ints
+from recboot_gui.data.chunks import row_chunks, user_chunks
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.progress import SILENT, Monitor
 
 MAX_BINS = 10
-CHUNK = 1 << 20  # Ratings handled between two checks for Cancel.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,19 +62,6 @@ def item_stats(ratings: Ratings, monitor: Monitor = SILENT) -> ItemStats:
         histogram=table,
         bin_values=bin_values,
     )
-
-
-def user_chunks(starts: Ints) -> list[tuple[int, int]]:
-    """Cut users into (first, last) runs of about CHUNK ratings."""
-    cuts = np.searchsorted(starts, np.arange(CHUNK, starts[-1], CHUNK))
-    return list(pairwise(sorted({0, *cuts.tolist(), len(starts) - 1})))
-
-
-def row_chunks(total: int, monitor: Monitor) -> Iterator[slice]:
-    """Cut rows into runs of CHUNK, checking for Cancel before each."""
-    for start in range(0, total, CHUNK):
-        monitor.check()
-        yield slice(start, start + CHUNK)
 
 
 def value_counts(values: Floats, most: int, monitor: Monitor) -> tuple[Floats, Ints] | None:

@@ -71,7 +71,7 @@ class Lab:
         self, data: SplitRatings, base: Groundwork, users: HeldOut, k: int, workers: Workers
     ) -> None:
         self._data, self._users, self._k, self._workers = data, users, k, workers
-        self.base, self._settings = base, Settings()
+        self.base, self._defaults = base, Settings()
         self._models: dict[Settings, Model] = {}
 
     def run(
@@ -112,13 +112,13 @@ class Lab:
 
     def _informed(self) -> Iterator[tuple[Sitting, Predictions]]:
         known = self._users.known
-        forecasts = informed_forecasts(self.base.answer_model, known, self._settings, self._workers)
+        forecasts = informed_forecasts(self.base.answer_model, known, self._defaults, self._workers)
         return ((Sitting(np.array([user]), ()), each) for user, each in enumerate(forecasts))
 
     def _fixed_list(self, name: str, count: int) -> tuple[list[int], float]:
         began, seconds = time.perf_counter(), self.base.fit_seconds
         if name == "greedy":
-            questions = greedy_list(self.base.answer_model, self._settings, count)
+            questions = greedy_list(self.base.answer_model, self._defaults, count)
         else:
             questions = scored_list(name, self.base.stats, self._data.training.n_users, count)
             seconds += self.base.stats_seconds
@@ -126,7 +126,7 @@ class Lab:
 
     def _model(self, settings: Settings, monitor: Monitor) -> Model:
         # The blend plays no part in growing, so both blends use the same trees.
-        grown = replace(settings, blend=self._settings.blend)
+        grown = replace(settings, blend=self._defaults.blend)
         if grown not in self._models:
             self._models[grown] = self._train(grown, monitor)
         model = self._models[grown]
@@ -136,7 +136,7 @@ class Lab:
 
     def _train(self, settings: Settings, monitor: Monitor) -> Model:
         quiet = replace(monitor, on_partial=None)  # Nobody here draws the growing tree.
-        if replace(settings, trees=self._settings.trees) != self._settings:
+        if replace(settings, trees=self._defaults.trees) != self._defaults:
             return train_model(self._data, settings, monitor=quiet)
         model = train_model(
             self._data, settings, monitor=quiet, answer_model=self.base.answer_model

@@ -65,7 +65,7 @@ def _naive(rows, per_user, per_item):
 @given(st.lists(ROW, min_size=8, max_size=40), st.integers(1, 3), st.integers(1, 3))
 def test_order_repeats_and_minimums(write, rows_of, monkeypatch, rows, per_user, per_item):
     monkeypatch.setattr("recboot_gui.data.reading.text.BLOCK_BYTES", 50)
-    monkeypatch.setattr("recboot_gui.data.item_stats.CHUNK", 7)
+    monkeypatch.setattr("recboot_gui.data.chunks.CHUNK", 7)
     lines = [f"{user},{item},{value},{time},{item * 2}\n" for user, item, value, time in rows]
     path = write("user,item,rating,time,title\n" + "".join(lines))
     options = ReadOptions(scale=(1, 5), min_user_ratings=per_user, min_item_ratings=per_item)

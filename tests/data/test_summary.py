@@ -20,7 +20,7 @@ generate = SYNTHETIC["generate"]
 
 @pytest.mark.parametrize("continuous", [False, True])
 def test_item_stats_on_a_subset_of_users(continuous, monkeypatch):
-    monkeypatch.setattr("recboot_gui.data.item_stats.CHUNK", 16)
+    monkeypatch.setattr("recboot_gui.data.chunks.CHUNK", 16)
     ratings = generate(40, 60, 400).of_users(np.arange(40) % 3 == 0)
     edges = np.arange(0.5, 6)
     if continuous:

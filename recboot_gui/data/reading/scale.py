@@ -3,7 +3,7 @@
 import numpy as np
 
 from recboot_gui.arrays import Floats
-from recboot_gui.data.item_stats import row_chunks
+from recboot_gui.data.chunks import row_chunks
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.errors import DataError, SettingError

@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from recboot_gui.arrays import Floats, Ints
-from recboot_gui.data.item_stats import item_stats, user_chunks
+from recboot_gui.data.chunks import user_chunks
+from recboot_gui.data.item_stats import item_stats
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.probe import Probe

@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from recboot_gui.arrays import Floats, Ints
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.item_stats import user_chunks
+from recboot_gui.data.chunks import user_chunks
 from recboot_gui.data.ratings import Ratings, Scale
 
 _GENRES = ("Action", "Comedy", "Drama", "Horror", "Romance", "Sci-Fi", "Family", "Crime")

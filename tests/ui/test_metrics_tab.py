@@ -18,13 +18,16 @@ from recboot_gui.data.split import SplitRatings
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.lab import Lab
 from recboot_gui.evaluation.metrics import METRICS, NDCG, RMSE
+from recboot_gui.evaluation.strategies import model_strategy_name
 from recboot_gui.kiosk_settings import KioskSettings
 from recboot_gui.project import Project
 from recboot_gui.settings import Split
 from recboot_gui.storage.files import save_project
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import dialogs
+from recboot_gui.ui.colours import LIGHT
 from recboot_gui.ui.driver import Driver
+from recboot_gui.ui.metrics.lines import colour_of
 from recboot_gui.ui.metrics.tab import MetricsTab
 from recboot_gui.ui.metrics.tour import tour
 from recboot_gui.ui.workspace import Workspace
@@ -328,3 +331,10 @@ def test_a_double_click_compares_and_the_verdict_waits(tab, driver, jobs, held_a
     driver.click(button)
     driver.wait_idle()
     assert tab.results.headline.text().startswith("A verdict needs")
+
+
+def test_the_first_models_stand_apart_from_the_usual_rivals(compared):
+    rivals = ("default-1", "default-5", "paper-1", "greedy", "popularity", "entropy0", "coverage")
+    curve = compared.comparison.curves[0]
+    names = (model_strategy_name(0), model_strategy_name(1), *rivals)
+    assert len({colour_of(replace(curve, name=name), LIGHT) for name in names}) == len(names)

@@ -8,17 +8,17 @@ from PySide6.QtGui import QColor, QPen
 
 from recboot_gui.arrays import Floats, Ints
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.strategies import CURRENT, NO_QUESTIONS, Kind
+from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 from recboot_gui.ui.colours import Colours
 
 # Places in the theme's series. Trees are solid and lists dashed, so the two may share colours.
-# The current model shares with none: it is in every verdict, and error bars have no dashes.
 _SERIES = {
-    CURRENT: 5, "default-1": 0, "default-5": 2, "paper-1": 1, "paper-5": 3, "paper-5-mean": 7,
-    "paper-1-answers": 6, "greedy": 11, "popularity": 4, "random": 7, "entropy": 9,
+    "default-1": 0, "default-5": 2, "paper-1": 1, "paper-5": 3, "paper-5-mean": 7,
+    "paper-1-answers": 6, "greedy": 5, "popularity": 4, "random": 7, "entropy": 11,
     "entropy0": 8, "helf": 6, "var": 3, "coverage": 10,
 }  # fmt: skip
-_SERIES_OF_MODELS = (10, 7, 11, 3, 8)
+# Error bars have no dashes, so a project's first models share only with lists that seldom lead.
+_SERIES_OF_MODELS = (3, 11, 7, 9, 10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,8 @@ def colour_of(curve: Curve, colours: Colours) -> str:
         return colours.text
     if curve.name == NO_QUESTIONS:
         return colours.muted
-    spare = _SERIES_OF_MODELS[sum(map(ord, curve.name)) % len(_SERIES_OF_MODELS)]
+    number = int("".join(filter(str.isdecimal, curve.name[-3:])) or 1)  # As in "model-2".
+    spare = _SERIES_OF_MODELS[(number - 1) % len(_SERIES_OF_MODELS)]
     return colours.series(_SERIES.get(curve.name, spare))
 
 

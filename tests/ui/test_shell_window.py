@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from recboot_gui.settings import Settings, Split
 from recboot_gui.training import train as training
+from recboot_gui.trees.edits import Action
 from recboot_gui.ui import theme
 from recboot_gui.ui.dialog_frame import DialogFrame
 from recboot_gui.ui.preferences import preferences
@@ -161,3 +162,15 @@ def test_every_control_has_a_name_and_no_keys_clash(user):
             and not (each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()))
         ]
         assert nameless == []
+
+
+def test_shrinking_the_window_on_another_tab_leaves_room_for_the_tree(user):
+    tab = user.window.tabs.by_name["Tree"]
+    user.window.resize(1920, 1080)
+    user.press("2")
+    user.click(tab.inspector.buttons[Action.ASK])
+    user.press("4")
+    user.window.resize(1280, 720)
+    user.press("2")
+    user.settle()
+    assert tab.browser.width() > tab.width() / 3

@@ -96,9 +96,8 @@ class TreeTab(QWidget):
             QTimer.singleShot(0, self, self._show_visitor)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Neither a smaller window nor last time's wide page may crowd out the drawing."""
-        if self.inspector.width() > max(self._fair_width(), self.width() // 2):
-            self._set_inspector_width()
+        # After a resize out of sight, the splitter learns its width only after this event.
+        QTimer.singleShot(0, self, self._leave_room_to_draw)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._refresh()
@@ -143,6 +142,11 @@ class TreeTab(QWidget):
     def _share_width(self) -> None:
         if self._width != self.inspector.wanted_width:
             self._width = self.inspector.wanted_width
+            self._set_inspector_width()
+
+    def _leave_room_to_draw(self) -> None:
+        """Neither a smaller window nor last time's wide page may crowd out the drawing."""
+        if self.inspector.width() > max(self._fair_width(), self.width() // 2):
             self._set_inspector_width()
 
     def _fair_width(self) -> int:

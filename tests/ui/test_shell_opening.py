@@ -183,3 +183,15 @@ def test_books_are_called_books_and_a_second_import_keeps_the_wording(user, rati
 @pytest.mark.parametrize("name", ["movies.dat", "facebook.csv", "movies-from-books.csv", ""])
 def test_other_names_keep_the_usual_wording(name):
     assert kiosk_named_after(name) == KioskSettings()
+
+
+def test_an_archive_s_files_are_listed_without_their_shared_folder(user, table, tmp_path):
+    with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
+        for name in ("ratings.csv", "ratings-old.csv"):
+            archive.write(table, f"a-folder-with-a-long-name/{name}")
+    user.press("I", tmp_path / "set.zip")
+    dialog = previewed(user)
+    box = dialog.fields["file"].editor
+    assert box.currentText() == "ratings.csv (guessed)"
+    user.key(box, Qt.Key.Key_End)
+    assert dialog.options().file == f"a-folder-with-a-long-name/{box.currentText()}"

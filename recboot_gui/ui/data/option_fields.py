@@ -82,7 +82,11 @@ class _Choice(OptionField):
         if self.option.metadata["kind"] == "column":
             none = {NONE: "None"} if self.option.name in _OPTIONAL_COLUMNS else {}
             return {**dict(enumerate(seen.columns, start=1)), **none}
-        return {name: name for name in (seen.files if self.option.name == "file" else seen.sheets)}
+        if self.option.name == "file":  # A folder that they all share would crowd out their names.
+            folders = {name[: name.rfind("/") + 1] for name in seen.files}
+            shared = folders.pop() if len(folders) == 1 else ""
+            return {name: name.removeprefix(shared) for name in seen.files}
+        return {name: name for name in seen.sheets}
 
     def _name(self, value: Any, choices: dict[Any, str]) -> str:
         names = choices or {each: name for name, each in self.option.metadata["choices"].items()}

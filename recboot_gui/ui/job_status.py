@@ -1,6 +1,6 @@
 """The status bar's view of background work."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from recboot_gui.ui import text
@@ -15,6 +15,8 @@ class JobStatus(QWidget):
 
     Add it with `statusBar().addPermanentWidget(JobStatus(jobs), 1)`.
     """
+
+    told = Signal(str)
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
@@ -39,6 +41,7 @@ class JobStatus(QWidget):
     def _cancel(self) -> None:
         if shown := self._shown():
             shown[-1].cancel()
+            self.told.emit(f"Cancelled: {shown[-1].title}.")
 
     def _refresh(self) -> None:
         shown = self._shown()

@@ -79,6 +79,7 @@ def test_cancel_keeps_the_model(user, endless_training):
     assert not user.window.model_bar.models.isEnabled()
     user.click(user.window.job_status.cancel_button)
     assert endless_training.wait(5)
+    assert user.window.statusBar().currentMessage() == "Cancelled: Training."
     assert (user.workspace.project.current, user.workspace.unsaved) == (2, False)
     assert user.window.model_bar.models.isEnabled()
 

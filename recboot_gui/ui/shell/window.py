@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         self.saver.wrote.connect(recent.add)
         self.tabs.built.connect(self._adopt)
         self.workspace.told.connect(self._tell)
+        self.job_status.told.connect(self._tell)
         self.workspace.state_changed.connect(self._show_title)
         self.workspace.path_requested.connect(lambda: self.tabs.show_tab("Tree"))
         self._show_title()

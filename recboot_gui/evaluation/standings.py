@@ -120,7 +120,9 @@ def _claim(curve: Curve, rival: Curve, lists: list[Curve], metric: Metric, asked
         if later.max() < 0:
             return f"{beat} all {MOST_QUESTIONS} of {_BEST}"
         more = int((later >= 0).any(axis=0).argmax())
-        return f"{match} {asked + more} of {_BEST} ({lists[later[:, more].argmax()].label})"
+        first = lists[later[:, more].argmax()]
+        which = _BEST if first is rival else "the first fixed list to catch up"
+        return f"{match} {asked + more} of {which} ({first.label})"
     behind = np.flatnonzero(lead(rival)[:asked] < 0)
     if not len(behind):
         return f"{do} no better than the answer model with no questions"

@@ -112,7 +112,8 @@ def test_verdict(comparison, metric, pace, noise, sign, claim):
 
 def test_the_verdict_counts_whichever_list_catches_up_first(comparison):
     results = made_up(comparison, tree=2 * STEPS, greedy=STEPS, var=np.where(STEPS < 8, 0, 20))
-    assert "match 8 of the best fixed list (var)" in verdict(results, RMSE, 6).headline
+    claim = "match 8 of the first fixed list to catch up (var)"
+    assert claim in verdict(results, RMSE, 6).headline
 
 
 def test_the_verdict_charges_an_ended_interview_only_for_what_it_asked(comparison):

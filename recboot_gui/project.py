@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.kiosk_settings import KioskSettings
+from recboot_gui.nouns import kiosk_named_after
 from recboot_gui.settings import Settings, Split
 
 if TYPE_CHECKING:
@@ -28,7 +29,9 @@ class Project:
 
     @classmethod
     def of(cls, ratings: Ratings, report: dict[str, Any] | None = None) -> Project:
-        return cls(SplitRatings(ratings, Split()), report=report)
+        files = (report.get(key, "") for key in ("titles_file", "ratings_file")) if report else ()
+        kiosk = kiosk_named_after(*files, ratings.name)
+        return cls(SplitRatings(ratings, Split()), report=report, kiosk=kiosk)
 
     @property
     def ratings(self) -> Ratings:

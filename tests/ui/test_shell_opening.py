@@ -16,9 +16,9 @@ from recboot_gui.data import download
 from recboot_gui.data.reading import ReadOptions
 from recboot_gui.errors import DataError
 from recboot_gui.kiosk_settings import KioskSettings
+from recboot_gui.nouns import kiosk_named_after
 from recboot_gui.ui.data.download_dialog import DownloadDialog
 from recboot_gui.ui.data.import_dialog import ImportDialog
-from recboot_gui.ui.nouns import kiosk_named_after
 from recboot_gui.ui.shell import opening, recent
 
 

@@ -20,10 +20,10 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.errors import DataError, SettingError
 from recboot_gui.kiosk.answer_log import check_log
 from recboot_gui.kiosk_settings import LONGEST_TEXT, NUMBERS, KioskSettings
+from recboot_gui.nouns import VERBS
 from recboot_gui.ui import dialogs, text, theme
 from recboot_gui.ui.interview import presenter
 from recboot_gui.ui.interview.kiosk_window import WAY_OUT
-from recboot_gui.ui.nouns import VERBS
 from recboot_gui.ui.widgets import Card, Notice, button, column, row
 from recboot_gui.ui.workspace import Workspace
 

@@ -20,7 +20,6 @@ from recboot_gui.settings import Settings
 from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.data.download_dialog import DownloadDialog
 from recboot_gui.ui.data.import_dialog import ImportDialog
-from recboot_gui.ui.nouns import kiosk_named_after
 from recboot_gui.ui.shell import recent
 from recboot_gui.ui.shell.problems import Problems
 from recboot_gui.ui.shell.recovery import Leftover, Recovery
@@ -180,8 +179,7 @@ class Opener(QObject):
     def _import(self, path: Path, options: ReadOptions, again: bool = False) -> None:
         def read(monitor: Monitor) -> tuple[Project, ReadReport]:
             ratings, report = import_ratings(path, options, monitor)
-            kiosk = kiosk_named_after(report.titles_file, report.ratings_file, ratings.name)
-            return replace(Project.of(ratings, report.to_json()), kiosk=kiosk), report
+            return Project.of(ratings, report.to_json()), report
 
         def show(project: Project, report: ReadReport) -> None:
             if again:

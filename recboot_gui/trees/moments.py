@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.parallel import kernel
 from recboot_gui.trees.tree import Route
 
 INDICATORS = np.eye(3, 2)  # f for each Answer.
@@ -86,10 +87,26 @@ class Candidates:
         products = moments.loadings[asked].reshape(-1, rank).T @ weighted
         explained = np.linalg.solve(np.eye(rank) + products[:, :rank], products)
         taken = self._loadings @ explained.astype(np.float32)
-        pairs = (len(self.items), 2, rank)
-        g = np.einsum("iar,ibr->iab", taken[:, :rank].reshape(pairs), self._loadings.reshape(pairs))
-        h = (self._cross - taken[:, rank:]).reshape(len(self.items), 2, len(self._emphasis))
-        return self._own - g, h
+        g = self._own.copy()
+        h = np.empty((len(self.items), 2, len(self._emphasis)), np.float32)
+        _subtract(taken, self._loadings, self._cross, g, h)
+        return g, h
+
+
+@kernel
+def _subtract(taken: Floats, loadings: Floats, cross: Floats, g: Floats, h: Floats) -> None:
+    """A row of `taken` holds what is explained of an indicator's loadings, then of its cross."""
+    rank = loadings.shape[1]
+    for row in range(len(taken)):
+        item, a = row // 2, row % 2
+        for b in range(2):
+            total = np.float32(0)
+            for k in range(rank):
+                total += taken[row, k] * loadings[2 * item + b, k]
+            g[item, a, b] -= total
+        own, out = taken[row, rank:], h[item, a]
+        for k in range(len(out)):
+            out[k] = cross[row, k] - own[k]
 
 
 def latent_gain(g: Floats, h: Floats, ridge: float) -> Floats:
@@ -105,12 +122,25 @@ def leverage(g: Floats, h: Floats, ridge: float) -> Floats:
     """Return β βᵀ (items, 2, 2), β = (g + ridge)⁻¹ h. Answers with covariance C move the estimated
     targets, squared, by the sum of C times this.
     """
-    hh = np.einsum("iat,ibt->iab", h, h).astype(float)
-    a, b, c = g[:, 0, 0] + ridge, g[:, 0, 1], g[:, 1, 1] + ridge
-    inverse = np.stack((c, -b, -b, a), axis=1) / np.maximum(a * c - b * b, ridge**2)[:, None]
-    inverse = inverse.reshape(-1, 2, 2)
-    product: Floats = inverse @ hh @ inverse
+    product = np.empty(g.shape)
+    _fill_leverage(g, h, float(ridge), product)
     return product
+
+
+@kernel
+def _fill_leverage(g: Floats, h: Floats, ridge: float, out: Floats) -> None:
+    for item in range(len(g)):
+        a, b, c = g[item, 0, 0] + ridge, g[item, 0, 1], g[item, 1, 1] + ridge
+        scale = 1 / max(a * c - b * b, ridge**2)
+        likes = both = dislikes = 0.0
+        for k in range(h.shape[2]):
+            like = scale * (c * h[item, 0, k] - b * h[item, 1, k])
+            dislike = scale * (a * h[item, 1, k] - b * h[item, 0, k])
+            likes += like * like
+            both += like * dislike
+            dislikes += dislike * dislike
+        out[item, 0, 0], out[item, 1, 1] = likes, dislikes
+        out[item, 0, 1] = out[item, 1, 0] = both
 
 
 def familiarity(answer_chance: Floats, familiar: float) -> Floats:

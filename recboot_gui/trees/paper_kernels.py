@@ -90,32 +90,51 @@ def pack(
 @kernel
 def estimate_gains(
     head: Ints, tail_starts: Ints, tail_columns: Ints, tail_words: Ints,
-    raters: Ints, rater_starts: Ints, totals: Floats, candidates: Ints,
+    raters: Ints, rater_starts: Ints, totals: Floats, candidates: Ints, abreast: int, block: int,
 ) -> Floats:  # fmt: skip
-    """Return each candidate's gain, in squared steps. totals (columns): n_j, as float32."""
-    width = len(totals)
-    words = np.zeros((2, width + 1), np.int32)  # A spare column takes items rated only once.
-    sums, counts = np.zeros((2, width), np.float32), np.zeros((2, width), np.float32)
+    """Return each candidate's gain, in squared steps. totals (columns): n_j, as float32.
+
+    `abreast` candidates pass through the users together, a `block` at a time, so that a row
+    fetched for one is still in cache for the others. Neither number changes the result.
+    """
+    shape = (2 * abreast, len(totals))
+    words = np.zeros((shape[0], shape[1] + 1), np.int32)  # A spare column: items rated only once.
+    sums, counts = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+    added = np.empty(shape[0], np.int64)
     gains = np.empty(len(candidates))
-    for place in range(len(candidates)):
-        spilled = False
-        for branch in range(2):
-            first = rater_starts[2 * candidates[place] + branch]
-            stop = rater_starts[2 * candidates[place] + branch + 1]
-            for batch in range(first, stop, BATCH):
-                if batch > first:
-                    _spill(words[branch], sums[branch], counts[branch])
-                    spilled = True
-                users = raters[batch : min(batch + BATCH, stop)]
-                _add_head(head, users, words[branch])
-                _add_tail(tail_starts, tail_columns, tail_words, users, words[branch])
-        if spilled:
-            _spill(words[0], sums[0], counts[0])
-            _spill(words[1], sums[1], counts[1])
-            gains[place] = _drain_sums(sums[0], counts[0], sums[1], counts[1], totals)
-        else:
-            gains[place] = _drain_words(words[0], words[1], totals)
+    for first in range(0, len(candidates), abreast):
+        group = candidates[first : first + abreast]
+        added[:] = 0
+        for below in range(block, len(head) + block, block):
+            for k in range(2 * len(group)):
+                answer = 2 * group[k // 2] + k % 2
+                users = raters[rater_starts[answer] : rater_starts[answer + 1]]
+                while added[k] < len(users) and users[added[k]] < below:
+                    if added[k] and added[k] % BATCH == 0:
+                        _spill(words[k], sums[k], counts[k])
+                    batch = _those_below(users[added[k] :][: BATCH - added[k] % BATCH], below)
+                    _add_head(head, batch, words[k])
+                    _add_tail(tail_starts, tail_columns, tail_words, batch, words[k])
+                    added[k] += len(batch)
+        for place in range(len(group)):
+            a, b = 2 * place, 2 * place + 1
+            if max(added[a], added[b]) > BATCH:
+                _spill(words[a], sums[a], counts[a])
+                _spill(words[b], sums[b], counts[b])
+                gains[first + place] = _drain_sums(sums[a], counts[a], sums[b], counts[b], totals)
+            else:
+                gains[first + place] = _drain_words(words[a], words[b], totals)
     return gains
+
+
+@kernel
+def _those_below(ascending: Ints, below: int) -> Ints:
+    count = len(ascending)
+    if ascending[-1] >= below:
+        count = 0
+        while ascending[count] < below:
+            count += 1
+    return ascending[:count]
 
 
 @kernel

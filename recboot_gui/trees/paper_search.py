@@ -12,6 +12,10 @@ from recboot_gui.trees.search import Group, Scores
 from recboot_gui.trees.tree import Tree
 
 _CHUNK_WORK = 12_000_000  # Updates in one task: a few milliseconds.
+_LARGE_CHUNK_WORK = 150_000_000  # The most in a task whose candidates share rows.
+_CACHED_WORDS = 4_000_000  # A table up to this size needs no blocks.
+_BLOCK_WORDS = 1_000_000
+_ABREAST_COLUMNS = 300_000  # Columns summed at once, over all the candidates that share a block.
 _BATCH_RATINGS = 4_000_000  # Tables for about this many ratings are alive at once.
 _DENSE_FROM = 0.08  # Share of a column that must be filled for dense additions to be faster.
 _HEAD_WORDS = 64_000_000
@@ -98,7 +102,18 @@ class _NodeTable:
             signatures[self._items], return_index=True, return_inverse=True
         )
         self._distinct = self._items[firsts]
-        self.chunks = spans(work[self._distinct] + len(self._column_totals), _CHUNK_WORK)
+        self._plan_passes(work[self._distinct] + len(self._column_totals))
+
+    def _plan_passes(self, costs: Ints) -> None:
+        """Past the cache, fetching rows costs more than adding them, so candidates share them."""
+        head, tail_starts = self._table[:2]
+        words = head.size + 2 * int(tail_starts[-1])
+        self._abreast, self._block, chunk_work = 1, max(len(head), 1), _CHUNK_WORK
+        if words > _CACHED_WORDS:
+            self._abreast = max(_ABREAST_COLUMNS // max(len(self._column_totals), 1), 1)
+            self._block = max(len(head) * _BLOCK_WORDS // words, 1)
+            chunk_work = min(max(int(costs.sum()) // 8, _CHUNK_WORK), _LARGE_CHUNK_WORK)
+        self.chunks = spans(costs, chunk_work)
 
     def _lay_out_columns(self, work: Ints) -> tuple[Ints, int]:
         """Number the dense columns first. An item rated once can gain nothing and gets none."""
@@ -115,8 +130,9 @@ class _NodeTable:
 
     def estimate(self, chunk: tuple[int, int]) -> Floats:
         candidates = self._distinct[slice(*chunk)]
+        blocking = min(self._abreast, len(candidates)), self._block
         return kernels.estimate_gains(
-            *self._table, self._rater_starts, self._column_totals, candidates
+            *self._table, self._rater_starts, self._column_totals, candidates, *blocking
         )
 
     def scores(self, estimates: list[Floats]) -> Scores:

@@ -73,6 +73,20 @@ def test_every_gain_is_right_however_a_large_node_is_laid_out(monkeypatch, dense
     assert scores.gains.max() == pytest.approx(max(expected), rel=1e-10)
 
 
+@pytest.mark.parametrize(("block_words", "abreast"), [(1, 2), (900, 7), (6000, 40)])
+def test_passing_through_the_users_in_blocks_changes_no_gain(monkeypatch, block_words, abreast):
+    ratings = from_dense(random_table(1, 700, 25, np.linspace(0.95, 0.02, 25)))
+    everything = np.ones(25, dtype=bool)
+    search = paper_search.PaperSearch(ratings, everything, 7)
+    groups = [Group((), np.arange(700)), Group((), np.arange(0))]
+    plain = search.score(groups, everything, Workers())
+    monkeypatch.setattr(paper_search, "_CACHED_WORDS", 0)
+    monkeypatch.setattr(paper_search, "_BLOCK_WORDS", block_words)
+    monkeypatch.setattr(paper_search, "_ABREAST_COLUMNS", 25 * abreast)
+    blocked = search.score(groups, everything, Workers())
+    assert [each.gains.tolist() for each in blocked] == [each.gains.tolist() for each in plain]
+
+
 def test_of_two_items_rated_alike_the_first_is_asked():
     table = random_table(2, 40, 6, 0.7)
     best = paper(table, depth=1).trees[0].question[ROOT]

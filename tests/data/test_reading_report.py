@@ -94,7 +94,7 @@ def test_joined_files_keep_their_ids(write):
         (HEADER + GOOD + "z,9.78044E+12,4\n", r"rounded item ids such as “9.78044E\+12”"),
         ("0,1,2\n" + GOOD, r"Line 1 \(0, 1, 2\) was read as a rating.*\(header\)"),
         (HEADER + GOOD + "z,2.0,4\n", "“2” and “2.0” count as different items"),
-        ("".join(f"{k},{k % 3},{k % 5 + 1},4\n" for k in range(30)), r"number the rows.*\(user\)"),
+        ("".join(f"{k},u{k % 3},{k % 5 + 1},4\n" for k in range(30)), r"number the rows.*\(user\)"),
         ('user,item,rating,note\na,1,4,"good\nb,1,3,\nb,2,5,12"\nc,1,1,\n', "line 2: a quote"),
         ('a\t1\t4\tUp\nb\t1\t3\t"\nc\t1\t2\t"\nd\t1\t5\tUp\n', "line 2: a quote"),
         ("user,title,year,rating\na,Heat,1995,5\nb,Heat,1986,1\n", "“Heat” of 1995 and of 1986"),
@@ -151,6 +151,9 @@ def test_a_row_without_a_time_is_kept_as_the_oldest(write, rows_of):
         ("1,2,3,4,5,6\n2,2,3,4,5,6\n", "no header to tell"),
         ("user;item;rating\na;1;1.234\nb;1;999\n", r"line 2: “1.234”.*\(decimal\)"),
         ("1,2,4,5\n1,3,4\n2,2,3,5\n", "commas both between cells and in ratings"),
+        ("user,item,rating,\na,1,4,5\na,2,3\nb,1,2,5\n", r"commas both.*\(decimal\)"),
+        ("user,item,rating,note\na,1,4,5\na,2,3,0\nb,1,2,5\n", r"commas both.*\(decimal\)"),
+        ("a,1,2,3\nb,5,4,3\nc,2,2,1\nd,4,5,5\ne,3,1,2\n", "grid of users by items"),
         (HEADER + 'a,1,"1,234"\nb,1,999\n', r"line 2: “1,234”.*\(decimal\)"),
         ("a,1,5,01/02/2024\nb,1,3,03/04/2024\n", r"line 1: “01/02/2024”.*\(day_first\)"),
         ("a,1,5,13/02/2024\nb,1,3,02/13/2024\n", r"\(day_first\)"),
@@ -291,3 +294,10 @@ def test_heavy_libraries_wait_for_the_first_read():
     modules = ", ".join(f"recboot_gui.data.{name}" for name in ("reading", "sample", "download"))
     code = f"import sys, {modules}; print(*{{'pandas', 'pyarrow', 'pooch'}} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+@pytest.mark.parametrize(("last", "options"), [("555", {}), ("505", {"decimal": "."})])
+def test_a_column_of_fives_after_the_rating_can_stand_on_its_own(tmp_path, last, options):
+    path = tmp_path / "ratings.csv"
+    path.write_text("user,item,rating,out_of\na,1,4,{}\na,2,3,{}\nb,1,2,{}\n".format(*last))
+    assert read_ratings(path, **options).values.tolist() == [4, 3, 2]

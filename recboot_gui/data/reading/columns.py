@@ -16,6 +16,8 @@ CHOOSABLE = (*NEEDED, "time", "title")
 _HEADER_WITHIN = 30
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _LARGEST_USUAL_RATING = 100
+_MARK = re.compile(r"(\d|10)([.,]\d+)?")
+_FEWEST_GRID_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,10 @@ def find_columns(table: Table, options: ReadOptions) -> Columns:
     places: dict[str, int] = {}
     try:
         assumed = _fill(places, heading, options)
-        if table.separator == "," and heading.names is None and options.time is None:
-            _check_no_decimal_commas(heading, places["rating"])
+        if table.separator == "," and options.time is None and options.decimal is None:
+            _check_no_decimal_commas(heading, places)
+        if assumed and heading.names is None and options.time is None:
+            _check_no_small_grid(heading)
     except DataError as error:
         return Columns(heading, places, True, f"{table.name} {error}")
     return Columns(heading, places, assumed, None)
@@ -216,12 +220,33 @@ def _check_looks_like_ratings(heading: Heading, column: int) -> None:
         )
 
 
-def _check_no_decimal_commas(heading: Heading, rating: int) -> None:
-    after = set(heading.cells(rating + 1))
-    if after - {"0", "00"} and after <= {"0", "00", "25", "5", "50", "75"}:
+def _check_no_decimal_commas(heading: Heading, places: dict[str, int]) -> None:
+    column = places["rating"] + 1
+    past_header = heading.names and column >= heading.width  # Such rows are reported one by one.
+    if past_header or column in (places["user"], places["item"]):
+        return
+    cells = heading.cells(column)
+    after = set(cells)
+    named_constant = heading.names and len(after) == 1 and len(cells) == len(heading.rows)
+    if named_constant or not after - {"0", "00"}:  # Such as "out_of", always 5.
+        return
+    if after <= {"0", "00", "25", "5", "50", "75"}:
         raise DataError(
             "seems to use commas both between cells and in ratings such as 4,5. Save it with "
-            f"semicolons or decimal points, or set {named('time')} if that column is one."
+            f"semicolons or decimal points. If column {column + 1} stands on its own, set "
+            f"{named('decimal')} to a point."
+        )
+
+
+def _check_no_small_grid(heading: Heading) -> None:
+    """Three items side by side have the shape of an item, a rating and a time."""
+    users, last = heading.cells(0), heading.cells(3)
+    marks = [cell for row in heading.rows for cell in row.cells[1:] if cell]
+    one_row_each = len(set(users)) == len(users) >= _FEWEST_GRID_ROWS
+    if one_row_each and len(set(last)) < len(last) and all(map(_MARK.fullmatch, marks)):
+        raise DataError(
+            "seems to be a grid of users by items. Unpivot it to one row per rating, or set "
+            f"{named('time')} if its last column is one."
         )
 
 

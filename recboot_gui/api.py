@@ -47,8 +47,8 @@ def train(
         raise SettingError(f"There is no setting called {unknown[0]}.")
     chosen = Settings(preset=preset, depth=depth, trees=trees, seed=seed, **settings)
     for name in settings:
-        if (only := specs(Settings)[name].preset) not in (None, chosen.preset):
-            raise SettingError(f"{name} has an effect only with preset={only!r}.")
+        if not (spec := specs(Settings)[name]).applies_to(chosen.preset):
+            raise SettingError(f"{name} has an effect only with preset={spec.preset!r}.")
     return train_model(SplitRatings(ratings, Split(holdout, split_seed)), chosen, threads=threads)
 
 

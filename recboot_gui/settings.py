@@ -25,6 +25,9 @@ class Spec:
     advanced: bool = True
     optional: bool = False  # None is allowed.
 
+    def applies_to(self, preset: str) -> bool:
+        return self.preset in (None, preset)
+
     def checked(self, name: str, value: Any) -> Any:
         """Return the value as a plain Python one, or say what is wrong with it."""
         if value is None and self.optional:

@@ -57,7 +57,7 @@ def settings_from(args: argparse.Namespace) -> Settings:
     values = given(args, Settings)
     settings = Settings(**values)
     for name, spec in specs(Settings).items():
-        if name in values and spec.preset not in (None, settings.preset):
+        if name in values and not spec.applies_to(settings.preset):
             raise SettingError(f"{_flag(name)} has an effect only with --preset {spec.preset}.")
     return settings
 

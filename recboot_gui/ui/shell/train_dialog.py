@@ -102,7 +102,7 @@ class TrainDialog(DialogFrame):
         return "" if value is None and not _SPECS[name].optional else value
 
     def _is_read(self, spec: Spec) -> bool:
-        return spec.preset in (None, self._value("preset"))
+        return spec.applies_to(self._value("preset"))
 
     def _fill(self, settings: Settings, split: Split) -> None:
         for name, value in (asdict(settings) | asdict(split)).items():

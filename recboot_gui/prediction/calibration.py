@@ -1,8 +1,10 @@
 """How far to trust the answer model, measured on training users that a trial fit leaves out."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -43,20 +45,21 @@ def fit_calibrated(
     folds = _folds(training, settings.seed)
     sizes = [int(training.user_counts[fitted].sum()) for fitted, _ in folds]
     final_part, *parts = monitor.shared([training.n_ratings, *sizes])
-    models: list[AnswerModel] = []
 
-    def fit(fold: int | None) -> list[_Evidence]:
-        if fold is None:
-            models.append(fit_answer_model(training, settings, workers, final_part))
-            return []
+    def trial(fold: int) -> list[_Evidence]:
         fitted, left_out = folds[fold]
-        trial = fit_answer_model(training.of_users(fitted), settings, workers, parts[fold])
+        model = fit_answer_model(training.of_users(fitted), settings, workers, parts[fold])
         parts[fold].report("Tuning on validation users", 1)
-        return _interview(trial, hold_out(training, left_out, settings.seed), workers)
+        return _interview(model, hold_out(training, left_out, settings.seed), workers)
 
-    evidence = list(chain.from_iterable(workers.map(fit, [None, *range(len(folds))])))
+    fits: list[Callable[[], Any]] = [
+        partial(fit_answer_model, training, settings, workers, final_part),
+        *(partial(trial, fold) for fold in range(len(folds))),
+    ]
+    final, *trials = workers.map(lambda fit: fit(), fits)
+    evidence = list(chain.from_iterable(trials))
     return replace(
-        models[0],
+        cast(AnswerModel, final),
         rating_trust=_rating_trust([row for each in evidence for row in each.slope_sums]),
         ranking_trust=_ranking_trust([row for each in evidence for row in each.ndcgs]),
     )

@@ -80,8 +80,9 @@ class LatentSearch:
         routes = [tree.route(leaf) for leaf in np.flatnonzero(tree.first_child < 0).tolist()]
         explained = np.zeros((self.panel.n_users, len(self.emphasis)), np.float32)
         present = workers.map(self._present, routes)
-        for who, targets in zip(present, self.moments.expected_targets(routes), strict=True):
-            _add_scaled(explained, *who, targets)
+        expected = self.moments.expected_targets(routes)
+        for (users, presence), targets in zip(present, expected, strict=True):
+            explained[users] += np.outer(presence, targets)
         explained -= self.weights @ explained / self.weights.sum()
 
         share = (1 - self.settings.skip_share) * self.moments.users / self.panel.n_users
@@ -135,13 +136,6 @@ class LatentSearch:
 
 def _asked(group: Group) -> list[int]:
     return [item for item, _ in group.route]
-
-
-@kernel
-def _add_scaled(rows: Floats, which: Ints, scales: Floats, added: Floats) -> None:
-    for place in range(len(which)):
-        for column in range(len(added)):
-            rows[which[place], column] += scales[place] * added[column]
 
 
 @kernel

@@ -112,7 +112,8 @@ def estimate_gains(
                 while added[k] < len(users) and users[added[k]] < below:
                     if added[k] and added[k] % BATCH == 0:
                         _spill(words[k], sums[k], counts[k])
-                    batch = _those_below(users[added[k] :][: BATCH - added[k] % BATCH], below)
+                    batch = users[added[k] :][: BATCH - added[k] % BATCH]
+                    batch = batch[: np.searchsorted(batch, below)]
                     _add_head(head, batch, words[k])
                     _add_tail(tail_starts, tail_columns, tail_words, batch, words[k])
                     added[k] += len(batch)
@@ -125,16 +126,6 @@ def estimate_gains(
             else:
                 gains[first + place] = _drain_words(words[a], words[b], totals)
     return gains
-
-
-@kernel
-def _those_below(ascending: Ints, below: int) -> Ints:
-    count = len(ascending)
-    if ascending[-1] >= below:
-        count = 0
-        while ascending[count] < below:
-            count += 1
-    return ascending[:count]
 
 
 @kernel

@@ -1,11 +1,14 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import zipfile
 from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
+from recboot_gui.cli import main
+from recboot_gui.data import sample
 from recboot_gui.settings import Settings, Split
 from recboot_gui.storage.spreadsheet import write_csv
 
@@ -43,6 +46,27 @@ def test_python_examples_run(page, folder):
     names = {}
     for example in blocks(page, "python"):
         exec(compile(example, page.name, "exec"), names)
+
+
+BATCH_EXAMPLES = [
+    line
+    for page in PAGES
+    for block in blocks(page, "sh")
+    for line in re.findall(r"^recboot ((?:train|evaluate|export) [^#\n]*)", block, re.M)
+]
+
+
+@pytest.mark.parametrize("example", BATCH_EXAMPLES)
+def test_command_examples_run(example, folder, ratings, monkeypatch):
+    """Small ratings stand in for each file that an example names, and for the sample."""
+    monkeypatch.setattr(sample, "load_sample", lambda: ratings)
+    Path("books.csv").write_bytes(Path("ratings.csv").read_bytes())
+    with zipfile.ZipFile("ml-1m.zip", "w") as archive:
+        archive.write("ratings.csv")
+    assert main(["train", "ratings.csv", "-o", "films.recboot", "--trees", "2"]) == 0
+    arguments = example.split()
+    assert main(arguments) == 0
+    assert Path(arguments[arguments.index("-o") + 1]).stat().st_size
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,0 +1,80 @@
+"""The tab follows what happens elsewhere: visitors, training and other data."""
+
+from PySide6.QtCore import Qt
+from tree_user import in_view, shown
+
+from recboot_gui.data.ratings import Answer
+from recboot_gui.project import Project
+from recboot_gui.settings import Settings, Split
+from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.tree import ROOT
+from recboot_gui.ui.interview.kiosk_window import KioskWindow
+from recboot_gui.ui.tree.inspector import (
+    CANDIDATES,
+    NODE,
+)
+from recboot_gui.ui.tree.tour import open_page
+from recboot_gui.ui.workspace import Workspace
+
+
+def test_the_visitor_s_path_is_lit_when_the_tab_comes_forward(tab, driver, workspace):
+    canvas, tree = tab.browser.canvas, tab.selection.tree
+    tab.hide()
+    node = tree.find("LUU")
+    workspace.visitor_moved.emit(dict(tree.route(node)))
+    tab.show()
+    driver.wait_idle()
+    assert canvas.scene.lit == set(tree.lineage(node))
+    assert all(in_view(canvas, each) for each in tree.lineage(node))
+    workspace.visitor_moved.emit({int(tree.question[ROOT]): Answer.DISLIKE})
+    assert canvas.scene.lit == {ROOT, 2} and not canvas.scene.layout.shows(node)
+    workspace.visitor_moved.emit(None)
+    assert not canvas.scene.lit
+
+
+def test_the_tree_follows_a_visitor_at_the_kiosk(qtbot, tab, driver, workspace):
+    kiosk, tree = KioskWindow(workspace), tab.selection.tree
+    kiosk.present(tab.screen())
+    try:
+        driver.wait_until(kiosk.stage.welcome.start.isVisible, "the welcome screen")
+        driver.click(kiosk.stage.welcome.start)
+        for answer, path in ((Answer.UNKNOWN, "U"), (Answer.LIKE, "UL")):
+            driver.click(kiosk.stage.questions.single.buttons[answer])
+            assert tab.browser.canvas.scene.lit == set(tree.lineage(tree.find(path)))
+            assert in_view(tab.browser.canvas, tree.find(path))
+    finally:
+        kiosk.close()
+    assert not tab.browser.canvas.scene.lit
+
+
+def test_the_tree_appears_level_by_level(qtbot, jobs, ratings):
+    workspace = Workspace(jobs)
+    tab, depths = shown(qtbot, workspace), []
+    with qtbot.waitSignal(tab.open_requested):
+        qtbot.mouseClick(tab.empty.button, Qt.MouseButton.LeftButton)
+    assert not any(a.isEnabled() for actions in tab.menu_actions.values() for a in actions)
+    workspace.open_project(Project.of(ratings))
+    with qtbot.waitSignal(tab.train_requested):
+        qtbot.mouseClick(tab.empty.button, Qt.MouseButton.LeftButton)
+    canvas = tab.browser.canvas
+
+    def note(sapling):
+        if sapling and not canvas.grab().isNull() and canvas.isVisible():
+            depths.append(canvas.scene.layout.height)
+
+    workspace.growing.connect(note)
+    workspace.train(Settings(preset="paper", depth=3), Split())
+    qtbot.waitUntil(lambda: not jobs.busy(), timeout=60_000)
+    assert depths[:3] == [1, 2, 3]
+    assert canvas.scene.stats is workspace.model.stats[0] and canvas.camera.zoom >= 0.85
+
+
+def test_other_data_under_running_work_leaves_nothing_behind(tab, driver, workspace, ratings):
+    open_page(tab, driver, NODE, CANDIDATES)
+    tab.inspector.candidates.resample_button.click()
+    workspace.edit(Edit(Action.PRUNE))
+    workspace.open_project(Project.of(ratings))
+    assert not workspace.jobs.busy()
+    driver.wait_idle()
+    assert tab.empty.isVisible() and tab.inspector.candidates.contest is None
+    assert tab.browser.canvas.scene is None

@@ -161,7 +161,7 @@ def test_a_row_without_a_time_is_kept_as_the_oldest(write, rows_of):
         ("user,11,12,13,14\na,1,,3,4\nb,5,2,,\n", "grid of users by items, unpivot"),
         (HEADER + "a,1,5\n,2,3\n,3,1\n,4,2\n,5,4\nb,1,1\n", r"merged cell.*\(user\)"),
         (bytes(range(256)) * 9, "not a table"),
-        (gzip.compress(GOOD.encode())[:-20], "cut short"),
+        pytest.param(gzip.compress(GOOD.encode())[:-20], "cut short", id="cut gzip"),
         (b"PK\x03\x04 and no more", "damaged"),
         pytest.param("x" * 3_000_000, "over 1 MB long", id="one long line"),
     ],

@@ -7,7 +7,7 @@ from measuring import Row, seconds
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sample import load_sample
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.project import Project
+from recboot_gui.project.project import Project
 
 
 def run(ratings: Ratings) -> list[Row]:

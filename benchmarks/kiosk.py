@@ -18,9 +18,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from recboot_gui.data.ratings import Answer, Ratings
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings
+from recboot_gui.project.project import Project
 from recboot_gui.training.train import train_model
+from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.stage import Stage

@@ -10,9 +10,9 @@ from measuring import Row, in_new_process, median_seconds, peak_gigabytes, secon
 
 import recboot_gui as rb
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings
+from recboot_gui.project.project import Project
 from recboot_gui.training.train import train_model
+from recboot_gui.trees.settings import Settings
 
 NETFLIX = (480_000, 17_770, 100_000_000)
 MOVIELENS_32M = (200_000, 85_000, 32_000_000)

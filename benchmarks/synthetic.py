@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.chunks import user_chunks
 from recboot_gui.data.ratings import Ratings, Scale

@@ -10,10 +10,10 @@ from PySide6.QtCore import QEventLoop, QPointF, QTimer
 from PySide6.QtWidgets import QApplication
 
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings
+from recboot_gui.project.project import Project
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action
+from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import theme
 from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.tree.inspector import CANDIDATES, SUMMARY

@@ -19,7 +19,8 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, Qt, QTimer
 
 from recboot_gui.cli.windows import require_qt
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.settings import Settings, Split
+from recboot_gui.data.split import Split
+from recboot_gui.trees.settings import Settings
 from recboot_gui.ui.shell.app import start
 from recboot_gui.ui.shell.window import MainWindow
 

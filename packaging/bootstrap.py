@@ -152,7 +152,7 @@ def install_as_root(command):
 
 def load_qt_libraries():
     """Load the module by its path, because its package imports what is not installed yet."""
-    path = ROOT / "recboot_gui" / "qt_libraries.py"
+    path = ROOT / "recboot_gui" / "system" / "qt_libraries.py"
     spec = importlib.util.spec_from_file_location(path.stem, path)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)

@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
-from recboot_gui.paths import RESOURCES
-from recboot_gui.version import __version__
+from recboot_gui.core.version import __version__
+from recboot_gui.system.paths import RESOURCES
 
 HERE = Path(__file__).resolve().parent
 BUILD, DIST = HERE.parent / "build", HERE.parent / "dist"

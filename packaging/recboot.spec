@@ -9,7 +9,7 @@ sys.path.insert(0, SPECPATH)
 
 import trimming
 
-from recboot_gui.version import __version__
+from recboot_gui.core.version import __version__
 
 [icon] = sys.argv[1:]
 
@@ -17,7 +17,7 @@ analysis = Analysis(
     [str(Path(SPECPATH, "launch.py"))],
     # The packages' metadata holds their licences.
     datas=collect_data_files("recboot_gui") + copy_metadata("recboot", recursive=True),
-    hiddenimports=["recboot_gui.frozen"],
+    hiddenimports=["recboot_gui.system.frozen"],
     excludes=trimming.UNUSED_MODULES,
 )
 binaries = trimming.used(analysis.binaries)

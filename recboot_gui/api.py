@@ -5,15 +5,17 @@ from __future__ import annotations
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from recboot_gui.errors import SettingError
-from recboot_gui.paths import as_path
-from recboot_gui.settings import Settings, Split, specs
+from recboot_gui.core.errors import SettingError
+from recboot_gui.core.settings import specs
+from recboot_gui.data.split import Split
+from recboot_gui.system.paths import as_path
+from recboot_gui.trees.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from recboot_gui.data.ratings import Ratings
-    from recboot_gui.model import Model
+    from recboot_gui.interview.model import Model
 
 
 def read_ratings(source: str | PathLike[str] | pd.DataFrame, **options: Any) -> Ratings:

@@ -7,9 +7,9 @@ import pytest
 from factories import fan_ratings
 from hypothesis import HealthCheck, settings
 
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings
+from recboot_gui.project.project import Project
 from recboot_gui.training.train import train_model
+from recboot_gui.trees.settings import Settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

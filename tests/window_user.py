@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
-from recboot_gui.ui.driver import Driver
+from recboot_gui.selftest.driver import Driver
 from recboot_gui.ui.shell.window import MainWindow
 
 CONTROL = Qt.KeyboardModifier.ControlModifier

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from recboot_gui.cli import batch, windows
-from recboot_gui.errors import DataError
-from recboot_gui.progress import Cancelled
-from recboot_gui.version import __version__
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Cancelled
+from recboot_gui.core.version import __version__
 
 __all__ = ["main"]
 
@@ -60,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("There is not enough memory for this.")
     except Exception as error:
-        from recboot_gui.error_log import ErrorLog
+        from recboot_gui.system.error_log import ErrorLog
 
         return _fail(ErrorLog().record("Running a command", error))
 

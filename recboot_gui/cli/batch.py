@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from recboot_gui.cli import flags, paths
 from recboot_gui.cli.windows import require_qt
+from recboot_gui.core.errors import DataError, SettingError
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.reading import ReadOptions, import_ratings
-from recboot_gui.errors import DataError, SettingError
-from recboot_gui.progress import Monitor
-from recboot_gui.settings import Split
+from recboot_gui.data.split import Split
 
 if TYPE_CHECKING:
-    from recboot_gui.project import Project
+    from recboot_gui.project.project import Project
 
 _GRAPHS, _PICTURES = (".graphml", ".json"), (".svg", ".png")
 
@@ -135,7 +135,7 @@ def _project(args: argparse.Namespace, monitor: Monitor) -> Project:
 def _read(args: argparse.Namespace, monitor: Monitor) -> Project:
     from recboot_gui.cli import console
     from recboot_gui.data.sample import load_sample
-    from recboot_gui.project import Project
+    from recboot_gui.project.project import Project
     from recboot_gui.storage import files
 
     options = flags.given(args, ReadOptions)

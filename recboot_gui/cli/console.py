@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from recboot_gui.progress import Monitor
+from recboot_gui.core.progress import Monitor
 
 _STEPS = 1000
 _LOOK = "{percentage:3.0f}% {bar:24} {elapsed} {desc}"

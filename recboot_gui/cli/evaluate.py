@@ -5,14 +5,14 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from recboot_gui.errors import SettingError
+from recboot_gui.core.errors import SettingError
+from recboot_gui.core.progress import Monitor
+from recboot_gui.core.settings import Spec, specs
 from recboot_gui.evaluation.options import MOST_QUESTIONS, Options
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, USUAL, USUAL_QUESTIONS
-from recboot_gui.progress import Monitor
-from recboot_gui.settings import Spec, specs
 
 if TYPE_CHECKING:
-    from recboot_gui.project import Project
+    from recboot_gui.project.project import Project
 
 _QUESTIONS = Spec("", "", kind=int, high=MOST_QUESTIONS)
 

@@ -4,9 +4,11 @@ import argparse
 from dataclasses import fields
 from typing import Any
 
+from recboot_gui.core.errors import SettingError
+from recboot_gui.core.settings import Spec, specs
 from recboot_gui.data.reading import ReadOptions
-from recboot_gui.errors import SettingError
-from recboot_gui.settings import Settings, Spec, Split, specs
+from recboot_gui.data.split import Split
+from recboot_gui.trees.settings import Settings
 
 
 def column(word: str) -> str | int:

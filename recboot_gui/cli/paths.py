@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
 
 
 def check_writable(output: Path) -> None:

@@ -4,9 +4,9 @@ import argparse
 import re
 from pathlib import Path
 
-from recboot_gui import qt_libraries
 from recboot_gui.cli import paths
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
+from recboot_gui.system import qt_libraries
 
 
 def require_qt(*, offscreen: bool = False) -> None:
@@ -56,7 +56,7 @@ def self_test(args: argparse.Namespace) -> int:
         except OSError as error:
             raise DataError(f"Could not make {args.screenshots}: {error.strerror}.") from error
         paths.check_writable(args.screenshots / "data.png")
-    from recboot_gui.ui.shell.self_test import run_self_test
+    from recboot_gui.selftest.run import run_self_test
 
     run_self_test(args.screenshots, args.size, dark=args.theme == "dark")
     print("The self-test passed.")

@@ -9,8 +9,8 @@ from numbers import Real
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Ints
-from recboot_gui.errors import DataError
+from recboot_gui.core.arrays import Bools, Ints
+from recboot_gui.core.errors import DataError
 
 NO_YEAR = 0
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from recboot_gui.arrays import Ints
-from recboot_gui.progress import Monitor
+from recboot_gui.core.arrays import Ints
+from recboot_gui.core.progress import Monitor
 
 CHUNK = 1 << 20
 

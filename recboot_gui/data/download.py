@@ -12,8 +12,8 @@ from threading import Thread
 
 import platformdirs
 
-from recboot_gui.errors import DataError
-from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT, Monitor
 
 BASE_URL = "https://files.grouplens.org/datasets/movielens/"
 TERMS = (

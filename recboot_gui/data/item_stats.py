@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.chunks import row_chunks, user_chunks
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.progress import SILENT, Monitor
 
 MAX_BINS = 10
 
@@ -62,6 +62,17 @@ def item_stats(ratings: Ratings, monitor: Monitor = SILENT) -> ItemStats:
         histogram=table,
         bin_values=bin_values,
     )
+
+
+def item_means(training: Ratings, damping: float) -> tuple[float, Floats]:
+    """Return the global mean, and the item means pulled toward it by `damping` ratings."""
+    counts, sums = np.zeros((2, training.n_items))
+    for rows in row_chunks(training.n_ratings, SILENT):
+        items = training.items[rows].astype(np.intp)
+        counts += np.bincount(items, minlength=training.n_items)
+        sums += np.bincount(items, training.values[rows], training.n_items)
+    mean = float(sums.sum() / training.n_ratings)
+    return mean, mean + (sums - counts * mean) / np.maximum(counts + damping, 1)
 
 
 def value_counts(values: Floats, most: int, monitor: Monitor) -> tuple[Floats, Ints] | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.catalogue import Catalogue, as_id
 
 

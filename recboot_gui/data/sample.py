@@ -6,7 +6,7 @@ import numpy as np
 
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings, Scale
-from recboot_gui.paths import RESOURCES
+from recboot_gui.system.paths import RESOURCES
 
 SAMPLE_FILE = RESOURCES / "sample.npz"
 SAMPLE_NOTICE = RESOURCES / "sample-NOTICE.txt"

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.parallel import Workers, kernel, spans
+from recboot_gui.system.parallel import Workers, kernel, spans
 
 _CHUNK_ENTRIES = 200_000
 

@@ -6,12 +6,26 @@ from functools import cached_property
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.settings import MAX_SEED, Checked, setting
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.errors import DataError
-from recboot_gui.settings import Split
 
 SCORED_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Split(Checked):
+    """Which users are kept out of training. Models with the same split can be compared."""
+
+    holdout: float = setting(
+        0.25,
+        "Users held out",
+        "Share of users kept out of training, to test on.",
+        high=0.9,
+        advanced=False,
+    )
+    split_seed: int = setting(0, "Split seed", "Decides which users are held out.", high=MAX_SEED)
 
 
 class Role(IntEnum):

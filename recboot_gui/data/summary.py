@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.chunks import row_chunks
 from recboot_gui.data.item_stats import ItemStats, item_stats, value_counts
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.progress import SILENT, Monitor
 
 _MOST_BARS = 21
 _TAIL_POINTS = 400

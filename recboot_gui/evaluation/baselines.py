@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import entr
 
-from recboot_gui.arrays import Floats, Ints
-from recboot_gui.data.item_stats import ItemStats
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.data.item_stats import ItemStats, item_means
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.prediction.answer_model import AnswerModel
-from recboot_gui.prediction.node_means import item_means
-from recboot_gui.settings import Settings
-from recboot_gui.trees.follow_up import FollowUp
+from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.latent.follow_up import FollowUp
+from recboot_gui.trees.settings import Settings
 
 _UNRATED_WEIGHT = 0.5
 _TIE_DIGITS = 12  # Scores that differ only by rounding are tied.

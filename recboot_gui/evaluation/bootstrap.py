@@ -9,15 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import HeldOut
 from recboot_gui.evaluation import metrics
 from recboot_gui.evaluation.metrics import SCORED, ranking_quality
 from recboot_gui.evaluation.options import FEWEST_USERS
 from recboot_gui.evaluation.scoring import UserScores
-from recboot_gui.prediction.ranking import NO_ITEM
-from recboot_gui.progress import Monitor
+from recboot_gui.interview.ranking import NO_ITEM
 
 RESAMPLES = 1000
 

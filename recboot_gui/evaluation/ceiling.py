@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.parallel import Workers
-from recboot_gui.prediction.answer_model import AnswerModel
-from recboot_gui.settings import Settings
+from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.system.parallel import Workers
+from recboot_gui.trees.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

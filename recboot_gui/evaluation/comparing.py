@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.split import HeldOut
 from recboot_gui.evaluation.bootstrap import Resamples, Tally
 from recboot_gui.evaluation.curves import Curve
@@ -27,11 +28,10 @@ from recboot_gui.evaluation.plan import (
 )
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.strategies import USUAL, Strategy
-from recboot_gui.parallel import start_workers
-from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.system.parallel import start_workers
 
 if TYPE_CHECKING:
-    from recboot_gui.project import Project
+    from recboot_gui.project.project import Project
 
 _STEPS = range(MOST_QUESTIONS + 1)
 _FITTING_SHARE = 0.2  # Of a split's progress.

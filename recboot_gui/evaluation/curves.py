@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Floats
+from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.evaluation.bootstrap import RESAMPLES, Tally
 from recboot_gui.evaluation.metrics import SCORED, TRAINING_TIME, Metric
 from recboot_gui.evaluation.strategies import Kind

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.split import HeldOut
 from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.scoring import UserScores

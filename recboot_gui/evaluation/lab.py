@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.item_stats import ItemStats, item_stats
 from recboot_gui.data.split import HeldOut, SplitRatings
 from recboot_gui.evaluation.baselines import PlainForecast, greedy_list, scored_list
@@ -14,15 +15,14 @@ from recboot_gui.evaluation.ceiling import informed_forecasts
 from recboot_gui.evaluation.scoring import Predictions, UserScores
 from recboot_gui.evaluation.sittings import Sitting, adaptive_sittings, fixed_sittings
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind, Strategy
-from recboot_gui.model import Model
-from recboot_gui.parallel import Workers
-from recboot_gui.prediction.answer_model import AnswerModel
-from recboot_gui.prediction.blend import Blend
-from recboot_gui.prediction.calibration import fit_calibrated
-from recboot_gui.prediction.predictor import Predictor
-from recboot_gui.progress import Monitor
-from recboot_gui.settings import Settings
+from recboot_gui.interview.model import Model
+from recboot_gui.interview.predictor import Predictor
+from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.latent.calibration import fit_calibrated
+from recboot_gui.methods.paper.blend import Blend
+from recboot_gui.system.parallel import Workers
 from recboot_gui.training.train import train_model
+from recboot_gui.trees.settings import Settings
 
 _TRAINING_SHARE = 0.3  # Of a tree strategy's progress.
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from recboot_gui.settings import Checked, setting
+from recboot_gui.core.settings import Checked, setting
 
 MOST_QUESTIONS = 30
 FEWEST_USERS = 10  # Fewer give intervals that mean nothing.

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from recboot_gui.core.errors import DataError, SettingError
+from recboot_gui.core.settings import MAX_SEED
 from recboot_gui.data.split import HeldOut, Role, SplitRatings, hold_out
-from recboot_gui.errors import DataError, SettingError
 from recboot_gui.evaluation.options import FEWEST_USERS, Options
 from recboot_gui.evaluation.strategies import CURRENT, STRATEGIES, Strategy, model_strategy_name
-from recboot_gui.settings import MAX_SEED
 
 if TYPE_CHECKING:
-    from recboot_gui.model import Model
-    from recboot_gui.project import Project
+    from recboot_gui.interview.model import Model
+    from recboot_gui.project.project import Project
 
 NO_TIMES = "These ratings have no usable timestamps, so only a random quarter can be scored."
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from recboot_gui.arrays import Floats
-from recboot_gui.errors import DataError
+from recboot_gui.core.arrays import Floats
+from recboot_gui.core.errors import DataError
 from recboot_gui.evaluation.bootstrap import RESAMPLES
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.groups import SUMS_SHAPE
@@ -20,7 +20,7 @@ from recboot_gui.evaluation.plan import data_key
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 
 if TYPE_CHECKING:
-    from recboot_gui.project import Project
+    from recboot_gui.project.project import Project
 
 Value = TypeVar("Value")
 Arrays = dict[str, NDArray[Any]]

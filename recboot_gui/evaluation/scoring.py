@@ -5,11 +5,11 @@ from typing import Protocol
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import HeldOut
 from recboot_gui.evaluation.sittings import Sitting
-from recboot_gui.prediction.ranking import top_items
-from recboot_gui.progress import Monitor
+from recboot_gui.interview.ranking import top_items
 
 
 class Predictions(Protocol):

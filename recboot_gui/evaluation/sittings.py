@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Ints
+from recboot_gui.core.arrays import Ints
 from recboot_gui.data.ratings import Answer, Ratings
-from recboot_gui.interview import Conversation
-from recboot_gui.model import Model
+from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.model import Model
 from recboot_gui.trees.routing import answers_to
 from recboot_gui.trees.tree import Route
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Floats
+from recboot_gui.core.arrays import Floats
 from recboot_gui.evaluation.curves import Curve, Estimate
 from recboot_gui.evaluation.metrics import RMSE, TRAINING_TIME, Metric
 from recboot_gui.evaluation.options import MOST_QUESTIONS

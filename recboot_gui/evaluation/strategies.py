@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from recboot_gui.settings import Settings
+from recboot_gui.trees.settings import Settings
 
 
 class Kind(StrEnum):

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from recboot_gui.data.split import SplitRatings
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Monitor
+from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.bootstrap import Resamples
 from recboot_gui.evaluation.comparing import Record
 from recboot_gui.evaluation.curves import Curve
@@ -15,9 +16,7 @@ from recboot_gui.evaluation.options import FEWEST_USERS, MOST_QUESTIONS
 from recboot_gui.evaluation.plan import scored_users
 from recboot_gui.evaluation.results import Comparison, Sweep
 from recboot_gui.evaluation.strategies import STRATEGIES, USUAL_QUESTIONS, Strategy
-from recboot_gui.parallel import start_workers
-from recboot_gui.progress import Monitor
-from recboot_gui.settings import Split
+from recboot_gui.system.parallel import start_workers
 
 TREE_COUNTS = (1, 2, 3, 5)
 MOST_TREES = 10  # It costs more than all of those together, so it waits to be asked for.

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.item_stats import ItemStats, item_stats
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.inspection.trials import heldout_gains
-from recboot_gui.parallel import Workers, start_workers
-from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.trees.edits import unbanned
 from recboot_gui.trees.growing import best_of
 from recboot_gui.trees.search import Group

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.inspection.layout import nearest
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.model import Model
-from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Edit
 
 

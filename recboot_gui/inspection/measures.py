@@ -5,8 +5,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Floats
-from recboot_gui.prediction.node_stats import NodeStats
+from recboot_gui.core.arrays import Bools, Floats
+from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.trees.tree import ROOT, Tree
 
 FEWEST_USERS = 5

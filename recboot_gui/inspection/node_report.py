@@ -5,13 +5,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.chunks import user_chunks
 from recboot_gui.data.item_stats import item_stats
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.progress import SILENT, Monitor
 from recboot_gui.trees.tree import ROOT
 
 _HISTOGRAMS: WeakKeyDictionary[Ratings, tuple[Floats, Ints]] = WeakKeyDictionary()

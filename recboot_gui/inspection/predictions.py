@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.probe import Probe, node_predictions
-from recboot_gui.model import Model
-from recboot_gui.prediction.blend import Blend
+from recboot_gui.interview.model import Model
+from recboot_gui.methods.paper.blend import Blend
 from recboot_gui.trees.tree import ROOT
 
 LIST_LENGTH = 25

@@ -6,13 +6,13 @@ from threading import Lock
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.inspection.differences import Difference, difference
-from recboot_gui.model import Model
-from recboot_gui.parallel import Workers
-from recboot_gui.prediction.node_stats import squared_errors
-from recboot_gui.progress import Monitor
+from recboot_gui.interview.model import Model
+from recboot_gui.interview.node_stats import squared_errors
+from recboot_gui.system.parallel import Workers
 from recboot_gui.training.searches import search_of
 from recboot_gui.trees.routing import Membership, membership
 from recboot_gui.trees.search import SplitSearch

@@ -6,12 +6,12 @@ from enum import StrEnum
 
 import numpy as np
 
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.inspection.layout import children_of
 from recboot_gui.inspection.measures import FEWEST_USERS, enough_heldout
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.progress import SILENT, Monitor
 from recboot_gui.trees.tree import ROOT, Tree
 
 LONG_RUN = 4

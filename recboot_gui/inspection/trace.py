@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.progress import SILENT, Monitor
 from recboot_gui.trees.tree import ROOT
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.parallel import Workers, spans
-from recboot_gui.prediction.blend import Blend
+from recboot_gui.methods.paper.blend import Blend
+from recboot_gui.system.parallel import Workers, spans
 from recboot_gui.trees.routing import divide
 
 _CHUNK_RATINGS = 5_000_000

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from pathlib import Path
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
 from recboot_gui.kiosk.visit import Visit
 
 HEADER = ("visit", "date", "order", "item", "title", "answer", "asked", "finished")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 

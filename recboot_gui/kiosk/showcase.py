@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Floats
-from recboot_gui.interview import Conversation
-from recboot_gui.model import Model
+from recboot_gui.core.arrays import Floats
+from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.model import Model
 
 _WORD = re.compile(r"\w+")
 _ARTICLES = ("the", "a", "an")

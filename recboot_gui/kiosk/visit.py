@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.interview import Conversation, Pick
-from recboot_gui.kiosk_settings import KioskSettings
-from recboot_gui.model import Model
+from recboot_gui.interview.conversation import Conversation, Pick
+from recboot_gui.interview.model import Model
+from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.trees.tree import Route
 
 LIST_LENGTH = 10

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from recboot_gui.data.catalogue import NO_YEAR, Catalogue
 from recboot_gui.data.ratings import Answer
-from recboot_gui.interview import Pick
-from recboot_gui.kiosk_settings import KioskSettings
+from recboot_gui.interview.conversation import Pick
+from recboot_gui.kiosk.settings import KioskSettings
 
 _GENRES_NAMED = 3
 _BRACKETS = re.compile(r"( \([^()]*\))+")

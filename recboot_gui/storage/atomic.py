@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
 
 _SYNC_BYTES = 32 * 2**20
 

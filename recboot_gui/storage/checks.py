@@ -2,18 +2,14 @@
 
 import numpy as np
 
-from recboot_gui import limits
-from recboot_gui.arrays import Ints
-from recboot_gui.data.ratings import Ratings, Scale
-from recboot_gui.prediction.answer_model import AnswerModel
-from recboot_gui.prediction.node_means import Shifts
-from recboot_gui.progress import Monitor
-from recboot_gui.storage.container import Archive, require, within
-from recboot_gui.storage.fields import Sizes
-from recboot_gui.trees.moments import Moments
+from recboot_gui.core import limits
+from recboot_gui.core.stored import Archive, Sizes, require, within
+from recboot_gui.data.stored import check_rows
+from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.latent.moments import Moments
+from recboot_gui.methods.paper.node_means import Shifts
 from recboot_gui.trees.tree import NO_QUESTION, ROOT, Stop, Tree
 
-_ROWS_AT_ONCE = 2**21
 _ITEMS_AT_ONCE = 4096
 _MOST_DIMENSIONS = 1024  # Every follow-up question solves a system of this size.
 # As shares of an item's variance:
@@ -22,35 +18,8 @@ _FLOAT32_STEP = 1e-6
 _MOST_ROUNDING = 1e-3  # Of float32 sums over many users.
 
 
-def check_scale(scale: Scale, name: str, archive: Archive, sizes: Sizes) -> None:
-    in_order = scale.low < scale.high and scale.low <= scale.like_from <= scale.high
-    require(in_order, f"{name} is out of order")
-
-
-def check_ratings(ratings: Ratings, name: str, archive: Archive, sizes: Sizes) -> None:
-    _check_rows(ratings.starts, ratings.items, name, archive.monitor)
-    require(ratings.n_users and ratings.user_counts.all(), f"{name} has a user without a rating")
-    low, high = np.float32(ratings.scale.low), np.float32(ratings.scale.high)
-    for first in range(0, ratings.n_ratings, _ROWS_AT_ONCE):
-        archive.monitor.check()
-        values = ratings.values[first : first + _ROWS_AT_ONCE]
-        require(low <= values.min() and values.max() <= high, f"{name} has a value off its scale")
-
-
 def check_shifts(shifts: Shifts, name: str, archive: Archive, sizes: Sizes) -> None:
-    _check_rows(shifts.starts, shifts.items, name, archive.monitor)
-
-
-def _check_rows(starts: Ints, items: Ints, name: str, monitor: Monitor) -> None:
-    """The offsets cover the entries, and within a row the items rise."""
-    covers = starts[0] == 0 and starts[-1] == len(items) and (starts[:-1] <= starts[1:]).all()
-    require(covers, f"{name}/starts is out of order")
-    for first in range(1, len(items), _ROWS_AT_ONCE):
-        monitor.check()
-        stop = min(first + _ROWS_AT_ONCE, len(items))
-        rises = items[first - 1 : stop - 1] < items[first:stop]
-        rises[starts[slice(*np.searchsorted(starts, (first, stop)))] - first] = True
-        require(rises.all(), f"{name}/items is out of order or repeats an item")
+    check_rows(shifts.starts, shifts.items, name, archive.monitor)
 
 
 def check_tree(tree: Tree, name: str, archive: Archive, sizes: Sizes) -> None:

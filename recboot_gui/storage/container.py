@@ -10,7 +10,7 @@ import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -18,12 +18,11 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recboot_gui import limits
-from recboot_gui.errors import DataError
-from recboot_gui.progress import Monitor
+from recboot_gui.core import limits
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Monitor
+from recboot_gui.core.stored import Damaged, Member, PastLimit, require, within
 from recboot_gui.storage.atomic import atomic_write
-
-Member = NDArray[Any] | Sequence[Any]
 
 MANIFEST = "recboot.json"
 
@@ -40,24 +39,6 @@ _NPY_HEADER = re.compile(
 )
 # What zipfile, zlib and json raise on bytes that make no sense.
 _NONSENSE = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
-
-
-class Damaged(DataError):
-    """Says what is wrong inside a file; `open_archive` adds which file."""
-
-
-class PastLimit(DataError):
-    """Names a limit, such as "200 trees"."""
-
-
-def require(condition: object, problem: str) -> None:
-    if not condition:
-        raise Damaged(problem)
-
-
-def within(amount: int, most: int, unit: str) -> None:
-    if amount > most:
-        raise PastLimit(f"{most:,} {unit}")
 
 
 def starts_like_archive(head: bytes) -> bool:

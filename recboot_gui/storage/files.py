@@ -10,19 +10,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.core.stored import Damaged, Members, require, typed
+from recboot_gui.core.version import __version__
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.split import SplitRatings
-from recboot_gui.errors import DataError
+from recboot_gui.data.stored import CATALOGUE, RATINGS
 from recboot_gui.evaluation.results import Comparison
-from recboot_gui.kiosk_settings import KioskSettings
-from recboot_gui.model import Model
-from recboot_gui.progress import SILENT, Monitor
-from recboot_gui.project import Project
+from recboot_gui.interview.model import Model
+from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.project.project import Project
 from recboot_gui.storage import container, schema
-from recboot_gui.storage.container import Archive, Damaged, require
-from recboot_gui.storage.fields import Members, typed
+from recboot_gui.storage.container import Archive
 from recboot_gui.storage.models import read_model, read_settings, write_model
-from recboot_gui.version import __version__
 
 SUFFIX = ".recboot"
 VERSION = 1
@@ -60,7 +61,7 @@ def save_project(project: Project, path: AnyPath, monitor: Monitor = SILENT) -> 
     catalogue = project.ratings.catalogue
     manifest = _write_models("project", catalogue, project.models, project.kiosk, members) | {
         "current": project.current,
-        "ratings": schema.RATINGS.write(project.ratings, "ratings", members),
+        "ratings": RATINGS.write(project.ratings, "ratings", members),
         "split": schema.SPLIT.write(project.data.split, "split", members),
         "report": project.report,
         "comparison": project.comparison and _write_comparison(project.comparison, members),
@@ -121,7 +122,7 @@ def _write_models(
         "written_by": __version__,
         "kind": kind,
         "kiosk": schema.KIOSK.write(kiosk, "kiosk", members),
-        "catalogue": schema.CATALOGUE.write(catalogue, "catalogue", members),
+        "catalogue": CATALOGUE.write(catalogue, "catalogue", members),
         "models": [write_model(model, f"models/{k}", members) for k, model in enumerate(models)],
     }
 
@@ -153,7 +154,7 @@ def _opened(path: AnyPath, monitor: Monitor) -> Iterator[tuple[Manifest, Archive
 
 
 def _read_shared(manifest: Manifest, archive: Archive) -> tuple[Catalogue, KioskSettings]:
-    catalogue = schema.CATALOGUE.read(manifest.get("catalogue"), "catalogue", archive, {})
+    catalogue = CATALOGUE.read(manifest.get("catalogue"), "catalogue", archive, {})
     require(len(catalogue), "the catalogue is empty")
     return catalogue, schema.KIOSK.read(manifest.get("kiosk", {}), "kiosk", archive, {})
 
@@ -169,9 +170,7 @@ def _read_project(manifest: Manifest, archive: Archive) -> Project:
     catalogue, kiosk = _read_shared(manifest, archive)
     sizes = {"items": len(catalogue)}
     split = schema.SPLIT.read(manifest.get("split"), "split", archive, sizes)
-    ratings = schema.RATINGS.read(
-        manifest.get("ratings"), "ratings", archive, sizes, catalogue=catalogue
-    )
+    ratings = RATINGS.read(manifest.get("ratings"), "ratings", archive, sizes, catalogue=catalogue)
     models = tuple(
         read_model(stored, f"models/{index}", archive, catalogue)
         for index, stored in enumerate(manifest["models"])

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from recboot_gui import limits
+from recboot_gui.core import limits
+from recboot_gui.core.stored import Members, require, typed, within
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
-from recboot_gui.model import Model
-from recboot_gui.prediction.answer_model import AnswerModel
-from recboot_gui.prediction.blend import Blend
-from recboot_gui.settings import Settings
+from recboot_gui.interview.model import Model
+from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.paper.blend import Blend
 from recboot_gui.storage import schema
-from recboot_gui.storage.container import Archive, require, within
-from recboot_gui.storage.fields import Members, typed
+from recboot_gui.storage.container import Archive
 from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import NO_QUESTION
 
 

@@ -1,20 +1,18 @@
 """What is stored of each object, a line per field. docs/project-format.md describes the same."""
 
-import numpy as np
-
-from recboot_gui import limits
-from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Ratings, Scale
-from recboot_gui.kiosk_settings import KioskSettings
-from recboot_gui.prediction.answer_model import AnswerModel
-from recboot_gui.prediction.blend import Blend
-from recboot_gui.prediction.factors import Factors
-from recboot_gui.prediction.node_means import Shifts
-from recboot_gui.prediction.node_stats import NodeStats
-from recboot_gui.settings import Settings, Split
+from recboot_gui.core import limits
+from recboot_gui.core.stored import Array, Number, Options, Record
+from recboot_gui.data.split import Split
+from recboot_gui.data.stored import SCALE
+from recboot_gui.interview.node_stats import NodeStats
+from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.latent.factors import Factors
+from recboot_gui.methods.latent.moments import Moments
+from recboot_gui.methods.paper.blend import Blend
+from recboot_gui.methods.paper.node_means import Shifts
 from recboot_gui.storage import checks
-from recboot_gui.storage.fields import Array, Number, Options, Record, Text, Texts
-from recboot_gui.trees.moments import Moments
+from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import NO_QUESTION, Stop, Tree
 
 _MOST_SHARE = 1.01  # Shares are summed in float32, so 1 can come out a little above it.
@@ -23,28 +21,6 @@ SETTINGS = Options(Settings)
 SPLIT = Options(Split)
 KIOSK = Options(KioskSettings)
 SECONDS = Number(low=0)
-
-SCALE = Record(Scale, checks.check_scale, low=Number(), high=Number(), like_from=Number())
-
-CATALOGUE = Record(
-    Catalogue,
-    years=Array("int16", "items"),
-    ids=Texts("items", unique=True),
-    titles=Texts("items"),
-    genres=Texts("items", nested=True),
-)
-
-RATINGS = Record(
-    Ratings,
-    checks.check_ratings,
-    name=Text(),
-    scale=SCALE,
-    items=Array("int32", "ratings", low=0, indexes="items"),
-    values=Array("float32", "ratings"),
-    times=Array("int64", "ratings", low=-np.inf, high=np.inf, optional=True),
-    starts=Array("int64", "users+1", low=0),
-    user_ids=Texts("users", unique=True),
-)
 
 TREE = Record(
     Tree,

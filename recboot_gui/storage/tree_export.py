@@ -9,8 +9,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recboot_gui.errors import DataError
-from recboot_gui.model import Model
+from recboot_gui.core.errors import DataError
+from recboot_gui.interview.model import Model
 from recboot_gui.trees.tree import ROOT, Stop
 
 if TYPE_CHECKING:

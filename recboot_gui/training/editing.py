@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.limits import MAX_DEPTH
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.split import SplitRatings
-from recboot_gui.errors import DataError
-from recboot_gui.limits import MAX_DEPTH
-from recboot_gui.model import Model
-from recboot_gui.parallel import start_workers
-from recboot_gui.prediction.blend import Blend
-from recboot_gui.prediction.node_means import Shifts
-from recboot_gui.prediction.node_stats import measure
-from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.interview.model import Model
+from recboot_gui.interview.node_stats import measure
+from recboot_gui.methods.paper.blend import Blend
+from recboot_gui.methods.paper.node_means import Shifts
+from recboot_gui.system.parallel import start_workers
 from recboot_gui.training.searches import first_search
 from recboot_gui.trees.edits import Action, Edit, unbanned, with_edit
 from recboot_gui.trees.growing import Grower

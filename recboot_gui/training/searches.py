@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from recboot_gui.core.errors import SettingError
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.errors import SettingError
-from recboot_gui.model import Model
-from recboot_gui.parallel import Workers
-from recboot_gui.prediction.answer_model import AnswerModel
-from recboot_gui.prediction.targets import user_weights
-from recboot_gui.settings import Settings
-from recboot_gui.trees.latent_search import LatentSearch
-from recboot_gui.trees.paper_search import PaperSearch
+from recboot_gui.interview.model import Model
+from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.latent.search import LatentSearch
+from recboot_gui.methods.latent.targets import user_weights
+from recboot_gui.methods.paper.search import PaperSearch
+from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.search import SplitSearch
+from recboot_gui.trees.settings import Settings
 
 # The latent search's sums settle long before this many ratings; past it, users are sampled.
 _PANEL_RATINGS = 4_000_000

@@ -4,22 +4,23 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import SplitRatings
-from recboot_gui.errors import DataError
-from recboot_gui.model import Model
-from recboot_gui.parallel import Workers, start_workers
-from recboot_gui.prediction.answer_model import AnswerModel
-from recboot_gui.prediction.blend import Blend
-from recboot_gui.prediction.calibration import fit_calibrated
-from recboot_gui.prediction.node_means import Shifts, item_means
-from recboot_gui.prediction.node_stats import measure
-from recboot_gui.progress import SILENT, Monitor
-from recboot_gui.settings import Settings
+from recboot_gui.interview.model import Model
+from recboot_gui.interview.node_stats import measure
+from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.latent.calibration import fit_calibrated
+from recboot_gui.methods.paper.blend import Blend
+from recboot_gui.methods.paper.node_means import Shifts
+from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.training.searches import check_years, first_search
 from recboot_gui.trees.edits import Edit
 from recboot_gui.trees.growing import Grower
+from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Tree
 
 

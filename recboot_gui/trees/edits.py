@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from recboot_gui.arrays import Bools
+from recboot_gui.core.arrays import Bools
 from recboot_gui.trees.tree import NO_QUESTION, Route, path_of
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recboot_gui.arrays import Bools
+from recboot_gui.core.arrays import Bools
 from recboot_gui.data.ratings import Answer, Ratings
-from recboot_gui.parallel import Workers
-from recboot_gui.settings import Settings
+from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.edits import Edit, Plan, unbanned
 from recboot_gui.trees.routing import divide
 from recboot_gui.trees.search import Group, Scores, SplitSearch
+from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import NO_QUESTION, Stop, Tree, path_of
 
 TIE = 1e-9

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer, Ratings
-from recboot_gui.parallel import kernel
+from recboot_gui.system.parallel import kernel
 from recboot_gui.trees.tree import Tree
 
 _LIKE, _DISLIKE, _UNKNOWN = map(int, Answer)

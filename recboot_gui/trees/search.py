@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from recboot_gui.arrays import Bools, Floats, Ints
-from recboot_gui.parallel import Workers
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.tree import Route, Tree
 
 

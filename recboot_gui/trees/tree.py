@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
 
 NO_QUESTION = -1

@@ -12,7 +12,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from recboot_gui.paths import RESOURCES
+from recboot_gui.system.paths import RESOURCES
 from recboot_gui.ui import theme
 
 

@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from recboot_gui.progress import Cancelled, Monitor
+from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.ui.garbage import collect_on_gui_thread
 
 Result = TypeVar("Result")

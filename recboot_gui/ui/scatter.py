@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Signal
 
-from recboot_gui.arrays import Ints
+from recboot_gui.core.arrays import Ints
 from recboot_gui.ui.charts import Chart, pg
 from recboot_gui.ui.colours import Colours, translucent
 

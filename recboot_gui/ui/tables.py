@@ -15,7 +15,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt,
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from recboot_gui.arrays import Ints
+from recboot_gui.core.arrays import Ints
 from recboot_gui.storage.spreadsheet import table_text
 from recboot_gui.ui import theme
 from recboot_gui.ui.steps import Steps

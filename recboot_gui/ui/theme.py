@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from recboot_gui.paths import RESOURCES
+from recboot_gui.system.paths import RESOURCES
 from recboot_gui.ui.colours import DARK, LIGHT, Colours, mix
 from recboot_gui.ui.preferences import preferences
 

@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from recboot_gui.data.split import SplitRatings
-from recboot_gui.kiosk_settings import KioskSettings
-from recboot_gui.progress import Monitor
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings, Split
+from recboot_gui.core.progress import Monitor
+from recboot_gui.data.split import Split, SplitRatings
+from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.project.project import Project
 from recboot_gui.trees.edits import Edit, lasting
+from recboot_gui.trees.settings import Settings
 from recboot_gui.ui.jobs import Jobs
 
 if TYPE_CHECKING:
     from recboot_gui.evaluation.results import Comparison
-    from recboot_gui.model import Model
+    from recboot_gui.interview.model import Model
 
 MODEL_JOB = "model"  # The key of whichever job is about to replace the current model.
 _UNDO_STEPS = 100

@@ -13,9 +13,9 @@ from rating_files import write_ratings
 
 import recboot_gui as rb
 from recboot_gui.cli import main
-from recboot_gui.error_log import ErrorLog
-from recboot_gui.settings import Split
+from recboot_gui.data.split import Split
 from recboot_gui.storage import files
+from recboot_gui.system.error_log import ErrorLog
 from recboot_gui.training import train as training
 from recboot_gui.trees.edits import Action, Edit
 

@@ -8,10 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.data.download import DATASETS, cached_path, download
 from recboot_gui.data.reading import read_ratings
-from recboot_gui.errors import DataError
-from recboot_gui.progress import Cancelled, Monitor
 
 DATASET = DATASETS[0]
 ZIP, MD5 = f"/{DATASET.name}.zip", f"/{DATASET.name}.zip.md5"

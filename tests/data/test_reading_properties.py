@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading import ReadOptions, import_ratings, preview
 from recboot_gui.data.reading.splitting import split
-from recboot_gui.errors import DataError
 
 CELL = st.text('aé,;"\n :', max_size=5)
 ROW = st.tuples(

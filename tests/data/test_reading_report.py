@@ -11,7 +11,9 @@ from dataclasses import fields
 import pandas as pd
 import pytest
 
-from recboot_gui import limits
+from recboot_gui.core import limits
+from recboot_gui.core.errors import DataError, SettingError
+from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading import (
     ReadOptions,
@@ -21,8 +23,6 @@ from recboot_gui.data.reading import (
     preview,
     read_ratings,
 )
-from recboot_gui.errors import DataError, SettingError
-from recboot_gui.progress import Cancelled, Monitor
 
 HEADER = "user,item,rating\n"
 GOOD = "".join(f"{user},{item},{item}\n" for user in "abcdef" for item in range(1, 6))

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from factories import from_dense
 
+from recboot_gui.core.progress import SILENT
 from recboot_gui.data.item_stats import item_stats
 from recboot_gui.evaluation.baselines import greedy_list, scored_list
-from recboot_gui.parallel import Workers
-from recboot_gui.prediction.answer_fitting import fit_answer_model
-from recboot_gui.progress import SILENT
-from recboot_gui.settings import Settings
+from recboot_gui.methods.latent.answer_fitting import fit_answer_model
+from recboot_gui.system.parallel import Workers
+from recboot_gui.trees.settings import Settings
 
 A, B, C, D, E, F = range(6)
 _ = np.nan

@@ -10,21 +10,21 @@ import pytest
 from factories import fan_ratings, from_dense, to_dense
 
 from recboot_gui.cli import main
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT, Cancelled, Monitor
+from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Scale
-from recboot_gui.data.split import SplitRatings
-from recboot_gui.errors import DataError
+from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.metrics import NDCG, RMSE
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.report import report
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.sweeps import SWEEPS
-from recboot_gui.prediction.node_means import item_means
-from recboot_gui.progress import SILENT, Cancelled, Monitor
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings, Split
+from recboot_gui.project.project import Project
 from recboot_gui.storage.files import save_project
 from recboot_gui.training.train import train_model
+from recboot_gui.trees.settings import Settings
 
 FEW = ["default-1", "none", "popularity"]
 

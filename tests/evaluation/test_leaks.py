@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from factories import fan_ratings, from_dense, to_dense
 
-from recboot_gui.data.split import HeldOut, Role, SplitRatings
-from recboot_gui.errors import SettingError
+from recboot_gui.core.errors import SettingError
+from recboot_gui.core.progress import SILENT
+from recboot_gui.data.item_stats import item_means
+from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.lab import Groundwork, Lab
 from recboot_gui.evaluation.metrics import RMSE
@@ -15,13 +17,11 @@ from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import make_plan
 from recboot_gui.evaluation.scoring import UserScores
 from recboot_gui.evaluation.strategies import STRATEGIES
-from recboot_gui.parallel import Workers
-from recboot_gui.prediction.node_means import item_means
-from recboot_gui.progress import SILENT
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings, Split
+from recboot_gui.project.project import Project
+from recboot_gui.system.parallel import Workers
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.settings import Settings
 
 
 def transcript(data, users):

@@ -9,15 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
+from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Answer
 from recboot_gui.evaluation import metrics
 from recboot_gui.evaluation.ceiling import informed_forecasts
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.groups import GroupErrors, Grouping, activity_labels
 from recboot_gui.evaluation.metrics import ANSWERED, NDCG, RMSE, ranking_quality
-from recboot_gui.parallel import Workers
-from recboot_gui.prediction.node_means import item_means
-from recboot_gui.settings import Settings
+from recboot_gui.system.parallel import Workers
+from recboot_gui.trees.settings import Settings
 
 
 def answer_to(rating):

@@ -7,13 +7,13 @@ import pytest
 from factories import to_dense
 from scipy import stats
 
+from recboot_gui.core.progress import SILENT
 from recboot_gui.evaluation.bootstrap import RESAMPLES, Resamples
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.metrics import ANSWERED, COVERAGE, NDCG, RMSE, SCORED
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import repeated
 from recboot_gui.evaluation.standings import standings, verdict
-from recboot_gui.progress import SILENT
 
 
 def test_intervals_agree_with_scipys_bootstrap(project):

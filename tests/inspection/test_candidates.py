@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from factories import to_dense
 
+from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.inspection.candidates import contest_at, looked_up, win_shares
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.progress import Cancelled, Monitor
-from recboot_gui.settings import Settings
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import ROOT
 
 

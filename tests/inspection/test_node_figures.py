@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from factories import to_dense
 
+from recboot_gui.data.split import Split
 from recboot_gui.inspection.differences import difference
 from recboot_gui.inspection.edit_outcome import edit_outcome
 from recboot_gui.inspection.measures import Measure, measures_of, shade
@@ -12,12 +13,12 @@ from recboot_gui.inspection.predictions import picks_at, trail_of
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.inspection.problems import Kind, find_problems
 from recboot_gui.inspection.trace import roster_of, trace_of
-from recboot_gui.parallel import Workers
-from recboot_gui.prediction.node_stats import measure
-from recboot_gui.settings import Settings, Split
+from recboot_gui.interview.node_stats import measure
+from recboot_gui.system.parallel import Workers
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import ROOT
 
 

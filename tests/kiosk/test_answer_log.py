@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
+from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Answer
-from recboot_gui.errors import DataError
 from recboot_gui.kiosk.answer_log import HEADER, AnswerLog
+from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.kiosk.visit import Visit
-from recboot_gui.kiosk_settings import KioskSettings
 from recboot_gui.storage.spreadsheet import table_text
 
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.interview import Conversation
+from recboot_gui.interview.conversation import Conversation
 from recboot_gui.kiosk.path import forks
+from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.kiosk.visit import LIST_LENGTH, Visit
-from recboot_gui.kiosk_settings import KioskSettings
 
 LIKE, DISLIKE, UNKNOWN = Answer.LIKE, Answer.DISLIKE, Answer.UNKNOWN
 ANSWERS = st.sampled_from(list(Answer))

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
 from recboot_gui.storage import files
 from recboot_gui.storage.atomic import atomic_write
 from recboot_gui.storage.spreadsheet import write_csv
@@ -14,8 +14,8 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions, 
 
 SAVE_AGAIN = """
 import dataclasses, sys
-from recboot_gui.errors import DataError
-from recboot_gui.progress import Monitor
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Monitor
 from recboot_gui.storage import files
 
 path = sys.argv[1]

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from storage.archives import MANIFEST, assert_same, encoded, pack, replaced, transcript, unpack
 
-from recboot_gui import limits
-from recboot_gui.errors import DataError
+from recboot_gui.core import limits
+from recboot_gui.core.errors import DataError
 from recboot_gui.evaluation.metrics import RMSE
-from recboot_gui.interview import Conversation
+from recboot_gui.interview.conversation import Conversation
 from recboot_gui.storage import checks, files
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.trees.edits import Action, Edit

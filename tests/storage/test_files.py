@@ -10,19 +10,19 @@ from factories import fan_ratings, from_dense
 from storage.archives import MANIFEST, assert_same, pack, replaced, transcript, unpack
 
 import recboot_gui as rb
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Scale
-from recboot_gui.data.split import SplitRatings
-from recboot_gui.errors import DataError
+from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.kiosk_settings import KioskSettings
-from recboot_gui.progress import Cancelled, Monitor
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings, Split
+from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.project.project import Project
 from recboot_gui.storage import checks, container, files
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.settings import Settings
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 KIOSK = KioskSettings(title="Soirée <b>ciné</b>", noun="book", idle_seconds=5)

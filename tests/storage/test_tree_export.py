@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from factories import MARKUP_TITLE
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
 from recboot_gui.storage.tree_export import export_tree
 
 

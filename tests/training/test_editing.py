@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from factories import questions_by_path
 
+from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Answer
-from recboot_gui.errors import DataError
-from recboot_gui.settings import Settings
 from recboot_gui.training.editing import apply_edit, revoke_edit
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit, lasting
+from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import ROOT, Stop
 
 RARE = 57

@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import recboot_gui as rb
+from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.data import sparse_rows
 from recboot_gui.data.ratings import Answer
-from recboot_gui.progress import Cancelled, Monitor
-from recboot_gui.settings import Settings
+from recboot_gui.methods.paper import search as paper_search
 from recboot_gui.training.train import train_model
-from recboot_gui.trees import paper_search
+from recboot_gui.trees.settings import Settings
 
 both_presets = pytest.mark.parametrize("preset", ["paper", "default"])
 

@@ -5,7 +5,7 @@ import weakref
 import pytest
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
 from recboot_gui.ui.job_status import JobStatus
 
 

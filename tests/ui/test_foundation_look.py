@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from recboot_gui.paths import RESOURCES
+from recboot_gui.system.paths import RESOURCES
 from recboot_gui.ui import dialogs, icons, text, theme, widgets
 from recboot_gui.ui.colours import DARK, LIGHT, contrast, text_on
 from recboot_gui.ui.preferences import preferences

@@ -1,5 +1,6 @@
-from recboot_gui.settings import Settings, Split
+from recboot_gui.data.split import Split
 from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.settings import Settings
 
 
 def settle(qtbot, workspace):

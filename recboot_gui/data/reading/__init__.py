@@ -7,11 +7,11 @@ import warnings
 from dataclasses import fields
 from typing import Any
 
+from recboot_gui.core.errors import SettingError
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.reading.options import NONE, ReadOptions, Source
 from recboot_gui.data.reading.report import Preview, ReadReport, ReadWarning
-from recboot_gui.errors import SettingError
-from recboot_gui.progress import SILENT, Monitor
 
 __all__ = [
     "NONE",

@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
+from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.names import plain_name, role_of, roles_named
 from recboot_gui.data.reading.options import NONE, ReadOptions, named
 from recboot_gui.data.reading.report import listed, shortened
 from recboot_gui.data.reading.table import Row, Table
-from recboot_gui.errors import DataError
 
 NEEDED = ("user", "item", "rating")
 CHOOSABLE = (*NEEDED, "time", "title")

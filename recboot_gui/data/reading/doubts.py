@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow.compute as pc
 
-from recboot_gui.arrays import Floats
+from recboot_gui.core.arrays import Floats
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.reading.columns import Heading
 from recboot_gui.data.reading.options import ReadOptions, named

@@ -11,9 +11,9 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
-from recboot_gui import limits
-from recboot_gui.errors import DataError
-from recboot_gui.progress import Cancelled, Monitor
+from recboot_gui.core import limits
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Cancelled, Monitor
 
 _FOLDER_DEPTH = 3
 _MOST_ENTRIES = 50_000  # The Netflix Prize has 17,770 files.

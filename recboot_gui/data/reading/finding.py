@@ -8,6 +8,8 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.reading.columns import find_columns
 from recboot_gui.data.reading.files import File, disk_file, files_beside, files_inside
 from recboot_gui.data.reading.options import NONE, ReadOptions, Source, named
@@ -15,9 +17,7 @@ from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.table import Table
 from recboot_gui.data.reading.text import text_table
 from recboot_gui.data.reading.typed import frame_table, parquet_table, workbook_tables
-from recboot_gui.errors import DataError
-from recboot_gui.paths import as_path
-from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.system.paths import as_path
 
 _TABLE = r"\.(csv|tsv|tab|txt|dat|data|base|test|inter|xlsx|xlsm|parquet|pq)"
 _NETFLIX = (r"combined_data_\d+\.txt", r"mv_\d+\.txt")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.chunks import row_chunks, user_chunks
 from recboot_gui.data.reading.rows import RowReader
 from recboot_gui.data.reading.times import NO_TIME
-from recboot_gui.progress import Monitor
 
 
 @dataclass

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.reading.columns import CHOOSABLE, Columns, find_columns
@@ -30,8 +32,6 @@ from recboot_gui.data.reading.rows import RowReader
 from recboot_gui.data.reading.scale import check_no_stray, find_scale
 from recboot_gui.data.reading.table import Table, Texts
 from recboot_gui.data.reading.titles import Details, make_catalogue, read_titles
-from recboot_gui.errors import DataError
-from recboot_gui.progress import SILENT, Monitor
 
 PREVIEW_ROWS = 50
 _PREVIEW_TITLES = 8

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from recboot_gui.arrays import Bools
+from recboot_gui.core.arrays import Bools
 from recboot_gui.data.reading.table import Block, Texts, is_empty, matches
 
 _TOTAL = (

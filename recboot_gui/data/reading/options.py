@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from recboot_gui.errors import SettingError
+from recboot_gui.core.errors import SettingError
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading.options import ReadOptions
-from recboot_gui.errors import DataError
 
 
 class ReadWarning(UserWarning):

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recboot_gui import limits
-from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.core import limits
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading import non_ratings
 from recboot_gui.data.reading.columns import NEEDED, Columns
 from recboot_gui.data.reading.numbers import RatingParser
@@ -16,7 +17,6 @@ from recboot_gui.data.reading.options import LARGEST_RATING, ReadOptions, named
 from recboot_gui.data.reading.report import SkippedRow, counted, shortened
 from recboot_gui.data.reading.table import Block, Table, Texts, is_empty, no_texts
 from recboot_gui.data.reading.times import NO_TIME, TimeParser
-from recboot_gui.errors import DataError
 
 EXAMPLES_PER_REASON = 20
 DETAILS = ("title", "year", "genres")

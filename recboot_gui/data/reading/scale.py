@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from recboot_gui.arrays import Floats
+from recboot_gui.core.arrays import Floats
+from recboot_gui.core.errors import DataError, SettingError
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.chunks import row_chunks
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading.options import ReadOptions, named
-from recboot_gui.errors import DataError, SettingError
-from recboot_gui.progress import SILENT, Monitor
 
 _LIKE_SHARE_OF_SCALE = 0.75
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recboot_gui.arrays import Bools, Ints
+from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.data.reading.table import Texts, pick_cells
 
 LONGEST_ROW = 1 << 20

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recboot_gui.arrays import Bools, Ints
+from recboot_gui.core.arrays import Bools, Ints
 
 Texts: TypeAlias = Any  # A pyarrow string array without nulls.
 

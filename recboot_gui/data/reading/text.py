@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recboot_gui.arrays import Bools
+from recboot_gui.core.arrays import Bools
+from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.files import File, check_unpacked
 from recboot_gui.data.reading.names import roles_named
 from recboot_gui.data.reading.options import SEPARATORS, named
 from recboot_gui.data.reading.splitting import LONGEST_ROW, split
 from recboot_gui.data.reading.table import Block, Blocks, Row, Table, Texts
-from recboot_gui.errors import DataError
 
 BLOCK_BYTES = 1 << 21
 ENCODING_SAMPLE_BYTES = 1 << 22

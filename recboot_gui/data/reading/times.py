@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.numbers import parse_numbers
 from recboot_gui.data.reading.options import named
 from recboot_gui.data.reading.table import Texts, matches
-from recboot_gui.errors import DataError
 
 NO_TIME = np.iinfo(np.int64).min
 _DAY = 86_400

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from recboot_gui.arrays import Ints
+from recboot_gui.core.arrays import Ints
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.catalogue import NO_YEAR, Catalogue
 from recboot_gui.data.reading.display import split_genres, split_title
 from recboot_gui.data.reading.files import File
@@ -21,8 +23,6 @@ from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.rows import DETAILS
 from recboot_gui.data.reading.table import MOST_COLUMNS, Block, Table, Texts
 from recboot_gui.data.reading.text import text_table
-from recboot_gui.errors import DataError
-from recboot_gui.progress import Monitor
 
 Details = dict[str, list[str]]  # For each of DETAILS that is known, a text per item.
 

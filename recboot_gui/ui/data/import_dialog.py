@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from recboot_gui.core.errors import SettingError
 from recboot_gui.data.reading import Preview, ReadOptions, preview
-from recboot_gui.errors import SettingError
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.data.option_fields import field_for
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling

@@ -7,12 +7,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout, QWidget
 
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.reading import ReadReport
 from recboot_gui.data.summary import LongTail, Summary, summarise
-from recboot_gui.errors import DataError
-from recboot_gui.progress import Monitor
-from recboot_gui.project import Project
+from recboot_gui.project.project import Project
 from recboot_gui.ui import dialogs, icons, text, theme
 from recboot_gui.ui.charts import Chart
 from recboot_gui.ui.data.charts import RatingHistogram, TailChart

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QScreen, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
 from recboot_gui.kiosk.answer_log import AnswerLog
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.storage.spreadsheet import table_text

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.data.ratings import Answer
+from recboot_gui.kiosk.settings import NUMBERS
 from recboot_gui.kiosk.visit import Visit
-from recboot_gui.kiosk_settings import NUMBERS
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.interview.answering import ANSWER_KEYS, Question, show_questions
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid

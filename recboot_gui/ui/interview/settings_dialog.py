@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.errors import DataError, SettingError
 from recboot_gui.kiosk.answer_log import check_log
-from recboot_gui.kiosk_settings import LONGEST_TEXT, NUMBERS, KioskSettings
-from recboot_gui.nouns import VERBS
+from recboot_gui.kiosk.nouns import VERBS
+from recboot_gui.kiosk.settings import LONGEST_TEXT, NUMBERS, KioskSettings
 from recboot_gui.ui import dialogs, text, theme
 from recboot_gui.ui.interview import presenter
 from recboot_gui.ui.interview.kiosk_window import WAY_OUT

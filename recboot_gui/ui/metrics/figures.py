@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.groups import FEWEST_IN_GROUP, GroupErrors, Grouping, activity_labels
 from recboot_gui.evaluation.metrics import RMSE, TRAINING_TIME, Metric

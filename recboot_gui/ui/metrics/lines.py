@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 from recboot_gui.ui.colours import Colours

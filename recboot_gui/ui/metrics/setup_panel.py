@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QTreeWidget, QTreeWidgetItem
 
+from recboot_gui.core.settings import specs
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import NO_TIMES, why_not_scored
 from recboot_gui.evaluation.strategies import (
@@ -13,8 +14,7 @@ from recboot_gui.evaluation.strategies import (
     Kind,
     model_strategy_name,
 )
-from recboot_gui.project import Project
-from recboot_gui.settings import specs
+from recboot_gui.project.project import Project
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.widgets import Card, button
 

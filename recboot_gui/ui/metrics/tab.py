@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.plan import data_key
 from recboot_gui.evaluation.results import Comparison, Sweep

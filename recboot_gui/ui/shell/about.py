@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QMenu, QTextBrowser, QWidget
 
+from recboot_gui.core.version import __version__
 from recboot_gui.data.sample import SAMPLE_NOTICE
-from recboot_gui.paths import RESOURCES
+from recboot_gui.system.paths import RESOURCES
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import STRETCH, column, heading, row, search_box
-from recboot_gui.version import __version__
 
 _METHOD = (
     "The paper method follows Nadav Golbandi, Yehuda Koren and Ronny Lempel, “Adaptive "

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication
 
-from recboot_gui.error_log import ErrorLog
-from recboot_gui.errors import SettingError
+from recboot_gui.core.errors import SettingError
+from recboot_gui.core.version import __version__
+from recboot_gui.system.error_log import ErrorLog
 from recboot_gui.ui import theme
 from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.shell.problems import Problems
 from recboot_gui.ui.workspace import Workspace
-from recboot_gui.version import __version__
 
 if TYPE_CHECKING:
-    from recboot_gui.kiosk_settings import KioskSettings
-    from recboot_gui.model import Model
+    from recboot_gui.interview.model import Model
+    from recboot_gui.kiosk.settings import KioskSettings
 
 _INTERRUPTED = 130
 

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data import download
 from recboot_gui.data.reading import Preview, ReadOptions, ReadReport, import_ratings, preview
 from recboot_gui.data.sample import load_sample
 from recboot_gui.data.split import SplitRatings
-from recboot_gui.errors import DataError
-from recboot_gui.progress import Monitor
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings
+from recboot_gui.project.project import Project
+from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.data.download_dialog import DownloadDialog
 from recboot_gui.ui.data.import_dialog import ImportDialog

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from recboot_gui.error_log import ErrorLog, details
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
+from recboot_gui.system.error_log import ErrorLog, details
 from recboot_gui.ui import dialogs
 
 _RETRY_MILLISECONDS = 100

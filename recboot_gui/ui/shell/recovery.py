@@ -17,8 +17,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from recboot_gui.progress import Monitor
-from recboot_gui.project import Project
+from recboot_gui.core.progress import Monitor
+from recboot_gui.project.project import Project
 from recboot_gui.ui.workspace import Workspace
 
 _JOB = "autosave"

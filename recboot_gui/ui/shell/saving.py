@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.progress import Monitor
+from recboot_gui.core.progress import Monitor
 from recboot_gui.ui import dialogs
 from recboot_gui.ui.workspace import Workspace
 

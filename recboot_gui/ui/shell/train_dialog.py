@@ -6,9 +6,11 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
 
-from recboot_gui.errors import SettingError
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings, Spec, Split, specs
+from recboot_gui.core.errors import SettingError
+from recboot_gui.core.settings import Spec, specs
+from recboot_gui.data.split import Split
+from recboot_gui.project.project import Project
+from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
 from recboot_gui.ui.number_field import NumberField

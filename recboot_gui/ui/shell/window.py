@@ -7,8 +7,8 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
-from recboot_gui.error_log import ErrorLog
-from recboot_gui.progress import Monitor
+from recboot_gui.core.progress import Monitor
+from recboot_gui.system.error_log import ErrorLog
 from recboot_gui.ui import dialogs
 from recboot_gui.ui.data.tab import DataTab
 from recboot_gui.ui.job_status import JobStatus

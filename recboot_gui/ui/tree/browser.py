@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QSpinBox, QWidget
 
-from recboot_gui.arrays import Ints
+from recboot_gui.core.arrays import Ints
+from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.inspection.measures import Measure, measures_of
-from recboot_gui.limits import MAX_DEPTH
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree.breadcrumb import Breadcrumb

@@ -8,12 +8,12 @@ from PySide6.QtCore import QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QSplitter
 
-from recboot_gui.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection import candidates
 from recboot_gui.inspection.candidates import LEADERS, ROUNDS, Contest
 from recboot_gui.inspection.measures import enough_heldout
-from recboot_gui.model import Model
-from recboot_gui.progress import Monitor
+from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix

@@ -4,10 +4,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout
 
+from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.edit_outcome import edit_outcome
 from recboot_gui.inspection.layout import nearest
-from recboot_gui.limits import MAX_DEPTH
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import icons, text
 from recboot_gui.ui.tree import wording

@@ -1,7 +1,7 @@
 """Every edit of the model, bans and pins included, and the way to lift one."""
 
 from recboot_gui.inspection.layout import nearest
-from recboot_gui.model import Model
+from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column

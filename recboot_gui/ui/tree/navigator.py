@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
-from recboot_gui.arrays import Bools
+from recboot_gui.core.arrays import Bools
 from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.layout import (
     Layout,
@@ -15,7 +15,7 @@ from recboot_gui.inspection.layout import (
     nearest,
 )
 from recboot_gui.inspection.measures import Measure, measures_of, shade
-from recboot_gui.model import Model
+from recboot_gui.interview.model import Model
 from recboot_gui.training.train import Sapling
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tree.canvas import READABLE, Canvas

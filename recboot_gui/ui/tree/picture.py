@@ -5,11 +5,11 @@ from pathlib import Path
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.inspection.layout import Layout, lay_out
 from recboot_gui.inspection.measures import measures_of, shade
-from recboot_gui.model import Model
-from recboot_gui.progress import SILENT, Monitor
+from recboot_gui.interview.model import Model
 from recboot_gui.ui import icons, images, theme
 from recboot_gui.ui.tree import legend, wording
 from recboot_gui.ui.tree.cards import mark_colour, width_of, write

@@ -1,7 +1,7 @@
 """What the selected node recommends, and how the prediction of one item comes about."""
 
 from recboot_gui.inspection.predictions import Picks, Trail, picks_at, trail_of
-from recboot_gui.model import Model
+from recboot_gui.interview.model import Model
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
 from recboot_gui.inspection.problems import Kind, Problem, find_problems
-from recboot_gui.model import Model
+from recboot_gui.interview.model import Model
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording

@@ -7,11 +7,11 @@ from functools import cache, cached_property
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from recboot_gui.arrays import Bools, Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.inspection.layout import Layout, descendants, nearest
 from recboot_gui.inspection.measures import Shading, enough_heldout, enough_training
-from recboot_gui.prediction.node_stats import NodeStats
+from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui.colours import Colours

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
+from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.layout import nearest
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.model import Model
-from recboot_gui.progress import Monitor
+from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import NO_QUESTION, ROOT, Tree
 from recboot_gui.ui.jobs import Job

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
+from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import enough_heldout, enough_training
 from recboot_gui.inspection.node_report import NodeReport, report_on
 from recboot_gui.inspection.predictions import Picks, picks_at
-from recboot_gui.model import Model
-from recboot_gui.progress import Monitor
+from recboot_gui.interview.model import Model
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import wording

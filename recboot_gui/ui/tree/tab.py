@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
 
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Answer
-from recboot_gui.progress import Monitor
 from recboot_gui.storage.tree_export import export_tree
 from recboot_gui.ui import dialogs, icons, images, theme
 from recboot_gui.ui.tree.browser import Browser

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from recboot_gui.inspection.trace import Roster, Trace, roster_of, trace_of
-from recboot_gui.model import Model
+from recboot_gui.interview.model import Model
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text
 from recboot_gui.ui.scatter import Scatter

@@ -4,7 +4,7 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import Measure
 from recboot_gui.inspection.problems import Kind, Problem
-from recboot_gui.model import Model
+from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action, Edit, Plan
 from recboot_gui.trees.growing import Rules
 from recboot_gui.trees.tree import ROOT, Route, Stop, Tree

@@ -3,7 +3,7 @@
 import pytest
 from tree_user import shown
 
-from recboot_gui.ui.driver import Driver
+from recboot_gui.selftest.driver import Driver
 
 
 @pytest.fixture

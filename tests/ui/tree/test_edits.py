@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from tree_user import click_node, in_view, press
 
+from recboot_gui.selftest.tree import click_row, open_page
 from recboot_gui.trees.edits import Action
 from recboot_gui.trees.tree import ROOT, Stop
 from recboot_gui.ui.tree.inspector import (
@@ -15,7 +16,6 @@ from recboot_gui.ui.tree.inspector import (
     EDITS,
     NODE,
 )
-from recboot_gui.ui.tree.tour import click_row, open_page
 
 
 @pytest.mark.parametrize("model", [1, 2])

@@ -4,16 +4,17 @@ from PySide6.QtCore import Qt
 from tree_user import in_view, shown
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.project import Project
-from recboot_gui.settings import Settings, Split
+from recboot_gui.data.split import Split
+from recboot_gui.project.project import Project
+from recboot_gui.selftest.tree import open_page
 from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.tree.inspector import (
     CANDIDATES,
     NODE,
 )
-from recboot_gui.ui.tree.tour import open_page
 from recboot_gui.ui.workspace import Workspace
 
 

@@ -6,7 +6,8 @@ from tree_user import click_node, press
 
 from recboot_gui.inspection import candidates
 from recboot_gui.inspection.measures import Measure
-from recboot_gui.kiosk_settings import KioskSettings
+from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.selftest.tree import open_page
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
 from recboot_gui.ui.job_status import JobStatus
@@ -19,7 +20,6 @@ from recboot_gui.ui.tree.inspector import (
     SUMMARY,
     TRACE,
 )
-from recboot_gui.ui.tree.tour import open_page
 
 PAGES = [(NODE, CANDIDATES), (NODE, PREDICTIONS), (PROBLEMS,), (TRACE,), (EDITS,), (NODE, SUMMARY)]
 

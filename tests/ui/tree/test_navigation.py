@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QApplication
 from tree_user import click_node, in_view
 
 from recboot_gui.inspection.measures import Measure
+from recboot_gui.selftest.tree import click_row, open_page
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tree.inspector import (
     CANDIDATES,
     NODE,
     SUMMARY,
 )
-from recboot_gui.ui.tree.tour import click_row, open_page
 
 Key = Qt.Key
 

@@ -10,7 +10,8 @@ from PySide6.QtGui import QFontDatabase, QHelpEvent, QImage, QTextDocumentFragme
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 from tree_user import click_node
 
-from recboot_gui.errors import DataError
+from recboot_gui.core.errors import DataError
+from recboot_gui.selftest.tree import open_page
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import dialogs
@@ -19,7 +20,6 @@ from recboot_gui.ui.tree.inspector import (
     CANDIDATES,
     NODE,
 )
-from recboot_gui.ui.tree.tour import open_page
 
 
 def svg_texts(path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from recboot_gui.ui.tree.tour import tour
+from recboot_gui.selftest.tree import tour
 
 
 @pytest.mark.parametrize("model", [0, 3])

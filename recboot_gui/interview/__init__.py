@@ -1,0 +1,1 @@
+"""Answers in; questions, predictions and lists out."""

@@ -1,0 +1,1 @@
+"""The ways of learning an interview, a folder each."""

@@ -1,0 +1,151 @@
+"""Taste factors: r ≈ μ + item bias + user bias + z · v, by alternating least squares."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import eigh
+
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import Monitor
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.sparse_rows import SparseRows
+from recboot_gui.system.parallel import Workers, kernel, spans
+from recboot_gui.trees.settings import Settings
+
+_ROUNDS = 6
+_ROWS_AT_ONCE = 1024
+_RATINGS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    """Fitted to ratings divided by `spread`, so that the ridges suit any rating scale."""
+
+    spread: float
+    offsets: Floats  # float32 (items): μ + item bias, in rating units
+    vectors: Floats  # float32 (items, factors + 1); the last column, all ones, meets user bias
+
+    @classmethod
+    def fit(
+        cls, training: Ratings, mean: float, settings: Settings, workers: Workers, monitor: Monitor
+    ) -> "Factors":
+        centred = training.values - np.float32(mean)
+        spread = float(np.sqrt(np.einsum("i,i", centred, centred, dtype=float) / len(centred))) or 1
+        centred /= np.float32(spread)
+        table = _Table(training, centred, settings, workers)
+        random = np.random.default_rng(settings.seed)
+        users = random.normal(0, 0.1, (training.n_users, settings.factors + 1)).astype(np.float32)
+        users[:, -1] = 0
+        items = table.solve(*_bias_apart(users), by_user=False)
+        for done in range(_ROUNDS):
+            monitor.report("Learning tastes", done / _ROUNDS)
+            users = table.solve(*_bias_apart(items), by_user=True)
+            items = table.solve(*_bias_apart(users), by_user=False)
+        vectors, bias = _bias_apart(items)
+        return cls(spread, (mean + spread * bias).astype(np.float32), vectors)
+
+    def tastes(self, ratings: Ratings, settings: Settings, workers: Workers) -> Floats:
+        """Return (users, factors + 1): each user's z and bias."""
+        centred = (ratings.values - self.offsets[ratings.items]) / np.float32(self.spread)
+        no_bias = np.zeros(ratings.n_items, np.float32)
+        return _Table(ratings, centred, settings, workers).solve(self.vectors, no_bias, True)
+
+    def second_moment(self, raters: Ints | Floats) -> Floats:
+        """Return the mean of v vᵀ over ratings."""
+        moment: Floats = (self.vectors.T * raters.astype(float)) @ self.vectors / raters.sum()
+        return moment
+
+    def echo(
+        self,
+        ratings: Ratings,
+        answers: SparseRows,
+        tastes: Floats,
+        weights: Floats,
+        settings: Settings,
+        workers: Workers,
+    ) -> Floats:
+        """Return (items, 2, factors + 1): the mean change in tastes that one rating makes.
+
+        For ridge regression that is A⁻¹ v · residual. A is taken as the ridge plus the user's
+        other ratings at the average item, which one change of basis makes diagonal for everyone.
+        """
+        counts = answers.transposed_times(np.column_stack((weights**0, weights)), workers)
+        raters = counts[0::2, 0] + counts[1::2, 0]
+        scales, basis = eigh(self.second_moment(raters), np.diag(_ridge(settings)))
+        inverse = weights[:, None] / ((ratings.user_counts[:, None] - 1) * scales.clip(0) + 1)
+        residuals = replace(answers, values=self._residuals(ratings, tastes, workers))
+        means = residuals.transposed_times(inverse, workers) / np.maximum(counts[:, 1:], 1e-6)
+        echo: Floats = means.reshape(ratings.n_items, 2, -1) * (self.vectors @ basis)[:, None, :]
+        return (echo @ basis.T).astype(np.float32)
+
+    def _residuals(self, ratings: Ratings, tastes: Floats, workers: Workers) -> Floats:
+        residuals = np.empty(ratings.n_ratings, np.float32)
+
+        def fill(users: tuple[int, int]) -> None:
+            rows = slice(ratings.starts[users[0]], ratings.starts[users[1]])
+            items = ratings.items[rows]
+            own = np.repeat(tastes[slice(*users)], ratings.user_counts[slice(*users)], axis=0)
+            fitted = np.einsum("nk,nk->n", own, self.vectors.take(items, axis=0))
+            residuals[rows] = (ratings.values[rows] - self.offsets[items]) / self.spread - fitted
+
+        workers.map(fill, spans(ratings.user_counts, _RATINGS_AT_ONCE))
+        return residuals
+
+
+def _ridge(settings: Settings) -> Floats:
+    return np.array([settings.factor_ridge] * settings.factors + [settings.bias_ridge], float)
+
+
+def _bias_apart(solved: Floats) -> tuple[Floats, Floats]:
+    vectors = solved.copy()
+    vectors[:, -1] = 1
+    return vectors, solved[:, -1]
+
+
+class _Table:
+    def __init__(
+        self, ratings: Ratings, values: Floats, settings: Settings, workers: Workers
+    ) -> None:
+        self._rated = SparseRows(ratings.starts, ratings.items, ratings.n_items)
+        self._values = SparseRows(ratings.starts, ratings.items, ratings.n_items, values)
+        self._ridge = _ridge(settings)
+        self._workers = workers
+
+    def solve(self, vectors: Floats, bias: Floats, by_user: bool) -> Floats:
+        """Fit every user, or every item, by ridge regression on the other side's vectors."""
+        upper = np.triu_indices(vectors.shape[1])
+        multiply = SparseRows.times if by_user else SparseRows.transposed_times
+        pairs = np.hstack((vectors[:, upper[0]] * vectors[:, upper[1]], vectors * bias[:, None]))
+        sums = multiply(self._rated, pairs, self._workers)
+        right = multiply(self._values, vectors, self._workers) - sums[:, len(upper[0]) :]
+        chunks = [slice(k, k + _ROWS_AT_ONCE) for k in range(0, len(sums), _ROWS_AT_ONCE)]
+        self._workers.map(lambda rows: solve_in_place(sums[rows], self._ridge, right[rows]), chunks)
+        return right
+
+
+@kernel
+def solve_in_place(triangles: Floats, ridge: Floats, right: Floats) -> None:
+    """Replace each row b of `right` by (A + diag ridge)⁻¹ b. A row of `triangles` starts with the
+    upper triangle of its A, which is positive semi-definite, so elimination needs no pivoting.
+    """
+    size = len(ridge)
+    system = np.empty((size, size + 1))
+    for row in range(len(right)):
+        place = 0
+        for i in range(size):
+            for j in range(i, size):
+                system[i, j] = triangles[row, place]
+                place += 1
+            system[i, i] += ridge[i]
+            system[i, size] = right[row, i]
+        for i in range(size):
+            system[i, i] = max(system[i, i], ridge[i])  # Only rounding can take it lower.
+            for below in range(i + 1, size):
+                factor = system[i, below] / system[i, i]
+                for j in range(np.uint64(below), np.uint64(size + 1)):
+                    system[below, j] -= factor * system[i, j]
+        for i in range(size - 1, -1, -1):
+            rest = system[i, size]
+            for j in range(i + 1, size):
+                rest -= system[i, j] * system[j, size]
+            system[i, size] = right[row, i] = rest / system[i, i]

@@ -1,1 +1,0 @@
-"""From answers to predicted ratings and rankings."""

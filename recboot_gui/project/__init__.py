@@ -1,0 +1,1 @@
+"""Ratings, a split, models and results, held together."""

@@ -1,0 +1,1 @@
+"""Tours that drive the real window."""

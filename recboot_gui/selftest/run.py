@@ -1,0 +1,205 @@
+"""`recboot self-test`: the real window, used from launch to a reopened project.
+
+It keeps its settings, log and recovery files in a temporary folder, never in the user's.
+"""
+
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QCoreApplication, QObject, QSettings, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
+
+from recboot_gui.core.errors import DataError
+from recboot_gui.selftest.data import tour as data_tour
+from recboot_gui.selftest.driver import Driver, TourFailed
+from recboot_gui.selftest.interview import tour as interview_tour
+from recboot_gui.selftest.metrics import tour as metrics_tour
+from recboot_gui.selftest.tree import tour as tree_tour
+from recboot_gui.storage.spreadsheet import write_csv
+from recboot_gui.ui import theme
+from recboot_gui.ui.data.import_dialog import ImportDialog
+from recboot_gui.ui.shell.app import start
+from recboot_gui.ui.shell.train_dialog import TrainDialog
+from recboot_gui.ui.shell.window import MainWindow
+
+Dialog = TypeVar("Dialog", bound=QDialog)
+
+_TOURS: dict[str, Callable[..., None]] = {
+    "Data": data_tour,
+    "Tree": tree_tour,
+    "Interview": interview_tour,
+    "Metrics": metrics_tour,
+}
+_CONTROL = Qt.KeyboardModifier.ControlModifier
+_UNANSWERED_SECONDS = 5
+_IMPORTED_USERS, _IMPORTED_RATINGS = 300, 30
+
+
+def run_self_test(screenshots: Path | None, size: tuple[int, int], dark: bool) -> None:
+    """Raise DataError, saying what went wrong, unless everything works."""
+    with tempfile.TemporaryDirectory(prefix="recboot-self-test-") as name:
+        folder = Path(name)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, name)
+        QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+        start()
+        theme.set_mode(theme.Mode.DARK if dark else theme.Mode.LIGHT)
+        window = MainWindow(folder)
+        window.resize(*size)
+        driver = Driver(window, window.jobs, screenshots)
+        window.problems.reported.connect(driver.errors.append)
+        _Watchdog(window, driver)
+        try:
+            with window.problems.catching():
+                _Visit(window, driver, folder).run()
+        except TourFailed as failure:
+            if window.problems.log.path.exists():  # It is about to be deleted.
+                print(window.problems.log.path.read_text(encoding="utf-8"))
+            raise DataError(f"The self-test failed. {failure}") from failure
+        finally:
+            window.close_without_asking()
+
+
+class _Watchdog(QObject):
+    """A message or file picker that no tour answers would block for ever; it is a failure."""
+
+    def __init__(self, window: MainWindow, driver: Driver) -> None:
+        super().__init__(window)
+        self._driver = driver
+        self._clear_at = time.monotonic()
+        timer = QTimer(self, interval=250)
+        timer.timeout.connect(self._look)
+        timer.start()
+
+    def _look(self) -> None:
+        dialog = QApplication.activeModalWidget()
+        if not isinstance(dialog, QDialog):
+            self._clear_at = time.monotonic()
+            return
+        patience = _UNANSWERED_SECONDS * (1 if isinstance(dialog, QMessageBox) else 12)
+        if self._driver.errors or time.monotonic() - self._clear_at > patience:
+            words = dialog.text() if isinstance(dialog, QMessageBox) else dialog.windowTitle()
+            self._driver.errors.append(f"An unexpected dialog opened: {words}")
+            dialog.reject()
+
+
+class _Visit:
+    def __init__(self, window: MainWindow, driver: Driver, folder: Path) -> None:
+        self._window, self._workspace, self._driver = window, window.workspace, driver
+        self._folder = folder
+
+    def run(self) -> None:
+        steps: dict[str, Callable[[], None]] = {
+            "Launch": self._launch,
+            **{f"{name} tab": partial(self._tour, name) for name in _TOURS},
+            "Training": self._train,
+            "Saving and reopening": self._save_and_reopen,
+            "Importing": self._import,
+        }
+        for name, step in steps.items():
+            began = time.monotonic()
+            step()
+            self._driver.wait_idle()
+            print(f"{name}: passed in {time.monotonic() - began:.1f} s", flush=True)
+
+    def _launch(self) -> None:
+        window = self._window
+        window.launch()
+        self._driver.wait_until(
+            lambda: window.tabs.complete and self._workspace.model, "the sample to be trained"
+        )
+        self._driver.check(not window.isWindowModified(), "the sample is not unsaved work")
+
+    def _tour(self, name: str) -> None:
+        bar, tab = self._window.tabs.tabBar(), self._window.tabs.by_name[name]
+        self._window.statusBar().clearMessage()
+        self._driver.click(bar, bar.tabRect(list(_TOURS).index(name)).center())
+        self._driver.check(tab.isVisible(), f"the {name} tab comes forward")
+        _TOURS[name](tab, self._driver)
+
+    def _train(self) -> None:
+        driver, before = self._driver, self._workspace.model
+        driver.click(self._window.model_bar.train_button)
+        dialog = self._dialog(TrainDialog)
+        driver.shot("train", dialog)
+        driver.key(dialog.fields["preset"], Qt.Key.Key_Down)
+        driver.key(dialog.fields["depth"], Qt.Key.Key_A, _CONTROL)
+        driver.type(dialog.fields["depth"], "3")
+        driver.click(dialog.accept_button)
+        driver.wait_until(lambda: self._workspace.model is not before, "the new model")
+        model = self._workspace.model
+        chosen = model and (model.settings.preset, model.settings.depth) == ("paper", 3)
+        driver.check(chosen, "the model has the dialog's settings")
+        driver.check(self._window.isWindowModified(), "a new model is marked as unsaved")
+
+    def _save_and_reopen(self) -> None:
+        driver, workspace, path = self._driver, self._workspace, self._folder / "work.recboot"
+        before = workspace.project
+        self._pick(Qt.Key.Key_S, path)
+        driver.wait_until(lambda: not workspace.unsaved, "the project to be saved")
+        self._pick(Qt.Key.Key_O, path)
+        driver.wait_until(lambda: workspace.project is not before, "the project to reopen")
+        prints = [
+            [model.fingerprint for model in project.models]
+            for project in (before, workspace.project)
+            if project
+        ]
+        driver.check(len(prints) == 2 and prints[0] == prints[1], "the models come back the same")
+
+    def _import(self) -> None:
+        driver, project, path = self._driver, self._workspace.project, self._folder / "ratings.csv"
+        assert project
+        ratings = project.ratings
+        rows = [
+            (
+                ratings.user_ids[user],
+                ratings.catalogue.ids[item],
+                value,
+                ratings.catalogue.label(item),
+            )
+            for user in range(_IMPORTED_USERS)
+            for item, value in zip(
+                ratings.items[ratings.rows(user)][:_IMPORTED_RATINGS],
+                ratings.values[ratings.rows(user)],
+                strict=False,
+            )
+        ]
+        write_csv(path, [("Viewer", "Movie id", "Stars", "Title"), *rows])
+        self._pick(Qt.Key.Key_I, path)
+        dialog = self._dialog(ImportDialog)
+        driver.wait_until(dialog.accept_button.isEnabled, "the preview")
+        driver.shot("import", dialog)
+        driver.click(dialog.accept_button)
+        driver.wait_until(lambda: self._workspace.project is not project, "the ratings to be read")
+        driver.wait_idle()
+        read = self._workspace.project
+        driver.check(read and read.ratings.n_ratings == len(rows), "every row is read")
+        driver.check(self._workspace.model, "imported ratings are trained on at once")
+
+    def _dialog(self, kind: type[Dialog]) -> Dialog:
+        self._driver.wait_until(
+            lambda: isinstance(QApplication.activeModalWidget(), kind), f"a {kind.__name__}"
+        )
+        dialog = QApplication.activeModalWidget()
+        assert isinstance(dialog, kind)
+        return dialog
+
+    def _pick(self, key: Qt.Key, path: Path) -> None:
+        """Press Ctrl and `key`, and answer the file picker, which blocks until it closes."""
+
+        def answer() -> None:
+            picker = QApplication.activeModalWidget()
+            if isinstance(picker, QFileDialog) and (line := picker.findChild(QLineEdit)):
+                timer.stop()
+                line.setText(str(path))
+                QTest.keyClick(line, Qt.Key.Key_Return)
+
+        timer = QTimer(interval=50)
+        timer.timeout.connect(answer)
+        timer.start()
+        self._driver.key(self._window.tabs, key, _CONTROL)
+        self._driver.check(not timer.isActive(), "a file picker opens")

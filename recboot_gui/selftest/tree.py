@@ -1,0 +1,106 @@
+"""The Tree tab's part of the self-test: find a weak split, repair it, and take that back."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from recboot_gui.selftest.driver import Driver
+from recboot_gui.trees.tree import ROOT
+from recboot_gui.ui.tables import Table
+from recboot_gui.ui.tree.inspector import (
+    CANDIDATES,
+    EDITS,
+    NODE,
+    PREDICTIONS,
+    PROBLEMS,
+    SUMMARY,
+    TRACE,
+)
+from recboot_gui.ui.tree.tab import TreeTab
+
+_CLOSE_RIVALS = 5
+
+
+def tour(tab: TreeTab, driver: Driver) -> None:
+    driver.wait_idle()
+    driver.check(tab.selection.probe, "a tree is shown with its ratings")
+    driver.shot("tree")
+    _look_around(tab, driver)
+    _repair_busiest_problem(tab, driver)
+    _trace_a_user(tab, driver)
+    open_page(tab, driver, NODE, SUMMARY)
+    driver.key(tab.browser.canvas, Qt.Key.Key_Home)
+    tab.browser.navigator.unfold(None)
+
+
+def _look_around(tab: TreeTab, driver: Driver) -> None:
+    canvas, child = tab.browser.canvas, tab.selection.tree.children(ROOT)[0]
+    driver.click(canvas, canvas.card(child).center().toPoint())
+    driver.wait_idle()
+    driver.check(tab.selection.node == child, "a click selects a node")
+    driver.check(tab.inspector.summary.histograms.report, "the inspector describes it")
+    open_page(tab, driver, NODE, PREDICTIONS)
+    driver.wait_until(lambda: len(tab.inspector.predictions.trail.shown_rows()) == 2, "a trail")
+    driver.shot("tree-predictions")
+
+
+def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
+    selection, inspector = tab.selection, tab.inspector
+    original, workspace = selection.model, selection.workspace
+    open_page(tab, driver, PROBLEMS)
+    reach = {
+        row: selection.tree.users[problem.node]
+        for row, problem in enumerate(inspector.problems.listed)
+        if not selection.tree.is_leaf(problem.node)
+    }
+    if (row := max(reach, key=reach.__getitem__, default=None)) is None:
+        driver.key(tab.browser.canvas, Qt.Key.Key_Home)
+    else:
+        click_row(driver, inspector.problems.table, row)
+        driver.check(selection.node == inspector.problems.listed[row].node, "a problem is shown")
+    driver.shot("tree-problems")
+
+    open_page(tab, driver, NODE, CANDIDATES)
+    page = inspector.candidates
+    driver.click(page.resample_button)
+    driver.wait_idle()
+    assert page.contest
+    rivals = [item for item in page.contest.ranked[:_CLOSE_RIVALS] if item != page.contest.chosen]
+    better = max(rivals, key=page.contest.heldout_gains.__getitem__)
+    click_row(driver, page.table, int(np.flatnonzero(page.items == better)[0]))
+    driver.shot("tree-candidates")
+
+    driver.click(page.ask_button)
+    driver.wait_idle()
+    driver.check(selection.tree.question[selection.node] == better, "the question is replaced")
+    driver.check(tab.notice.outcome, "the edit is scored on held-out users")
+    open_page(tab, driver, NODE, SUMMARY)
+    driver.shot("tree-repaired")
+    open_page(tab, driver, EDITS)
+    driver.check(len(inspector.edits.table.shown_rows()) == 1, "the edit is listed")
+    driver.click(tab.notice.undo_button)
+    driver.check(workspace.model is original, "undo brings back the same model")
+    driver.wait_idle()
+    driver.click(tab.notice.button)
+
+
+def _trace_a_user(tab: TreeTab, driver: Driver) -> None:
+    page = tab.inspector.trace
+    open_page(tab, driver, TRACE)
+    click_row(driver, page.users, 2)
+    driver.wait_idle()
+    scene = tab.browser.canvas.scene
+    driver.check(scene and page.trace and scene.lit == set(page.trace.nodes), "their path is lit")
+    driver.shot("tree-trace")
+
+
+def open_page(tab: TreeTab, driver: Driver, section: int, page: int | None = None) -> None:
+    driver.click(tab.inspector.section.buttons[section])
+    if page is not None:
+        driver.click(tab.inspector.tabs, tab.inspector.tabs.tabRect(page).center())
+    driver.wait_idle()
+
+
+def click_row(driver: Driver, table: Table, row: int) -> None:
+    cell = table.model().index(table.shown_rows().index(row), 0)
+    table.scrollTo(cell)
+    driver.click(table, table.visualRect(cell).center())

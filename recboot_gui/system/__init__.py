@@ -1,0 +1,1 @@
+"""The computer that RecBoot runs on: folders, threads and libraries."""

@@ -1,0 +1,43 @@
+"""The file that unexpected errors are written to, with their tracebacks."""
+
+import platform
+import traceback
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+
+from recboot_gui.core.version import __version__
+
+_LARGEST_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class ErrorLog:
+    folder: Path = field(
+        default_factory=lambda: platformdirs.user_log_path("recboot", appauthor=False)
+    )
+
+    @property
+    def path(self) -> Path:
+        return self.folder / "errors.log"
+
+    def record(self, doing: str, error: BaseException) -> str:
+        """Append the error, and return a sentence about it for the user."""
+        cause = " ".join(traceback.format_exception_only(error)[0].split())[:300]
+        system = f"RecBoot {__version__}, Python {platform.python_version()}, {platform.system()}"
+        entry = f"{datetime.now():%Y-%m-%d %H:%M:%S} {doing} ({system})\n{details(error)}\n"
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if self.path.exists() and self.path.stat().st_size > _LARGEST_BYTES:
+                self.path.replace(self.path.with_suffix(".old.log"))
+            with self.path.open("a", encoding="utf-8", errors="backslashreplace") as file:
+                file.write(entry)
+        except OSError:
+            return f"An unexpected error occurred ({cause})."
+        return f"An unexpected error occurred ({cause}); the details are in {self.path}."
+
+
+def details(error: BaseException) -> str:
+    return "".join(traceback.format_exception(error))

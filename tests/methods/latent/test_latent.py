@@ -1,0 +1,192 @@
+"""The default preset: its algebra against dense formulas, and what it is meant to achieve."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from factories import fan_ratings, from_dense, random_table, to_dense
+from hypothesis import given
+from hypothesis import strategies as st
+
+import recboot_gui as rb
+from recboot_gui.core.progress import SILENT
+from recboot_gui.data.ratings import Answer
+from recboot_gui.data.sparse_rows import SparseRows
+from recboot_gui.interview.ranking import NO_ITEM, top_items
+from recboot_gui.methods.latent import answer_fitting
+from recboot_gui.methods.latent.answer_fitting import fit_answer_model
+from recboot_gui.methods.latent.factors import solve_in_place
+from recboot_gui.methods.latent.moments import Candidates, latent_gain
+from recboot_gui.system.parallel import Workers
+from recboot_gui.training.searches import first_search
+from recboot_gui.trees.search import Group
+from recboot_gui.trees.settings import Settings
+from recboot_gui.trees.tree import ROOT
+
+seeds = st.integers(0, 10**6)
+
+
+def indicator_table(table):
+    return np.stack((table >= 4, table < 4), axis=2).reshape(len(table), -1).astype(float)
+
+
+@given(seeds, st.integers(1, 30), st.integers(1, 9))
+def test_sparse_products_equal_dense_ones(seed, users, items):
+    table = random_table(seed, users, items, 0.3)
+    ratings, random = from_dense(table), np.random.default_rng(seed)
+    valued = SparseRows(ratings.starts, ratings.items, items, ratings.values)
+    pairs = (SparseRows.of_answers(ratings), indicator_table(table)), (valued, np.nan_to_num(table))
+    for sparse, dense in pairs:
+        right, left = random.normal(size=(dense.shape[1], 3)), random.normal(size=(users, 3))
+        assert sparse.times(right, Workers()) == pytest.approx(dense @ right, abs=1e-4)
+        assert sparse.transposed_times(left, Workers()) == pytest.approx(dense.T @ left, abs=1e-4)
+
+
+@given(seeds, st.integers(1, 8), st.integers(0, 12))
+def test_the_ridge_solver_equals_numpys(seed, size, observations):
+    random = np.random.default_rng(seed)
+    rows, ridge = random.normal(size=(4, size, observations)), random.uniform(0.5, 5, size)
+    grams, right = rows @ rows.swapaxes(1, 2), random.normal(size=(4, size)).astype(np.float32)
+    expected = np.linalg.solve(grams + np.diag(ridge), right[:, :, None])[:, :, 0]
+    solve_in_place(np.ascontiguousarray(grams[:, *np.triu_indices(size)], np.float32), ridge, right)
+    assert right == pytest.approx(expected, abs=1e-4)
+
+
+def test_estimates_for_many_equal_each_ones_forecast(project):
+    model = replace(project.model.predictor, ranking_trust=1)
+    items, answers = np.array([4, 0, 7]), np.random.default_rng(0).integers(0, 3, (9, 3))
+    routes = [tuple(zip(items, map(Answer, own), strict=True)) for own in answers]
+    everything, nodes = np.arange(len(model.root)), model.moments.expected_targets(routes)
+    for route, tastes, likes, node in zip(
+        routes, *model.movements(items, answers), nodes, strict=True
+    ):
+        forecast = model.forecast(route)
+        assert model.ratings_of(tastes, everything) == pytest.approx(
+            forecast.ratings(everything)[0]
+        )
+        ranking = model.like_share + likes @ model.like_vectors
+        assert ranking == pytest.approx(forecast.ranking()[0], abs=1e-5)
+        assert node[: len(tastes)] == pytest.approx(tastes, abs=1e-5)
+
+
+@given(seeds, st.integers(0, 25))
+def test_top_items_equal_a_stable_sort(seed, count):
+    random = np.random.default_rng(seed)
+    scores, allowed = random.integers(-3, 3, (3, 20)), random.random(20) < 0.7
+    for row, top in zip(scores, top_items(scores, allowed, count), strict=True):
+        order = [item for item in np.argsort(-row, kind="stable") if allowed[item]]
+        assert top.tolist() == (order + [NO_ITEM] * count)[:count]
+
+
+def test_tastes_equal_a_ridge_regression(project):
+    factors, training = project.model.predictor.factors, project.data.training
+    settings = Settings()
+    tastes = factors.tastes(training, settings, Workers())
+    ridge = np.diag([settings.factor_ridge] * settings.factors + [settings.bias_ridge])
+    for user in range(5):
+        items, values = training.items[training.rows(user)], training.values[training.rows(user)]
+        v, y = factors.vectors[items], (values - factors.offsets[items]) / factors.spread
+        assert tastes[user] == pytest.approx(np.linalg.solve(v.T @ v + ridge, v.T @ y), abs=1e-4)
+
+
+def test_a_gain_is_what_the_question_adds_to_the_variance_explained(project):
+    moments = project.model.predictor.moments
+
+    def explained(items):
+        cross = moments.cross[items].reshape(2 * len(items), -1)
+        return np.trace(cross.T @ np.linalg.solve(moments.covariance(np.array(items)), cross))
+
+    asked, others = [3, 11, 4], np.arange(20, 30)
+    g, h = Candidates(moments, others, np.ones(moments.cross.shape[2])).given(np.array(asked))
+    expected = [explained([*asked, item]) - explained(asked) for item in others]
+    assert latent_gain(g, h, moments.ridge) == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_nodes_gain_is_the_variance_of_its_users_next_step(project):
+    training, predictor = project.data.training, project.model.predictor
+    settings = replace(project.model.settings, skip_share=0)
+    search = first_search(training, settings, predictor, Workers())
+    f = indicator_table(to_dense(training))
+    users = np.flatnonzero(f[:, 0])
+    (scores,) = search.score([Group(((0, Answer.LIKE),), users)], search.pool, Workers())
+    given = Candidates(predictor.moments, scores.items, search.emphasis).given(np.array([0]))
+    stakes = training.user_counts ** (training.n_users / (training.n_users + 700))
+    weights, share = (stakes / stakes.mean())[users], settings.prior_users / training.n_users
+    for item, gain, g, h in zip(scores.items, scores.gains, *given, strict=True):
+        effect = np.linalg.solve(g + settings.gain_ridge * np.eye(2), h)
+        steps = f[users, 2 * item : 2 * item + 2] @ effect
+        own = weights @ (steps - np.average(steps, axis=0, weights=weights)) ** 2
+        total = own.sum() + share * np.trace(effect.T @ g @ effect)
+        assert gain == pytest.approx(total / (weights.sum() + settings.prior_users), rel=1e-3)
+
+
+def test_steadying_brings_a_small_samples_contrasts_nearer_a_large_ones(monkeypatch):
+    traits = np.vstack((np.ones(60), np.random.default_rng(0).normal(0, 0.5, (2, 60))))
+
+    def contrasts(users):
+        """How far a like and a dislike of each item lie apart in every predicted rating."""
+        random = np.random.default_rng(users)
+        tastes = random.normal(0, 0.5, (users, 3))
+        table = np.rint(3.5 + tastes @ traits + random.normal(0, 0.8, (users, 60))).clip(1, 5)
+        table[random.random(table.shape) > 0.3] = np.nan
+        model = fit_answer_model(from_dense(table), Settings(), Workers(), SILENT)
+        routes = ([((item, answer),) for item in range(60)] for answer in list(Answer)[:2])
+        liked, disliked = (
+            np.array([model.forecast(route).ratings(np.arange(60)) for route in own])
+            for own in routes
+        )
+        return (liked - disliked).ravel()
+
+    steady = contrasts(150)
+    monkeypatch.setattr(answer_fitting, "steadied", lambda moments, *_: moments)
+    raw, truth = contrasts(150), contrasts(6000)
+    assert np.corrcoef(steady, truth)[0, 1] > np.corrcoef(raw, truth)[0, 1]
+
+
+@pytest.mark.parametrize("favourite", [0, 1, 2])
+def test_liking_two_films_of_a_genre_fills_the_list_with_it(project, favourite):
+    interview = project.model.interview()
+    interview.answer(f"i{favourite}", "like")
+    interview.answer(f"i{favourite + 3}", "like")
+    assert {int(item[1:]) % 3 for item in interview.recommend(5)} == {favourite}
+
+
+def test_a_favourite_outside_the_candidates_still_counts(ratings):
+    interview = rb.train(ratings, pool_size=5, depth=2).interview()
+    same_genre = [f"i{item}" for item in range(2, 30, 3)]
+    before = interview.predict(same_genre)
+    interview.answer("i59", "like")
+    assert (interview.predict(same_genre) > before).all()
+
+
+def test_answers_are_trusted_less_when_ratings_are_noise(project):
+    noise = rb.train(from_dense(random_table(0, 400, 60, 0.4)), depth=1).predictor
+    assert noise.rating_trust < project.model.predictor.rating_trust - 0.1
+
+
+def test_familiar_asks_better_known_films():
+    table = to_dense(fan_ratings(users=900))
+    known = (~np.isnan(table)).mean(axis=0)
+
+    def mean_known(familiar):
+        (tree,) = rb.train(from_dense(table), depth=4, familiar=familiar).trees
+        return np.average(known[tree.question[tree.splits]], weights=tree.users[tree.splits])
+
+    assert mean_known(1) > mean_known(0)
+
+
+def test_each_tree_of_an_ensemble_opens_with_its_own_question(project):
+    assert len({int(tree.question[ROOT]) for tree in project.models[3].trees}) == 3
+
+
+def test_a_thinly_rated_item_is_pulled_toward_those_with_its_audience():
+    random = np.random.default_rng(0)
+    merit, crowd = np.repeat([4.2, 3.2, 2.2], 130), np.repeat([4.2, 2.2], 150)[:, None]
+    table = np.rint(merit + random.normal(0, 0.5, (300, 390))).clip(1, 5)
+    table[random.random(table.shape) > np.select([merit == 3.2, merit == crowd], [0.4, 0.1])] = (
+        np.nan
+    )
+    table[:, [0, -1]] = np.nan
+    table[[0, 1], 0] = table[[-1, -2], -1] = 3
+    root = fit_answer_model(from_dense(table), Settings(), Workers(), SILENT).root
+    assert root[0] > root[-1] + 0.5  # Plain damped means would be equal.

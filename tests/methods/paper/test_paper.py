@@ -1,0 +1,153 @@
+"""The paper preset against a naive implementation."""
+
+import naive
+import numpy as np
+import pytest
+from factories import from_dense, questions_by_path, random_table, to_dense
+from hypothesis import given
+from hypothesis import strategies as st
+
+import recboot_gui as rb
+from recboot_gui.data.ratings import Answer, Scale
+from recboot_gui.data.split import SplitRatings
+from recboot_gui.methods.paper import search as paper_search
+from recboot_gui.system.parallel import Workers
+from recboot_gui.trees.search import Group
+from recboot_gui.trees.tree import ROOT, Stop
+
+tables = st.builds(
+    random_table, st.integers(0, 10**6), st.integers(4, 50), st.integers(1, 12), st.floats(0.05, 1)
+)
+
+
+def paper(table, **settings):
+    return rb.train(from_dense(table), **{"preset": "paper", "holdout": 0, **settings})
+
+
+@given(tables, st.integers(1, 4), st.integers(0, 30))
+def test_splits_equal_the_naive_ones(table, depth, min_ratings):
+    (tree,) = paper(table, depth=depth, min_ratings=min_ratings).trees
+    assert questions_by_path(tree) == naive.grow(table, depth, min_ratings)
+
+
+@given(tables, st.sampled_from([0.5, 3, 200]))
+def test_predictions_and_node_rmses_equal_the_naive_ones(table, smoothing):
+    model = paper(table, depth=3, holdout=0.4, smoothing=smoothing)
+    data = SplitRatings(from_dense(table), model.split)
+    training, known, scored = map(
+        to_dense, (data.training, data.validation.known, data.validation.scored)
+    )
+    (tree,), (stats,) = model.trees, model.stats
+    questions = questions_by_path(tree)
+    expected = naive.predictions(training, questions, smoothing)
+    trained, held = naive.members(training, questions), naive.members(known, questions)
+    for node, path in enumerate(questions):
+        interview = model.interview()
+        for item, answer in tree.route(node):
+            interview.answer(f"i{item}", answer.word)
+        assert interview.predict(model.catalogue.ids) == pytest.approx(expected[path], abs=1e-5)
+        figures = stats.train_rmse[node], stats.heldout_rmse[node], stats.parent_rmse[node]
+        wanted = (
+            naive.rmse(training[trained[path]], expected[path]),
+            naive.rmse(scored[held[path]], expected[path]),
+            naive.rmse(scored[held[path]], expected[path[:-1]]) if path else np.nan,
+        )
+        assert figures == pytest.approx(wanted, abs=1e-5, nan_ok=True)
+        assert (tree.users[node], stats.heldout_users[node]) == (
+            len(trained[path]),
+            len(held[path]),
+        )
+
+
+@pytest.mark.parametrize("dense_from", [0, 0.3, 2], ids=["dense", "mixed", "sparse"])
+def test_every_gain_is_right_however_a_large_node_is_laid_out(monkeypatch, dense_from):
+    """700 users overflow the packed counts, and small chunks share the node among workers."""
+    monkeypatch.setattr(paper_search, "_DENSE_FROM", dense_from)
+    monkeypatch.setattr(paper_search, "_CHUNK_WORK", 5000)
+    table = random_table(1, 700, 25, np.linspace(0.95, 0.02, 25))
+    users, everything = np.arange(700), np.ones(25, dtype=bool)
+    search = paper_search.PaperSearch(from_dense(table), everything, 7)
+    (scores,) = search.score([Group((), users)], everything, Workers())
+    expected = [naive.gain(table, naive.without_bias(table), users, item) for item in range(25)]
+    assert scores.gains == pytest.approx(expected, rel=1e-3)
+    assert scores.gains.max() == pytest.approx(max(expected), rel=1e-10)
+
+
+@pytest.mark.parametrize(("block_words", "abreast"), [(1, 2), (900, 7), (6000, 40)])
+def test_passing_through_the_users_in_blocks_changes_no_gain(monkeypatch, block_words, abreast):
+    ratings = from_dense(random_table(1, 700, 25, np.linspace(0.95, 0.02, 25)))
+    everything = np.ones(25, dtype=bool)
+    search = paper_search.PaperSearch(ratings, everything, 7)
+    groups = [Group((), np.arange(700)), Group((), np.arange(0))]
+    plain = search.score(groups, everything, Workers())
+    monkeypatch.setattr(paper_search, "_CACHED_WORDS", 0)
+    monkeypatch.setattr(paper_search, "_BLOCK_WORDS", block_words)
+    monkeypatch.setattr(paper_search, "_ABREAST_COLUMNS", 25 * abreast)
+    blocked = search.score(groups, everything, Workers())
+    assert [each.gains.tolist() for each in blocked] == [each.gains.tolist() for each in plain]
+
+
+def test_of_two_items_rated_alike_the_first_is_asked():
+    table = random_table(2, 40, 6, 0.7)
+    best = paper(table, depth=1).trees[0].question[ROOT]
+    twins = np.hstack((table, np.repeat(table[:, [best]], 3, axis=1)))
+    assert paper(twins, depth=1).trees[0].question[ROOT] == best
+
+
+def test_zero_and_negative_ratings_are_ordinary_values():
+    table = random_table(3, 60, 8, 0.5)
+    lowered = rb.train(from_dense(table - 3, Scale(-2, 2, 1)), "paper", depth=3, holdout=0)
+    assert questions_by_path(lowered.trees[0]) == naive.grow(table, 3)
+
+
+@pytest.mark.parametrize(
+    ("settings", "stop"),
+    [({"min_gain": 1e6}, Stop.GAIN), ({"min_ratings": 10**6}, Stop.FEW_RATINGS)],
+)
+def test_a_stopped_root_records_its_rule(settings, stop):
+    assert paper(random_table(0, 30, 5, 0.5), **settings).trees[0].stop.tolist() == [stop]
+
+
+def test_leaves_record_depth_or_too_few_users():
+    (tree,) = paper(random_table(0, 20, 8, 0.4), depth=3).trees
+    small = (tree.users < 2) & (tree.depth < 3)
+    assert set(tree.stop[small]) == {Stop.FEW_USERS}
+    assert set(tree.stop[tree.depth == 3]) == {Stop.DEPTH}
+
+
+def test_ranking_runs_from_predicted_rating_to_difference_from_everyone(project):
+    model = project.models[0]
+    interview, ids = model.interview(), np.array(model.catalogue.ids)
+    root = interview.predict(ids)
+    interview.answer(asked := interview.questions[0], "like")
+    for share, distinctiveness in ((0, 0), (0.8, None), (1, 1)):
+        order = ids[np.argsort(share * root - interview.predict(ids), kind="stable")]
+        expected = [item for item in order if item != asked][:10]
+        assert interview.recommend(10, distinctiveness=distinctiveness) == expected
+
+
+def test_random_trees_draw_questions_by_a_power_of_the_gain():
+    table = random_table(4, 40, 4, 0.6)
+    gains = [naive.gain(table, naive.without_bias(table), np.arange(40), k) for k in range(4)]
+    roots = [tree.question[ROOT] for tree in paper(table, depth=1, trees=200, greediness=3).trees]
+    odds = np.power(gains, 3)
+    assert np.bincount(roots, minlength=4) / 200 == pytest.approx(odds / odds.sum(), abs=0.08)
+
+
+@pytest.mark.parametrize("blend", ["weighted", "mean"])
+def test_the_blend_weighs_each_tree_by_the_answers_on_its_path(ratings, blend):
+    model = rb.train(ratings, "paper", depth=3, trees=4, holdout=0, blend=blend, greediness=1)
+    table, answers = to_dense(ratings), {item: Answer(item % 3) for item in range(ratings.n_items)}
+    paths = [tree.path(tree.walk(answers)) for tree in model.trees]
+    own = [
+        naive.predictions(table, questions_by_path(tree))[path]
+        for tree, path in zip(model.trees, paths, strict=True)
+    ]
+    weights = [(5 * p.count("L") + p.count("D") + 0.02 * p.count("U")) ** 2 for p in paths]
+    assert len(set(weights)) > 1
+    interview = model.interview()
+    while interview.questions:
+        item = interview.questions[0]
+        interview.answer(item, answers[ratings.catalogue.index(item)].word)
+    expected = np.average(own, axis=0, weights=weights if blend == "weighted" else None)
+    assert interview.predict(ratings.catalogue.ids) == pytest.approx(expected, abs=1e-5)

@@ -1,0 +1,59 @@
+"""The worker pool: order, nesting, failure and what it leaves behind."""
+
+import weakref
+from contextlib import ExitStack
+from threading import Barrier, Event
+
+import numpy as np
+import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from recboot_gui.system.parallel import start_workers
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_nested_work_comes_back_in_order(threads):
+    with start_workers(threads) as workers:
+        table = workers.map(lambda a: workers.map(lambda b: (a, b), range(7)), range(9))
+    assert table == [[(a, b) for b in range(7)] for a in range(9)]
+
+
+@pytest.mark.parametrize("failing", [0, 1])
+def test_tasks_run_side_by_side_and_a_failure_in_either_reaches_the_caller(failing):
+    both_running = Barrier(2, timeout=30)
+
+    def work(task):
+        both_running.wait()
+        return 1 / (task - failing)
+
+    with start_workers(2) as workers, pytest.raises(ZeroDivisionError):
+        workers.map(work, [0, 1])
+
+
+def test_finished_work_is_freed_while_the_pool_is_busy():
+    release = Event()
+    with start_workers(2) as workers:
+        workers.pool.submit(release.wait, 30)
+        table = np.eye(3)
+        rows = workers.map(table.take, [[0], [1]])
+        watched = [weakref.ref(array) for array in (table, *rows)]
+        del table, rows
+        freed = [each() is None for each in watched]
+        release.set()
+    assert freed == [True, True, True]
+
+
+def test_blas_stays_serial_until_the_last_of_overlapping_jobs_ends():
+    def blas_threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    with start_workers(1):  # Loads every BLAS.
+        pass
+    with threadpool_limits(2, "blas"):
+        before = blas_threads()
+        with ExitStack() as first:
+            first.enter_context(start_workers(1))
+            with start_workers(1):
+                first.close()
+                assert blas_threads() <= {1}
+        assert blas_threads() == before

@@ -1,0 +1,170 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from recboot_gui.data.ratings import Answer
+from recboot_gui.selftest.driver import Driver
+from recboot_gui.ui.interview import presenter, welcome
+from recboot_gui.ui.interview.director import Place
+from recboot_gui.ui.interview.tab import InterviewTab
+
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Visitor(Driver):
+    """Input goes to the window, as the system's does, and finds its own way to a control."""
+
+    def __init__(self, tab, workspace):
+        super().__init__(tab.kiosk, workspace.jobs, timeout=30)
+        self.tab, self.kiosk, self.stage = tab, tab.kiosk, tab.kiosk.stage
+        self.director, self.handle = self.stage.director, self.kiosk.windowHandle()
+        self.like = self.stage.questions.single.buttons[Answer.LIKE]
+        self._screen = QTest.createTouchDevice()
+        QTest.qWaitForWindowActive(self.kiosk)
+        self.wait_idle()
+
+    def at(self, widget):
+        return widget.mapTo(self.kiosk, widget.rect().center())
+
+    def tap(self, widget):
+        point = self.at(widget)
+        QTest.touchEvent(self.handle, self._screen).press(0, point, self.handle).commit()
+        QTest.touchEvent(self.handle, self._screen).release(0, point, self.handle).commit()
+        self.pause()
+
+    def read(self):
+        """Take a moment over a new screen, so that the next tap is no double one."""
+        self.pause(QApplication.doubleClickInterval() / 1000 + 0.05)
+
+    def press(self, *keys, modifier=Modifier.NoModifier):
+        for key in keys:
+            QTest.keyClick(self.handle, key, modifier)
+
+    def leave(self):
+        self.press(Key.Key_Q, modifier=Modifier.ControlModifier | Modifier.ShiftModifier)
+
+    def idle(self, seconds):
+        (clock,) = self.kiosk.findChildren(
+            QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly
+        )
+        for _ in range(seconds):
+            assert clock.isActive()
+            clock.timeout.emit()
+
+
+@pytest.fixture
+def visitor(qtbot, workspace):
+    tab = InterviewTab(workspace)
+    qtbot.addWidget(tab)
+    tab.show()
+    qtbot.waitUntil(lambda: not workspace.jobs.busy(), timeout=60_000)
+    qtbot.mouseClick(tab.present_button, LEFT)
+    yield Visitor(tab, workspace)
+    tab.close()
+
+
+def test_touch_goes_from_the_welcome_to_the_results_and_the_path(visitor):
+    assert visitor.kiosk.isFullScreen()
+    visitor.tap(visitor.stage.welcome.start)
+    visitor.read()
+    for _ in range(4):
+        visitor.tap(visitor.like)
+    assert list(visitor.director.visit.answers.values()) == [Answer.LIKE] * 4
+    visitor.read()
+    visitor.tap(visitor.stage.results.path)
+    assert visitor.stage.path.isVisible()
+    assert visitor.stage.path.forks
+
+
+def test_a_double_click_does_not_press_what_it_brought_up(visitor):
+    visitor.press(Key.Key_Space, Key.Key_3, Key.Key_3, Key.Key_3)
+    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.like))
+    assert visitor.director.place is Place.RESULTS
+
+
+def test_quick_typing_on_screen_loses_no_letter(visitor):
+    visitor.press(Key.Key_Space, Key.Key_F)
+    visitor.read()
+    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.stage.search.letters["O"]))
+    for letter in "PS":
+        visitor.tap(visitor.stage.search.letters[letter])
+    assert visitor.stage.search.field.text() == "oops"
+
+
+def test_only_the_presenter_leaves(visitor):
+    visitor.press(Key.Key_Escape, Key.Key_F11, Key.Key_Space, Key.Key_Escape, Key.Key_F11)
+    visitor.press(Key.Key_Q, Key.Key_W, Key.Key_O, modifier=Modifier.ControlModifier)
+    assert visitor.tab.presenting
+    assert visitor.tab.running.isVisible()
+    visitor.leave()
+    assert not visitor.tab.presenting
+    assert visitor.tab.stage.isVisible()
+
+
+def test_holding_the_corner_leaves_but_a_tap_there_begins(visitor, monkeypatch):
+    monkeypatch.setattr(welcome, "HOLD_MILLISECONDS", 50)
+    QTest.mouseClick(visitor.handle, LEFT, pos=QPoint(9, 9))
+    visitor.pause(0.1)
+    assert visitor.stage.questions.isVisible()
+    visitor.press(Key.Key_Home)
+    QTest.mousePress(visitor.handle, LEFT, pos=QPoint(9, 9))
+    visitor.wait_until(lambda: not visitor.tab.presenting, "the kiosk to close")
+    QTest.mouseRelease(visitor.handle, LEFT, pos=QPoint(9, 9))
+
+
+def test_idling_warns_and_then_forgets_the_visitor(visitor, workspace):
+    workspace.set_kiosk(replace(workspace.kiosk, idle_seconds=30))
+    visitor.press(Key.Key_Space, Key.Key_3, Key.Key_Plus)
+    visitor.idle(25)
+    assert visitor.kiosk.reminder.isVisible()
+    visitor.tap(visitor.like)
+    assert not visitor.kiosk.reminder.isVisible()
+    assert visitor.director.visit.answered == 1, "the touch that says “still here” answers nothing"
+    visitor.press(Key.Key_F, Key.Key_X)
+    visitor.idle(30)
+    visit = visitor.director.visit
+    assert visitor.stage.welcome.isVisible()
+    assert (visit.answers, visit.can_go_back, visit.distinctiveness) == ({}, False, 0.5)
+    assert visitor.stage.search.field.text() == ""
+
+
+def test_an_idle_time_of_zero_is_never(visitor, workspace):
+    workspace.set_kiosk(replace(workspace.kiosk, idle_seconds=0))
+    visitor.press(Key.Key_Space, Key.Key_3)
+    visitor.idle(100)
+    assert visitor.director.visit.answered == 1
+
+
+def test_the_presenter_follows_the_visitor(visitor, workspace):
+    seen, first = [], visitor.director.visit.waiting[0]
+    workspace.visitor_moved.connect(seen.append)
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Home)
+    assert seen == [{}, {first: Answer.DISLIKE}, None]
+
+
+def test_the_log_catches_up_once_it_can_be_written(visitor, workspace, tmp_path):
+    path = tmp_path / "unplugged" / "answers.csv"
+    presenter.remember_files(workspace.model.catalogue, None, path)
+    visitor.press(Key.Key_Space, Key.Key_3, Key.Key_Home)
+    visitor.wait_idle()
+    assert visitor.tab.trouble.isVisible()
+    assert visitor.director.troubles == {"answers are not being saved"}
+    path.parent.mkdir()
+    visitor.press(Key.Key_Space, Key.Key_1)
+    visitor.leave()
+    visitor.wait_idle()
+    answers = [line.split(",")[5] for line in path.read_text("utf-8").splitlines()]
+    assert answers == ["answer", "like", "dislike"]
+    assert not visitor.tab.trouble.isVisible()
+
+
+def test_leaving_tells_of_answers_that_were_never_saved(visitor, workspace, tmp_path, shown_errors):
+    presenter.remember_files(workspace.model.catalogue, None, tmp_path)
+    visitor.press(Key.Key_Space, Key.Key_3)
+    visitor.leave()
+    (message,) = shown_errors
+    assert str(tmp_path) in message

@@ -1,0 +1,339 @@
+"""The Metrics tab, used with clicks and keys."""
+
+import csv
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from factories import fan_ratings
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QLabel
+
+from recboot_gui.cli import main
+from recboot_gui.data.ratings import Scale
+from recboot_gui.data.split import Split, SplitRatings
+from recboot_gui.evaluation.comparing import compare
+from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.metrics import METRICS, NDCG, RMSE
+from recboot_gui.evaluation.strategies import model_strategy_name
+from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.project.project import Project
+from recboot_gui.selftest.driver import Driver
+from recboot_gui.selftest.metrics import tour
+from recboot_gui.storage.files import save_project
+from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.ui import dialogs
+from recboot_gui.ui.colours import LIGHT
+from recboot_gui.ui.metrics.lines import colour_of
+from recboot_gui.ui.metrics.tab import MetricsTab
+from recboot_gui.ui.workspace import Workspace
+
+LESSER_LISTS = ("random", "entropy", "entropy0", "helf", "var", "coverage")
+
+
+@pytest.fixture(scope="module")
+def compared(project):
+    return replace(project, comparison=compare(project))
+
+
+@pytest.fixture
+def tab(qtbot, workspace):
+    tab = MetricsTab(workspace)
+    list(tab.assemble())
+    qtbot.addWidget(tab)
+    tab.resize(1280, 620)
+    tab.show()
+    return tab
+
+
+@pytest.fixture
+def driver(tab, jobs):
+    driver = Driver(tab, jobs, timeout=60)
+    jobs.failed.connect(lambda title, error: driver.errors.append(repr(error)))
+    return driver
+
+
+@pytest.fixture
+def held_at_third_strategy(monkeypatch, jobs):
+    """Keeps a comparison waiting, with two strategies scored, until it is cancelled."""
+    run = Lab.run
+
+    def held(self, strategy, steps, monitor, model=None):
+        if strategy.name == "default-5":
+            monitor.cancelled.wait(60)
+        return run(self, strategy, steps, monitor, model)
+
+    monkeypatch.setattr(Lab, "run", held)
+
+
+def tick(tab, driver, name):
+    tab.setup.strategies.setCurrentItem(tab.setup.item(name))
+    driver.key(tab.setup.strategies, Qt.Key.Key_Space)
+
+
+def drawn(panel):
+    return [line.curve.name for line in panel.chart.figure.lines]
+
+
+def assert_every_view_shows_numbers_or_a_reason(results):
+    for index in range(results.tabs.count()):
+        results.tabs.setCurrentIndex(index)
+        view = results.tabs.currentWidget()
+        for mode in range(1 if view is results.table_view else 2):
+            if view is results.table_view:
+                model = view.table.model()
+                cells = [c.shown(row) for c in model.columns for row in range(model.rowCount())]
+                assert cells or view.empty.isVisible()
+            else:
+                view.mode.set_index(mode)
+                cells = [view.panel.chart.hover_text(3, 0)]
+                if view.panel.has_picture:
+                    lines = view.panel.chart.figure.lines
+                    assert lines and all(len(e.y) and np.isfinite(e.y).all() for e in lines)
+                else:
+                    assert view.panel.empty.sentence.text()
+            words = [label.text() for label in results.findChildren(QLabel)]
+            assert "nan" not in " ".join(cells + words)
+
+
+def test_the_tour(tab, driver, workspace):
+    workspace.open_project(Project.of(fan_ratings(120, 30)))
+    tour(tab, driver)
+    assert set(workspace.project.comparison.sweeps) == {"trees", "data"}
+    view = tab.results.trees_view
+    tab.results.tabs.setCurrentWidget(view)
+    before = tab.comparison.sweeps["trees"].curves[0]
+    driver.click(view.more_button)
+    driver.wait_idle()
+    after = tab.comparison.sweeps["trees"].curves[0]
+    assert after.shown.tolist() == [6, 12, 18, 30, 30]  # Every item has been asked by then.
+    assert np.array_equal(after.values[:, :4], before.values)
+    assert view.panel.chart.figure.ticks[-1][1] == "10" and not view.more_button.isVisible()
+
+
+def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp_path, monkeypatch):
+    tick(tab, driver, "model-1")
+    for name in ("default-1", "default-5", *LESSER_LISTS):
+        tick(tab, driver, name)
+    driver.key(tab.setup.scoring, Qt.Key.Key_Down)
+    driver.key(tab.setup.numbers["k"], Qt.Key.Key_Up)
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "tab.csv")
+    driver.click(tab.tools[tab.export_action])
+    driver.wait_idle()
+
+    save_project(workspace.project, tmp_path / "films.recboot")
+    names = "current,model-1,paper-1,none,popularity,greedy,ceiling"
+    flags = ["--strategies", names, "--scoring", "latest", "--k", "11"]
+    main(["evaluate", str(tmp_path / "films.recboot"), *flags, "-o", str(tmp_path / "command.csv")])
+    assert (tmp_path / "tab.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
+    assert workspace.unsaved
+
+
+def test_the_chart_follows_its_legend_and_the_mouse(tab, driver, workspace, compared):
+    workspace.open_project(compared)
+    panel = tab.results.questions_view.panel
+    assert 3 <= len(drawn(panel)) <= 6 < len(panel.entries)
+    driver.click(panel.entries["ceiling"])
+    value = compared.comparison.curve("ceiling").value(RMSE)[12]
+    assert f"ceiling: {value:.4f} (" in panel.chart.hover_text(12.2, 0)
+
+    box = panel.chart.plot.getViewBox()
+    point = box.mapViewToScene(QPointF(12, np.mean(box.viewRange()[1])))
+    driver.click(panel.chart.view, panel.chart.view.mapFromScene(point))
+    assert "12 adaptive questions" in tab.results.headline.text()
+
+    for name in drawn(panel):
+        driver.click(panel.entries[name])
+    assert "Every line is hidden" in panel.empty.sentence.text()
+    assert not tab.picture_action.isEnabled()
+    driver.click(panel.entries["var"])
+    assert drawn(panel) == ["var"] and tab.picture_action.isEnabled()
+
+
+def test_the_table_sorts_copies_and_steers_the_verdict(tab, driver, workspace, compared):
+    workspace.open_project(compared)
+    results, table = tab.results, tab.results.table_view.table
+    results.tabs.setCurrentWidget(results.table_view)
+    driver.type(results.reference_box, "greedy")
+    driver.type(results.metric_box, "NDCG")
+    header = table.horizontalHeader()
+    driver.click(header, header.rect().topLeft() + QPointF(30, 10).toPoint())
+    driver.click(tab.tools[tab.copy_action])
+    heads, *rows = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
+    assert heads[:2] == ["Strategy", "NDCG@10"]
+    assert [row[0] for row in rows] == sorted((row[0] for row in rows), key=str.lower)
+    paper, greedy = (compared.comparison.curve(n).value(NDCG)[6] for n in ("paper-1", "greedy"))
+    place = [row[0] for row in rows].index("Paper, 1 tree")
+    assert float(rows[place][heads.index("Difference")]) == pytest.approx(paper - greedy)
+    driver.click(table, table.visualRect(table.model().index(place, 0)).center())
+    assert "Paper, 1 tree scores" in results.detail.text()
+
+
+def test_intervals_are_paired_and_only_one_is_shaded(tab, driver, workspace, compared):
+    workspace.open_project(compared)
+    chart, curve = tab.results.questions_view.panel.chart, compared.comparison.curve
+    driver.type(tab.results.reference_box, "Paper")
+    lines = {line.curve.name: line for line in chart.figure.lines}
+    difference = curve("default-1").minus(curve("paper-1"), RMSE)
+    low, high = lines["default-1"].band - curve("paper-1").value(RMSE)
+    assert (low, high) == (pytest.approx(difference.low), pytest.approx(difference.high))
+    assert lines["paper-1"].band is None and "“Paper, 1 tree”" in chart.figure.key
+    assert sum(isinstance(item, QGraphicsPathItem) for item in chart.plot.items) == 1
+
+
+def test_the_table_is_exported_as_it_is_shown(
+    tab, driver, workspace, compared, tmp_path, monkeypatch
+):
+    workspace.open_project(compared)
+    monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "table.csv")
+    driver.key(tab.results.questions, Qt.Key.Key_Right)
+    driver.click(tab.tools[tab.table_action])
+    driver.wait_idle()
+    with (tmp_path / "table.csv").open(newline="", encoding="utf-8-sig") as file:
+        rows = {row["Strategy"]: row for row in csv.DictReader(file)}
+    var, none = (compared.comparison.curve(name).value(RMSE)[7] for name in ("var", "none"))
+    assert float(rows["var"]["Difference"]) == pytest.approx(var - none)
+    assert (next(iter(rows)), rows["none"]["Difference"]) == ("ceiling", "")
+
+
+def test_charts_are_saved_with_their_legend(
+    tab, driver, workspace, compared, tmp_path, monkeypatch, shown_errors
+):
+    workspace.open_project(compared)
+    for name in ("chart.png", "chart.svg", "chart.doc"):
+        monkeypatch.setattr(dialogs, "pick_save_path", lambda *_, name=name: tmp_path / name)
+        driver.click(tab.tools[tab.picture_action])
+    assert QImage(str(tmp_path / "chart.png")).width() == 2000
+    words = "".join(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
+    assert "Questions shown" in words and "Paper, 1 tree" in words and "ceiling" not in words
+    assert len(shown_errors) == 1
+
+
+@pytest.mark.parametrize("questions", [0, 6])
+def test_no_metric_shows_nan_or_an_empty_chart(tab, workspace, compared, questions):
+    workspace.open_project(compared)
+    tab.results.questions.setValue(questions)
+    for index in (1, *range(6, len(METRICS))):
+        tab.results.metric_box.setCurrentIndex(index)
+        assert_every_view_shows_numbers_or_a_reason(tab.results)
+
+
+def test_no_likes_and_no_times_are_explained(tab, driver, workspace):
+    tab.setup.scoring.setCurrentIndex(1)
+    ratings = replace(fan_ratings(48), scale=Scale(1.0, 6.0, 6.0), times=None)
+    workspace.open_project(Project.of(ratings))
+    driver.key(tab.setup.scoring, Qt.Key.Key_Down)
+    assert tab.setup.options().scoring == "random"
+    assert "no usable timestamps" in tab.setup.scoring.toolTip()
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    driver.type(tab.results.metric_box, "NDCG")
+    assert "with a liked item" in tab.results.questions_view.panel.empty.sentence.text()
+    assert_every_view_shows_numbers_or_a_reason(tab.results)
+
+
+def test_too_few_users_are_explained(tab, driver, workspace):
+    workspace.open_project(Project.of(fan_ratings(12)))
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    assert tab.invitation.isVisible() and "Too few users" in tab.invitation.sentence.text()
+
+
+def test_with_nobody_held_out_it_offers_to_train(qtbot, tab, driver, workspace):
+    workspace.open_project(Project(SplitRatings(fan_ratings(50), Split(holdout=0))))
+    assert not tab.invitation.button.isVisible()
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    assert "No users are held out" in tab.invitation.sentence.text()
+    with qtbot.waitSignal(tab.train_requested):
+        driver.click(tab.invitation.button)
+
+
+def test_results_are_marked_stale_until_the_edit_is_undone(tab, driver, workspace, compared):
+    workspace.open_project(compared)
+    assert not tab.notice.isVisible()
+    workspace.edit(Edit(Action.BAN, item=int(workspace.model.trees[0].question[0])))
+    driver.wait_idle()
+    assert tab.notice.isVisible() and "Out of date" in tab.notice.message.text()
+    workspace.undo()
+    assert not tab.notice.isVisible()
+    workspace.redo()
+    for name in ("default-1", "default-5", *LESSER_LISTS):
+        tick(tab, driver, name)
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    assert "only the unseen half" in tab.notice.message.text()
+
+
+def test_a_model_refitted_on_everyone_cannot_be_ticked(tab, driver, workspace):
+    workspace.refit_on_everyone()
+    driver.wait_idle()
+    workspace.select_model(0)
+    tick(tab, driver, "model-5")
+    assert "model-5" not in tab.setup.names()
+    assert "trained on all users" in tab.setup.item("model-5").toolTip(0)
+
+
+def test_cancel_shows_what_arrived_but_keeps_none(held_at_third_strategy, tab, driver, workspace):
+    driver.click(tab.setup.compare_button)
+    driver.wait_until(lambda: len(tab.results.questions_view.panel.entries) == 2, "two results")
+    assert drawn(tab.results.questions_view.panel) == ["model-3", "default-1"]
+    driver.click(tab.setup.compare_button)
+    assert not workspace.jobs.busy() and workspace.project.comparison is None
+    assert "Stopped early" in tab.notice.message.text()
+
+
+def test_cancel_goes_back_to_the_last_complete_results(
+    compared, held_at_third_strategy, tab, driver, workspace
+):
+    workspace.open_project(compared)
+    driver.click(tab.setup.compare_button)
+    driver.wait_until(lambda: tab.comparison is not compared.comparison, "a first result")
+    driver.click(tab.setup.compare_button)
+    assert tab.results.comparison is compared.comparison
+
+
+def test_other_data_ends_the_run_and_its_results(held_at_third_strategy, tab, driver, workspace):
+    driver.click(tab.setup.compare_button)
+    driver.wait_until(lambda: tab.comparison, "a first result")
+    workspace.open_project(Project.of(fan_ratings(50)))
+    assert not workspace.jobs.busy()
+    assert tab.comparison is None and tab.invitation.isVisible()
+    assert not tab.export_action.isEnabled()
+
+
+def test_without_ratings_it_asks_for_some(qtbot, jobs, project):
+    workspace = Workspace(jobs)
+    tab = MetricsTab(workspace)
+    list(tab.assemble())
+    qtbot.addWidget(tab)
+    tab.show()
+    with qtbot.waitSignal(tab.open_requested):
+        Driver(tab, jobs).click(tab.no_ratings.button)
+    workspace.open_model(project.model, KioskSettings())
+    assert "holds no ratings" in tab.no_ratings.sentence.text()
+    assert not any(action.isEnabled() for each in tab.menu_actions.values() for action in each)
+
+
+def test_a_double_click_compares_and_the_verdict_waits(tab, driver, jobs, held_at_third_strategy):
+    button = tab.setup.compare_button
+    where = button.mapTo(tab, button.rect().center())
+    QTest.mouseDClick(tab.windowHandle(), Qt.MouseButton.LeftButton, pos=where)
+    assert button.text() == "Cancel"
+    driver.wait_until(lambda: tab.results.isVisible(), "the first results")
+    assert tab.results.headline.text().startswith("Still comparing")
+    driver.click(button)
+    driver.wait_idle()
+    assert tab.results.headline.text().startswith("A verdict needs")
+
+
+def test_the_first_models_stand_apart_from_the_usual_rivals(compared):
+    rivals = ("default-1", "default-5", "paper-1", "greedy", "popularity", "entropy0", "coverage")
+    curve = compared.comparison.curves[0]
+    names = (model_strategy_name(0), model_strategy_name(1), *rivals)
+    assert len({colour_of(replace(curve, name=name), LIGHT) for name in names}) == len(names)

@@ -1,0 +1,178 @@
+"""Training from the menu, errors, and the window's desktop habits."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLabel,
+    QMenu,
+    QScrollArea,
+    QSplitter,
+    QTabBar,
+    QTextBrowser,
+    QWidget,
+)
+
+from recboot_gui.core.version import __version__
+from recboot_gui.data.split import Split
+from recboot_gui.training import train as training
+from recboot_gui.trees.edits import Action
+from recboot_gui.trees.settings import Settings
+from recboot_gui.ui import theme
+from recboot_gui.ui.dialog_frame import DialogFrame
+from recboot_gui.ui.preferences import preferences
+from recboot_gui.ui.shell.train_dialog import TrainDialog
+from recboot_gui.ui.tables import Table
+
+
+def test_the_train_dialog_explains_mistakes_and_trains_what_it_shows(user):
+    user.press("T")
+    dialog = user.dialog(TrainDialog)
+    fields = dialog.fields
+    user.fill(fields["depth"], "99")
+    assert "“Questions per tree” must be" in dialog.notice.message.text()
+    user.key(fields["depth"], Qt.Key.Key_Return)
+    assert dialog.isVisible()
+
+    user.fill(fields["depth"], "2")
+    user.key(fields["preset"], Qt.Key.Key_Down)
+    assert not fields["smoothing"].isVisible()
+    user.click(dialog.advanced_button)
+    assert not fields["factors"].isVisible()
+    user.fill(fields["smoothing"], "50")
+    user.fill(fields["holdout"], "0.1")
+    assert "cannot be compared" in dialog.notice.message.text()
+    for field in (fields["depth"], fields["preset"]):
+        nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        turn = QPoint(), QPoint(0, 120), *nothing, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(field, QWheelEvent(QPointF(5, 5), QPointF(5, 5), *turn))
+    user.key(fields["depth"], Qt.Key.Key_Return)
+    user.settle()
+    model = user.workspace.model
+    assert model.settings == Settings(preset="paper", depth=2, smoothing=50)
+    assert model.split == Split(0.1)
+    assert user.window.model_bar.models.currentText().startswith("Model 5")
+
+
+@pytest.fixture
+def endless_training(user, monkeypatch):
+    """Start a training that ends only when cancelled; the event is set when it has."""
+    ended = threading.Event()
+
+    def train_model(*_, monitor):
+        monitor.report("Compiling")
+        monitor.cancelled.wait(60)
+        ended.set()
+        monitor.check()
+
+    monkeypatch.setattr(training, "train_model", train_model)
+    user.press("T")
+    user.click(user.dialog(TrainDialog).accept_button)
+    user.wait_until(lambda: "Compiling" in user.window.job_status.stage.text(), "the stage")
+    return ended
+
+
+def test_cancel_keeps_the_model(user, endless_training):
+    assert not user.window.model_bar.models.isEnabled()
+    user.click(user.window.job_status.cancel_button)
+    assert endless_training.wait(5)
+    assert user.window.statusBar().currentMessage() == "Cancelled: Training."
+    assert (user.workspace.project.current, user.workspace.unsaved) == (2, False)
+    assert user.window.model_bar.models.isEnabled()
+
+
+def test_closing_during_training_ends_it(user, endless_training):
+    user.press("Q")
+    assert not user.window.isVisible()
+    assert endless_training.is_set()
+
+
+def test_an_unexpected_error_is_shown_once_and_logged(user):
+    user.replies.append("OK")
+    with user.window.problems.catching():
+        for _ in range(2):
+            QTimer.singleShot(0, lambda: 1 / 0)
+        user.settle()
+    log = user.window.problems.log.path
+    (message,) = user.messages
+    assert str(log) in message
+    assert log.read_text(encoding="utf-8").count("Traceback") == 2
+
+
+def test_layout_and_theme_are_remembered(user, new_user, tmp_path):
+    user.window.resize(1280, 700)
+    user.press("1")
+    data = user.window.tabs.by_name["Data"]
+    user.wait_until(lambda: data.summary, "the figures")
+    data.findChild(QSplitter).moveSplitter(600, 1)
+    sizes = data.items.sizes()
+    user.choose("Theme", "Dark")
+    assert theme.colours().dark
+    assert preferences().value("appearance") == "Dark"
+    user.press("Q")
+    assert not user.window.isVisible()
+
+    later = new_user()
+    assert later.window.height() == 700
+    later.window.resize(1280, 700)  # The test's screen is narrower.
+    later.launch(tmp_path / "work.recboot")
+    later.press("1")
+    data = later.window.tabs.by_name["Data"]
+    later.wait_until(lambda: data.summary, "the figures")
+    assert data.items.sizes() == pytest.approx(sizes, abs=3)
+
+
+def test_help_shortcuts_and_about(user):
+    user.key(user.window.tabs, Qt.Key.Key_F1)
+    page = user.window.findChild(QTextBrowser)
+    assert "Export for kiosk" in page.toPlainText()
+    user.key(page, Qt.Key.Key_Escape)
+
+    user.press("Slash")
+    dialog = user.dialog(DialogFrame)
+    _, names, keys = dialog.findChild(Table).model().columns
+    assert ("Train", "Ctrl+T") in zip(names.values, keys.values, strict=True)
+    user.click(dialog.accept_button)
+
+    user.choose("Help", "About")
+    dialog = user.dialog(DialogFrame)
+    words = " ".join(label.text() for label in dialog.findChildren(QLabel))
+    assert all(each in words for each in (__version__, "GroupLens", "Harper", "Golbandi"))
+    user.click(dialog.accept_button)
+
+
+def test_every_control_has_a_name_and_no_keys_clash(user):
+    window = user.window
+    for number in "1234":
+        user.press(number)
+        user.settle()
+        menus = window.menuBar().findChildren(QMenu)
+        actions = {action for menu in menus for action in menu.actions() if action.isEnabled()}
+        keys = [each.toString() for action in actions for each in action.shortcuts()]
+        assert len(keys) == len(set(keys))
+        reached = window.tabs.currentWidget().findChildren(QWidget)
+        nameless = [
+            each
+            for each in reached
+            if each.isVisible()
+            and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+            and not (each.focusProxy() or isinstance(each, QTabBar | QScrollArea))  # Containers.
+            and not (each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()))
+        ]
+        assert nameless == []
+
+
+def test_shrinking_the_window_on_another_tab_leaves_room_for_the_tree(user):
+    tab = user.window.tabs.by_name["Tree"]
+    user.window.resize(1920, 1080)
+    user.press("2")
+    user.click(tab.inspector.buttons[Action.ASK])
+    user.press("4")
+    user.window.resize(1280, 720)
+    user.press("2")
+    user.settle()
+    assert tab.browser.width() > tab.width() / 3

@@ -16,7 +16,7 @@ from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.evaluation.metrics import RMSE
 from recboot_gui.interview.conversation import Conversation
-from recboot_gui.storage import checks, files
+from recboot_gui.storage import files
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.trees.edits import Action, Edit
 
@@ -190,7 +190,7 @@ def test_a_repeated_item_is_found_wherever_the_pieces_are_cut(path, monkeypatch)
     items = MEMBERS["ratings/items.npy"]
     pack(MEMBERS | {"ratings/items.npy": put(4, items[3])(items)}, path)
     for size in range(1, 7):
-        monkeypatch.setattr(checks, "_ROWS_AT_ONCE", size)
+        monkeypatch.setattr("recboot_gui.data.stored._ROWS_AT_ONCE", size)
         assert "repeats an item" in refusal(path)
 
 

@@ -18,7 +18,7 @@ from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
-from recboot_gui.storage import checks, container, files
+from recboot_gui.storage import container, files
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
@@ -99,7 +99,7 @@ def test_loaded_arrays_suit_the_compiled_kernels(project, path):
 def test_pieces_of_any_size_give_the_same_project(project, path, monkeypatch):
     monkeypatch.setattr(container, "_CHUNK_BYTES", 1001)
     monkeypatch.setattr(container, "_TEXTS_PER_LINE", 7)
-    monkeypatch.setattr(checks, "_ROWS_AT_ONCE", 97)
+    monkeypatch.setattr("recboot_gui.data.stored._ROWS_AT_ONCE", 97)
     assert_same(reopened(project, path), project)
 
 

@@ -1,7 +1,7 @@
-"""The rated items: ids as written in the file, and what people know them by."""
+"""The items: ids as written in the file, and what people know them by."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,18 +11,35 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.core.errors import DataError
+from recboot_gui.data.topics import decade_of, worth_offering
 
 NO_YEAR = 0
+KINDS = ("film", "book", "artist", "album", "song", "game", "product")
 
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """Items in the order the ratings file first names them; an item's index is its place here."""
+    """Items in the order the ratings file first names them; an item's index is its place here.
+
+    The last `n_new` items have no interaction yet. Every field has an entry for them, but `len`
+    and the methods that return several items leave them out unless asked `with_new`.
+    """
 
     ids: tuple[str, ...]
     titles: tuple[str, ...]  # Ready to show, without the year; empty where the data has none.
-    years: Ints  # int16, NO_YEAR where unknown
-    genres: tuple[tuple[str, ...], ...]
+    years: Ints  # int16, NO_YEAR where unknown, negative before the common era
+    genres: tuple[tuple[str, ...], ...]  # Or categories.
+    # These three may be left out, and are then filled with an empty entry per item.
+    creators: tuple[str, ...] = ()  # The author, artist, director or brand.
+    tags: tuple[tuple[str, ...], ...] = ()  # The most telling first.
+    pictures: tuple[bytes, ...] = ()  # An image file's content, not decoded or checked.
+    kind: str = ""  # One of KINDS, or empty where the files do not tell.
+    n_new: int = 0
+
+    def __post_init__(self) -> None:
+        for name, empty in (("creators", ""), ("tags", ()), ("pictures", b"")):
+            if not any(getattr(self, name)):
+                object.__setattr__(self, name, (empty,) * len(self.ids))
 
     @classmethod
     def untitled(cls, ids: Sequence[str]) -> "Catalogue":
@@ -30,13 +47,18 @@ class Catalogue:
         return cls(tuple(ids), ("",) * count, np.full(count, NO_YEAR, np.int16), ((),) * count)
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.ids) - self.n_new
 
-    def find(self, item_id: str) -> int | None:
-        return self._index_of.get(item_id)
+    @property
+    def new_items(self) -> range:
+        return range(len(self), len(self.ids))
 
-    def index(self, item_id: str) -> int:
-        index = self.find(item_id)
+    def find(self, item_id: str, with_new: bool = False) -> int | None:
+        index = self._index_of.get(item_id)
+        return index if index is None or index < self._count(with_new) else None
+
+    def index(self, item_id: str, with_new: bool = False) -> int:
+        index = self.find(item_id, with_new)
         if index is None:
             raise DataError(f"No rated item has the id {item_id!r}.")
         return index
@@ -45,42 +67,68 @@ class Catalogue:
         """Return the title without its year: "The Matrix"."""
         return self.titles[item] or f"Item {self.ids[item]}"
 
+    def year_label(self, item: int) -> str:
+        """Return "1999", "720 BCE", or nothing."""
+        year = int(self.years[item])
+        return "" if year == NO_YEAR else str(year) if year > 0 else f"{-year} BCE"
+
     def label(self, item: int) -> str:
         """Return the title with its year: "The Matrix (1999)"."""
-        year = self.years[item]
-        return self.name(item) if year == NO_YEAR else f"{self.name(item)} ({year})"
+        year = self.year_label(item)
+        return f"{self.name(item)} ({year})" if year else self.name(item)
 
-    def search(self, text: str) -> Ints:
-        """Return the items with this id, or every word in their label, whatever case or accents."""
-        words, exact = _plain(text).split(), self.find(text.strip())
-        found = [
-            item
-            for item, label in enumerate(self._plain_labels)
-            if item == exact or all(word in label for word in words)
-        ]
-        return np.array(found, dtype=np.intp)
+    def search(self, text: str, with_new: bool = False) -> Ints:
+        """Return the items with this id, every word in their label and creator, or such a topic.
 
-    def in_years(self, first: int | None, last: int | None) -> Bools:
+        Case and accents do not matter. Only whole words match a genre or a tag.
+        """
+        words = plain(text).split()
+        found = np.array([all(word in own for word in words) for own in self._plain_labels], bool)
+        if (exact := self.find(text.strip(), with_new)) is not None:
+            found[exact] = True
+        for name, own in self._topic_words.items():
+            if own.issuperset(words):
+                found[self._items_of[name]] = True
+        return np.flatnonzero(found[: self._count(with_new)])
+
+    def in_years(self, first: int | None, last: int | None, with_new: bool = False) -> Bools:
         """Mark the items inside a range of years. An unknown year is outside every range."""
+        years = self.years[: self._count(with_new)]
         if first is None and last is None:
-            return np.ones(len(self), dtype=bool)
-        inside: Bools = self.years != NO_YEAR
+            return np.ones(len(years), dtype=bool)
+        inside: Bools = years != NO_YEAR
         if first is not None:
-            inside &= self.years >= first
+            inside &= years >= first
         if last is not None:
-            inside &= self.years <= last
+            inside &= years <= last
         return inside
 
-    def in_genre(self, genre: str) -> Bools:
-        if genre not in self._genre_masks:
-            self._genre_masks[genre] = np.array([genre in own for own in self.genres], dtype=bool)
-        return self._genre_masks[genre]
+    def in_topic(self, name: str, with_new: bool = False) -> Bools:
+        """Mark the items of a genre, a tag or a decade such as "2000s"."""
+        if name not in self._items_of and (decade := decade_of(name)):
+            return self.in_years(decade, decade + 9, with_new)
+        inside = np.zeros(len(self.ids), dtype=bool)
+        inside[self._items_of.get(name, [])] = True
+        return inside[: self._count(with_new)]
+
+    in_genre = in_topic
 
     @cached_property
     def genre_names(self) -> tuple[str, ...]:
         """Every genre, the most common first."""
-        counts = Counter(genre for own in self.genres for genre in own)
-        return tuple(genre for genre, _ in counts.most_common())
+        return tuple(genre for genre, _ in self._counted(self.genres).most_common())
+
+    @cached_property
+    def topics(self) -> tuple[str, ...]:
+        """What a newcomer can choose from: genres, then tags, the most common first; decades."""
+        genres, tags = self._counted(self.genres), self._counted(self.tags)
+        return worth_offering(genres, tags, self.years[: len(self)])
+
+    def _count(self, with_new: bool) -> int:
+        return len(self.ids) if with_new else len(self)
+
+    def _counted(self, names: tuple[tuple[str, ...], ...]) -> Counter[str]:
+        return Counter(name for own in names[: len(self)] for name in own)
 
     @cached_property
     def _index_of(self) -> dict[str, int]:
@@ -88,11 +136,23 @@ class Catalogue:
 
     @cached_property
     def _plain_labels(self) -> list[str]:
-        return [_plain(self.label(item)) for item in range(len(self))]
+        return [plain(f"{self.label(item)} {by}") for item, by in enumerate(self.creators)]
 
     @cached_property
-    def _genre_masks(self) -> dict[str, Bools]:
-        return {}
+    def _items_of(self) -> dict[str, Ints]:
+        """The items of each tag and genre. A genre wins over a tag of the same name."""
+        found: dict[str, Ints] = {}
+        for names in (self.tags, self.genres):
+            members = defaultdict(list)
+            for item, own in enumerate(names):
+                for name in own:
+                    members[name].append(item)
+            found |= {name: np.array(items) for name, items in members.items()}
+        return found
+
+    @cached_property
+    def _topic_words(self) -> dict[str, set[str]]:
+        return {name: set(plain(name).split()) for name in self._items_of}
 
 
 def as_id(given: object) -> str:
@@ -104,6 +164,7 @@ def as_id(given: object) -> str:
     return str(given)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
+    """Drop case, accents and punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(char for char in letters if char.isalnum() or char.isspace())

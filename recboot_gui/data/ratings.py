@@ -1,7 +1,7 @@
 """Ratings as a sparse users × items table, and the answers that they stand for."""
 
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from functools import cached_property
 
 import numpy as np
@@ -28,11 +28,34 @@ class Answer(IntEnum):
         return self.name[0]
 
 
+class Feedback(StrEnum):
+    """What a row says. All but ratings are logs, in which every row is a like."""
+
+    RATINGS = "ratings"
+    LIKES = "likes"
+    COUNTS = "counts"
+    EVENTS = "events"
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """Something known about users, such as an age group."""
+
+    name: str
+    values: tuple[str, ...]
+    codes: Ints  # int16 (users), places in `values`; -1 where unknown
+
+
 @dataclass(frozen=True)
 class Scale:
     low: float
     high: float
     like_from: float
+
+    @classmethod
+    def of_log(cls, weights: Floats) -> "Scale":
+        """Return the scale on which all these positive weights are likes."""
+        return cls(0.0, float(weights.max()), 0.0)
 
     def likes(self, values: Floats) -> Bools:
         # Ratings are float32, so a rating of 3.7 must meet a threshold rounded the same way.
@@ -49,8 +72,15 @@ class Ratings:
     user_ids: tuple[str, ...]
     starts: Ints  # int64 (users + 1)
     items: Ints  # int32 (ratings), indices into the catalogue
-    values: Floats  # float32 (ratings)
+    values: Floats  # float32 (ratings); on a log, the pair's summed weight, above 0
     times: Ints | None = None  # int64 (ratings), seconds since 1970; None without usable times
+    feedback: Feedback = Feedback.RATINGS
+    attributes: tuple[Attribute, ...] = ()
+
+    @property
+    def graded(self) -> bool:
+        """Whether the values are ratings. On a log nobody dislikes, and there is no RMSE."""
+        return self.feedback == Feedback.RATINGS
 
     @property
     def n_users(self) -> int:
@@ -66,7 +96,7 @@ class Ratings:
 
     def title(self, item_id: str) -> str:
         """Return an item's title as it is shown: "The Matrix (1999)"."""
-        return self.catalogue.label(self.catalogue.index(as_id(item_id)))
+        return self.catalogue.label(self.catalogue.index(as_id(item_id), with_new=True))
 
     @cached_property
     def user_counts(self) -> Ints:
@@ -87,6 +117,7 @@ class Ratings:
             items=self.items[rows],
             values=self.values[rows],
             times=None,
+            attributes=tuple(replace(each, codes=each.codes[keep]) for each in self.attributes),
         )
 
     def __repr__(self) -> str:

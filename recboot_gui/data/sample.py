@@ -22,6 +22,7 @@ def load_sample() -> Ratings:
                 titles=tuple(text["titles"]),
                 years=arrays["years"],
                 genres=tuple(map(tuple, text["genres"])),
+                kind="film",
             ),
             scale=Scale(**text["scale"]),
             user_ids=tuple(text["user_ids"]),

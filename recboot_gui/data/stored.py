@@ -1,24 +1,69 @@
 """What a file holds of the catalogue and the ratings. Kernels index with it and check nothing."""
 
+from itertools import pairwise
+from typing import Any
+
 import numpy as np
 
+from recboot_gui.core import limits
 from recboot_gui.core.arrays import Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.core.stored import (
     Archive,
     Array,
+    Each,
     Maybe,
+    Members,
     Number,
     Record,
     Sizes,
     Text,
     Texts,
     require,
+    within,
 )
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Ratings, Scale
+from recboot_gui.data.ratings import Attribute, Feedback, Ratings, Scale
 
 _ROWS_AT_ONCE = 2**21
+
+
+class _Feedback(Text):
+    def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes) -> Feedback:
+        require(stored in list(Feedback), f"{name} is of an unknown kind")
+        return Feedback(stored)
+
+
+class _Pictures:
+    """The items' image files end to end, and where each starts."""
+
+    _STARTS, _BYTES = Array("int64", "items+1", low=0), Array("uint8", "picture_bytes")
+
+    def write(self, value: tuple[bytes, ...], name: str, members: Members) -> bool | None:
+        if not any(value):
+            return None
+        self._STARTS.write(np.cumsum([0, *map(len, value)]), f"{name}/starts", members)
+        self._BYTES.write(np.frombuffer(b"".join(value), np.uint8), f"{name}/bytes", members)
+        return True
+
+    def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes) -> tuple[bytes, ...]:
+        if not stored:
+            return ()
+        starts = self._STARTS.read(None, f"{name}/starts", archive, sizes)
+        require(starts[0] == 0 and (np.diff(starts) >= 0).all(), f"{name}/starts is out of order")
+        within(starts[-1], limits.MAX_PICTURES_BYTES, "bytes of pictures")
+        within(np.diff(starts).max(initial=0), limits.MAX_PICTURE_BYTES, "bytes in a picture")
+        content = self._BYTES.read(None, f"{name}/bytes", archive, {"picture_bytes": starts[-1]})
+        return tuple(content[first:stop].tobytes() for first, stop in pairwise(starts))
+
+
+def _check_catalogue(catalogue: Catalogue, name: str, archive: Archive, sizes: Sizes) -> None:
+    require(catalogue.n_new <= len(catalogue.ids), f"{name} has more new items than items")
+
+
+def _check_attribute(attribute: Attribute, name: str, archive: Archive, sizes: Sizes) -> None:
+    require(len(set(attribute.values)) == len(attribute.values), f"{name} holds a value twice")
+    require((attribute.codes < len(attribute.values)).all(), f"{name} names a missing value")
 
 
 def _check_scale(scale: Scale, name: str, archive: Archive, sizes: Sizes) -> None:
@@ -34,6 +79,8 @@ def _check_ratings(ratings: Ratings, name: str, archive: Archive, sizes: Sizes) 
         archive.monitor.check()
         values = ratings.values[first : first + _ROWS_AT_ONCE]
         require(low <= values.min() and values.max() <= high, f"{name} has a value off its scale")
+        liked = ratings.graded or (values.min() > 0 and ratings.scale.likes(values).all())
+        require(liked, f"{name} is a log with a row that is no like")
 
 
 def check_rows(starts: Ints, items: Ints, name: str, monitor: Monitor) -> None:
@@ -52,10 +99,24 @@ SCALE = Record(Scale, _check_scale, low=Number(), high=Number(), like_from=Numbe
 
 CATALOGUE = Record(
     Catalogue,
+    _check_catalogue,
     years=Array("int16", "items"),
     ids=Texts("items", unique=True),
     titles=Texts("items"),
     genres=Texts("items", nested=True),
+    creators=Maybe(Texts("items"), ()),
+    tags=Maybe(Texts("items", nested=True), ()),
+    pictures=_Pictures(),
+    kind=Maybe(Text(), ""),
+    n_new=Maybe(Number(low=0, kind=int), 0),
+)
+
+_ATTRIBUTE = Record(
+    Attribute,
+    _check_attribute,
+    name=Text(),
+    values=Each(Text(), limits.MAX_ATTRIBUTE_VALUES),
+    codes=Array("int16", "users", low=-1),
 )
 
 RATINGS = Record(
@@ -68,4 +129,6 @@ RATINGS = Record(
     times=Maybe(Array("int64", "ratings", low=-np.inf, high=np.inf)),
     starts=Array("int64", "users+1", low=0),
     user_ids=Texts("users", unique=True),
+    feedback=Maybe(_Feedback(), Feedback.RATINGS),
+    attributes=Maybe(Each(_ATTRIBUTE, limits.MAX_ATTRIBUTES), ()),
 )

@@ -27,7 +27,7 @@ class GenreLean:
         """Having a genre counts for more the fewer of all likes go to it."""
         column_of = {name: k for k, name in enumerate(catalogue.genre_names[:_MOST_GENRES])}
         member = np.zeros((len(catalogue), len(column_of)), np.float32)
-        for item, genres in enumerate(catalogue.genres):
+        for item, genres in enumerate(catalogue.genres[: len(catalogue)]):
             for genre in column_of.keys() & genres:
                 member[item, column_of[genre]] = 1
         usual = (like_share @ member / max(like_share.sum(), 1e-9)).astype(np.float32)

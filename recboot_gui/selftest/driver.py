@@ -8,6 +8,8 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QWidget
 
+from recboot_gui.storage.atomic import write_file
+from recboot_gui.ui.images import png_bytes
 from recboot_gui.ui.jobs import Jobs
 
 _TIMEOUT_SECONDS = 180.0  # A first run compiles, perhaps on a busy machine.
@@ -86,8 +88,7 @@ class Driver:
         self.pause(_ANIMATION_SECONDS if self._folder else _STEP_SECONDS)
         picture = (widget or self.window).grab()
         if self._folder:
-            path = self._folder / f"{name}.png"
-            self.check(picture.save(str(path)), f"{path} is written")
+            write_file(self._folder / f"{name}.png", png_bytes(picture.toImage()))
 
     def _check_usable(self, widget: QWidget) -> None:
         name = widget.accessibleName() or widget.property("text") or type(widget).__name__

@@ -1,18 +1,26 @@
-"""Writing a file so that a crash, a full disk or a cancel leaves the old one as it was."""
+"""Writing a file so that a crash, a full disk or a cancel leaves the old one as it was.
+
+Every file that RecBoot replaces goes through here. Only the two logs, which grow by appending, and
+downloads, which pooch moves into place, do not.
+"""
 
 import errno
 import io
 import os
+import re
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from recboot_gui.core.errors import DataError
 
 _SYNC_BYTES = 32 * 2**20
+_FRESH_SECONDS = 60
 
 
 @contextmanager
@@ -31,26 +39,72 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise DataError(f"Could not write {path}: {error.strerror or error}.") from error
 
 
+def write_file(path: str | os.PathLike[str], content: bytes) -> None:
+    with atomic_write(path) as file:
+        file.write(content)
+
+
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
     existed = target.exists()
     if existed and not os.access(target, os.W_OK):  # A rename would not ask.
         raise PermissionError(errno.EACCES, "the file is read-only")
-    partial = target.with_name(f"{target.name[:50]}.{secrets.token_hex(4)}.partial")
+    _remove_leftovers(target)
+    partial = target.with_name(f"{target.name[:50]}.recboot-{secrets.token_hex(4)}.partial")
     raw = _SyncedFile(partial, "x")
     try:
-        with io.BufferedWriter(raw) as file:
-            if existed:
-                with suppress(OSError):  # Some drives have no permissions.
-                    shutil.copymode(target, partial)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
+        with _claimed(raw.fileno()):
+            with io.BufferedWriter(raw) as file:
+                if existed:
+                    with suppress(OSError):  # Some drives have no permissions.
+                        shutil.copymode(target, partial)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(target)
     except BaseException:
         partial.unlink(missing_ok=True)
         raise
     _sync_folder(target.parent)
+
+
+def _remove_leftovers(target: Path) -> None:
+    """Delete what killed saves left in this folder. Release 0.1 put no mark in the name."""
+    ours = re.compile(rf"(.*\.recboot-|{re.escape(target.name[:50])}\.)[0-9a-f]{{8}}\.partial")
+    with suppress(OSError):
+        for path in target.parent.glob("*.partial"):
+            with suppress(OSError):
+                if ours.fullmatch(path.name) and path.is_file() and _is_abandoned(path):
+                    path.unlink()
+
+
+def _is_fresh(path: Path) -> bool:
+    return time.time() - path.stat().st_mtime < _FRESH_SECONDS
+
+
+if sys.platform == "win32":
+    # An open file cannot be deleted here, which leaves only the moment before the rename.
+    _claimed = nullcontext
+
+    def _is_abandoned(path: Path) -> bool:
+        return not _is_fresh(path)
+
+else:
+    import fcntl
+
+    @contextmanager
+    def _claimed(descriptor: int) -> Iterator[None]:
+        """Hold a lock, which outlasts closing the file but not the process."""
+        with os.fdopen(os.dup(descriptor), "wb") as copy:
+            with suppress(OSError):  # Some drives have no locks.
+                fcntl.flock(copy, fcntl.LOCK_EX)
+            yield
+
+    def _is_abandoned(path: Path) -> bool:
+        """Raise OSError if it is claimed. An empty file may be just about to be."""
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            return bool(file.read(1)) or not _is_fresh(path)
 
 
 class _SyncedFile(io.FileIO):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recboot_gui.storage.atomic import atomic_write
+from recboot_gui.storage.atomic import write_file
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -34,5 +34,4 @@ def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     content = table_text(rows)
     # Excel reads accents only after a byte-order mark, which other programs can do without.
     encoding = "utf-8" if content.isascii() else "utf-8-sig"
-    with atomic_write(path) as file:
-        file.write(content.encode(encoding, errors="replace"))
+    write_file(path, content.encode(encoding, errors="replace"))

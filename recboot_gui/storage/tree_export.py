@@ -5,19 +5,17 @@ from __future__ import annotations
 import io
 import json
 import math
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.interview.model import Model
+from recboot_gui.storage.atomic import write_file
+from recboot_gui.storage.markup import fit_for_xml
 from recboot_gui.trees.tree import ROOT, Stop
 
 if TYPE_CHECKING:
     import networkx as nx
-
-# XML has no way to write these characters.
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def export_tree(model: Model, index: int, path: Path) -> None:
@@ -35,10 +33,7 @@ def export_tree(model: Model, index: int, path: Path) -> None:
         buffer = io.BytesIO()
         nx.write_graphml(graph, buffer, named_key_ids=True)
         content = buffer.getvalue()
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise DataError(f"Could not write {path}: {error.strerror}.") from error
+    write_file(path, content)
 
 
 def _graph(model: Model, index: int) -> nx.DiGraph[int]:
@@ -62,7 +57,7 @@ def _graph(model: Model, index: int) -> nx.DiGraph[int]:
         graph.add_node(
             node,
             path=tree.path(node),
-            **{name: _UNWRITABLE.sub(" ", value) for name, value in words.items()},
+            **{name: fit_for_xml(value) for name, value in words.items()},
             **{name: value for name, value in figures.items() if math.isfinite(value)},
         )
         if node != ROOT:

@@ -1,15 +1,18 @@
 """Saving what is on screen as a picture. The file's suffix picks PNG or SVG."""
 
 import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QIODevice, QPoint, QRect, QSaveFile, QSize
+from PySide6.QtCore import QBuffer, QPoint, QRect, QSize
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from recboot_gui.core.errors import DataError
+from recboot_gui.storage.atomic import write_file
+from recboot_gui.storage.markup import fit_for_xml
 from recboot_gui.ui import theme
 
 FILTERS = "PNG image (*.png);;SVG drawing (*.svg)"  # for `dialogs.pick_save_path`
@@ -18,6 +21,8 @@ _PNG_SCALE = 2.0
 # A drawing too large for these is scaled down: QPainter's coordinates end at 32,767.
 _MOST_PIXELS = 100_000_000
 _LONGEST_SIDE = 32_000
+# Qt escapes the quotes in text, so only a real attribute matches.
+_FONT_FAMILY = re.compile(r'font-family="([^"]*)"')
 
 
 def save_widget(path: Path, widget: QWidget) -> None:
@@ -43,18 +48,20 @@ def save_painting(path: Path, size: QSize, paint: Callable[[QPainter], object]) 
 
     Raises DataError if the file cannot be written, and leaves an older file as it was.
     """
-    write = {".png": _write_png, ".svg": _write_svg}.get(path.suffix.lower())
-    if write is None:
+    draw = {".png": _as_png, ".svg": _as_svg}.get(path.suffix.lower())
+    if draw is None:
         raise DataError(f"A picture's name must end in .png or .svg, which {path.name} does not.")
-    file = QSaveFile(str(path))
-    if file.open(QIODevice.OpenModeFlag.WriteOnly):
-        write(file, size.expandedTo(QSize(1, 1)), paint)
-        if file.commit():
-            return
-    raise DataError(f"Could not write {path}: {file.errorString()}.")
+    write_file(path, draw(size.expandedTo(QSize(1, 1)), paint))
 
 
-def _write_png(file: QSaveFile, size: QSize, paint: Callable[[QPainter], object]) -> None:
+def png_bytes(image: QImage) -> bytes:
+    buffer = QBuffer()
+    if not QImageWriter(buffer, b"png").write(image):
+        raise DataError("There is not enough memory for a picture of this size.")
+    return bytes(buffer.data().data())
+
+
+def _as_png(size: QSize, paint: Callable[[QPainter], object]) -> bytes:
     width, height = size.width(), size.height()
     scale = min(
         _PNG_SCALE, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height)
@@ -62,13 +69,12 @@ def _write_png(file: QSaveFile, size: QSize, paint: Callable[[QPainter], object]
     image = QImage(size * scale, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(max(scale, 1.0))
     _paint_on(image, size, paint, min(scale, 1.0))
-    if not QImageWriter(file, b"png").write(image):
-        file.cancelWriting()
+    return png_bytes(image)
 
 
-def _write_svg(file: QSaveFile, size: QSize, paint: Callable[[QPainter], object]) -> None:
-    generator = QSvgGenerator()
-    generator.setOutputDevice(file)
+def _as_svg(size: QSize, paint: Callable[[QPainter], object]) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
     generator.setSize(size)
     generator.setViewBox(QRect(QPoint(), size))
     # Fonts are sized in points, so they need the screen's resolution to keep their proportions.
@@ -76,6 +82,14 @@ def _write_svg(file: QSaveFile, size: QSize, paint: Callable[[QPainter], object]
     generator.setTitle("RecBoot")
     generator.setDescription("")
     _paint_on(generator, size, paint, 1.0)
+    drawing = fit_for_xml(bytes(buffer.data().data()).decode(errors="replace"))
+    return _FONT_FAMILY.sub(_with_fallback, drawing).encode()
+
+
+def _with_fallback(attribute: re.Match[str]) -> str:
+    """A reader who lacks the font would get a serif one, or none. Unquoted, some names are void."""
+    family = attribute[1].replace("'", "\\'")
+    return f"font-family=\"'{family}', sans-serif\""
 
 
 def _paint_on(

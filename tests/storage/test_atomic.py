@@ -126,6 +126,25 @@ def test_a_process_killed_while_saving_leaves_the_old_file(project, path):
     assert partial.stat().st_size > 0 and path.read_bytes() == before
     with pytest.raises(DataError, match="cut short"):
         files.load(partial)
+    write(other := path.with_name("other.csv"))
+    assert set(path.parent.iterdir()) == {path, other}
+
+
+@posix
+def test_only_our_own_abandoned_partial_files_are_removed(path):
+    strangers = {path.with_name(name) for name in ("film.mp4.partial", "a.zip.0123abcd.partial")}
+    for each in (*strangers, path.with_name("work.recboot.0123abcd.partial")):
+        each.write_bytes(b"half")
+    (just_begun := path.with_name("a.csv.recboot-0123abcd.partial")).touch()
+    with atomic_write(path) as slow:
+        slow.write(b"slow")
+        slow.flush()
+        write(path)
+    assert path.read_bytes() == b"slow"
+    assert set(path.parent.iterdir()) == {path, just_begun, *strangers}
+    os.utime(just_begun, (0, 0))
+    write(path)
+    assert not just_begun.exists()
 
 
 @posix

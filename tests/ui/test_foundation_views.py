@@ -121,6 +121,7 @@ def test_an_svg_is_all_vectors_and_holds_labels_as_typed(scatter, tmp_path):
     assert b"<image" not in (tmp_path / "chart.SVG").read_bytes()
     texts = ElementTree.parse(tmp_path / "chart.SVG").findall(".//{*}text")
     (family,) = {each.get("font-family") for each in texts}
+    family = family.split("'")[1]
     assert family in QFontDatabase.families() and family != "Sans Serif"
 
 

@@ -19,6 +19,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.project.project import Project
+from recboot_gui.storage.atomic import write_file
 from recboot_gui.ui.workspace import Workspace
 
 _JOB = "autosave"
@@ -141,7 +142,7 @@ def _write(shelf: Shelf, project: Project | None, label: object, monitor: Monito
         shelf.folder.mkdir(exist_ok=True)
         if not shelf.label.exists() or shelf.label.read_text() != json.dumps(label):
             shelf.work.unlink(missing_ok=True)  # It must never pass for another project.
-            shelf.label.write_text(json.dumps(label))
+            write_file(shelf.label, json.dumps(label).encode())
         files.save_project(project, shelf.work, monitor)
     return time.monotonic() - began
 

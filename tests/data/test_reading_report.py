@@ -265,10 +265,11 @@ def test_bad_options(options, write):
         read_ratings(write(HEADER + GOOD), **options)
 
 
-def test_every_option_describes_itself():
-    assert all(
-        option.metadata["label"] and option.metadata["help"] for option in fields(ReadOptions)
-    )
+def test_the_manual_lists_exactly_the_options_that_exist(request):
+    manual = (request.config.rootpath / "docs/data-formats.md").read_text(encoding="utf-8")
+    table = manual.split("| Option | Meaning |")[1].split("\n\n")[0]
+    first_cells = " ".join(row.split("|")[1] for row in table.strip().splitlines())
+    assert set(first_cells.split("`")[1::2]) == {option.name for option in fields(ReadOptions)}
 
 
 @pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_RATINGS"])

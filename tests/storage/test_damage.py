@@ -3,13 +3,14 @@
 import io
 import tracemalloc
 import zipfile
+from collections import Counter
 from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from storage.archives import MANIFEST, assert_same, encoded, pack, replaced, transcript, unpack
 
 from recboot_gui.core import limits
@@ -237,33 +238,43 @@ def contents(tmp_path_factory):
     return CONTENT, plain.read_bytes()
 
 
-@settings(max_examples=150)
-@given(st.integers(0, 2**32))
-def test_damaged_bytes_are_refused_or_change_nothing(path, contents, seed):
-    random = np.random.default_rng(seed)
-    content = contents[random.integers(2)]
-    directory = content.rindex(MANIFEST.encode()) - 50
-    low, high = [(0, len(content)), (0, 200), (directory, len(content)), (-30, 0)][seed % 4]
-    at, length = int(random.integers(low, high)) % len(content), int(random.choice([1, 1, 4, 600]))
-    patch = [random.bytes(length), bytes(length), b"\xff" * length, b""][random.integers(4)]
-    path.write_bytes(content[:at] + patch + content[at + length * (random.random() < 0.8) :])
-    with suppress(DataError):
-        assert_same(files.load(path), files.load(ORIGINAL))
-
-
-def use_if_it_opens(path):
+def opened(path):
+    """Return the project, or None after a refusal that names the file."""
     try:
-        project = files.load(path)
-    except DataError:
-        return
-    # Absurd but finite numbers may overflow; what they must not do is raise, crash or hang.
+        return files.load(path)
+    except DataError as error:
+        assert path.name in str(error)
+        return None
+
+
+def test_damaged_bytes_never_change_what_is_read(path, contents):
+    original, outcomes = files.load(ORIGINAL), Counter()
+    for seed in range(150):
+        random = np.random.default_rng(seed)
+        content = contents[random.integers(2)]
+        directory = content.rindex(MANIFEST.encode()) - 50
+        low, high = [(0, len(content)), (0, 200), (directory, len(content)), (-30, 0)][seed % 4]
+        at, length = int(random.integers(low, high)) % len(content), random.choice([1, 1, 4, 600])
+        patch = [random.bytes(length), bytes(length), b"\xff" * length, b""][random.integers(4)]
+        path.write_bytes(content[:at] + patch + content[at + length * (random.random() < 0.8) :])
+        if project := opened(path):
+            assert_same(project, original)
+        outcomes[bool(project)] += 1
+    # Dates and attributes in the zip's headers carry nothing, so some damage is harmless.
+    assert outcomes[True] >= 5 and outcomes[False] >= 75
+
+
+def use(project):
+    """Absurd but finite numbers may overflow; what they must not do is raise, crash or hang."""
     with np.errstate(all="ignore"):
         if project.comparison:
             project.comparison.why_stale(project)
             project.comparison.curves[0].estimate(RMSE)
         for index, model in enumerate(project.models):
             project.model_name(index)
-            transcript(model)
+            seen = transcript(model)
+            assert len(set(seen["questions"])) == len(seen["questions"])
+            assert len(set(seen["recommended"])) == len(seen["recommended"])
             conversation = Conversation(model)
             conversation.explain(conversation.top(3))
             ban = Edit(Action.BAN, item=max(int(model.trees[-1].question[0]), 0))
@@ -298,19 +309,30 @@ ODD_VALUES = [..., None, True, "", "LU", [], [0], {}, -1, 0, 1, 2, 30, 0.9, 1e-9
 ODD_VALUES += [float("nan"), float("inf")]
 
 
-@settings(max_examples=150)
-@given(st.integers(0, 2**32))
-def test_an_altered_array_is_refused_or_works(path, seed):
-    random = np.random.default_rng(seed)
-    name = ARRAYS[random.integers(len(ARRAYS))]
-    with np.errstate(all="ignore"):
-        array = altered(MEMBERS[name], random)
-    use_if_it_opens(pack(MEMBERS | {name: array}, path))
+def test_an_altered_array_is_refused_if_its_form_is_wrong_and_works_if_it_opens(path):
+    outcomes = Counter()
+    for seed in range(150):
+        random = np.random.default_rng(seed)
+        name = ARRAYS[random.integers(len(ARRAYS))]
+        before = MEMBERS[name]
+        with np.errstate(all="ignore"):
+            array = altered(before, random)
+        if project := opened(pack(MEMBERS | {name: array}, path)):
+            assert (array.dtype, array.ndim) == (before.dtype, before.ndim), name
+            assert not np.isinf(array).any(), name
+            use(project)
+        outcomes[bool(project)] += 1
+    assert min(outcomes[True], outcomes[False]) >= 20
 
 
-@settings(max_examples=150)
-@given(st.integers(0, 2**32))
-def test_an_altered_value_is_refused_or_works(path, seed):
-    random = np.random.default_rng(seed)
-    place, value = (each[random.integers(len(each))] for each in (PLACES, ODD_VALUES))
-    use_if_it_opens(pack(with_json(place, value), path))
+def test_an_altered_value_is_refused_if_it_is_no_finite_number_and_works_if_it_opens(path):
+    outcomes = Counter()
+    for seed in range(150):
+        random = np.random.default_rng(seed)
+        place, value = (each[random.integers(len(each))] for each in (PLACES, ODD_VALUES))
+        if project := opened(pack(with_json(place, value), path)):
+            was_number = type(reduce(getitem, place, MEMBERS[MANIFEST])) is float
+            assert not (was_number and value in ("LU", [0], *ODD_VALUES[-2:])), place
+            use(project)
+        outcomes[bool(project)] += 1
+    assert min(outcomes[True], outcomes[False]) >= 15

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QColor, QImage, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialogButtonBox
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
@@ -81,9 +81,16 @@ def test_clicks_and_keys_answer_and_go_back(user):
 
 
 def test_a_held_key_answers_nothing(user):
-    plain = Qt.KeyboardModifier.NoModifier
-    QTest.simulateEvent(user.stage, True, Key.Key_3, plain, "3", True)
-    assert not user.visit.answers
+    def send(widget, key, text, repeats):
+        plain = Qt.KeyboardModifier.NoModifier
+        QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, plain, text, repeats))
+
+    button = user.stage.questions.single.buttons[LIKE]
+    for before, stroke in enumerate([(user.stage, Key.Key_3, "3"), (button, Key.Key_Space, " ")]):
+        send(*stroke, repeats=True)
+        assert len(user.visit.answers) == before
+        send(*stroke, repeats=False)
+        assert len(user.visit.answers) == before + 1
 
 
 def test_the_list_glides_to_its_new_order(user):

@@ -6,13 +6,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from factories import fan_ratings
+from factories import fan_ratings, to_dense
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QLabel
 
 from recboot_gui.cli import main
+from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.comparing import compare
@@ -131,6 +132,13 @@ def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp
     flags = ["--strategies", names, "--scoring", "latest", "--k", "11"]
     main(["evaluate", str(tmp_path / "films.recboot"), *flags, "-o", str(tmp_path / "command.csv")])
     assert (tmp_path / "tab.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
+    # Both would agree as well if both ignored the options.
+    with (tmp_path / "tab.csv").open(newline="", encoding="utf-8-sig") as file:
+        found = {tuple(row[:3]): row[3] for row in csv.reader(file)}
+    data = workspace.project.data
+    errors = to_dense(data.held_out(latest=True).scored) - item_means(data.training, 5)[1]
+    assert float(found["none", "0", "mse"]) == pytest.approx(np.nanmean(errors**2), rel=1e-4)
+    assert ("none", "0", "ndcg@11") in found
     assert workspace.unsaved
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import Spec
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.questions.nouns import Nouns, nouns_for
 
 LONGEST_TEXT = {"title": 80, "noun": 24, "plural": 24, "verb": 24}
 NUMBERS = {
@@ -48,6 +50,9 @@ class KioskSettings:
             object.__setattr__(self, name, _one_line(name, getattr(self, name), longest))
         for name, spec in NUMBERS.items():
             object.__setattr__(self, name, spec.checked(name, getattr(self, name)))
+
+    def nouns(self, catalogue: Catalogue) -> Nouns:
+        return nouns_for(self.noun, self.plural, self.verb)
 
 
 def _one_line(name: str, value: object, longest: int) -> str:

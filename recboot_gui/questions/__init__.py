@@ -1,0 +1,1 @@
+"""What an interview asks, and what a person answers."""

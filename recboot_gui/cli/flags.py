@@ -1,11 +1,12 @@
-"""Flags made from the fields of Settings, Split and ReadOptions, and those values made back."""
+"""Flags made from the fields of a settings class, and those values made back."""
 
 import argparse
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from recboot_gui.core.errors import SettingError
-from recboot_gui.core.settings import Spec, specs
+from recboot_gui.core.settings import Column, Folder, Range, Spec, specs
 from recboot_gui.data.reading import ReadOptions
 from recboot_gui.data.split import Split
 from recboot_gui.trees.settings import Settings
@@ -15,16 +16,27 @@ def column(word: str) -> str | int:
     return int(word) if word.isdecimal() else word
 
 
-_BY_READ_KIND: dict[str, dict[str, Any]] = {
-    "text": {"metavar": "TEXT"},
-    "path": {"metavar": "FILE"},
-    "value": {"metavar": "VALUE"},
-    "column": {"metavar": "COLUMN", "type": column},
-    "number": {"metavar": "X", "type": float},
-    "count": {"metavar": "N", "type": int},
-    "range": {"metavar": ("LOW", "HIGH"), "type": float, "nargs": 2},
-    "flag": {"action": argparse.BooleanOptionalAction},
+_BY_KIND: dict[type, dict[str, Any]] = {
+    int: {"metavar": "N", "type": int},
+    float: {"metavar": "X", "type": float},
+    bool: {"action": argparse.BooleanOptionalAction},
+    str: {"metavar": "TEXT"},
+    Path: {"metavar": "FILE"},
+    Folder: {"metavar": "DIR"},
+    Column: {"metavar": "COLUMN", "type": column},
+    Range: {"metavar": ("LOW", "HIGH"), "type": float, "nargs": 2},
 }
+
+
+def add_flags(parser: argparse.ArgumentParser, owner: Any, title: str) -> Any:
+    """Add a flag for each field of a settings class, and return their group.
+
+    A flag that is left out is None; `owner(**given(args, owner))` checks the rest.
+    """
+    group = parser.add_argument_group(title)
+    for name, spec in specs(owner).items():
+        group.add_argument(_flag(name), **_described(spec, getattr(owner, name)))
+    return group
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
@@ -35,18 +47,11 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def add_split(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("held-out users")
-    for name, spec in specs(Split).items():
-        group.add_argument(_flag(name), **_described(spec, getattr(Split, name)))
+    add_flags(parser, Split, "held-out users")
 
 
 def add_read_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading (whatever is left out is worked out from the file)")
-    for option in fields(ReadOptions):
-        about = option.metadata
-        group.add_argument(
-            _flag(option.name), help=_escaped(about["help"]), **_BY_READ_KIND[about["kind"]]
-        )
+    add_flags(parser, ReadOptions, "reading (whatever is left out is worked out from the file)")
 
 
 def given(args: argparse.Namespace, owner: Any) -> dict[str, Any]:
@@ -69,10 +74,6 @@ def _flag(name: str) -> str:
 
 
 def _described(spec: Spec, default: object) -> dict[str, Any]:
-    words = f"{spec.label}. {spec.help}" + ("" if default is None else f" Default: {default}.")
-    shown = "|".join(spec.choices) or ("N" if spec.kind is int else "X")
-    return {"type": spec.kind, "metavar": shown, "help": _escaped(words)}
-
-
-def _escaped(words: str) -> str:
-    return words.replace("%", "%%")
+    usual = "" if default in (None, "") else f" Default: {default}."
+    kind = {"metavar": "|".join(spec.choices)} if spec.choices else _BY_KIND[spec.kind]
+    return {**kind, "help": f"{spec.label}. {spec.help}{usual}".replace("%", "%%")}

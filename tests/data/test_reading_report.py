@@ -3,10 +3,10 @@
 import gzip
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
-from dataclasses import fields
 
 import pandas as pd
 import pytest
@@ -14,6 +14,7 @@ import pytest
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.progress import Cancelled, Monitor
+from recboot_gui.core.settings import specs
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading import (
     ReadOptions,
@@ -265,11 +266,11 @@ def test_bad_options(options, write):
         read_ratings(write(HEADER + GOOD), **options)
 
 
-def test_the_manual_lists_exactly_the_options_that_exist(request):
+def test_the_manual_s_table_of_options_is_their_description(request):
     manual = (request.config.rootpath / "docs/data-formats.md").read_text(encoding="utf-8")
-    table = manual.split("| Option | Meaning |")[1].split("\n\n")[0]
-    first_cells = " ".join(row.split("|")[1] for row in table.strip().splitlines())
-    assert set(first_cells.split("`")[1::2]) == {option.name for option in fields(ReadOptions)}
+    section = manual.partition("## Options")[2].partition("\n#")[0]
+    rows = re.findall(r"^\| `(\w+)` \| (.+) \| (.+) \|$", section, re.M)
+    assert rows == [(name, spec.label, spec.help) for name, spec in specs(ReadOptions).items()]
 
 
 @pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_RATINGS"])

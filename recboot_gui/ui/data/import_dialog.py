@@ -1,21 +1,23 @@
 """Import options beside a preview that follows every change."""
 
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
+from recboot_gui.core import settings
 from recboot_gui.core.errors import SettingError
-from recboot_gui.data.reading import Preview, ReadOptions, preview
+from recboot_gui.data.reading import NONE, Preview, ReadOptions, preview
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.data.option_fields import field_for
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
 from recboot_gui.ui.jobs import Jobs
+from recboot_gui.ui.setting_field import ChoiceField, SettingsForm, field_for
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import Notice, column, heading, row
 
+_SPECS = settings.specs(ReadOptions)
+_COLUMNS = [name for name, spec in _SPECS.items() if spec.kind is settings.Column]
 _TYPING_MILLISECONDS = 200
 _FORM_WIDTH = 390
 # Which file, what its columns mean and how to count them come before the rarely needed rest.
@@ -36,23 +38,24 @@ class ImportDialog(DialogFrame):
         super().__init__(parent, f"Import {path.name}", "Import")
         self._jobs, self._path = jobs, path
         self._failed = options, problem
-        by_name = {option.name: option for option in fields(ReadOptions)}
-        order = [*_FIRST, *(name for name in by_name if name not in _FIRST + _LAST), *_LAST]
-        self.fields = {name: field_for(by_name[name], getattr(options, name)) for name in order}
+        order = [*_FIRST, *(name for name in _SPECS if name not in _FIRST + _LAST), *_LAST]
+        # The entries of these come from the file.
+        self._lists = {name: ChoiceField(_SPECS[name]) for name in ("file", "sheet", *_COLUMNS)}
+        self.fields = {
+            name: self._lists.get(name) or field_for(_SPECS[name], None) for name in order
+        }
+        for name, field in self.fields.items():
+            field.set_value(getattr(options, name))
         self.table = Table("Preview")
         self.titles = text.label(role="muted", wrap=True)
         self.notice = Notice()
         self._timer = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self._timer.timeout.connect(self._look)
 
-        form = QWidget()
-        self._form = QFormLayout(form, horizontalSpacing=theme.SPACING, verticalSpacing=5)
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.setContentsMargins(0, 0, theme.SPACING, 0)
-        for field in self.fields.values():
-            self._form.addRow(field.option.metadata["label"], field)
-            field.changed.connect(self._changed)
-        area = scrolling(form)
+        self._form = SettingsForm(self.fields)
+        self._form.rows.setContentsMargins(0, 0, theme.SPACING, 0)
+        self._form.changed.connect(self._changed)
+        area = scrolling(self._form)
         area.setFixedWidth(_FORM_WIDTH)
         shown = column(heading("The first rows"), self.table, self.titles, self.notice)
         self.lay_out(row(area, shown))
@@ -107,20 +110,28 @@ class ImportDialog(DialogFrame):
             self.notice.show_message("Ready.", "good")
 
     def _show_choices(self, seen: Preview) -> None:
-        for field in self.fields.values():
-            field.show_guess(seen)
+        columns = dict(enumerate(seen.columns, start=1))
+        for name in _COLUMNS:
+            needed = name in ("user", "item")
+            self._lists[name].set_choices(columns if needed else {**columns, NONE: "None"})
+        # A folder that they all share would crowd out the files' names.
+        folders = {name[: name.rfind("/") + 1] for name in seen.files}
+        shared = folders.pop() if len(folders) == 1 else ""
         for name, choices in (("file", seen.files), ("sheet", seen.sheets)):
-            field = self.fields[name]
-            self._form.setRowVisible(field, len(choices) > 1 or field.value() is not None)
+            field = self._lists[name]
+            field.set_choices({each: each.removeprefix(shared) for each in choices})
+            self._form.rows.setRowVisible(field, len(choices) > 1 or field.value() is not None)
+        guesses = {name: getattr(seen.options, name) for name in _SPECS}
+        guesses["titles"] = seen.titles_file
+        if scale := seen.scale:
+            guesses |= {"scale": (scale.low, scale.high), "like_from": scale.like_from}
+        for name, spec in _SPECS.items():
+            self.fields[name].show_guess(guesses[name] if spec.optional else None)
 
 
 def _columns(seen: Preview) -> list[Column]:
     """Each heading names the part that its column plays; unused columns are faint."""
-    roles = {
-        getattr(seen.options, option.name): option.name
-        for option in fields(ReadOptions)
-        if option.metadata["kind"] == "column"
-    }
+    roles = {getattr(seen.options, name): name for name in _COLUMNS}
 
     def faint(_: int) -> str:
         return theme.colours().faint

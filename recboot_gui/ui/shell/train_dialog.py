@@ -69,7 +69,7 @@ class TrainDialog(DialogFrame):
         if spec.choices:
             choice = QComboBox()
             choice.setAccessibleName(spec.label)
-            choice.addItems(spec.choices)
+            choice.addItems(list(spec.choices))
             return choice
         step = 0.05 if spec.kind is float and spec.high <= 1 else 1
         number = NumberField(spec.label, spec.low, spec.high, step)

@@ -1,19 +1,20 @@
 """Downloading the MovieLens sets from GroupLens into a cache."""
 
-import re
-import tempfile
+import shutil
+import ssl
+import time
 import zipfile
 import zlib
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
 
-import platformdirs
-
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.system import folders
 
 BASE_URL = "https://files.grouplens.org/datasets/movielens/"
 TERMS = (
@@ -27,7 +28,9 @@ _SAME_TERMS = "You may pass it on only under these same conditions."
 _NO_SHARING = "You may not pass it on without separate permission."
 _CHUNK_BYTES = 1 << 16
 _TIMEOUT_SECONDS = 20
-_LONGEST_CHECKSUM_FILE = 1 << 16
+_RETRIES = 2
+_REFUSALS = (401, 403, 404, 410)
+_ABANDONED_SECONDS = 3600
 _LARGEST_ZIP = 1 << 30
 
 
@@ -38,6 +41,7 @@ class Dataset:
     description: str
     megabytes: int  # Roughly.
     sharing: str
+    md5: str | None = None  # None for a set that GroupLens updates under the same name.
 
     @property
     def terms(self) -> str:
@@ -48,17 +52,44 @@ DATASETS = (
     Dataset(
         "ml-latest-small", "MovieLens Latest Small", "100,000 ratings by 600 users", 1, _SAME_TERMS
     ),
-    Dataset("ml-100k", "MovieLens 100K", "100,000 ratings by 1,000 users", 5, _NO_SHARING),
-    Dataset("ml-1m", "MovieLens 1M", "1 million ratings by 6,000 users", 6, _NO_SHARING),
-    Dataset("ml-10m", "MovieLens 10M", "10 million ratings by 70,000 users", 63, _NO_SHARING),
-    Dataset("ml-32m", "MovieLens 32M", "32 million ratings by 200,000 users", 239, _SAME_TERMS),
+    Dataset(
+        "ml-100k",
+        "MovieLens 100K",
+        "100,000 ratings by 1,000 users",
+        5,
+        _NO_SHARING,
+        "0e33842e24a9c977be4e0107933c0723",
+    ),
+    Dataset(
+        "ml-1m",
+        "MovieLens 1M",
+        "1 million ratings by 6,000 users",
+        6,
+        _NO_SHARING,
+        "c4d9eecfca2ab87c1945afe126590906",
+    ),
+    Dataset(
+        "ml-10m",
+        "MovieLens 10M",
+        "10 million ratings by 70,000 users",
+        63,
+        _NO_SHARING,
+        "ce571fd55effeba0271552578f2648bd",
+    ),
+    Dataset(
+        "ml-32m",
+        "MovieLens 32M",
+        "32 million ratings by 200,000 users",
+        239,
+        _SAME_TERMS,
+        "d472be332d4daa821edc399621853b57",
+    ),
 )
 
 
 def cached_path(dataset: Dataset, cache: Path | None = None) -> Path:
     """Return where the zip is kept. It exists only after a download that passed its checks."""
-    folder = cache or platformdirs.user_cache_path("recboot", appauthor=False) / "downloads"
-    return folder / f"{dataset.name}.zip"
+    return (cache or folders.cache() / "downloads") / f"{dataset.name}.zip"
 
 
 def download(
@@ -66,11 +97,17 @@ def download(
 ) -> Path:
     """Return the path of the zip, from the cache if it is there and intact."""
     path = cached_path(dataset, cache)
-    if not (path.exists() and _is_intact(path, monitor)):
-        url = f"{base_url.rstrip('/')}/{path.name}"
-        monitor.report("Connecting")
+    url = f"{base_url.rstrip('/')}/{path.name}"
+    try:
         _run_cancellably(lambda: _fetch(dataset, url, path, monitor), monitor)
+    except (OSError, ValueError, _Final) as error:
+        cause = _cause(error.__cause__ if isinstance(error, _Final) else error, url, path)
+        raise DataError(f"{dataset.label} could not be downloaded: {cause}") from error
     return path
+
+
+class _Final(Exception):
+    """Carries, past pooch, a failure that another try would only repeat."""
 
 
 def _run_cancellably(work: Callable[[], None], monitor: Monitor) -> None:
@@ -94,40 +131,68 @@ def _fetch(dataset: Dataset, url: str, path: Path, monitor: Monitor) -> None:
     import pooch
     import requests
 
-    def get(url: str, to: Path, progress: _Progress) -> None:
-        pooch.HTTPDownloader(progress, _CHUNK_BYTES, timeout=_TIMEOUT_SECONDS)(url, to, None)
+    def get(url: str, to: str, store: object) -> None:
+        monitor.report("Connecting")
+        progress = _Progress(f"Downloading {dataset.label}", monitor)
+        try:
+            pooch.HTTPDownloader(progress, _CHUNK_BYTES, timeout=_TIMEOUT_SECONDS)(url, to, store)
+        except requests.RequestException as error:
+            if _certificate_fault(error) or getattr(error.response, "status_code", 0) in _REFUSALS:
+                raise _Final from error
+            raise
+        if not (dataset.md5 or _is_intact(Path(to), monitor)):
+            raise ValueError("not a whole zip")
 
-    failed = f"{dataset.label} could not be downloaded"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
-            checksum, archive = Path(folder, "md5"), Path(folder, "zip")
-            get(
-                f"{url}.md5",
-                checksum,
-                _Progress("Connecting", monitor.part(0, 0), _LONGEST_CHECKSUM_FILE),
-            )
-            # Both "MD5 (name) = digest" and "digest  name" are in use.
-            digest = re.search(rb"\b[0-9a-f]{32}\b", checksum.read_bytes().lower())
-            if digest is None:
-                raise DataError(
-                    f"{failed}: the server sent no checksum. Does the network need a sign-in?"
-                )
-            get(url, archive, _Progress(f"Downloading {dataset.label}", monitor, _LARGEST_ZIP))
-            matches = pooch.file_hash(str(archive), "md5") == digest[0].decode()
-            if not (matches and _is_intact(archive, monitor)):
-                raise DataError(f"{failed}: the file arrived damaged. Try again.")
-            archive.replace(path)
-    except requests.HTTPError as error:
-        status = "an error" if error.response is None else error.response.status_code
-        raise DataError(f"{failed}: the server answered with {status}.") from error
-    except requests.RequestException as error:
-        raise DataError(
-            f"{failed}: the connection failed. Check that you are online, or fetch {url} "
-            "some other way and open the zip."
-        ) from error
-    except OSError as error:
-        raise DataError(f"{failed} to {path.parent}: {error.strerror}.") from error
+    if path.exists() and not (dataset.md5 or _is_intact(path, monitor)):
+        path.unlink()
+    _remove_leftovers(path.parent)
+    folders.bound_tempfile()
+    pooch.get_logger().setLevel("WARNING")
+    registry = {path.name: dataset.md5 and f"md5:{dataset.md5}"}
+    store = pooch.Pooch(path.parent, "", registry, {path.name: url}, retry_if_failed=_RETRIES)
+    store.fetch(path.name, downloader=get)
+
+
+def _cause(error: BaseException | None, url: str, path: Path) -> str:
+    import requests
+
+    by_hand = f"fetch {url} some other way and open the zip."
+    if fault := _certificate_fault(error):
+        return (
+            f"the server's certificate was not accepted ({fault}). If this computer's date is "
+            f"right, the fault is the server's or the network's. Try later, or {by_hand}"
+        )
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"the server answered with {error.response.status_code}."
+    if isinstance(error, requests.exceptions.SSLError):
+        return f"no secure connection could be agreed with the server. Try later, or {by_hand}"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return f"the connection broke off. Try again, or {by_hand}"
+    if isinstance(error, requests.RequestException):
+        return f"the server could not be reached. Check that you are online, or {by_hand}"
+    if isinstance(error, OSError):
+        return f"{path.parent} cannot be written to ({error.strerror or 'no permission'})."
+    return (
+        "what arrived is damaged, or is another file. Does the network need a sign-in? "
+        f"If not, {by_hand}"
+    )
+
+
+def _certificate_fault(error: BaseException | None) -> str | None:
+    """Return OpenSSL's reason, such as "certificate has expired", from under requests' wrappers."""
+    while error:
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return error.verify_message.rstrip(".")
+        error = error.__cause__ or error.__context__
+    return None
+
+
+def _remove_leftovers(folder: Path) -> None:
+    """Delete the temporary files of downloads that ended with their process."""
+    for each in (*folder.glob("tmp????????"), *folder.glob(".partial-*")):
+        with suppress(OSError):
+            if time.time() - each.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(each) if each.is_dir() else each.unlink()
 
 
 def _is_intact(path: Path, monitor: Monitor) -> bool:
@@ -149,14 +214,13 @@ class _Progress:
 
     stage: str
     monitor: Monitor
-    most: int
     total: int = 0
     done: int = 0
 
     def update(self, count: int) -> None:
         self.done += count
-        if self.done > self.most:
-            raise DataError("The server is sending far more than a MovieLens download holds.")
+        if self.done > _LARGEST_ZIP:
+            raise _Final("far more than any MovieLens set holds")
         self.monitor.report(self.stage, min(self.done / self.total, 1.0) if self.total else None)
 
     def reset(self) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 import zipfile
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -128,7 +129,9 @@ def served(tmp_path, table, monkeypatch):
     archive = folder / "ml-100k.zip"
     with zipfile.ZipFile(archive, "w") as packed:
         packed.write(table, "ml-100k/ratings.csv")
-    (folder / "ml-100k.zip.md5").write_text(hashlib.md5(archive.read_bytes()).hexdigest())
+    md5 = hashlib.md5(archive.read_bytes()).hexdigest()
+    sets = [replace(each, md5=each.md5 and md5) for each in download.DATASETS]
+    monkeypatch.setattr("recboot_gui.ui.data.download_dialog.DATASETS", sets)
     handler = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()

@@ -2,6 +2,7 @@
 
   run [ARGUMENTS]    open the app; the arguments are those of the recboot command
   test [ARGUMENTS]   run the tests; the arguments go to pytest
+  lowest [ARGUMENTS] run the tests at the lowest declared versions, in build/lowest
   lint               check style, types and the direction of imports
   build              make the standalone app in dist/, from a new environment of its own
 
@@ -14,6 +15,7 @@ import hashlib
 import importlib.util
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +24,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 BUILD_VENV = ROOT / "build" / "venv"
+LOWEST_VENV = ROOT / "build" / "lowest"
 PYTHON_IN_VENV = Path("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PYTHON = VENV / PYTHON_IN_VENV
 PROGRAMS = PYTHON.parent
@@ -58,8 +61,26 @@ def test(arguments):
     if not provide_qt_libraries(offscreen=True):
         return 1
     install_project(["test"])
+    return pytest(PYTHON, arguments)
+
+
+def lowest(arguments):
+    import tomllib
+
+    if not provide_qt_libraries(offscreen=True):
+        return 1
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    needs = project["dependencies"] + project["optional-dependencies"].get("serve", [])
+    pins = [re.sub(r">=([\w.]+)", r"==\1", each) for each in needs]
+    create_venv(LOWEST_VENV)
+    python = LOWEST_VENV / PYTHON_IN_VENV
+    pip_install(python, *pins, "--editable", ".[test]")
+    return pytest(python, arguments)
+
+
+def pytest(python, arguments):
     processes = ["-n", "auto", f"--maxprocesses={MOST_TEST_PROCESSES}"]
-    return call([PYTHON, "-m", "pytest", *processes, *arguments], cwd=ROOT)
+    return call([python, "-m", "pytest", *processes, *arguments], cwd=ROOT)
 
 
 def lint(arguments):
@@ -84,7 +105,7 @@ def build(arguments):
     return call([python, ROOT / "packaging" / "build_app.py"])
 
 
-COMMANDS = {"run": run, "test": test, "lint": lint, "build": build}
+COMMANDS = {"run": run, "test": test, "lowest": lowest, "lint": lint, "build": build}
 
 
 def install_project(extras):
@@ -104,7 +125,9 @@ def install_project(extras):
 
 
 def pip_install(python, *arguments):
-    if call([python, "-m", "pip", "install", "--disable-pip-version-check", *arguments], cwd=ROOT):
+    # Where the newest release has no wheel, as numba's on an Intel Mac, an older one is taken.
+    options = ["--disable-pip-version-check", "--prefer-binary"]
+    if call([python, "-m", "pip", "install", *options, *arguments], cwd=ROOT):
         sys.exit("pip could not install RecBoot; its message is above. Run the command again.")
 
 

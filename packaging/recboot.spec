@@ -7,6 +7,8 @@ from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 sys.path.insert(0, SPECPATH)
 
+import licences
+import shrinking
 import trimming
 
 from recboot_gui.core.version import __version__
@@ -15,7 +17,7 @@ from recboot_gui.core.version import __version__
 
 analysis = Analysis(
     [str(Path(SPECPATH, "launch.py"))],
-    # The packages' metadata holds their licences.
+    # Some packages look up their own version, or one another's.
     datas=collect_data_files("recboot_gui") + copy_metadata("recboot", recursive=True),
     hiddenimports=["recboot_gui.system.frozen"],
     excludes=trimming.UNUSED_MODULES,
@@ -25,6 +27,9 @@ datas = trimming.used(analysis.datas)
 if sys.platform == "linux":
     binaries = trimming.linked(binaries)
     datas = trimming.without_broken_links(datas, binaries)
+datas += licences.collect(Path(workpath, "licences"), binaries)
+if sys.platform == "linux":
+    binaries = shrinking.shrink(binaries, Path(workpath, "shrunk"))
 
 program = EXE(
     PYZ(analysis.pure),

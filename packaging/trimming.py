@@ -43,7 +43,7 @@ _UNUSED_FILES = re.compile(
     | /plugins/(egldeviceintegrations|generic|xcbglintegrations|wayland-graphics-[a-z-]+)/
     | /plugins/platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)
     | /plugins/.*(gtk3|virtualkeyboard|qpdf)
-    | \.dist-info/(RECORD|direct_url\.json)$
+    | \.dist-info/(RECORD$|direct_url\.json$|licenses/|sboms/)
     """,
     re.VERBOSE,
 )

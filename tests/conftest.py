@@ -1,6 +1,7 @@
 """Tests need no display, repeat exactly, and leave the user's own folders alone."""
 
 import os
+import sys
 from dataclasses import replace
 
 import pytest
@@ -8,10 +9,13 @@ from factories import fan_ratings
 from hypothesis import HealthCheck, settings
 
 from recboot_gui.project.project import Project
+from recboot_gui.system.folders import HOME_VARIABLE
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.settings import Settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # There the offscreen platform finds no fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.environ["WINDIR"] + r"\Fonts")
 
 settings.register_profile(
     "quick",
@@ -25,7 +29,8 @@ settings.load_profile("quick")
 
 
 def _redirect_user_folders(patch, home):
-    for kind in ("CONFIG", "CACHE", "DATA", "STATE"):
+    patch.setenv(HOME_VARIABLE, str(home))
+    for kind in ("CONFIG", "CACHE", "DATA", "STATE"):  # For Qt, numba and the install script.
         patch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
 
 

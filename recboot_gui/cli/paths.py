@@ -1,18 +1,18 @@
 """Checks on an output path, made before any slow work."""
 
 import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from recboot_gui.core.errors import DataError
+from recboot_gui.system.folders import try_writing_in
 
 
 def check_writable(output: Path) -> None:
     if output.is_dir():
         raise DataError(f"Could not write {output}: it is a folder.")
     try:
-        tempfile.TemporaryFile(dir=output.parent).close()
+        try_writing_in(output.parent)
     except OSError as error:
         raise DataError(f"Could not write {output}: {error.strerror}.") from error
     if output.exists() and not os.access(output, os.W_OK):

@@ -6,18 +6,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-import platformdirs
-
 from recboot_gui.core.version import __version__
+from recboot_gui.system import folders
 
 _LARGEST_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
 class ErrorLog:
-    folder: Path = field(
-        default_factory=lambda: platformdirs.user_log_path("recboot", appauthor=False)
-    )
+    folder: Path = field(default_factory=folders.logs)
 
     @property
     def path(self) -> Path:

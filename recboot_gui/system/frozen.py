@@ -6,8 +6,9 @@ so each new working folder would mean compiling again. packaging/launch.py names
 
 from types import FunctionType
 
-import platformdirs
 from numba.core.caching import UserWideCacheLocator
+
+from recboot_gui.system import folders
 
 
 class KernelCache(UserWideCacheLocator):  # type: ignore[misc]
@@ -18,5 +19,4 @@ class KernelCache(UserWideCacheLocator):  # type: ignore[misc]
         self._module = function.__module__
 
     def get_cache_path(self) -> str:
-        cache = platformdirs.user_cache_path("recboot", appauthor=False)
-        return str(cache / "kernels" / self._module)
+        return str(folders.cache() / "kernels" / self._module)

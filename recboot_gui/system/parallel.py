@@ -24,6 +24,7 @@ from threadpoolctl import ThreadpoolController
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.core.settings import Spec
+from recboot_gui.system.folders import bound_tempfile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Task = TypeVar("Task")
@@ -37,6 +38,7 @@ _VECTOR_MATH = {"reassoc", "contract", "nsz", "arcp"}
 def kernel(function: Function) -> Function:
     """Compile on first call, without the GIL, and keep the machine code between runs."""
     options = {"nogil": True, "error_model": "numpy", "fastmath": _VECTOR_MATH}
+    bound_tempfile()  # numba tries the folder of the source first.
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # No folder is writable.

@@ -13,9 +13,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
+from PySide6 import QtCore, QtGui, QtSvg
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from recboot_gui.core.progress import Cancelled, Monitor
@@ -26,9 +27,18 @@ Result = TypeVar("Result")
 # numba's compiler overflows the 512 KB that macOS gives a thread.
 _STACK_BYTES = 16 * 1024 * 1024
 # Painting takes the GIL many times a frame, and waits this long each time while numba compiles.
-_SWITCH_SECONDS = 0.0001
+# Windows waits in whole milliseconds, and would spin on less.
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
 _POLL_MILLISECONDS = 8
 _PROGRESS_SECONDS = 0.08
+
+
+@cache
+def _create_qt_types() -> None:
+    """PySide builds a class and its enums on first use, and crashes if two threads do at once."""
+    for module in (QtCore, QtGui, QtSvg):  # All that a job may touch.
+        for name in dir(module):
+            getattr(module, name)
 
 
 @dataclass(eq=False)
@@ -111,6 +121,7 @@ class Jobs(QObject):
         threading.stack_size(_STACK_BYTES)
         sys.setswitchinterval(_SWITCH_SECONDS)
         collect_on_gui_thread()
+        _create_qt_types()
         self._workers: list[_Worker] = []
         self._progress_due = 0.0
         self._timer = QTimer(self, singleShot=True)

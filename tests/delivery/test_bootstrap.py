@@ -5,6 +5,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -68,6 +69,22 @@ def test_it_installs_again_only_for_a_new_extra_or_a_changed_project(bootstrap, 
     targets = [line.split()[-1] for line in system.ran("pip install")]
     assert targets == [".", ".[test]", ".[lint,test]", "."]
     assert system.commands[-1].endswith("-m recboot_gui kiosk demo.recboot")
+
+
+def test_wheels_are_preferred_to_a_newer_source_release(bootstrap, system):
+    bootstrap("run")
+    assert "--prefer-binary" in system.ran("pip install")[0]
+
+
+def test_the_lowest_versions_are_pinned_in_an_environment_of_their_own(bootstrap, system, tmp_path):
+    assert bootstrap("lowest", "-x") == 0
+    install, tests = system.commands[-2:]
+    pins = [word for word in install.split() if "==" in word]
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert {each.replace(">=", "==") for each in declared["dependencies"]} <= set(pins)
+    assert tests.startswith(str(tmp_path / "build" / "lowest")) and tests.endswith(" -x")
+    system.failing = ["-m pytest"]
+    assert bootstrap("lowest") == 1
 
 
 def test_a_failed_install_is_tried_again(bootstrap, system):

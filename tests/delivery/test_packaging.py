@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
+import llvmlite
 import pytest
 from PySide6.QtGui import QImage
 
@@ -50,6 +51,11 @@ def test_a_wheel_made_from_the_sdist_finds_every_resource_and_imports_no_qt(tmp_
     found = Path(run(sys.executable, "-c", code, cwd=site).strip())
     assert found.is_relative_to(site)
     assert contents(found) == contents(ROOT / "resources")
+    sources = contents(ROOT / "recboot_gui")
+    assert {name for name in sources if "__pycache__" not in name.parts} <= {
+        *contents(found.parent)
+    }
+    assert next(site.glob("*.dist-info/licenses/LICENSE")).read_text().startswith("MIT")
 
 
 def test_no_module_needs_what_the_app_leaves_out():
@@ -94,7 +100,39 @@ print(double(21), "loaded" if double.stats.cache_hits else "compiled")
     assert launch(moved) == "42 loaded"
     (moved / "recboot").write_text("another build")
     assert launch(moved) == "42 compiled"
-    assert list((user_home / "cache/recboot/kernels").rglob("*.nbc"))
+    assert list((user_home / "cache/kernels").rglob("*.nbc"))
+
+
+@pytest.mark.skipif(not shutil.which("strip"), reason="needs binutils")
+@linux_only
+def test_kernels_compile_with_the_packed_compiler(tmp_path):
+    library = Path(llvmlite.__file__).parent / "binding" / "libllvmlite.so"
+    vendored = ("numpy.libs/libblas.so", "never opened", "BINARY")
+    entries = [vendored, ("llvmlite/binding/libllvmlite.so", str(library), "BINARY")]
+    kept, (name, packed, _) = script("shrinking.py").shrink(entries, tmp_path, level=1)
+    assert kept == vendored and Path(packed).stat().st_size < library.stat().st_size / 2
+    Path(packed).rename(tmp_path / name)
+    code = """
+import runpy, sys, recboot_gui.cli
+recboot_gui.cli.main = lambda: 0
+sys.exit = lambda status: None
+launched = runpy.run_path(sys.argv[1])
+import numba
+print(numba.njit(lambda x: 2 * x)(21), open("/proc/self/maps").read())
+"""
+    shown = run(sys.executable, "-c", code, shutil.copy(ROOT / "packaging/launch.py", tmp_path))
+    assert shown.startswith("42 ") and "memfd:libllvmlite" in shown and str(library) not in shown
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-query"), reason="needs a Debian-like system")
+def test_the_app_gets_the_notices_of_python_and_of_libraries_from_the_system(capsys):
+    licences = script("licences.py")
+    (python,) = licences.python_notice().values()
+    assert "PYTHON SOFTWARE FOUNDATION LICENSE" in python
+    library = next(Path("/usr/lib").glob("*/libxkbcommon.so.0"))
+    found = licences.system_notices([("a", library, "BINARY"), ("b", "/opt/own/b.so", "BINARY")])
+    assert list(found) == ["libxkbcommon0"] and "Copyright" in found["libxkbcommon0"]
+    assert "/opt/own/b.so" in capsys.readouterr().out
 
 
 def test_only_libraries_that_something_needs_are_kept():

@@ -15,7 +15,7 @@ from recboot_gui.ui.workspace import Workspace
 
 @pytest.fixture(autouse=True)
 def _themed_app(qapp, user_home):
-    # Qt reads XDG_CONFIG_HOME only once.
+    # The folder is given to Qt once a process, and each test has its own.
     folder = str(user_home / "config")
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
     collect_on_gui_thread()

@@ -1,4 +1,6 @@
 import gc
+import subprocess
+import sys
 import threading
 import weakref
 
@@ -133,3 +135,28 @@ def test_the_status_bar_shows_progress_and_cancels_but_skips_quiet_jobs(qtbot, j
     assert status.bar.value() / status.bar.maximum() == 0.25
     qtbot.mouseClick(status.cancel_button, Qt.MouseButton.LeftButton)
     assert quiet.running and not job.running and not status.bar.isVisible()
+
+
+FIRST_USE_ON_TWO_THREADS = """
+import threading
+from PySide6 import QtCore, QtGui
+from recboot_gui.ui.jobs import Jobs
+
+app, jobs, together = QtCore.QCoreApplication(), Jobs(), threading.Barrier(2)
+
+def use():
+    for enum in ("Qt.PenStyle", "QLocale.Language", "QPainter.RenderHint", "QImage.Format"):
+        together.wait()
+        owner, name = enum.split(".")
+        assert len(getattr(getattr(QtCore, owner, None) or getattr(QtGui, owner), name))
+
+(worker := threading.Thread(target=use, daemon=True)).start()
+use()
+worker.join()
+"""
+
+
+def test_a_job_and_the_window_may_both_be_first_to_use_an_enum():
+    command = [sys.executable, "-c", FIRST_USE_ON_TWO_THREADS]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -2,24 +2,39 @@
 
 import platform
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, qVersion
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QMenu, QTextBrowser, QWidget
+from PySide6.QtGui import QFontDatabase, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QLabel,
+    QListWidget,
+    QMainWindow,
+    QMenu,
+    QPlainTextEdit,
+    QTextBrowser,
+    QWidget,
+)
 
 from recboot_gui.core.version import __version__
 from recboot_gui.data.sample import SAMPLE_NOTICE
+from recboot_gui.system.notices import notices
 from recboot_gui.system.paths import RESOURCES
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
+from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.tables import Column, Table
-from recboot_gui.ui.widgets import STRETCH, column, heading, row, search_box
+from recboot_gui.ui.widgets import STRETCH, button, column, heading, row, search_box
 
 _METHOD = (
     "The paper method follows Nadav Golbandi, Yehuda Koren and Ronny Lempel, “Adaptive "
-    "Bootstrapping of Recommender Systems Using Decision Trees”, WSDM 2011. RecBoot is built with "
-    "Qt for Python (LGPL), NumPy, SciPy, numba, pandas, Arrow, pyqtgraph and NetworkX."
+    "Bootstrapping of Recommender Systems Using Decision Trees”, WSDM 2011."
+)
+_LICENCE = (
+    "RecBoot is under the MIT licence. It is built with Qt and Qt for Python, under the LGPL, and "
+    "with NumPy, SciPy, numba, pandas, Arrow and others, each under a licence of its own."
 )
 
 
@@ -57,7 +72,7 @@ def show_shortcuts(window: QMainWindow) -> None:
     dialog.open()
 
 
-def show_about(window: QWidget, log: Path) -> None:
+def show_about(window: QWidget, log: Path, jobs: Jobs) -> None:
     picture = QLabel()
     picture.setPixmap(QApplication.windowIcon().pixmap(64))
     versions = f"Version {__version__} · Python {platform.python_version()} · Qt {qVersion()}"
@@ -66,6 +81,8 @@ def show_about(window: QWidget, log: Path) -> None:
     body.setLayout(
         column(
             _paragraph(f"A short adaptive interview for a recommender's new users. {_METHOD}"),
+            heading("Licence"),
+            _paragraph(_LICENCE),
             heading("The sample"),
             _paragraph(SAMPLE_NOTICE.read_text(encoding="utf-8").strip()),
             heading("Error log"),
@@ -74,8 +91,29 @@ def show_about(window: QWidget, log: Path) -> None:
         )
     )
     dialog = DialogFrame(window, "About RecBoot")
-    dialog.lay_out(row(picture, name, STRETCH, spacing=theme.MARGIN), scrolling(body))
-    dialog.fit(760, 620)
+    licences, show = button("Licences…"), partial(_show_licences, dialog)
+    licences.clicked.connect(
+        lambda: jobs.start("Reading licences", lambda _: notices(), show, key=show_about)
+    )
+    dialog.finished.connect(lambda: jobs.cancel(show_about))
+    top = row(picture, name, STRETCH, licences, spacing=theme.MARGIN)
+    dialog.lay_out(top, scrolling(body))
+    dialog.fit(760, 660)
+    dialog.open()
+
+
+def _show_licences(parent: QWidget, texts: dict[str, str]) -> None:
+    parts, page = QListWidget(), QPlainTextEdit(readOnly=True)
+    parts.setAccessibleName("Parts")
+    parts.setFixedWidth(240)
+    parts.addItems(list(texts))
+    parts.currentTextChanged.connect(lambda name: page.setPlainText(texts[name]))
+    parts.setCurrentRow(list(texts).index("Qt"))
+    page.setAccessibleName("Licence")
+    page.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    dialog = DialogFrame(parent, "Licences")
+    dialog.lay_out(row(parts, page))
+    dialog.fit(1000, 620)
     dialog.open()
 
 

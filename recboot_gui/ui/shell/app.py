@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,7 +37,8 @@ def start(*qt_arguments: str) -> QApplication:
 
 def start_offscreen() -> None:
     """A command's picture looks the same whichever theme the user prefers in the window."""
-    start("-platform", "offscreen")
+    # On Windows the offscreen platform has no fonts, and the native one needs no display.
+    start("-platform", "windows" if sys.platform == "win32" else "offscreen")
     theme.set_mode(theme.Mode.LIGHT)
 
 

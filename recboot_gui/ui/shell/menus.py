@@ -104,7 +104,7 @@ class Menus(QObject):
         add("RecBoot &help", partial(about.show_help, window), "How to use RecBoot.", "F1", "info")
         add("&Keyboard shortcuts", partial(about.show_shortcuts, window), "List them.", "Ctrl+/")
         menu.addSeparator()
-        show = partial(about.show_about, window, window.problems.log.path)
+        show = partial(about.show_about, window, window.problems.log.path, window.jobs)
         add("&About RecBoot", show, "Version and credits.").setMenuRole(QAction.MenuRole.AboutRole)
 
     def _add(

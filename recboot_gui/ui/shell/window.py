@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-import platformdirs
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
 from recboot_gui.core.progress import Monitor
+from recboot_gui.system import folders
 from recboot_gui.system.error_log import ErrorLog
 from recboot_gui.ui import dialogs
 from recboot_gui.ui.data.tab import DataTab
@@ -34,7 +34,7 @@ class MainWindow(QMainWindow):
     def __init__(self, state_folder: Path | None = None) -> None:
         """`state_folder` takes the error log and recovery files, in place of the user's folders."""
         super().__init__()
-        state = state_folder or platformdirs.user_state_path("recboot", appauthor=False)
+        state = state_folder or folders.state()
         self.jobs = Jobs(self)
         self.workspace = Workspace(self.jobs, self)
         self.problems = Problems(self, ErrorLog(state_folder) if state_folder else ErrorLog())

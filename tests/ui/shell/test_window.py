@@ -9,7 +9,10 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QLabel,
+    QListWidget,
     QMenu,
+    QPlainTextEdit,
+    QPushButton,
     QScrollArea,
     QSplitter,
     QTabBar,
@@ -142,6 +145,13 @@ def test_help_shortcuts_and_about(user):
     dialog = user.dialog(DialogFrame)
     words = " ".join(label.text() for label in dialog.findChildren(QLabel))
     assert all(each in words for each in (__version__, "GroupLens", "Harper", "Golbandi"))
+    user.click(next(each for each in dialog.findChildren(QPushButton) if "Licences" in each.text()))
+    user.wait_until(lambda: dialog.findChild(QListWidget), "the licences")
+    parts, page = dialog.findChild(QListWidget), dialog.findChild(QPlainTextEdit)
+    assert "The Qt Company" in page.toPlainText()
+    user.type(parts, "LGPL")
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in page.toPlainText()
+    user.key(parts, Qt.Key.Key_Escape)
     user.click(dialog.accept_button)
 
 

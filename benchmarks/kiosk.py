@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.project.project import Project
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
-from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.stage import Stage
@@ -37,7 +37,7 @@ MOST_GROWTH_MEGABYTES = 10
 
 def run(ratings: Ratings) -> list[Row]:
     project = Project.of(ratings)
-    five, one = (train_model(project.data, Settings(trees=trees)) for trees in (5, 1))
+    five, one = (train_model(project.data, settings_for(trees=trees)) for trees in (5, 1))
     with showing(project.with_model(five), 1920, 1080) as stage:
         rows = [(f"Kiosk, 5 trees: {what}", *rest) for what, *rest in answering(stage)]
     with showing(project.with_model(one), 960, 540) as stage:

@@ -11,8 +11,8 @@ from measuring import Row, in_new_process, median_seconds, peak_gigabytes, secon
 import recboot_gui as rb
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.project.project import Project
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
-from recboot_gui.trees.settings import Settings
 
 NETFLIX = (480_000, 17_770, 100_000_000)
 MOVIELENS_32M = (200_000, 85_000, 32_000_000)
@@ -72,7 +72,7 @@ def _netflix(path: Path) -> list[Row]:
     began = time.perf_counter()
     project = Project.of(rb.read_ratings(path))
     reading = time.perf_counter() - began
-    project = project.with_model(train_model(project.data, Settings()))
+    project = project.with_model(train_model(project.data, settings_for()))
     both, peak = time.perf_counter() - began, peak_gigabytes()
     return [
         (

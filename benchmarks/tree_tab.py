@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication
 
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.project.project import Project
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action
-from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import theme
 from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.tree.inspector import CANDIDATES, SUMMARY
@@ -29,7 +29,7 @@ def run(ratings: Ratings) -> list[Row]:
     project, rows = Project.of(ratings), []
     for preset in ("default", "paper"):
         for depth, measure in ((6, inspecting), (8, _moving)):
-            model = train_model(project.data, Settings(preset=preset, depth=depth))
+            model = train_model(project.data, settings_for(preset=preset, depth=depth))
             with showing(project.with_model(model)) as tab:
                 rows += [(f"Tree tab, {preset}: {what}", *rest) for what, *rest in measure(tab)]
     return rows

@@ -20,7 +20,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, Qt, QTimer
 from recboot_gui.cli.windows import require_qt
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import Split
-from recboot_gui.trees.settings import Settings
+from recboot_gui.training.registry import settings_for
 from recboot_gui.ui.shell.app import start
 from recboot_gui.ui.shell.window import MainWindow
 
@@ -104,8 +104,8 @@ def _jobs(ratings: Ratings, folder: Path) -> list[Row]:
     _write_table(ratings, table)
     steps: dict[str, tuple[str, Callable[[], object]]] = {
         "Loading ratings": ("Data", lambda: opener.open(table)),
-        "Training default": ("Tree", lambda: workspace.train(Settings(trees=5), Split())),
-        "Training paper": ("Tree", lambda: workspace.train(Settings(preset="paper"), Split())),
+        "Training default": ("Tree", lambda: workspace.train(settings_for(trees=5), Split())),
+        "Training paper": ("Tree", lambda: workspace.train(settings_for(preset="paper"), Split())),
         "Comparing": ("Metrics", window.tabs.by_name["Metrics"].compare_action.trigger),
         "Saving": ("Tree", window.saver.save),
         "Loading a project": ("Tree", lambda: opener.open(project)),

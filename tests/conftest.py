@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, settings
 
 from recboot_gui.project.project import Project
 from recboot_gui.system.folders import HOME_VARIABLE
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
-from recboot_gui.trees.settings import Settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if sys.platform == "win32":  # There the offscreen platform finds no fonts by itself.
@@ -61,6 +61,6 @@ def project(ratings):
     project = Project.of(ratings)
     for preset in ("paper", "default"):
         for trees in (1, 3):
-            settings = Settings(preset=preset, trees=trees, depth=4)
+            settings = settings_for(preset=preset, trees=trees, depth=4)
             project = project.with_model(train_model(project.data, settings))
     return replace(project, current=2)

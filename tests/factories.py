@@ -61,6 +61,6 @@ def random_table(seed, users, items, density):
 
 def questions_by_path(tree):
     return {
-        tree.path(node): None if tree.is_leaf(node) else int(tree.question[node])
+        tree.path(node): None if tree.is_leaf(node) else int(tree.items[node, 0])
         for node in range(len(tree))
     }

@@ -21,26 +21,35 @@ _GRAPHS, _PICTURES = (".graphml", ".json"), (".svg", ".png")
 
 
 def train_arguments(parser: argparse.ArgumentParser) -> None:
+    from recboot_gui.cli.training_flags import add_settings
+
     _add_data(parser)
     _add_output(parser, "the project to write, such as films.recboot")
     parser.add_argument("--threads", type=int, metavar="N", help="cores to use (default: all)")
-    flags.add_settings(parser)
+    add_settings(parser)
     flags.add_split(parser)
     flags.add_read_options(parser)
 
 
 def train(args: argparse.Namespace) -> int:
+    from recboot_gui.api.by_hand import listed
     from recboot_gui.cli import console
+    from recboot_gui.cli.training_flags import settings_from
     from recboot_gui.storage.files import is_recboot_file, save_project
+    from recboot_gui.training.registry import usual_preset
     from recboot_gui.training.train import train_model
-    from recboot_gui.trees.edits import lasting
+    from recboot_gui.trees.edits import Action, lasting
 
-    settings = flags.settings_from(args)
+    if args.preset:  # Refuses a bad value before the reading, which may be long.
+        settings_from(args, args.preset)
     if args.output.is_file() and args.output.stat().st_size and not is_recboot_file(args.output):
         raise DataError(f"{args.output} is not a RecBoot file, so it will not be overwritten.")
     with console.progress() as monitor:
         project = _project(args, monitor.part(0, 0.15))
-        edits = lasting(project.model.edits, settings.trees) if project.model else ()
+        settings = settings_from(args, usual_preset(project.ratings))
+        edits = lasting(project.model.edits, settings) if project.model else ()
+        for action, file in ((Action.BAN, args.never_ask), (Action.HIDE, args.never_recommend)):
+            edits += listed(action, Path(file), project.ratings.catalogue) if file else ()
         model = train_model(
             project.data, settings, edits, threads=args.threads, monitor=monitor.part(0.15, 0.95)
         )

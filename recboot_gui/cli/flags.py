@@ -5,11 +5,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import Column, Folder, Range, Spec, specs
 from recboot_gui.data.reading import ReadOptions
 from recboot_gui.data.split import Split
-from recboot_gui.trees.settings import Settings
 
 
 def column(word: str) -> str | int:
@@ -35,15 +33,8 @@ def add_flags(parser: argparse.ArgumentParser, owner: Any, title: str) -> Any:
     """
     group = parser.add_argument_group(title)
     for name, spec in specs(owner).items():
-        group.add_argument(_flag(name), **_described(spec, getattr(owner, name)))
+        group.add_argument(flag(name), **described(spec, getattr(owner, name)))
     return group
-
-
-def add_settings(parser: argparse.ArgumentParser) -> None:
-    titles = {None: "training", "default": "default preset only", "paper": "paper preset only"}
-    groups = {preset: parser.add_argument_group(title) for preset, title in titles.items()}
-    for name, spec in specs(Settings).items():
-        groups[spec.preset].add_argument(_flag(name), **_described(spec, getattr(Settings, name)))
 
 
 def add_split(parser: argparse.ArgumentParser) -> None:
@@ -60,20 +51,11 @@ def given(args: argparse.Namespace, owner: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def settings_from(args: argparse.Namespace) -> Settings:
-    values = given(args, Settings)
-    settings = Settings(**values)
-    for name, spec in specs(Settings).items():
-        if name in values and not spec.applies_to(settings.preset):
-            raise SettingError(f"{_flag(name)} has an effect only with --preset {spec.preset}.")
-    return settings
-
-
-def _flag(name: str) -> str:
+def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def _described(spec: Spec, default: object) -> dict[str, Any]:
+def described(spec: Spec, default: object) -> dict[str, Any]:
     usual = "" if default in (None, "") else f" Default: {default}."
     kind = {"metavar": "|".join(spec.choices)} if spec.choices else _BY_KIND[spec.kind]
     return {**kind, "help": f"{spec.label}. {spec.help}{usual}".replace("%", "%%")}

@@ -35,7 +35,6 @@ class Spec:
     low: float = 0
     high: float = 1e9
     choices: tuple[str, ...] | Mapping[str, str] = ()  # Keys, or the label of each key.
-    preset: str | None = None  # The only preset that reads it.
     advanced: bool = True
     optional: bool = False  # None is allowed.
     longest: int = 0  # If set, text is made one line, of `low` to this many characters.
@@ -43,9 +42,6 @@ class Spec:
     aliases: Mapping[str, str] = field(default_factory=dict)  # Names for common values of a text.
     # A check in place of the kind's. It returns the value, or raises ValueError(what is wanted).
     convert: Callable[[Any], Any] | None = None
-
-    def applies_to(self, preset: str) -> bool:
-        return self.preset in (None, preset)
 
     @property
     def labels(self) -> dict[str, str]:

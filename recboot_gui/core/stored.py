@@ -191,6 +191,23 @@ class Maybe:
 
 
 @dataclass(frozen=True)
+class Named:
+    """An array whose member has another name than its attribute."""
+
+    member: str
+    field: Field
+
+    def write(self, value: Any, name: str, members: Members) -> Any:
+        return self.field.write(value, self._place(name), members)
+
+    def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes) -> Any:
+        return self.field.read(stored, self._place(name), archive, sizes)
+
+    def _place(self, name: str) -> str:
+        return f"{name.rpartition('/')[0]}/{self.member}"
+
+
+@dataclass(frozen=True)
 class Each:
     """A tuple of values of one kind. Each sets the lengths of the axes that are not yet fixed."""
 

@@ -10,8 +10,8 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.item_stats import ItemStats, item_means
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.methods.latent.answer_model import AnswerModel
-from recboot_gui.methods.latent.follow_up import FollowUp
-from recboot_gui.trees.settings import Settings
+from recboot_gui.methods.latent.follow_up import BestForEveryone
+from recboot_gui.methods.latent.settings import LatentSettings
 
 _UNRATED_WEIGHT = 0.5
 _TIE_DIGITS = 12  # Scores that differ only by rounding are tied.
@@ -25,7 +25,7 @@ class PlainForecast:
     likes: Ints
 
     @classmethod
-    def of(cls, training: Ratings, stats: ItemStats, settings: Settings) -> "PlainForecast":
+    def of(cls, training: Ratings, stats: ItemStats, settings: LatentSettings) -> "PlainForecast":
         return cls(item_means(training, settings.root_smoothing)[1], stats.likes)
 
     def ratings(self, items: Ints) -> Floats:
@@ -68,8 +68,8 @@ def scored_list(name: str, stats: ItemStats, users: int, count: int) -> list[int
     return list(rated[np.argsort(-relative, kind="stable")[:count]].tolist())
 
 
-def greedy_list(model: AnswerModel, settings: Settings, count: int) -> list[int]:
+def greedy_list(model: AnswerModel, settings: LatentSettings, count: int) -> list[int]:
     """With the model's own ridge, an item's latent gain is the training error that it removes."""
     exact = replace(settings, gain_ridge=model.moments.ridge, familiar=0.0)
     everything = np.ones(len(model.root), dtype=bool)
-    return FollowUp(model.moments, model.emphasis(0), everything, exact).questions((), count)
+    return BestForEveryone(model.moments, model.emphasis(0), everything, exact).questions((), count)

@@ -12,8 +12,8 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.system.parallel import Workers
-from recboot_gui.trees.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class InformedForecast:
 
 
 def informed_forecasts(
-    model: AnswerModel, known: Ratings, settings: Settings, workers: Workers
+    model: AnswerModel, known: Ratings, settings: LatentSettings, workers: Workers
 ) -> list[InformedForecast]:
     tastes = model.factors.tastes(known, settings, workers)
     effects = _effects_with_everything_asked(model)

@@ -19,7 +19,8 @@ from recboot_gui.interview.model import Model
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.methods.latent.answer_model import AnswerModel
 from recboot_gui.methods.latent.calibration import fit_calibrated
-from recboot_gui.methods.paper.blend import Blend
+from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.settings import Settings
@@ -46,10 +47,10 @@ class Groundwork:
     @classmethod
     def fit(cls, data: SplitRatings, workers: Workers, monitor: Monitor) -> "Groundwork":
         training, began = data.training, time.perf_counter()
-        answer_model = fit_calibrated(training, Settings(), workers, monitor.part(0, 0.9))
+        answer_model = fit_calibrated(training, LatentSettings(), workers, monitor.part(0, 0.9))
         fitted = time.perf_counter()
         stats = item_stats(training, monitor.part(0.9, 1))
-        plain = PlainForecast.of(training, stats, Settings())
+        plain = PlainForecast.of(training, stats, LatentSettings())
         _FITTED[data] = cls(
             answer_model, stats, plain, fitted - began, time.perf_counter() - fitted
         )
@@ -71,7 +72,7 @@ class Lab:
         self, data: SplitRatings, base: Groundwork, users: HeldOut, k: int, workers: Workers
     ) -> None:
         self._data, self._users, self._k, self._workers = data, users, k, workers
-        self.base, self._defaults = base, Settings()
+        self.base, self._defaults = base, LatentSettings()
         self._models: dict[Settings, Model] = {}
 
     def run(
@@ -97,7 +98,9 @@ class Lab:
             seconds = model.training_seconds + strategy.borrows_answer_model * self.base.fit_seconds
             if not strategy.borrows_answer_model:
                 predictor = model.predictor
-        forecasts = ((each, predictor.forecast(each.route, steps)) for each in sittings)
+        forecasts = (
+            (each, predictor.forecast(Evidence(dict(each.route)), steps)) for each in sittings
+        )
         return Outcome(self._fill(strategy, steps, forecasts, monitor), seconds)
 
     def _fill(
@@ -125,20 +128,13 @@ class Lab:
         return questions, seconds + time.perf_counter() - began
 
     def _model(self, settings: Settings, monitor: Monitor) -> Model:
-        # The blend plays no part in growing, so both blends use the same trees.
-        grown = replace(settings, blend=self._defaults.blend)
-        if grown not in self._models:
-            self._models[grown] = self._train(grown, monitor)
-        model = self._models[grown]
-        if isinstance(model.predictor, Blend):
-            return replace(model, predictor=replace(model.predictor, settings=settings))
-        return model
+        if settings not in self._models:
+            self._models[settings] = self._train(settings, monitor)
+        return self._models[settings]
 
     def _train(self, settings: Settings, monitor: Monitor) -> Model:
         quiet = replace(monitor, on_partial=None)  # Nobody here draws the growing tree.
         if replace(settings, trees=self._defaults.trees) != self._defaults:
             return train_model(self._data, settings, monitor=quiet)
-        model = train_model(
-            self._data, settings, monitor=quiet, answer_model=self.base.answer_model
-        )
+        model = train_model(self._data, settings, monitor=quiet, predictor=self.base.answer_model)
         return replace(model, training_seconds=model.training_seconds + self.base.fit_seconds)

@@ -9,9 +9,10 @@ from recboot_gui.core.arrays import Ints
 from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.model import Model
-from recboot_gui.trees.routing import answers_to
-from recboot_gui.trees.tree import Route
+from recboot_gui.questions.replies import answers_to
+from recboot_gui.trees.tree import items_on
 
+Route = tuple[tuple[int, Answer], ...]
 _ANSWERS = tuple(Answer)
 
 
@@ -39,14 +40,18 @@ def fixed_sittings(questions: Sequence[int], known: Ratings) -> Iterator[Sitting
 
 def adaptive_sittings(model: Model, known: Ratings, most: int) -> Iterator[Sitting]:
     """Hold the model's real interview, once for each distinct run of answers."""
-    conversation = Conversation(model)
-    if model.follow_up and conversation.planned < most:
+    conversation = Conversation(model.interviewer)
+    if model.policy.endless and conversation.planned < most:
         conversation.extend(most - conversation.planned)
 
     def carry_on(users: Ints, shown: int) -> Iterator[Sitting]:
         if shown == most or not conversation.page:
             route = tuple(conversation.answers.items())
-            yield Sitting(users, route, _asked_by_trees(model, route, conversation.nodes))
+            yield Sitting(
+                users,
+                route,
+                _asked_by_trees(model, route, [tree.walk(dict(route)) for tree in model.trees]),
+            )
             return
         item = conversation.page[0]
         answers = answers_to(known, users, item)
@@ -62,4 +67,4 @@ def _asked_by_trees(model: Model, route: Route, nodes: list[int]) -> int:
     reached = list(zip(model.trees, nodes, strict=True))
     if not all(tree.is_leaf(node) for tree, node in reached):
         return len(route)
-    return len({item for tree, node in reached for item, _ in tree.route(node)})
+    return len({item for tree, node in reached for item in items_on(tree.route(node))})

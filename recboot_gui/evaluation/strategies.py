@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.methods.paper.settings import PaperSettings
 from recboot_gui.trees.settings import Settings
 
 
@@ -26,18 +28,18 @@ def _fixed(name: str, about: str) -> Strategy:
     return Strategy(name, name, about, Kind.FIXED)
 
 
-_PAPER = Settings(preset="paper")
-_PAPER_FIVE = Settings(preset="paper", trees=5)
+_PAPER = PaperSettings()
+_PAPER_FIVE = PaperSettings(trees=5)
 
 _ALL = (
     Strategy(
-        "default-1", "Default, 1 tree", "One tree of the default preset.", settings=Settings()
+        "default-1", "Default, 1 tree", "One tree of the default preset.", settings=LatentSettings()
     ),
     Strategy(
         "default-5",
         "Default, 5 trees",
         "Five trees of the default preset. Every distinct question counts.",
-        settings=Settings(trees=5),
+        settings=LatentSettings(trees=5),
     ),
     Strategy("paper-1", "Paper, 1 tree", "One tree, as the paper grows it.", settings=_PAPER),
     Strategy(
@@ -50,7 +52,7 @@ _ALL = (
         "paper-5-mean",
         "Paper, 5 trees, mean",
         "The same five trees, with their plain mean in place of the weighted blend.",
-        settings=Settings(preset="paper", trees=5, blend="mean"),
+        settings=PaperSettings(trees=5, blend="mean"),
     ),
     Strategy(
         "paper-1-answers",
@@ -77,7 +79,7 @@ _ALL = (
 )
 STRATEGIES = {each.name: each for each in _ALL}
 
-USUAL_QUESTIONS = Settings().depth  # What one of the trees above asks.
+USUAL_QUESTIONS = LatentSettings().depth  # What one of the trees above asks.
 NO_QUESTIONS = "none"
 CURRENT = "current"  # Stands for whichever of the project's models is the current one.
 USUAL = (

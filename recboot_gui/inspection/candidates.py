@@ -11,9 +11,8 @@ from recboot_gui.data.item_stats import ItemStats, item_stats
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.inspection.trials import heldout_gains
 from recboot_gui.system.parallel import Workers, start_workers
-from recboot_gui.trees.edits import unbanned
-from recboot_gui.trees.growing import best_of
 from recboot_gui.trees.search import Group
+from recboot_gui.trees.tree import items_on
 
 LEADERS = 50  # This many candidates are tried on held-out users unasked, and are resampled.
 ROUNDS = 100
@@ -37,7 +36,7 @@ class Contest:
 
     @property
     def chosen(self) -> int:
-        return int(self.probe.tree.question[self.node])
+        return int(self.probe.tree.items[self.node, 0])
 
     @property
     def items(self) -> Ints:
@@ -66,12 +65,12 @@ def contest_at(probe: Probe, node: int, monitor: Monitor = SILENT) -> Contest:
     gains, heldout = np.full((2, training.n_items), np.nan)
     with start_workers(None, monitor) as workers:
         search = probe.search(workers)
-        allowed = search.pool & unbanned(probe.model.edits, training.n_items)
+        allowed = search.pool & probe.model.askable
         (scores,) = search.score([_group(probe, node)], allowed, workers)
         gains[scores.items] = scores.gains
         contest = Contest(probe, node, titles, stats, ~np.isnan(gains), gains, heldout)
         tried = np.clip(_TRIAL_RATINGS // max(tree.ratings[node], 1), _FEWEST_LEADERS, LEADERS)
-        asked = [] if tree.is_leaf(node) else [contest.chosen]
+        asked = tree.items_at(node)
         return _with(contest, np.union1d(contest.ranked[:tried], np.array(asked, int)), workers)
 
 
@@ -100,14 +99,14 @@ def win_shares(contest: Contest, monitor: Monitor = SILENT, rounds: int = ROUNDS
             groups = [_group(probe, contest.node, np.bincount(d, minlength=n_users)) for d in draws]
             for scores in probe.search(workers).score(groups, leaders, workers):
                 if scores.gains.max(initial=0) > 0:
-                    wins[scores.items[best_of(scores)]] += 1
+                    wins[scores.items[scores.best]] += 1
     return wins / rounds
 
 
 def _with(contest: Contest, items: Ints, workers: Workers) -> Contest:
     """Work out whichever gains these items lack. One asked on the way here cannot be asked."""
     probe, node = contest.probe, contest.node
-    items = np.setdiff1d(items, np.array([item for item, _ in probe.tree.route(node)], int))
+    items = np.setdiff1d(items, np.array(items_on(probe.tree.route(node)), int))
     gains, heldout = contest.gains.copy(), contest.heldout_gains.copy()
     new = np.isin(np.arange(len(gains)), items) & np.isnan(gains)
     if new.any():

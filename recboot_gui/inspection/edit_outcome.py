@@ -21,7 +21,7 @@ def edit_outcome(
     changed = [
         index
         for index, (old, new) in enumerate(zip(before.trees, after.trees, strict=True))
-        if not np.array_equal(old.question, new.question)
+        if not np.array_equal(old.items, new.items)
     ]
     if not changed:
         return None
@@ -29,7 +29,7 @@ def edit_outcome(
     node = nearest(first.tree, edit.path)
     users = first.held.users(node)
     old, new = (
-        sum(Probe(model, data, index).leaf_errors(users, monitor) for index in changed)
+        sum(Probe(model, data, index).leaf_sums[users] for index in changed)
         / np.float64(len(changed))
         for model in (before, after)
     )

@@ -66,13 +66,13 @@ def shade(measure: Measure, tree: Tree, stats: NodeStats | None) -> Shading:
     held, trained = enough_heldout(stats), enough_training(tree)
     values, enough = {
         Measure.CHANGE: (stats.change, held),
-        Measure.HELDOUT: (stats.heldout_rmse, held),
-        Measure.TRAINING: (stats.train_rmse, trained),
-        Measure.GAP: (stats.heldout_rmse - stats.train_rmse, held & trained),
+        Measure.HELDOUT: (stats.heldout_score, held),
+        Measure.TRAINING: (stats.train_score, trained),
+        Measure.GAP: (stats.heldout_score - stats.train_score, held & trained),
     }[measure]
     trusted = enough & np.isfinite(values)
     if measure in _REACH:
-        least, most = np.multiply(_REACH[measure], np.nan_to_num(stats.train_rmse[ROOT]))
+        least, most = np.multiply(_REACH[measure], np.nan_to_num(stats.train_score[ROOT]))
         reach = float(np.clip(np.abs(values[trusted]).max(initial=0), least, most))
         return Shading(measure, values, trusted, -reach, reach)
     low, high = np.percentile(values[trusted], [2, 98]) if trusted.any() else (0, 1)

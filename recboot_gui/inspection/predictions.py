@@ -6,10 +6,9 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
-from recboot_gui.inspection.probe import Probe, node_predictions
+from recboot_gui.inspection.probe import Probe, node_forecast
 from recboot_gui.interview.model import Model
-from recboot_gui.methods.paper.blend import Blend
-from recboot_gui.trees.tree import ROOT
+from recboot_gui.trees.tree import ROOT, typical_of
 
 LIST_LENGTH = 25
 
@@ -29,23 +28,20 @@ class Trail:
     counts: Floats
     means: Floats
     predictions: Floats
-    # For the default preset: each answer's part in the last prediction. NaN at the root.
+    # Where the method can tell: each step's part in the last prediction. NaN at the root.
     effects: Floats | None
 
 
 def picks_at(model: Model, index: int, node: int, distinctive: bool, query: str = "") -> Picks:
     """Return the node's best or most distinctive items; with a query, the best that match it."""
-    ratings = node_predictions(model, index, node)
-    lifts = ratings - node_predictions(model, index, ROOT)
-    route = model.trees[index].route(node)
-    if isinstance(model.predictor, Blend):  # Its forecast would mix in the other trees.
-        scores = lifts if distinctive else ratings
-    else:
-        scores = model.predictor.forecast(route).ranking(float(distinctive))[0]
+    forecast, every_item = node_forecast(model, index, node), np.arange(len(model.catalogue))
+    (ratings,), (scores,) = forecast.ratings(every_item), forecast.ranking(float(distinctive))
+    lifts = ratings - node_forecast(model, index, ROOT).ratings(every_item)[0]
     if query.strip():
         items = model.catalogue.search(query)
     else:
-        known = [item for item, answer in route if answer is not Answer.UNKNOWN]
+        answers = typical_of(model.trees[index].route(node)).answers
+        known = [item for item, answer in answers.items() if answer is not Answer.UNKNOWN]
         items = np.setdiff1d(np.flatnonzero(model.in_years), np.array(known, np.int64))
     items = items[np.lexsort((-ratings[items], -scores[items]))[:LIST_LENGTH]]
     return Picks(items, ratings[items], lifts[items])
@@ -64,11 +60,12 @@ def trail_of(model: Model, index: int, node: int, item: int, probe: Probe | None
             own = given[probe.trained.users(each)]
             counts[step] = np.count_nonzero(~np.isnan(own))
             means[step] = np.nansum(own) / counts[step] if counts[step] else np.nan
-    effects = None
-    if not isinstance(model.predictor, Blend):
-        effects = np.full(len(nodes), np.nan)
-        if node != ROOT:
-            forecast = model.predictor.forecast(tree.route(node))
-            effects[1:] = forecast.rating_effects(np.array([item]))[:, 0]
-    predictions = model.predictor.node_ratings(index, tree, np.array(nodes))[:, item]
+    only = np.array([item])
+    forecasts = [node_forecast(model, index, each) for each in nodes]
+    effects = forecasts[-1].rating_effects(only)
+    if effects is not None:
+        sizes = [len(tree.items_at(each)) for each in nodes[:-1]]
+        steps = np.bincount(np.repeat(np.arange(len(sizes)), sizes), effects[:, 0], len(sizes))
+        effects = np.concatenate(([np.nan], steps))
+    predictions = np.array([each.ratings(only)[0, 0] for each in forecasts])
     return Trail(nodes, counts, means, predictions, effects)

@@ -4,25 +4,23 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 
-import numpy as np
-
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.core.progress import Monitor
-from recboot_gui.data.split import SplitRatings
+from recboot_gui.data.split import HeldOut, SplitRatings
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.interview.model import Model
-from recboot_gui.interview.node_stats import squared_errors
+from recboot_gui.interview.node_stats import Walks
+from recboot_gui.interview.predictor import Forecast
 from recboot_gui.system.parallel import Workers
-from recboot_gui.training.searches import search_of
+from recboot_gui.training.editing import search_of
+from recboot_gui.training.measuring import panels
 from recboot_gui.trees.routing import Membership, membership
 from recboot_gui.trees.search import SplitSearch
-from recboot_gui.trees.tree import Tree
+from recboot_gui.trees.tree import Tree, typical_of
 
 
-def node_predictions(model: Model, index: int, node: int) -> Floats:
-    """Return a node's predicted rating of every item."""
-    row: Floats = model.predictor.node_ratings(index, model.trees[index], np.array([node]))[0]
-    return row
+def node_forecast(model: Model, index: int, node: int) -> Forecast:
+    """Return what is predicted for a typical person at a node."""
+    return model.predictor.alone(index).forecast(typical_of(model.trees[index].route(node)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,17 +41,18 @@ class Probe:
     def trained(self) -> Membership:
         return membership(self.tree, self.data.training)
 
-    @cached_property
-    def held(self) -> Membership:
-        return membership(self.tree, self.data.validation.known)
+    @property
+    def people(self) -> HeldOut:
+        """The held-out users that the node statistics are about."""
+        return panels(self.data, self.model.settings)[1]
 
     @cached_property
-    def leaf_of(self) -> Ints:
-        """Where each held-out user ends."""
-        leaves = np.zeros(self.data.validation.n_users, np.int64)
-        for leaf in np.flatnonzero(self.tree.first_child < 0).tolist():
-            leaves[self.held.users(leaf)] = leaf
-        return leaves
+    def walks(self) -> Walks:
+        return Walks.of(self.tree, self.model.predictor.alone(self.index), self.people, Workers())
+
+    @property
+    def held(self) -> Membership:
+        return self.walks.members
 
     def search(self, workers: Workers) -> SplitSearch:
         with self._building:
@@ -63,37 +62,23 @@ class Probe:
                 )
         return self._searches[0]
 
-    def predictions(self, node: int) -> Floats:
-        return node_predictions(self.model, self.index, node)
-
-    def errors(self, users: Ints, predictions: Floats) -> Floats:
-        """Return each of these held-out users' summed squared error."""
-        places = np.arange(len(users))
-        table = np.ascontiguousarray(predictions[None], np.float32)
-        scored = self.data.validation.scored
-        return squared_errors(scored, users, places, places + 1, table, np.zeros_like(places))
-
-    def own_errors(self, node: int) -> Floats:
-        return self.errors(self.held.users(node), self.predictions(node))
+    def sums(self, node: int, steps: int = 0) -> Floats:
+        """Return the yardstick's sums for a node's held-out users, there or some steps on."""
+        sums: Floats = self.walks.sums[self.held.users(node), self.tree.depth[node] + steps]
+        return sums
 
     def counts(self, node: int) -> Ints:
-        """Return how many scored ratings each of a node's held-out users has."""
-        return self.data.validation.scored.user_counts[self.held.users(node)]
+        return self.walks.counts[self.held.users(node)]
 
     def from_parent(self, node: int) -> Difference:
         """What the last answer did for the held-out users who gave it."""
-        before = self.errors(self.held.users(node), self.predictions(self.tree.parent[node]))
-        return difference(before, self.own_errors(node), self.counts(node))
+        return difference(self.sums(node, -1), self.sums(node), self.counts(node))
 
     def of_split(self, node: int) -> Difference:
         """What a node's question does for all the held-out users who are asked it."""
-        after = np.concatenate([self.own_errors(child) for child in self.tree.children(node)])
-        return difference(self.own_errors(node), after, self.counts(node))
+        return difference(self.sums(node), self.sums(node, 1), self.counts(node))
 
-    def leaf_errors(self, users: Ints, monitor: Monitor) -> Floats:
-        """Return these held-out users' summed squared errors at the ends of their paths."""
-        errors = np.zeros(len(self.leaf_of))
-        for leaf in np.unique(self.leaf_of[users]).tolist():
-            monitor.check()
-            errors[self.held.users(leaf)] = self.own_errors(leaf)
-        return errors[users]
+    @property
+    def leaf_sums(self) -> Floats:
+        """Each held-out user's sum at the end of their path."""
+        return self.walks.sums[:, -1]

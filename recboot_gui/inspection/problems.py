@@ -50,7 +50,7 @@ def find_problems(probe: Probe, monitor: Monitor = SILENT) -> list[Problem]:
 def _on_heldout_users(probe: Probe, monitor: Monitor) -> Iterator[Problem]:
     tree, stats = probe.tree, probe.model.stats[probe.index]
     enough = enough_heldout(stats)
-    added = np.nan_to_num(stats.heldout_ratings * (stats.heldout_rmse**2 - stats.parent_rmse**2))
+    added = np.nan_to_num(stats.heldout_ratings * (stats.heldout_score**2 - stats.parent_score**2))
     by_split = added[children_of(tree, tree.splits)].reshape(-1, 3).sum(axis=1)
     for node, harm in zip(tree.splits.tolist(), by_split.tolist(), strict=True):
         if harm > 0 and enough[node]:
@@ -59,10 +59,12 @@ def _on_heldout_users(probe: Probe, monitor: Monitor) -> Iterator[Problem]:
             yield Problem(Kind.HURTS if evidence.worse else Kind.MAY_HURT, node, harm, evidence)
 
     overfit: set[int] = set()  # Nodes below one mostly hold the same users, so add nothing.
-    for node in np.flatnonzero(enough & (stats.heldout_rmse > OVERFIT * stats.train_rmse)).tolist():
+    for node in np.flatnonzero(
+        enough & (stats.heldout_score > OVERFIT * stats.train_score)
+    ).tolist():
         monitor.check()
-        counts, training = probe.counts(node), stats.train_rmse[node]
-        gap = difference(training**2 * counts, probe.own_errors(node), counts)
+        counts, training = probe.counts(node), stats.train_score[node]
+        gap = difference(training**2 * counts, probe.sums(node), counts)
         if gap.low > (OVERFIT - 1) * training and overfit.isdisjoint(tree.lineage(node)):
             overfit.add(node)
             yield Problem(Kind.OVERFIT, node, gap.change * gap.ratings, gap)

@@ -3,22 +3,18 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
-from os import PathLike
 
-import numpy as np
-
-from recboot_gui.core.arrays import Bools
+from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import Split
-from recboot_gui.interview.conversation import Interview
+from recboot_gui.interview.interview import Interview
+from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.node_stats import NodeStats
-from recboot_gui.methods.latent.answer_model import AnswerModel
-from recboot_gui.methods.latent.follow_up import FollowUp
-from recboot_gui.methods.latent.genre_lean import GenreLean
-from recboot_gui.methods.paper.blend import Blend
-from recboot_gui.system.paths import as_path
-from recboot_gui.trees.edits import Edit, unbanned
+from recboot_gui.interview.policy import TreePolicy
+from recboot_gui.interview.predictor import Predictor
+from recboot_gui.interview.yardsticks import Yardstick, yardstick_of
+from recboot_gui.trees.edits import Action, Edit, spared
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Tree
 
@@ -33,72 +29,66 @@ class Model:
     split: Split
     catalogue: Catalogue
     trees: tuple[Tree, ...]
-    predictor: Blend | AnswerModel
+    predictor: Predictor
     stats: tuple[NodeStats, ...]  # One per tree.
+    series: Ints  # int32 (items): equal within a series; -1 outside any
     edits: tuple[Edit, ...] = ()
     training_seconds: float = 0.0
+    name: str = ""  # Given by a person, if at all.
 
     def interview(self) -> Interview:
-        return Interview(self)
+        return Interview(self.interviewer)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        from recboot_gui.storage.files import save_model
+    @cached_property
+    def interviewer(self) -> Interviewer:
+        shown = spared(self.edits, Action.HIDE, len(self.catalogue.ids))
+        shown &= self.catalogue.in_years(self.settings.year_from, self.settings.year_to, True)
+        return Interviewer(self.catalogue, self.policy, self.predictor, shown, self.series)
 
-        save_model(self, as_path(path))
+    @cached_property
+    def policy(self) -> TreePolicy:
+        follow_up = self.predictor.follow_up(self.settings, self.askable, self.series)
+        return TreePolicy(self.trees, self.settings, follow_up)
 
     @property
     def scale(self) -> Scale:
         return self.predictor.scale
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Equal for models of one dataset that ask and predict alike."""
-        digest = sha256(repr((self.settings, self.split, self.scale)).encode())
-        digest.update(unbanned(self.edits, len(self.catalogue)).tobytes())
-        for array in (self.predictor.root, *(tree.question for tree in self.trees)):
-            digest.update(array.tobytes())
-        return digest.hexdigest()
+    @property
+    def yardstick(self) -> Yardstick:
+        """What the node statistics measure."""
+        return yardstick_of(self.predictor)
+
+    @property
+    def seen(self) -> tuple[Split, ...]:
+        """The splits under which edits were made. Only their unseen halves had no say."""
+        return tuple(dict.fromkeys(edit.seen for edit in self.edits if edit.seen))
 
     @cached_property
     def in_years(self) -> Bools:
-        """The items that may be recommended."""
         return self.catalogue.in_years(self.settings.year_from, self.settings.year_to)
 
     @cached_property
-    def follow_up(self) -> FollowUp | None:
-        """Where questions come from past a leaf. The paper preset ends there."""
-        if not isinstance(self.predictor, AnswerModel):
-            return None
-        allowed = self.in_years & unbanned(self.edits, len(self.catalogue))
-        emphasis = self.predictor.emphasis(self.settings.ranking_weight)
-        return FollowUp(self.predictor.moments, emphasis, allowed, self.settings)
+    def askable(self) -> Bools:
+        return self.in_years & spared(self.edits, Action.BAN, len(self.catalogue))
 
     @cached_property
-    def genre_lean(self) -> GenreLean | None:
-        """The paper preset ranks as the paper does, without one."""
-        if not isinstance(self.predictor, AnswerModel):
-            return None
-        return GenreLean.of(self.catalogue, self.predictor.like_share)
+    def fingerprint(self) -> str:
+        """Equal for models of one dataset that ask and predict alike.
+
+        It may change from one release to the next, so a file's are renewed when it is opened.
+        """
+        digest = sha256(repr((self.settings, self.split, self.scale)).encode())
+        hidden = spared(self.edits, Action.HIDE, len(self.catalogue.ids))
+        for array in (self.askable, hidden, *(tree.items for tree in self.trees)):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
 
     def for_kiosk(self) -> "Model":
         """Return a copy that keeps nothing about the ratings in a node of very few users."""
         large = [tree.users >= FEWEST_USERS_SHOWN for tree in self.trees]
-        predictor = self.predictor
-        if isinstance(predictor, Blend):  # The answer model holds nothing per node.
-            shifts = tuple(
-                own.only(keep) for own, keep in zip(predictor.shifts, large, strict=True)
-            )
-            predictor = replace(predictor, shifts=shifts)
-        stats = tuple(
-            replace(
-                own,
-                train_rmse=np.where(keep, own.train_rmse, np.nan),
-                heldout_rmse=np.where(keep, own.heldout_rmse, np.nan),
-                parent_rmse=np.where(keep, own.parent_rmse, np.nan),
-            )
-            for own, keep in zip(self.stats, large, strict=True)
-        )
-        return replace(self, predictor=predictor, stats=stats)
+        stats = tuple(map(NodeStats.only, self.stats, large))
+        return replace(self, predictor=self.predictor.without_nodes(large), stats=stats)
 
     def __repr__(self) -> str:
         return f"<Model: {self.settings.summary}>"

@@ -1,99 +1,87 @@
-"""How well each node of a tree predicts the users who reach it."""
+"""How well the interview serves the users who reach each node of a tree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.data.ratings import Ratings
+from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.split import HeldOut
 from recboot_gui.interview.predictor import Predictor
-from recboot_gui.system.parallel import Workers, kernel, spans
-from recboot_gui.trees.routing import membership
+from recboot_gui.interview.yardsticks import yardstick_of
+from recboot_gui.questions.replies import answer_table
+from recboot_gui.system.parallel import Workers
+from recboot_gui.trees.routing import PAST_THE_LEAF, Membership, membership
 from recboot_gui.trees.tree import Tree
-
-_CHUNK_RATINGS = 400_000
 
 
 @dataclass(frozen=True, eq=False)
 class NodeStats:
-    """One value per node; NaN where there are no ratings. "Held out" is the validation half."""
+    """One value per node, by the model's yardstick; NaN where nobody is scored.
 
-    train_rmse: Floats
+    "Held out" is the validation half.
+    """
+
+    train_score: Floats
     heldout_users: Ints
     heldout_ratings: Ints
-    heldout_rmse: Floats
-    parent_rmse: Floats  # Of the parent's predictions, on the same held-out ratings.
+    heldout_score: Floats
+    parent_score: Floats  # Of the same held-out users, before their last answers.
 
     @cached_property
     def change(self) -> Floats:
-        """Below zero where the last answer helped."""
-        return self.heldout_rmse - self.parent_rmse
+        return self.heldout_score - self.parent_score
+
+    def only(self, nodes: Bools) -> "NodeStats":
+        """Return a copy without the scores of the unmarked nodes."""
+        names = "train_score", "heldout_score", "parent_score"
+        return replace(self, **{n: np.where(nodes, getattr(self, n), np.nan) for n in names})
+
+
+@dataclass(frozen=True, eq=False)
+class Walks:
+    """Some users' ways down a tree, and their yardstick sums at each step."""
+
+    members: Membership
+    sums: Floats  # (users, levels), as `members.paths`; past a leaf, the leaf's
+    counts: Ints  # (users)
+
+    @classmethod
+    def of(cls, tree: Tree, predictor: Predictor, people: HeldOut, workers: Workers) -> "Walks":
+        members, yardstick = membership(tree, people.known), yardstick_of(predictor)
+        sums = np.zeros(members.paths.shape)
+        for depth, nodes in enumerate(members.paths.T):
+            users = np.flatnonzero(nodes != PAST_THE_LEAF)
+            above = tree.items[members.paths[users, :depth]]
+            items = above.reshape(len(users), depth * tree.items.shape[1])
+            answers = answer_table(people.known, users, items)
+            sums[users, depth:] = yardstick.after_answers(
+                predictor.forecast_each, people, users, items, answers, workers
+            )[:, None]
+        return cls(members, sums, yardstick.counts(people))
+
+    def by_node(self, values: Floats | Ints, nodes: int) -> Floats:
+        """Add up values (users, levels or 1) for each node."""
+        paths = self.members.paths
+        spread = np.broadcast_to(values, paths.shape).ravel()
+        return np.bincount(paths.ravel() + 1, spread, nodes + 1)[1:].astype(float)
 
 
 def measure(
-    index: int,
-    tree: Tree,
-    predictor: Predictor,
-    training: Ratings,
-    validation: HeldOut,
-    workers: Workers,
+    tree: Tree, predictor: Predictor, trained: HeldOut, validation: HeldOut, workers: Workers
 ) -> NodeStats:
-    trained, held = membership(tree, training), membership(tree, validation.known)
-    scored = validation.scored
-    train_error, heldout_error, parent_error = np.zeros((3, len(tree)))
+    own, held = (Walks.of(tree, predictor, each, workers) for each in (trained, validation))
 
-    def measure_nodes(nodes: Ints) -> None:
-        predictions, rows = predictor.node_ratings(index, tree, nodes), np.arange(len(nodes))
-        for ratings, members, errors in (
-            (training, trained, train_error),
-            (scored, held, heldout_error),
-        ):
-            where = members.order, members.first[nodes], members.stop[nodes]
-            errors[nodes] = squared_errors(ratings, *where, predictions, rows)
-        rows = np.flatnonzero(tree.first_child[nodes] >= 0)
-        children = (tree.first_child[nodes[rows], None] + np.arange(3)).ravel()
-        where = held.order, held.first[children], held.stop[children]
-        parent_error[children] = squared_errors(scored, *where, predictions, np.repeat(rows, 3))
+    def score(walks: Walks, sums: Floats) -> Floats:
+        counts = walks.by_node(walks.counts[:, None], len(tree))
+        return yardstick_of(predictor).pooled(walks.by_node(sums, len(tree)), counts)
 
-    reached = np.flatnonzero((tree.users > 0) | (held.stop > held.first))
-    cuts = spans(tree.ratings[reached] + 2 * training.n_items, _CHUNK_RATINGS)
-    workers.map(measure_nodes, [reached[first:stop] for first, stop in cuts])
-    parent_error[0] = np.nan
-    before = np.concatenate(([0], np.cumsum(scored.user_counts[held.order])))
-    heldout_ratings = before[held.stop] - before[held.first]
+    before = np.column_stack((np.full(len(held.sums), np.nan), held.sums[:, :-1]))
+    ratings = held.by_node(validation.scored.user_counts[:, None], len(tree))
     return NodeStats(
-        train_rmse=_rmse(train_error, tree.ratings),
-        heldout_users=held.stop - held.first,
-        heldout_ratings=heldout_ratings,
-        heldout_rmse=_rmse(heldout_error, heldout_ratings),
-        parent_rmse=_rmse(parent_error, heldout_ratings),
+        train_score=score(own, own.sums),
+        heldout_users=held.members.stop - held.members.first,
+        heldout_ratings=ratings.astype(np.int64),
+        heldout_score=score(held, held.sums),
+        parent_score=score(held, before),
     )
-
-
-def squared_errors(
-    ratings: Ratings, order: Ints, first: Ints, stop: Ints, predictions: Floats, rows: Ints
-) -> Floats:
-    """Sum, for each k, the errors of `predictions[rows[k]]` on users `order[first[k]:stop[k]]`."""
-    table = ratings.starts, ratings.items, ratings.values
-    return _squared_errors(*table, order, first, stop, predictions, rows)
-
-
-def _rmse(errors: Floats, counts: Ints) -> Floats:
-    return np.sqrt(errors / np.where(counts > 0, counts, np.nan))
-
-
-@kernel
-def _squared_errors(
-    starts: Ints, items: Ints, values: Floats,
-    order: Ints, first: Ints, stop: Ints, predictions: Floats, rows: Ints,
-) -> Floats:  # fmt: skip
-    errors = np.empty(len(rows))
-    for k in range(len(rows)):
-        predicted, total = predictions[rows[k]], 0.0
-        for user in order[first[k] : stop[k]]:
-            for row in range(np.uint64(starts[user]), np.uint64(starts[user + 1])):
-                total += np.float64(values[row] - predicted[np.uint32(items[row])]) ** 2
-        errors[k] = total
-    return errors

@@ -18,7 +18,7 @@ class Fork:
 
 def forks(tree: Tree, answers: Mapping[int, Answer]) -> list[Fork]:
     nodes = tree.lineage(tree.walk(answers))[:-1]
-    items = tree.question[nodes].tolist()
+    items = tree.items[nodes, 0].tolist()
     return [
         Fork(item, answers[item], tuple(int(tree.users[child]) for child in tree.children(node)))
         for node, item in zip(nodes, items, strict=True)

@@ -22,7 +22,7 @@ class Showcase:
     @classmethod
     def of(cls, model: Model, favourites: int) -> "Showcase":
         """Slow: it loads the ranking kernel and builds the indexes that no visitor should await."""
-        conversation = Conversation(model)
+        conversation = Conversation(model.interviewer)
         model.catalogue.search("")
         for genre in model.catalogue.genre_names[:64]:
             model.catalogue.in_genre(genre)

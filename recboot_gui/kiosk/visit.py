@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.interview.conversation import Conversation, Pick
+from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.listing import Pick
 from recboot_gui.interview.model import Model
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.trees.tree import Route
 
 LIST_LENGTH = 10
 
@@ -48,7 +48,7 @@ class Visit:
         self.genre: str | None = None
         self.distinctiveness = _usual_distinctiveness(model)
         self.entries: list[Entry] = []
-        self._conversation = Conversation(model)
+        self._conversation = Conversation(model.interviewer)
         self._page_size = settings.page_size
         self._view = _View(settings.most_questions)
         self._steps: list[_Step] = []
@@ -145,7 +145,7 @@ class Visit:
         visit._rank(marked=bool(self._steps))
         return visit
 
-    def _give(self, answers: Route) -> None:
+    def _give(self, answers: tuple[tuple[int, Answer], ...]) -> None:
         for item, answer in answers:
             self._conversation.answer(item, answer)
         if answers:
@@ -187,5 +187,4 @@ class Visit:
 
 
 def _usual_distinctiveness(model: Model) -> float:
-    paper = model.settings.preset == "paper"
-    return model.predictor.distinctiveness if paper else _DISTINCTIVENESS
+    return model.predictor.shown_distinctiveness

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from recboot_gui.data.catalogue import NO_YEAR, Catalogue
 from recboot_gui.data.ratings import Answer
-from recboot_gui.interview.conversation import Pick
+from recboot_gui.interview.listing import Pick
 from recboot_gui.kiosk.settings import KioskSettings
 
 _GENRES_NAMED = 3
@@ -27,9 +27,9 @@ class Wording:
 
     def reason(self, pick: Pick, short: bool = False) -> str:
         """Name the answer that lifted a pick most. If none did, claim nothing personal."""
-        if pick.because is None:
+        if not isinstance(pick.because, int):
             return "Based on everyone's ratings"
-        item, answer = pick.because
+        item, answer = pick.because, Answer.LIKE
         did = ("liked", "didn't like", f"haven't {self.settings.verb}")[answer]
         return f"{'You' if short else 'Because you'} {did} {self.title(item)}"
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from recboot_gui.core.settings import specs
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.kiosk.nouns import kiosk_named_after
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.trees.settings import Settings
 
 if TYPE_CHECKING:
     from recboot_gui.evaluation.results import Comparison
@@ -41,15 +41,15 @@ class Project:
     def model(self) -> Model | None:
         return None if self.current is None else self.models[self.current]
 
-    @property
-    def settings(self) -> Settings:
-        """What the next training starts from."""
-        return self.model.settings if self.model else Settings()
-
     def model_name(self, index: int) -> str:
+        """Return the model's name or number, its kind, and what sets it apart from its like."""
         model = self.models[index]
-        notes = ["edited"] * bool(model.edits) + ["all users"] * (model.split.holdout == 0)
-        return f"Model {index + 1} ({', '.join([model.settings.summary, *notes])})"
+        notes = [model.settings.summary, *_differences(model, self.models)]
+        notes += ["edited"] * bool(model.edits) + ["all users"] * (model.split.holdout == 0)
+        return f"{self.short_name(index)} ({', '.join(notes)})"
+
+    def short_name(self, index: int) -> str:
+        return self.models[index].name or f"Model {index + 1}"
 
     def data_under(self, split: Split) -> SplitRatings:
         """A model refitted on everyone, or trained before the split changed, has its own."""
@@ -70,3 +70,18 @@ class Project:
             return replace(self, models=models, current=None)
         current = min(self.current - (index < self.current), len(models) - 1)
         return replace(self, models=models, current=current)
+
+
+def _differences(model: Model, models: tuple[Model, ...]) -> list[str]:
+    """Name the settings in which models with the same summary differ from this one."""
+    alike = [each for each in models if each.settings.summary == model.settings.summary]
+    notes = []
+    for part in ("settings", "split"):
+        own = getattr(model, part)
+        for name, spec in specs(own).items():
+            value = getattr(own, name)
+            differs = any(getattr(getattr(each, part), name) != value for each in alike)
+            if differs and value != getattr(type(own), name) and (name, value) != ("holdout", 0):
+                shown = f"{value:g}" if isinstance(value, float) else value
+                notes.append(f"{spec.label.lower()} {shown}")
+    return notes

@@ -1,1 +1,1 @@
-"""What an interview asks, and what a person answers."""
+"""What a person can be asked, and what they have said."""

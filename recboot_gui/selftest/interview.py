@@ -6,7 +6,7 @@ from recboot_gui.data.ratings import Answer
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
-from recboot_gui.trees.settings import Settings
+from recboot_gui.training.registry import settings_for
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.interview.stage import Stage
@@ -47,7 +47,7 @@ def _page(workspace: Workspace, driver: Driver) -> None:
     assert workspace.project
     own = Workspace(workspace.jobs)
     own.open_project(Project(workspace.project.data))
-    own.train(Settings(trees=5), workspace.project.data.split)
+    own.train(settings_for(trees=5), workspace.project.data.split)
     kiosk = KioskWindow(own)
     kiosk.log_visits(None)
     kiosk.present(driver.window.screen())

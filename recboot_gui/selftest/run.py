@@ -126,9 +126,9 @@ class _Visit:
         driver.click(self._window.model_bar.train_button)
         dialog = self._dialog(TrainDialog)
         driver.shot("train", dialog)
-        driver.key(dialog.fields["preset"], Qt.Key.Key_Down)
-        driver.key(dialog.fields["depth"], Qt.Key.Key_A, _CONTROL)
-        driver.type(dialog.fields["depth"], "3")
+        driver.key(dialog.fields["preset"].editor, Qt.Key.Key_End)
+        driver.key(dialog.fields["depth"].editor, Qt.Key.Key_A, _CONTROL)
+        driver.type(dialog.fields["depth"].editor, "3")
         driver.click(dialog.accept_button)
         driver.wait_until(lambda: self._workspace.model is not before, "the new model")
         model = self._workspace.model

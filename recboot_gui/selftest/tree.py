@@ -71,7 +71,7 @@ def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
 
     driver.click(page.ask_button)
     driver.wait_idle()
-    driver.check(selection.tree.question[selection.node] == better, "the question is replaced")
+    driver.check(better in selection.tree.items_at(selection.node), "the question is replaced")
     driver.check(tab.notice.outcome, "the edit is scored on held-out users")
     open_page(tab, driver, NODE, SUMMARY)
     driver.shot("tree-repaired")

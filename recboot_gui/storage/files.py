@@ -3,16 +3,16 @@
 Every failure is a DataError that names its cause. docs/project-format.md describes the format.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
-from recboot_gui.core.stored import Damaged, Members, require, typed
+from recboot_gui.core.stored import Damaged, Members, Options, require, typed
 from recboot_gui.core.version import __version__
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.split import SplitRatings
@@ -21,18 +21,17 @@ from recboot_gui.evaluation.results import Comparison
 from recboot_gui.interview.model import Model
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
-from recboot_gui.storage import container, schema
+from recboot_gui.storage import container
 from recboot_gui.storage.container import Archive
-from recboot_gui.storage.models import read_model, read_settings, write_model
+from recboot_gui.storage.migrations import MIGRATIONS, Manifest
+from recboot_gui.storage.models import SPLIT, read_model, read_settings, write_model
 
 SUFFIX = ".recboot"
-VERSION = 1
+VERSION = 2
 
 AnyPath = str | PathLike[str]
-Manifest = dict[str, Any]
 
-# When VERSION rises, the entry for the old one turns its manifest into the next version's.
-_MIGRATIONS: dict[int, Callable[[Manifest, Archive], Manifest]] = {}
+_KIOSK = Options(KioskSettings)
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def save_project(project: Project, path: AnyPath, monitor: Monitor = SILENT) -> 
     manifest = _write_models("project", catalogue, project.models, project.kiosk, members) | {
         "current": project.current,
         "ratings": RATINGS.write(project.ratings, "ratings", members),
-        "split": schema.SPLIT.write(project.data.split, "split", members),
+        "split": SPLIT.write(project.data.split, "split", members),
         "report": project.report,
         "comparison": project.comparison and _write_comparison(project.comparison, members),
     }
@@ -121,7 +120,7 @@ def _write_models(
         "version": VERSION,
         "written_by": __version__,
         "kind": kind,
-        "kiosk": schema.KIOSK.write(kiosk, "kiosk", members),
+        "kiosk": _KIOSK.write(kiosk, "kiosk", members),
         "catalogue": CATALOGUE.write(catalogue, "catalogue", members),
         "models": [write_model(model, f"models/{k}", members) for k, model in enumerate(models)],
     }
@@ -140,7 +139,7 @@ def _opened(path: AnyPath, monitor: Monitor) -> Iterator[tuple[Manifest, Archive
             )
         require(version >= 1, "the version is out of range")
         for older in range(version, VERSION):
-            manifest = _MIGRATIONS[older](manifest, archive)
+            manifest = MIGRATIONS[older](manifest, archive)
 
         kind, current = manifest.get("kind"), manifest.setdefault("current", None)
         require(kind in ("project", "model"), "it is neither a project nor a model")
@@ -156,7 +155,7 @@ def _opened(path: AnyPath, monitor: Monitor) -> Iterator[tuple[Manifest, Archive
 def _read_shared(manifest: Manifest, archive: Archive) -> tuple[Catalogue, KioskSettings]:
     catalogue = CATALOGUE.read(manifest.get("catalogue"), "catalogue", archive, {})
     require(len(catalogue), "the catalogue is empty")
-    return catalogue, schema.KIOSK.read(manifest.get("kiosk", {}), "kiosk", archive, {})
+    return catalogue, _KIOSK.read(manifest.get("kiosk", {}), "kiosk", archive, {})
 
 
 def _read_current(manifest: Manifest, archive: Archive) -> ModelFile:
@@ -169,20 +168,34 @@ def _read_current(manifest: Manifest, archive: Archive) -> ModelFile:
 def _read_project(manifest: Manifest, archive: Archive) -> Project:
     catalogue, kiosk = _read_shared(manifest, archive)
     sizes = {"items": len(catalogue)}
-    split = schema.SPLIT.read(manifest.get("split"), "split", archive, sizes)
+    split = SPLIT.read(manifest.get("split"), "split", archive, sizes)
     ratings = RATINGS.read(manifest.get("ratings"), "ratings", archive, sizes, catalogue=catalogue)
     models = tuple(
         read_model(stored, f"models/{index}", archive, catalogue)
         for index, stored in enumerate(manifest["models"])
     )
     report, comparison = manifest.get("report"), manifest.get("comparison")
+    if comparison is not None:
+        comparison = _renewed(_read_comparison(comparison, archive), manifest["models"], models)
     return Project(
         data=SplitRatings(ratings, split),
         models=models,
         current=manifest["current"],
         report=None if report is None else typed(report, dict, "the import report"),
-        comparison=None if comparison is None else _read_comparison(comparison, archive),
+        comparison=comparison,
         kiosk=kiosk,
+    )
+
+
+def _renewed(comparison: Comparison, stored: list[Any], models: tuple[Model, ...]) -> Comparison:
+    """Swap the fingerprints that the writing release made for this one's."""
+    now = {
+        str(own.get("fingerprint")): m.fingerprint for own, m in zip(stored, models, strict=True)
+    }
+    return replace(
+        comparison,
+        models=tuple((index, now.get(mark, mark)) for index, mark in comparison.models),
+        current=now.get(comparison.current, comparison.current),
     )
 
 

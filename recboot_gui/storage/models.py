@@ -1,42 +1,54 @@
 """A model in a .recboot file. Its catalogue is stored apart, once for all models."""
 
+from dataclasses import asdict
 from typing import Any
 
 from recboot_gui.core import limits
-from recboot_gui.core.stored import Members, require, typed, within
+from recboot_gui.core.stored import (
+    Archive,
+    Array,
+    Maybe,
+    Members,
+    Number,
+    Options,
+    Text,
+    require,
+    typed,
+    within,
+)
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Answer
+from recboot_gui.data.series import series_by_title
+from recboot_gui.data.split import Split
 from recboot_gui.interview.model import Model
-from recboot_gui.methods.latent.answer_model import AnswerModel
-from recboot_gui.methods.paper.blend import Blend
-from recboot_gui.storage import schema
-from recboot_gui.storage.container import Archive
+from recboot_gui.methods.method import Shelf
+from recboot_gui.storage.trees import read_tree, write_tree
+from recboot_gui.training.registry import METHODS, method_of
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.settings import Settings
-from recboot_gui.trees.tree import NO_QUESTION
+from recboot_gui.trees.tree import LETTERS, Tree
+
+SPLIT = Options(Split)
+_SEEN = Maybe(SPLIT)
+_PLAIN: dict[str, Any] = {  # The model's fields that need nothing else to be read.
+    "split": SPLIT,
+    "training_seconds": Number(low=0),
+    "series": Maybe(Array("int32", "items", low=-1, indexes="items")),
+    "name": Maybe(Text(), ""),
+}
 
 
 def write_model(model: Model, name: str, members: Members) -> dict[str, Any]:
-    predictor, trees = model.predictor, []
-    for index, (tree, stats) in enumerate(zip(model.trees, model.stats, strict=True)):
-        place = f"{name}/trees/{index}"
-        stored = schema.TREE.write(tree, place, members)
-        stored["stats"] = schema.STATS.write(stats, f"{place}/stats", members)
-        if isinstance(predictor, Blend):
-            table = schema.shifts(len(model.catalogue))
-            stored["shifts"] = table.write(predictor.shifts[index], f"{place}/shifts", members)
-        trees.append(stored)
-    if isinstance(predictor, Blend):
-        own = {"blend": schema.BLEND.write(predictor, f"{name}/blend", members)}
-    else:
-        own = {"answers": schema.ANSWER_MODEL.write(predictor, f"{name}/answers", members)}
+    method = method_of(model.settings)
     return {
-        "settings": schema.SETTINGS.write(model.settings, name, members),
-        "split": schema.SPLIT.write(model.split, name, members),
-        "training_seconds": model.training_seconds,
-        "edits": [_write_edit(edit) for edit in model.edits],
-        "trees": trees,
-        **own,
+        "settings": {"preset": model.settings.preset, **asdict(model.settings)},
+        **{k: own.write(getattr(model, k), f"{name}/{k}", members) for k, own in _PLAIN.items()},
+        "fingerprint": model.fingerprint,
+        "edits": list(map(_write_edit, model.edits)),
+        "trees": [
+            write_tree(tree, stats, f"{name}/trees/{index}", members)
+            for index, (tree, stats) in enumerate(zip(model.trees, model.stats, strict=True))
+        ],
+        method.stored_as: method.write(model.predictor, name, members),
     }
 
 
@@ -44,45 +56,40 @@ def read_settings(stored: Any, name: str, archive: Archive) -> Settings:
     """Needs the manifest alone, so a model past a limit is refused before any array is read."""
     trees = typed(typed(stored, dict, name).get("trees"), list, f"{name}/trees")
     within(len(trees), limits.MAX_TREES, "trees")
-    if type(depth := typed(stored.get("settings"), dict, f"{name}/settings").get("depth")) is int:
+    values = typed(stored.get("settings"), dict, f"{name}/settings")
+    if type(depth := values.get("depth")) is int:
         within(depth, limits.MAX_DEPTH, "questions on a path")
-    settings = schema.SETTINGS.read(stored["settings"], f"{name}/settings", archive, {})
+    preset = typed(values.get("preset", "default"), str, f"{name}/settings/preset")
+    require(preset in METHODS, f"{name} has a preset that this release does not know")
+    method = METHODS[preset]
+    settings: Settings = Options(method.settings).read(values, f"{name}/settings", archive, {})
     require(len(trees) == settings.trees, f"{name} does not have the trees that its settings name")
-    predictor = "blend" if settings.preset == "paper" else "answers"
-    require(predictor in stored, f"{name} lacks the predictor of the {settings.preset} preset")
+    require(method.stored_as in stored, f"{name} lacks the predictor of the {preset} preset")
     return settings
 
 
 def read_model(stored: Any, name: str, archive: Archive, catalogue: Catalogue) -> Model:
-    settings, n_items = read_settings(stored, name, archive), len(catalogue)
-    trees, stats, shifts = [], [], []
-    for index, own in enumerate(stored["trees"]):
-        place, sizes = f"{name}/trees/{index}", {"items": n_items}
-        trees.append(schema.TREE.read(own, place, archive, sizes))
-        stats.append(schema.STATS.read(own.get("stats"), f"{place}/stats", archive, sizes))
-        if settings.preset == "paper":
-            table = schema.shifts(n_items)
-            shifts.append(table.read(own.get("shifts"), f"{place}/shifts", archive, sizes))
-
-    predictor: Blend | AnswerModel
-    sizes = {"items": n_items, "tastes": settings.factors + 1}
-    if settings.preset == "paper":
-        given = {"settings": settings, "trees": tuple(trees), "shifts": tuple(shifts)}
-        predictor = schema.BLEND.read(stored["blend"], f"{name}/blend", archive, sizes, **given)
-    else:
-        predictor = schema.ANSWER_MODEL.read(stored["answers"], f"{name}/answers", archive, sizes)
+    settings, sizes = read_settings(stored, name, archive), {"items": len(catalogue)}
+    trees, stats = zip(
+        *(
+            read_tree(own, f"{name}/trees/{index}", archive, len(catalogue), settings.page_size)
+            for index, own in enumerate(stored["trees"])
+        ),
+        strict=True,
+    )
+    plain = {k: own.read(stored.get(k), f"{name}/{k}", archive, sizes) for k, own in _PLAIN.items()}
+    if plain["series"] is None:  # Format 1 holds none.
+        plain["series"] = series_by_title(catalogue)
+    shelf = Shelf(stored, name, archive, sizes, settings, catalogue, trees)
     edits = typed(stored.get("edits"), list, f"{name}/edits")
     return Model(
         settings=settings,
-        split=schema.SPLIT.read(stored.get("split"), f"{name}/split", archive, sizes),
         catalogue=catalogue,
-        trees=tuple(trees),
-        predictor=predictor,
-        stats=tuple(stats),
-        edits=tuple(_read_edit(edit, f"an edit of {name}", len(trees), n_items) for edit in edits),
-        training_seconds=schema.SECONDS.read(
-            stored.get("training_seconds"), f"{name}/training_seconds", archive, sizes
-        ),
+        trees=trees,
+        predictor=method_of(settings).read(shelf),
+        stats=stats,
+        edits=tuple(_read_edit(edit, f"an edit of {name}", shelf) for edit in edits),
+        **plain,
     )
 
 
@@ -90,29 +97,30 @@ def _write_edit(edit: Edit) -> dict[str, Any]:
     return {
         "action": edit.action.value,
         "tree": int(edit.tree),
-        "asked": [int(item) for item, _ in edit.route],
         "path": edit.path,
-        "item": int(edit.item),
+        "items": list(map(int, edit.items)),
+        "seen": _SEEN.write(edit.seen, "seen", {}),
     }
 
 
-def _read_edit(stored: Any, name: str, n_trees: int, n_items: int) -> Edit:
+def _read_edit(stored: Any, name: str, shelf: Shelf[Settings]) -> Edit:
+    """An edit holds the questions above it in place, so the tree has its route."""
     stored = typed(stored, dict, name)
-    action, path = (
-        typed(stored.get(key), str, f"the {key} in {name}") for key in ("action", "path")
-    )
-    tree, item = (typed(stored.get(key), int, f"the {key} in {name}") for key in ("tree", "item"))
-    asked = typed(stored.get("asked"), list, f"the route in {name}")
-    answers = {answer.letter: answer for answer in Answer}
-    require(action in list(Action), f"{name} has an unknown action")
-    require(0 <= tree < n_trees, f"{name} names a tree that is not there")
-    require(len(path) == len(asked) and set(path) <= set(answers), f"{name} has a broken route")
-
-    takes_item = action not in (Action.PRUNE, Action.GROW) or item != NO_QUESTION
-    items = [*asked, item] if takes_item else asked
-    known = all(type(each) is int and 0 <= each < n_items for each in items)
-    require(known, f"{name} names an item that is not there")
-    require(len(set(items)) == len(items), f"{name} asks an item twice on one path")
-    within(len(asked) + 1, limits.MAX_DEPTH, "questions on a path")
-    route = tuple(zip(asked, (answers[letter] for letter in path), strict=True))
-    return Edit(Action(action), tree, route, item)
+    word, path = (typed(stored.get(key), str, f"the {key} in {name}") for key in ("action", "path"))
+    index = typed(stored.get("tree"), int, f"the tree in {name}")
+    items = typed(stored.get("items"), list, f"the items in {name}")
+    require(word in list(Action), f"{name} has an unknown action")
+    require(0 <= index < len(shelf.trees), f"{name} names a tree that is not there")
+    action, catalogue = Action(word), shelf.catalogue
+    tree: Tree = shelf.trees[index]
+    node = tree.find(path) if set(path) <= set(LETTERS) else None
+    require(node is not None and len(path) < limits.MAX_DEPTH, f"{name} has a broken route")
+    count = len(catalogue) if action.has_node else len(catalogue.ids)
+    known = all(type(each) is int and 0 <= each < count for each in items)
+    needs_items = action not in (Action.PRUNE, Action.GROW)
+    require(known and bool(items) == needs_items, f"{name} names an item that is not there")
+    if action.has_node:
+        asked = set(items) <= set(tree.items_at(node or 0)) and len(set(items)) == len(items)
+        require(asked, f"{name} does not match its node")
+    seen = _SEEN.read(stored.get("seen"), f"the split in {name}", shelf.archive, {})
+    return Edit(action, index, tree.route(node or 0), tuple(items), seen)

@@ -45,15 +45,18 @@ def _graph(model: Model, index: int) -> nx.DiGraph[int]:
         figures = {
             "users": int(tree.users[node]),
             "ratings": int(tree.ratings[node]),
-            "train_rmse": float(stats.train_rmse[node]),
+            f"train_{model.yardstick.key}": float(stats.train_score[node]),
             "heldout_users": int(stats.heldout_users[node]),
-            "heldout_rmse": float(stats.heldout_rmse[node]),
+            f"heldout_{model.yardstick.key}": float(stats.heldout_score[node]),
         }
         if tree.is_leaf(node):
             words = {"stop": Stop(tree.stop[node]).name.lower()}
         else:
-            item = int(tree.question[node])
-            words = {"item": catalogue.ids[item], "title": catalogue.label(item)}
+            items = tree.items_at(node)
+            words = {
+                "item": "\n".join(catalogue.ids[item] for item in items),
+                "title": "\n".join(map(catalogue.label, items)),
+            }
         graph.add_node(
             node,
             path=tree.path(node),
@@ -61,5 +64,7 @@ def _graph(model: Model, index: int) -> nx.DiGraph[int]:
             **{name: value for name, value in figures.items() if math.isfinite(value)},
         )
         if node != ROOT:
-            graph.add_edge(int(tree.parent[node]), node, answer=tree.answer_into(node).word)
+            question, branch = tree.route(node)[-1]
+            answer = "\n".join(each.word for each in question.typical(branch))
+            graph.add_edge(int(tree.parent[node]), node, answer=answer)
     return graph

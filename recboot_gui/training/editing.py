@@ -1,37 +1,47 @@
 """Applying an edit to a trained model: only the nodes that it touches are regrown."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.node_stats import measure
-from recboot_gui.methods.paper.blend import Blend
-from recboot_gui.methods.paper.node_means import Shifts
-from recboot_gui.system.parallel import start_workers
-from recboot_gui.training.searches import first_search
-from recboot_gui.trees.edits import Action, Edit, unbanned, with_edit
+from recboot_gui.methods.method import Job
+from recboot_gui.system.parallel import Workers, start_workers
+from recboot_gui.training.measuring import panels
+from recboot_gui.training.registry import method_of
+from recboot_gui.trees.edits import Action, Edit, with_edit
 from recboot_gui.trees.growing import Grower
+from recboot_gui.trees.search import SplitSearch
+from recboot_gui.trees.settings import Settings
+from recboot_gui.trees.tree import Tree, items_on
+
+_Redo = dict[int, list[str]]  # By tree, the paths to regrow from.
 
 
 def apply_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor = SILENT) -> Model:
-    """Return the edited model, or the same object if the edit changes nothing."""
+    """Return the edited model, or the same object if the edit changes nothing.
+
+    An edit of a node counts as made with this split in view. A list does only if it says so.
+    """
     if edit in model.edits or _changes_nothing(model, edit):
         return model
-    edits = with_edit(model.edits, edit)
-    if edit.action is Action.BAN:
-        redo = {
-            index: [tree.path(node) for node in np.flatnonzero(tree.question == edit.item).tolist()]
-            for index, tree in enumerate(model.trees)
-        }
-    else:
-        redo = {} if edit.action is Action.PIN else {edit.tree: [edit.path]}
-    edited = _regrow(model, data, edits, {k: paths for k, paths in redo.items() if paths}, monitor)
+    redo = _own_node(edit)
+    if edit.action.has_node:
+        edit = replace(edit, seen=data.split)
+    elif edit.action is Action.BAN:
+        for index, tree in enumerate(model.trees):
+            if nodes := np.flatnonzero(np.isin(tree.items, edit.items).any(axis=1)).tolist():
+                redo[index] = list(map(tree.path, nodes))
+    edited = _regrow(model, data, with_edit(model.edits, edit), redo, monitor)
     tree = edited.trees[edit.tree]
     if edit.action is Action.GROW and tree.is_leaf(tree.find(edit.path) or 0):
         raise DataError("No question gains anything here, so this leaf cannot be grown.")
@@ -41,17 +51,38 @@ def apply_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor = 
 def revoke_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor = SILENT) -> Model:
     """Return the model without one of its edits, regrown wherever that edit had a say."""
     edits = tuple(other for other in model.edits if other != edit)
-    if edit.action is Action.BAN:
-        redo = {index: [""] for index in range(len(model.trees))}
-    else:
-        redo = {} if edit.action is Action.PIN else {edit.tree: [edit.path]}
+    everywhere = {index: [""] for index in range(len(model.trees))}
+    redo = everywhere if edit.action is Action.BAN else _own_node(edit)
     return _regrow(model, data, edits, redo, monitor)
+
+
+def job_of(model: Model, training: Ratings, workers: Workers) -> Job[Settings]:
+    return Job(training, model.settings, model.series, workers)
+
+
+def search_of(model: Model, training: Ratings, index: int, workers: Workers) -> SplitSearch:
+    """Return the search that tree number `index` of a trained model faces."""
+    job = job_of(model, training, workers)
+    return next(islice(_searches(model, job, list(model.trees)), index, None))
+
+
+def _searches(model: Model, job: Job[Settings], trees: list[Tree]) -> Iterator[SplitSearch]:
+    """Each follows the tree before it, as that is by the time the next is asked for."""
+    search = method_of(model.settings).search(job, model.predictor)
+    for index in range(len(trees)):
+        yield search
+        search = search.after(trees[index], job.workers)
+
+
+def _own_node(edit: Edit) -> _Redo:
+    changes_tree = edit.action.has_node and edit.action is not Action.PIN
+    return {edit.tree: [edit.path]} if changes_tree else {}
 
 
 def _changes_nothing(model: Model, edit: Edit) -> bool:
     """Also refuses an edit that cannot be made."""
-    if edit.action is Action.BAN:
-        return False
+    if not edit.action.has_node:
+        return not edit.items
     tree = model.trees[edit.tree]
     node = tree.find(edit.path)
     if node is None or tree.route(node) != edit.route:
@@ -59,49 +90,41 @@ def _changes_nothing(model: Model, edit: Edit) -> bool:
     if edit.action is Action.PRUNE:
         return tree.is_leaf(node)
     if edit.action is Action.PIN:
-        if tree.is_leaf(node) or tree.question[node] != edit.item:
+        if tree.is_leaf(node) or not set(edit.items) <= set(tree.items_at(node)):
             raise DataError("Only the question that a node asks can be pinned there.")
         return False
     if len(edit.route) >= MAX_DEPTH:
         raise DataError(f"A tree can be at most {MAX_DEPTH} questions deep.")
     if edit.action is Action.GROW:
         return not tree.is_leaf(node)
-    title = model.catalogue.label(edit.item)
-    if any(item == edit.item for item, _ in edit.route):
-        raise DataError(f"{title} is already asked on the way to this node.")
-    if not unbanned(model.edits, len(model.catalogue))[edit.item]:
-        raise DataError(f"{title} is banned. Lift the ban to ask it.")
-    if not model.in_years[edit.item]:
-        raise DataError(f"{title} is outside this model's year range.")
-    return bool(tree.question[node] == edit.item)
+    if not 0 < len(set(edit.items)) == len(edit.items) <= model.settings.page_size:
+        raise DataError(f"A node of this model asks up to {model.settings.page_size}, none twice.")
+    for item in edit.items:
+        title = model.catalogue.label(item)
+        if item in items_on(edit.route):
+            raise DataError(f"{title} is already asked on the way to this node.")
+        if not model.in_years[item]:
+            raise DataError(f"{title} is outside this model's year range.")
+        if not model.askable[item]:
+            raise DataError(f"{title} is banned. Lift the ban to ask it.")
+    return tree.items_at(node) == edit.items
 
 
 def _regrow(
-    model: Model,
-    data: SplitRatings,
-    edits: tuple[Edit, ...],
-    redo: dict[int, list[str]],
-    monitor: Monitor,
+    model: Model, data: SplitRatings, edits: tuple[Edit, ...], redo: _Redo, monitor: Monitor
 ) -> Model:
     if not redo:
         return replace(model, edits=edits)
-    settings, training, predictor = model.settings, data.training, model.predictor
-    trees, stats = list(model.trees), list(model.stats)
+    settings, trees, stats = model.settings, list(model.trees), list(model.stats)
     with start_workers(None, monitor) as workers:
-        search = first_search(training, settings, predictor, workers)
-        for index in range(max(redo) + 1):
+        job = job_of(model, data.training, workers)
+        for index, search in zip(range(max(redo) + 1), _searches(model, job, trees), strict=False):
             monitor.report("Regrowing", index / (max(redo) + 1))
-            if index:
-                search = search.after(trees[index - 1], workers)
-            if index not in redo:
-                continue
-            grower = Grower(training, settings, search, index, edits, workers)
-            tree = trees[index] = deque(grower.levels(trees[index], redo[index]), maxlen=1).pop()
-            if isinstance(predictor, Blend):
-                shifts = list(predictor.shifts)
-                shifts[index] = Shifts.fit(
-                    tree, training, predictor.root, settings.smoothing, workers
-                )
-                predictor = replace(predictor, trees=tuple(trees), shifts=tuple(shifts))
-            stats[index] = measure(index, tree, predictor, training, data.validation, workers)
+            if index in redo:
+                grower = Grower(data.training, settings, search, index, edits, workers)
+                trees[index] = deque(grower.levels(trees[index], redo[index]), maxlen=1).pop()
+        predictor = method_of(settings).grown(job, model.predictor, tuple(trees))
+        for index in redo:
+            alone = predictor.alone(index)
+            stats[index] = measure(trees[index], alone, *panels(data, settings), workers)
     return replace(model, trees=tuple(trees), predictor=predictor, stats=tuple(stats), edits=edits)

@@ -1,26 +1,28 @@
 """Training a model from start to finish."""
 
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from recboot_gui.core.errors import DataError
+import numpy as np
+
+from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.series import find_series
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.node_stats import measure
-from recboot_gui.methods.latent.answer_model import AnswerModel
-from recboot_gui.methods.latent.calibration import fit_calibrated
-from recboot_gui.methods.paper.blend import Blend
-from recboot_gui.methods.paper.node_means import Shifts
-from recboot_gui.system.parallel import Workers, start_workers
-from recboot_gui.training.searches import check_years, first_search
-from recboot_gui.trees.edits import Edit
+from recboot_gui.interview.predictor import Predictor
+from recboot_gui.methods.method import Job
+from recboot_gui.system.parallel import start_workers
+from recboot_gui.system.stopwatch import stopwatch
+from recboot_gui.training.measuring import panels
+from recboot_gui.training.registry import method_of, methods_for
+from recboot_gui.trees.edits import Edit, fits
 from recboot_gui.trees.growing import Grower
-from recboot_gui.trees.settings import Settings
+from recboot_gui.trees.settings import GROWTH, Settings
 from recboot_gui.trees.tree import Tree
 
 
@@ -39,79 +41,85 @@ def train_model(
     *,
     threads: int | None = None,
     monitor: Monitor = SILENT,
-    answer_model: AnswerModel | None = None,
+    predictor: Predictor | None = None,
 ) -> Model:
-    """`answer_model` spares the default preset a fit that was already made on these users."""
-    began = time.perf_counter()
-    with start_workers(threads, monitor) as workers:
+    """`predictor` spares a fit that was made on these users, with settings alike but for GROWTH."""
+    method = method_of(settings)
+    with stopwatch() as elapsed, start_workers(threads, monitor) as workers:
         monitor.report("Preparing", 0)
         training = data.training
         _check(training, settings)
-        growing_from = 0.0
-        if settings.preset == "paper":
-            answer_model = None
-        elif answer_model is None:
-            growing_from = 3 / (3 + settings.trees)
-            answer_model = fit_calibrated(
-                training, settings, workers, monitor.part(0, growing_from)
-            )
-        growing = monitor.part(growing_from, 0.9)
-        trees = _grow(training, settings, edits, answer_model, workers, growing)
-
+        job = Job(training, settings, find_series(training), workers)
+        fitting = 0 if predictor else method.fitting_cost / (method.fitting_cost + settings.trees)
+        fitted = predictor or method.fit(job, monitor.part(0, 0.9 * fitting))
+        trees = _grow(job, fitted, edits, monitor.part(0.9 * fitting, 0.9))
         monitor.report("Measuring the nodes", 0.9)
-        predictor = answer_model or _fit_blend(training, settings, trees, workers)
-        stats = []
+        fitted, people, stats = method.grown(job, fitted, trees), panels(data, settings), []
         for index, tree in enumerate(trees):
-            stats.append(measure(index, tree, predictor, training, data.validation, workers))
+            stats.append(measure(tree, fitted.alone(index), *people, workers))
             monitor.report("Measuring the nodes", 0.9 + 0.1 * len(stats) / len(trees))
-    return Model(
-        settings=settings,
-        split=data.split,
-        catalogue=training.catalogue,
-        trees=trees,
-        predictor=predictor,
-        stats=tuple(stats),
-        edits=tuple(edits),
-        training_seconds=time.perf_counter() - began,
-    )
+        return Model(
+            settings=settings,
+            split=data.split,
+            catalogue=training.catalogue,
+            trees=trees,
+            predictor=fitted,
+            stats=tuple(stats),
+            series=job.series,
+            edits=tuple(edits),
+            training_seconds=elapsed(),
+        )
+
+
+def regrown(model: Model, data: SplitRatings, monitor: Monitor = SILENT, **changes: Any) -> Model:
+    """Return the model under other GROWTH settings, with the edits that still fit."""
+    assert changes.keys() <= GROWTH
+    settings = replace(model.settings, **changes)
+    edits = [edit for edit in model.edits if fits(edit, settings)]
+    grown = train_model(data, settings, edits, monitor=monitor, predictor=model.predictor)
+    return replace(grown, name=model.name, training_seconds=model.training_seconds)
 
 
 def _check(training: Ratings, settings: Settings) -> None:
+    if method_of(settings) not in (able := methods_for(training)):
+        advice = " or ".join(each.settings.label for each in able)
+        raise SettingError(
+            f"The {settings.label} method needs ratings, and {training.name} is a log of "
+            f"{training.feedback}. Use the {advice} method."
+        )
     if training.n_users < 2:
         raise DataError(
             f"Training needs at least 2 users, and only {training.n_users} is not held out."
         )
-    check_years(training, settings)
+    if training.graded and training.values.min() == training.values.max():
+        raise DataError(
+            f"Every training rating is {training.values[0]:g}, so there is nothing to learn about "
+            "ratings. If each row is a like, read the file with feedback set to likes."
+        )
+    catalogue = training.catalogue
+    if not catalogue.in_years(settings.year_from, settings.year_to).any():
+        years = catalogue.years[np.flatnonzero(catalogue.in_years(np.iinfo(np.int16).min, None))]
+        known = f"its years run from {years.min()} to {years.max()}" if len(years) else ""
+        raise SettingError(
+            f"No item of {training.name} is inside the year range: {known or 'it has no years'}."
+        )
 
 
 def _grow(
-    training: Ratings,
-    settings: Settings,
-    edits: Sequence[Edit],
-    answer_model: AnswerModel | None,
-    workers: Workers,
-    monitor: Monitor,
+    job: Job[Settings], predictor: Predictor, edits: Sequence[Edit], monitor: Monitor
 ) -> tuple[Tree, ...]:
-    trees: list[Tree] = []
-    search = first_search(training, settings, answer_model, workers)
+    settings, trees = job.settings, list[Tree]()
+    search = method_of(settings).search(job, predictor)
     for index in range(settings.trees):
         if trees:
-            search = search.after(trees[-1], workers)
+            search = search.after(trees[-1], job.workers)
         stage = f"Growing tree {index + 1} of {settings.trees}" if settings.trees > 1 else "Growing"
         part = monitor.part(index / settings.trees, (index + 1) / settings.trees)
         part.report(stage, 0)
-        levels = Grower(training, settings, search, index, edits, workers).levels()
+        levels = Grower(job.training, settings, search, index, edits, job.workers).levels()
         for depth, tree in enumerate(levels, start=1):
             part.report(stage, min(depth / settings.depth, 1))
             if not trees:
-                monitor.publish(Sapling(tree, training.catalogue))
+                monitor.publish(Sapling(tree, job.training.catalogue))
         trees.append(tree)
     return tuple(trees)
-
-
-def _fit_blend(
-    training: Ratings, settings: Settings, trees: tuple[Tree, ...], workers: Workers
-) -> Blend:
-    mean, root = item_means(training, settings.root_smoothing)
-    shifts = tuple(Shifts.fit(tree, training, root, settings.smoothing, workers) for tree in trees)
-    return Blend(settings, training.scale, mean, root, trees, shifts)

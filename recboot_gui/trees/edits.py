@@ -1,44 +1,53 @@
 """Changes made by hand, kept as a list that any growth of the trees can follow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
 
 from recboot_gui.core.arrays import Bools
-from recboot_gui.trees.tree import NO_QUESTION, Route, path_of
+from recboot_gui.data.split import Split
+from recboot_gui.trees.settings import Settings
+from recboot_gui.trees.tree import Route, items_on, path_of
 
 
 class Action(StrEnum):
-    ASK = "ask"  # Ask `item` at the node, and regrow below it.
+    ASK = "ask"  # Ask `items` at the node, and regrow below it.
     PRUNE = "prune"
     GROW = "grow"  # Split the node, whichever rule stopped it.
-    PIN = "pin"  # Keep `item` at the node when retraining.
-    BAN = "ban"  # Never ask `item`, in any tree.
+    PIN = "pin"  # Keep `items` at the node when retraining.
+    BAN = "ban"  # Never ask `items`, in any tree.
+    HIDE = "hide"  # Never recommend `items`.
+
+    @property
+    def has_node(self) -> bool:
+        return self not in (Action.BAN, Action.HIDE)
 
 
 @dataclass(frozen=True)
 class Edit:
     """A node is named by its route: without the questions above it, an edit would mean nothing,
-    so following an edit holds those questions in place too. A ban has no node.
+    so following an edit holds those questions in place too.
     """
 
     action: Action
     tree: int = 0
     route: Route = ()
-    item: int = NO_QUESTION
+    items: tuple[int, ...] = ()
+    # The split whose training and validation users were in view when it was made, if any.
+    seen: Split | None = field(default=None, compare=False)
 
     @property
     def path(self) -> str:
         return path_of(self.route)
 
     def supersedes(self, earlier: "Edit") -> bool:
-        if self.action is Action.BAN:
-            return self.item in (earlier.item, *(item for item, _ in earlier.route))
-        if earlier.action is Action.BAN or earlier.tree != self.tree:
+        if not earlier.action.has_node or self.action is Action.HIDE:
             return False
-        if self.action is Action.PIN:
+        if self.action is Action.BAN:
+            return not set(self.items).isdisjoint((*earlier.items, *items_on(earlier.route)))
+        if self.action is Action.PIN or earlier.tree != self.tree:
             return earlier == self
         return earlier.path.startswith(self.path)
 
@@ -47,18 +56,30 @@ def with_edit(edits: Sequence[Edit], edit: Edit) -> tuple[Edit, ...]:
     return (*(earlier for earlier in edits if not edit.supersedes(earlier)), edit)
 
 
-def lasting(edits: Sequence[Edit], trees: int) -> tuple[Edit, ...]:
-    """Return the edits that outlive retraining: bans, and pins in trees that still exist."""
+def lasting(edits: Sequence[Edit], settings: Settings) -> tuple[Edit, ...]:
+    """Return the edits that outlive retraining: the lists, and the pins that still fit."""
     return tuple(
         edit
         for edit in edits
-        if edit.action is Action.BAN or (edit.action is Action.PIN and edit.tree < trees)
+        if not edit.action.has_node or (edit.action is Action.PIN and fits(edit, settings))
     )
 
 
-def unbanned(edits: Sequence[Edit], n_items: int) -> Bools:
+def fits(edit: Edit, settings: Settings) -> bool:
+    """Whether trees with these settings can have the edit's node, and ask its items there."""
+    return not edit.action.has_node or (
+        edit.tree < settings.trees
+        and len(edit.items) <= settings.page_size
+        and all(len(question.items) == settings.page_size for question, _ in edit.route)
+    )
+
+
+def spared(edits: Sequence[Edit], action: Action, n_items: int) -> Bools:
+    """Mark the items that no edit of this kind names."""
+    named = [item for edit in edits if edit.action is action for item in edit.items]
+    named = [item for item in named if item < n_items]  # A list may name new items too.
     allowed = np.ones(n_items, dtype=bool)
-    allowed[[edit.item for edit in edits if edit.action is Action.BAN]] = False
+    allowed[named] = False
     return allowed
 
 
@@ -66,9 +87,15 @@ class Plan:
     """What the edits demand of one tree, by path."""
 
     def __init__(self, edits: Sequence[Edit], tree: int) -> None:
-        own = [edit for edit in edits if edit.tree == tree and edit.action is not Action.BAN]
+        own = [edit for edit in edits if edit.tree == tree and edit.action.has_node]
         self.pruned = {edit.path for edit in own if edit.action is Action.PRUNE}
         self.grown = {edit.path for edit in own if edit.action is Action.GROW}
-        self.forced = {
-            edit.path[:step]: item for edit in own for step, (item, _) in enumerate(edit.route)
-        } | {edit.path: edit.item for edit in own if edit.item != NO_QUESTION}
+        # Above an edit, the branches must keep their meaning as well as their items.
+        self.held = {
+            edit.path[:step]: question
+            for edit in own
+            for step, (question, _) in enumerate(edit.route)
+        }
+        self.forced = {edit.path: edit.items for edit in own if edit.items} | {
+            path: question.items for path, question in self.held.items()
+        }

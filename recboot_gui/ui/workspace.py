@@ -115,7 +115,7 @@ class Workspace(QObject):
         """Add a model; pins and bans carry over. An `automatic` one is not work to be saved."""
         if not self.project:
             return
-        edits = lasting(self.model.edits, settings.trees) if self.model else ()
+        edits = lasting(self.model.edits, settings) if self.model else ()
         data = self.project.data_under(split)
 
         def add(project: Project, model: Model) -> Project:
@@ -131,6 +131,29 @@ class Workspace(QObject):
         if self.project and (model := self.model) and self.can_edit:
             data = self.project.data_under(replace(model.split, holdout=0))
             self._start_training("Refitting", data, model.settings, model.edits, Project.with_model)
+
+    def usual_settings(self) -> Settings:
+        """Return what the next training starts from."""
+        from recboot_gui.training.registry import methods_for
+
+        assert self.project
+        model = self.project.model
+        return model.settings if model else methods_for(self.project.ratings)[0].settings()
+
+    def rename_model(self, name: str) -> None:
+        if self.project and (model := self.model) and not self.busy:
+            self._undo, self._redo = (
+                [
+                    replace(
+                        c, before=replace(c.before, name=name), after=replace(c.after, name=name)
+                    )
+                    for c in changes
+                ]
+                for changes in (self._undo, self._redo)
+            )
+            self.project = self.project.with_current(replace(model, name=name))
+            self.model_changed.emit()
+            self.state_changed.emit()
 
     def select_model(self, index: int) -> None:
         if self.project and not self.busy and index != self.project.current:

@@ -11,7 +11,7 @@ from recboot_gui.cli import main
 from recboot_gui.data import sample
 from recboot_gui.data.split import Split
 from recboot_gui.storage.spreadsheet import write_csv
-from recboot_gui.trees.settings import Settings
+from recboot_gui.training.registry import settings_for
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -80,6 +80,6 @@ def test_the_api_page_gives_every_setting_with_its_default():
     rows = re.findall(
         r"^\| `(\w+)` \| `?\"?([\w.]+)", (ROOT / "docs/api.md").read_text("utf-8"), re.M
     )
-    defaults = asdict(Settings()) | asdict(Split())
+    defaults = asdict(settings_for()) | asdict(Split())
     spelled = {name: str(value).lower().removesuffix(".0") for name, value in defaults.items()}
     assert dict(rows) == spelled

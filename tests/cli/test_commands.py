@@ -68,12 +68,19 @@ def test_reading_flags_reach_the_reader_and_losses_are_told(tmp_path, capsys):
 
 
 def test_training_a_project_adds_a_model_and_keeps_its_bans(project):
-    ban = Edit(Action.BAN, item=int(project.model.trees[0].question[0]))
+    ban = Edit(
+        Action.BAN,
+        items=(
+            int(
+                project.model.trees[0].items[0, 0],
+            )
+        ),
+    )
     files.save_project(project.with_current(replace(project.model, edits=(ban,))), "work.recboot")
     assert run("train work.recboot -o more.recboot --depth 2") == 0
     saved = files.load("more.recboot")
     assert len(saved.models) == len(project.models) + 1
-    assert ban.item not in saved.model.trees[0].question
+    assert ban.item not in saved.model.trees[0].items[:, 0]
 
 
 def test_export_writes_the_chosen_tree(tmp_path, project):

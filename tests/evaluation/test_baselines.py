@@ -9,7 +9,7 @@ from recboot_gui.data.item_stats import item_stats
 from recboot_gui.evaluation.baselines import greedy_list, scored_list
 from recboot_gui.methods.latent.answer_fitting import fit_answer_model
 from recboot_gui.system.parallel import Workers
-from recboot_gui.trees.settings import Settings
+from recboot_gui.training.registry import settings_for
 
 A, B, C, D, E, F = range(6)
 _ = np.nan
@@ -77,8 +77,8 @@ def test_greedy_skips_a_question_that_repeats_an_earlier_one():
     # Items 0 to 3 are copies that tell one taste, and 4 to 6 copies that tell another.
     first, second = np.array([[1, 1, 5, 5], [1, 5, 1, 5]]).repeat(100, axis=1)
     ratings = from_dense(np.column_stack([first] * 4 + [second] * 3).astype(float))
-    model = fit_answer_model(ratings, Settings(), Workers(), SILENT)
-    chosen = greedy_list(model, Settings(), 30)
+    model = fit_answer_model(ratings, settings_for(), Workers(), SILENT)
+    chosen = greedy_list(model, settings_for(), 30)
     assert chosen[0] < 4 <= chosen[1]
     assert sorted(chosen) == list(range(7))
 
@@ -95,4 +95,4 @@ def test_greedy_agrees_with_trying_every_item(project):
     for _step in range(5):
         others = [item for item in range(len(model.root)) if item not in chosen]
         chosen.append(max(others, key=lambda item: error_removed([*chosen, item])))
-    assert greedy_list(model, Settings(), 5) == chosen
+    assert greedy_list(model, settings_for(), 5) == chosen

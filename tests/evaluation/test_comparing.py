@@ -23,8 +23,8 @@ from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.sweeps import SWEEPS
 from recboot_gui.project.project import Project
 from recboot_gui.storage.files import save_project
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
-from recboot_gui.trees.settings import Settings
 
 FEW = ["default-1", "none", "popularity"]
 
@@ -53,7 +53,7 @@ def test_cancel_stops_the_run(project):
 
 def test_a_current_model_with_the_usual_settings_is_listed_once(project):
     bare = Project.of(project.ratings)
-    trained = bare.with_model(train_model(bare.data, Settings()))
+    trained = bare.with_model(train_model(bare.data, settings_for()))
     assert list(compare(trained, ["current", *FEW]).rows()) == list(compare(bare, FEW).rows())
 
 

@@ -19,9 +19,9 @@ from recboot_gui.evaluation.scoring import UserScores
 from recboot_gui.evaluation.strategies import STRATEGIES
 from recboot_gui.project.project import Project
 from recboot_gui.system.parallel import Workers
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.settings import Settings
 
 
 def transcript(data, users):
@@ -61,10 +61,10 @@ def test_held_out_users_change_no_tree_and_no_prediction(small, before):
     table[held] = 6 - table[held][:, ::-1]  # Other items, with opposite ratings.
     changed = SplitRatings(from_dense(table, catalogue=small.ratings.catalogue), Split())
     assert transcript(changed, small.data.validation)[0] == before[0]
-    for settings in (Settings(trees=2), Settings(preset="paper", trees=2)):
+    for settings in (settings_for(trees=2), settings_for(preset="paper", trees=2)):
         trees = (train_model(data, settings).trees for data in (small.data, changed))
         for old, new in zip(*trees, strict=True):
-            assert np.array_equal(old.question, new.question)
+            assert np.array_equal(old.items[:, 0], new.items[:, 0])
             assert np.array_equal(old.gain, new.gain, equal_nan=True)
 
 
@@ -108,7 +108,7 @@ def test_other_splits_train_the_projects_model_again(project):
 
 
 def test_an_edited_model_restricts_scoring_to_the_unseen_half(project):
-    edited = train_model(project.data, Settings(), [Edit(Action.BAN, item=0)])
+    edited = train_model(project.data, settings_for(), [Edit(Action.BAN, items=(0,))])
     project = project.with_model(edited)
     result = compare(project, ["current", "default-1", "none"])
     unseen = project.data.held_out(Role.UNSEEN)

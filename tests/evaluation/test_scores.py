@@ -16,8 +16,9 @@ from recboot_gui.evaluation.ceiling import informed_forecasts
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.groups import GroupErrors, Grouping, activity_labels
 from recboot_gui.evaluation.metrics import ANSWERED, NDCG, RMSE, ranking_quality
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.system.parallel import Workers
-from recboot_gui.trees.settings import Settings
+from recboot_gui.training.registry import settings_for
 
 
 def answer_to(rating):
@@ -107,10 +108,10 @@ def test_none_is_the_item_means_and_the_most_liked_list(project, comparison):
 
 def test_the_ceiling_ranks_as_if_every_item_were_asked(project):
     model, known = project.models[2].predictor, project.data.held_out().known
-    forecasts = informed_forecasts(model, known, Settings(), Workers())
+    forecasts = informed_forecasts(model, known, settings_for(), Workers())
     for row, forecast in list(zip(to_dense(known), forecasts, strict=True))[:5]:
         route = tuple(enumerate(map(answer_to, row)))
-        expected = replace(model, ranking_trust=1.0).forecast(route).ranking()
+        expected = replace(model, ranking_trust=1.0).forecast(Evidence(dict(route))).ranking()
         assert forecast.ranking() == pytest.approx(expected, abs=1e-4)
 
 

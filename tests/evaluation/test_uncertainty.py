@@ -19,7 +19,7 @@ from recboot_gui.evaluation.standings import standings, verdict
 def test_intervals_agree_with_scipys_bootstrap(project):
     result = compare(project, ["model-1", "none"])
     users, model = project.data.held_out(), project.models[0]
-    root, scored = model.trees[0].question[0], to_dense(users.scored)
+    root, scored = model.trees[0].items[0, 0], to_dense(users.scored)
     answers = [2 if np.isnan(r) else int(r < 4) for r in to_dense(users.known)[:, root]]
     nodes = model.predictor.node_ratings(0, model.trees[0], np.arange(4))
     after, before = (np.nansum((p - scored) ** 2, 1) for p in (nodes[1:][answers], nodes[0]))

@@ -8,9 +8,9 @@ from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.inspection.candidates import contest_at, looked_up, win_shares
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.training.editing import apply_edit
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import ROOT
 
 
@@ -20,7 +20,7 @@ def test_the_gains_are_those_that_growing_and_editing_find(project, model, index
     node = probe.tree.find("U")
     contest = contest_at(probe, node)
     assert contest.gains[contest.chosen] == pytest.approx(probe.tree.gain[node], rel=1e-3)
-    assert probe.tree.question[ROOT] not in contest.items
+    assert probe.tree.items[ROOT, 0] not in contest.items
     if model != 1:  # A paper ensemble draws its questions.
         assert contest.ranked[0] == contest.chosen
     for item in contest.ranked[[0, 3, 20]].tolist():
@@ -40,7 +40,7 @@ def test_popularity_and_coverage_are_counted_in_the_node(project):
 
 
 def test_a_film_outside_the_pool_can_be_looked_up(project):
-    model = train_model(project.data, Settings(depth=2, pool_size=5))
+    model = train_model(project.data, settings_for(depth=2, pool_size=5))
     contest = contest_at(Probe(model, project.data, 0), ROOT)
     assert len(contest.items) == 5
     found = looked_up(contest, "film 57")
@@ -64,7 +64,7 @@ def test_resampling_shares_the_wins_among_the_leaders(project, model):
 def test_a_node_that_nobody_reaches_can_be_inspected(project, preset):
     route = tuple((59 - k, 1) for k in range(6))
     model = train_model(
-        project.data, Settings(preset=preset, depth=2), [Edit(Action.PRUNE, 0, route)]
+        project.data, settings_for(preset=preset, depth=2), [Edit(Action.PRUNE, 0, route)]
     )
     probe = Probe(model, project.data, 0)
     node = probe.tree.find("DDDDDD")

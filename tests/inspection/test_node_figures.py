@@ -16,9 +16,9 @@ from recboot_gui.inspection.trace import roster_of, trace_of
 from recboot_gui.interview.node_stats import measure
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.editing import apply_edit
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import ROOT
 
 
@@ -38,7 +38,7 @@ def test_report_agrees_with_the_model_and_with_plain_counting(probe):
     for node in probe.tree.children(ROOT):
         report = report_on(probe, node)
         assert report.from_parent.change == pytest.approx(stats.change[node], abs=1e-6)
-        assert report.of_split.before == pytest.approx(stats.heldout_rmse[node])
+        assert report.of_split.before == pytest.approx(stats.heldout_score[node])
         for child, counts in zip(probe.tree.children(node), report.histograms, strict=True):
             own = table[reaching(table, probe.tree.route(child))]
             assert counts.tolist() == [(own == value).sum() for value in range(1, 6)]
@@ -79,7 +79,7 @@ def test_trail_shows_raw_means_and_how_they_become_the_prediction(probe):
 
 
 def test_distinctive_picks_are_of_the_liked_genre_and_not_the_liked_film(probe):
-    liked = probe.tree.question[ROOT]
+    liked = probe.tree.items[ROOT, 0]
     picks = picks_at(probe.model, probe.index, probe.tree.find("L"), distinctive=True)
     assert liked not in picks.items
     assert (picks.items[:5] % 3 == liked % 3).all()
@@ -102,9 +102,9 @@ def test_pruning_the_root_gives_up_all_that_the_tree_gained(probe):
     edit = Edit(Action.PRUNE, probe.index)
     outcome = edit_outcome(before, apply_edit(before, probe.data, edit), probe.data, edit)
     leaves = probe.tree.first_child < 0
-    errors = np.nansum((stats.heldout_rmse**2 * stats.heldout_ratings)[leaves])
+    errors = np.nansum((stats.heldout_score**2 * stats.heldout_ratings)[leaves])
     assert outcome.before == pytest.approx(np.sqrt(errors / stats.heldout_ratings[ROOT]))
-    assert outcome.after == pytest.approx(stats.heldout_rmse[ROOT])
+    assert outcome.after == pytest.approx(stats.heldout_score[ROOT])
     assert outcome.worse
     assert edit_outcome(before, before, probe.data, edit) is None
 
@@ -126,17 +126,17 @@ def test_a_harmful_split_heads_the_problems(project):
 
 def test_an_unsmoothed_tree_overfits_and_has_tiny_branches(project):
     data = project.data_under(Split(holdout=0.8))  # Few to learn from, and many to tell.
-    model = train_model(data, Settings(preset="paper", smoothing=0, depth=6))
+    model = train_model(data, settings_for(preset="paper", smoothing=0, depth=6))
     tree, problems = model.trees[0], find_problems(Probe(model, data, 0))
     nodes = {kind: [each.node for each in problems if each.kind is kind] for kind in Kind}
     stats, overfit = model.stats[0], nodes[Kind.OVERFIT]
-    assert overfit and (stats.heldout_rmse[overfit] > 1.1 * stats.train_rmse[overfit]).all()
+    assert overfit and (stats.heldout_score[overfit] > 1.1 * stats.train_score[overfit]).all()
     assert nodes[Kind.TINY] and set(tree.users[nodes[Kind.TINY]]) <= {1, 2, 3, 4}
 
 
 def test_long_runs_of_unknowns_are_reported_once(project):
     edits = [Edit(Action.ASK, 0, tuple((59 - k, 2) for k in range(4)), 55)]
-    model = train_model(project.data, Settings(preset="paper", depth=5), edits)
+    model = train_model(project.data, settings_for(preset="paper", depth=5), edits)
     problems = find_problems(Probe(model, project.data, 0))
     runs = {model.trees[0].path(p.node): p.count for p in problems if p.kind is Kind.UNSEEN_RUN}
     assert runs["UUUUU"] == 5
@@ -146,7 +146,7 @@ def test_long_runs_of_unknowns_are_reported_once(project):
 def test_thin_figures_are_not_trusted_and_noise_stays_pale(project):
     tree, stats = project.model.trees[0], project.model.stats[0]
     assert not shade(Measure.HELDOUT, tree, stats).trusted[stats.heldout_users < 5].any()
-    noisy = replace(stats, parent_rmse=stats.heldout_rmse + 0.0005)
+    noisy = replace(stats, parent_rmse=stats.heldout_score + 0.0005)
     shading = shade(Measure.CHANGE, tree, noisy)
     assert shading.trusted.any()
     assert np.abs(shading.positions[shading.trusted] - 0.5).max() < 0.05

@@ -10,6 +10,7 @@ from recboot_gui.interview.conversation import Conversation
 from recboot_gui.kiosk.path import forks
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.kiosk.visit import LIST_LENGTH, Visit
+from recboot_gui.questions.evidence import Evidence
 
 LIKE, DISLIKE, UNKNOWN = Answer.LIKE, Answer.DISLIKE, Answer.UNKNOWN
 ANSWERS = st.sampled_from(list(Answer))
@@ -92,7 +93,7 @@ def test_a_reason_is_the_largest_of_effects_that_explain_the_whole_ranking(model
     for answer in answers:
         visit.answer(visit.waiting[:1], answer)
     route, items = tuple(visit.answers.items()), np.array(listed(visit))
-    forecast = model.predictor.forecast(route)
+    forecast = model.predictor.forecast(Evidence(dict(route)))
     effects = forecast.ranking_effects(items)
     moved = forecast.ranking(0.0) - model.predictor.forecast(()).ranking(0.0)
     np.testing.assert_allclose(effects.sum(axis=0), moved[0, items], atol=1e-4)

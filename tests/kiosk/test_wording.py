@@ -7,7 +7,7 @@ import pytest
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
-from recboot_gui.interview.conversation import Pick
+from recboot_gui.interview.listing import Pick
 from recboot_gui.kiosk.posters import poster_files
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.kiosk.showcase import Showcase

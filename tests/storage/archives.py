@@ -75,7 +75,7 @@ def assert_same(found, expected, where="the root"):
 def transcript(model, answers=("like", "unknown", "dislike", "like", "like")):
     """Answer a whole interview in a fixed rhythm; return all that a visitor would see."""
     interview, asked = model.interview(), []
-    if model.follow_up:
+    if model.policy.follow_up:
         interview.extend(2)
     while interview.questions:
         asked.append(interview.questions[0])

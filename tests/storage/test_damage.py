@@ -275,9 +275,19 @@ def use(project):
             seen = transcript(model)
             assert len(set(seen["questions"])) == len(seen["questions"])
             assert len(set(seen["recommended"])) == len(seen["recommended"])
-            conversation = Conversation(model)
+            conversation = Conversation(model.interviewer)
             conversation.explain(conversation.top(3))
-            ban = Edit(Action.BAN, item=max(int(model.trees[-1].question[0]), 0))
+            ban = Edit(
+                Action.BAN,
+                items=(
+                    max(
+                        int(
+                            model.trees[-1].items[0, 0],
+                        )
+                    ),
+                    0,
+                ),
+            )
             with suppress(DataError):
                 apply_edit(model, project.data_under(model.split), ban)
 

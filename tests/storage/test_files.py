@@ -20,9 +20,9 @@ from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
 from recboot_gui.storage import container, files
 from recboot_gui.training.editing import apply_edit
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.settings import Settings
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 KIOSK = KioskSettings(title="Soirée <b>ciné</b>", noun="book", idle_seconds=5)
@@ -46,9 +46,9 @@ def edited(model, data):
         tree = model.trees[last]
         return apply_edit(model, data, Edit(action, last, tree.route(tree.find(path)), item))
 
-    model = apply_edit(model, data, Edit(Action.BAN, item=model.trees[0].question[0]))
+    model = apply_edit(model, data, Edit(Action.BAN, items=(model.trees[0].items[0, 0],)))
     model = at(Action.ASK, "U", 59)
-    model = at(Action.PIN, "", model.trees[last].question[0])
+    model = at(Action.PIN, "", model.trees[last].items[0, 0])
     model = at(Action.PRUNE, "UU")
     model = at(Action.PRUNE, "L")
     return at(Action.GROW, "L")
@@ -129,7 +129,7 @@ def test_odd_text_and_no_times_or_model(path):
 )
 def test_models_of_extreme_data_pass_the_checks(path, preset, table):
     project = Project(SplitRatings(from_dense(table), Split(holdout=0)))
-    settings = Settings(preset, depth=30, skip_share=0, min_users=2, patterns=8, factors=2)
+    settings = settings_for(preset, depth=30, skip_share=0, min_users=2, patterns=8, factors=2)
     project = project.with_model(train_model(project.data, settings))
     assert_same(reopened(project, path), project)
 
@@ -153,7 +153,7 @@ def test_a_kiosk_export_holds_no_user_id_or_rating_row(path, preset):
     ratings = fan_ratings(users=211)
     ratings = replace(ratings, user_ids=tuple(f"visitor-{k}" for k in range(211)), name="secret")
     project = Project.of(ratings)
-    project = project.with_model(train_model(project.data, Settings(preset, trees=2)))
+    project = project.with_model(train_model(project.data, settings_for(preset, trees=2)))
     user = ratings.rows(int(ratings.user_counts.argmax()))
     rows = (ratings.values[user], ratings.times[user], ratings.starts[:5])
     telltales = [b"visitor-", b"secret", *(row.tobytes() for row in rows)]
@@ -194,7 +194,7 @@ def test_missing_settings_take_defaults_and_unknown_ones_are_passed_over(project
     members[MANIFEST] = replaced(members[MANIFEST], (*settings, "depth"), ...) | {"kiosk": {}}
     members[MANIFEST] = replaced(members[MANIFEST], (*settings, "from_the_future"), 1)
     opened = files.load(pack(members, path))
-    assert opened.model.settings == replace(project.model.settings, depth=Settings().depth)
+    assert opened.model.settings == replace(project.model.settings, depth=settings_for().depth)
     assert opened.kiosk == KioskSettings()
 
 

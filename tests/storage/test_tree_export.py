@@ -23,9 +23,9 @@ def test_the_graph_is_the_tree(project, tmp_path, name):
     export_tree(model, 2, tmp_path / name)
     graph = read(tmp_path / name)
     assert nx.is_arborescence(graph) and len(graph) == len(tree)
-    assert np.isnan(stats.heldout_rmse).any()
+    assert np.isnan(stats.heldout_score).any()
     for node, carried in graph.nodes(data=True):
-        item = None if tree.is_leaf(node) else f"i{tree.question[node]}"
+        item = None if tree.is_leaf(node) else f"i{tree.items[node, 0]}"
         assert (carried.get("item"), "title" in carried) == (item, item is not None)
         assert carried["users"] == tree.users[node]
         for figure in ("train_rmse", "heldout_rmse"):

@@ -5,9 +5,9 @@ from factories import questions_by_path
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Answer
 from recboot_gui.training.editing import apply_edit, revoke_edit
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit, lasting
-from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import ROOT, Stop
 
 RARE = 57
@@ -37,7 +37,7 @@ def test_an_edit_equals_training_with_it(project, model):
     edited = apply_edit(model, project.data, at(model, Action.ASK, "U", RARE))
     replayed = train_model(project.data, model.settings, edited.edits)
     assert replayed.fingerprint == edited.fingerprint
-    np.testing.assert_array_equal(replayed.stats[-1].heldout_rmse, edited.stats[-1].heldout_rmse)
+    np.testing.assert_array_equal(replayed.stats[-1].heldout_score, edited.stats[-1].heldout_score)
 
 
 @pytest.mark.parametrize(("action", "item"), [(Action.ASK, RARE), (Action.PRUNE, -1)])
@@ -49,7 +49,7 @@ def test_revoking_an_edit_restores_the_model(project, model, action, item):
 
 
 def test_forcing_the_chosen_question_changes_nothing(project, model):
-    edit = at(model, Action.ASK, "", int(model.trees[-1].question[ROOT]))
+    edit = at(model, Action.ASK, "", int(model.trees[-1].items[ROOT, 0]))
     assert apply_edit(model, project.data, edit) is model
 
 
@@ -63,11 +63,11 @@ def test_pruning_and_growing(project, model):
 
 
 def test_a_banned_item_is_never_asked(project, model):
-    item = int(model.trees[0].question[ROOT])
-    edited = apply_edit(model, project.data, Edit(Action.BAN, item=item))
-    assert not any(item in tree.question for tree in edited.trees)
-    if edited.follow_up:
-        assert item not in edited.follow_up.questions((), len(model.catalogue))
+    item = int(model.trees[0].items[ROOT, 0])
+    edited = apply_edit(model, project.data, Edit(Action.BAN, items=(item,)))
+    assert not any(item in tree.items[:, 0] for tree in edited.trees)
+    if edited.policy.follow_up:
+        assert item not in edited.policy.follow_up.questions((), len(model.catalogue))
     with pytest.raises(DataError, match="is banned"):
         apply_edit(edited, project.data, at(edited, Action.ASK, "", item))
 
@@ -81,7 +81,7 @@ def test_only_pins_and_bans_survive_retraining(project):
     ):
         model = apply_edit(model, project.data, at(model, action, path, item))
     retrained = train_model(
-        project.data, Settings(preset="paper", depth=3), lasting(model.edits, 1)
+        project.data, settings_for(preset="paper", depth=3), lasting(model.edits, 1)
     )
     questions = questions_by_path(retrained.trees[0])
     assert questions["U"] == RARE
@@ -90,7 +90,7 @@ def test_only_pins_and_bans_survive_retraining(project):
 
 def test_impossible_edits_are_explained(project):
     model = project.model
-    root = int(model.trees[0].question[ROOT])
+    root = int(model.trees[0].items[ROOT, 0])
     with pytest.raises(DataError, match="already asked"):
         apply_edit(model, project.data, at(model, Action.ASK, "U", root))
     with pytest.raises(DataError, match="no longer in the tree"):

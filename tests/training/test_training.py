@@ -14,8 +14,8 @@ from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.data import sparse_rows
 from recboot_gui.data.ratings import Answer
 from recboot_gui.methods.paper import search as paper_search
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
-from recboot_gui.trees.settings import Settings
 
 both_presets = pytest.mark.parametrize("preset", ["paper", "default"])
 
@@ -24,7 +24,7 @@ def figures(model):
     forecast = model.predictor.forecast(((0, Answer.LIKE), (4, Answer.DISLIKE)))
     arrays = [forecast.ranking(), forecast.ratings(np.arange(len(model.catalogue)))]
     for tree, stats in zip(model.trees, model.stats, strict=True):
-        arrays += [tree.question, tree.gain, stats.train_rmse, stats.heldout_rmse]
+        arrays += [tree.items[:, 0], tree.gain, stats.train_score, stats.heldout_score]
     return [array.tobytes() for array in arrays]
 
 
@@ -71,8 +71,8 @@ def test_an_interview_beats_asking_nothing_on_held_out_users(preset):
     model = rb.train(fan_ratings(users=1500), preset, depth=3)
     (tree,), (stats,) = model.trees, model.stats
     leaves = (tree.first_child < 0) & (stats.heldout_ratings > 0)
-    error = np.average(stats.heldout_rmse[leaves] ** 2, weights=stats.heldout_ratings[leaves])
-    assert np.sqrt(error) < 0.98 * stats.heldout_rmse[0]
+    error = np.average(stats.heldout_score[leaves] ** 2, weights=stats.heldout_ratings[leaves])
+    assert np.sqrt(error) < 0.98 * stats.heldout_score[0]
 
 
 @both_presets
@@ -89,7 +89,7 @@ def test_a_year_range_bounds_what_is_asked_and_recommended(ratings, preset):
 def test_progress_rises_and_the_first_tree_is_published_level_by_level(project, preset):
     shares, saplings = [], []
     monitor = Monitor(lambda _, share: shares.append(share), saplings.append)
-    train_model(project.data, Settings(preset=preset, depth=3, trees=2), monitor=monitor)
+    train_model(project.data, settings_for(preset=preset, depth=3, trees=2), monitor=monitor)
     known = [share for share in shares if share is not None]
     assert np.diff(known).min() > -1e-9
     assert known[-1] == pytest.approx(1)
@@ -100,7 +100,7 @@ def test_progress_rises_and_the_first_tree_is_published_level_by_level(project, 
 def test_cancelling_stops_training(project, preset):
     monitor = Monitor(on_partial=lambda _: monitor.cancelled.set())
     with pytest.raises(Cancelled):
-        train_model(project.data, Settings(preset=preset), monitor=monitor)
+        train_model(project.data, settings_for(preset=preset), monitor=monitor)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 from recboot_gui.data.split import Split
+from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.settings import Settings
 
 
 def settle(qtbot, workspace):
@@ -10,7 +10,7 @@ def settle(qtbot, workspace):
 def test_training_shows_each_level_and_adds_a_model(qtbot, workspace):
     levels = []
     workspace.growing.connect(lambda sapling: levels.append(sapling and sapling.tree.depth[-1]))
-    workspace.train(Settings(depth=2), Split())
+    workspace.train(settings_for(depth=2), Split())
     settle(qtbot, workspace)
     assert levels == [1, 2, 2, None]
     assert workspace.project.current == 4
@@ -19,24 +19,31 @@ def test_training_shows_each_level_and_adds_a_model(qtbot, workspace):
 
 def test_cancel_and_failure_keep_the_model(qtbot, workspace):
     before = workspace.model
-    workspace.train(Settings(trees=50), Split())
+    workspace.train(settings_for(trees=50), Split())
     workspace.jobs.cancel()
     with qtbot.waitSignal(workspace.jobs.failed, timeout=120_000) as failure:
-        workspace.train(Settings(year_from=2900), Split())
+        workspace.train(settings_for(year_from=2900), Split())
     assert "year range" in str(failure.args[1])
     assert workspace.model is before
     assert not workspace.unsaved
 
 
 def test_retraining_keeps_bans_and_drops_prunes(qtbot, workspace):
-    ban = Edit(Action.BAN, item=int(workspace.model.trees[0].question[0]))
+    ban = Edit(
+        Action.BAN,
+        items=(
+            int(
+                workspace.model.trees[0].items[0, 0],
+            )
+        ),
+    )
     for edit in (ban, Edit(Action.PRUNE)):
         workspace.edit(edit)
         settle(qtbot, workspace)
     workspace.refit_on_everyone()
     settle(qtbot, workspace)
     assert (len(workspace.model.trees[0]), workspace.model.split.holdout) == (1, 0)
-    workspace.train(Settings(depth=2), Split())
+    workspace.train(settings_for(depth=2), Split())
     settle(qtbot, workspace)
     assert workspace.model.edits == (ban,)
-    assert ban.item not in workspace.model.trees[0].question
+    assert ban.item not in workspace.model.trees[0].items[:, 0]

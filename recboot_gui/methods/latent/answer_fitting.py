@@ -13,9 +13,9 @@ from recboot_gui.methods.latent.contrasts import steadied
 from recboot_gui.methods.latent.factors import Factors
 from recboot_gui.methods.latent.fair_means import fair_means
 from recboot_gui.methods.latent.moments import Moments, indicator_covariance
+from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.methods.latent.targets import Targets, centred, user_weights
 from recboot_gui.system.parallel import Workers
-from recboot_gui.trees.settings import Settings
 
 _POWER_ROUNDS = 3
 _SPARE_PATTERNS = 16
@@ -23,7 +23,7 @@ _ROWS_AT_ONCE = 20_000
 
 
 def fit_answer_model(
-    training: Ratings, settings: Settings, workers: Workers, monitor: Monitor
+    training: Ratings, settings: LatentSettings, workers: Workers, monitor: Monitor
 ) -> AnswerModel:
     """Return a model that trusts its estimates fully; `calibration` sets that right."""
     mean = float(training.values.mean(dtype=float))
@@ -67,6 +67,7 @@ def fit_answer_model(
         cross=keep * cross,
     )
     return AnswerModel(
+        catalogue=training.catalogue,
         scale=training.scale,
         global_mean=mean,
         root=root,
@@ -81,7 +82,7 @@ def fit_answer_model(
 
 
 def _answer_patterns(
-    answers: SparseRows, settings: Settings, workers: Workers, monitor: Monitor
+    answers: SparseRows, settings: LatentSettings, workers: Workers, monitor: Monitor
 ) -> Floats:
     """Return the answer table's leading left singular vectors, by randomised subspace iteration."""
     shape = (len(answers.starts) - 1, settings.patterns + _SPARE_PATTERNS)

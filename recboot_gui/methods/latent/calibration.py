@@ -15,10 +15,10 @@ from recboot_gui.data.split import HeldOut, hold_out
 from recboot_gui.interview.ranking import top_items
 from recboot_gui.methods.latent.answer_fitting import fit_answer_model
 from recboot_gui.methods.latent.answer_model import AnswerModel
-from recboot_gui.methods.latent.follow_up import FollowUp
+from recboot_gui.methods.latent.follow_up import BestForEveryone
+from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.questions.replies import answers_to
 from recboot_gui.system.parallel import Workers, spans
-from recboot_gui.trees.routing import answers_to
-from recboot_gui.trees.settings import Settings
 
 _FOLDS = 4
 _ENOUGH_USERS = 1000  # Validation users after which no further fold is fitted.
@@ -40,7 +40,7 @@ class _Evidence(NamedTuple):
 
 
 def fit_calibrated(
-    training: Ratings, settings: Settings, workers: Workers, monitor: Monitor
+    training: Ratings, settings: LatentSettings, workers: Workers, monitor: Monitor
 ) -> AnswerModel:
     folds = _folds(training, settings.seed)
     sizes = [int(training.user_counts[fitted].sum()) for fitted, _ in folds]
@@ -83,9 +83,11 @@ def _interview(model: AnswerModel, users: HeldOut, workers: Workers) -> list[_Ev
     """Put one fixed list to everyone, so the trust does not depend on which trees are grown."""
     if not users.n_users:
         return []
-    known, plain = users.known, Settings()
+    known, plain = users.known, LatentSettings()
     everything: Bools = np.ones(known.n_items, dtype=bool)
-    follow_up = FollowUp(model.moments, model.emphasis(plain.ranking_weight), everything, plain)
+    follow_up = BestForEveryone(
+        model.moments, model.emphasis(plain.ranking_weight), everything, plain
+    )
     questions = follow_up.questions((), _QUESTIONS)
     answers = np.array([answers_to(known, np.arange(users.n_users), item) for item in questions])
     tastes, patterns = model.movements(np.array(questions), answers.T)

@@ -9,8 +9,8 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
+from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.system.parallel import Workers, kernel, spans
-from recboot_gui.trees.settings import Settings
 
 _ROUNDS = 6
 _ROWS_AT_ONCE = 1024
@@ -27,7 +27,12 @@ class Factors:
 
     @classmethod
     def fit(
-        cls, training: Ratings, mean: float, settings: Settings, workers: Workers, monitor: Monitor
+        cls,
+        training: Ratings,
+        mean: float,
+        settings: LatentSettings,
+        workers: Workers,
+        monitor: Monitor,
     ) -> "Factors":
         centred = training.values - np.float32(mean)
         spread = float(np.sqrt(np.einsum("i,i", centred, centred, dtype=float) / len(centred))) or 1
@@ -44,7 +49,7 @@ class Factors:
         vectors, bias = _bias_apart(items)
         return cls(spread, (mean + spread * bias).astype(np.float32), vectors)
 
-    def tastes(self, ratings: Ratings, settings: Settings, workers: Workers) -> Floats:
+    def tastes(self, ratings: Ratings, settings: LatentSettings, workers: Workers) -> Floats:
         """Return (users, factors + 1): each user's z and bias."""
         centred = (ratings.values - self.offsets[ratings.items]) / np.float32(self.spread)
         no_bias = np.zeros(ratings.n_items, np.float32)
@@ -61,7 +66,7 @@ class Factors:
         answers: SparseRows,
         tastes: Floats,
         weights: Floats,
-        settings: Settings,
+        settings: LatentSettings,
         workers: Workers,
     ) -> Floats:
         """Return (items, 2, factors + 1): the mean change in tastes that one rating makes.
@@ -92,7 +97,7 @@ class Factors:
         return residuals
 
 
-def _ridge(settings: Settings) -> Floats:
+def _ridge(settings: LatentSettings) -> Floats:
     return np.array([settings.factor_ridge] * settings.factors + [settings.bias_ridge], float)
 
 
@@ -104,7 +109,7 @@ def _bias_apart(solved: Floats) -> tuple[Floats, Floats]:
 
 class _Table:
     def __init__(
-        self, ratings: Ratings, values: Floats, settings: Settings, workers: Workers
+        self, ratings: Ratings, values: Floats, settings: LatentSettings, workers: Workers
     ) -> None:
         self._rated = SparseRows(ratings.starts, ratings.items, ratings.n_items)
         self._values = SparseRows(ratings.starts, ratings.items, ratings.n_items, values)

@@ -8,19 +8,23 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.methods.latent.moments import Candidates, Moments, familiarity, latent_gain
-from recboot_gui.trees.settings import Settings
+from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.questions.evidence import Evidence
 
 _REMEMBERED = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class FollowUp:
+class BestForEveryone:
     moments: Moments
     emphasis: Floats
     allowed: Bools
-    settings: Settings
+    settings: LatentSettings
     _pools: dict[int, Candidates] = field(default_factory=dict)
     _choices: dict[bytes, int | None] = field(default_factory=dict)
+
+    def page(self, evidence: Evidence, room: int) -> list[int]:
+        return self.questions(evidence.answers, room)
 
     def questions(self, asked: Collection[int], count: int) -> list[int]:
         """Return up to `count` new items, each chosen knowing that the earlier ones are asked."""

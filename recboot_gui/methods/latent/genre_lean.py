@@ -10,8 +10,8 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.methods.latent.moments import indicators
-from recboot_gui.trees.tree import Route
+from recboot_gui.methods.latent.moments import INDICATORS
+from recboot_gui.questions.evidence import Evidence
 
 _MOST_GENRES = 64
 _PULLS = np.array([1.2, -0.6])  # Of a like and of a dislike.
@@ -35,18 +35,19 @@ class GenreLean:
         vectors *= member.any(axis=1, keepdims=True)
         return cls(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-3))
 
-    def total(self, answers: Route) -> Floats:
+    def total(self, evidence: Evidence) -> Floats:
         """Return the logarithm of the factor on each item's score, at full distinctiveness."""
-        total: Floats = self.vectors @ self._pulls(answers).sum(axis=0)
+        total: Floats = self.vectors @ self._pulls(evidence).sum(axis=0)
         return total
 
-    def effects(self, answers: Route, items: Ints) -> Floats:
+    def effects(self, evidence: Evidence, items: Ints) -> Floats:
         """Return (answers, items): each answer's part of the total."""
-        effects: Floats = self._pulls(answers) @ self.vectors[items].T
+        effects: Floats = self._pulls(evidence) @ self.vectors[items].T
         return effects
 
-    def _pulls(self, answers: Route) -> Floats:
-        items, given = indicators(answers)
+    def _pulls(self, evidence: Evidence) -> Floats:
+        items, answers = evidence.arrays()
+        given = INDICATORS[answers]
         strengths = given @ _PULLS / np.sqrt(max(given.sum(), 1))
         pulls: Floats = strengths[:, None].astype(np.float32) * self.vectors[items]
         return pulls

@@ -5,14 +5,12 @@ taste factors and like patterns. Over the training users, G = Σ f fᵀ and H = 
 G is never stored: it is `loadings @ loadings.T` between items, and exact within one.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.system.parallel import kernel
-from recboot_gui.trees.tree import Route
 
 INDICATORS = np.eye(3, 2)  # f for each Answer.
 
@@ -48,24 +46,17 @@ class Moments:
         full[..., pairs[:, :, None], pairs[:, None, :]] = self.own[items] + self.ridge * np.eye(2)
         return full
 
-    def expected_targets(self, routes: Sequence[Route]) -> Floats:
-        """Return (routes, targets): Hᵀ (G + ridge)⁻¹ (f − mean) over each route's items."""
-        targets = np.zeros((len(routes), self.cross.shape[2]), np.float32)
-        lengths = np.array([len(route) for route in routes])
-        for length in set(lengths.tolist()) - {0}:
-            places = np.flatnonzero(lengths == length).tolist()
-            items, answers = np.array([routes[k] for k in places], np.int64).transpose(2, 0, 1)
-            deviations = (INDICATORS[answers] - self.mean[items]).reshape(len(places), -1, 1)
-            effects = np.linalg.solve(self.covariance(items), deviations)
-            cross = self.cross[items].reshape(len(places), 2 * length, -1)
-            targets[places] = (effects * cross).sum(axis=1)
+    def expected_targets(self, items: Ints, deviations: Floats) -> Floats:
+        """Return Hᵀ (G + ridge)⁻¹ (f − mean): (people, sides, targets).
+
+        items is (people, count), and deviations (people, count, 2, sides) holds f − mean.
+        """
+        people, count = items.shape
+        right = deviations.reshape(people, 2 * count, deviations.shape[3])
+        effects = np.linalg.solve(self.covariance(items), right)
+        cross = self.cross[items].reshape(people, 2 * count, self.cross.shape[2])
+        targets: Floats = (effects.swapaxes(1, 2) @ cross).astype(np.float32)
         return targets
-
-
-def indicators(route: Route) -> tuple[Ints, Floats]:
-    """Return the route's items, and their f (items, 2)."""
-    pairs = np.array(route, np.int64).reshape(-1, 2)
-    return pairs[:, 0], INDICATORS[pairs[:, 1]]
 
 
 class Candidates:

@@ -1,4 +1,4 @@
-"""The default preset's search: ask what will move the predictions most for a node's users.
+"""The latent search: ask what will move the predictions most for a node's users.
 
 What an answer means is the answer model's, learned from everyone. The node supplies only how
 often each answer is given there, which a few dozen users can tell. Each tree of an ensemble aims
@@ -15,21 +15,27 @@ import numpy as np
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.methods.latent.moments import Candidates, Moments, familiarity, leverage
+from recboot_gui.methods.latent.moments import (
+    INDICATORS,
+    Candidates,
+    Moments,
+    familiarity,
+    leverage,
+)
+from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.questions.replies import answers_to
 from recboot_gui.system.parallel import Workers, kernel
-from recboot_gui.trees.routing import answers_to
-from recboot_gui.trees.search import Group, Scores
-from recboot_gui.trees.settings import Settings
-from recboot_gui.trees.tree import ROOT, Route, Tree
+from recboot_gui.trees.search import Group, Scores, SplitSearch
+from recboot_gui.trees.tree import ROOT, Route, Tree, items_on
 
 _LEAST_PRESENCE = 0.02  # A user less likely than this to reach a node is left out of it.
 _HALF_STAKE_USERS = 700
 
 
 @dataclass(frozen=True, eq=False)
-class LatentSearch:
+class LatentSearch(SplitSearch):
     pool: Bools
-    settings: Settings
+    settings: LatentSettings
     moments: Moments
     emphasis: Floats  # (targets): scales each target by how much it matters
     panel: Ratings  # The training users, or a sample of them.
@@ -75,8 +81,7 @@ class LatentSearch:
         routes = [tree.route(leaf) for leaf in np.flatnonzero(tree.first_child < 0).tolist()]
         explained = np.zeros((self.panel.n_users, len(self.emphasis)), np.float32)
         present = workers.map(self._present, routes)
-        expected = self.moments.expected_targets(routes)
-        for (users, presence), targets in zip(present, expected, strict=True):
+        for (users, presence), targets in zip(present, self._expected(routes), strict=True):
             explained[users] += np.outer(presence, targets)
         explained -= self.weights @ explained / self.weights.sum()
 
@@ -85,10 +90,21 @@ class LatentSearch:
         taken = every_item.transposed_times(explained * (share * self.weights)[:, None], workers)
         cross = self.moments.cross - taken.reshape(self.moments.cross.shape)
         pool = self.pool.copy()
-        if not tree.is_leaf(ROOT):  # Everyone has answered it.
-            pool[tree.question[ROOT]] = False
+        pool[list(tree.items_at(ROOT))] = False  # Everyone has answered it.
         moments = replace(self.moments, cross=cross)
         return replace(self, pool=pool, moments=moments)
+
+    def _expected(self, routes: Sequence[Route]) -> Floats:
+        """Return (routes, targets): the estimate for whoever came each way."""
+        targets = np.zeros((len(routes), len(self.emphasis)), np.float32)
+        lengths = np.array([len(route) for route in routes])
+        for length in set(lengths.tolist()) - {0}:
+            places = np.flatnonzero(lengths == length).tolist()
+            items = np.array([items_on(routes[k]) for k in places])
+            given = INDICATORS[np.array([[answer for _, answer in routes[k]] for k in places])]
+            deviations = (given - self.moments.mean[items])[..., None]
+            targets[places] = self.moments.expected_targets(items, deviations)[:, 0]
+        return targets
 
     @cached_property
     def _stakes(self) -> Floats:
@@ -105,7 +121,7 @@ class LatentSearch:
         skip = self.settings.skip_share
         chances = np.array([[1 - skip, 0, 0], [0, 1 - skip, 0], [skip, skip, 1]], np.float32)
         given = np.empty((len(route), self.panel.n_users), np.int8)
-        for step, (item, _) in enumerate(route):
+        for step, item in enumerate(items_on(route)):
             if item not in self._answers:
                 self._answers[item] = answers_to(self.panel, np.arange(self.panel.n_users), item)
             given[step] = self._answers[item]
@@ -130,7 +146,7 @@ class LatentSearch:
 
 
 def _asked(group: Group) -> list[int]:
-    return [item for item, _ in group.route]
+    return items_on(group.route)
 
 
 @kernel

@@ -8,8 +8,8 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.latent.factors import Factors
+from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.system.parallel import Workers
-from recboot_gui.trees.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Targets:
         factors: Factors,
         taste_scaling: Floats,
         like_vectors: Floats,
-        settings: Settings,
+        settings: LatentSettings,
         workers: Workers,
     ) -> "Targets":
         tastes = factors.tastes(ratings, settings, workers)

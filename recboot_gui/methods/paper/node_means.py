@@ -74,11 +74,21 @@ class Shifts:
         return Shifts(starts, self.items[rows], self.values[rows])
 
 
+def item_totals(training: Ratings, users: Ints) -> Floats:
+    """Return (2, items): the number and the sum of these users' ratings."""
+    totals = np.zeros((2, training.n_items))
+    _add_up(training.starts, training.items, training.values, users, totals[0], totals[1])
+    return totals
+
+
 @kernel
-def _add_up(items: Ints, values: Floats, counts: Floats, sums: Floats) -> None:
-    for row in range(len(items)):
-        counts[np.uint32(items[row])] += 1
-        sums[np.uint32(items[row])] += values[row]
+def _add_up(
+    starts: Ints, items: Ints, values: Floats, users: Ints, counts: Floats, sums: Floats
+) -> None:
+    for user in users:
+        for row in range(np.uint64(starts[user]), np.uint64(starts[user + 1])):
+            counts[np.uint32(items[row])] += 1
+            sums[np.uint32(items[row])] += values[row]
 
 
 @kernel
@@ -90,9 +100,7 @@ def _fit_nodes(
     counts, sums = np.zeros(parents.shape[1]), np.zeros(parents.shape[1])
     filled = 0
     for node in range(len(first)):
-        for user in order[first[node] : stop[node]]:
-            rows = slice(starts[user], starts[user + 1])
-            _add_up(items[rows], values[rows], counts, sums)
+        _add_up(starts, items, values, order[first[node] : stop[node]], counts, sums)
         before = filled
         for item in range(len(counts)):
             count = counts[item]

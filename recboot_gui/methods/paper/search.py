@@ -1,5 +1,6 @@
 """The paper's exhaustive search: estimate every gain fast, then redo the contenders exactly."""
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.methods.paper import kernels
+from recboot_gui.methods.paper.settings import PaperSettings
 from recboot_gui.system.parallel import Workers, spans
-from recboot_gui.trees.search import Group, Scores
-from recboot_gui.trees.tree import Tree
+from recboot_gui.trees.search import Group, Scores, SplitSearch
+from recboot_gui.trees.tree import Tree, items_on
 
 _CHUNK_WORK = 12_000_000  # Updates in one task: a few milliseconds.
 _LARGE_CHUNK_WORK = 150_000_000  # The most in a task whose candidates share rows.
@@ -23,16 +25,28 @@ _FLOAT32_ERROR = 1e-3  # Relative; far above what the estimate's own arithmetic 
 _ROUNDING_NOISE = 1e-13  # A gain below this share of Σ x² is zero.
 
 
-class PaperSearch:
-    def __init__(self, training: Ratings, pool: Bools, bias_weight: float) -> None:
-        self.pool = pool
-        self._training = training
+class PaperSearch(SplitSearch):
+    def __init__(self, training: Ratings, pool: Bools, settings: PaperSettings) -> None:
+        self.pool, self._training, self._settings = pool, training, settings
+        self._index, bias_weight = 0, settings.bias_weight
         sums = np.add.reduceat(training.values, training.starts[:-1], dtype=np.float64)
         mean = sums.sum() / training.n_ratings
         self._bias = (sums + bias_weight * mean) / (training.user_counts + bias_weight)
 
     def after(self, tree: Tree, workers: Workers) -> "PaperSearch":
-        return self
+        following = copy.copy(self)
+        following._index += 1
+        return following
+
+    def pick(self, group: Group, scores: Scores) -> int:
+        """Several trees draw their questions. Seeded by place, regrowing repeats the draws."""
+        settings, gains = self._settings, scores.gains
+        if settings.trees == 1:
+            return scores.best
+        steps = [answer + 1 for _, answer in group.route]
+        random = np.random.default_rng((settings.seed, self._index, *steps))
+        odds = np.where(gains > 0, (gains / gains.max()) ** settings.greediness, 0)
+        return int(random.choice(len(odds), p=odds / odds.sum()))
 
     def score(self, groups: Sequence[Group], candidates: Bools, workers: Workers) -> list[Scores]:
         def begin(group: Group) -> Scores | _NodeTable:
@@ -95,7 +109,7 @@ class _NodeTable:
         kernels.pack(*source, self._means, self._step, column_of, self._rater_starts, *self._table)
 
         competing = candidates & (self._totals > 0)
-        competing[[item for item, _ in group.route]] = False
+        competing[items_on(group.route)] = False
         self._items = np.flatnonzero(competing)
         # In small nodes many items divide the users identically: one stands for them all.
         _, firsts, self._twin = np.unique(

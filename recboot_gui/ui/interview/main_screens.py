@@ -120,7 +120,7 @@ class QuestionScreen(_ListScreen):
             canvas.write(heading, self._heading_box, Style(32, True, smallest=22), c.text)
         room, planned = QRectF(self._progress_box), visit.planned
         # The paper's trees may stop early.
-        total = planned if visit.model.follow_up else f"up to {planned}"
+        total = planned if visit.model.policy.endless else f"up to {planned}"
         words, style = f"Question {visit.answered + 1} of {total}", Style(27, True, smallest=18)
         canvas.write(words, cut(room, "top", 38, 4), style, c.text, MIDDLE)
         if planned > _MOST_DOTS:

@@ -66,9 +66,9 @@ class PickSheet(Sheet):
             director.wording.reason(pick), words, Style(34, False, 20), c.text, down=START
         )
         room.setTop(reason.bottom() + 18)
-        if pick.because and room.height() > 110:
+        if isinstance(pick.because, int) and room.height() > 110:
             director.cards.paint(
-                canvas, cut(room, "top", min(room.height() - 14, 170)), pick.because[0]
+                canvas, cut(room, "top", min(room.height() - 14, 170)), pick.because
             )
 
     def _halves(self) -> tuple[QRectF, QRectF]:

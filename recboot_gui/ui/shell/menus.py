@@ -1,30 +1,41 @@
 """The menu bar: which actions there are, and when each can be used."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from recboot_gui.trees.edits import Action
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.shell import about, recent
-from recboot_gui.ui.shell.tabs import ICONS
-from recboot_gui.ui.workspace import MODEL_JOB
-
-if TYPE_CHECKING:
-    from recboot_gui.ui.shell.window import MainWindow
+from recboot_gui.ui.shell.models import ModelCommands
+from recboot_gui.ui.shell.opening import Opener
+from recboot_gui.ui.shell.saving import Saver
+from recboot_gui.ui.shell.tabs import ICONS, Tabs
+from recboot_gui.ui.workspace import MODEL_JOB, Workspace
 
 _Key = QKeySequence.StandardKey
+_LIST_TIP = "Choose a file with an id or a title on each line."
 
 
 class Menus(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        workspace: Workspace,
+        opener: Opener,
+        saver: Saver,
+        models: ModelCommands,
+        tabs: Tabs,
+        error_log: Path,
+    ) -> None:
         super().__init__(window)
-        self._window, self._workspace = window, window.workspace
+        self._window, self._workspace = window, workspace
+        self._opener, self._saver, self._models = opener, saver, models
+        self._tabs, self._error_log = tabs, error_log
         self._conditions: dict[QAction, Callable[[], object]] = {}
         titles = ("&File", "&Edit", "&Train", "&Interview", "&View", "&Help")
         self.by_name = {title[1:]: window.menuBar().addMenu(title) for title in titles}
@@ -42,7 +53,7 @@ class Menus(QObject):
             self.by_name[name].addActions(group)
 
     def _file(self, menu: QMenu) -> None:
-        opener, saver, workspace = self._window.opener, self._window.saver, self._workspace
+        opener, saver, workspace = self._opener, self._saver, self._workspace
         add = partial(self._add, menu)
         add("&Open…", opener.pick_file, "Open ratings, a project or a model.", _Key.Open, "open")
         add("Open &folder…", opener.pick_folder, "Open a folder of ratings.", "Ctrl+Shift+O")
@@ -75,26 +86,32 @@ class Menus(QObject):
     def _train(self, menu: QMenu) -> None:
         workspace, add = self._workspace, partial(self._add, menu)
         tip = "Choose settings and train another model."
-        self.train = add("&Train…", self._window.ask_training, tip, "Ctrl+T", "play")
+        self.train = add("&Train…", self._models.train, tip, "Ctrl+T", "play")
         tip = "Train the current model again, with its edits and nobody held out."
         refit = add("&Refit on everyone", workspace.refit_on_everyone, tip)
         stop = partial(workspace.jobs.cancel, MODEL_JOB)
         cancel = add("&Cancel training", stop, "Stop, and keep the previous model.", "Ctrl+.")
         menu.addSeparator()
         choose = self._submenu(menu, "Current &model", self._list_models)
+        rename = add("Re&name current model…", self._models.rename, "Give it a name.", "F2")
         tip = "Take the current model out of the project."
-        remove = add("Remo&ve current model…", self._window.remove_model, tip)
+        remove = add("Remo&ve current model…", self._models.remove, tip)
+        menu.addSeparator()
+        lists = [
+            add(f"{title}…", partial(self._models.import_list, action, title), _LIST_TIP)
+            for action, title in ((Action.BAN, "Never ask"), (Action.HIDE, "Never recommend"))
+        ]
         self._conditions |= {
             self.train: lambda: workspace.project,
             refit: lambda: workspace.can_edit and workspace.model and workspace.model.split.holdout,
             cancel: lambda: workspace.busy,
             choose.menuAction(): lambda: workspace.can_edit,
-            remove: lambda: workspace.can_edit,
         }
+        self._conditions |= dict.fromkeys((rename, remove, *lists), lambda: workspace.can_edit)
 
     def _view(self, menu: QMenu) -> None:
         for number, (name, icon) in enumerate(ICONS.items(), start=1):
-            show = partial(self._window.tabs.show_tab, name)
+            show = partial(self._tabs.show_tab, name)
             self._add(menu, f"{name} tab", show, f"Show the {name} tab.", f"Ctrl+{number}", icon)
         menu.addSeparator()
         self._submenu(menu, "&Theme", self._list_themes)
@@ -104,7 +121,7 @@ class Menus(QObject):
         add("RecBoot &help", partial(about.show_help, window), "How to use RecBoot.", "F1", "info")
         add("&Keyboard shortcuts", partial(about.show_shortcuts, window), "List them.", "Ctrl+/")
         menu.addSeparator()
-        show = partial(about.show_about, window, window.problems.log.path, window.jobs)
+        show = partial(about.show_about, window, self._error_log, self._workspace.jobs)
         add("&About RecBoot", show, "Version and credits.").setMenuRole(QAction.MenuRole.AboutRole)
 
     def _add(
@@ -142,7 +159,7 @@ class Menus(QObject):
         paths = recent.paths()
         for path in paths:
             words = text.no_shortcut(f"{path.name}  ({path.parent.name or path.parent})")
-            self._add(menu, words, partial(self._window.opener.open, path), str(path))
+            self._add(menu, words, partial(self._opener.open, path), str(path))
         menu.addSeparator()
         self._add(menu, "Clear the list", recent.clear).setEnabled(bool(paths))
 

@@ -146,7 +146,8 @@ class Opener(QObject):
         data = SplitRatings(ratings, project.data.split)
         fresh = Project(data, report=project.report, kiosk=project.kiosk)
         source = self._source and (self._source[0], replace(self._source[1], like_from=like_from))
-        show = partial(self._show_ratings, fresh, source, project.settings, saved=False)
+        settings = self._workspace.usual_settings()
+        show = partial(self._show_ratings, fresh, source, settings, saved=False)
         self._saver.leave(show, self._warning("Another like threshold starts"))
 
     def _start(
@@ -247,4 +248,5 @@ class Opener(QObject):
         if source:
             recent.add(source[0])
         self._workspace.open_project(project, saved=saved)
-        self._workspace.train(settings or Settings(), project.data.split, automatic=True)
+        settings = settings or self._workspace.usual_settings()
+        self._workspace.train(settings, project.data.split, automatic=True)

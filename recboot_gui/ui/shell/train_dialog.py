@@ -1,123 +1,95 @@
 """Train…: a field for every setting that the chosen method reads, built from their specs."""
 
 from dataclasses import asdict
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import Spec, specs
 from recboot_gui.data.split import Split
 from recboot_gui.project.project import Project
+from recboot_gui.training.registry import METHODS, methods_for
 from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
-from recboot_gui.ui.number_field import NumberField
+from recboot_gui.ui.setting_field import SettingField, field_for
 from recboot_gui.ui.widgets import STRETCH, Notice, button, column, row
 
-_SPECS = specs(Settings) | specs(Split)
 _WIDTH, _FOLDED, _TALLEST = 820, 480, 640
-_LABEL_WIDTH = 170
+_LABEL_WIDTH, _FIELD_WIDTH = 170, 140
 
 
 class TrainDialog(DialogFrame):
-    def __init__(self, parent: QWidget | None, project: Project) -> None:
+    def __init__(self, parent: QWidget | None, project: Project, settings: Settings) -> None:
         super().__init__(parent, "Train a model", "Train")
-        self._project = project
-        self.fields = {name: self._field(spec) for name, spec in _SPECS.items()}
-        self._rows: dict[str, tuple[QLabel, QWidget, QLabel]] = {}
-        self.advanced = self._grid(advanced=True)
+        self._project, self._kind = project, type(settings)
+        labels = {m.settings.preset: m.settings.label for m in methods_for(project.ratings)}
+        self._method = field_for(Spec("Method", "", str, choices=labels), settings.preset)
+        self._about = text.label("", "muted", wrap=True)
+        self.fields: dict[str, SettingField] = {}
+        self._main, self.advanced = QWidget(), QWidget()
+        for box in (self._main, self.advanced):
+            box.setLayout(column())
         self.advanced_button = button("Advanced", role="flat", icon="chevron-right")
         self.advanced_button.setCheckable(True)
         self.advanced_button.toggled.connect(self._unfold)
-        self._form = QWidget()
-        main = self._grid(advanced=False)
-        self._form.setLayout(
-            column(main, row(self.advanced_button, STRETCH), self.advanced, STRETCH)
-        )
+        form, folding = QWidget(), row(self.advanced_button, STRETCH)
+        method = _grid([(self._method, self._about)])
+        form.setLayout(column(method, self._main, folding, self.advanced, STRETCH, spacing=6))
         self.notice = Notice()
-        self.defaults_button = button(
-            "Restore defaults", lambda: self._fill(Settings(), Split()), role="flat"
-        )
-        self.lay_out(scrolling(self._form), self.notice, beside_buttons=self.defaults_button)
-        self._fill(project.settings, project.data.split)
-        for field in self.fields.values():
-            signal = field.changed if isinstance(field, NumberField) else field.currentIndexChanged
-            signal.connect(self._review)
-        self._review()
+        self.defaults_button = button("Restore defaults", lambda: self._build({}), role="flat")
+        self.lay_out(scrolling(form), self.notice, beside_buttons=self.defaults_button)
+
+        self._build(asdict(settings) | asdict(project.data.split))
+        self._method.changed.connect(self._switch)
         self._unfold(False)
-        self.fields["preset"].setFocus()
+        self._method.setFocus()
 
     def choices(self) -> tuple[Settings, Split]:
         """Raise SettingError, naming the field, if one of them cannot be used."""
-        values = {
-            name: spec.checked(f"“{spec.label}”", self._value(name))
-            for name, spec in _SPECS.items()
-            if self._is_read(spec)
-        }
+        values = {name: self.fields[name].checked() for name in self._defaults()}
         split = Split(**{name: values.pop(name) for name in specs(Split)})
         try:
-            return Settings(**values), split
+            return self._kind(**values), split
         except SettingError as error:  # It names the fields as code does.
             words = str(error)
-            for name in sorted(_SPECS, key=len, reverse=True):
-                words = words.replace(f"{name} (", f"“{_SPECS[name].label}” (")
+            for name in sorted(values, key=len, reverse=True):
+                words = words.replace(f"{name} (", f"“{self.fields[name].spec.label}” (")
             raise SettingError(words) from error
 
-    def _field(self, spec: Spec) -> QComboBox | NumberField:
-        if spec.choices:
-            choice = QComboBox()
-            choice.setAccessibleName(spec.label)
-            choice.addItems(list(spec.choices))
-            return choice
-        step = 0.05 if spec.kind is float and spec.high <= 1 else 1
-        number = NumberField(spec.label, spec.low, spec.high, step)
-        number.set_placeholder("not set" if spec.optional else "")
-        return number
+    def _defaults(self) -> dict[str, Any]:
+        return asdict(self._kind()) | asdict(Split())
 
-    def _grid(self, advanced: bool) -> QWidget:
-        box = QWidget()
-        grid = QGridLayout(box)
-        grid.setHorizontalSpacing(theme.MARGIN)
-        grid.setVerticalSpacing(6)
-        grid.setContentsMargins(0, 0, theme.SPACING, 0)
-        grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
-        grid.setColumnStretch(2, 1)
-        for name, spec in _SPECS.items():
-            if spec.advanced == advanced:
-                label, field = text.label(spec.label), self.fields[name]
-                label.setBuddy(field)
-                field.setAccessibleDescription(spec.help)
-                self._rows[name] = label, field, text.label(spec.help, "muted", wrap=True)
-                line = grid.rowCount()
-                for place, widget in enumerate(self._rows[name]):
-                    grid.addWidget(widget, line, place)
-                grid.setAlignment(field, Qt.AlignmentFlag.AlignVCenter)
-        return box
+    def _switch(self) -> None:
+        """What was changed stays; the rest takes the new method's defaults."""
+        values = {name: self.fields[name].value() for name in self._defaults()}
+        changed = {n: v for n, v in values.items() if v != self._defaults()[n]}
+        self._kind = METHODS[self._method.value()].settings
+        self._build(changed)
 
-    def _value(self, name: str) -> Any:
-        field = self.fields[name]
-        if isinstance(field, QComboBox):
-            return field.currentText()
-        value = field.value()
-        return "" if value is None and not _SPECS[name].optional else value
-
-    def _is_read(self, spec: Spec) -> bool:
-        return spec.applies_to(self._value("preset"))
-
-    def _fill(self, settings: Settings, split: Split) -> None:
-        for name, value in (asdict(settings) | asdict(split)).items():
-            field = self.fields[name]
-            if isinstance(field, QComboBox):
-                field.setCurrentText(value)
-            else:
-                field.set_value(value)
+    def _build(self, values: dict[str, Any]) -> None:
+        described, values = specs(self._kind) | specs(Split), self._defaults() | values
+        fields = {name: field_for(spec, values[name]) for name, spec in described.items()}
+        self.fields = {"preset": self._method, **fields}
+        self._about.setText(METHODS[self._kind.preset].about)
+        for box in (self._main, self.advanced):
+            for old in box.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                old.hide()
+                old.deleteLater()
+            own = [f for f in fields.values() if f.spec.advanced == (box is self.advanced)]
+            rows = [(each, text.label(each.spec.help, "muted", wrap=True)) for each in own]
+            box.layout().addWidget(_grid(rows))  # type: ignore[union-attr]
+        main, rest = ([f.editor for f in fields.values() if f.spec.advanced == k] for k in (0, 1))
+        for pair in pairwise([self._method.editor, *main, self.advanced_button, *rest]):
+            self.setTabOrder(*pair)
+        for field in fields.values():
+            field.changed.connect(self._review)
+        self._review()
 
     def _review(self) -> None:
-        for name, widgets in self._rows.items():
-            for widget in widgets:
-                widget.setVisible(self._is_read(_SPECS[name]))
         try:
             settings, split = self.choices()
         except SettingError as error:
@@ -125,7 +97,7 @@ class TrainDialog(DialogFrame):
             self.accept_button.setEnabled(False)
             return
         self.accept_button.setEnabled(True)
-        questions = text.count(settings.depth * settings.trees, "question")
+        questions = text.count(settings.questions, "question")
         users = text.count(self._project.ratings.n_users, "user")
         share = text.percent(1 - split.holdout)
         plan = f"The interview will ask up to {questions}, learned from {share} of the {users}."
@@ -141,3 +113,20 @@ class TrainDialog(DialogFrame):
         self.advanced.setVisible(on)
         self.advanced_button.setIcon(icons.icon(f"chevron-{'down' if on else 'right'}", "accent"))
         self.fit(_WIDTH, _TALLEST if on else _FOLDED)
+
+
+def _grid(rows: list[tuple[SettingField, QLabel]]) -> QWidget:
+    box = QWidget()
+    grid = QGridLayout(box)
+    grid.setHorizontalSpacing(theme.MARGIN)
+    grid.setVerticalSpacing(6)
+    grid.setContentsMargins(0, 0, theme.SPACING, 0)
+    grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
+    grid.setColumnStretch(2, 1)
+    for line, (field, about) in enumerate(rows):
+        label = text.label(field.spec.label)
+        label.setBuddy(field)
+        field.setFixedWidth(_FIELD_WIDTH)
+        for place, widget in enumerate((label, field, about)):
+            grid.addWidget(widget, line, place)
+    return box

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 from recboot_gui.core.progress import Monitor
 from recboot_gui.system import folders
 from recboot_gui.system.error_log import ErrorLog
-from recboot_gui.ui import dialogs
 from recboot_gui.ui.data.tab import DataTab
 from recboot_gui.ui.job_status import JobStatus
 from recboot_gui.ui.jobs import Jobs
@@ -17,12 +16,12 @@ from recboot_gui.ui.preferences import preferences
 from recboot_gui.ui.shell import recent
 from recboot_gui.ui.shell.menus import Menus
 from recboot_gui.ui.shell.model_bar import ModelBar
+from recboot_gui.ui.shell.models import ModelCommands
 from recboot_gui.ui.shell.opening import Opener
 from recboot_gui.ui.shell.problems import Problems
 from recboot_gui.ui.shell.recovery import Recovery
 from recboot_gui.ui.shell.saving import Saver
 from recboot_gui.ui.shell.tabs import Kinds, Tab, Tabs, import_tabs
-from recboot_gui.ui.shell.train_dialog import TrainDialog
 from recboot_gui.ui.workspace import Workspace
 
 _FIRST_SIZE = QSize(1440, 900)
@@ -42,7 +41,16 @@ class MainWindow(QMainWindow):
         self.saver = Saver(self, self.workspace)
         self.opener = Opener(self, self.workspace, self.saver, self.problems, self.recovery)
         self.tabs = Tabs(self.workspace)
-        self.menus = Menus(self)
+        self.models = ModelCommands(self, self.workspace)
+        self.menus = Menus(
+            self,
+            self.workspace,
+            self.opener,
+            self.saver,
+            self.models,
+            self.tabs,
+            self.problems.log.path,
+        )
         self.model_bar = ModelBar(self.workspace, self.menus.train)
         self.job_status = JobStatus(self.jobs)
         self._after_paint = QTimer(self, singleShot=True)
@@ -83,19 +91,6 @@ class MainWindow(QMainWindow):
         self._after_paint.start(500)  # A window that starts hidden is never painted.
         self.show()
 
-    def ask_training(self) -> None:
-        if project := self.workspace.project:
-            dialog = TrainDialog(self, project)
-            dialog.accepted.connect(lambda: self.workspace.train(*dialog.choices()))
-            dialog.open()
-
-    def remove_model(self) -> None:
-        project = self.workspace.project
-        if project and project.current is not None:
-            question = f"Remove {project.model_name(project.current)}? This cannot be undone."
-            if dialogs.ask(self, "Remove model", question, ["Remove"]):
-                self.workspace.remove_model(project.current)
-
     def close_without_asking(self) -> None:
         self._may_close = True
         self.close()
@@ -127,7 +122,7 @@ class MainWindow(QMainWindow):
 
     def _adopt(self, tab: Tab) -> None:
         self.menus.add_from_tab(tab.menu_actions)
-        tab.train_requested.connect(self.ask_training)
+        tab.train_requested.connect(self.models.train)
         tab.open_requested.connect(self.opener.pick_file)
         if isinstance(tab, DataTab):
             tab.import_requested.connect(self.opener.import_again)

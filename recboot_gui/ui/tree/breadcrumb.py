@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
+from recboot_gui.data.ratings import Answer
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text
 from recboot_gui.ui.tree import wording
@@ -39,8 +40,8 @@ class Breadcrumb(QWidget):
         spare = self.width() - self.steps[ROOT].sizeHint().width() - _FRAME * (len(nodes) - 1)
         titled = nodes[max(len(nodes) - spare // _LEGIBLE, 1) :]
         for step, node in zip(self.steps[1:], nodes[1:], strict=False):
-            answer = tree.answer_into(node)
-            name = model.catalogue.name(int(tree.question[tree.parent[node]]))
+            answer = Answer(tree.branch_into(node))
+            name = model.catalogue.name(int(tree.items[tree.parent[node], 0]))
             room = spare // len(titled) if node in titled else 0
             short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
             step.setText(text.no_shortcut(short))

@@ -130,10 +130,10 @@ class Browser(QWidget):
             self._tally.hide()
             self.navigator.mark_found(())
             return
-        questions = self._selection.tree.question
+        questions = self._selection.tree.items
 
         def show(items: Ints) -> None:
-            nodes = np.flatnonzero(np.isin(questions, items)).tolist()
+            nodes = np.flatnonzero(np.isin(questions, items).any(axis=1)).tolist()
             self._matches = cycle(nodes)
             self._tally.setText(text.count(len(nodes), "node") if nodes else "Not asked")
             self._tally.setToolTip("Enter goes to the next one")

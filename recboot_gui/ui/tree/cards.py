@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
+from recboot_gui.data.ratings import Answer
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.colours import mix, text_on, translucent
@@ -112,14 +113,14 @@ class CardPainter:
         scene = self._scene
         self._plate(node, selected, 0.45)
         asks = not scene.tree.is_leaf(node)
-        title = scene.catalogue.name(int(scene.tree.question[node])) if asks else "Leaf"
+        title = scene.catalogue.name(int(scene.tree.items[node, 0])) if asks else "Leaf"
         lines = _wrapped(title, _HEADLINE, False, 3)
         self._lines(lines, CARD.center().y(), _HEADLINE, False, asks)
 
     def answer(self, node: int) -> None:
         """Label the edge into a node with its answer and its share of the parent's users."""
         tree, colours = self._scene.tree, self._colours
-        answer, asked = tree.answer_into(node), tree.users[tree.parent[node]]
+        answer, asked = Answer(tree.branch_into(node)), tree.users[tree.parent[node]]
         share = f" {text.percent(tree.users[node] / asked)}" if asked else ""
         words, colour = text.answer_word(answer) + share, colours.answer(answer)
         width = width_of(words, _SMALL) + 34
@@ -175,9 +176,9 @@ class CardPainter:
         if stats is None:
             return
         trained, held = (colours.muted if ok[node] else colours.faint for ok in self._scene.solid)
-        decimals = 2 if stats.train_rmse[ROOT] < 5 else 0 if stats.train_rmse[ROOT] > 50 else 1
-        first = f"RMSE {text.number(stats.train_rmse[node], decimals)} train"
-        second = f" · {text.number(stats.heldout_rmse[node], decimals)} held out"
+        decimals = 2 if stats.train_score[ROOT] < 5 else 0 if stats.train_score[ROOT] > 50 else 1
+        first = f"RMSE {text.number(stats.train_score[node], decimals)} train"
+        second = f" · {text.number(stats.heldout_score[node], decimals)} held out"
         if not stats.heldout_users[node]:
             second = " · none held out"
         pixels = _SMALL - (width_of(first + second, _SMALL) > _INNER.width() + 4)

@@ -25,7 +25,9 @@ class EditActions(QObject):
         super().__init__(parent)
         self._selection = selection
         self._on_show = False
-        self.by_kind = {kind: QAction(icons.icon(EDIT_ICONS[kind]), "", self) for kind in Action}
+        self.by_kind = {
+            kind: QAction(icons.icon(EDIT_ICONS[kind]), "", self) for kind in EDIT_ICONS
+        }
         for kind, action in self.by_kind.items():
             action.triggered.connect(lambda _=False, kind=kind: self._do(kind))
         selection.node_changed.connect(self._refresh)
@@ -41,7 +43,7 @@ class EditActions(QObject):
         selection = self._selection
         if kind in (Action.PRUNE, Action.GROW):
             return selection.edit_here(kind)
-        return selection.edit_here(kind, int(selection.tree.question[selection.node]))
+        return selection.edit_here(kind, *selection.tree.items_at(selection.node))
 
     def _pinned(self) -> bool:
         model = self._selection.model
@@ -117,7 +119,7 @@ class OutcomeNotice(Notice):
             self.show_message(f"{title} {effect}", kind)
 
         self.show_message(f"{title} Scoring it on held-out users…")
-        if edit.action is not Action.BAN:
+        if edit.action.has_node:
             selection.show_tree(edit.tree)
             selection.jump_to(nearest(selection.tree, edit.path))
         selection.workspace.jobs.start(

@@ -2,7 +2,7 @@
 
 from recboot_gui.inspection.layout import nearest
 from recboot_gui.interview.model import Model
-from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.edits import Edit
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
@@ -36,7 +36,7 @@ class EditsPage(Page):
         self._edits = model.edits
 
         def where(edit: Edit) -> str:
-            if edit.action is Action.BAN:
+            if not edit.action.has_node:
                 return "Everywhere"
             tree = f"Tree {edit.tree + 1}: " if len(model.trees) > 1 else ""
             return tree + wording.who(edit.route, model.catalogue)
@@ -50,7 +50,7 @@ class EditsPage(Page):
 
     def _go(self, place: int) -> None:
         edit, selection = self._edits[place], self.selection
-        if edit.action is not Action.BAN:
+        if edit.action.has_node:
             selection.show_tree(edit.tree)
             selection.jump_to(nearest(selection.tree, edit.path))
             self.table.select_row(place)  # Another tree refills the table.

@@ -115,8 +115,8 @@ class Navigator(QObject):
             self.top = ROOT
             self._canvas.set_scene(None)
             return
-        # An edit leaves the item means as they were, and the view should stay too.
-        if old and old.predictor.root is new.predictor.root and old_index == self._index:
+        # An edit leaves the series as they were, and the view should stay too.
+        if old and old.series is new.series and old_index == self._index:
             was, tree = old.trees[old_index], self._selection.tree
             self._expanded = carried_over(self._expanded, was, tree)
             self.top = nearest(tree, was.path(self.top))

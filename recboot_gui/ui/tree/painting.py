@@ -74,7 +74,7 @@ def _paint_edge(
     """The three edges leave their parent side by side, each as wide as its share of the users."""
     (x, y), tree, colours = points, scene.tree, theme.colours()
     node, above = int(scene.layout.nodes[place]), scene.layout.parent_place[place]
-    answer = tree.answer_into(node)
+    answer = tree.branch_into(node)
     users = tree.users[node - answer : node - answer + 3].tolist()
     widths = [zoom * max(_THINNEST_EDGE, _WIDEST_EDGE * n / max(sum(users), 1)) for n in users]
     left = x[above] - sum(widths) / 2 + sum(widths[:answer]) + widths[answer] / 2
@@ -106,7 +106,7 @@ def _paint_names(
     """From afar, the questions that have room are named above their blocks."""
     (x, y), colours, metrics = points, theme.colours(), QFontMetricsF(font(_NAME_PIXELS))
     least, most = _NAME_WIDTHS
-    free, questions = _free_widths(scene.layout, x), scene.tree.question[scene.layout.nodes]
+    free, questions = _free_widths(scene.layout, x), scene.tree.items[scene.layout.nodes, 0]
     for place in cards[(free[cards] >= least) & (questions[cards] >= 0)].tolist():
         name = scene.catalogue.name(int(questions[place]))
         name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, min(free[place] - 10, most))

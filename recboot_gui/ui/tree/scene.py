@@ -76,7 +76,7 @@ def _palette(colours: Colours, signed: bool) -> list[str]:
 def edit_marks(tree: Tree, edits: Sequence[Edit], index: int) -> dict[int, list[str]]:
     marks: dict[int, list[str]] = {}
     for edit in edits:
-        if edit.tree == index and edit.action is not Action.BAN:
+        if edit.tree == index and edit.action.has_node:
             marks.setdefault(nearest(tree, edit.path), []).append(EDIT_ICONS[edit.action])
     if any(edit.action is Action.BAN for edit in edits):  # Bans have no node of their own.
         marks.setdefault(ROOT, []).append(EDIT_ICONS[Action.BAN])

@@ -12,7 +12,7 @@ from recboot_gui.inspection.layout import nearest
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.tree import NO_QUESTION, ROOT, Tree
+from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui.jobs import Job
 from recboot_gui.ui.widgets import EmptyState
 from recboot_gui.ui.workspace import Workspace
@@ -63,10 +63,10 @@ class Selection(QObject):
         if index != self.index:
             self._adopt(index, "")
 
-    def edit_here(self, action: Action, item: int = NO_QUESTION) -> Edit:
-        if action is Action.BAN:
-            return Edit(action, item=item)
-        return Edit(action, self.index, self.tree.route(self.node), item)
+    def edit_here(self, action: Action, *items: int) -> Edit:
+        if not action.has_node:
+            return Edit(action, items=items, seen=self.model.split if self.model else None)
+        return Edit(action, self.index, self.tree.route(self.node), items)
 
     def _follow_model(self) -> None:
         old, new = self.model, self.workspace.model

@@ -109,8 +109,8 @@ class SummaryPage(Page):
         tree, node, stats = selection.tree, selection.node, model.stats[index]
         self.who.setText(wording.who(tree.route(node), model.catalogue))
         self.who.setVisible(node != ROOT)
-        trained = tree.users[node], tree.ratings[node], stats.train_rmse[node]
-        held = stats.heldout_users[node], stats.heldout_ratings[node], stats.heldout_rmse[node]
+        trained = tree.users[node], tree.ratings[node], stats.train_score[node]
+        held = stats.heldout_users[node], stats.heldout_ratings[node], stats.heldout_score[node]
         for cells, values, enough in (
             (self.training, trained, enough_training(tree)),
             (self.heldout, held, enough_heldout(stats)),
@@ -138,7 +138,7 @@ class SummaryPage(Page):
             shortlist.show_titles(())
         if not probe:
             users, ratings, rmse = held
-            known = Difference(int(users), int(ratings), stats.parent_rmse[node], rmse)
+            known = Difference(int(users), int(ratings), stats.parent_score[node], rmse)
             self.from_parent.show_difference(None if node == ROOT else known)
             self.from_parent.word.clear()  # The interval, and so the verdict, needs the ratings.
             self.of_split.hide()

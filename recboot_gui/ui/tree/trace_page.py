@@ -108,7 +108,7 @@ class TracePage(Page):
 
     def _light(self) -> None:
         if self.trace and self.isVisible():
-            self.traced.emit(dict(self.selection.tree.route(self.trace.nodes[-1])))
+            self.traced.emit(dict(self.trace.evidence.answers))
 
 
 def _with_ids(roster: Roster) -> tuple[Roster, Column]:

@@ -5,6 +5,8 @@ from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import Measure
 from recboot_gui.inspection.problems import Kind, Problem
 from recboot_gui.interview.model import Model
+from recboot_gui.questions.question_set import QuestionSet
+from recboot_gui.training.registry import method_of
 from recboot_gui.trees.edits import Action, Edit, Plan
 from recboot_gui.trees.growing import Rules
 from recboot_gui.trees.tree import ROOT, Route, Stop, Tree
@@ -14,8 +16,7 @@ from recboot_gui.ui.tree.scene import Scene
 EVERYONE = "Everyone"
 NOBODY_HELD_OUT = "No held-out user reaches this node."
 ORDERS = {
-    "Top": "What the node's people are expected to like most. The default preset ranks by the "
-    "chance of a like, the paper preset by predicted rating.",
+    "Top": "What the node's people are expected to like most.",
     "Distinctive": "What the node's people are expected to like more than everyone does.",
 }
 MARKS = {
@@ -41,22 +42,27 @@ _ENDS = {
 def node_title(tree: Tree, catalogue: Catalogue, node: int) -> str:
     if tree.is_leaf(node):
         return _ENDS[Stop(tree.stop[node])]
-    return catalogue.label(int(tree.question[node]))
+    return ", ".join(map(catalogue.label, tree.items_at(node)))
 
 
 def step_into(tree: Tree, catalogue: Catalogue, node: int) -> str:
     """Return the answer that leads to a node: "Liked Fargo (1996)"."""
     if node == ROOT:
         return EVERYONE
-    title = node_title(tree, catalogue, int(tree.parent[node]))
-    return f"{_VERBS[tree.answer_into(node)].capitalize()} {title}"
+    words = _step(*tree.route(node)[-1], catalogue)
+    return words[0].upper() + words[1:]
+
+
+def _step(question: QuestionSet, branch: int, catalogue: Catalogue) -> str:
+    answers = zip(question.items, question.typical(branch), strict=True)
+    return ", ".join(f"{_VERBS[answer]} {catalogue.label(item)}" for item, answer in answers)
 
 
 def who(route: Route, catalogue: Catalogue) -> str:
     """Return "People who liked Fargo (1996) and haven't seen Heat (1995)"."""
     if not route:
         return EVERYONE
-    *first, last = (f"{_VERBS[answer]} {catalogue.label(item)}" for item, answer in route)
+    *first, last = (_step(*step, catalogue) for step in route)
     return f"People who {', '.join(first)}{' and ' * bool(first)}{last}"
 
 
@@ -68,9 +74,9 @@ def node_tip(scene: Scene, node: int) -> str:
         f"Training: {size(tree.users[node], tree.ratings[node])}",
     ]
     if stats:
-        lines[-1] += f", RMSE {text.number(stats.train_rmse[node])}"
+        lines[-1] += f", RMSE {text.number(stats.train_score[node])}"
         held = size(stats.heldout_users[node], stats.heldout_ratings[node])
-        held = f"Held out: {held}, RMSE {text.number(stats.heldout_rmse[node])}"
+        held = f"Held out: {held}, RMSE {text.number(stats.heldout_score[node])}"
         lines.append(held if stats.heldout_users[node] else NOBODY_HELD_OUT)
     lines += [MARKS[name] for name in scene.marks.get(node, ())]
     return "\n".join(lines)
@@ -97,17 +103,15 @@ def reason(model: Model, index: int, node: int) -> str:
     tree, settings = model.trees[index], model.settings
     gained = gain(float(tree.gain[node]))
     if not tree.is_leaf(node):
-        unit = "in summed squared error" if settings.preset == "paper" else "per person"
-        here = Edit(Action.ASK, index, tree.route(node), int(tree.question[node]))
+        method = method_of(settings)
+        here = Edit(Action.ASK, index, tree.route(node), tree.items_at(node))
         if here in model.edits:
             how = "Chosen by hand"
         elif tree.path(node) in Plan(model.edits, index).forced:
             how = "Held in place by an edit here or below"
-        elif settings.preset == "paper" and settings.trees > 1:
-            how = "Drawn at random, with odds that rise steeply with gain"
         else:
-            how = "Of all candidates it gained most on the training users"
-        return f"{how}: a gain of {gained} {unit}."
+            how = method.how_chosen(settings)
+        return f"{how}: a gain of {gained} {method.gain_unit}."
     rules = Rules.of(settings, int(tree.ratings[ROOT]))
     return {
         Stop.DEPTH: f"The tree stops after {text.count(rules.depth, 'question')}.",
@@ -154,7 +158,7 @@ def outcome(difference: Difference) -> str:
 def edit_title(edit: Edit, catalogue: Catalogue) -> str:
     if edit.action in (Action.PRUNE, Action.GROW):
         return f"{edit.action.capitalize()} at depth {len(edit.route)}"
-    return f"{edit.action.capitalize()} {catalogue.label(edit.item)}"
+    return f"{edit.action.capitalize()} {', '.join(map(catalogue.label, edit.items[:5]))}"
 
 
 def finding(problem: Problem, tree: Tree, catalogue: Catalogue) -> str:

@@ -7,6 +7,7 @@ import pytest
 from factories import fan_ratings, from_dense, random_table, to_dense
 from hypothesis import given
 from hypothesis import strategies as st
+from recboot_gui.training.searches import first_search
 
 import recboot_gui as rb
 from recboot_gui.core.progress import SILENT
@@ -17,10 +18,10 @@ from recboot_gui.methods.latent import answer_fitting
 from recboot_gui.methods.latent.answer_fitting import fit_answer_model
 from recboot_gui.methods.latent.factors import solve_in_place
 from recboot_gui.methods.latent.moments import Candidates, latent_gain
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.system.parallel import Workers
-from recboot_gui.training.searches import first_search
+from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.search import Group
-from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import ROOT
 
 seeds = st.integers(0, 10**6)
@@ -60,7 +61,7 @@ def test_estimates_for_many_equal_each_ones_forecast(project):
     for route, tastes, likes, node in zip(
         routes, *model.movements(items, answers), nodes, strict=True
     ):
-        forecast = model.forecast(route)
+        forecast = model.forecast(Evidence(dict(route)))
         assert model.ratings_of(tastes, everything) == pytest.approx(
             forecast.ratings(everything)[0]
         )
@@ -80,7 +81,7 @@ def test_top_items_equal_a_stable_sort(seed, count):
 
 def test_tastes_equal_a_ridge_regression(project):
     factors, training = project.model.predictor.factors, project.data.training
-    settings = Settings()
+    settings = settings_for()
     tastes = factors.tastes(training, settings, Workers())
     ridge = np.diag([settings.factor_ridge] * settings.factors + [settings.bias_ridge])
     for user in range(5):
@@ -129,10 +130,12 @@ def test_steadying_brings_a_small_samples_contrasts_nearer_a_large_ones(monkeypa
         tastes = random.normal(0, 0.5, (users, 3))
         table = np.rint(3.5 + tastes @ traits + random.normal(0, 0.8, (users, 60))).clip(1, 5)
         table[random.random(table.shape) > 0.3] = np.nan
-        model = fit_answer_model(from_dense(table), Settings(), Workers(), SILENT)
+        model = fit_answer_model(from_dense(table), settings_for(), Workers(), SILENT)
         routes = ([((item, answer),) for item in range(60)] for answer in list(Answer)[:2])
         liked, disliked = (
-            np.array([model.forecast(route).ratings(np.arange(60)) for route in own])
+            np.array(
+                [model.forecast(Evidence(dict(route))).ratings(np.arange(60)) for route in own]
+            )
             for own in routes
         )
         return (liked - disliked).ravel()
@@ -170,13 +173,13 @@ def test_familiar_asks_better_known_films():
 
     def mean_known(familiar):
         (tree,) = rb.train(from_dense(table), depth=4, familiar=familiar).trees
-        return np.average(known[tree.question[tree.splits]], weights=tree.users[tree.splits])
+        return np.average(known[tree.items[tree.splits, 0]], weights=tree.users[tree.splits])
 
     assert mean_known(1) > mean_known(0)
 
 
 def test_each_tree_of_an_ensemble_opens_with_its_own_question(project):
-    assert len({int(tree.question[ROOT]) for tree in project.models[3].trees}) == 3
+    assert len({int(tree.items[ROOT, 0]) for tree in project.models[3].trees}) == 3
 
 
 def test_a_thinly_rated_item_is_pulled_toward_those_with_its_audience():
@@ -188,5 +191,5 @@ def test_a_thinly_rated_item_is_pulled_toward_those_with_its_audience():
     )
     table[:, [0, -1]] = np.nan
     table[[0, 1], 0] = table[[-1, -2], -1] = 3
-    root = fit_answer_model(from_dense(table), Settings(), Workers(), SILENT).root
+    root = fit_answer_model(from_dense(table), settings_for(), Workers(), SILENT).root
     assert root[0] > root[-1] + 0.5  # Plain damped means would be equal.

@@ -46,7 +46,7 @@ def test_predictions_and_node_rmses_equal_the_naive_ones(table, smoothing):
         for item, answer in tree.route(node):
             interview.answer(f"i{item}", answer.word)
         assert interview.predict(model.catalogue.ids) == pytest.approx(expected[path], abs=1e-5)
-        figures = stats.train_rmse[node], stats.heldout_rmse[node], stats.parent_rmse[node]
+        figures = stats.train_score[node], stats.heldout_score[node], stats.parent_score[node]
         wanted = (
             naive.rmse(training[trained[path]], expected[path]),
             naive.rmse(scored[held[path]], expected[path]),
@@ -89,9 +89,9 @@ def test_passing_through_the_users_in_blocks_changes_no_gain(monkeypatch, block_
 
 def test_of_two_items_rated_alike_the_first_is_asked():
     table = random_table(2, 40, 6, 0.7)
-    best = paper(table, depth=1).trees[0].question[ROOT]
+    best = paper(table, depth=1).trees[0].items[ROOT, 0]
     twins = np.hstack((table, np.repeat(table[:, [best]], 3, axis=1)))
-    assert paper(twins, depth=1).trees[0].question[ROOT] == best
+    assert paper(twins, depth=1).trees[0].items[ROOT, 0] == best
 
 
 def test_zero_and_negative_ratings_are_ordinary_values():
@@ -129,7 +129,7 @@ def test_ranking_runs_from_predicted_rating_to_difference_from_everyone(project)
 def test_random_trees_draw_questions_by_a_power_of_the_gain():
     table = random_table(4, 40, 4, 0.6)
     gains = [naive.gain(table, naive.without_bias(table), np.arange(40), k) for k in range(4)]
-    roots = [tree.question[ROOT] for tree in paper(table, depth=1, trees=200, greediness=3).trees]
+    roots = [tree.items[ROOT, 0] for tree in paper(table, depth=1, trees=200, greediness=3).trees]
     odds = np.power(gains, 3)
     assert np.bincount(roots, minlength=4) / 200 == pytest.approx(odds / odds.sum(), abs=0.08)
 

@@ -10,8 +10,8 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
 from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
+from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.settings import Settings
 from recboot_gui.ui.interview import canvas, presenter
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.settings_dialog import KioskSettingsDialog
@@ -182,11 +182,11 @@ def test_show_my_path_goes_to_the_tree(qtbot, user, workspace):
 def test_a_visit_outlives_edits_and_retraining_but_not_other_data(user, workspace, ratings):
     user.press(Key.Key_3)
     answers, banned = user.visit.answers, user.visit.waiting[0]
-    workspace.edit(Edit(Action.BAN, item=banned))
+    workspace.edit(Edit(Action.BAN, items=(banned,)))
     user.wait_idle()
     assert user.stage.questions.single.item != banned
     user.click(user.stage.questions.picks.tiles[0])
-    workspace.train(Settings(preset="paper", depth=2), workspace.model.split)
+    workspace.train(settings_for(preset="paper", depth=2), workspace.model.split)
     user.wait_idle()
     assert (user.visit.model, user.visit.answers) == (workspace.model, answers)
     workspace.open_project(Project.of(ratings))

@@ -265,7 +265,16 @@ def test_with_nobody_held_out_it_offers_to_train(qtbot, tab, driver, workspace):
 def test_results_are_marked_stale_until_the_edit_is_undone(tab, driver, workspace, compared):
     workspace.open_project(compared)
     assert not tab.notice.isVisible()
-    workspace.edit(Edit(Action.BAN, item=int(workspace.model.trees[0].question[0])))
+    workspace.edit(
+        Edit(
+            Action.BAN,
+            items=(
+                int(
+                    workspace.model.trees[0].items[0, 0],
+                )
+            ),
+        )
+    )
     driver.wait_idle()
     assert tab.notice.isVisible() and "Out of date" in tab.notice.message.text()
     workspace.undo()

@@ -23,8 +23,8 @@ from PySide6.QtWidgets import (
 from recboot_gui.core.version import __version__
 from recboot_gui.data.split import Split
 from recboot_gui.training import train as training
+from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.edits import Action
-from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import theme
 from recboot_gui.ui.dialog_frame import DialogFrame
 from recboot_gui.ui.preferences import preferences
@@ -56,7 +56,7 @@ def test_the_train_dialog_explains_mistakes_and_trains_what_it_shows(user):
     user.key(fields["depth"], Qt.Key.Key_Return)
     user.settle()
     model = user.workspace.model
-    assert model.settings == Settings(preset="paper", depth=2, smoothing=50)
+    assert model.settings == settings_for(preset="paper", depth=2, smoothing=50)
     assert model.split == Split(0.1)
     assert user.window.model_bar.models.currentText().startswith("Model 5")
 

@@ -24,7 +24,7 @@ def test_replacing_a_question_and_undoing_it(tab, driver, workspace, model):
     original, page = workspace.model, tab.inspector.candidates
     click_node(driver, 3)
     press(driver, Action.ASK)
-    assert page.item == original.trees[0].question[3]
+    assert page.item == original.trees[0].items[3, 0]
     assert not page.ask_button.isEnabled()
     workspace.edit(tab.selection.edit_here(Action.ASK, page.item))
     driver.wait_idle()
@@ -35,7 +35,7 @@ def test_replacing_a_question_and_undoing_it(tab, driver, workspace, model):
     driver.click(page.ask_button)
     driver.wait_idle()
     edited = workspace.model
-    assert edited.trees[0].question[3] == 57
+    assert edited.trees[0].items[3, 0] == 57
     assert "edit" in tab.browser.canvas.scene.marks[3]
     before = float(re.search(r"([\d.]+) before", tab.notice.message.text())[1])
     assert before == pytest.approx(tab.notice.outcome.before, abs=0.0005)
@@ -58,9 +58,9 @@ def test_pruning_and_growing(tab, driver, workspace):
 
 def test_bans_and_pins_are_listed_and_can_be_lifted(tab, driver, workspace):
     original, edits = workspace.model, tab.inspector.edits
-    banned = original.trees[0].question[ROOT]
+    banned = original.trees[0].items[ROOT, 0]
     press(driver, Action.BAN)
-    assert banned not in workspace.model.trees[0].question
+    assert banned not in workspace.model.trees[0].items[:, 0]
     assert "ban" in tab.browser.canvas.scene.marks[ROOT]
     press(driver, Action.PIN)
     assert tab.inspector.buttons[Action.PIN].text() == "Unpin"

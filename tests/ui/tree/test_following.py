@@ -7,9 +7,9 @@ from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import Split
 from recboot_gui.project.project import Project
 from recboot_gui.selftest.tree import open_page
+from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.settings import Settings
-from recboot_gui.trees.tree import ROOT
+from recboot_gui.trees.tree import ROOT, typical_of
 from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.tree.inspector import (
     CANDIDATES,
@@ -22,12 +22,12 @@ def test_the_visitor_s_path_is_lit_when_the_tab_comes_forward(tab, driver, works
     canvas, tree = tab.browser.canvas, tab.selection.tree
     tab.hide()
     node = tree.find("LUU")
-    workspace.visitor_moved.emit(dict(tree.route(node)))
+    workspace.visitor_moved.emit(dict(typical_of(tree.route(node)).answers))
     tab.show()
     driver.wait_idle()
     assert canvas.scene.lit == set(tree.lineage(node))
     assert all(in_view(canvas, each) for each in tree.lineage(node))
-    workspace.visitor_moved.emit({int(tree.question[ROOT]): Answer.DISLIKE})
+    workspace.visitor_moved.emit({int(tree.items[ROOT, 0]): Answer.DISLIKE})
     assert canvas.scene.lit == {ROOT, 2} and not canvas.scene.layout.shows(node)
     workspace.visitor_moved.emit(None)
     assert not canvas.scene.lit
@@ -64,7 +64,7 @@ def test_the_tree_appears_level_by_level(qtbot, jobs, ratings):
             depths.append(canvas.scene.layout.height)
 
     workspace.growing.connect(note)
-    workspace.train(Settings(preset="paper", depth=3), Split())
+    workspace.train(settings_for(preset="paper", depth=3), Split())
     qtbot.waitUntil(lambda: not jobs.busy(), timeout=60_000)
     assert depths[:3] == [1, 2, 3]
     assert canvas.scene.stats is workspace.model.stats[0] and canvas.camera.zoom >= 0.85

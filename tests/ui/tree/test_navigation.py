@@ -78,10 +78,10 @@ def test_finding_a_film_switching_trees_and_colours(tab, driver, workspace):
     driver.key(tab.browser.tree_box, Key.Key_Up)
     canvas, tree = tab.browser.canvas, workspace.model.trees[1]
     assert canvas.scene.tree is tree
-    item = next(int(each) for each in tree.question[::-1] if each >= 10)
+    item = next(int(each) for each in tree.items[::-1, 0] if each >= 10)
     driver.type(tab.browser.find_box, f"film {item} {workspace.model.catalogue.years[item]}")
     driver.wait_idle()
-    assert item in tree.question[list(canvas.scene.found)]
+    assert item in tree.items[list(canvas.scene.found), 0]
     assert tab.selection.node in canvas.scene.found and in_view(canvas, tab.selection.node)
     driver.key(tab.browser.colour_box, Key.Key_Down)
     assert canvas.scene.shading.measure is Measure.HELDOUT

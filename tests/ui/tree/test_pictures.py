@@ -27,7 +27,7 @@ def svg_texts(path):
 
 
 def test_markup_in_a_title_stays_as_typed(tab, driver, workspace, tmp_path, monkeypatch):
-    workspace.edit(Edit(Action.ASK, item=0))
+    workspace.edit(Edit(Action.ASK, items=(0,)))
     driver.wait_idle()
     canvas = tab.browser.canvas
     spot = canvas.card(ROOT).center().toPoint()

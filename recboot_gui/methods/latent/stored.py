@@ -1,15 +1,15 @@
-"""What must hold between the arrays of one object. Kernels index with them and check nothing."""
+"""What a file holds of the answer model, and what must be true of it."""
 
 import numpy as np
 
 from recboot_gui.core import limits
-from recboot_gui.core.stored import Archive, Sizes, require, within
-from recboot_gui.data.stored import check_rows
+from recboot_gui.core.stored import Archive, Array, Number, Record, Sizes, require
+from recboot_gui.data.stored import SCALE
 from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.latent.factors import Factors
 from recboot_gui.methods.latent.moments import Moments
-from recboot_gui.methods.paper.node_means import Shifts
-from recboot_gui.trees.tree import NO_QUESTION, ROOT, Stop, Tree
 
+_MOST_SHARE = 1.01  # Shares are summed in float32, so 1 can come out a little above it.
 _ITEMS_AT_ONCE = 4096
 _MOST_DIMENSIONS = 1024  # Every follow-up question solves a system of this size.
 # As shares of an item's variance:
@@ -18,32 +18,7 @@ _FLOAT32_STEP = 1e-6
 _MOST_ROUNDING = 1e-3  # Of float32 sums over many users.
 
 
-def check_shifts(shifts: Shifts, name: str, archive: Archive, sizes: Sizes) -> None:
-    check_rows(shifts.starts, shifts.items, name, archive.monitor)
-
-
-def check_tree(tree: Tree, name: str, archive: Archive, sizes: Sizes) -> None:
-    splits = tree.splits
-    is_tree = len(tree) == 1 + 3 * len(splits) and (splits < tree.first_child[splits]).all()
-    require(is_tree, f"{name} is not a three-way tree")
-    agree = (tree.stop == Stop.SPLIT) == (tree.question != NO_QUESTION)
-    require(agree.all(), f"{name}/stop does not match the questions")
-    for counts in (tree.users, tree.ratings):
-        adds_up = counts[1:].reshape(-1, 3).sum(axis=1) == counts[splits]
-        require(adds_up.all(), f"the counts in {name} do not add up")
-    require(tree.users[ROOT], f"{name} has no users")
-
-    asked, above, depth = tree.question[splits], splits, 0
-    while len(above):  # All splits climb to the root together.
-        archive.monitor.check()
-        depth += 1
-        within(depth, limits.MAX_DEPTH, "questions on a path")
-        climbing = above != ROOT
-        asked, above = asked[climbing], tree.parent[above[climbing]]
-        require((tree.question[above] != asked).all(), f"{name} asks an item twice on one path")
-
-
-def check_moments(moments: Moments, name: str, archive: Archive, sizes: Sizes) -> None:
+def _check_moments(moments: Moments, name: str, archive: Archive, sizes: Sizes) -> None:
     """With each item's noise positive definite, so is the covariance of any set of items.
 
     With many users, few items and next to no ridge, training can miss that by rounding. Such an
@@ -64,6 +39,44 @@ def check_moments(moments: Moments, name: str, archive: Archive, sizes: Sizes) -
         moments.own[items[short]] += (lack + _FLOAT32_STEP * size)[short, None, None] * np.eye(2)
 
 
-def check_answer_model(model: AnswerModel, name: str, archive: Archive, sizes: Sizes) -> None:
+def _check_answer_model(model: AnswerModel, name: str, archive: Archive, sizes: Sizes) -> None:
     fits = sizes["targets"] == sizes["tastes"] + sizes["patterns"] and sizes["patterns"] > 0
     require(fits, f"{name}/moments/cross has the wrong shape")
+
+
+MOMENTS = Record(
+    Moments,
+    _check_moments,
+    users=Number(low=1, high=limits.MAX_RATINGS, kind=int),
+    ridge=Number(low=1e-9),
+    raters=Array("int64", "items", low=0),
+    mean=Array("float32", "items 2", low=0, high=_MOST_SHARE),
+    own=Array("float32", "items 2 2"),
+    loadings=Array("float32", "items 2 rank"),
+    cross=Array("float32", "items 2 targets"),
+)
+
+FACTORS = Record(
+    Factors,
+    spread=Number(low=1e-30),
+    offsets=Array("float32", "items"),
+    # In standard deviations of the ratings. Far larger ones would drown the ridge in a solve.
+    vectors=Array("float32", "items tastes", low=-1e5, high=1e5),
+)
+
+ANSWER_MODEL = Record(
+    AnswerModel,
+    _check_answer_model,
+    scale=SCALE,
+    global_mean=Number(),
+    root=Array("float64", "items"),
+    like_share=Array("float32", "items", low=0, high=_MOST_SHARE),
+    answer_share=Array("float32", "items 2", low=0, high=_MOST_SHARE),
+    moments=MOMENTS,
+    factors=FACTORS,
+    taste_scaling=Array("float32", "tastes tastes"),
+    taste_vectors=Array("float32", "tastes items"),
+    like_vectors=Array("float32", "patterns items"),
+    rating_trust=Number(low=0, high=100),
+    ranking_trust=Number(low=0, high=100),
+)

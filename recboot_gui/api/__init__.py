@@ -1,0 +1,1 @@
+"""The public API. docs/api.md lists all that is public."""

@@ -1,0 +1,45 @@
+"""Flags for the settings of every method."""
+
+import argparse
+from typing import Any
+
+from recboot_gui.cli.flags import described, flag
+from recboot_gui.core.errors import SettingError
+from recboot_gui.core.settings import specs
+from recboot_gui.training.registry import METHODS, method_named, presets_with, settings_for
+from recboot_gui.trees.settings import Settings
+
+_LISTS = {"never_ask": "are never asked about", "never_recommend": "are never recommended"}
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    groups = {tuple(METHODS): (shared := parser.add_argument_group("training"))}
+    about = " ".join(f"{preset}: {method.about}" for preset, method in METHODS.items())
+    about += " Left out, it is default for ratings, and the first that can learn from a log."
+    shared.add_argument("--preset", metavar="|".join(METHODS), help=about)
+    for name in _names():
+        owners = tuple(presets_with(name))
+        if owners not in groups:
+            groups[owners] = parser.add_argument_group(f"{' and '.join(owners)} preset only")
+        kinds = [METHODS[preset].settings for preset in owners]
+        defaults = {kind.preset: getattr(kind, name) for kind in kinds}
+        usual = defaults[owners[0]]
+        if len(set(defaults.values())) > 1:
+            usual = ", ".join(f"{value} for {preset}" for preset, value in defaults.items())
+        groups[owners].add_argument(flag(name), **described(specs(kinds[-1])[name], usual))
+    for name, fate in _LISTS.items():
+        shared.add_argument(flag(name), metavar="FILE", help=f"Ids or titles that {fate}.")
+
+
+def settings_from(args: argparse.Namespace, preset: str) -> Settings:
+    """`preset` stands in for a flag that was left out."""
+    kind = method_named(args.preset or preset).settings
+    values: dict[str, Any] = {n: v for n in _names() if (v := getattr(args, n)) is not None}
+    for name in sorted(values.keys() - specs(kind).keys()):
+        presets = " or ".join(presets_with(name))
+        raise SettingError(f"{flag(name)} has an effect only with --preset {presets}.")
+    return settings_for(kind.preset, **values)
+
+
+def _names() -> list[str]:
+    return list(dict.fromkeys(name for each in METHODS.values() for name in specs(each.settings)))

@@ -1,0 +1,134 @@
+"""The interview as the API offers it: items are named by their ids, as written in the file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from recboot_gui.core.arrays import Floats
+from recboot_gui.core.errors import SettingError
+from recboot_gui.core.settings import Spec
+from recboot_gui.data.catalogue import as_id
+from recboot_gui.data.ratings import Answer
+from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.interview.listing import Pick
+from recboot_gui.interview.predictor import SERIES_CAP
+from recboot_gui.interview.ranking import NO_ITEM
+
+_COUNT = Spec("", "", kind=int)
+_SHARE = Spec("", "", high=1, optional=True)
+_BY_WORD = {answer.word: answer for answer in Answer}
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why an item is recommended: a liked item, a chosen topic, or neither."""
+
+    text: str
+    item: str | None = None
+    topic: str | None = None
+    new: bool = False  # Nobody has rated the recommended item yet.
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Interview:
+    def __init__(self, interviewer: Interviewer) -> None:
+        self._conversation = Conversation(interviewer)
+        self._catalogue, self._predictor = interviewer.catalogue, interviewer.predictor
+
+    @property
+    def topics(self) -> list[str]:
+        """What `prefer` takes; may be empty."""
+        return list(self._predictor.topics)
+
+    @property
+    def attributes(self) -> dict[str, list[str]]:
+        """What `tell` takes: the enabled attributes, with their values."""
+        return {name: list(values) for name, values in self._predictor.attributes.items()}
+
+    @property
+    def questions(self) -> list[str]:
+        """The unanswered items on the current page; empty when finished."""
+        return [self._catalogue.ids[item] for item in self._conversation.page]
+
+    def prefer(self, topic: str) -> None:
+        """Steer the questions and the list toward a genre, tag or decade."""
+        self._conversation.prefer(topic)
+
+    def tell(self, name: str, value: str) -> None:
+        self._conversation.tell(name, value)
+
+    def answer(self, item: str, answer: str) -> None:
+        """Answer "like", "dislike" or "unknown" about any item, asked or not, in any order."""
+        if not isinstance(answer, str) or answer not in _BY_WORD:
+            raise SettingError(f"An answer is like, dislike or unknown, not {answer!r}.")
+        self._conversation.answer(self._catalogue.index(as_id(item)), _BY_WORD[answer])
+
+    def rate(self, item: str, rating: float) -> None:
+        """Answer with a rating on the data's scale."""
+        self._conversation.rate(self._catalogue.index(as_id(item)), rating)
+
+    def extend(self, count: int) -> None:
+        """Ask `count` more questions, if the method can ask past its trees."""
+        self._conversation.extend(_COUNT.checked("count", count))
+
+    def predict(self, items: Iterable[str]) -> Floats:
+        """Return predicted ratings. An item never seen in training gets the global mean."""
+        indices = np.array(self._find(items), np.int64)
+        (ratings,) = self._conversation.forecast.ratings(indices)
+        return np.where(indices == NO_ITEM, self._predictor.global_mean, ratings)
+
+    def recommend(
+        self,
+        count: int = 10,
+        exclude: Iterable[str] = (),
+        *,
+        distinctiveness: float | None = None,
+        variety: int | None = None,
+    ) -> list[str]:
+        """Return item ids, best first, and never one answered like or dislike.
+
+        `distinctiveness` runs from 0, safe favourites, to 1, what sets this person apart.
+        `variety` is the most titles of one series in ten places; 0 sets no cap.
+        """
+        if variety is None:
+            variety = self._predictor.variety
+        elif isinstance(variety, bool):
+            variety = SERIES_CAP * variety
+        top = self._conversation.top(
+            _COUNT.checked("count", count),
+            [item for item in self._find(exclude, with_new=True) if item != NO_ITEM],
+            _SHARE.checked("distinctiveness", distinctiveness),
+            variety=_COUNT.checked("variety", variety),
+        )
+        return [self._catalogue.ids[item] for item in top]
+
+    def reasons(
+        self, items: Iterable[str], *, distinctiveness: float | None = None
+    ) -> list[Reason]:
+        """Return why each item of a list is there."""
+        indices = [self._catalogue.index(each, with_new=True) for each in as_ids(items)]
+        share = _SHARE.checked("distinctiveness", distinctiveness)
+        return list(map(self._reason, self._conversation.explain(indices, share)))
+
+    def _reason(self, pick: Pick) -> Reason:
+        catalogue, cause = self._catalogue, pick.because
+        new = pick.item in catalogue.new_items
+        if cause is None:
+            return Reason("New" if new else "Popular with people like you", new=new)
+        if isinstance(cause, str):
+            return Reason(f"You chose {cause}", topic=cause, new=new)
+        return Reason(f"You liked {catalogue.label(cause)}", item=catalogue.ids[cause], new=new)
+
+    def _find(self, ids: Iterable[str], with_new: bool = False) -> list[int]:
+        found = (self._catalogue.find(each, with_new) for each in as_ids(ids))
+        return [NO_ITEM if item is None else item for item in found]
+
+
+def as_ids(given: Iterable[str]) -> list[str]:
+    """Take one id as a list of one."""
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    return list(map(as_id, given if several else [given]))

@@ -1,0 +1,101 @@
+"""From one person's scores to the list that they are shown, and the reason for each place."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from recboot_gui.core.arrays import Bools, Ints
+from recboot_gui.data.ratings import Answer
+from recboot_gui.interview.interviewer import Interviewer, ListStyle
+from recboot_gui.interview.predictor import Forecast, step_counts
+from recboot_gui.interview.ranking import BLOCK, NO_ITEM, top_items
+from recboot_gui.questions.evidence import Evidence
+
+_LEAST_LIFT = 0.02  # A reason explains at least this share of an item's lead over the mean score,
+_LEAST_OF_BEST = 0.3  # and this share of what its strongest reason does.
+_WEAR = 0.6  # Each use makes a reason this much weaker against the others.
+
+
+@dataclass(frozen=True)
+class Pick:
+    item: int
+    rating: float | None  # None on a log, and for a new item.
+    because: int | str | None  # A liked item or a topic that raised it, if one did.
+
+
+@dataclass(frozen=True, eq=False)
+class Lister:
+    """`forecast` is the predictor's for this evidence and these steps."""
+
+    interviewer: Interviewer
+    evidence: Evidence
+    forecast: Forecast
+    style: ListStyle
+    steps: Sequence[int] | None = None
+
+    def lists(self, count: int, exclude: Iterable[int] = (), within: Bools | None = None) -> Ints:
+        """Return (steps, count), padded with NO_ITEM: never an item that was liked or disliked."""
+        host, evidence, variety = self.interviewer, self.evidence, self.style.variety
+        scores, counts = self.forecast.ranking(self.style.distinctiveness), self._counts
+        allowed = host.recommendable & (True if within is None else within)
+        known = [item for item, given in evidence.answers.items() if given != Answer.UNKNOWN]
+        allowed[[*known, *exclude]] = False
+        for place, (item, answer) in enumerate(evidence.answers.items()):
+            # Knowing one title makes the rest of its series likelier, even to one who disliked it.
+            if variety and answer == Answer.DISLIKE and host.series[item] >= 0:
+                scores[np.ix_(counts > place, host.series == host.series[item])] = -np.inf
+        lists = top_items(scores, allowed, min(count, len(allowed)), host.series, variety)
+        if host.arrivals:
+            for own, answered in zip(lists, counts.tolist(), strict=True):
+                _admit(own, host.arrivals.matching(evidence.first(answered), allowed))
+        return lists
+
+    def explain(self, items: Sequence[int]) -> list[Pick]:
+        host = self.interviewer
+        rated = np.array([item for item in items if item < len(host.catalogue)], np.int64)
+        ratings = {}
+        if host.predictor.has_ratings:
+            ratings = dict(
+                zip(rated.tolist(), self.forecast.ratings(rated)[-1].tolist(), strict=True)
+            )
+        reasons = self._reasons(rated)
+        if arrivals := host.arrivals:
+            new = (item for item in items if item in host.catalogue.new_items)
+            reasons |= {item: arrivals.reason(self.evidence, item) for item in new}
+        return [Pick(item, ratings.get(item), reasons.get(item)) for item in items]
+
+    @property
+    def _counts(self) -> Ints:
+        return step_counts(self.evidence, self.steps)
+
+    def _reasons(self, items: Ints) -> dict[int, int | str | None]:
+        evidence, catalogue = self.evidence, self.interviewer.catalogue
+        if not (len(items) and (evidence.topics or evidence.items_with(Answer.LIKE))):
+            return {}
+        effects = self.forecast.ranking_effects(items, self.style.distinctiveness)
+        if effects is None:
+            return {}
+        causes: list[int | str] = [*evidence.answers, *evidence.topics]
+        apt = [np.full(len(items), given == Answer.LIKE) for given in evidence.answers.values()]
+        apt += [catalogue.in_topic(topic)[items] for topic in evidence.topics]
+        scores = self.forecast.ranking(self.style.distinctiveness)[-1]
+        least = _LEAST_LIFT * np.abs(scores[items] - scores.mean())
+        effects = np.where(np.array(apt) & (effects > least), effects, 0)
+        effects[effects < _LEAST_OF_BEST * effects.max(axis=0)] = 0
+        uses, reasons = np.zeros(len(causes)), dict[int, int | str | None]()
+        for item, own in zip(items.tolist(), effects.T, strict=True):
+            if own.any():
+                best = int(np.argmax(own * _WEAR ** uses.clip(max=BLOCK)))
+                reasons[item] = causes[best]
+                uses[best] += 1
+        return reasons
+
+
+def _admit(places: Ints, new_items: list[int]) -> None:
+    """Give new items the last place of each block, and any places that are left empty."""
+    listed = places[places != NO_ITEM].tolist()
+    for block, item in enumerate(new_items[: len(places)], start=1):
+        listed.insert(block * BLOCK - 1, item)
+    listed = listed[: len(places)]
+    places[: len(listed)] = listed

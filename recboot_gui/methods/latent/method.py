@@ -1,0 +1,47 @@
+"""The tree chooses the questions; one linear model, learned from everyone, predicts."""
+
+from typing import Any
+
+import numpy as np
+
+from recboot_gui.core.progress import Monitor
+from recboot_gui.methods.latent.answer_model import AnswerModel
+from recboot_gui.methods.latent.calibration import fit_calibrated
+from recboot_gui.methods.latent.search import LatentSearch
+from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.methods.latent.stored import ANSWER_MODEL
+from recboot_gui.methods.latent.targets import user_weights
+from recboot_gui.methods.method import Job, Method, Shelf
+
+# The search's sums settle long before this many ratings; past it, users are sampled.
+_PANEL_RATINGS = 4_000_000
+
+
+class Latent(Method[LatentSettings, AnswerModel]):
+    settings = LatentSettings
+    about = "One title at a time, with a model that takes any answers in any order."
+    stored, stored_as = ANSWER_MODEL, "answers"
+
+    def fit(self, job: Job[LatentSettings], monitor: Monitor) -> AnswerModel:
+        return fit_calibrated(job.training, job.settings, job.workers, monitor)
+
+    def search(self, job: Job[LatentSettings], predictor: AnswerModel) -> LatentSearch:
+        training, settings = job.training, job.settings
+        pool = np.zeros(training.n_items, dtype=bool)
+        pool[predictor.moments.best_known(job.in_years, settings.pool_size)] = True
+        rank = np.random.default_rng(settings.seed).permutation(training.n_users)
+        sampled = rank < training.n_users * _PANEL_RATINGS / training.n_ratings
+        panel = training.of_users(sampled)
+        return LatentSearch(
+            pool=pool,
+            settings=settings,
+            moments=predictor.moments,
+            emphasis=predictor.emphasis(settings.ranking_weight),
+            panel=panel,
+            panel_users=np.flatnonzero(sampled),
+            weights=user_weights(panel.user_counts, training.n_users),
+        )
+
+    def read(self, shelf: Shelf[LatentSettings], **given: Any) -> AnswerModel:
+        shelf.sizes["tastes"] = shelf.settings.factors + 1
+        return super().read(shelf, catalogue=shelf.catalogue)

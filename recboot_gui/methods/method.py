@@ -1,0 +1,88 @@
+"""What a method provides. Nothing outside its folder needs to know which one it has."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from recboot_gui.core.arrays import Bools, Ints
+from recboot_gui.core.progress import Monitor
+from recboot_gui.core.stored import Archive, Members, Record, Sizes
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.interview.predictor import Predictor
+from recboot_gui.interview.yardsticks import Forecaster
+from recboot_gui.system.parallel import Workers
+from recboot_gui.trees.search import SplitSearch
+from recboot_gui.trees.settings import Settings
+from recboot_gui.trees.tree import Tree
+
+S = TypeVar("S", bound=Settings)
+P = TypeVar("P", bound=Predictor)
+
+
+@dataclass(frozen=True, eq=False)
+class Job(Generic[S]):
+    """What a method learns from."""
+
+    training: Ratings
+    settings: S
+    series: Ints  # (items): equal within a series; -1 outside any
+    workers: Workers
+
+    @property
+    def in_years(self) -> Bools:
+        return self.training.catalogue.in_years(self.settings.year_from, self.settings.year_to)
+
+
+@dataclass(frozen=True, eq=False)
+class Shelf(Generic[S]):
+    """One model's place in an open file, and what has been read of it so far."""
+
+    stored: dict[str, Any]
+    name: str
+    archive: Archive
+    sizes: Sizes  # The lengths of the axes, "items" among them.
+    settings: S
+    catalogue: Catalogue
+    trees: tuple[Tree, ...]
+
+
+class Method(ABC, Generic[S, P]):
+    settings: type[S]  # Its `preset` names the method.
+    about: str  # One sentence, for whoever chooses among the methods.
+    stored: Record[P]
+    stored_as = "predictor"
+    needs_ratings = True  # It cannot learn from a log.
+    fitting_cost = 3.0  # Of `fit`, in trees grown; it shares out the progress bar.
+    gain_unit = "per person"
+    ranks_by = "the chance of a like"
+
+    @abstractmethod
+    def fit(self, job: Job[S], monitor: Monitor) -> P:
+        """Learn all that does not depend on the trees, or on the settings in trees.GROWTH."""
+
+    @abstractmethod
+    def search(self, job: Job[S], predictor: P) -> SplitSearch:
+        """Return the search for the first tree."""
+
+    def grown(self, job: Job[S], predictor: P, trees: tuple[Tree, ...]) -> P:
+        """Return the predictor that goes with these trees."""
+        return predictor
+
+    def trial(self, job: Job[S], predictor: P, index: int, node: int, users: Ints) -> Forecaster:
+        """Return what would be predicted if a node, with these training users, asked one title.
+
+        The forecaster is given the answers on the way to the node, and then that title's.
+        """
+        return predictor.forecast_each
+
+    def how_chosen(self, settings: S) -> str:
+        return "Of all candidates it gained most on the training users"
+
+    def write(self, predictor: P, name: str, members: Members) -> dict[str, Any]:
+        return self.stored.write(predictor, f"{name}/{self.stored_as}", members)
+
+    def read(self, shelf: Shelf[S], **given: Any) -> P:
+        """`given` holds the predictor's fields that are stored elsewhere."""
+        stored, place = shelf.stored[self.stored_as], f"{shelf.name}/{self.stored_as}"
+        return self.stored.read(stored, place, shelf.archive, shelf.sizes, **given)

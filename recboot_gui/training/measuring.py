@@ -1,0 +1,30 @@
+"""Whom the nodes of a model are measured on."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from recboot_gui.data.split import HeldOut, Role, SplitRatings, hold_out
+from recboot_gui.trees.settings import Settings
+
+_MOST_CELLS = 100_000_000  # Users × items, where each user needs a forecast of their own.
+_FEWEST_USERS = 1000
+
+_SAMPLED: WeakKeyDictionary[SplitRatings, tuple[HeldOut, HeldOut]] = WeakKeyDictionary()
+
+
+def panels(data: SplitRatings, settings: Settings) -> tuple[HeldOut, HeldOut]:
+    """Return the training and the validation users; past a size, random samples of them."""
+    ratings, seed = data.ratings, data.split.split_seed
+    most = max(_MOST_CELLS // ratings.n_items, _FEWEST_USERS)
+    if ratings.graded and (settings.page_size == 1 or ratings.n_users <= most):
+        return HeldOut(data.training, data.training), data.validation
+    if data not in _SAMPLED:
+        trained, held = np.zeros((2, ratings.n_users), dtype=bool)
+        shuffled = np.random.default_rng(seed).permutation(ratings.n_users)
+        for users, role in ((trained, Role.TRAINING), (held, Role.VALIDATION)):
+            users[shuffled[data.roles[shuffled] == role][:most]] = True
+        # A list leaves out what its user answered from, so on a log some rows must be kept back.
+        own = HeldOut(*[ratings.of_users(trained)] * 2) if ratings.graded else None
+        _SAMPLED[data] = own or hold_out(ratings, trained, seed), hold_out(ratings, held, seed)
+    return _SAMPLED[data]

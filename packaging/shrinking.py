@@ -3,6 +3,7 @@
 import subprocess
 from pathlib import Path, PurePath
 
+import icu_data
 import pyarrow
 
 _LLVM = "libllvmlite.so"
@@ -20,7 +21,10 @@ def _stripped(entry, folder):
     if PurePath(path).parent.suffix == ".libs":
         return entry
     (copy := folder / path).parent.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
+    if copy.name.startswith("libicudata."):
+        icu_data.write_trimmed(source, copy)
+    else:
+        subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
     return path, str(copy), kind
 
 

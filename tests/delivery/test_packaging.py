@@ -11,12 +11,18 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import llvmlite
+import PySide6
 import pytest
 from PySide6.QtGui import QImage
 
 ROOT = Path(__file__).resolve().parents[2]
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about the Linux app")
+
+
+@pytest.fixture(autouse=True)
+def _scripts_import_one_another(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "packaging")
 
 
 def script(name):
@@ -122,6 +128,21 @@ print(numba.njit(lambda x: 2 * x)(21), open("/proc/self/maps").read())
 """
     shown = run(sys.executable, "-c", code, shutil.copy(ROOT / "packaging/launch.py", tmp_path))
     assert shown.startswith("42 ") and "memfd:libllvmlite" in shown and str(library) not in shown
+
+
+@pytest.mark.skipif(not shutil.which("strip"), reason="needs binutils")
+@linux_only
+def test_qt_still_sorts_by_language_with_the_trimmed_icu_data(tmp_path):
+    library = next(Path(PySide6.__file__).parent.glob("Qt/lib/libicudata.so.*"))
+    ((_, copy, _),) = script("shrinking.py").shrink([(library.name, library, "BINARY")], tmp_path)
+    assert Path(copy).stat().st_size < 0.7 * library.stat().st_size
+    code = """
+from PySide6.QtCore import QCollator, QLocale
+print([QCollator(QLocale(each)).compare("\\xe4", "z") for each in ("de", "sv")])
+print(open("/proc/self/maps").read())
+"""
+    shown = run(sys.executable, "-c", code, LD_PRELOAD=copy)
+    assert shown.startswith("[-1, 1]") and str(library.resolve()) not in shown
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-query"), reason="needs a Debian-like system")

@@ -1,13 +1,14 @@
 """How fast the kiosk answers, and whether a long day of visitors makes it grow.
 
-Both run through the real widgets, with real clicks. Answers are timed with five trees in a
-1920 × 1080 window. The long day has one tree and a 960 × 540 window, which is far quicker.
+Both run through the real widgets, with real clicks, on pages of five. Marks are timed in a
+1920 × 1080 window. The long day has a 960 × 540 window, which is far quicker.
 """
 
 import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -17,7 +18,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from recboot_gui.data.ratings import Answer, Ratings
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.kiosk.marks import Mark
 from recboot_gui.project.project import Project
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
@@ -37,10 +39,10 @@ MOST_GROWTH_MEGABYTES = 10
 
 def run(ratings: Ratings) -> list[Row]:
     project = Project.of(ratings)
-    five, one = (train_model(project.data, settings_for(trees=trees)) for trees in (5, 1))
-    with showing(project.with_model(five), 1920, 1080) as stage:
-        rows = [(f"Kiosk, 5 trees: {what}", *rest) for what, *rest in answering(stage)]
-    with showing(project.with_model(one), 960, 540) as stage:
+    project = project.with_model(train_model(project.data, settings_for("pages")))
+    with showing(project, 1920, 1080) as stage:
+        rows = [(f"Kiosk: {what}", *rest) for what, *rest in answering(stage)]
+    with showing(project, 960, 540) as stage:
         return rows + _memory(stage)
 
 
@@ -61,17 +63,23 @@ def showing(project: Project, width: int, height: int) -> Iterator[Stage]:
 
 
 def answering(stage: Stage) -> list[Row]:
-    random, listed, painted = Random(0), [], []
-    for _ in range(TIMED_INTERVIEWS):
-        _click(stage.welcome.start)
-        while stage.director.place is Place.QUESTIONS:
-            QApplication.processEvents()
-            listed.append(seconds(lambda: _answer(stage, random)))
-            painted.append(listed[-1] + seconds(stage.repaint))
+    """Every other visitor chooses a topic, and so has each page worked out for them."""
+    random, listed, painted, turned = Random(0), [], [], []
+    for visitor in range(TIMED_INTERVIEWS):
+        _begin(stage, random if visitor % 2 else None)
+        while stage.director.place is Place.PAGE:
+            page = stage.director.visit.page
+            for button in _marks(stage, random):
+                QApplication.processEvents()
+                listed.append(seconds(partial(_click, button)))
+                painted.append(listed[-1] + seconds(stage.repaint))
+            if stage.director.visit.page == page:
+                turned.append(seconds(partial(_click, stage.page.next)) + seconds(stage.repaint))
         _click(stage.results.restart)
     return [
-        _timing("click to new list", listed, FRAME_MILLISECONDS),
-        _timing("click to whole window painted", painted, STALL_MILLISECONDS),
+        _timing("mark to new list", listed, FRAME_MILLISECONDS),
+        _timing("mark to whole window painted", painted, STALL_MILLISECONDS),
+        _timing("Next to new page painted", turned or painted, STALL_MILLISECONDS),
     ]
 
 
@@ -91,7 +99,7 @@ def _memory(stage: Stage) -> list[Row]:
     early, late = sizes[SETTLING_INTERVIEWS - 1], sizes[-1]
     return [
         (
-            f"Kiosk, 1 tree: resident memory, interview {SETTLING_INTERVIEWS} to {INTERVIEWS:,}",
+            f"Kiosk: resident memory, interview {SETTLING_INTERVIEWS} to {INTERVIEWS:,}",
             f"{early:.0f} MB to {late:.0f} MB",
             f"grows less than {MOST_GROWTH_MEGABYTES} MB",
             late - early < MOST_GROWTH_MEGABYTES,
@@ -102,22 +110,32 @@ def _memory(stage: Stage) -> list[Row]:
 def _visit(stage: Stage, random: Random) -> None:
     """Answer everything, then take one detour. Each screen on the way is painted once."""
     results = stage.results
-    _click(stage.welcome.start)
+    _begin(stage, random)
     QApplication.processEvents()
-    while stage.director.place is Place.QUESTIONS:
-        _answer(stage, random)
+    while stage.director.place is Place.PAGE:
+        for button in _marks(stage, random):
+            _click(button)
+        _click(stage.page.next)
     QApplication.processEvents()
-    detour = (results.path, results.answers, results.search, results.genre, results.picks.tiles[0])
+    detour = (results.path, results.answers, results.search, results.picks.tiles[0])
     _click(random.choice(detour))
     _wait(lambda: not stage.director.workspace.jobs.busy())
     QTest.keyClick(stage, Qt.Key.Key_Escape)
     _click(results.restart)
 
 
-def _answer(stage: Stage, random: Random) -> None:
-    item, screen = stage.director.visit.waiting[0], stage.questions
-    shown = (each for each in (screen.single, *screen.rows) if each.isVisible())
-    _click(next(each for each in shown if each.item == item).buttons[random.choice(list(Answer))])
+def _begin(stage: Stage, random: Random | None) -> None:
+    _click(stage.welcome.start)
+    while stage.director.place is Place.OPENING:
+        if random:
+            _click(random.choice(stage.opening.choices.buttons))
+        _click(stage.opening.next)
+
+
+def _marks(stage: Stage, random: Random) -> list[QWidget]:
+    cards = stage.page.grid.cards
+    known = random.sample(cards, (len(cards) + 1) // 2)
+    return [card.buttons[random.choice(list(Mark))] for card in known]
 
 
 def _click(widget: QWidget) -> None:

@@ -41,4 +41,4 @@ class TrainedModel(Model):
 
     @cached_property
     def _showcase(self) -> Showcase:
-        return Showcase.of(self, 0)
+        return Showcase.of(self)

@@ -11,7 +11,8 @@ from pathlib import Path
 from recboot_gui.core.errors import DataError
 from recboot_gui.kiosk.visit import Visit
 
-HEADER = ("visit", "date", "order", "item", "title", "answer", "asked", "finished")
+HEADER = ("visit", "date", "order", "item", "title", "answer", "asked", "finished", "rating")
+_FIRST_HEADER = HEADER[:-1]  # Logs begun before answers had grades keep their columns.
 
 _MOST_WAITING_VISITS = 10_000
 
@@ -24,36 +25,39 @@ class AnswerLog:
     def __init__(self, path: Path, csv_text: CsvText) -> None:
         self.path = path
         self._csv_text = csv_text
-        self._waiting: deque[str] = deque()
+        self._waiting: deque[Sequence[Sequence[object]]] = deque()
         self._lock = threading.Lock()
 
     def add(self, visit: Visit) -> None:
         """Keep the day but not the time, which a bystander could match to a face."""
-        if not visit.answers or len(self._waiting) >= _MOST_WAITING_VISITS:
+        evidence, catalogue = visit.evidence, visit.model.catalogue
+        if not evidence.answers or len(self._waiting) >= _MOST_WAITING_VISITS:
             return
-        catalogue = visit.model.catalogue
+        asked = visit.shown
         # The letter keeps a spreadsheet from reading an id such as 12e345 as a number.
         name, today = f"v{secrets.token_hex(6)}", date.today().isoformat()
         rows = [
             (
                 *(name, today, order, catalogue.ids[item], catalogue.label(item), answer.word),
-                *(_yes_or_no(item not in visit.volunteered), _yes_or_no(visit.finished)),
+                *(_yes_or_no(item in asked), _yes_or_no(visit.finished)),
+                f"{evidence.ratings[item]:g}" if item in evidence.ratings else "",
             )
-            for order, (item, answer) in enumerate(visit.answers.items(), 1)
+            for order, (item, answer) in enumerate(evidence.answers.items(), 1)
         ]
-        self._waiting.append(self._csv_text(rows))
+        self._waiting.append(rows)
 
     def flush(self) -> None:
         with self._lock:
             try:
                 while self._waiting:
-                    self._append(self._waiting[0].encode())
+                    self._append(self._waiting[0])
                     self._waiting.popleft()
             except OSError as error:
                 raise DataError(f"Could not write {self.path}: {error.strerror}.") from error
 
-    def _append(self, rows: bytes) -> None:
-        check_log(self.path)
+    def _append(self, table: Sequence[Sequence[object]]) -> None:
+        columns = len(check_log(self.path))
+        rows = self._csv_text([row[:columns] for row in table]).encode()
         with self.path.open("a+b", buffering=0) as file:
             size = file.tell()
             if size == 0:
@@ -70,19 +74,21 @@ class AnswerLog:
                 raise
 
 
-def check_log(path: Path) -> None:
-    """Refuse a file that holds anything but answers, since appending would spoil it."""
+def check_log(path: Path) -> tuple[str, ...]:
+    """Return a log's columns. Refuse any other file, since appending would spoil it."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             first = file.readline(200)
     except FileNotFoundError:
         if not path.parent.is_dir():
             raise DataError(f"The folder {path.parent} does not exist.") from None
-        return
+        return HEADER
     except OSError as error:
         raise DataError(f"Could not open {path}: {error.strerror}.") from error
-    if first and first.strip() != ",".join(HEADER):
+    header = tuple(first.strip().split(",")) if first else HEADER
+    if header not in (HEADER, _FIRST_HEADER):
         raise DataError(f"{path} is not an answer log, so nothing is added to it.")
+    return header
 
 
 def _yes_or_no(fact: bool) -> str:

@@ -1,25 +1,39 @@
-"""The way that a visitor's answers lead through a tree."""
+"""The way that a visitor's answers lead through a tree, and on past it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from recboot_gui.data.ratings import Answer
+from recboot_gui.kiosk.visit import Visit
 from recboot_gui.trees.tree import Tree
 
 
 @dataclass(frozen=True)
 class Fork:
-    """One question on the way, and how the training users who got that far divide over it."""
+    """One page on the way, and how the training users who got that far divide over it."""
 
-    item: int
-    answer: Answer
-    users: tuple[int, ...]  # Indexed by Answer.
+    items: tuple[int, ...]
+    branch: int = 0  # The visitor's.
+    users: tuple[int, ...] = ()  # By branch; none for a page that is not in the tree.
+    typical: tuple[tuple[Answer, ...], ...] = ()  # By branch, the answers that set it apart.
 
 
-def forks(tree: Tree, answers: Mapping[int, Answer]) -> list[Fork]:
-    nodes = tree.lineage(tree.walk(answers))[:-1]
-    items = tree.items[nodes, 0].tolist()
-    return [
-        Fork(item, answers[item], tuple(int(tree.users[child]) for child in tree.children(node)))
-        for node, item in zip(nodes, items, strict=True)
-    ]
+def ways(visit: Visit) -> list[list[Fork]]:
+    """Return the way through each tree. With one tree, the pages shown off it follow."""
+    trees = () if visit.evidence.steered else visit.model.trees
+    found = [_forks(tree, visit) for tree in trees] or [[]]
+    if len(found) == 1:
+        passed = {item for fork in found[0] for item in fork.items}
+        found[0] += [Fork(page) for page in visit.turned if not passed.issuperset(page)]
+    return found
+
+
+def _forks(tree: Tree, visit: Visit) -> list[Fork]:
+    nodes, forks = tree.lineage(tree.walk(visit.evidence.answers)), []
+    for node, taken in pairwise(nodes):
+        question, children = tree.questions[node], list(tree.children(node))
+        assert question
+        users = tuple(int(tree.users[child]) for child in children)
+        typical = tuple(map(question.typical, range(len(children))))
+        forks.append(Fork(question.items, children.index(taken), users, typical))
+    return forks

@@ -1,14 +1,20 @@
 """A model made ready for visitors, and the search through its titles."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from recboot_gui.core.arrays import Floats
+from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.model import Model
+from recboot_gui.kiosk.looks import shown_title
 
+LIST_LENGTH = 10
+
+_FAVOURITES = 60
 _WORD = re.compile(r"\w+")
 _ARTICLES = ("the", "a", "an")
 
@@ -16,19 +22,39 @@ _ARTICLES = ("the", "a", "an")
 @dataclass(frozen=True, eq=False)
 class Showcase:
     model: Model
+    distinctiveness: float  # Where a visitor's slider starts.
+    variety: int
     standing: Floats  # Each item's score when nothing is known about a person.
     favourites: list[int]  # The best of those that may be recommended.
+    for_everyone: list[int]  # A visitor's list before they have said anything.
 
     @classmethod
-    def of(cls, model: Model, favourites: int) -> "Showcase":
+    def of(cls, model: Model) -> "Showcase":
         """Slow: it loads the ranking kernel and builds the indexes that no visitor should await."""
         conversation = Conversation(model.interviewer)
+        style = model.interviewer.shown_with
+        distinctiveness, variety = style.distinctiveness or 0.0, style.variety
         model.catalogue.search("")
-        for genre in model.catalogue.genre_names[:64]:
-            model.catalogue.in_genre(genre)
-        conversation.top(1, distinctiveness=1.0)  # Builds the genre lean.
+        _ = model.catalogue.topics
         (standing,) = conversation.forecast.ranking(0.0)
-        return cls(model, standing, conversation.top(favourites, distinctiveness=0.0))
+        favourites = conversation.top(_FAVOURITES, distinctiveness=0.0, variety=variety)
+        everyone = conversation.top(LIST_LENGTH, distinctiveness=distinctiveness, variety=variety)
+        conversation.explain(everyone, distinctiveness)
+        return cls(model, distinctiveness, variety, standing, favourites, everyone)
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        """What the opening screen offers."""
+        return tuple(self.model.predictor.topics or self.model.catalogue.topics)
+
+    def outside(self, topics: Sequence[str]) -> list[int]:
+        """Return the items that are in none of these genres, or in none of these decades."""
+        catalogue = self.model.catalogue
+        inside = np.ones(len(catalogue.ids), dtype=bool)
+        decades = [topic for topic in topics if decade_of(topic)]
+        for group in filter(None, (decades, set(topics) - set(decades))):
+            inside &= np.any([catalogue.in_topic(topic, with_new=True) for topic in group], axis=0)
+        return list(np.flatnonzero(~inside).tolist())
 
     def search(self, text: str, count: int) -> list[int]:
         """Return matches: whole titles first, then matching starts of words, then the rest.
@@ -38,19 +64,17 @@ class Showcase:
         catalogue, typed = self.model.catalogue, _words(text)
         found = catalogue.search(text)
         ordered: list[int] = found[np.argsort(-self.standing[found], kind="stable")].tolist()
-        if typed:
-            ordered.sort(
-                key=lambda item: _distance(typed, _words(catalogue.name(item).split(" (")[0]))
-            )
-        return ordered[:count]
+
+        def distance(item: int) -> int:
+            title = _words(shown_title(catalogue.name(item)))
+            if typed == title:
+                return 0
+            words = title + _words(catalogue.creators[item])
+            return 1 if all(any(word.startswith(part) for word in words) for part in typed) else 2
+
+        return (sorted(ordered, key=distance) if typed else ordered)[:count]
 
 
 def _words(text: str) -> list[str]:
     words = _WORD.findall(text.casefold())
     return words[1:] if len(words) > 1 and words[0] in _ARTICLES else words
-
-
-def _distance(typed: list[str], title: list[str]) -> int:
-    if typed == title:
-        return 0
-    return 1 if all(any(word.startswith(part) for word in title) for part in typed) else 2

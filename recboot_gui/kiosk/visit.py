@@ -1,20 +1,19 @@
-"""One visitor: the questions on screen, their list and how it has moved, and every way back."""
+"""One visitor: the page on screen, their list and how it has moved, and the way back."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.listing import Pick
-from recboot_gui.interview.model import Model
-from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.kiosk.marks import Mark, answer_of
+from recboot_gui.kiosk.settings import MOST_CARDS, KioskSettings
+from recboot_gui.kiosk.showcase import LIST_LENGTH, Showcase
+from recboot_gui.questions.evidence import Evidence
 
-LIST_LENGTH = 10
+_FEWEST_MORE_QUESTIONS = 3
 
-_MORE_QUESTIONS = 3
-# At 0, the default preset shows nearly everyone the same blockbusters.
-_DISTINCTIVENESS = 0.5
+Marks = Mapping[int, Mark | None]
 
 
 @dataclass(frozen=True)
@@ -22,169 +21,208 @@ class Entry:
     """A place in the list, and how the last step brought its item there."""
 
     pick: Pick
-    new: bool = False
+    arrived: bool = False
     rise: int = 0  # Places gained; negative for places lost.
 
 
 @dataclass(frozen=True)
-class _View:
+class _State:
+    conversation: Conversation  # Has heard the pages turned. Only its forks hear more.
     limit: int  # The results come after this many questions at the latest.
-    batch: tuple[int, ...] = ()
+    turned: tuple[tuple[int, ...], ...] = ()
+    page: tuple[int, ...] = ()
+    given: Marks = field(default_factory=dict)  # What the conversation has heard.
+    pending: Marks = field(default_factory=dict)  # Marked since, on the page or off it.
     hidden: frozenset[int] = frozenset()
 
 
-@dataclass(frozen=True)
-class _Step:
-    """What one press of Back undoes, and what another model needs to repeat it."""
-
-    repeat: Callable[["Visit"], None]
-    before: _View
-    turns: int  # Of the conversation.
-
-
 class Visit:
-    def __init__(self, model: Model, settings: KioskSettings) -> None:
-        self.model = model
-        self.genre: str | None = None
-        self.distinctiveness = _usual_distinctiveness(model)
+    _state: _State
+    _preview: Conversation  # Has heard the pending marks too.
+
+    def __init__(self, showcase: Showcase, settings: KioskSettings) -> None:
+        self.showcase, self.model, self._settings = showcase, showcase.model, settings
+        self.topics: tuple[str, ...] = ()
+        self.attributes: Mapping[str, str] = {}
+        self.only: tuple[str, ...] = ()  # The topics that the list keeps to.
+        self.distinctiveness = showcase.distinctiveness
         self.entries: list[Entry] = []
-        self._conversation = Conversation(model.interviewer)
-        self._page_size = settings.page_size
-        self._view = _View(settings.most_questions)
-        self._steps: list[_Step] = []
-        self._catching_up = False  # While steps are repeated, nobody sees the lists between.
-        self._settle()
+        own = self.model.settings.page_size
+        most = min(max(settings.page_size, own), MOST_CARDS)
+        self._page_size = min(most, own * len(self.model.trees))
+        self.introduce((), {})
 
     @property
-    def answers(self) -> dict[int, Answer]:
-        return self._conversation.answers
+    def page(self) -> tuple[int, ...]:
+        """The titles on screen; none once the visit has reached its results."""
+        return self._state.page
 
     @property
-    def volunteered(self) -> frozenset[int]:
-        return self._conversation.volunteered
+    def turned(self) -> tuple[tuple[int, ...], ...]:
+        return self._state.turned
 
     @property
-    def batch(self) -> tuple[int, ...]:
-        """The questions on screen. Answered ones keep their place until all are answered."""
-        return self._view.batch
-
-    @property
-    def waiting(self) -> list[int]:
-        """The questions on screen that have no answer yet."""
-        answers = self.answers
-        return [item for item in self.batch if item not in answers]
+    def shown(self) -> set[int]:
+        """Every title that has been on a page."""
+        return set(self.page).union(*(state.page for state, _ in self._history))
 
     @property
     def finished(self) -> bool:
-        return not self.batch
+        return not self.page
 
     @property
-    def answered(self) -> int:
-        return self._conversation.shown
+    def marks(self) -> Marks:
+        """Every answer, in order. None is a title left unmarked on a page that was turned."""
+        return {**self._state.given, **self._state.pending}
 
     @property
-    def planned(self) -> int:
-        return min(self._conversation.planned, self._view.limit)
+    def evidence(self) -> Evidence:
+        return self._preview.evidence
+
+    @property
+    def page_count(self) -> int:
+        """How many pages there will be, as far as can be told now."""
+        later = min(self._state.conversation.planned, self._state.limit) - self._asked
+        later = max(0, later - len(self.page)) if self.page else 0
+        return len(self.turned) + bool(self.page) + math.ceil(later / self._page_size)
 
     @property
     def can_go_back(self) -> bool:
-        return bool(self._steps)
+        return bool(self._history)
 
     @property
     def can_ask_more(self) -> bool:
-        return bool(self._conversation.page) or self._conversation.can_extend
+        return bool(self._preview.page) or self._preview.can_extend
 
-    def answer(self, items: Sequence[int], answer: Answer) -> None:
-        """Give one answer about each item, as a single step."""
-        given = self.answers
-        self._give(tuple((item, answer) for item in items if given.get(item) is not answer))
+    def introduce(self, topics: Sequence[str], attributes: Mapping[str, str]) -> None:
+        """Begin anew with these. Where the method has no use for topics, they filter the list."""
+        predictor, conversation = self.model.predictor, Conversation(self.model.interviewer)
+        self.topics = tuple(topic for topic in topics if topic in self.showcase.topics)
+        self.only = () if predictor.topics else self.topics
+        self.attributes = {
+            name: value
+            for name, value in attributes.items()
+            if value in predictor.attributes.get(name, ())
+        }
+        for topic in self.topics if predictor.topics else ():
+            conversation.prefer(topic)
+        for name, value in self.attributes.items():
+            conversation.tell(name, value)
+        self._history: list[tuple[_State, Callable[[Visit], None]]] = []
+        self._open(_State(conversation, self._settings.most_questions))
+        self._rank(moves=False)
+
+    def mark(self, item: int, mark: Mark | None) -> None:
+        """Mark any item, or take its mark away. The page stays as it is."""
+        pending = {**self._state.pending, item: mark}
+        if mark is self._state.given.get(item):
+            del pending[item]
+        self._state = replace(self._state, pending=pending)
+        self._rank()
 
     def hide(self, item: int) -> None:
         """Take an item off the list, with no opinion of it."""
-        self._take(lambda visit: visit.hide(item), hidden=self._view.hidden | {item})
+        self._state = replace(self._state, hidden=self._state.hidden | {item})
+        self._rank()
+
+    def turn_page(self) -> None:
+        page = self.page
+        self._step(lambda visit: visit._turn(page))
 
     def finish(self) -> None:
-        self._take(Visit.finish, limit=self.answered)
+        """Go to the results, with the marks made so far."""
+        self._step(Visit._finish)
 
     def ask_more(self) -> None:
-        count = max(_MORE_QUESTIONS, min(self._page_size, len(self.model.trees)))
-        limit = self.answered + count
-        short = limit - self._conversation.planned if self._conversation.can_extend else 0
-        if short > 0:
-            self._conversation.extend(short)
-        self._take(Visit.ask_more, turns=int(short > 0), limit=limit)
+        self._step(Visit._ask_more)
 
     def back(self) -> None:
-        if self._steps:
-            step = self._steps.pop()
-            for _ in range(step.turns):
-                self._conversation.back()
-            self._view = step.before
-            self._rank(marked=True)
+        """Return to the page before, with its marks as they were."""
+        if self._history:
+            self._state, _ = self._history.pop()
+            self._rank()
 
     def set_distinctiveness(self, distinctiveness: float) -> None:
         self.distinctiveness = distinctiveness
-        self._rank(marked=False)
+        self._rank(moves=False)
 
-    def set_genre(self, genre: str | None) -> None:
-        self.genre = genre
-        self._rank(marked=False)
+    def keep_to(self, topics: Sequence[str]) -> None:
+        self.only = tuple(topics)
+        self._rank(moves=False)
 
-    def under(self, model: Model, settings: KioskSettings) -> "Visit":
+    def under(self, showcase: Showcase, settings: KioskSettings) -> "Visit":
         """Return the same visitor in front of another model of the same catalogue."""
-        visit = Visit(model, settings)
-        visit._catching_up = True
-        for step in self._steps:
-            step.repeat(visit)
+        visit = Visit(showcase, settings)
+        visit.introduce(self.topics, self.attributes)
+        for before, step in self._history:
+            visit._state = replace(visit._state, pending=before.pending, hidden=before.hidden)
+            visit._history.append((visit._state, step))
+            step(visit)
+        visit._state = replace(visit._state, pending=self._state.pending, hidden=self._state.hidden)
         if self.finished and not visit.finished:
             visit.finish()
-        visit._catching_up = False
-        if model.settings.preset == self.model.settings.preset:
+        if showcase.distinctiveness == self.showcase.distinctiveness:
             visit.distinctiveness = self.distinctiveness
-        visit.genre, visit.entries = self.genre, self.entries
-        visit._rank(marked=bool(self._steps))
+        if self.only != self.topics:
+            visit.only = self.only or visit.only
+        visit.entries = self.entries
+        visit._rank(moves=bool(self.marks))
         return visit
 
-    def _give(self, answers: tuple[tuple[int, Answer], ...]) -> None:
-        for item, answer in answers:
-            self._conversation.answer(item, answer)
-        if answers:
-            self._take(lambda visit: visit._give(answers), turns=len(answers))
+    @property
+    def _asked(self) -> int:
+        return self._state.conversation.shown
 
-    def _take(
-        self,
-        repeat: Callable[["Visit"], None],
-        turns: int = 0,
-        limit: int | None = None,
-        hidden: frozenset[int] | None = None,
-    ) -> None:
-        view = self._view
-        self._steps.append(_Step(repeat, view, turns))
-        self._view = _View(
-            view.limit if limit is None else limit, view.batch, hidden or view.hidden
-        )
-        self._settle()
+    def _step(self, step: Callable[["Visit"], None]) -> None:
+        self._history.append((self._state, step))
+        step(self)
+        self._rank()
 
-    def _settle(self) -> None:
-        page = self._conversation.page[: max(0, self._view.limit - self.answered)]
-        if not (self.waiting and set(self.waiting) <= set(page)):
-            # Evenly: a page of six shows as three and three, not five and one.
-            screens = max(1, math.ceil(len(page) / self._page_size))
-            self._view = replace(self._view, batch=page[: math.ceil(len(page) / screens)])
-        if not self._catching_up:
-            self._rank(marked=bool(self._steps))
+    def _turn(self, page: tuple[int, ...]) -> None:
+        state = self._state
+        # The page comes first, so that its answers count as asked for.
+        answers = {**dict.fromkeys(page), **state.pending}
+        self._open(replace(self._committed(answers), turned=(*state.turned, page)))
 
-    def _rank(self, marked: bool) -> None:
-        conversation = self._conversation
-        top = conversation.top(LIST_LENGTH, self._view.hidden, self.distinctiveness, self.genre)
+    def _finish(self) -> None:
+        self._state = replace(self._state, page=())
+
+    def _ask_more(self) -> None:
+        state = self._committed(self._state.pending)
+        conversation = state.conversation
+        limit = conversation.shown + max(_FEWEST_MORE_QUESTIONS, self._page_size)
+        if conversation.can_extend and limit > conversation.planned:
+            conversation.extend(limit - conversation.planned)
+        self._open(replace(state, limit=limit))
+
+    def _committed(self, marks: Marks) -> _State:
+        given = {**self._state.given, **marks}
+        return replace(self._state, conversation=self._told(marks), given=given, pending={})
+
+    def _told(self, marks: Marks) -> Conversation:
+        conversation = self._state.conversation.fork()
+        for item, mark in marks.items():
+            if mark is Mark.LOVED:
+                conversation.rate(item, self.model.scale.high)
+            else:
+                conversation.answer(item, answer_of(mark))
+        return conversation
+
+    def _open(self, state: _State) -> None:
+        page = state.conversation.page[: max(0, state.limit - state.conversation.shown)]
+        # Evenly: a page of six shows as three and three, not five and one.
+        screens = max(1, math.ceil(len(page) / self._page_size))
+        self._state = replace(state, page=page[: math.ceil(len(page) / screens)])
+
+    def _rank(self, moves: bool = True) -> None:
+        self._preview = self._told(self._state.pending)
+        left_out = [*self._state.hidden, *self.showcase.outside(self.only)]
+        variety = self.showcase.variety
+        top = self._preview.top(LIST_LENGTH, left_out, self.distinctiveness, variety=variety)
         before = {entry.pick.item: place for place, entry in enumerate(self.entries)}
         self.entries = [
             Entry(pick, pick.item not in before, before.get(pick.item, place) - place)
-            if marked
+            if moves
             else Entry(pick)
-            for place, pick in enumerate(conversation.explain(top, self.distinctiveness))
+            for place, pick in enumerate(self._preview.explain(top, self.distinctiveness))
         ]
-
-
-def _usual_distinctiveness(model: Model) -> float:
-    return model.predictor.shown_distinctiveness

@@ -1,56 +1,82 @@
-"""What the kiosk says about items, in the words of its settings."""
+"""What the kiosk says, in a visitor's language and the catalogue's words.
 
-import re
+Messages are in resources/translations, a Qt file for each language but English. Its context
+"Kiosk" holds sentences, with {name} placeholders. "Names" holds genres, nouns and the like, in
+lower case; a name that it lacks is shown as the data spells it.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from recboot_gui.data.catalogue import NO_YEAR, Catalogue
-from recboot_gui.data.ratings import Answer
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.listing import Pick
+from recboot_gui.kiosk.looks import Look, leading_genres, look_of, shown_title
+from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import KioskSettings
 
-_GENRES_NAMED = 3
-_BRACKETS = re.compile(r"( \([^()]*\))+")
+Translate = Callable[[str, str], str]  # From a context and English to a translation, or to "".
+
+
+def phrase(english: str) -> str:
+    """Mark a message that `Wording.say` gets later, so that the translations' test finds it."""
+    return english
+
+
+_MARKS = {
+    Mark.LOVED: phrase("Loved"),
+    Mark.LIKED: phrase("Liked"),
+    Mark.DISLIKED: phrase("Not for me"),
+    None: phrase("Haven't {verb}"),
+}
 
 
 @dataclass(frozen=True)
 class Wording:
     settings: KioskSettings
     catalogue: Catalogue
+    translate: Translate = lambda context, english: ""
 
-    @property
-    def nouns(self) -> str:
-        return self.settings.plural or f"{self.settings.noun}s"
+    def say(self, english: str, **values: object) -> str:
+        """Translate a message and fill it in. Any may use {items} and {verb}: "books", "read"."""
+        nouns = self.settings.nouns(self.catalogue)
+        template = self.translate("Kiosk", english) or english
+        return template.format(items=self.name(nouns.many), verb=self.name(nouns.verb), **values)
 
-    def answer(self, answer: Answer, short: bool = False) -> str:
-        it = "" if short else " it"
-        return (f"Liked{it}", "Not for me", f"Haven't {self.settings.verb}{it}")[answer]
+    def name(self, name: str) -> str:
+        return self.translate("Names", name.casefold()) or name
 
-    def reason(self, pick: Pick, short: bool = False) -> str:
-        """Name the answer that lifted a pick most. If none did, claim nothing personal."""
-        if not isinstance(pick.because, int):
-            return "Based on everyone's ratings"
-        item, answer = pick.because, Answer.LIKE
-        did = ("liked", "didn't like", f"haven't {self.settings.verb}")[answer]
-        return f"{'You' if short else 'Because you'} {did} {self.title(item)}"
+    def topic(self, topic: str) -> str:
+        decade = decade_of(topic)
+        return self.say("{decade}s", decade=decade) if decade else self.name(topic)
+
+    def topics(self, topics: Sequence[str]) -> str:
+        return self.say(", ").join(map(self.topic, topics))
+
+    def mark(self, mark: Mark | None) -> str:
+        return self.say(_MARKS[mark])
+
+    def reason(self, pick: Pick, marks: Mapping[int, Mark | None], personal: bool) -> str:
+        """Name the like or topic that lifted a pick. Until it is `personal`, claim nothing."""
+        if isinstance(pick.because, str):
+            return self.say("You chose {topic}", topic=self.topic(pick.because))
+        if pick.because is None and personal:
+            return self.say("Popular with people like you")
+        if pick.because is None:
+            return self.say("Popular with everyone")
+        if marks.get(pick.because) is Mark.LOVED:
+            return self.say("You loved {title}", title=self.title(pick.because))
+        return self.say("You liked {title}", title=self.title(pick.because))
 
     def title(self, item: int) -> str:
-        """Return the name without its closing brackets: "Seven", not "Seven (a.k.a. Se7en)"."""
-        name = self.catalogue.name(item)
-        start = name.find(" (")
-        main = name[:start]
-        # In "Birdman or (The Unexpected Virtue of Ignorance)" the brackets belong to the title.
-        has_aside = start > 0 and not main.casefold().endswith(" or")
-        return main if has_aside and _BRACKETS.fullmatch(name, start) else name
+        catalogue = self.catalogue
+        name = catalogue.titles[item]
+        return shown_title(name) if name else self.say("Item {id}", id=catalogue.ids[item])
 
-    def aside(self, item: int) -> str:
-        """Return what `title` leaves out."""
-        return self.catalogue.name(item).removeprefix(self.title(item)).strip()
-
-    def details(self, item: int) -> str:
+    def details(self, item: int, genres: int = 2) -> str:
         """Return "1982 · Sci-Fi, Thriller", or as much of it as is known."""
-        genres = ", ".join(self.catalogue.genres[item][:_GENRES_NAMED])
-        return " · ".join(filter(None, (self.year(item), genres)))
+        named = self.topics(leading_genres(self.catalogue, item)[:genres])
+        return " · ".join(filter(None, (self.catalogue.year_label(item), named)))
 
-    def year(self, item: int) -> str:
-        year = int(self.catalogue.years[item])
-        return "" if year == NO_YEAR else str(year).replace("-", "−")
+    def look(self, item: int) -> Look:
+        return look_of(self.catalogue.ids[item], leading_genres(self.catalogue, item))

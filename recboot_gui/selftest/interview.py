@@ -2,127 +2,133 @@
 
 from PySide6.QtCore import Qt
 
-from recboot_gui.data.ratings import Answer
-from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.project.project import Project
+from recboot_gui.kiosk.marks import Mark
 from recboot_gui.selftest.driver import Driver
-from recboot_gui.training.registry import settings_for
+from recboot_gui.ui.interview import keys
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.interview.stage import Stage
 from recboot_gui.ui.interview.tab import InterviewTab
-from recboot_gui.ui.workspace import Workspace
 
-_TASTE = {"Sci-Fi": Answer.LIKE, "Adventure": Answer.LIKE, "Romance": Answer.DISLIKE}
+_TASTE = {"Sci-Fi": Mark.LOVED, "Adventure": Mark.LIKED, "Romance": Mark.DISLIKED}
 
 
 def tour(tab: InterviewTab, driver: Driver) -> None:
     stage = tab.stage
-    driver.wait_until(lambda: stage.director.place is Place.QUESTIONS, "the first question")
+    driver.wait_until(lambda: stage.director.has_visitor, "the interview")
+    _open(stage, driver)
     before = _listed(stage)
-    for _ in range(2):
-        _answer(stage, driver)
-    driver.check(_listed(stage) != before, "answers change the list")
+    driver.click(stage.page.grid.cards[0].buttons[Mark.LOVED])
+    driver.check(_listed(stage) != before, "a mark changes the list")
     driver.shot("interview")
+    _turn(stage, driver)
     driver.key(stage, Qt.Key.Key_Backspace)
-    driver.check(stage.director.visit.answered == 1, "Backspace takes an answer back")
-    driver.click(stage.questions.restart)
+    driver.check(stage.director.visit.marks, "Backspace returns to a page with its marks")
+    driver.click(stage.page.restart)
     driver.check(_listed(stage) == before, "Start over restores the first list")
 
     kiosk = tab.present(tab.screen())  # With two displays, the button would ask which.
     kiosk.log_visits(None)  # A scripted visitor does not belong in the presenter's log.
     try:
-        _visit(kiosk, driver)
-        chord = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
-        driver.key(kiosk.stage, Qt.Key.Key_Q, chord)
+        driver.wait_until(lambda: kiosk.stage.director.place is Place.WELCOME, "the welcome")
+        visit(kiosk, driver, "kiosk")
+        if kiosk.stage.welcome.language.isVisible():
+            driver.click(kiosk.stage.welcome.language)
+            driver.check(kiosk.stage.welcome.start.words == "开始", "the kiosk speaks Chinese")
+            visit(kiosk, driver, "kiosk-zh", topic="Sci-Fi")
+        chord = keys.way_out()[0]  # type: ignore[index]
+        driver.key(kiosk.stage, chord.key(), chord.keyboardModifiers())
         driver.check(not tab.presenting, "the presenter's keys close the kiosk")
     finally:
         if tab.presenting:
-            kiosk.close()
-    _page(tab.stage.director.workspace, driver)
+            kiosk.leave()
 
 
-def _page(workspace: Workspace, driver: Driver) -> None:
-    """Show an ensemble in a workspace of its own, which leaves the window's project as it was."""
-    assert workspace.project
-    own = Workspace(workspace.jobs)
-    own.open_project(Project(workspace.project.data))
-    own.train(settings_for(trees=5), workspace.project.data.split)
-    kiosk = KioskWindow(own)
-    kiosk.log_visits(None)
-    kiosk.present(driver.window.screen())
-    stage = kiosk.stage
-    try:
-        driver.wait_until(lambda: stage.director.place is Place.WELCOME, "an ensemble")
-        driver.click(stage.welcome.start)
-        _answer(stage, driver)
-        driver.check(stage.questions.rows[1].isVisible(), "an ensemble asks a page")
-        driver.shot("kiosk-page", kiosk)
-        own.set_kiosk(KioskSettings(idle_seconds=1))
-        driver.wait_until(lambda: not stage.director.has_visitor, "an idle visit to end")
-    finally:
-        kiosk.close()
-
-
-def _visit(kiosk: KioskWindow, driver: Driver) -> None:
+def visit(kiosk: KioskWindow, driver: Driver, name: str, topic: str = "") -> None:
+    """Go from the welcome through every screen, and back to the welcome."""
     stage = kiosk.stage
     director, results = stage.director, stage.results
-    driver.wait_until(lambda: director.place is Place.WELCOME, "the welcome screen")
-    driver.shot("kiosk-welcome", kiosk)
+
+    def shot(screen: str) -> None:
+        driver.shot(f"{name}-{screen}", kiosk)
+
+    shot("welcome")
     driver.click(stage.welcome.start)
-    for _ in range(2):
-        _answer(stage, driver)
-    driver.shot("kiosk-question", kiosk)
-    while director.place is Place.QUESTIONS:
-        _answer(stage, driver)
-    driver.shot("kiosk-results", kiosk)
+    for choice in stage.opening.choices.buttons:
+        if choice.name == topic:
+            driver.click(choice)
+    shot("opening")
+    _open(stage, driver)
+    _mark(stage, driver)
+    shot("page")
+    while director.place is Place.PAGE:
+        _turn(stage, driver)
+    shot("results")
 
     driver.click(results.path)
     driver.check(stage.path.forks, "the path has steps")
-    driver.shot("kiosk-path", kiosk)
+    shot("path")
     driver.click(stage.path.back)
 
     first = _listed(stage)[0]
     driver.click(results.picks.tiles[0])
-    driver.shot("kiosk-pick", kiosk)
+    shot("pick")
     driver.click(stage.pick.remove)
-    driver.check(first not in _listed(stage), "a title marked as seen leaves the list")
+    driver.check(first not in _listed(stage), "a hidden title leaves the list")
 
     driver.click(results.search)
-    for letter in "ALIEN":
+    for letter in "ALI":
         driver.click(stage.search.letters[letter])
     driver.wait_idle()
-    driver.shot("kiosk-search", kiosk)
+    shot("search")
     favourite = stage.search.matches[0].item
     driver.click(stage.search.matches[0])
-    driver.check(director.visit.answers.get(favourite) is Answer.LIKE, "a favourite is added")
+    driver.check(director.visit.marks.get(favourite), "a favourite is added")
 
     driver.click(results.answers)
-    row = stage.answers.rows[0]
-    driver.shot("kiosk-answers", kiosk)
-    driver.click(row.buttons[Answer.DISLIKE])
-    driver.check(director.visit.answers[row.item] is Answer.DISLIKE, "an answer can be changed")
+    card = stage.answers.grid.cards[0]
+    shot("answers")
+    driver.click(card)
+    driver.check(not director.visit.marks.get(card.item), "a mark can be taken away")
     driver.click(stage.answers.back)
 
-    driver.key(stage, Qt.Key.Key_G)
-    driver.shot("kiosk-genres", kiosk)
-    genre = stage.genres.buttons[1].words
-    driver.click(stage.genres.buttons[1])
-    genres = director.wording.catalogue.genres
-    driver.check(all(genre in genres[item] for item in _listed(stage)), "the list keeps to a genre")
+    if results.genre.isVisible():
+        driver.key(stage, Qt.Key.Key_G)
+        shot("genres")
+        choice = stage.genres.choices.buttons[1]
+        driver.click(choice)
+        inside = director.wording.catalogue.in_topic(choice.name, with_new=True)
+        driver.check(inside[_listed(stage)].all(), "the list keeps to a genre")
 
     driver.key(stage, Qt.Key.Key_Home)
-    driver.check(not director.visit.answers, "the next visitor starts afresh")
+    driver.check(not director.visit.marks, "the next visitor starts afresh")
 
 
 def _listed(stage: Stage) -> list[int]:
     return [entry.pick.item for entry in stage.director.visit.entries]
 
 
-def _answer(stage: Stage, driver: Driver) -> None:
-    """Answer the next question as a fan of science fiction."""
-    item, screen = stage.director.visit.waiting[0], stage.questions
-    genres = stage.director.wording.catalogue.genres[item]
-    answer = next((_TASTE[genre] for genre in _TASTE if genre in genres), Answer.UNKNOWN)
-    shown = (each for each in (screen.single, *screen.rows) if each.isVisible())
-    driver.click(next(each for each in shown if each.item == item).buttons[answer])
+def _open(stage: Stage, driver: Driver) -> None:
+    while stage.director.place is Place.OPENING:
+        driver.click(stage.opening.next)
+
+
+def _mark(stage: Stage, driver: Driver) -> None:
+    """Mark the page as a fan of science fiction. Without genres, like every third title."""
+    director = stage.director
+    for index, card in enumerate(stage.page.grid.cards):
+        genres = director.wording.catalogue.genres[card.item]
+        mark = next((_TASTE[genre] for genre in _TASTE if genre in genres), None)
+        if card.mark or not card.isVisible():
+            continue
+        if mark and card.buttons[mark].isVisible():
+            driver.click(card.buttons[mark])
+        elif not genres and index % 3 == 0:
+            driver.click(card)
+
+
+def _turn(stage: Stage, driver: Driver) -> None:
+    page = stage.director.visit.page
+    _mark(stage, driver)
+    if stage.director.visit.page == page:  # A lone card turns the page by itself.
+        driver.click(stage.page.next)

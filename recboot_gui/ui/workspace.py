@@ -45,7 +45,7 @@ class Workspace(QObject):
     comparison_changed = Signal()
     kiosk_changed = Signal()
     state_changed = Signal()  # `unsaved`, `path`, `busy`, `can_undo` or `can_redo` may differ.
-    visitor_moved = Signal(object)  # The interview's {item: Answer}, or None when nobody is there.
+    visitor_moved = Signal(object)  # The visitor's Evidence, or None when nobody is there.
     path_requested = Signal()  # "Show my path": bring the Tree tab forward.
     told = Signal(str)  # A sentence for the status bar.
 

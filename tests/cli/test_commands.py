@@ -53,8 +53,8 @@ def test_train_gives_the_model_that_the_api_gives(capsys):
 def test_train_words_the_kiosk_after_the_file(tmp_path):
     (tmp_path / "ratings.csv").rename(tmp_path / "book-ratings.csv")
     assert run("train book-ratings.csv -o out.recboot --depth 1") == 0
-    kiosk = files.load("out.recboot").kiosk
-    assert (kiosk.noun, kiosk.verb) == ("book", "read")
+    project = files.load("out.recboot")
+    assert project.kiosk.nouns(project.ratings.catalogue).verb == "read"
 
 
 def test_reading_flags_reach_the_reader_and_losses_are_told(tmp_path, capsys):

@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 
 from recboot_gui.core.errors import DataError
-from recboot_gui.data.ratings import Answer
 from recboot_gui.kiosk.answer_log import HEADER, AnswerLog
+from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.storage.spreadsheet import table_text
 
@@ -15,9 +16,10 @@ from recboot_gui.storage.spreadsheet import table_text
 def visit(project):
     """One asked answer and one volunteered, about titles that a spreadsheet would compute."""
     catalogue = replace(project.model.catalogue, titles=('=1+1, "卧虎"',) * 60)
-    visit = Visit(replace(project.model, catalogue=catalogue), KioskSettings())
-    visit.answer(visit.waiting, Answer.DISLIKE)
-    visit.answer([min({0, 1, 2} - {*visit.answers, *visit.batch})], Answer.LIKE)
+    visit = Visit(Showcase.of(replace(project.model, catalogue=catalogue)), KioskSettings())
+    visit.mark(visit.page[0], Mark.DISLIKED)
+    visit.turn_page()
+    visit.mark(min({0, 1, 2} - visit.shown), Mark.LOVED)
     return visit
 
 
@@ -41,13 +43,21 @@ def test_visits_are_appended_under_one_header_with_titles_as_text(tmp_path, visi
     assert tuple(saved[0]) == HEADER
     told = [(row["order"], row["answer"], row["asked"], row["finished"]) for row in saved]
     assert told == [("1", "dislike", "yes", "no"), ("2", "like", "no", "no")] * 2
-    assert [row["item"] for row in saved[:2]] == [f"i{item}" for item in visit.answers]
+    assert [row["item"] for row in saved[:2]] == [f"i{item}" for item in visit.marks]
+    assert [row["rating"] for row in saved[:2]] == ["", "5"]
     assert saved[0]["visit"] == saved[1]["visit"] != saved[2]["visit"]
     assert all(row["title"].startswith('\'=1+1, "卧虎"') for row in saved)
 
 
+def test_a_log_from_before_grades_keeps_its_columns(tmp_path, visit):
+    path = tmp_path / "log.csv"
+    path.write_text("visit,date,order,item,title,answer,asked,finished\n", encoding="utf-8-sig")
+    save(path, visit)
+    assert [(len(row), row["answer"]) for row in rows(path)] == [(8, "dislike"), (8, "like")]
+
+
 def test_a_visit_without_answers_writes_nothing(tmp_path, project):
-    save(tmp_path / "log.csv", Visit(project.model, KioskSettings()))
+    save(tmp_path / "log.csv", Visit(Showcase.of(project.model), KioskSettings()))
     assert not list(tmp_path.iterdir())
 
 

@@ -1,30 +1,29 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
-from recboot_gui.kiosk.path import forks
+from recboot_gui.kiosk.marks import Mark, answer_of, marks_for
+from recboot_gui.kiosk.path import ways
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.kiosk.visit import LIST_LENGTH, Visit
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.kiosk.showcase import LIST_LENGTH, Showcase
+from recboot_gui.kiosk.visit import Visit
 
-LIKE, DISLIKE, UNKNOWN = Answer.LIKE, Answer.DISLIKE, Answer.UNKNOWN
-ANSWERS = st.sampled_from(list(Answer))
-KINDS = st.sampled_from(["answer", "answer", "page", "any", "hide", "finish", "more"])
-STEPS = st.lists(st.tuples(KINDS, st.integers(0, 59), ANSWERS), max_size=12)
+MARKS = st.sampled_from([*Mark, None])
+KINDS = st.sampled_from(["mark", "mark", "turn", "any", "hide", "finish", "more"])
+STEPS = st.lists(st.tuples(KINDS, st.integers(0, 59), MARKS), max_size=12)
 
 
-@pytest.fixture(params=range(4), ids=["paper", "paper-3", "default", "default-3"])
+@pytest.fixture(params=range(4))
 def model(project, request):
     return project.models[request.param]
 
 
 def begin(model, **settings):
-    return Visit(model, KioskSettings(**settings))
+    return Visit(Showcase.of(model), KioskSettings(**settings))
 
 
 def listed(visit):
@@ -32,43 +31,46 @@ def listed(visit):
 
 
 def state(visit):
-    return visit.answers, visit.batch, visit.planned, [entry.pick for entry in visit.entries]
+    return visit.marks, visit.page, visit.page_count, [entry.pick for entry in visit.entries]
 
 
-def finish(visit, answer):
+def finish(visit, mark):
     while not visit.finished:
-        visit.answer(visit.waiting[:1], answer)
+        for item in visit.page:
+            visit.mark(item, mark)
+        visit.turn_page()
     return visit
 
 
-def take(visit, kind, item, answer):
-    """Take a step, if the screen would offer it, and say whether it did."""
-    if kind in ("answer", "page") and not visit.finished:
-        visit.answer(visit.waiting[: 1 if kind == "answer" else None], answer)
-    elif kind == "any" and visit.answers.get(item) is not answer:
-        visit.answer([item], answer)
+def take(visit, kind, item, mark):
+    """Take a step, if the screen would offer it, and say whether Back would undo it."""
+    if kind == "mark" and visit.page:
+        visit.mark(visit.page[item % len(visit.page)], mark)
+    elif kind == "any":
+        visit.mark(item, mark)
     elif kind == "hide":
         visit.hide(listed(visit)[0])
-    elif kind == "finish" and not visit.finished:
-        visit.finish()
+    elif kind in ("turn", "finish") and visit.page:
+        visit.turn_page() if kind == "turn" else visit.finish()
+        return True
     elif kind == "more" and visit.finished and visit.can_ask_more:
         visit.ask_more()
-        assert not visit.finished
-    else:
-        return False
-    return True
+        assert visit.page
+        return True
+    return False
 
 
 @given(STEPS)
-def test_nothing_liked_or_disliked_is_listed_and_back_undoes_each_step(model, steps):
+def test_nothing_marked_is_listed_and_back_restores_each_page(model, steps):
     visit, states = begin(model), []
     for step in steps:
         before = state(visit)
         if take(visit, *step):
             states.append(before)
         assert len(set(listed(visit))) == LIST_LENGTH
-        assert all(visit.answers.get(item, UNKNOWN) is UNKNOWN for item in listed(visit))
-        assert visit.finished or (visit.waiting and visit.answered < visit.planned)
+        assert not any(visit.marks.get(item) for item in listed(visit))
+        assert visit.evidence.answers == {k: answer_of(mark) for k, mark in visit.marks.items()}
+        assert visit.page_count >= len(visit.turned) + bool(visit.page)
     for before in reversed(states):
         visit.back()
         assert state(visit) == before
@@ -76,83 +78,99 @@ def test_nothing_liked_or_disliked_is_listed_and_back_undoes_each_step(model, st
 
 
 @given(STEPS, st.integers(0, 3))
-def test_another_model_keeps_the_answers(project, model, steps, other):
+def test_another_model_keeps_the_marks(project, model, steps, other):
     visit = begin(model)
     for step in steps:
         take(visit, *step)
-    moved = visit.under(project.models[other], KioskSettings())
-    assert moved.answers == visit.answers
+    moved = visit.under(Showcase.of(project.models[other]), KioskSettings())
+    assert moved.marks == visit.marks
     assert moved.finished or not visit.finished
-    assert all(moved.answers.get(item, UNKNOWN) is UNKNOWN for item in listed(moved))
+    assert not any(moved.marks.get(item) for item in listed(moved))
 
 
-@given(st.lists(ANSWERS, min_size=1, max_size=6))
-def test_a_reason_is_the_largest_of_effects_that_explain_the_whole_ranking(model, answers):
-    visit = begin(model)
-    visit.distinctiveness = 0.0
-    for answer in answers:
-        visit.answer(visit.waiting[:1], answer)
-    route, items = tuple(visit.answers.items()), np.array(listed(visit))
-    forecast = model.predictor.forecast(Evidence(dict(route)))
-    effects = forecast.ranking_effects(items)
-    moved = forecast.ranking(0.0) - model.predictor.forecast(()).ranking(0.0)
-    np.testing.assert_allclose(effects.sum(axis=0), moved[0, items], atol=1e-4)
-    for entry, own, rating in zip(visit.entries, effects.T, *forecast.ratings(items), strict=True):
-        assert entry.pick.because == (route[own.argmax()] if own.max() > 0 else None)
-        assert entry.pick.rating == pytest.approx(rating)
+def test_a_visitor_is_asked_and_shown_what_the_interview_gives(model):
+    visit, conversation = begin(model), Conversation(model.interviewer)
+    while conversation.page:
+        first, *others = conversation.page
+        assert visit.page == conversation.page
+        visit.mark(first, Mark.LOVED)
+        visit.turn_page()
+        conversation.rate(first, 5.0)
+        for item in others:
+            conversation.answer(item, Answer.UNKNOWN)
+    distinctiveness, variety = model.interviewer.shown_with
+    assert visit.finished
+    assert visit.evidence == conversation.evidence
+    assert listed(visit) == conversation.top(10, (), distinctiveness, variety=variety)
 
 
-def test_reasons_take_in_the_genre_lean(project):
-    genres = tuple((f"Genre {item % 7}",) for item in range(60))
-    visit = begin(replace(project.model, catalogue=replace(project.model.catalogue, genres=genres)))
-    conversation = Conversation(visit.model)
-    for item in range(6):
-        visit.answer([item], LIKE)
-        conversation.answer(item, LIKE)
-    picks = [entry.pick for entry in visit.entries]
-    assert picks == conversation.explain(listed(visit), 0.5) != conversation.explain(listed(visit))
-
-
-def test_marks_tell_how_the_last_answer_moved_the_list(project):
-    visit = begin(project.model)
-    before = listed(visit)
-    assert not any(entry.new or entry.rise or entry.pick.because for entry in visit.entries)
-    visit.answer(visit.waiting, LIKE)
-    assert any(entry.new for entry in visit.entries)
+def test_a_mark_moves_the_list_and_taking_it_away_leaves_no_trace(project):
+    visit = begin(project.models[3])
+    before, page = listed(visit), visit.page
+    assert before == visit.showcase.for_everyone
+    assert not any(entry.arrived or entry.rise or entry.pick.because for entry in visit.entries)
+    visit.mark(page[0], Mark.LOVED)
+    assert any(entry.arrived for entry in visit.entries)
     for place, entry in enumerate(visit.entries):
-        assert entry.new == (entry.pick.item not in before)
-        assert entry.rise == (0 if entry.new else before.index(entry.pick.item) - place)
+        assert entry.arrived == (entry.pick.item not in before)
+        assert entry.rise == (0 if entry.arrived else before.index(entry.pick.item) - place)
+    visit.mark(page[0], Mark.DISLIKED)
+    assert (visit.evidence.answers, visit.evidence.ratings) == ({page[0]: Answer.DISLIKE}, {})
+    visit.mark(page[0], None)
+    assert (listed(visit), visit.page, visit.marks) == (before, page, {})
 
 
-def test_a_run_of_unknowns_ends_in_a_full_list(model):
-    visit = finish(begin(model), UNKNOWN)
-    assert len(listed(visit)) == LIST_LENGTH
-    assert all(1 <= entry.pick.rating <= 5 for entry in visit.entries)
+def test_at_most_two_of_a_series_are_listed(model):
+    series = model.series.copy()
+    series[begin(model).showcase.for_everyone[:6]] = 99
+    assert list(series[listed(begin(replace(model, series=series)))]).count(99) == 2
+
+
+def test_without_topics_in_the_method_a_choice_filters_the_list(project):
+    visit = begin(project.model)
+    visit.introduce(["Drama", "Comedy", "1970s", "Polka"], {"gender": "F"})
+    assert not visit.evidence.steered
+    assert sorted(listed(visit)) == [item for item in range(10, 20) if item % 3 < 2]
+
+
+def test_thumbs_have_no_finer_grade(project):
+    predictor = project.model.predictor
+    thumbs = replace(predictor, scale=replace(predictor.scale, like_from=5.0))
+    assert marks_for(project.model) == tuple(Mark)
+    assert marks_for(replace(project.model, predictor=thumbs)) == (Mark.LIKED, Mark.DISLIKED)
 
 
 def test_asking_more_goes_on_until_every_item_is_asked(project):
-    visit = finish(begin(project.model), LIKE)
-    assert visit.answered == 4
+    visit = finish(begin(project.model), Mark.LIKED)
+    assert len(visit.marks) == 4
     while visit.can_ask_more:
-        answered = visit.answered
+        answered = len(visit.marks)
         visit.ask_more()
-        assert answered < finish(visit, LIKE).answered <= answered + 3
-    assert visit.answered > 40
+        assert answered < len(finish(visit, Mark.LIKED).marks) <= answered + 3
+    assert len(visit.marks) > 40
 
 
 def test_a_long_interview_stops_at_the_limit_and_pages_keep_their_size(project):
-    visit = begin(project.models[3], most_questions=5, page_size=2)
-    while not visit.finished:
-        assert 1 <= len(visit.batch) <= 2
-        visit.answer(visit.waiting, DISLIKE)
-    assert visit.answered == 5
+    visit = finish(begin(project.models[3], most_questions=5, page_size=2), None)
+    assert {len(page) for page in visit.turned} <= {1, 2}
+    assert len(visit.marks) == 5
     assert visit.can_ask_more
 
 
 def test_the_path_follows_the_answers_and_its_crowd_narrows(project):
-    visit = finish(begin(project.models[0]), UNKNOWN)
-    tree = visit.model.trees[0]
-    way = forks(tree, visit.answers)
-    assert [(fork.item, fork.answer) for fork in way] == list(visit.answers.items())
-    crowds = [tree.users[0], *(fork.users[UNKNOWN] for fork in way[:-1])]
+    visit = finish(begin(project.models[0]), None)
+    (way,) = ways(visit)
+    assert [(fork.items, fork.branch) for fork in way] == [
+        (page, Answer.UNKNOWN) for page in visit.turned
+    ]
+    crowds = [visit.model.trees[0].users[0], *(fork.users[fork.branch] for fork in way[:-1])]
     assert [sum(fork.users) for fork in way] == crowds
+
+
+def test_pages_past_a_leaf_follow_the_path(project):
+    visit = finish(begin(project.model), None)
+    visit.ask_more()
+    (way,) = ways(finish(visit, None))
+    assert [fork.items for fork in way] == list(visit.turned)
+    assert way[0].users
+    assert not way[-1].users

@@ -6,46 +6,64 @@ import pytest
 
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.listing import Pick
+from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.posters import poster_files
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.wording import Wording
 
 
-def wording(title, **settings):
-    return Wording(KioskSettings(**settings), replace(Catalogue.untitled(["7"]), titles=(title,)))
+def wording(title, kind="", **settings):
+    catalogue = replace(Catalogue.untitled(["7"]), titles=(title,), kind=kind)
+    return Wording(KioskSettings(**settings), catalogue)
 
 
 @pytest.mark.parametrize(
-    ("title", "main", "aside"),
+    ("kind", "settings", "words"),
     [
-        ("Seven (a.k.a. Se7en)", "Seven", "(a.k.a. Se7en)"),
-        ("(500) Days of Summer", "(500) Days of Summer", ""),
-        ("Birdman or (The Virtue)", "Birdman or (The Virtue)", ""),
-        ("The (Dead) Mothers Club", "The (Dead) Mothers Club", ""),
-        ("", "Item 7", ""),
+        ("book", {}, "Haven't read"),
+        ("artist", {}, "Haven't heard"),
+        ("product", {}, "Haven't bought"),
+        ("film", {"noun": "game"}, "Haven't played"),
+        ("film", {"noun": "wine", "verb": "{tasted}"}, "Haven't {tasted}"),
     ],
 )
-def test_closing_brackets_are_an_aside(title, main, aside):
-    assert (wording(title).title(0), wording(title).aside(0)) == (main, aside)
+def test_words_follow_the_catalogue_unless_the_operator_says_otherwise(kind, settings, words):
+    assert wording("", kind, **settings).mark(None) == words
 
 
-def test_books_are_read():
-    words = wording("Emma", noun="book", verb="read")
-    assert (words.nouns, words.answer(Answer.UNKNOWN)) == ("books", "Haven't read it")
-    assert [words.reason(Pick(0, 4.0, (0, answer))) for answer in Answer] == [
-        "Because you liked Emma",
-        "Because you didn't like Emma",
-        "Because you haven't read Emma",
+def test_a_reason_names_a_like_or_a_topic_or_claims_little():
+    words = wording("{Emma} (a.k.a. Clueless)")
+    assert [
+        words.reason(Pick(0, None, because), {0: mark}, personal)
+        for because, mark, personal in (
+            (0, Mark.LOVED, True),
+            (0, Mark.LIKED, True),
+            ("1990s", None, True),
+            (None, None, True),
+            (None, None, False),
+        )
+    ] == [
+        "You loved {Emma}",
+        "You liked {Emma}",
+        "You chose 1990s",
+        "Popular with people like you",
+        "Popular with everyone",
     ]
-    assert words.reason(Pick(0, 4.0, None)) == "Based on everyone's ratings"
-    assert words.details(0) == ""
+    assert (wording("").title(0), words.details(0)) == ("Item 7", "")
 
 
 @pytest.mark.parametrize(
-    "bad", [{"title": " "}, {"noun": "x" * 25}, {"verb": 3}, {"idle_seconds": -1}, {"page_size": 7}]
+    "bad",
+    [
+        {"title": " "},
+        {"noun": "x" * 25},
+        {"verb": 3},
+        {"idle_seconds": -1},
+        {"page_size": 13},
+        {"language": "xx"},
+    ],
 )
 def test_a_bad_setting_is_named(bad):
     with pytest.raises(SettingError, match=next(iter(bad))):
@@ -54,10 +72,11 @@ def test_a_bad_setting_is_named(bad):
 
 def test_search_puts_whole_titles_before_starts_of_words_before_the_rest(project):
     titles = ("Valiente Salient", "Aliens", "The Alien", "Amélie", "卧虎藏龙", *["Other"] * 55)
-    catalogue = replace(project.model.catalogue, titles=titles)
-    showcase = Showcase.of(replace(project.model, catalogue=catalogue), 5)
+    catalogue = replace(project.model.catalogue, titles=titles, creators=("", "Jane Austen") * 30)
+    showcase = Showcase.of(replace(project.model, catalogue=catalogue))
     found = {text: showcase.search(text, 8) for text in ("ALIEN", "amelie", "藏龙", "zzz")}
     assert found == {"ALIEN": [2, 1, 0], "amelie": [3], "藏龙": [4], "zzz": []}
+    assert showcase.search("austen aliens", 8) == [1]
 
 
 def test_posters_are_the_images_named_by_id(tmp_path):

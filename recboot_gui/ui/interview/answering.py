@@ -1,90 +1,174 @@
-"""An item's card with the three answers: large for one question, or a row among several."""
+"""Cards that a visitor marks, and the grid that holds a page of them."""
 
+import math
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.data.ratings import Answer
-from recboot_gui.ui.interview.canvas import Canvas, Scaled, cut
-from recboot_gui.ui.interview.controls import Button
-from recboot_gui.ui.interview.director import Director, Place
+from recboot_gui.kiosk.marks import Mark
+from recboot_gui.kiosk.settings import MOST_CARDS
+from recboot_gui.ui import icons, theme
+from recboot_gui.ui.colours import text_on, translucent
+from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, Scaled, centred, cut, grid, inset
+from recboot_gui.ui.interview.controls import Button, Pressable
+from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.keys import DIGITS
+from recboot_gui.ui.interview.lettering import Style
 
-ORDER = (Answer.DISLIKE, Answer.UNKNOWN, Answer.LIKE)  # From left to right.
-ANSWER_KEYS: dict[int, Answer] = {
-    key: answer
-    for keys in (
-        (Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_3),
-        (Qt.Key.Key_Left, Qt.Key.Key_Down, Qt.Key.Key_Right),
-    )
-    for key, answer in zip(keys, ORDER, strict=True)
-}
+ICONS = {Mark.LOVED: "heart", Mark.LIKED: "like", Mark.DISLIKED: "dislike"}
+TONES = {Mark.LOVED: "accent", Mark.LIKED: "like", Mark.DISLIKED: "dislike"}
 
-_HINTS = ("1←", "2↓", "3→")
-_ROW_SHARES = (0.335, 0.395, 0.27)  # As long as their words, which then have one size.
+_CYCLE = (None, Mark.LIKED, Mark.LOVED, Mark.DISLIKED)
+_LONGER_WORDS = {Mark.DISLIKED: 1.4}
+_RING = 6  # Around a marked card.
+_BUTTON = 54
+_WIDEST_CARD = 400
+_NARROWEST_POSTER = 185
 
 
-class Question(Scaled):
-    def __init__(self, director: Director, parent: QWidget, large: bool = False) -> None:
-        super().__init__(parent)
-        self.item = 0
-        self._director, self._large = director, large
-        self._given: Answer | None = None
+def draw_badge(canvas: Canvas, card: QRectF, mark: Mark, side: float = 40) -> None:
+    """Put a mark in a card's top right corner."""
+    badge = cut(cut(inset(card, side / 6), "top", side), "right", side)
+    tone = getattr(theme.colours(), TONES[mark])
+    canvas.plate(badge, tone, "#ffffff", side / 2)
+    icons.paint(canvas, ICONS[mark], inset(badge, side / 5), text_on(tone))
+
+
+class MarkCard(Pressable):
+    """A tap on a mark sets it or takes it away. One on the card itself is a like."""
+
+    def __init__(self, director: Director, parent: QWidget, tapped: Callable[[], object]) -> None:
+        super().__init__(parent, lambda: self._choose(self.mark or Mark.LIKED))
+        self.item, self.digit = 0, ""
+        self.mark: Mark | None = None
+        self._director, self._tapped = director, tapped
         self.buttons = {
-            answer: Button(
-                self,
-                "",
-                partial(self._answer, answer),
-                answer.word,
-                tone=answer.word,
-                size=26 if large else 18,
-                stacked=True,
-            )
-            for answer in ORDER
+            mark: Button(self, "", partial(self._choose, mark), ICONS[mark], tone=TONES[mark])
+            for mark in Mark
         }
+        self._card_box = QRectF()
         self.hide()
 
-    def show_item(self, item: int, current: bool = False) -> None:
-        """The `current` question is the one that the keyboard answers."""
-        wording = self._director.wording
-        self.item, self._given = item, self._director.visit.answers.get(item)
+    def show_item(self, item: int) -> None:
+        wording, offered = self._director.wording, self._director.marks
+        self.item, self.mark = item, self._director.visit.marks.get(item)
         self.setAccessibleName(wording.catalogue.label(item))
-        for (answer, button), hint in zip(self.buttons.items(), _HINTS, strict=True):
-            button.filled = answer is self._given
-            button.hint = hint if self._large else hint[0] * current
-            button.set_words(wording.answer(answer, short=not self._large))
+        self.setAccessibleDescription(wording.mark(self.mark))
+        for mark, button in self.buttons.items():
+            button.filled = mark is self.mark
+            button.set_words(wording.mark(mark))
+            button.setVisible(mark in offered and len(offered) > 1)
         self.show()
 
+    def cycle(self) -> None:
+        marks = [mark for mark in _CYCLE if mark is None or mark in self._director.marks]
+        after = marks.index(self.mark) + 1 if self.mark in marks else 0
+        self._director.mark(self.item, marks[after % len(marks)])
+
     def arrange(self) -> None:
-        room = self.box
-        if self._large:
-            self.place_in_row(list(self.buttons.values()), cut(room, "bottom", 136))
-            return
-        area = cut(room, "right", self._answers_width)
-        width = area.width() - 2 * 6
-        for button, share in zip(self.buttons.values(), _ROW_SHARES, strict=True):
-            self.place(button, cut(area, "left", width * share, 6))
+        room = inset(self.box, _RING)
+        shown = {mark: button for mark, button in self.buttons.items() if not button.isHidden()}
+        tall = room.height() > 2.2 * room.width()
+        if tall:
+            for button in reversed(shown.values()):
+                self.place(button, cut(room, "bottom", _BUTTON, 8))
+        elif shown:
+            row = cut(room, "bottom", min(96, max(_BUTTON, room.height() * 0.2)), 7)
+            shares = [_LONGER_WORDS.get(mark, 1) for mark in shown]
+            width = (row.width() - 4 * (len(shown) - 1)) / sum(shares)
+            for button, share in zip(shown.values(), shares, strict=True):
+                self.place(button, cut(row, "left", width * share, 4))
+        for button in shown.values():
+            button.stacked = not tall
+            button.text_size = 20 if tall else round(min(22, button.box.height() * 0.27))
+        self._card_box = room
 
     def draw(self, canvas: Canvas) -> None:
-        card = self.box
-        if self._large:
-            cut(card, "bottom", 136)
-        else:
-            cut(card, "right", self._answers_width, 8)
-        if self._given is not None and self._director.place is Place.QUESTIONS:
-            canvas.setOpacity(0.5)  # The eye goes to those still open.
-        self._director.cards.paint(canvas, card, self.item, 24 if self._large else 16)
+        c, card = theme.colours(), self._card_box
+        self._director.cards.paint(canvas, card, self.item)
+        if self.mark is Mark.DISLIKED:
+            canvas.plate(card, translucent("#000000", 0.4))
+        elif self.warmth:
+            canvas.plate(card, translucent("#ffffff", self.warmth))
+        corners = cut(inset(card, 7), "top", 24)
+        if self.mark:
+            canvas.plate(inset(card, -_RING), None, getattr(c, TONES[self.mark]), 22, line=4)
+            draw_badge(canvas, card, self.mark)
+        elif len(self._director.marks) == 1:
+            ring = cut(cut(inset(card, 9), "top", 34), "right", 34)
+            canvas.plate(ring, translucent("#000000", 0.2), "#ffffff", 17)
+        if self.digit:
+            cap = cut(corners, "left", 24)
+            canvas.plate(cap, translucent("#000000", 0.3), radius=7)
+            canvas.write(self.digit, cap, Style(15, bold=True), "#ffffff", MIDDLE)
+        if self.hasFocus():
+            canvas.plate(inset(card, -_RING), None, c.text, 22, line=6)
 
-    @property
-    def _answers_width(self) -> float:
-        return min(0.52 * self.box.width(), 560)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Space:
+            event.ignore()
+        elif not event.isAutoRepeat():
+            self.cycle()
 
-    def _answer(self, answer: Answer) -> None:
-        self._director.answer([self.item], answer)
+    def _choose(self, mark: Mark) -> None:
+        self._director.mark(self.item, None if mark is self.mark else mark)
+        self._tapped()
 
 
-def show_questions(rows: list[Question], items: list[int], current: int | None = None) -> None:
-    for row, item in zip(rows, items, strict=False):
-        row.show_item(item, item == current)
-    for row in rows[len(items) :]:
-        row.hide()
+class CardGrid(Scaled):
+    def __init__(
+        self, director: Director, parent: QWidget, tapped: Callable[[], object] = lambda: None
+    ) -> None:
+        super().__init__(parent)
+        self.cards: list[MarkCard] = []  # Those in use.
+        self._director, self._columns = director, 1
+        self._all = [MarkCard(director, self, tapped) for _ in range(MOST_CARDS)]
+
+    def show_items(self, items: Sequence[int]) -> None:
+        self.cards = self._all[: len(items)]
+        for index, (card, item) in enumerate(zip(self.cards, items, strict=True)):
+            card.digit = DIGITS[index : index + 1]
+            card.show_item(item)
+        for card in self._all[len(items) :]:
+            card.hide()
+
+    def press_key(self, key: int) -> bool:
+        """A card's digit steps through its marks. Arrows move among the cards, for Space."""
+        keys = Qt.Key
+        steps: dict[int, int] = {keys.Key_Left: -1, keys.Key_Right: 1}
+        steps |= {keys.Key_Up: -self._columns, keys.Key_Down: self._columns}
+        if key in steps and self.cards:
+            at = next((index for index, card in enumerate(self.cards) if card.hasFocus()), None)
+            self.cards[0 if at is None else (at + steps[key]) % len(self.cards)].setFocus()
+            return True
+        card = next((card for card in self.cards if card.digit and ord(card.digit) == key), None)
+        if card:
+            card.cycle()
+        return card is not None
+
+    def arrange(self) -> None:
+        count, box = max(1, len(self.cards)), self.box
+        buttons = len(self._director.marks) if len(self._director.marks) > 1 else 0
+
+        def size(columns: int) -> tuple[float, float]:
+            width = min(box.width() / columns, _WIDEST_CARD)
+            height = box.height() / math.ceil(count / columns)
+            return width, min(height, width * 1.7 + buttons * (_BUTTON + 6))
+
+        def fitness(columns: int) -> float:
+            """Favour large cards, neither narrow nor flat, in rows without gaps."""
+            width, height = size(columns)
+            gaps = -count % columns / count
+            return min(width, height * 0.9) * (1 - gaps) ** 2
+
+        one_row = box.width() / count >= _NARROWEST_POSTER
+        self._columns = count if one_row else max(range(1, count + 1), key=fitness)
+        (width, height), rows = size(self._columns), math.ceil(count / self._columns)
+        for index, row in enumerate(grid(centred(box, box.width(), height * rows), 1, rows, 8)):
+            cards = self.cards[index * self._columns : (index + 1) * self._columns]
+            cells = grid(centred(row, width * len(cards), row.height()), len(cards), 1, 2)
+            for card, cell in zip(cards, cells, strict=False):
+                self.place(card, cell)

@@ -1,34 +1,40 @@
-"""An item's card: its poster or generated art, with title, year and genres."""
+"""An item's card: its picture or drawn art, with title, maker, year and genres."""
 
 from collections import OrderedDict
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QLinearGradient, QPainter, QPainterPath, QPixmap
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPixmap
 
+from recboot_gui.kiosk.looks import Look, initial
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.ui.colours import translucent
-from recboot_gui.ui.interview.art import Look, look_of, paint_art
+from recboot_gui.ui.interview.art import paint_art
 from recboot_gui.ui.interview.canvas import END, RADIUS, Canvas, centred, cut, inset, measure
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.lettering import LEADING, Style
 from recboot_gui.ui.interview.posters import Posters
 
-_POSTER_SHAPE = 2 / 3
 _MOST_PIXELS = 12_000_000  # Of finished cards, kept so that a gliding list repaints cheaply.
-_ROOMY_SIDE = 300  # In units. A card this large shows other titles too.
-_THUMBNAIL_WIDTH = 100  # In units. A narrower card has no room for words.
+_THUMBNAIL_WIDTH = 90  # In units. A narrower card has no room for words.
+_WIDE = 1.45  # A card this much wider than high has its art beside the words, not above them.
 
 
 class Cards:
-    def __init__(self, wording: Wording, posters: Posters) -> None:
-        self._wording, self._posters = wording, posters
+    def __init__(self, posters: Posters) -> None:
+        self._posters = posters
+        self._wording: Wording | None = None
         self._finished: OrderedDict[tuple[object, ...], QPixmap] = OrderedDict()
         self._pixels = 0
+
+    def use(self, wording: Wording) -> None:
+        if wording != self._wording:
+            self._wording = wording
+            self.forget()
 
     def paint(self, canvas: Canvas, box: QRectF, item: int, radius: float = RADIUS) -> None:
         transform = canvas.deviceTransform()
         scale = abs(transform.determinant()) ** 0.5
         size = (box.size() * scale).toSize().expandedTo(QSize(1, 1))
-        poster = self._posters.get(self._wording.catalogue.ids[item], size.height())
+        poster = self._posters.get(item, max(size.width(), size.height()))
         key = (item, size.width(), size.height(), round(box.width()), poster is None)
         if key not in self._finished:
             self._keep(key, self._render(item, poster, size, scale, radius))
@@ -55,72 +61,89 @@ class Cards:
     def _render(
         self, item: int, poster: QImage | None, size: QSize, scale: float, radius: float
     ) -> QPixmap:
-        catalogue = self._wording.catalogue
-        look = look_of(catalogue.ids[item], catalogue.genres[item])
+        assert self._wording
         picture = QPixmap(size)
         picture.fill(Qt.GlobalColor.transparent)
         whole = QRectF(0, 0, size.width() / scale, size.height() / scale)
         canvas = Canvas(picture, scale)
         with canvas:
-            paint_art(canvas, whole, look, motif=poster is None)
-            box = QRectF(whole)
-            if poster and box.width() < 0.85 * box.height():
-                _cover(canvas, box, poster)
-            elif box.width() >= _THUMBNAIL_WIDTH:
-                if poster:
-                    width = min(box.height() * _POSTER_SHAPE, box.width() * 0.52)
-                    _cover(canvas, cut(box, "left", width, 0), poster)
-                self._letter(canvas, box, item, look)
+            if whole.width() >= _THUMBNAIL_WIDTH:
+                _paint_card(canvas, whole, self._wording, item, poster)
+            elif poster:
+                _cover(canvas, whole, poster)
+            else:
+                side = min(whole.width(), whole.height()) * 0.66
+                look, title = self._wording.look(item), self._wording.title(item)
+                paint_art(canvas, whole, look, centred(whole, side, side), initial(title))
             _round_corners(canvas, whole, radius)
         return picture
 
-    def _letter(self, canvas: Canvas, box: QRectF, item: int, look: Look) -> None:
-        wide = box.width() > 2.6 * box.height()
-        shade = QLinearGradient(box.bottomLeft(), box.bottomRight() if wide else box.topLeft())
-        shade.setColorAt(0.2, translucent(look.deep, 0.55))
-        shade.setColorAt(0.85, translucent(look.deep, 0))
-        canvas.fillRect(box, shade)
-        side = min(box.width(), box.height())
-        room = inset(box, max(14, side * 0.075), max(9, side * 0.07))
-        small = round(min(30, max(16, side * 0.062)))
-        details = self._wording.details(item)
-        if measure(details, QRectF(0, 0, 1e4, small), Style(small)).width > room.width():
-            details = " · ".join(filter(None, (self._wording.year(item), look.genre)))
-        if details:
-            line = cut(room, "bottom", small * 1.25, small * 0.25)
-            canvas.write(details, line, Style(small, smallest=14), look.glow)
-        title, largest = self._wording.title(item), round(max(34, side * 0.19))
-        if side >= _ROOMY_SIDE and (aside := self._wording.aside(item)):
-            style = Style(small, smallest=18)
-            taken = canvas.write(
-                aside,
-                room.adjusted(0, room.height() - 2.5 * small, 0, 0),
-                style,
-                "#e6e8f2",
-                down=END,
-            )
-            room.setBottom(taken.top() - 4)
-        style = Style(largest, bold=True, smallest=max(15, largest // 4), serif=look.serif)
-        # The motif keeps the top of the card, or the end of a banner, unless the title is long.
-        clear = QRectF(room)
-        cut(clear, "right" if wide else "top", side * (0.4 if wide else 0.3), 0)
-        if measure(title, clear, style).font.pixelSize() >= max(19, largest * 0.45):
-            room = clear
-        else:  # Dim the motif, but not what is already written below.
-            canvas.fillRect(box, _veil(box.top(), room.bottom(), look.deep))
-        canvas.write(title, room.translated(0, 1.5), style, translucent("#000000", 0.4), down=END)
-        canvas.write(title, room, style, "#ffffff", down=END)
+
+def _paint_card(
+    canvas: Canvas, box: QRectF, wording: Wording, item: int, poster: QImage | None
+) -> None:
+    """The words take the room that they need, and the motif what is left."""
+    look, title, wide = wording.look(item), wording.title(item), box.width() > _WIDE * box.height()
+    side = min(box.width(), box.height())
+    room = inset(box, max(11, side * 0.07), max(9, side * 0.07))
+    if wide:
+        art = cut(room, "right", min(box.height() * 0.62, box.width() * 0.24), 6)
+    small = round(min(28, max(16, side * 0.07)))
+    lines = [
+        (words, cut(room, "bottom", small * 1.25, 2), ink)
+        for words, ink in (
+            (_details(wording, item, room.width(), small), look.glow),
+            (wording.catalogue.creators[item], "#ffffff"),
+        )
+        if words
+    ]
+    largest = round(min(68, max(27, side * 0.16)))
+    style = Style(largest, bold=True, smallest=max(14, largest // 3), serif=look.serif)
+    clear = QRectF(room)
+    cut(clear, "top", 22 if wide else box.height() * 0.36, 0)
+    block = measure(title, clear, style)
+    words = clear if block.whole and block.font.pixelSize() >= (14 if wide else 16) else room
+    block = measure(title, words, style)
+    top = words.bottom() - block.height
+    if not wide:
+        art = QRectF(room.topLeft(), QPointF(room.right(), min(top - 6, box.height() * 0.62)))
+    size = max(1, min(art.width() * (1 if wide else 0.7), art.height() * 0.86))
+    if poster:
+        _paint_poster(canvas, box, look, poster, art.left() - 4 if wide else 0, top)
+    else:
+        paint_art(canvas, box, look, centred(art, size, size), initial(title))
+        if top < box.height() * 0.3:  # White is hard to read on the brightest colours.
+            canvas.fillRect(box, translucent(look.deep, 0.25))
+    canvas.write(title, words.translated(0, 1.5), style, translucent("#000000", 0.4), down=END)
+    canvas.write(title, words, style, "#ffffff", down=END)
+    for line, place, ink in lines:
+        canvas.write(line, place, Style(small, smallest=13), ink)
 
 
-def _veil(top: float, bottom: float, colour: str) -> QLinearGradient:
-    veil = QLinearGradient(0, top, 0, bottom)
-    veil.setColorAt(0.6, translucent(colour, 0.55))
-    veil.setColorAt(1, translucent(colour, 0))
-    return veil
+def _details(wording: Wording, item: int, width: float, size: int) -> str:
+    """Name two genres if they fit on the line, or else one."""
+    both, line = wording.details(item), QRectF(0, 0, 1e4, size * LEADING)
+    return both if measure(both, line, Style(size)).width <= width else wording.details(item, 1)
+
+
+def _paint_poster(
+    canvas: Canvas, box: QRectF, look: Look, poster: QImage, left: float, words_top: float
+) -> None:
+    """Show it to the right of `left` or, with that 0, across the top, fading under the words."""
+    canvas.fillRect(box, QColor(look.deep))
+    natural = box.width() * poster.height() / poster.width()
+    height = box.height() if left else min(box.height(), max(natural, words_top))
+    _cover(canvas, QRectF(left, 0, box.width() - left, height), poster)
+    if not left:
+        fade = QLinearGradient(0, words_top - box.height() * 0.14, 0, words_top + 8)
+        fade.setColorAt(0, translucent(look.deep, 0))
+        fade.setColorAt(1, translucent(look.deep, 0.88))
+        canvas.fillRect(box, fade)
 
 
 def _cover(canvas: Canvas, box: QRectF, poster: QImage) -> None:
     part = box.size().scaled(poster.size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio)
+    canvas.fillRect(box, Qt.GlobalColor.white)  # Cut-outs of products are made for white.
     canvas.drawImage(box, poster, centred(QRectF(poster.rect()), part.width(), part.height()))
 
 

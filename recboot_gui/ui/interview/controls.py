@@ -20,15 +20,18 @@ from recboot_gui.ui.interview.canvas import (
     inset,
     measure,
 )
+from recboot_gui.ui.interview.keys import ENTER_KEYS
 from recboot_gui.ui.interview.lettering import Style
 
-ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-
 _SLIDER_STEPS = 20
+_SAME_SPOT = 30  # Pixels.
 
 
 class Pressable(Scaled):
     """Acts when a press ends on it, and on Enter or Space once Tab has reached it."""
+
+    repeats = False  # Whether a double tap is two presses. It must not skip a page or undo a mark.
+    _last_press = QPointF()
 
     def __init__(self, parent: QWidget, on_press: Callable[[], object]) -> None:
         super().__init__(parent)
@@ -55,12 +58,16 @@ class Pressable(Scaled):
         self._shown_at = time.monotonic()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        Pressable._last_press = event.globalPosition()
         self._down = event.button() == Qt.MouseButton.LeftButton
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """A double tap that changed the screen must not press what appeared under the finger."""
-        if 1000 * (time.monotonic() - self._shown_at) > QApplication.doubleClickInterval():
+        age = 1000 * (time.monotonic() - self._shown_at)
+        # Qt also calls two quick touches in different places a double click.
+        elsewhere = (event.globalPosition() - Pressable._last_press).manhattanLength() > _SAME_SPOT
+        if elsewhere or (self.repeats and age > QApplication.doubleClickInterval()):
             self.mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -89,59 +96,56 @@ class Button(Pressable):
         tone: str = "",
         filled: bool = False,
         size: int = 21,
-        stacked: bool = False,
     ) -> None:
         super().__init__(parent, on_press)
-        self.filled, self.hint = filled, ""
-        self._icon, self._tone, self._size, self._stacked = icon, tone, size, stacked
+        self.filled, self.stacked, self.hint = filled, False, ""
+        self.icon, self._tone, self.text_size = icon, tone, size
         self.set_words(words)
+
+    @property
+    def natural_width(self) -> float:
+        style = Style(self.text_size, self.filled)
+        return measure(self.words, QRectF(0, 0, 1e4, 100), style).width + self.text_size * 3
 
     def set_words(self, words: str) -> None:
         self.words = words
-        self.setAccessibleName(words or self._icon)
+        self.setAccessibleName(words or self.icon)
         self.update()
 
     def draw(self, canvas: Canvas) -> None:
-        fill, edge, ink = self._colours()
-        canvas.plate(self.box, fill, edge)
-        room = inset(self.box, 8 if self._stacked else 14, 6)
-        style = Style(self._size, bool(self._tone), smallest=round(self._size * 0.7))
-        side = self._size * 1.35 if self._icon else 0
+        fill, edge, ink, tint = self._colours()
+        canvas.plate(self.box, fill, edge, min(RADIUS, self.box.height() / 4))
+        room = inset(self.box, 4 if self.stacked else 11, 4)
+        style = Style(self.text_size, self.filled, smallest=round(self.text_size * 0.75))
+        side = self.text_size * 1.35 if self.icon else 0
         if self.hint:
-            self._draw_keys(canvas, ink, fill)
-        if self._stacked:
-            side = min(self._size * 1.9, room.height() * 0.48)
-            room = centred(room, room.width(), side + 4 + self._size * 1.25)
+            cap = cut(cut(inset(self.box, 8), "top", 28), "left", 28)
+            canvas.plate(cap, None, mix(ink, fill, 0.6), radius=7, line=1.5)
+            canvas.write(self.hint, cap, Style(17, bold=True), ink, MIDDLE)
+        if self.stacked:
+            side = min(self.text_size * 1.9, room.height() * 0.52)
+            room = centred(room, room.width(), side + 4 + self.text_size * 1.25)
             picture = cut(room, "top", side, 4)
         else:
-            gap = self._size * 0.45 if self._icon and self.words else 0
+            gap = self.text_size * 0.45 if self.icon and self.words else 0
             label = measure(self.words, room.adjusted(side + gap, 0, 0, 0), style)
             room = centred(room, side + gap + label.width + 2 * bool(self.words), room.height())
             picture = cut(room, "left", side, gap)
-        if self._icon:
-            icons.paint(canvas, self._icon, centred(picture, side, side), ink)
+        if self.icon:
+            icons.paint(canvas, self.icon, centred(picture, side, side), tint)
         canvas.write(self.words, room, style, ink, MIDDLE)
         self.draw_focus(canvas)
 
-    def _draw_keys(self, canvas: Canvas, ink: str, fill: str) -> None:
-        """Draw each character of `hint` as a key cap, in the top corners."""
-        side = self._size * 1.35
-        strip = cut(inset(self.box, self._size * 0.36), "top", side)
-        caps = cut(strip, "left", side), cut(strip, "right", side)
-        for key, cap in zip(self.hint, caps, strict=False):
-            canvas.plate(cap, None, mix(ink, fill, 0.5), radius=side / 4, line=1.5)
-            canvas.write(key, cap, Style(round(side * 0.64), bold=True), ink, MIDDLE)
-
-    def _colours(self) -> tuple[str, str, str]:
+    def _colours(self) -> tuple[str, str, str, str]:
+        """Return the fill, the edge, and the inks of the words and the icon."""
         c = theme.colours()
         tone = getattr(c, self._tone or "accent")
         if not self.isEnabled():
-            return c.window, c.border, c.faint
+            return c.window, c.border, c.faint, c.faint
         if self.filled:
-            return mix(tone, c.text, self.warmth), "", text_on(tone)
-        if self._tone:
-            return mix(c.surface, tone, 0.1 + self.warmth), tone, mix(tone, c.text, 0.3)
-        return mix(c.surface, tone, self.warmth), c.border, c.text
+            return mix(tone, c.text, self.warmth), "", text_on(tone), text_on(tone)
+        edge = mix(c.border, tone, 0.45) if self._tone else c.border
+        return mix(c.surface, tone, self.warmth), edge, c.text, tone if self._tone else c.text
 
 
 class TasteSlider(Scaled):
@@ -151,18 +155,21 @@ class TasteSlider(Scaled):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.value = 0.0
-        self.setAccessibleName("From safe favourites to distinctive picks")
+        self.value, self._ends = 0.0, ("", "")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def set_ends(self, low: str, high: str) -> None:
+        self._ends = low, high
+        self.setAccessibleName(f"{low} – {high}")
 
     def nudge(self, direction: int) -> None:
         self._move_to(self.value + 0.1 * direction)
 
     def draw(self, canvas: Canvas) -> None:
         c, track, words = theme.colours(), self._track(), self.box
-        canvas.write("Safe favourites", cut(words, "left", 120), Style(21), c.text)
-        canvas.write("Distinctive picks", cut(words, "right", 120), Style(21), c.text, END)
+        canvas.write(self._ends[0], cut(words, "left", 116), Style(20), c.muted, END)
+        canvas.write(self._ends[1], cut(words, "right", 116), Style(20), c.muted)
         canvas.plate(track, c.border, radius=5)
         done = cut(QRectF(track), "left", track.width() * self.value)
         canvas.plate(done, c.accent, radius=5)
@@ -192,15 +199,14 @@ class TasteSlider(Scaled):
 
 
 class Pager(Scaled):
-    """Previous, "2 of 5" and next. It hides itself while there is only one page."""
+    """Previous, "2 / 5" and next. It hides itself while there is only one page."""
 
     def __init__(self, parent: QWidget, on_turn: Callable[[], object]) -> None:
         super().__init__(parent)
         self.page, self._pages, self._on_turn = 0, 1, on_turn
         self.previous = Button(self, "", lambda: self._turn(-1), "chevron-left", size=26)
         self.next = Button(self, "", lambda: self._turn(1), "chevron-right", size=26)
-        self.previous.setAccessibleName("Previous page")
-        self.next.setAccessibleName("Next page")
+        self.previous.repeats = self.next.repeats = True
 
     def window_on(self, count: int, per_page: int) -> slice:
         """Page through `count` things, and return those on the current page."""
@@ -212,12 +218,12 @@ class Pager(Scaled):
         return slice(self.page * per_page, (self.page + 1) * per_page)
 
     def arrange(self) -> None:
-        self.place(self.previous, cut(self.box, "left", 90))
-        self.place(self.next, cut(self.box, "right", 90))
+        self.place(self.previous, cut(self.box, "left", 80))
+        self.place(self.next, cut(self.box, "right", 80))
 
     def draw(self, canvas: Canvas) -> None:
-        words, style = f"{self.page + 1} of {self._pages}", Style(21, smallest=14)
-        canvas.write(words, inset(self.box, 96, 16), style, theme.colours().muted, MIDDLE)
+        words, style = f"{self.page + 1} / {self._pages}", Style(21, smallest=14)
+        canvas.write(words, inset(self.box, 86, 16), style, theme.colours().muted, MIDDLE)
 
     def _turn(self, step: int) -> None:
         self.page += step

@@ -1,27 +1,30 @@
 """What every screen shares: the visitor, where they are, and what they can do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Signal
 
-from recboot_gui.data.ratings import Answer
+from recboot_gui.interview.listing import Pick
+from recboot_gui.kiosk.marks import Mark, marks_for
 from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.kiosk.wording import Wording
-from recboot_gui.ui.interview import presenter
+from recboot_gui.questions.evidence import Evidence
+from recboot_gui.ui.interview import presenter, translation
 from recboot_gui.ui.interview.cards import Cards
 from recboot_gui.ui.interview.posters import Posters
 from recboot_gui.ui.workspace import Workspace
 
-_FAVOURITES = 60
 _NO_POSTERS = "the poster folder cannot be read"
+_NO_FONT = "the chosen language needs a font"
 
 
 class Place(Enum):
     WAITING = auto()  # No model is ready.
     WELCOME = auto()
-    QUESTIONS = auto()
+    OPENING = auto()
+    PAGE = auto()
     RESULTS = auto()
     PICK = auto()
     ANSWERS = auto()
@@ -47,11 +50,12 @@ class Director(QObject):
         super().__init__(parent)
         self.workspace, self.kiosk = workspace, kiosk
         self.place = Place.WAITING
+        self.language = "en"
+        self.opening_step = 0  # Which of `openings` Place.OPENING asks.
         self.picked = 0  # The item that Place.PICK is about.
-        self.remark = ""  # Confirms the last step, until the next.
-        # Footnotes of the welcome screen. Visitors read them too, so they name no path.
-        self.notice = ""
-        self.troubles: set[str] = set()
+        self.added: int | None = None  # A favourite to confirm, until the next step.
+        self.logging = False
+        self.troubles: set[str] = set()  # Visitors read these too, so they name no path.
         self.posters = Posters(workspace.jobs, self)
         self.posters.failed.connect(self._miss_posters)
         self._settings, self._job = workspace.kiosk, object()
@@ -65,33 +69,68 @@ class Director(QObject):
         return self.place not in (Place.WAITING, Place.WELCOME)
 
     @property
-    def whereabouts(self) -> dict[int, Answer] | None:
-        """The answers so far, or None with nobody there. An untouched tab is nobody."""
-        present = self.has_visitor and (self.kiosk or self.visit.answers)
-        return self.visit.answers if present else None
+    def personal(self) -> bool:
+        """Whether the visitor has said anything."""
+        evidence = self.visit.evidence
+        return bool(evidence.answers or evidence.topics or evidence.attributes)
 
-    def go(self, place: Place, remark: str = "") -> None:
-        self.place, self.remark = place, remark
+    @property
+    def whereabouts(self) -> Evidence | None:
+        """What has been said so far, or None with nobody there. An untouched tab is nobody."""
+        return self.visit.evidence if self.has_visitor and (self.kiosk or self.personal) else None
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        return marks_for(self.showcase.model)
+
+    @property
+    def openings(self) -> list[str | None]:
+        """What is asked before the first page: None for the topics, then attributes by name."""
+        asks_topics = self._settings.ask_topics and self.showcase.topics
+        return [*[None] * bool(asks_topics), *self.showcase.model.predictor.attributes]
+
+    @property
+    def next_language(self) -> str:
+        languages = translation.legible_languages()
+        return languages[(languages.index(self.language) + 1) % len(languages)]
+
+    def reason(self, pick: Pick) -> str:
+        return self.wording.reason(pick, self.visit.marks, self.personal)
+
+    def go(self, place: Place, added: int | None = None) -> None:
+        self.place, self.added = place, added
         self.changed.emit()
 
-    def resume(self) -> None:
-        """Show the next questions or, with none left, the results."""
-        self.go(self._main_place())
+    def open_at(self, step: int) -> None:
+        """Show one of the `openings` or, past the last, the first page."""
+        self.opening_step = step
+        self.go(Place.OPENING if 0 <= step < len(self.openings) else self._main_place())
+        self.moved.emit()
+
+    def resume(self, added: int | None = None) -> None:
+        """Show the page or, with none left, the results."""
+        self.go(self._main_place(), added)
         self.moved.emit()
 
     def act(self, step: Callable[[Visit], object]) -> None:
         step(self.visit)
         self.resume()
 
-    def answer(self, items: Sequence[int], answer: Answer) -> None:
-        self.visit.answer(items, answer)
-        self.go(Place.ANSWERS if self.place is Place.ANSWERS else self._main_place())
-        self.moved.emit()
+    def back(self) -> None:
+        if self.visit.can_go_back:
+            self.act(Visit.back)
+        else:
+            self.open_at(len(self.openings) - 1)
+
+    def mark(self, item: int, mark: Mark | None) -> None:
+        self.visit.mark(item, mark)
+        self.go(self.place)
+        if self.place is not Place.PAGE:  # A page's marks count once it is turned.
+            self.moved.emit()
 
     def add_favourite(self, item: int) -> None:
-        self.visit.answer([item], Answer.LIKE)
-        self.go(self._main_place(), f"Added {self.wording.title(item)}")
-        self.moved.emit()
+        self.visit.mark(item, self.marks[0])
+        self.resume(added=item)
 
     def open_pick(self, item: int) -> None:
         self.picked = item
@@ -104,22 +143,40 @@ class Director(QObject):
             self.moved.emit()
             self.workspace.path_requested.emit()
 
+    def switch_language(self) -> None:
+        self._speak(self.next_language)
+        self.changed.emit()
+
     def start_over(self) -> None:
         if self.place is not Place.WAITING:
             self._end_visit()
             self._begin_visit()
 
     def _main_place(self) -> Place:
-        return Place.RESULTS if self.visit.finished else Place.QUESTIONS
+        return Place.RESULTS if self.visit.finished else Place.PAGE
+
+    def _speak(self, language: str) -> None:
+        legible = translation.legible_languages()
+        self.troubles.discard(_NO_FONT)
+        if self._settings.language not in legible:
+            self.troubles.add(_NO_FONT)
+        self.language = language if language in legible else legible[0]
+        catalogue = self.showcase.model.catalogue
+        self.wording = Wording(self._settings, catalogue, translation.translator(self.language))
+        self.cards.use(self.wording)
 
     def _end_visit(self) -> None:
         if self.has_visitor:
             self.visit_ended.emit(self.visit)
 
     def _begin_visit(self) -> None:
-        self.visit = Visit(self.showcase.model, self._settings)
-        self.go(Place.WELCOME if self.kiosk else self._main_place())
-        self.moved.emit()
+        self.visit = Visit(self.showcase, self._settings)
+        self._speak(self._settings.language)
+        if self.kiosk:
+            self.go(Place.WELCOME)
+            self.moved.emit()
+        else:
+            self.open_at(0)
 
     def _prepare(self) -> None:
         model, jobs = self.workspace.model, self.workspace.jobs
@@ -135,25 +192,28 @@ class Director(QObject):
         if model:
             jobs.start(
                 "Preparing the interview",
-                lambda monitor: Showcase.of(model, _FAVOURITES),
+                lambda monitor: Showcase.of(model),
                 self._show,
                 key=self._job,
                 quiet=True,
             )
 
     def _show(self, showcase: Showcase) -> None:
+        usual = self._settings.language
         self.showcase, self._settings = showcase, self.workspace.kiosk
-        self.wording = Wording(self._settings, showcase.model.catalogue)
         if self.place is Place.WAITING:
-            self.cards = Cards(self.wording, self.posters)
+            self.cards = Cards(self.posters)
             self._begin_visit()
             self._find_posters()
+            return
+        self.visit = self.visit.under(showcase, self._settings)
+        self._speak(self.language if usual == self._settings.language else self._settings.language)
+        if self.place is Place.OPENING:
+            self.open_at(self.opening_step)
+        elif self.place in (Place.PAGE, Place.RESULTS, Place.PICK):
+            self.resume()
         else:
-            self.visit = self.visit.under(showcase.model, self._settings)
-            if self.place in (Place.QUESTIONS, Place.RESULTS, Place.PICK):
-                self.resume()
-            else:
-                self.changed.emit()
+            self.changed.emit()
 
     def _reword(self) -> None:
         if self.place is not Place.WAITING and self.workspace.kiosk != self._settings:
@@ -166,6 +226,7 @@ class Director(QObject):
 
     def _find_posters(self) -> None:
         if self.place is not Place.WAITING:
+            catalogue = self.wording.catalogue
             self.cards.forget()
             self.troubles.discard(_NO_POSTERS)
-            self.posters.use_folder(presenter.poster_folder(self.wording.catalogue))
+            self.posters.use(catalogue, presenter.poster_folder(catalogue))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QScreen, QShortcut
+from PySide6.QtGui import QCloseEvent, QResizeEvent, QScreen, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core.errors import DataError
@@ -11,14 +11,12 @@ from recboot_gui.kiosk.answer_log import AnswerLog
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.storage.spreadsheet import table_text
 from recboot_gui.ui import dialogs
-from recboot_gui.ui.interview import presenter
+from recboot_gui.ui.interview import keys, presenter
 from recboot_gui.ui.interview.canvas import centred, cut
 from recboot_gui.ui.interview.controls import Button
 from recboot_gui.ui.interview.stage import Stage
 from recboot_gui.ui.widgets import column
 from recboot_gui.ui.workspace import Workspace
-
-WAY_OUT = "Ctrl+Shift+Q"
 
 _NOT_SAVING = "answers are not being saved"
 _WARNING_SECONDS = 10
@@ -50,8 +48,10 @@ class KioskWindow(QWidget):
         self._clock.timeout.connect(self._tick)
         self._log: AnswerLog | None = None
         self._open_log()
-        QShortcut(QKeySequence(WAY_OUT), self).activated.connect(self.close)
-        self.stage.welcome.corner_held.connect(self.close)
+        self._leaving = False
+        QShortcut(keys.way_out(), self).activated.connect(self.leave)
+        self.stage.welcome.corner_held.connect(self.leave)
+        self.stage.search.field.installEventFilter(self)  # Input methods send no key presses.
         self._director.changed.connect(self._stay)
         self._director.moved.connect(self._tell_whereabouts)
         self._director.visit_ended.connect(self._record)
@@ -69,7 +69,25 @@ class KioskWindow(QWidget):
         self.stage.setFocus()
         self._tell_whereabouts()
 
+    def leave(self) -> None:
+        """The only way out: every other request to close is refused, Quit's included."""
+        self._director.start_over()
+        self._clock.stop()
+        self._leaving = True
+        self.close()  # On macOS, hide() would leave the full-screen space behind, black.
+        self._leaving = False
+        try:
+            if self._log:
+                self._log.flush()
+        except DataError as error:
+            dialogs.show_error(None, "Answers not saved", f"Some answers were not saved. {error}")
+        self.closed.emit()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is self.stage.search.field:
+            if event.type() == QEvent.Type.InputMethod:
+                self._stay()
+            return False
         # A pointer that only moves leaves the reminder up, so that it can be clicked.
         moving = event.type() == QEvent.Type.MouseMove
         if event.type() in _ACTIVITY and not (moving and self.reminder.isVisible()):
@@ -82,18 +100,16 @@ class KioskWindow(QWidget):
         self._place_reminder()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous():  # Alt+F4, or whatever else the desktop offers a visitor.
-            event.ignore()
-            return
-        self._director.start_over()
-        self._clock.stop()
-        self.hide()
-        try:
-            if self._log:
-                self._log.flush()
-        except DataError as error:
-            dialogs.show_error(None, "Answers not saved", f"Some answers were not saved. {error}")
-        self.closed.emit()
+        event.setAccepted(self._leaving or not self.isVisible())
+
+    def changeEvent(self, event: QEvent) -> None:
+        """A desktop's own keys for leaving full screen get a visitor nowhere."""
+        if event.type() == QEvent.Type.WindowStateChange:
+            QTimer.singleShot(0, self, self._fill_display)
+
+    def _fill_display(self) -> None:
+        if self.isVisible() and not self.isFullScreen():
+            self.showFullScreen()
 
     def _tell_whereabouts(self) -> None:
         if self.isVisible():
@@ -114,7 +130,10 @@ class KioskWindow(QWidget):
         if allowed and left <= 0:
             self._director.start_over()
         elif allowed and left <= min(_WARNING_SECONDS, allowed // 3):
-            self.reminder.set_words(f"Still there? Touch to stay. Starting over in {left}")
+            words = self._director.wording.say(
+                "Still there? Touch to stay. Starting over in {seconds}", seconds=left
+            )
+            self.reminder.set_words(words)
             self._place_reminder()
             self.reminder.raise_()
             self.reminder.show()
@@ -133,7 +152,7 @@ class KioskWindow(QWidget):
             self._log.path = path  # Visits that the old file could not take go to the new one.
         else:
             self._log = AnswerLog(path, table_text)
-        self._director.notice = "Answers are saved anonymously." if path else ""
+        self._director.logging = path is not None
         self._report("")
         self._flush()
 

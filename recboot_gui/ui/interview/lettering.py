@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 LEADING = 1.18  # Line height, in font sizes.
 
 _SERIFS = ["Georgia", "P052", "Noto Serif", "DejaVu Serif"]
+# Left to itself, a system may pick a Japanese font, in which many characters have other forms.
+_CHINESE = ["Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei"]
 _MOST_CHARACTERS = 400
 _SHRINK = 0.93
 _STRETCHES = (0, 87, 75)  # Per cent of the natural width; 0 leaves the font alone.
@@ -37,28 +39,27 @@ class Block:
         return len(self.lines) * self.font.pixelSize() * LEADING
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def fit(words: str, width: float, height: float, style: Style) -> Block:
     words = " ".join(words[:_MOST_CHARACTERS].split())
     size, smallest = style.size, style.smallest or style.size
     while size > smallest:
-        block = _wrap(words, width, _font(size, style), QTextOption.WrapMode.WordWrap)
+        block = _wrap(words, width, font_of(size, style), QTextOption.WrapMode.WordWrap)
         if block.width <= width and block.height <= height:
             return block
         size = int(size * _SHRINK)
     room = max(1, int(height / (smallest * LEADING)))
     for stretch in _STRETCHES:
-        font = _font(smallest, style, stretch)
+        font = font_of(smallest, style, stretch)
         block = _wrap(words, width, font, QTextOption.WrapMode.WordWrap, room)
         if block.whole and block.width <= width:
             return block
     return _wrap(words, width, font, QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere, room)
 
 
-def _font(size: int, style: Style, stretch: int = 0) -> QFont:
+def font_of(size: int, style: Style, stretch: int = 0) -> QFont:
     font = QApplication.font()
-    if style.serif:
-        font.setFamilies(_SERIFS)
+    font.setFamilies([*(_SERIFS if style.serif else ()), *font.families(), *_CHINESE])
     font.setPixelSize(size)
     font.setBold(style.bold)
     font.setStretch(stretch)

@@ -1,89 +1,116 @@
-"""A visitor's way through the tree, drawn as a crowd that narrows with each answer."""
+"""A visitor's way through the tree, drawn as a crowd that narrows with each page."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.kiosk.path import Fork, forks
+from recboot_gui.kiosk.path import Fork, ways
 from recboot_gui.ui import icons, text, theme
-from recboot_gui.ui.colours import mix, text_on, translucent
-from recboot_gui.ui.interview.answering import ORDER
+from recboot_gui.ui.colours import mix, translucent
+from recboot_gui.ui.interview.answering import draw_badge
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid, inset, measure
 from recboot_gui.ui.interview.director import Director
 from recboot_gui.ui.interview.lettering import Style
 from recboot_gui.ui.interview.screen import Sheet
 
-_FORKS_PER_PAGE = 6
-_NARROWEST = 104.0  # However few people took a branch, its icon and count must fit.
+_NARROWEST = 84.0  # However few people took a branch, its icon and count must fit.
 _BAR_HEIGHT = 52.0
+_MOST_CARDS_IN_A_ROW = 6
 
 
 class PathSheet(Sheet):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.forks: list[Fork] = []
+        self._lone_titles = False
+
+    @property
+    def summary(self) -> str:
+        visit, wording = self.director.visit, self.director.wording
+        if visit.evidence.topics:
+            return self.say(
+                "You chose {topic}, so you left the common path: your pages were made for you.",
+                topic=wording.topics(visit.evidence.topics),
+            )
+        shared = [fork for fork in self.forks if fork.users]
+        if not shared:
+            return self.say("These pages were made for you, from what you had told us.")
+        return self.say(
+            "Of these {everyone} people, {alike} went your way.",
+            everyone=text.count(sum(shared[0].users)),
+            alike=text.count(shared[-1].users[shared[-1].branch]),
+        )
 
     def refresh(self) -> None:
-        visit = self.director.visit
-        answers, trees = visit.answers, visit.model.trees
-        ways = [forks(tree, answers) for tree in trees]
+        super().refresh()
+        found = ways(self.director.visit)
+        self._lone_titles = all(len(fork.items) == 1 for way in found for fork in way)
+        rows = 6 if self._lone_titles else 3
         pages = [
-            (number, way[start : start + _FORKS_PER_PAGE])
-            for number, way in enumerate(ways, 1)
-            for start in range(0, len(way), _FORKS_PER_PAGE)
+            (number, way[start : start + rows])
+            for number, way in enumerate(found, 1)
+            for start in range(0, len(way), rows)
         ]
         number, self.forks = (pages[self.pager.window_on(len(pages), 1)] or [(1, [])])[0]
-        self.heading = "Your path" + (f" in tree {number}" if len(trees) > 1 else "")
-        self._elsewhere = len(answers) - len(ways[number - 1])
+        in_tree = self.say("Your path in tree {number}", number=number)
+        self.heading = in_tree if len(found) > 1 else self.say("Your path")
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
         c, room = theme.colours(), self.body
         if not self.forks:
-            canvas.write("Answer a question to set out.", room, Style(32), c.muted, MIDDLE)
+            canvas.write(self.say("Answer a page to set out."), room, Style(32), c.muted, MIDDLE)
             return
         summary = cut(room, "bottom", 90 if self.upright else 40)
-        canvas.write(self._summary(), summary, Style(25, smallest=18), c.text, MIDDLE)
-        above: tuple[QRectF, Fork] | None = None
-        for fork, row in zip(self.forks, grid(room, 1, max(4, len(self.forks)), 10), strict=False):
-            card = cut(row, "left", row.width() * 0.32, 20)
-            card = centred(card, card.width(), min(card.height(), card.width() * 0.7))
-            self.director.cards.paint(canvas, card, fork.item)
+        canvas.write(self.summary, summary, Style(26, smallest=18), c.text, MIDDLE)
+        rows = grid(room, 1, max(4 if self._lone_titles else 3, len(self.forks)), 14)
+        above: QRectF | None = None
+        for fork, row in zip(self.forks, rows, strict=False):
+            share = 0.32 if self._lone_titles else 0.56
+            cards = cut(row, "left", row.width() * share, 24)
+            self._draw_cards(canvas, cards, fork.items)
             bar = centred(row, row.width(), _BAR_HEIGHT)
             if above:
-                _draw_funnel(canvas, above[0], bar, c.answer(above[1].answer))
-            above = self._draw_bar(canvas, bar, fork), fork
+                _draw_funnel(canvas, above, bar, c.accent)
+            above = self._draw_bar(canvas, bar, fork)
 
-    def _summary(self) -> str:
-        first, last = self.forks[0], self.forks[-1]
-        alike, everyone = last.users[last.answer], text.count(sum(first.users))
-        words = (
-            f"Of these {everyone} people, {text.count(alike) if alike else 'none'} went your way."
-        )
-        if self._elsewhere:
-            words += f" You gave {text.count(self._elsewhere, 'more answer')} off this path."
-        return words
+    def _draw_cards(self, canvas: Canvas, room: QRectF, items: tuple[int, ...]) -> None:
+        marks = self.director.visit.marks
+        rows = -(-len(items) // (3 if self.upright else _MOST_CARDS_IN_A_ROW))
+        for item, cell in zip(items, grid(room, -(-len(items) // rows), rows, 6), strict=False):
+            mark = marks.get(item)
+            canvas.setOpacity(1 if mark else 0.55)
+            self.director.cards.paint(canvas, cell, item, 12)
+            canvas.setOpacity(1)
+            if mark:
+                draw_badge(canvas, cell, mark, 34)
 
     def _draw_bar(self, canvas: Canvas, bar: QRectF, fork: Fork) -> QRectF:
-        """Draw the three branches, wider for more people, and return the visitor's."""
+        """Draw the branches, wider for more people, and return the visitor's."""
         c, total, room = theme.colours(), sum(fork.users), QRectF(bar)
-        spare = bar.width() - 3 * _NARROWEST - 8
-        parts = {}
-        for answer in ORDER:
-            share = fork.users[answer] / total if total else 1 / 3
-            part = parts[answer] = cut(room, "left", _NARROWEST + spare * share, 4)
-            tone, chosen = c.answer(answer), answer is fork.answer
-            canvas.plate(part, tone if chosen else mix(c.surface, tone, 0.16), radius=10)
-            ink, style = text_on(tone) if chosen else c.muted, Style(21, chosen, smallest=12)
-            words, inner = text.count(fork.users[answer]), inset(part, 6, 12)
-            worded = f"{self.director.wording.answer(answer)} · {words}"
-            if measure(worded, QRectF(0, 0, 1e4, 30), style).width + 44 < inner.width():
+        if not fork.users:
+            canvas.plate(bar, c.selection, c.accent, 10)
+            words = self.say("Made for you")
+            canvas.write(words, inset(bar, 8), Style(22, True, smallest=14), c.text, MIDDLE)
+            return bar
+        spare, parts = bar.width() - len(fork.users) * (_NARROWEST + 4) + 4, []
+        for branch, users in enumerate(fork.users):
+            share = users / total if total else 1 / len(fork.users)
+            parts.append(cut(room, "left", _NARROWEST + spare * share, 4))
+            chosen, inner = branch == fork.branch, inset(parts[-1], 6, 12)
+            fill = c.accent if chosen else mix(c.surface, c.unknown, 0.2)
+            canvas.plate(parts[-1], fill, radius=10)
+            ink, style = c.on_accent if chosen else c.muted, Style(21, chosen, smallest=12)
+            words = text.count(users)
+            worded = self.say("{count} like you", count=words)
+            if chosen and measure(worded, QRectF(0, 0, 1e4, 30), style).width + 34 < inner.width():
                 words = worded
-            width = measure(words, inner.adjusted(34, 0, 0, 0), style).width
-            inner = centred(inner, width + 36, inner.height())
-            icons.paint(canvas, answer.word, cut(inner, "left", 28, 6), ink)
+            width = measure(words, inner.adjusted(28, 0, 0, 0), style).width
+            inner = centred(inner, width + 30, inner.height())
+            icon = fork.typical[branch][0].word if len(fork.items) == 1 else "user"
+            icons.paint(canvas, icon, cut(inner, "left", 24, 4), ink)
             canvas.write(words, inner, style, ink)
-        return parts[fork.answer]
+        return parts[fork.branch]
 
 
 def _draw_funnel(canvas: Canvas, branch: QRectF, bar: QRectF, colour: str) -> None:
@@ -95,4 +122,4 @@ def _draw_funnel(canvas: Canvas, branch: QRectF, bar: QRectF, colour: str) -> No
     funnel.cubicTo(start.left(), middle, end.left(), middle, end.left(), bottom)
     funnel.lineTo(end.right(), bottom)
     funnel.cubicTo(end.right(), middle, start.right(), middle, start.right(), top)
-    canvas.fillPath(funnel, translucent(colour, 0.3))
+    canvas.fillPath(funnel, translucent(colour, 0.22))

@@ -5,12 +5,11 @@ from itertools import pairwise
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QVariantAnimation
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.kiosk.visit import LIST_LENGTH, Entry
-from recboot_gui.ui import icons, text, theme
-from recboot_gui.ui.colours import mix, text_on, translucent
+from recboot_gui.kiosk.showcase import LIST_LENGTH
+from recboot_gui.kiosk.visit import Entry
+from recboot_gui.ui import icons, theme
+from recboot_gui.ui.colours import mix
 from recboot_gui.ui.interview.canvas import (
-    END,
-    GAP,
     MIDDLE,
     START,
     Canvas,
@@ -26,98 +25,98 @@ from recboot_gui.ui.interview.director import Director
 from recboot_gui.ui.interview.lettering import Style
 
 _GLIDE_MILLISECONDS = 480
-_ROW_RADIUS = 12
-_READABLE = 17
+_RADIUS = 14
+_ROOMY_ROW = 80  # A row this high has two lines for its title.
+
+
+def draw_row(
+    canvas: Canvas,
+    box: QRectF,
+    director: Director,
+    item: int,
+    rank: int,
+    note: str,
+    quiet: bool = False,
+) -> None:
+    """Draw a rank, a thumbnail and a title, with a note beneath."""
+    c, room, catalogue = theme.colours(), inset(box, 5, 4), director.wording.catalogue
+    canvas.write(str(rank), cut(room, "left", 28, 4), Style(19, True, 15), c.muted, MIDDLE)
+    director.cards.paint(canvas, cut(room, "left", min(room.height() * 0.78, 64), 10), item, 8)
+    roomy = box.height() > _ROOMY_ROW
+    room = centred(room, room.width(), room.height() if roomy else min(room.height(), 56))
+    if note:
+        line = cut(room, "bottom", 38 if roomy and not quiet else 20, 0)
+        canvas.write(note, line, Style(19 if roomy else 17, smallest=14), c.muted, down=START)
+    name, style = director.wording.title(item), Style(24 if roomy else 21, not quiet, smallest=17)
+    if not measure(name, room, style).whole:
+        style = Style(14, not quiet, smallest=12)
+    room.setLeft(canvas.write(name, room, style, c.text).right() + 9)
+    for aside in filter(None, (catalogue.creators[item], catalogue.year_label(item))):
+        if measure(aside, QRectF(0, 0, 1e4, 30), Style(17)).width + 2 < room.width():
+            canvas.write(aside, room, Style(17), c.muted)
+            break
 
 
 class Tile(Pressable):
+    """A row or, where it is not much wider than high, a card."""
+
     entry: Entry
 
-    def __init__(self, director: Director, parent: QWidget, as_card: bool) -> None:
+    def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(parent, lambda: director.open_pick(self.entry.pick.item))
-        self._director, self._as_card = director, as_card
-        self.rank, self.opacity = 0, 1.0
+        self._director = director
+        self.rank, self.opacity, self.reason = 0, 1.0, ""
         self.spot = 0.0, QPointF()  # Its opacity and its place in the grid, in cells.
         self.hide()
 
     def draw(self, canvas: Canvas) -> None:
-        c = theme.colours()
+        c, director, room, item = theme.colours(), self._director, self.box, self.entry.pick.item
         canvas.setOpacity(self.opacity)
-        radius = 16 if self._as_card else _ROW_RADIUS
-        fill = mix(c.surface, c.accent, self.warmth)
-        canvas.plate(self.box, fill, c.border, radius, line=1)
-        if self._as_card:
-            self._draw_card(canvas)
+        canvas.plate(room, mix(c.surface, c.accent, self.warmth), c.border, _RADIUS, line=1)
+        if room.width() > 2 * room.height():
+            cut(room, "right", self._draw_badge(canvas, inset(room, 7, 0)) + 4, 0)
+            draw_row(canvas, room, director, item, self.rank, self.reason)
         else:
-            self._draw_row(canvas)
-        self.draw_focus(canvas, radius)
+            below = inset(cut(room, "bottom", 62, 0), 10, 5)
+            director.cards.paint(canvas, room, item, _RADIUS)
+            canvas.write(self.reason, below, Style(18, smallest=13), c.muted)
+            corners = cut(inset(room, 7), "top", 36)
+            if item in director.wording.catalogue.new_items:
+                self._draw_badge(canvas, corners)
+            rank = cut(corners, "left", 36)
+            canvas.plate(rank, c.surface, radius=18)
+            canvas.write(str(self.rank), rank, Style(19, True), c.text, MIDDLE)
+        self.draw_focus(canvas, _RADIUS)
 
-    def _draw_row(self, canvas: Canvas) -> None:
-        c, director, pick = theme.colours(), self._director, self.entry.pick
-        room = inset(self.box, 5, 5)
-        canvas.write(str(self.rank), cut(room, "left", 32, 4), Style(21, True), c.muted, MIDDLE)
-        director.cards.paint(canvas, cut(room, "left", room.height() * 0.7, 10), pick.item, 7)
-        room = centred(room, room.width(), 54)
-        figures = cut(room, "right", 70, 6)
-        if self.entry.new or self.entry.rise > 0:
-            self._draw_mark(canvas, centred(cut(figures, "bottom", 25, 0), 60, 22))
-        self._draw_rating(canvas, figures)
-        name, style, height = director.wording.title(pick.item), Style(23, True, 18), 30
-        if not measure(name, cut(QRectF(room), "top", height), style).whole:
-            style, height = Style(15, bold=True), 36  # Two lines.
-        top = cut(room, "top", height, 0)
-        top.setLeft(canvas.write(name, top, style, c.text).right() + 9)
-        year = director.wording.year(pick.item)
-        if measure(year, self.box, Style(18)).width < top.width():
-            canvas.write(year, top, Style(18), c.muted)
-        self._draw_reason(canvas, room, MIDDLE)
-
-    def _draw_card(self, canvas: Canvas) -> None:
-        c, director, pick = theme.colours(), self._director, self.entry.pick
-        room = self.box
-        below = inset(cut(room, "bottom", 96, 0), 12, 5)
-        director.cards.paint(canvas, room, pick.item)
-        line = cut(below, "top", 34, 1)
-        canvas.write(str(self.rank), cut(line, "left", 40, 4), Style(23, True), c.accent)
-        self._draw_rating(canvas, cut(line, "left", 76, 4))
-        icons.paint(canvas, "seen", cut(line, "right", 26, 8), "muted")
-        self._draw_mark(canvas, centred(cut(line, "right", 58), 58, 23))
-        self._draw_reason(canvas, below, START)
-
-    def _draw_reason(self, canvas: Canvas, box: QRectF, down: float) -> None:
-        """Drop the word "because" sooner than make the rest small."""
-        reason, pick = self._director.wording.reason, self.entry.pick
-        style = Style(19, smallest=14)
-        block = measure(reason(pick), box, style)
-        words = reason(pick, short=block.font.pixelSize() < _READABLE)
-        canvas.write(words, box, style, theme.colours().muted, down=down)
-
-    def _draw_rating(self, canvas: Canvas, box: QRectF) -> None:
-        icons.paint(canvas, "star", cut(box, "left", 22, 4), "warning")
-        rating, style = text.number(self.entry.pick.rating, 1), Style(21, True, smallest=12)
-        canvas.write(rating, box, style, theme.colours().text)
-
-    def _draw_mark(self, canvas: Canvas, box: QRectF) -> None:
-        c, style = theme.colours(), Style(15, bold=True)
-        if self.entry.new:
-            canvas.plate(box, c.accent, radius=box.height() / 2)
-            canvas.write("NEW", box, style, text_on(c.accent), MIDDLE)
-        elif self.entry.rise > 0:
-            canvas.plate(box, translucent(c.good, 0.16), radius=box.height() / 2)
-            room = centred(box, 20 + measure(str(self.entry.rise), box, style).width, box.height())
-            icons.paint(canvas, "arrow-up", cut(room, "left", 17, 0), "good")
-            canvas.write(str(self.entry.rise), room, style, c.good, END)
+    def _draw_badge(self, canvas: Canvas, room: QRectF) -> float:
+        """Mark a new item, or one that has just climbed, on the right. Return the width taken."""
+        c, entry, wording = theme.colours(), self.entry, self._director.wording
+        new, style = entry.pick.item in wording.catalogue.new_items, Style(15, bold=True)
+        if not (new or entry.arrived or entry.rise > 0):
+            return 0
+        words = wording.say("NEW") if new else str(entry.rise or "")
+        width = measure(words, room, style).width + (18 if new else 28)
+        pill = centred(cut(QRectF(room), "right", width), width, 26)
+        solid = new or entry.arrived
+        fill = c.accent if new else c.good if solid else mix(c.surface, c.good, 0.16)
+        ink = c.surface if solid else c.good
+        canvas.plate(pill, fill, radius=13)
+        room = inset(pill, 5, 0)
+        if not new:
+            icons.paint(canvas, "arrow-up", cut(room, "left", 17, 0), ink)
+        canvas.write(words, inset(room, -2, 0), style, ink, MIDDLE)
+        return width
 
 
 class PickList(Scaled):
     """Its ten tiles last for good: an item that stays keeps its own, and newcomers get the rest."""
 
-    def __init__(self, director: Director, parent: QWidget, as_cards: bool) -> None:
+    def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(parent)
         self.columns = 1
         self.tiles: list[Tile] = []  # Those in use, best first.
-        self._director, self._gap = director, GAP if as_cards else 5
-        self._all = [Tile(director, self, as_cards) for _ in range(LIST_LENGTH)]
+        self._director = director
+        self._all = [Tile(director, self) for _ in range(LIST_LENGTH)]
         self._starts: dict[Tile, tuple[float, QPointF]] = {}
         self._progress = 1.0
         self._glide = QVariantAnimation(self)
@@ -135,31 +134,33 @@ class PickList(Scaled):
         same_order = kept == self.tiles
         self.tiles = [tile or spare.pop() for tile in kept]
         for place, (tile, entry) in enumerate(zip(self.tiles, entries, strict=True)):
-            tile.entry, tile.rank = entry, place + 1
+            tile.entry, tile.rank, tile.reason = entry, place + 1, self._director.reason(entry.pick)
             tile.setAccessibleName(wording.catalogue.label(entry.pick.item))
-            tile.setAccessibleDescription(wording.reason(entry.pick))
+            tile.setAccessibleDescription(tile.reason)
             tile.show()
             if tile not in kept:
-                tile.spot = 0.0, self._cell(place) + QPointF(0, 0.3)
+                tile.spot = 0.0, QPointF()
         for tile in spare:
             tile.hide()
         if not same_order:
             self._start_gliding()
 
     def arrange(self) -> None:
-        first = grid(self.box, self.columns, LIST_LENGTH // self.columns, self._gap)[0]
+        gap = 12 if self.columns > 2 else 6
+        first = grid(self.box, self.columns, LIST_LENGTH // self.columns, gap)[0]
         for place, tile in enumerate(self.tiles):
             opacity, start = self._starts[tile]
+            start = start if opacity else self._cell(place) + QPointF(0, 0.3)
             cell = start + (self._cell(place) - start) * self._progress
             tile.opacity = opacity + (1 - opacity) * self._progress
             tile.spot = tile.opacity, cell
-            across, down = first.width() + self._gap, first.height() + self._gap
+            across, down = first.width() + gap, first.height() + gap
             self.place(tile, first.translated(cell.x() * across, cell.y() * down))
         self.update()
 
     def draw(self, canvas: Canvas) -> None:
         if not self.tiles:
-            words = f"No {self._director.wording.nouns} are left to suggest here."
+            words = self._director.wording.say("No {items} are left to suggest here.")
             canvas.write(words, self.box, Style(26), theme.colours().muted, MIDDLE)
 
     def _cell(self, place: int) -> QPointF:

@@ -1,20 +1,27 @@
-"""Poster images, read in the background and kept within a fixed amount of memory."""
+"""Items' pictures, decoded in the background and kept within a fixed amount of memory.
+
+One in the presenter's poster folder comes before one that travels with the catalogue.
+"""
 
 from collections import OrderedDict
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QBuffer, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader
 
+from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.kiosk.posters import poster_files
 from recboot_gui.ui.jobs import Jobs
 
+MOST_PIXELS = 50_000_000
+
+_FORMATS = (b"jpeg", b"png", b"webp", b"gif", b"bmp")  # Not SVG, which can name other files.
 _HEIGHTS = (128, 256, 512, 1024, 2048)
 _MOST_BYTES = 96 * 2**20
-_MOST_WAITING = 48
+_MOST_WAITING = 96
 
-_Key = tuple[Path, int]
+_Key = tuple[int, int]  # An item and a height.
 
 
 class Posters(QObject):
@@ -24,29 +31,31 @@ class Posters(QObject):
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs, self._key = jobs, object()
+        self._catalogue = Catalogue.untitled(())
         self._files: dict[str, Path] = {}
         self._images: OrderedDict[_Key, QImage] = OrderedDict()
         self._waiting: list[_Key] = []
+        self._damaged: set[int] = set()
 
-    def use_folder(self, folder: Path | None) -> None:
+    def use(self, catalogue: Catalogue, folder: Path | None) -> None:
         self._jobs.cancel(self._key)
+        self._catalogue = catalogue
         self._use_files({})
         if folder:
             self._jobs.start(
                 "Listing posters",
                 lambda monitor: poster_files(folder),
                 self._use_files,
-                on_error=lambda error: self.failed.emit(str(error)),
+                on_error=self._miss_folder,
                 key=self._key,
                 quiet=True,
             )
 
-    def get(self, item_id: str, pixels: float) -> QImage | None:
-        """Return a poster to draw this many pixels high, or None if there is none, or none yet."""
-        path = self._files.get(item_id)
-        if path is None:
+    def get(self, item: int, pixels: float) -> QImage | None:
+        """Return a picture to draw this many pixels high, or None if there is none, or none yet."""
+        if item in self._damaged or not self._source(item):
             return None
-        key = (path, next((height for height in _HEIGHTS if height >= pixels), _HEIGHTS[-1]))
+        key = (item, next((height for height in _HEIGHTS if height >= pixels), _HEIGHTS[-1]))
         if key in self._images:
             self._images.move_to_end(key)
             return self._images[key]
@@ -55,18 +64,26 @@ class Posters(QObject):
             self._read_next()
         return None
 
+    def _source(self, item: int) -> Path | bytes:
+        return self._files.get(self._catalogue.ids[item]) or self._catalogue.pictures[item]
+
+    def _miss_folder(self, error: BaseException) -> None:
+        self._use_files({})
+        self.failed.emit(str(error))
+
     def _use_files(self, files: dict[str, Path]) -> None:
         self._files = files
-        self._images.clear()
-        self._waiting.clear()
+        for each in (self._images, self._waiting, self._damaged):
+            each.clear()
         self.changed.emit()
 
     def _read_next(self) -> None:
         if self._waiting and not self._jobs.busy(self._key):
-            key = self._waiting[-1]  # The newest wish is the one on screen.
+            item, height = key = self._waiting[-1]  # The newest wish is the one on screen.
+            source = self._source(item)
             self._jobs.start(
-                "Reading a poster",
-                lambda monitor: _read(*key),
+                "Reading a picture",
+                lambda monitor: _read(source, height),
                 partial(self._keep, key),
                 key=self._key,
                 quiet=True,
@@ -75,7 +92,7 @@ class Posters(QObject):
     def _keep(self, key: _Key, image: QImage) -> None:
         self._waiting = [other for other in self._waiting if other != key]
         if image.isNull():
-            self._files.pop(key[0].stem, None)
+            self._damaged.add(key[0])
         else:
             self._images[key] = image
             while sum(each.sizeInBytes() for each in self._images.values()) > _MOST_BYTES:
@@ -84,10 +101,18 @@ class Posters(QObject):
         self._read_next()
 
 
-def _read(path: Path, height: int) -> QImage:
-    reader = QImageReader(str(path))
+def _read(source: Path | bytes, height: int) -> QImage:
+    content = QBuffer()
+    if isinstance(source, bytes):
+        content.setData(source)
+    reader = QImageReader(content) if isinstance(source, bytes) else QImageReader(str(source))
+    reader.setDecideFormatFromContent(True)
     reader.setAutoTransform(True)
+    if reader.format().data() not in _FORMATS:
+        return QImage()
     size, room = reader.size(), QSize(height, height)
+    if size.width() * size.height() > MOST_PIXELS:
+        return QImage()
     if size.boundedTo(room) != size:
         reader.setScaledSize(size.scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
     return reader.read()

@@ -1,8 +1,12 @@
 """What the stage asks of a screen, and the frame of those that a visitor leaves with Back."""
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QWidget
 
+from recboot_gui.kiosk.settings import LANGUAGES
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import Canvas, Scaled, cut, inset
 from recboot_gui.ui.interview.controls import Button, Pager, Pressable
@@ -11,6 +15,7 @@ from recboot_gui.ui.interview.lettering import Style
 
 BAR = 62.0  # The height of a row of ordinary buttons.
 HEADING = Style(38, bold=True, smallest=22)
+HINT = Style(22, smallest=16)
 
 
 class Screen(Scaled):
@@ -18,6 +23,8 @@ class Screen(Scaled):
         super().__init__(parent)
         self.director = director
         self.keys: dict[int, Pressable] = {}
+        self._phrases: dict[Button, str] = {}
+        self._language: Button | None = None
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     @property
@@ -29,11 +36,42 @@ class Screen(Scaled):
         """All but the margins."""
         return inset(self.box, 32, 22)
 
+    def say(self, english: str, **values: object) -> str:
+        return self.director.wording.say(english, **values)
+
+    def button(
+        self, english: str, on_press: Callable[[], object], icon: str, **look: Any
+    ) -> Button:
+        """Add a button whose words follow the visitor's language."""
+        button = Button(self, english, on_press, icon, **look)
+        self._phrases[button] = english
+        return button
+
+    def language_button(self) -> Button:
+        """Add the switch, which names the next language in that language."""
+        self._language = Button(self, "", self.director.switch_language, "globe")
+        self.keys[Qt.Key.Key_L] = self._language
+        return self._language
+
+    def place_buttons(self, buttons: Sequence[Button], bar: QRectF) -> None:
+        """Share a bar among those that show, with more for longer words."""
+        shown, room = [button for button in buttons if not button.isHidden()], QRectF(bar)
+        needs = [button.natural_width for button in shown]
+        spare = bar.width() - 10 * (len(shown) - 1) - sum(needs)
+        for button, need in zip(shown, needs, strict=True):
+            self.place(button, cut(room, "left", need + spare / len(shown), 10))
+
     def enter(self) -> None:
         """The visitor has just come here. `refresh` follows."""
 
     def refresh(self) -> None:
         """Show the director's present state. `arrange` follows."""
+        for button, english in self._phrases.items():
+            button.set_words(self.say(english))
+        if self._language:
+            other = self.director.next_language
+            self._language.set_words(LANGUAGES[other])
+            self._language.setVisible(other != self.director.language)
 
     def press_key(self, key: int) -> bool:
         """Act on a key, and say whether it means anything here."""
@@ -48,7 +86,7 @@ class Sheet(Screen):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.heading = ""
-        self.back = Button(self, "Back", director.resume, "back")
+        self.back = self.button("Back", self.leave, "back")
         self.pager = Pager(self, director.changed.emit)
         self.pager.hide()
         self.keys |= dict.fromkeys((Qt.Key.Key_Escape, Qt.Key.Key_Backspace), self.back)
@@ -61,6 +99,14 @@ class Sheet(Screen):
 
     def enter(self) -> None:
         self.pager.page = 0
+
+    def leave(self) -> None:
+        self.director.resume()
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.pager.previous.setAccessibleName(self.say("Previous page"))
+        self.pager.next.setAccessibleName(self.say("Next page"))
 
     def arrange(self) -> None:
         bar = cut(self.room, "top", BAR)

@@ -1,18 +1,18 @@
-"""Finding a favourite by its title, on a real keyboard or the one on screen."""
+"""Finding a favourite by title, maker or tag: by keyboard, input method or the keys on screen."""
 
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QGuiApplication, QHideEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from recboot_gui.data.ratings import Answer
-from recboot_gui.ui import icons, theme
-from recboot_gui.ui.colours import text_on, translucent
-from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid, inset
+from recboot_gui.ui import theme
+from recboot_gui.ui.colours import translucent
+from recboot_gui.ui.interview.answering import draw_badge
+from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid
 from recboot_gui.ui.interview.controls import Button, Pressable
 from recboot_gui.ui.interview.director import Director, Place
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.lettering import Style, font_of
 from recboot_gui.ui.interview.screen import BAR, Sheet
 
 _MATCHES = 8
@@ -29,13 +29,10 @@ class Match(Pressable):
         self.hide()
 
     def draw(self, canvas: Canvas) -> None:
-        c = theme.colours()
         self._director.cards.paint(canvas, self.box, self.item)
         canvas.plate(self.box, translucent("#ffffff", self.warmth))
-        if self._director.visit.answers.get(self.item) is Answer.LIKE:
-            badge = cut(cut(inset(self.box, 8), "top", 40), "right", 40)
-            canvas.plate(badge, c.like, radius=20)
-            icons.paint(canvas, "like", inset(badge, 8), text_on(c.like))
+        if mark := self._director.visit.marks.get(self.item):
+            draw_badge(canvas, self.box, mark)
         self.draw_focus(canvas)
 
 
@@ -43,7 +40,6 @@ class SearchSheet(Sheet):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.field = QLineEdit(self, maxLength=_LONGEST_QUERY)
-        self.field.setAccessibleName("Title")
         self.field.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.field.textChanged.connect(self._search)
         self.field.returnPressed.connect(self._add_first)
@@ -54,9 +50,10 @@ class SearchSheet(Sheet):
             for letter in "".join(_KEY_ROWS)
         }
         self.erase = Button(self, "", self.field.backspace, "backspace", size=28)
-        self.space = Button(self, "Space", partial(self.field.insert, " "))
+        self.space = self.button("Space", partial(self.field.insert, " "), "")
         for key in (*self.letters.values(), self.erase, self.space):
             key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            key.repeats = True
         self.keys = {Qt.Key.Key_Escape: self.back}
         self._job = object()
         self._searched: str | None = None  # The text that the matches on screen are for.
@@ -70,15 +67,14 @@ class SearchSheet(Sheet):
         self._search()
 
     def refresh(self) -> None:
-        wording = self.director.wording
-        self.field.setPlaceholderText(f"Search {wording.nouns}, then tap one you love")
+        super().refresh()
+        self.field.setAccessibleName(self.say("Search"))
+        self.field.setPlaceholderText(self.say("Search {items}, then tap one you love"))
 
     def arrange(self) -> None:
         super().arrange()
         self.place(self.field, cut(self.room, "top", BAR).adjusted(164, 0, 0, 0))
-        font = self.field.font()
-        font.setPixelSize(max(8, round(28 * self.unit)))
-        self.field.setFont(font)
+        self.field.setFont(font_of(max(8, round(28 * self.unit)), Style(0)))
         self.field.setTextMargins(round(12 * self.unit), 0, 0, 0)
         room = self.body
         keys = cut(room, "bottom", 400 if self.upright else 280, 20)
@@ -89,11 +85,12 @@ class SearchSheet(Sheet):
 
     def draw(self, canvas: Canvas) -> None:
         if self._searched and self.matches[0].isHidden():
-            words = f"No {self.director.wording.nouns} here match “{self._searched}”."
+            words = self.say("No {items} here match “{text}”.", text=self._searched)
             canvas.write(words, self._found_box, Style(32), theme.colours().muted, MIDDLE)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.director.place is not Place.SEARCH:
+            QGuiApplication.inputMethod().reset()  # Drops a word half composed.
             self.field.setText("")  # Unlike clear(), this leaves the next visitor nothing to undo.
             self.director.workspace.jobs.cancel(self._job)
 

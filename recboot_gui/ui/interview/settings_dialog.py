@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -12,27 +11,22 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLayout,
     QLineEdit,
-    QSpinBox,
     QWidget,
 )
 
 from recboot_gui.core.errors import DataError, SettingError
+from recboot_gui.core.settings import specs
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.kiosk.answer_log import check_log
-from recboot_gui.kiosk.nouns import VERBS
-from recboot_gui.kiosk.settings import LONGEST_TEXT, NUMBERS, KioskSettings
+from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.questions.nouns import VERBS, nouns_for
 from recboot_gui.ui import dialogs, text, theme
-from recboot_gui.ui.interview import presenter
-from recboot_gui.ui.interview.kiosk_window import WAY_OUT
+from recboot_gui.ui.interview import keys, presenter
+from recboot_gui.ui.setting_field import SettingsForm
 from recboot_gui.ui.widgets import Card, Notice, button, column, row
 from recboot_gui.ui.workspace import Workspace
 
-_TEXTS = {
-    "title": ("Title", "Shown on the welcome screen"),
-    "noun": ("One item is a", "film, book, game…"),
-    "plural": ("Several are", "The same with an s"),
-    "verb": ("“Haven't … it”", "seen, read, played…"),
-}
+_FIRST = ("title", "language", "ask_topics", "noun", "plural", "verb")
 
 
 class KioskSettingsDialog(QDialog):
@@ -40,8 +34,11 @@ class KioskSettingsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Kiosk settings")
         self._workspace, self._catalogue = workspace, catalogue
-        self.texts: dict[str, QLineEdit] = {}
-        self.numbers: dict[str, QSpinBox] = {}
+        described = specs(KioskSettings)
+        ordered = {name: described[name] for name in (*_FIRST, *described)}
+        self.form = SettingsForm.of(ordered, workspace.kiosk)
+        self.form.fields["noun"].changed.connect(self._follow_noun)
+        self._show_usual_words()
         self.posters = QLineEdit(str(presenter.poster_folder(catalogue) or ""))
         self.posters.setPlaceholderText("Images named by item id, such as 260.jpg")
         self.log = QLineEdit(str(presenter.answer_log() or ""))
@@ -53,10 +50,11 @@ class KioskSettingsDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         way_out = (
-            f"To leave the kiosk, press {WAY_OUT}, or hold the welcome screen's top left corner."
+            f"To leave the kiosk, press {keys.shown(keys.way_out())}, "
+            "or hold the welcome screen's top left corner."
         )
         layout = column(
-            Card("Saved with the project", self._project_form(workspace.kiosk)),
+            Card("Saved with the project", column(self.form)),
             Card("Kept on this computer", self._computer_form()),
             text.label(way_out, "muted"),
             self.problem,
@@ -67,11 +65,9 @@ class KioskSettingsDialog(QDialog):
         self.setLayout(layout)
 
     def accept(self) -> None:
-        values: dict[str, Any] = {name: field.text() for name, field in self.texts.items()}
-        values |= {name: field.value() for name, field in self.numbers.items()}
         posters, log = _typed_path(self.posters), _typed_path(self.log)
         try:
-            settings = KioskSettings(**values)
+            settings = KioskSettings(**self.form.values())
             _check_paths(posters, log, self.logging.isChecked())
         except DataError as error:
             self.problem.show_message(str(error), "bad")
@@ -82,29 +78,16 @@ class KioskSettingsDialog(QDialog):
         )
         super().accept()
 
-    def _project_form(self, settings: KioskSettings) -> QFormLayout:
-        form = QFormLayout()
-        for name, (label, hint) in _TEXTS.items():
-            line = self.texts[name] = QLineEdit(getattr(settings, name))
-            line.setPlaceholderText(hint)
-            line.setMaxLength(LONGEST_TEXT[name])
-            form.addRow(label, line)
-        self.texts["noun"].textEdited.connect(self._suggest_verb)
-        for name, spec in NUMBERS.items():
-            number = self.numbers[name] = QSpinBox()
-            number.setRange(int(spec.low), int(spec.high))
-            number.setValue(getattr(settings, name))
-            number.setToolTip(text.tooltip(spec.help))
-            form.addRow(spec.label, number)
-        self.numbers["idle_seconds"].setSuffix(" idle seconds")
-        self.numbers["idle_seconds"].setSpecialValueText("Never")
-        self.numbers["most_questions"].setSuffix(" questions")
-        return form
+    def _follow_noun(self) -> None:
+        if self.form.fields["verb"].value() in VERBS.values():
+            self.form.fields["verb"].set_value("")
+        self._show_usual_words()
 
-    def _suggest_verb(self, noun: str) -> None:
-        verb, usual = self.texts["verb"], VERBS.get(noun.strip().casefold())
-        if usual and verb.text() in VERBS.values():
-            verb.setText(usual)
+    def _show_usual_words(self) -> None:
+        fields = self.form.fields
+        usual = nouns_for(fields["noun"].value() or self._catalogue.kind)
+        for name, word in (("noun", usual.one), ("plural", usual.many), ("verb", usual.verb)):
+            fields[name].show_guess(word)
 
     def _computer_form(self) -> QFormLayout:
         pick_posters = _picker(self.posters, lambda: dialogs.pick_folder(self, "Poster folder"))

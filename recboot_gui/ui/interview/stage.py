@@ -6,12 +6,15 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import Scaled
+from recboot_gui.ui.interview.choices import GenreSheet, OpeningScreen
 from recboot_gui.ui.interview.director import Director, Place
-from recboot_gui.ui.interview.main_screens import QuestionScreen, ResultScreen
+from recboot_gui.ui.interview.keys import key_of
+from recboot_gui.ui.interview.page_screen import PageScreen
 from recboot_gui.ui.interview.path_sheet import PathSheet
+from recboot_gui.ui.interview.results_screen import ResultScreen
 from recboot_gui.ui.interview.screen import Screen
 from recboot_gui.ui.interview.search import SearchSheet
-from recboot_gui.ui.interview.sheets import AnswerSheet, GenreSheet, PickSheet
+from recboot_gui.ui.interview.sheets import AnswerSheet, PickSheet
 from recboot_gui.ui.interview.welcome import WaitingScreen, WelcomeScreen
 from recboot_gui.ui.workspace import Workspace
 
@@ -29,7 +32,8 @@ class Stage(Scaled):
         super().__init__()
         self.director = director = Director(workspace, kiosk, self)
         self.welcome = WelcomeScreen(director, self)
-        self.questions = QuestionScreen(director, self)
+        self.opening = OpeningScreen(director, self)
+        self.page = PageScreen(director, self)
         self.results = ResultScreen(director, self)
         self.pick = PickSheet(director, self)
         self.answers = AnswerSheet(director, self)
@@ -39,7 +43,8 @@ class Stage(Scaled):
         self._screens: dict[Place, Screen] = {
             Place.WAITING: WaitingScreen(director, self),
             Place.WELCOME: self.welcome,
-            Place.QUESTIONS: self.questions,
+            Place.OPENING: self.opening,
+            Place.PAGE: self.page,
             Place.RESULTS: self.results,
             Place.PICK: self.pick,
             Place.ANSWERS: self.answers,
@@ -68,9 +73,7 @@ class Stage(Scaled):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # A held key must not race through the questions.
         plain = not event.isAutoRepeat() and not event.modifiers() & _COMMAND_MODIFIERS
-        typed = event.text().upper()
-        # Some layouts need Shift for digits, so the character counts before the key.
-        key = ord(typed) if len(typed) == 1 and typed.isalnum() else event.key()
+        key = key_of(event)
         event.setAccepted(plain and key != Qt.Key.Key_Shift and self.current.press_key(key))
 
     def _refresh(self) -> None:

@@ -1,12 +1,12 @@
 """The Interview tab: try the interview here, then put it on a display."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QScreen, QShowEvent
+from PySide6.QtGui import QAction, QGuiApplication, QScreen, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from recboot_gui.ui import dialogs, icons, text, theme
-from recboot_gui.ui.interview import presenter
-from recboot_gui.ui.interview.kiosk_window import WAY_OUT, KioskWindow
+from recboot_gui.ui.interview import keys, presenter
+from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.interview.settings_dialog import KioskSettingsDialog
 from recboot_gui.ui.interview.stage import Stage
 from recboot_gui.ui.widgets import EmptyState, Notice, button, column, row
@@ -24,19 +24,20 @@ class InterviewTab(QWidget):
         self.stage = Stage(workspace, kiosk=False)
         self.trouble = Notice("Kiosk settings…", self._edit_settings)
         self.present_action = QAction(icons.icon("fullscreen"), "Start the &kiosk", self)
-        self.present_action.setShortcut(QKeySequence(Qt.Key.Key_F11))
+        self.present_action.setShortcut(keys.way_in())
         self.present_action.triggered.connect(self._toggle_kiosk)
         self.settings_action = QAction(icons.icon("settings"), "Kiosk &settings…", self)
         self.settings_action.triggered.connect(self._edit_settings)
         self.menu_actions = {"Interview": [self.present_action, self.settings_action]}
 
+        way_in, way_out = keys.shown(keys.way_in()), keys.shown(keys.way_out())
         self.present_button = button(
-            "Start the kiosk (F11)", self._toggle_kiosk, icon="fullscreen", role="flat"
+            f"Start the kiosk ({way_in})", self._toggle_kiosk, icon="fullscreen", role="flat"
         )
         self.settings_button = button(
             "Kiosk settings…", self._edit_settings, icon="settings", role="flat"
         )
-        hint = text.ElidedLabel(f"The kiosk fills a display. {WAY_OUT} leaves it.", "muted")
+        hint = text.ElidedLabel(f"The kiosk fills a display. {way_out} leaves it.", "muted")
         bar = row(hint, self.settings_button, self.present_button)
         bar.setStretch(0, 1)
         bar.setContentsMargins(theme.MARGIN, 4, theme.MARGIN, 0)
@@ -86,10 +87,14 @@ class InterviewTab(QWidget):
         self._take_keys()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The kiosk goes with the main window, unless that is only minimised."""
-        hidden = event.type() == QEvent.Type.Hide and not event.spontaneous()
-        if hidden and self.kiosk and self.presenting:
-            self.kiosk.close()
+        """The kiosk goes with the main window, which no visitor's Quit may therefore close."""
+        if not (self.kiosk and self.presenting):
+            return False
+        if event.type() == QEvent.Type.Close and self.kiosk.isActiveWindow():
+            event.ignore()
+            return True
+        if event.type() == QEvent.Type.Hide and not event.spontaneous():  # Not when minimised.
+            self.kiosk.leave()
         return False
 
     def _refresh(self) -> None:
@@ -118,7 +123,7 @@ class InterviewTab(QWidget):
 
     def _toggle_kiosk(self) -> None:
         if self.kiosk and self.presenting:
-            self.kiosk.close()
+            self.kiosk.leave()
         elif screen := self._choose_display():
             self.present(screen)
 

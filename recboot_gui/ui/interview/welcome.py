@@ -8,14 +8,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signa
 from PySide6.QtGui import QHideEvent, QMouseEvent, QRadialGradient, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.ui import theme
 from recboot_gui.ui.colours import translucent
-from recboot_gui.ui.interview.art import look_of
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut
-from recboot_gui.ui.interview.controls import Button
 from recboot_gui.ui.interview.director import Director
 from recboot_gui.ui.interview.lettering import Style
-from recboot_gui.ui.interview.screen import Screen
+from recboot_gui.ui.interview.screen import BAR, Screen
 
 HOLD_MILLISECONDS = 4000
 
@@ -41,9 +40,8 @@ class WelcomeScreen(Screen):
 
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
-        self.start = Button(
-            self, "Start", director.resume, "play", tone="accent", filled=True, size=38
-        )
+        self.start = self.button("Start", self._begin, "play", tone="accent", filled=True, size=38)
+        self.language = self.language_button()
         self._hold = QTimer(self, singleShot=True)
         self._hold.timeout.connect(self.corner_held)
         self._position = 0.0  # How many cards have passed.
@@ -58,21 +56,25 @@ class WelcomeScreen(Screen):
         self._fan: list[int] = []
 
     def refresh(self) -> None:
-        """Deal the genres in turn: the best-loved titles are often all of one colour."""
-        catalogue, piles = self.director.wording.catalogue, defaultdict(list)
+        """Deal the colours in turn, so that neighbours differ."""
+        super().refresh()
+        piles = defaultdict(list)
         for item in self.director.showcase.favourites:
-            piles[look_of(catalogue.ids[item], catalogue.genres[item]).motif].append(item)
+            piles[self.director.wording.look(item).bright].append(item)
         dealt = [item for turn in zip_longest(*piles.values()) for item in turn if item is not None]
         self._fan = dealt[:_FAN_LENGTH]
 
     def press_key(self, key: int) -> bool:
+        if super().press_key(key):
+            return True
         begins = key not in (Qt.Key.Key_Escape, Qt.Key.Key_Home, Qt.Key.Key_F11)
         if begins:
-            self.director.resume()
+            self._begin()
         return begins
 
     def arrange(self) -> None:
         self.place(self.start, centred(self._parts()[3], 380, 100))
+        self.place(self.language, cut(cut(self.room, "bottom", BAR), "right", 170))
 
     def draw(self, canvas: Canvas) -> None:
         c, director = theme.colours(), self.director
@@ -81,15 +83,20 @@ class WelcomeScreen(Screen):
         glow.setColorAt(0, translucent(c.accent, 0.24))
         glow.setColorAt(1, translucent(c.accent, 0))
         canvas.fillRect(self.box, glow)
-        canvas.write(director.wording.settings.title, title, Style(84, True, 36), c.text, MIDDLE)
-        words = (
-            f"Tell us what you think of a few {director.wording.nouns}, and get a list of your own."
-        )
+        heading = director.wording.settings.title
+        if heading == KioskSettings().title:
+            heading = self.say("Find your next favourite")
+        canvas.write(heading, title, Style(84, True, 36), c.text, MIDDLE)
+        if len(director.marks) > 1:
+            words = self.say("Tell us what you think of a few {items}, and get a list of your own.")
+        else:
+            words = self.say("Pick a few {items} that you like, and get a list of your own.")
         canvas.write(words, invitation, Style(30, smallest=20), c.muted, MIDDLE)
         self._draw_fan(canvas, fan.center())
-        footnote = cut(self.box, "bottom", 52).adjusted(32, 0, -32, 0)
+        footnote = cut(self.box, "bottom", 52).adjusted(210, 0, -210, 0)
         trouble = " and ".join(sorted(director.troubles))
-        words = f"For the presenter: {trouble}." if trouble else director.notice
+        notice = self.say("Answers are saved anonymously.") if director.logging else ""
+        words = f"For the presenter: {trouble}." if trouble else notice
         canvas.write(
             words, footnote, Style(22, smallest=16), c.warning if trouble else c.muted, MIDDLE
         )
@@ -101,7 +108,7 @@ class WelcomeScreen(Screen):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._hold.stop()
         if self.isVisible():
-            self.director.resume()
+            self._begin()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._rest.start()
@@ -109,6 +116,9 @@ class WelcomeScreen(Screen):
     def hideEvent(self, event: QHideEvent) -> None:
         self._rest.stop()
         self._hold.stop()
+
+    def _begin(self) -> None:
+        self.director.open_at(0)
 
     def _parts(self) -> tuple[QRectF, QRectF, QRectF, QRectF]:
         """Return the places of the title, the invitation, the fan and the button."""

@@ -44,11 +44,11 @@ class Selection(QObject):
 
     @property
     def noun(self) -> str:
-        return self.workspace.kiosk.noun
+        return self.workspace.kiosk.nouns(self.model.catalogue).one if self.model else "item"
 
     @property
     def nouns(self) -> str:
-        return self.workspace.kiosk.plural or f"{self.noun}s"
+        return self.workspace.kiosk.nouns(self.model.catalogue).many if self.model else "items"
 
     def select(self, node: int) -> None:
         if node != self.node:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Answer
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.storage.tree_export import export_tree
 from recboot_gui.ui import dialogs, icons, images, theme
 from recboot_gui.ui.tree.browser import Browser
@@ -164,8 +165,8 @@ class TreeTab(QWidget):
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(where)
 
-    def _follow_visitor(self, answers: Mapping[int, Answer] | None) -> None:
-        self._visitor = answers
+    def _follow_visitor(self, evidence: Evidence | None) -> None:
+        self._visitor = evidence.answers if evidence else None
         self._show_visitor()
 
     def _forget_visitor(self) -> None:

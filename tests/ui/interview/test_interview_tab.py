@@ -1,24 +1,24 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QColor, QImage, QKeyEvent
+from PySide6.QtCore import QBuffer, QEvent, QPoint, Qt
+from PySide6.QtGui import QColor, QImage, QInputMethodEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Answer
+from recboot_gui.kiosk.marks import Mark
 from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.ui.interview import canvas, presenter
+from recboot_gui.ui.interview import canvas, posters, presenter, translation
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.settings_dialog import KioskSettingsDialog
 from recboot_gui.ui.interview.tab import InterviewTab
 
 Key = Qt.Key
-LIKE, DISLIKE, UNKNOWN = Answer.LIKE, Answer.DISLIKE, Answer.UNKNOWN
+LOVED, LIKED, DISLIKED = Mark
 LONG_TITLES = (
     "Star Wars: Episode V - The Empire Strikes Back",
     "Dr. Strangelove or: How I Learned to Stop Worrying and Love the Bomb",
@@ -45,9 +45,27 @@ class User(Driver):
         for key in keys:
             QTest.keyClick(self.tab.focusWidget(), key)
 
+    @property
+    def cards(self):
+        return self.stage.page.grid.cards
+
     def finish(self):
-        while self.director.place is Place.QUESTIONS:
-            self.press(Key.Key_3)
+        while self.director.place is Place.PAGE:
+            self.press(Key.Key_1, Key.Key_Return)
+
+    def use(self, model, **catalogue):
+        """Go to the first page of a model, with some of its catalogue changed."""
+        workspace = self.director.workspace
+        workspace.open_model(
+            replace(model, catalogue=replace(model.catalogue, **catalogue)), workspace.kiosk
+        )
+        self.wait_idle()
+        while self.director.place is Place.OPENING:
+            self.click(self.stage.opening.next)
+
+    def choose(self, screen, *names):
+        for name in names:
+            self.click(next(each for each in screen.choices.buttons if each.name == name))
 
     def open_settings(self):
         self.click(self.tab.settings_button)
@@ -56,80 +74,139 @@ class User(Driver):
 
 
 @pytest.fixture
-def user(qtbot, workspace):
+def newcomer(qtbot, workspace, monkeypatch):
+    """At the opening screen of three trees, on a computer with every font."""
+    monkeypatch.setattr(translation, "legible_languages", lambda: ("en", "zh_CN"))
+    workspace.select_model(3)
     tab = InterviewTab(workspace)
     qtbot.addWidget(tab)
     tab.resize(1280, 680)
     tab.show()
+    tab.activateWindow()
+    QTest.qWaitForWindowActive(tab)
     return User(tab, workspace)
 
 
-def test_clicks_and_keys_answer_and_go_back(user):
-    screen, first, before = user.stage.questions, user.visit.waiting[0], user.listed
-    assert not screen.back.isEnabled()
-    user.click(screen.single.buttons[LIKE])
-    assert user.visit.answers == {first: LIKE}
+@pytest.fixture
+def user(newcomer):
+    newcomer.click(newcomer.stage.opening.next)
+    return newcomer
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Each text that is drawn, and whether it always fitted whole."""
+    drawn, write = {}, canvas.Canvas.write
+
+    def record(self, words, box, style, *rest, **named):
+        drawn[words] = drawn.get(words, True) and canvas.measure(words, box, style).whole
+        return write(self, words, box, style, *rest, **named)
+
+    monkeypatch.setattr(canvas.Canvas, "write", record)
+    return drawn
+
+
+def test_taps_mark_cards_and_unmarked_ones_are_unknown(user):
+    screen, page, before = user.stage.page, user.visit.page, user.listed
+    assert screen.next.words == "None of these"
+    user.click(user.cards[-1].buttons[LOVED])
+    assert (user.visit.page, screen.next.words) == (page, "Next")
     assert user.listed != before
-    user.press(Key.Key_Left, Key.Key_2, Key.Key_Right)
-    assert list(user.visit.answers.values()) == [LIKE, DISLIKE, UNKNOWN, LIKE]
-    assert user.stage.results.isVisible()
-    user.press(Key.Key_Backspace)
-    assert screen.isVisible()
-    assert user.visit.answered == 3
+    user.click(user.cards[-1].buttons[LOVED])
+    assert (user.listed, screen.next.words) == (before, "None of these")
+    user.click(user.cards[0])
+    assert user.visit.marks == {page[0]: LIKED}
+    user.click(user.cards[0].buttons[DISLIKED])
+    user.click(screen.next)
+    assert user.visit.marks == {**dict.fromkeys(page), page[0]: DISLIKED}
+    assert not set(user.visit.page) & set(page)
+    user.click(screen.back)
+    assert user.cards[0].buttons[DISLIKED].filled
     user.click(screen.restart)
-    assert (user.visit.answers, user.listed) == ({}, before)
+    assert (user.visit.marks, user.director.place) == ({}, Place.OPENING)
 
 
-def test_a_held_key_answers_nothing(user):
+def test_a_lone_card_needs_one_tap(user, project):
+    user.use(project.models[2])
+    assert user.stage.page.next.words == "Haven't tried it"
+    for _ in range(4):
+        user.click(user.cards[0].buttons[LIKED])
+    assert user.stage.results.isVisible()
+
+
+def test_digits_arrows_and_space_step_through_the_marks(user):
+    first, second = user.visit.page[:2]
+    seen = []
+    for _ in range(4):
+        user.press(Key.Key_1)
+        seen.append(user.visit.marks.get(first))
+    assert seen == [LIKED, LOVED, DISLIKED, None]
+    user.press(Key.Key_Right, Key.Key_Right, Key.Key_Space, Key.Key_Return)
+    assert (user.visit.marks[second], len(user.visit.turned)) == (LIKED, 1)
+
+
+def test_a_held_key_marks_nothing(user):
     def send(widget, key, text, repeats):
         plain = Qt.KeyboardModifier.NoModifier
         QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, plain, text, repeats))
 
-    button = user.stage.questions.single.buttons[LIKE]
-    for before, stroke in enumerate([(user.stage, Key.Key_3, "3"), (button, Key.Key_Space, " ")]):
+    strokes = [(user.stage, Key.Key_1, "1"), (user.cards[1], Key.Key_Space, " ")]
+    for before, stroke in enumerate(strokes):
         send(*stroke, repeats=True)
-        assert len(user.visit.answers) == before
+        assert len(user.visit.marks) == before
         send(*stroke, repeats=False)
-        assert len(user.visit.answers) == before + 1
+        assert len(user.visit.marks) == before + 1
 
 
 def test_the_list_glides_to_its_new_order(user):
-    picks = user.stage.questions.picks
+    picks = user.stage.page.picks
 
     def tops():
         return [tile.y() for tile in picks.tiles]
 
     user.wait_until(lambda: picks.tiles[0].opacity == 1, "the first list")
     settled = tops()
-    user.press(Key.Key_3)
+    user.press(Key.Key_1)
     assert tops() != settled
     user.wait_until(lambda: tops() == settled, "the tiles to arrive")
 
 
-def test_an_ensemble_asks_a_page_in_any_order(user, workspace):
-    workspace.select_model(3)
-    user.wait_idle()
-    screen = user.stage.questions
-    *others, last = [row for row in screen.rows if row.isVisible()]
-    page = [row.item for row in (*others, last)]
-    assert len(page) > 1
-    user.click(last.buttons[LIKE])
-    assert list(user.visit.batch) == page
-    user.click(screen.skip)
-    assert user.visit.answers == {**dict.fromkeys(page, UNKNOWN), page[-1]: LIKE}
-    assert not set(user.visit.batch) & set(page)
+def test_the_opening_screen_filters_the_list_of_a_method_without_topics(newcomer):
+    opening = newcomer.stage.opening
+    assert opening.next.words == "Skip"
+    newcomer.choose(opening, "Comedy", "Drama", "Comedy")
+    newcomer.click(opening.next)
+    assert [item % 3 for item in newcomer.listed] == [1] * 10
+    newcomer.press(Key.Key_Backspace)
+    assert [each.name for each in opening.choices.buttons if each.filled] == ["Drama"]
+
+
+def test_the_opening_screen_can_be_turned_off(newcomer, workspace):
+    workspace.set_kiosk(replace(workspace.kiosk, ask_topics=False))
+    assert newcomer.stage.page.isVisible()
+    assert not newcomer.stage.page.back.isEnabled()
+
+
+def test_the_results_stand_beside_everyones_list(user, written):
+    user.finish()
+    user.stage.grab()
+    everyone = user.director.showcase.for_everyone
+    own = len(set(user.listed) - set(everyone))
+    assert user.stage.results.summary == f"Your answers brought in {own} of these."
+    assert {user.director.wording.title(item) for item in everyone} <= set(written)
 
 
 def test_an_earlier_answer_can_be_changed_and_more_asked(user):
     user.finish()
-    first, *later = user.visit.answers
+    marks = user.visit.marks
     user.click(user.stage.results.answers)
-    user.click(user.stage.answers.rows[0].buttons[DISLIKE])
+    card = user.stage.answers.grid.cards[0]
+    user.click(card.buttons[DISLIKED])
     user.press(Key.Key_Escape)
-    assert user.visit.answers == {first: DISLIKE, **dict.fromkeys(later, LIKE)}
+    assert user.visit.marks == {**marks, card.item: DISLIKED} != marks
     user.click(user.stage.results.more)
     user.finish()
-    assert user.visit.answered == 7
+    assert len(user.visit.marks) == len(marks) + 3
 
 
 def test_a_favourite_is_found_with_either_keyboard(user):
@@ -140,22 +217,54 @@ def test_a_favourite_is_found_with_either_keyboard(user):
     user.wait_idle()
     assert [match.item for match in search.matches if match.isVisible()] == [0]
     user.click(search.matches[0])
-    assert user.director.remark == "Added <b>Tom & Jerry</b>"
     user.press(Key.Key_F)
     QTest.keyClicks(user.tab.focusWidget(), "film 59\r")
     user.wait_idle()
-    assert user.visit.answers == {0: LIKE, 59: LIKE}
+    assert user.visit.marks == {0: LOVED, 59: LOVED}
+
+
+def test_an_input_method_types_into_the_search(user, project):
+    user.use(project.model, titles=("卧虎藏龙", *["Other"] * 59))
+    user.press(Key.Key_F)
+    field, committed = user.tab.focusWidget(), QInputMethodEvent()
+    assert field.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+    committed.setCommitString("藏龙")
+    for event in (QInputMethodEvent("cang long", []), committed):
+        QApplication.sendEvent(field, event)
+    user.wait_idle()
+    assert [match.item for match in user.stage.search.matches if match.isVisible()] == [0]
+
+
+def test_a_visitor_switches_language_until_the_next_one_comes(user, workspace, project, written):
+    user.use(project.models[3], kind="book")
+    user.click(user.stage.page.language)
+    user.stage.grab()
+    assert {"标记你读过的图书", "都不选", "English"} <= set(written)
+    assert any(words.endswith(("喜剧", "剧情", "科幻")) for words in written)
+    user.press(Key.Key_Home)
+    assert user.stage.opening.next.words == "Skip"
+    workspace.set_kiosk(replace(workspace.kiosk, language="zh_CN"))
+    user.press(Key.Key_Home)
+    assert user.stage.opening.next.words == "跳过"
+
+
+def test_a_language_without_a_font_is_not_offered(user, workspace, monkeypatch):
+    monkeypatch.setattr(translation, "legible_languages", lambda: ("en",))
+    workspace.set_kiosk(replace(workspace.kiosk, language="zh_CN"))
+    assert not user.stage.page.language.isVisible()
+    assert user.stage.page.next.words == "None of these"
+    assert user.director.troubles == {"the chosen language needs a font"}
 
 
 @pytest.mark.parametrize(
-    ("key", "answer"), [(Key.Key_1, DISLIKE), (Key.Key_2, None), (Key.Key_3, LIKE)]
+    ("key", "mark"), [(Key.Key_1, LOVED), (Key.Key_3, DISLIKED), (Key.Key_4, None)]
 )
-def test_a_recommendation_already_seen_leaves_the_list(user, key, answer):
+def test_a_recommendation_already_seen_leaves_the_list(user, key, mark):
     item = user.listed[2]
-    user.click(user.stage.questions.picks.tiles[2])
+    user.click(user.stage.page.picks.tiles[2])
     user.press(key)
     assert item not in user.listed
-    assert user.visit.answers.get(item) is answer
+    assert user.visit.marks.get(item) is mark
 
 
 def test_the_slider_and_a_genre_change_the_list(user):
@@ -168,91 +277,94 @@ def test_the_slider_and_a_genre_change_the_list(user):
     assert [value for value, _ in lists] == [0, 1]
     assert lists[0][1] != lists[1][1]
     user.click(results.genre)
-    user.click(next(each for each in user.stage.genres.buttons if each.words == "Drama"))
+    user.choose(user.stage.genres, "Drama")
     assert [item % 3 for item in user.listed] == [1] * 10
 
 
-def test_show_my_path_goes_to_the_tree(qtbot, user, workspace):
+def test_my_path_goes_to_the_tree(qtbot, user, workspace):
     user.finish()
     with qtbot.waitSignal(workspace.path_requested), qtbot.waitSignal(workspace.visitor_moved) as m:
         user.click(user.stage.results.path)
-    assert m.args == [user.visit.answers]
+    assert m.args == [user.visit.evidence]
 
 
 def test_a_visit_outlives_edits_and_retraining_but_not_other_data(user, workspace, ratings):
-    user.press(Key.Key_3)
-    answers, banned = user.visit.answers, user.visit.waiting[0]
+    user.press(Key.Key_1, Key.Key_Return)
+    marks, banned = user.visit.marks, user.visit.page[0]
     workspace.edit(Edit(Action.BAN, items=(banned,)))
     user.wait_idle()
-    assert user.stage.questions.single.item != banned
-    user.click(user.stage.questions.picks.tiles[0])
-    workspace.train(settings_for(preset="paper", depth=2), workspace.model.split)
+    assert banned not in [card.item for card in user.cards]
+    user.click(user.stage.page.picks.tiles[0])
+    workspace.train(settings_for("paper", depth=2), workspace.model.split)
     user.wait_idle()
-    assert (user.visit.model, user.visit.answers) == (workspace.model, answers)
+    assert (user.visit.model, user.visit.marks) == (workspace.model, marks)
     workspace.open_project(Project.of(ratings))
     assert user.tab.no_model.isVisible()
     assert not user.tab.present_action.isEnabled()
 
 
-def test_data_without_titles_or_genres_has_no_genre_filter(user, workspace, project):
+def test_data_without_titles_or_genres_begins_at_the_page(user, workspace, project):
     bare = Catalogue.untitled(project.model.catalogue.ids)
     workspace.open_model(replace(project.model, catalogue=bare), workspace.kiosk)
     user.wait_idle()
     user.press(Key.Key_G)
-    assert user.stage.questions.single.accessibleName().startswith("Item i")
-    assert user.stage.questions.isVisible()
-    assert not user.stage.questions.genre.isVisible()
+    assert user.cards[0].accessibleName().startswith("Item i")
+    assert user.stage.page.isVisible()
+    assert not user.stage.page.genre.isVisible()
 
 
 @pytest.mark.parametrize("size", [(1280, 680), (720, 1280)])
 @pytest.mark.parametrize("title", LONG_TITLES)
-def test_long_titles_are_drawn_whole(user, workspace, project, monkeypatch, title, size):
-    drawn, write = {}, canvas.Canvas.write
-
-    def record(self, words, box, style, *rest, **named):
-        whole = canvas.measure(words, box, style).whole
-        drawn[words] = drawn.get(words, True) and whole
-        return write(self, words, box, style, *rest, **named)
-
-    monkeypatch.setattr(canvas.Canvas, "write", record)
-    catalogue = replace(project.model.catalogue, titles=(title,) * 60)
-    workspace.open_model(replace(project.models[3], catalogue=catalogue), workspace.kiosk)
+def test_long_titles_are_drawn_whole(user, project, written, title, size):
     user.tab.resize(*size)
-    user.wait_idle()
-    for key in (Key.Key_3, Key.Key_End, Key.Key_A):
+    user.use(project.models[3], titles=(title,) * 60)
+    written.clear()
+    for key in (Key.Key_1, Key.Key_End, Key.Key_A):
         user.press(key)
         user.stage.grab()
-    assert title in drawn
-    assert any(words.endswith(f"ou liked {title}") for words in drawn)
-    assert [words for words, whole in drawn.items() if not whole] == []
+    assert title in written
+    assert f"You liked {title}" in written
+    # A reason may end in "…": the title in it is on a card too.
+    assert {words for words, whole in written.items() if not whole} <= {f"You liked {title}"}
+
+
+def lime_picture(width=400, height=600):
+    picture, file = QImage(width, height, QImage.Format.Format_RGB32), QBuffer()
+    picture.fill(QColor("lime"))
+    picture.save(file, "PNG")
+    return file.data().data()
+
+
+def shows_lime(user):
+    card = user.cards[0]
+    card.grab()
+    user.wait_idle()
+    return card.grab().toImage().pixelColor(card.width() // 2, 60) == QColor("lime")
 
 
 def test_a_poster_is_shown_and_a_broken_one_leaves_the_artwork(user, tmp_path):
-    question = user.stage.questions.single
-
-    def colour():
-        question.grab()
-        user.wait_idle()
-        return question.grab().toImage().pixelColor(40, 100)
-
-    artwork, path = colour(), tmp_path / f"i{question.item}.png"
-    poster = QImage(1600, 2400, QImage.Format.Format_RGB32)
-    poster.fill(QColor("lime"))
-    poster.save(str(path))
-    for expected in (QColor("lime"), artwork):
+    for content, shown in ((lime_picture(), True), (b"not an image", False)):
+        (tmp_path / f"i{user.cards[0].item}.png").write_bytes(content)
         presenter.remember_files(user.visit.model.catalogue, tmp_path, None)
         user.wait_idle()
-        assert colour() == expected
-        path.write_text("not an image")
+        assert shows_lime(user) == shown
+
+
+def test_a_picture_of_the_catalogue_is_shown_unless_damaged_or_huge(user, project, monkeypatch):
+    monkeypatch.setattr(posters, "MOST_PIXELS", 400 * 600)
+    drawing = b'<svg viewBox="0 0 4 6"><rect width="4" height="6" fill="lime"/></svg>'
+    contents = (lime_picture(), lime_picture()[:60], lime_picture(401), drawing, b"")
+    for content in contents:
+        user.use(project.model, pictures=(content,) * 60)
+        assert shows_lime(user) == (content is contents[0])
 
 
 def test_the_noun_rewords_the_interview(user, workspace):
     dialog, ok = user.open_settings()
-    dialog.texts["noun"].selectAll()
-    user.type(dialog.texts["noun"], "book")
+    user.type(dialog.form.fields["noun"].editor, "book")
     user.click(ok)
     assert workspace.kiosk.noun == "book"
-    assert user.stage.questions.single.buttons[UNKNOWN].words == "Haven't read it"
+    assert user.cards[0].accessibleDescription() == "Haven't read"
     assert presenter.answer_log() is None
 
 

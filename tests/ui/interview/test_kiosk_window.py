@@ -1,13 +1,14 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from recboot_gui.data.ratings import Answer
+from recboot_gui.kiosk.marks import Mark
 from recboot_gui.selftest.driver import Driver
-from recboot_gui.ui.interview import presenter, welcome
+from recboot_gui.ui.interview import keys, presenter, welcome
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.tab import InterviewTab
 
@@ -22,10 +23,13 @@ class Visitor(Driver):
         super().__init__(tab.kiosk, workspace.jobs, timeout=30)
         self.tab, self.kiosk, self.stage = tab, tab.kiosk, tab.kiosk.stage
         self.director, self.handle = self.stage.director, self.kiosk.windowHandle()
-        self.like = self.stage.questions.single.buttons[Answer.LIKE]
         self._screen = QTest.createTouchDevice()
         QTest.qWaitForWindowActive(self.kiosk)
         self.wait_idle()
+
+    @property
+    def like(self):
+        return self.stage.page.grid.cards[0].buttons[Mark.LIKED]
 
     def at(self, widget):
         return widget.mapTo(self.kiosk, widget.rect().center())
@@ -45,7 +49,8 @@ class Visitor(Driver):
             QTest.keyClick(self.handle, key, modifier)
 
     def leave(self):
-        self.press(Key.Key_Q, modifier=Modifier.ControlModifier | Modifier.ShiftModifier)
+        chord = keys.way_out()[0]
+        self.press(chord.key(), modifier=chord.keyboardModifiers())
 
     def idle(self, seconds):
         (clock,) = self.kiosk.findChildren(
@@ -58,32 +63,86 @@ class Visitor(Driver):
 
 @pytest.fixture
 def visitor(qtbot, workspace):
+    workspace.set_kiosk(replace(workspace.kiosk, ask_topics=False))
     tab = InterviewTab(workspace)
     qtbot.addWidget(tab)
     tab.show()
     qtbot.waitUntil(lambda: not workspace.jobs.busy(), timeout=60_000)
     qtbot.mouseClick(tab.present_button, LEFT)
     yield Visitor(tab, workspace)
-    tab.close()
+    tab.hide()
 
 
 def test_touch_goes_from_the_welcome_to_the_results_and_the_path(visitor):
     assert visitor.kiosk.isFullScreen()
     visitor.tap(visitor.stage.welcome.start)
-    visitor.read()
     for _ in range(4):
+        visitor.read()
         visitor.tap(visitor.like)
-    assert list(visitor.director.visit.answers.values()) == [Answer.LIKE] * 4
-    visitor.read()
+    assert list(visitor.director.visit.marks.values()) == [Mark.LIKED] * 4
     visitor.tap(visitor.stage.results.path)
     assert visitor.stage.path.isVisible()
     assert visitor.stage.path.forks
 
 
-def test_a_double_click_does_not_press_what_it_brought_up(visitor):
-    visitor.press(Key.Key_Space, Key.Key_3, Key.Key_3, Key.Key_3)
-    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.like))
-    assert visitor.director.place is Place.RESULTS
+def test_quick_taps_on_different_cards_all_count(visitor, workspace):
+    workspace.select_model(3)
+    visitor.wait_idle()
+    visitor.press(Key.Key_Space)
+    cards = visitor.stage.page.grid.cards
+    for card in cards:
+        visitor.tap(card.buttons[Mark.LOVED])
+    assert len(visitor.director.visit.marks) == len(cards) > 1
+
+
+def test_a_double_click_turns_one_page(visitor):
+    visitor.press(Key.Key_Space)
+    visitor.read()
+    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.stage.page.next))
+    assert len(visitor.director.visit.turned) == 1
+
+
+@pytest.mark.parametrize(
+    ("platform", "typed", "scan_code", "mac_code", "meant"),
+    [
+        ("linux", "é", 11, 0, "2"),  # French
+        ("linux", "-", 15, 0, "6"),
+        ("linux", "m", 47, 0, "M"),
+        ("win32", "а", 33, 0, "F"),  # Russian
+        ("darwin", "а", 0, 3, "F"),
+        ("darwin", "ь", 0, 46, "M"),
+        ("darwin", "à", 0, 29, "0"),
+        ("linux", "-", 20, 0, "-"),
+    ],
+)
+def test_keys_work_on_other_layouts(platform, typed, scan_code, mac_code, meant):
+    plain, key = Modifier.NoModifier, ord(typed.upper())
+    event = QKeyEvent(QEvent.Type.KeyPress, key, plain, scan_code, mac_code, 0, typed)
+    assert keys.key_of(event, platform) == ord(meant)
+
+
+def test_the_keys_on_macos_are_not_the_systems():
+    command = Modifier.ControlModifier  # As Qt calls it there.
+    assert not keys.way_out("darwin")[0].keyboardModifiers() & command
+    assert keys.way_in("darwin")[0].key() != Key.Key_F11
+
+
+def test_quit_closes_neither_the_kiosk_nor_the_window_behind_it(visitor):
+    visitor.tab.close()  # As the menu's Quit does.
+    QApplication.closeAllWindows()  # As the system's does.
+    assert visitor.tab.presenting
+    assert visitor.tab.isVisible()
+    visitor.leave()
+    assert visitor.tab.close()
+
+
+def test_the_kiosk_fills_the_display_again_and_can_be_started_twice(visitor):
+    visitor.kiosk.showNormal()
+    visitor.wait_until(visitor.kiosk.isFullScreen, "full screen")
+    visitor.leave()
+    visitor.click(visitor.tab.present_button)
+    assert visitor.kiosk.isFullScreen()
+    assert visitor.director.place is Place.WELCOME
 
 
 def test_quick_typing_on_screen_loses_no_letter(visitor):
@@ -109,7 +168,7 @@ def test_holding_the_corner_leaves_but_a_tap_there_begins(visitor, monkeypatch):
     monkeypatch.setattr(welcome, "HOLD_MILLISECONDS", 50)
     QTest.mouseClick(visitor.handle, LEFT, pos=QPoint(9, 9))
     visitor.pause(0.1)
-    assert visitor.stage.questions.isVisible()
+    assert visitor.stage.page.isVisible()
     visitor.press(Key.Key_Home)
     QTest.mousePress(visitor.handle, LEFT, pos=QPoint(9, 9))
     visitor.wait_until(lambda: not visitor.tab.presenting, "the kiosk to close")
@@ -118,43 +177,45 @@ def test_holding_the_corner_leaves_but_a_tap_there_begins(visitor, monkeypatch):
 
 def test_idling_warns_and_then_forgets_the_visitor(visitor, workspace):
     workspace.set_kiosk(replace(workspace.kiosk, idle_seconds=30))
-    visitor.press(Key.Key_Space, Key.Key_3, Key.Key_Plus)
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Return)
     visitor.idle(25)
     assert visitor.kiosk.reminder.isVisible()
     visitor.tap(visitor.like)
     assert not visitor.kiosk.reminder.isVisible()
-    assert visitor.director.visit.answered == 1, "the touch that says “still here” answers nothing"
+    assert len(visitor.director.visit.marks) == 1, (
+        "the touch that says “still here” answers nothing"
+    )
     visitor.press(Key.Key_F, Key.Key_X)
     visitor.idle(30)
     visit = visitor.director.visit
     assert visitor.stage.welcome.isVisible()
-    assert (visit.answers, visit.can_go_back, visit.distinctiveness) == ({}, False, 0.5)
+    assert (visit.marks, visit.can_go_back) == ({}, False)
     assert visitor.stage.search.field.text() == ""
 
 
 def test_an_idle_time_of_zero_is_never(visitor, workspace):
     workspace.set_kiosk(replace(workspace.kiosk, idle_seconds=0))
-    visitor.press(Key.Key_Space, Key.Key_3)
+    visitor.press(Key.Key_Space, Key.Key_1)
     visitor.idle(100)
-    assert visitor.director.visit.answered == 1
+    assert len(visitor.director.visit.marks) == 1
 
 
 def test_the_presenter_follows_the_visitor(visitor, workspace):
-    seen, first = [], visitor.director.visit.waiting[0]
+    seen, first = [], visitor.director.visit.page[0]
     workspace.visitor_moved.connect(seen.append)
-    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Home)
-    assert seen == [{}, {first: Answer.DISLIKE}, None]
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Return, Key.Key_Home)
+    assert [each and list(each.answers) for each in seen] == [[], [first], None]
 
 
 def test_the_log_catches_up_once_it_can_be_written(visitor, workspace, tmp_path):
     path = tmp_path / "unplugged" / "answers.csv"
     presenter.remember_files(workspace.model.catalogue, None, path)
-    visitor.press(Key.Key_Space, Key.Key_3, Key.Key_Home)
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Home)
     visitor.wait_idle()
     assert visitor.tab.trouble.isVisible()
     assert visitor.director.troubles == {"answers are not being saved"}
     path.parent.mkdir()
-    visitor.press(Key.Key_Space, Key.Key_1)
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_1, Key.Key_1)
     visitor.leave()
     visitor.wait_idle()
     answers = [line.split(",")[5] for line in path.read_text("utf-8").splitlines()]
@@ -164,7 +225,7 @@ def test_the_log_catches_up_once_it_can_be_written(visitor, workspace, tmp_path)
 
 def test_leaving_tells_of_answers_that_were_never_saved(visitor, workspace, tmp_path, shown_errors):
     presenter.remember_files(workspace.model.catalogue, None, tmp_path)
-    visitor.press(Key.Key_Space, Key.Key_3)
+    visitor.press(Key.Key_Space, Key.Key_1)
     visitor.leave()
     (message,) = shown_errors
     assert str(tmp_path) in message

@@ -6,6 +6,7 @@ from tree_user import in_view, shown
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import Split
 from recboot_gui.project.project import Project
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.selftest.tree import open_page
 from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.edits import Action, Edit
@@ -22,12 +23,12 @@ def test_the_visitor_s_path_is_lit_when_the_tab_comes_forward(tab, driver, works
     canvas, tree = tab.browser.canvas, tab.selection.tree
     tab.hide()
     node = tree.find("LUU")
-    workspace.visitor_moved.emit(dict(typical_of(tree.route(node)).answers))
+    workspace.visitor_moved.emit(typical_of(tree.route(node)))
     tab.show()
     driver.wait_idle()
     assert canvas.scene.lit == set(tree.lineage(node))
     assert all(in_view(canvas, each) for each in tree.lineage(node))
-    workspace.visitor_moved.emit({int(tree.items[ROOT, 0]): Answer.DISLIKE})
+    workspace.visitor_moved.emit(Evidence({int(tree.items[ROOT, 0]): Answer.DISLIKE}))
     assert canvas.scene.lit == {ROOT, 2} and not canvas.scene.layout.shows(node)
     workspace.visitor_moved.emit(None)
     assert not canvas.scene.lit
@@ -39,12 +40,14 @@ def test_the_tree_follows_a_visitor_at_the_kiosk(qtbot, tab, driver, workspace):
     try:
         driver.wait_until(kiosk.stage.welcome.start.isVisible, "the welcome screen")
         driver.click(kiosk.stage.welcome.start)
-        for answer, path in ((Answer.UNKNOWN, "U"), (Answer.LIKE, "UL")):
-            driver.click(kiosk.stage.questions.single.buttons[answer])
+        driver.click(kiosk.stage.opening.next)
+        page = kiosk.stage.page
+        for control, path in ((page.next, "U"), (page.grid.cards[0], "UL")):
+            driver.click(control)
             assert tab.browser.canvas.scene.lit == set(tree.lineage(tree.find(path)))
             assert in_view(tab.browser.canvas, tree.find(path))
     finally:
-        kiosk.close()
+        kiosk.leave()
     assert not tab.browser.canvas.scene.lit
 
 

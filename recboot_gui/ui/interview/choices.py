@@ -1,0 +1,222 @@
+"""Screens of large choices: the opening questions, and the genre that the list keeps to."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainterPath
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.data.topics import decade_of
+from recboot_gui.kiosk.looks import initial, topic_look
+from recboot_gui.ui import icons, theme
+from recboot_gui.ui.colours import translucent
+from recboot_gui.ui.interview.art import paint_art
+from recboot_gui.ui.interview.canvas import (
+    END,
+    MIDDLE,
+    RADIUS,
+    Canvas,
+    Scaled,
+    centred,
+    cut,
+    grid,
+    inset,
+)
+from recboot_gui.ui.interview.controls import Button, Pager
+from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.keys import ENTER_KEYS
+from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.screen import BAR, HINT, Sheet
+
+_PER_PAGE = 24
+_MOST_DECADES = 12
+_ARROWS: dict[int, bool] = {Qt.Key.Key_Left: False, Qt.Key.Key_Up: False}
+_ARROWS |= {Qt.Key.Key_Right: True, Qt.Key.Key_Down: True}
+
+
+class Choice(Button):
+    """A `filled` one is chosen. A genre's is `pictured` in its own art."""
+
+    def __init__(self, parent: QWidget, choose: Callable[[str], object]) -> None:
+        super().__init__(parent, "", lambda: choose(self.name), size=26)
+        self.name, self.pictured = "", False
+        self.hide()
+
+    def draw(self, canvas: Canvas) -> None:
+        if not self.pictured:
+            super().draw(canvas)
+            return
+        c, tile, outline = theme.colours(), inset(self.box, 6), QPainterPath()
+        outline.addRoundedRect(inset(tile, 1), RADIUS, RADIUS)
+        room = inset(tile, 14, 10)
+        side = min(room.height() * 0.52, room.width() * 0.36)
+        canvas.setClipPath(outline)
+        spot = cut(cut(QRectF(room), "top", side), "right", side)
+        paint_art(canvas, tile, topic_look(self.name), spot, initial(self.words))
+        canvas.fillRect(tile, translucent("#ffffff", self.warmth))
+        canvas.setClipping(False)
+        canvas.plate(tile, None, c.window, line=2)  # Covers the clip's jagged edge.
+        canvas.write(self.words, room, Style(27, True, 16), "#ffffff", down=END)
+        if self.filled:
+            canvas.plate(self.box, None, c.accent, 22, line=5)
+            badge = cut(cut(inset(tile, 8), "top", 38), "left", 38)
+            canvas.plate(badge, "#ffffff", radius=19)
+            icons.paint(canvas, "check", inset(badge, 7), "#000000")
+        self.draw_focus(canvas, 22)
+
+
+class Choices(Scaled):
+    """Genres as pictures above a strip of decades, or any other names as plain buttons."""
+
+    def __init__(
+        self, parent: QWidget, director: Director, choose: Callable[[str], object]
+    ) -> None:
+        super().__init__(parent)
+        self.buttons: list[Choice] = []  # Those in use.
+        self._director, self._decades = director, 0
+        self._all = [Choice(self, choose) for _ in range(_PER_PAGE + _MOST_DECADES)]
+
+    def offer(
+        self, names: Sequence[str], chosen: Collection[str], pager: Pager, topics: bool = True
+    ) -> None:
+        wording = self._director.wording
+        decades = [name for name in names if topics and decade_of(name)]
+        others = [name for name in names if name not in decades]
+        others = others[pager.window_on(len(others), _PER_PAGE)]
+        decades = sorted(decades, key=lambda name: decade_of(name) or 0)[-_MOST_DECADES:]
+        self._decades, self.buttons = len(decades), self._all[: len(others) + len(decades)]
+        for button, name in zip(self.buttons, others + decades, strict=True):
+            button.name, button.filled = name, name in chosen
+            button.pictured = topics and name not in decades
+            button.icon = "check" * button.filled
+            button.set_words(wording.topic(name) if topics else wording.name(name))
+        for button in self._all:
+            button.setVisible(button in self.buttons)
+
+    def press_key(self, key: int) -> bool:
+        """Arrows move among the choices, for Space."""
+        if key in _ARROWS and self.buttons:
+            at = next((at for at, each in enumerate(self.buttons) if each.hasFocus()), None)
+            step = 1 if _ARROWS[key] else -1
+            self.buttons[0 if at is None else (at + step) % len(self.buttons)].setFocus()
+        return key in _ARROWS
+
+    def arrange(self) -> None:
+        room, upright = self.box, self.height() > self.width()
+        count = len(self.buttons) - self._decades
+        others, decades = self.buttons[:count], self.buttons[count:]
+        if not others:
+            others, decades, count = decades, [], len(decades)
+        if decades:
+            rows = -(-len(decades) // (5 if upright else _MOST_DECADES))
+            strip = inset(cut(room, "bottom", 76 * rows - 10), 6, 0)
+            self._place_grid(decades, strip, rows, 10)
+        most_columns = (3 if count > 8 else 2) if upright else (6 if count > 12 else 4)
+        rows = max(1, -(-count // most_columns))
+        gap = 2 if others and others[0].pictured else 14
+        self._place_grid(
+            others, centred(room, room.width(), min(room.height(), 190 * rows)), rows, gap
+        )
+
+    def _place_grid(self, buttons: list[Choice], room: QRectF, rows: int, gap: float) -> None:
+        columns = max(1, -(-len(buttons) // rows))
+        room = centred(room, min(room.width(), 380 * columns), room.height())
+        for button, cell in zip(buttons, grid(room, columns, rows, gap), strict=False):
+            self.place(button, cell)
+
+
+class OpeningScreen(Sheet):
+    """Asks for topics, or for one attribute. Each can be skipped."""
+
+    def __init__(self, director: Director, parent: QWidget) -> None:
+        super().__init__(director, parent)
+        self.choices = Choices(self, director, self._choose)
+        self.next = Button(self, "", self._go_on, "forward", tone="accent", size=24)
+        self.restart = self.button("Start over", director.start_over, "restart")
+        self.language = self.language_button()
+        self.keys |= dict.fromkeys((*ENTER_KEYS, Qt.Key.Key_N), self.next)
+        self.keys[Qt.Key.Key_Home] = self.restart
+        self._hint = ""
+
+    @property
+    def _attribute(self) -> str | None:
+        return self.director.openings[self.director.opening_step]
+
+    def leave(self) -> None:
+        self._go_on(-1)
+
+    def refresh(self) -> None:
+        super().refresh()
+        director, visit, attribute = self.director, self.director.visit, self._attribute
+        if attribute is None:
+            names, chosen = director.showcase.topics, visit.topics
+            self.heading = self.say("What do you enjoy?")
+            self._hint = self.say("Choose a few, or skip this.")
+        else:
+            names = tuple(visit.model.predictor.attributes[attribute])
+            chosen = tuple(name for name in names if name == visit.attributes.get(attribute))
+            self.heading = self.say("About you: {name}", name=director.wording.name(attribute))
+            self._hint = self.say("You don't have to say.")
+        self.choices.offer(names, chosen, self.pager, topics=attribute is None)
+        self.back.setEnabled(director.opening_step > 0)
+        self.next.filled = bool(chosen)
+        self.next.set_words(self.say("Next") if chosen else self.say("Skip"))
+
+    def press_key(self, key: int) -> bool:
+        return self.choices.press_key(key) or super().press_key(key)
+
+    def arrange(self) -> None:
+        room = self.room
+        bar = cut(room, "bottom", BAR, 18)
+        self.place(self.next, cut(room, "bottom", 76) if self.upright else cut(bar, "right", 340))
+        for button, width in ((self.back, 150), (self.restart, 190), (self.language, 150)):
+            self.place(button, cut(bar, "left", width))
+        pager = cut(cut(QRectF(room), "top", BAR), "right", 260) if not self.upright else bar
+        self.place(self.pager, pager)
+        cut(room, "top", 104)
+        self.place(self.choices, inset(room, -6, 0))
+
+    def draw(self, canvas: Canvas) -> None:
+        c, room = theme.colours(), inset(self.room, 0 if self.upright else 280, 0)
+        canvas.write(self.heading, cut(room, "top", 66, 2), Style(52, True, 26), c.text, MIDDLE)
+        canvas.write(self._hint, cut(room, "top", 34), HINT, c.muted, MIDDLE)
+
+    def _choose(self, name: str) -> None:
+        visit, attribute = self.director.visit, self._attribute
+        topics, told = list(visit.topics), dict(visit.attributes)
+        if attribute is None:
+            topics = [each for each in topics if each != name] + [name] * (name not in topics)
+        elif told.pop(attribute, None) != name:
+            told[attribute] = name
+        visit.introduce(topics, told)
+        self.director.open_at(self.director.opening_step)
+
+    def _go_on(self, step: int = 1) -> None:
+        self.pager.page = 0
+        self.director.open_at(self.director.opening_step + step)
+
+
+class GenreSheet(Sheet):
+    def __init__(self, director: Director, parent: QWidget) -> None:
+        super().__init__(director, parent)
+        self.choices = Choices(self, director, self._choose)
+        self.all = self.button("All genres", self._choose, "filter", size=24)
+
+    def refresh(self) -> None:
+        super().refresh()
+        visit = self.director.visit
+        self.heading = self.say("In the mood for…")
+        self.all.filled = not visit.only
+        self.choices.offer(visit.model.catalogue.topics, visit.only, self.pager)
+
+    def press_key(self, key: int) -> bool:
+        return self.choices.press_key(key) or super().press_key(key)
+
+    def arrange(self) -> None:
+        super().arrange()
+        room = self.body
+        self.place(self.all, cut(room, "bottom", BAR))
+        self.place(self.choices, inset(room, -6, 0))
+
+    def _choose(self, *topics: str) -> None:
+        self.director.act(lambda visit: visit.keep_to(topics))

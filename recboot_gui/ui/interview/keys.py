@@ -1,0 +1,43 @@
+"""The kiosk's keys, on any keyboard layout."""
+
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+DIGITS = "1234567890"
+
+_ROWS = {2: DIGITS, 16: "QWERTYUIOP", 30: "ASDFGHJKL", 44: "ZXCVBNM"}
+_BY_SCAN_CODE = {first + at: key for first, row in _ROWS.items() for at, key in enumerate(row)}
+_BY_MAC_CODE = dict(enumerate("ASDFHGZXCV BQWERYT123465 97 80 OU IP LJ K    NM"))
+_X11_OFFSET = 8
+
+
+def way_out(platform: str = sys.platform) -> QKeySequence:
+    """Control+Shift+Q everywhere. On macOS, Qt's Ctrl is ⌘, and ⌘⇧Q logs the user out."""
+    return QKeySequence("Meta+Shift+Q" if platform == "darwin" else "Ctrl+Shift+Q")
+
+
+def way_in(platform: str = sys.platform) -> QKeySequence:
+    """macOS keeps F11 for showing the desktop."""
+    return QKeySequence("Ctrl+Shift+K" if platform == "darwin" else "F11")
+
+
+def shown(keys: QKeySequence) -> str:
+    return keys.toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def key_of(event: QKeyEvent, platform: str = sys.platform) -> int:
+    """Return the Latin letter or digit typed or, failing that, the one at its place on a US layout.
+
+    So the top row gives digits on a French keyboard, and a Russian one has every letter.
+    """
+    typed = event.text()
+    if len(typed) == 1 and typed.isascii() and typed.isalnum():
+        return ord(typed.upper())
+    if platform != "darwin":
+        placed = _BY_SCAN_CODE.get(event.nativeScanCode() - _X11_OFFSET * (platform != "win32"), "")
+    else:  # The code of A is 0, which keys without a code have too.
+        placed = _BY_MAC_CODE.get(event.nativeVirtualKey(), "") if typed.isprintable() else ""
+    return ord(placed) if typed and placed.strip() else event.key()

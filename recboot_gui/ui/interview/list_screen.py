@@ -1,0 +1,50 @@
+"""The list, and the controls that the page and the results both have."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.ui import icons, theme
+from recboot_gui.ui.interview.canvas import Canvas, cut
+from recboot_gui.ui.interview.controls import Button
+from recboot_gui.ui.interview.director import Director, Place
+from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.picks import PickList
+from recboot_gui.ui.interview.screen import HINT, Screen
+
+
+class ListScreen(Screen):
+    def __init__(self, director: Director, parent: QWidget) -> None:
+        super().__init__(director, parent)
+        self.back = self.button("Back", director.back, "back")
+        self.restart = self.button("Start over", director.start_over, "restart")
+        self.search = self.button("Search", lambda: director.go(Place.SEARCH), "search")
+        self.genre = Button(self, "", lambda: director.go(Place.GENRES), "filter")
+        self.language = self.language_button()
+        self.picks = PickList(director, self)
+        self.keys |= {
+            Qt.Key.Key_Backspace: self.back,
+            Qt.Key.Key_Home: self.restart,
+            Qt.Key.Key_F: self.search,
+            Qt.Key.Key_G: self.genre,
+        }
+
+    def refresh(self) -> None:
+        super().refresh()
+        director, visit = self.director, self.director.visit
+        self.back.setEnabled(visit.can_go_back or bool(director.openings))
+        self.genre.setVisible(bool(visit.model.catalogue.topics))
+        self.genre.filled = bool(visit.only)
+        self.genre.set_words(director.wording.topics(visit.only) or self.say("All genres"))
+        self.picks.refresh()
+
+    def draw_hint(self, canvas: Canvas, box: QRectF, words: str) -> None:
+        """A favourite just added takes the hint's place."""
+        room, c = QRectF(box), theme.colours()
+        if self.director.added is None:
+            canvas.write(words, room, HINT, c.muted)
+        else:
+            added = self.say(
+                "Added {title}", title=self.director.wording.title(self.director.added)
+            )
+            icons.paint(canvas, "check", cut(room, "left", 26, 8), c.like)
+            canvas.write(added, room, Style(22, True, smallest=16), c.like)

@@ -1,0 +1,103 @@
+"""A page of cards beside the list that follows each mark. Every method asks through it."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.kiosk.visit import Visit
+from recboot_gui.ui import theme
+from recboot_gui.ui.interview.answering import CardGrid
+from recboot_gui.ui.interview.canvas import END, Canvas, centred, cut, grid, inset
+from recboot_gui.ui.interview.controls import Button
+from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.keys import ENTER_KEYS
+from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.list_screen import ListScreen
+from recboot_gui.ui.interview.screen import BAR, HEADING
+
+_MOST_DOTS = 8
+
+
+class PageScreen(ListScreen):
+    def __init__(self, director: Director, parent: QWidget) -> None:
+        super().__init__(director, parent)
+        self.grid = CardGrid(director, self, self._tapped)
+        self.finish = self.button("Finish", lambda: director.act(Visit.finish), "check")
+        self.next = Button(self, "", self._turn, "forward", tone="accent", size=24)
+        self.keys |= dict.fromkeys((*ENTER_KEYS, Qt.Key.Key_N, Qt.Key.Key_PageDown), self.next)
+        self.keys[Qt.Key.Key_End] = self.finish
+        self._header, self._list_header = QRectF(), QRectF()
+
+    def refresh(self) -> None:
+        super().refresh()
+        visit = self.director.visit
+        self.grid.show_items(visit.page)
+        self.next.filled = any(card.mark for card in self.grid.cards)
+        if self.next.filled:
+            last = len(visit.turned) + 1 == visit.page_count
+            self.next.set_words(self.say("See my list") if last else self.say("Next"))
+        elif len(visit.page) == 1 and len(self.director.marks) > 1:
+            self.next.set_words(self.say("Haven't {verb} it"))
+        else:
+            self.next.set_words(self.say("None of these"))
+
+    def press_key(self, key: int) -> bool:
+        return self.grid.press_key(key) or super().press_key(key)
+
+    def arrange(self) -> None:
+        room = self.room
+        if self.upright:
+            bar = cut(room, "bottom", BAR, 20)
+            side = cut(room, "bottom", 400, 20)
+            self.place(self.next, cut(room, "bottom", 76))
+        else:
+            side = cut(room, "right", max(440, room.width() * 0.3), 28)
+            bar = cut(room, "bottom", BAR)
+            self.place(self.next, cut(bar, "right", bar.width() * 0.3, 28))
+        self.place_buttons([self.back, self.restart, self.search, self.finish], bar)
+        self._header = cut(room, "top", 82, 6)
+        self.place(self.grid, inset(room, -6, 0))
+        self._list_header = cut(side, "top", 54, 10)
+        for button, width in ((self.language, 126), (self.genre, 170)):
+            if not button.isHidden():
+                self.place(button, cut(self._list_header, "right", width, 8))
+        self.picks.columns = 2 if self.upright else 1
+        self.place(self.picks, side)
+
+    def draw(self, canvas: Canvas) -> None:
+        c, room = theme.colours(), QRectF(self._header)
+        self._draw_progress(canvas, cut(room, "right", 210))
+        if len(self.director.marks) == 1:
+            heading = self.say("Pick the ones you like")
+            hint = self.say("Leaving one out never counts against it.")
+        elif len(self.grid.cards) == 1:
+            heading = self.say("Have you {verb} this one?")
+            hint = self.say("Say what you thought of it.")
+        else:
+            heading = self.say("Mark the ones you know")
+            hint = self.say("Leave the ones you haven't {verb}.")
+        canvas.write(heading, cut(room, "top", 48, 2), HEADING, c.text)
+        self.draw_hint(canvas, room, hint)
+        canvas.write(self.say("For you"), self._list_header, Style(30, True, smallest=20), c.text)
+
+    def _draw_progress(self, canvas: Canvas, room: QRectF) -> None:
+        c, visit = theme.colours(), self.director.visit
+        done, count = len(visit.turned), visit.page_count
+        words = self.say("Page {number} of {count}", number=done + 1, count=count)
+        canvas.write(words, cut(room, "top", 48, 2), Style(25, True, smallest=18), c.text, END)
+        track = centred(room, room.width(), 14)
+        if count > _MOST_DOTS:
+            canvas.plate(track, c.border, radius=7)
+            canvas.plate(cut(track, "left", track.width() * (done + 1) / count), c.accent, radius=7)
+            return
+        dots = grid(cut(track, "right", min(track.width(), 54 * count)), count, 1, 8)
+        for index, dot in enumerate(dots):
+            fill = c.accent if index < done else c.border
+            canvas.plate(dot, fill, c.accent if index == done else "", 7, line=3)
+
+    def _turn(self) -> None:
+        self.director.act(Visit.turn_page)
+
+    def _tapped(self) -> None:
+        """A lone card needs no second tap."""
+        if len(self.grid.cards) == 1 and self.grid.cards[0].mark:
+            self._turn()

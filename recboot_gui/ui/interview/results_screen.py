@@ -1,0 +1,99 @@
+"""The closing screen: this person's list beside the list for everyone."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QWidget
+
+from recboot_gui.kiosk.showcase import LIST_LENGTH
+from recboot_gui.kiosk.visit import Visit
+from recboot_gui.ui import icons, theme
+from recboot_gui.ui.interview.canvas import Canvas, cut, grid, inset
+from recboot_gui.ui.interview.controls import TasteSlider
+from recboot_gui.ui.interview.director import Director, Place
+from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.list_screen import ListScreen
+from recboot_gui.ui.interview.picks import draw_row
+from recboot_gui.ui.interview.screen import BAR, HEADING
+
+_NUDGES: dict[int, int] = {Qt.Key.Key_Minus: -1, Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1}
+_NUDGES |= {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+
+
+class ResultScreen(ListScreen):
+    def __init__(self, director: Director, parent: QWidget) -> None:
+        super().__init__(director, parent)
+        self.slider = TasteSlider(self)
+        self.slider.moved.connect(self._set_distinctiveness)
+        self.answers = self.button("My answers", lambda: director.go(Place.ANSWERS), "edit")
+        self.path = self.button("My path", director.show_path, "path")
+        self.more = self.button(
+            "Ask me more", lambda: director.act(Visit.ask_more), "plus", tone="accent", filled=True
+        )
+        self.keys |= {Qt.Key.Key_A: self.answers, Qt.Key.Key_M: self.more, Qt.Key.Key_P: self.path}
+        self._heading_box, self._hint_box, self._everyone_box = QRectF(), QRectF(), QRectF()
+
+    @property
+    def summary(self) -> str:
+        """What the answers changed."""
+        everyone = self.director.showcase.for_everyone
+        own = sum(entry.pick.item not in everyone for entry in self.director.visit.entries)
+        if not own:
+            return self.say("So far, your list is everyone's.")
+        return self.say("Your answers brought in {count} of these.", count=own)
+
+    def refresh(self) -> None:
+        super().refresh()
+        visit = self.director.visit
+        self.answers.setEnabled(bool(visit.marks))
+        self.more.setVisible(visit.can_ask_more)
+        self.slider.value = visit.distinctiveness
+        self.slider.set_ends(self.say("Safe favourites"), self.say("Distinctive picks"))
+
+    def press_key(self, key: int) -> bool:
+        if key in _NUDGES:
+            self.slider.nudge(_NUDGES[key])
+        return key in _NUDGES or super().press_key(key)
+
+    def arrange(self) -> None:
+        room = self.room
+        leaving = [self.back, self.restart, self.language]
+        staying = [self.search, self.answers, self.path, self.more]
+        for row in (leaving, staying) if self.upright else (leaving + staying,):
+            self.place_buttons(row, cut(room, "bottom", BAR))
+        if self.upright:
+            tuning = cut(room, "bottom", BAR)
+            self._heading_box, self._hint_box = cut(room, "top", 54, 0), cut(room, "top", 56, 8)
+            self._everyone_box = cut(room, "right", room.width() * 0.39)
+        else:
+            self._everyone_box = cut(room, "right", room.width() * 0.25, 24)
+            self._heading_box, self._hint_box = cut(room, "top", 54, 2), cut(room, "top", 30, 10)
+            tuning = cut(self._heading_box, "right", 690)
+        if not self.genre.isHidden():
+            self.place(self.genre, cut(tuning, "right", 190, 24))
+        self.place(self.slider, tuning)
+        self.picks.columns = 1 if self.upright else 5
+        self.place(self.picks, room)
+
+    def draw(self, canvas: Canvas) -> None:
+        count = len(self.picks.tiles)
+        heading = self.say("Your top {count}", count=count) if count > 1 else self.say("For you")
+        canvas.write(heading, self._heading_box, HEADING, theme.colours().text)
+        invitation = self.say("Already {verb} one? Tap it.")
+        self.draw_hint(canvas, self._hint_box, f"{self.summary} {invitation}" if count else "")
+        self._draw_everyone(canvas)
+
+    def _draw_everyone(self, canvas: Canvas) -> None:
+        c, director = theme.colours(), self.director
+        canvas.plate(self._everyone_box, c.raised, c.border, line=1)
+        room = inset(self._everyone_box, 10)
+        heading = inset(cut(room, "top", 44, 6), 8, 0)
+        canvas.write(self.say("For everyone"), heading, Style(27, True, smallest=18), c.muted)
+        yours = {entry.pick.item for entry in director.visit.entries}
+        rows = grid(room, 1, LIST_LENGTH, 2)
+        for rank, (item, row) in enumerate(zip(director.showcase.for_everyone, rows, strict=False)):
+            note = self.say("On your list too") if item in yours else ""
+            if note:
+                icons.paint(canvas, "check", cut(row, "right", 24, 2), "good")
+            draw_row(canvas, row, director, item, rank + 1, note, quiet=True)
+
+    def _set_distinctiveness(self, value: float) -> None:
+        self.director.act(lambda visit: visit.set_distinctiveness(value))

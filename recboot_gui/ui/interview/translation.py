@@ -1,0 +1,27 @@
+"""The visitors' languages. No translator is installed, so the presenter's window stays as it is."""
+
+from functools import cache
+
+from PySide6.QtCore import QTranslator
+from PySide6.QtGui import QFontDatabase
+
+from recboot_gui.kiosk.settings import LANGUAGES
+from recboot_gui.kiosk.wording import Translate
+from recboot_gui.system.paths import RESOURCES
+
+_SCRIPTS = {"zh_CN": QFontDatabase.WritingSystem.SimplifiedChinese}
+
+
+@cache
+def translator(language: str) -> Translate:
+    messages = QTranslator()
+    if language != "en":
+        messages.load(str(RESOURCES / "translations" / f"kiosk_{language}.qm"))
+    return cache(lambda context, english: messages.translate(context, english) or "")
+
+
+@cache
+def legible_languages() -> tuple[str, ...]:
+    """Return those for which this computer has a font."""
+    scripts = QFontDatabase.writingSystems()
+    return tuple(code for code in LANGUAGES if code not in _SCRIPTS or _SCRIPTS[code] in scripts)

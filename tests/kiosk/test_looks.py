@@ -1,0 +1,55 @@
+from dataclasses import replace
+
+import pytest
+
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.kiosk import looks
+from recboot_gui.kiosk.looks import initial, leading_genres, look_of, outlines, shown_title
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("Seven (a.k.a. Se7en)", "Seven"),
+        ("Alpha (A.K.A. Beta): The Sequel", "Alpha: The Sequel"),
+        ("Twilight (Twilight, #1)", "Twilight"),
+        ("(500) Days of Summer", "(500) Days of Summer"),
+        ("Birdman or (The Virtue)", "Birdman or (The Virtue)"),
+        ("The (Dead) Mothers Club", "The (Dead) Mothers Club"),
+    ],
+)
+def test_other_names_are_dropped(name, shown):
+    assert shown_title(name) == shown
+
+
+@pytest.mark.parametrize(
+    ("genres", "tags", "first"),
+    [
+        (("Comedy", "Drama", "Romance", "War"), (), "Comedy"),
+        (("Drama", "War"), (), "War"),
+        (("Action", "Adventure", "Sci-Fi", "IMAX"), (), "Sci-Fi"),
+        (("Young adult", "Romance", "Horror"), (), "Young adult"),
+        ((), ("classics", "romance"), "classics"),
+    ],
+)
+def test_the_most_telling_genre_leads(genres, tags, first):
+    catalogue = replace(Catalogue.untitled(["1"]), genres=(genres,), tags=(tags,))
+    assert leading_genres(catalogue, 0)[0] == first
+
+
+@pytest.mark.parametrize("genres", [(), ("Wardrobes",)])
+def test_an_unknown_genre_gets_no_motif_that_suggests_one(genres):
+    assert {look_of(str(item), genres).motif for item in range(100)} == {""}
+
+
+@pytest.mark.parametrize("genre", [row[0].split(", ")[0] for row in looks._GENRES])
+def test_cards_of_one_genre_differ(genre):
+    drawn = [look_of(str(item), [genre]) for item in range(200)]
+    assert len({look.bright for look in drawn}) >= 10
+    assert len({(look.bright, look.motif, look.backdrop) for look in drawn[:20]}) >= 16
+    assert {look.motif for look in drawn} <= set(outlines()["motifs"])
+
+
+def test_an_initial_skips_articles_and_punctuation():
+    titles = ("The Help", "Anathem", "'Salem's Lot", "卧虎藏龙", "…")
+    assert [initial(title) for title in titles] == ["H", "A", "S", "卧", "?"]

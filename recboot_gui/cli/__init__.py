@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from recboot_gui.cli import batch, windows
+from recboot_gui.cli import batch, serve, windows
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Cancelled
 from recboot_gui.core.version import __version__
@@ -33,6 +33,7 @@ _COMMANDS = {
     "export": _Command(
         "Write a tree as GraphML, JSON, SVG or PNG.", batch.export_arguments, batch.export
     ),
+    "serve": _Command("Serve the interview as JSON and a web page.", serve.arguments, serve.serve),
     "self-test": _Command(
         "Try every tab of the real window on the sample.",
         windows.self_test_arguments,

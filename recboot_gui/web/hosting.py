@@ -1,0 +1,92 @@
+"""Running the server: its socket, the addresses that reach it, and its worker processes."""
+
+import io
+import os
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+from ipaddress import ip_address
+from pathlib import Path
+
+import ifaddr
+import segno
+import uvicorn
+from fastapi import FastAPI
+from threadpoolctl import threadpool_limits
+from uvicorn.supervisors import Multiprocess
+
+from recboot_gui.core.errors import DataError
+from recboot_gui.storage.files import load_for_kiosk
+from recboot_gui.web.page import page_or_notice
+from recboot_gui.web.server import create_app
+
+_BACKLOG = 2048
+_GRACE_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Site:
+    """All that a worker process needs to make the app for itself."""
+
+    file: Path
+    origin: str | None = None
+
+    def __call__(self) -> FastAPI:
+        opened = load_for_kiosk(self.file)
+        page = page_or_notice(opened.model, opened.kiosk, self.origin)
+        app = create_app(opened.model, page, self.origin)
+        threadpool_limits(1)  # Each process has one core's worth of work.
+        return app
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, kind, protocol, _, address = min(  # IPv4 first, where a name has both.
+            socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, proto=socket.IPPROTO_TCP)
+        )
+        plain = socket.create_server(address, family=family, backlog=_BACKLOG)
+    except (OSError, UnicodeError) as error:
+        code = getattr(error, "errno", None) or 0
+        cause = os.strerror(code) if code > 0 else "There is no such host"
+        raise DataError(f"Could not listen on {host}, port {port}: {cause}.") from error
+    # asyncio sends small replies at once only on a socket that says it is TCP.
+    return socket.socket(family, kind, protocol, plain.detach())
+
+
+def urls_of(host: str, port: int) -> list[str]:
+    """Return where a socket bound to this address is reached, the likeliest for a phone first."""
+    addresses = [ip_address(host)]
+    if addresses[0].is_unspecified:
+        own = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
+        found = {ip_address(each if isinstance(each, str) else each[0]) for each in own}
+        usable = (a for a in found if a.version == addresses[0].version and not a.is_link_local)
+        # Wi-Fi routers favour 192.168 and 10; container bridges favour 172.
+        addresses = sorted(
+            usable, key=lambda a: (a.is_loopback, a.packed[0] != 192, a.packed[0] != 10, a.packed)
+        )
+    return [f"http://{f'[{a}]' if a.version == 6 else a}:{port}/" for a in addresses]
+
+
+def qr_code(url: str) -> str:
+    drawn = io.StringIO()
+    segno.make_qr(url).terminal(drawn, compact=True, border=2)
+    return drawn.getvalue()
+
+
+def serve(site: Site, listener: socket.socket, workers: int, ready: Callable[[], None]) -> None:
+    """Answer requests until the process is told to stop."""
+    app = site()  # With several workers too: a bad file is then refused once, and in plain words.
+    config = uvicorn.Config(
+        site if workers > 1 else lambda: app,
+        factory=True,
+        workers=workers,
+        log_level="warning",
+        access_log=False,
+        ws="none",
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    ready()
+    if workers > 1:
+        Multiprocess(config, sockets=[listener]).run()
+    else:
+        uvicorn.Server(config).run([listener])

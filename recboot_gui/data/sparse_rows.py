@@ -34,6 +34,12 @@ class SparseRows:
         kept = np.flatnonzero(columns >= 0)
         return SparseRows(np.searchsorted(kept, self.starts).astype(np.int64), columns[kept], width)
 
+    def of_items(self, items: Ints) -> "SparseRows":
+        """Return the columns of an answer table that belong to these items, in their order."""
+        columns = np.full((self.width // 2, 2), -1)
+        columns[items] = np.arange(2 * len(items)).reshape(-1, 2)
+        return self.renumbered(columns.ravel(), 2 * len(items))
+
     def times(self, dense: Floats, workers: Workers) -> Floats:
         """Return self @ dense."""
         dense = np.ascontiguousarray(dense, np.float32)

@@ -37,23 +37,23 @@ class Factors:
         centred = training.values - np.float32(mean)
         spread = float(np.sqrt(np.einsum("i,i", centred, centred, dtype=float) / len(centred))) or 1
         centred /= np.float32(spread)
-        table = _Table(training, centred, settings, workers)
+        table = RatingTable(training, centred, settings, workers)
         random = np.random.default_rng(settings.seed)
         users = random.normal(0, 0.1, (training.n_users, settings.factors + 1)).astype(np.float32)
         users[:, -1] = 0
-        items = table.solve(*_bias_apart(users), by_user=False)
+        items = table.solve(*bias_apart(users), by_user=False)
         for done in range(_ROUNDS):
             monitor.report("Learning tastes", done / _ROUNDS)
-            users = table.solve(*_bias_apart(items), by_user=True)
-            items = table.solve(*_bias_apart(users), by_user=False)
-        vectors, bias = _bias_apart(items)
+            users = table.solve(*bias_apart(items), by_user=True)
+            items = table.solve(*bias_apart(users), by_user=False)
+        vectors, bias = bias_apart(items)
         return cls(spread, (mean + spread * bias).astype(np.float32), vectors)
 
     def tastes(self, ratings: Ratings, settings: LatentSettings, workers: Workers) -> Floats:
         """Return (users, factors + 1): each user's z and bias."""
         centred = (ratings.values - self.offsets[ratings.items]) / np.float32(self.spread)
         no_bias = np.zeros(ratings.n_items, np.float32)
-        return _Table(ratings, centred, settings, workers).solve(self.vectors, no_bias, True)
+        return RatingTable(ratings, centred, settings, workers).solve(self.vectors, no_bias, True)
 
     def second_moment(self, raters: Ints | Floats) -> Floats:
         """Return the mean of v vᵀ over ratings."""
@@ -101,13 +101,13 @@ def _ridge(settings: LatentSettings) -> Floats:
     return np.array([settings.factor_ridge] * settings.factors + [settings.bias_ridge], float)
 
 
-def _bias_apart(solved: Floats) -> tuple[Floats, Floats]:
+def bias_apart(solved: Floats) -> tuple[Floats, Floats]:
     vectors = solved.copy()
     vectors[:, -1] = 1
     return vectors, solved[:, -1]
 
 
-class _Table:
+class RatingTable:
     def __init__(
         self, ratings: Ratings, values: Floats, settings: LatentSettings, workers: Workers
     ) -> None:
@@ -116,13 +116,18 @@ class _Table:
         self._ridge = _ridge(settings)
         self._workers = workers
 
-    def solve(self, vectors: Floats, bias: Floats, by_user: bool) -> Floats:
-        """Fit every user, or every item, by ridge regression on the other side's vectors."""
+    def sums(self, vectors: Floats, bias: Floats, by_user: bool) -> tuple[Floats, Floats]:
+        """Return the upper triangle of Σ v vᵀ, and Σ (r − bias) v, for every user or item."""
         upper = np.triu_indices(vectors.shape[1])
         multiply = SparseRows.times if by_user else SparseRows.transposed_times
         pairs = np.hstack((vectors[:, upper[0]] * vectors[:, upper[1]], vectors * bias[:, None]))
         sums = multiply(self._rated, pairs, self._workers)
         right = multiply(self._values, vectors, self._workers) - sums[:, len(upper[0]) :]
+        return sums[:, : len(upper[0])], right
+
+    def solve(self, vectors: Floats, bias: Floats, by_user: bool) -> Floats:
+        """Fit every user, or every item, by ridge regression on the other side's vectors."""
+        sums, right = self.sums(vectors, bias, by_user)
         chunks = [slice(k, k + _ROWS_AT_ONCE) for k in range(0, len(sums), _ROWS_AT_ONCE)]
         self._workers.map(lambda rows: solve_in_place(sums[rows], self._ridge, right[rows]), chunks)
         return right

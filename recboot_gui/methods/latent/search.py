@@ -13,7 +13,7 @@ from itertools import chain, groupby
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
-from recboot_gui.data.ratings import Answer, Ratings
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.latent.moments import (
     INDICATORS,
@@ -137,9 +137,7 @@ class LatentSearch(SplitSearch):
             return SparseRows.of_answers(self.panel)
         table = self._tables.get(items.tobytes())
         if table is None:
-            columns = np.full((self.panel.n_items, len(Answer) - 1), -1)
-            columns[items] = np.arange(2 * len(items)).reshape(-1, 2)
-            table = SparseRows.of_answers(self.panel).renumbered(columns.ravel(), 2 * len(items))
+            table = SparseRows.of_answers(self.panel).of_items(items)
             self._tables.clear()
             self._tables[items.tobytes()] = table
         return table

@@ -1,6 +1,6 @@
 """RecBoot: adaptive interviews for new users. docs/api.md lists what is public."""
 
-from recboot_gui.api.functions import load_model, load_sample, read_ratings, train
+from recboot_gui.api import load_model, load_sample, read_ratings, train
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.version import __version__
 

@@ -35,5 +35,6 @@ def pinned(model: Model, data: SplitRatings, pins: Ids | Mapping[str, Ids]) -> M
             raise SettingError(f"The tree has no node at {path!r}. A path looks like “LU”.")
         for action in (Action.ASK, Action.PIN):
             model = apply_edit(model, data, Edit(action, 0, tree.route(node), items))
-    # These pins were chosen before there was a tree or a validation user to look at.
-    return replace(model, edits=tuple(replace(edit, seen=None) for edit in model.edits))
+    # A pin at the root owes nothing to any user. A deeper one holds questions learned from some.
+    edits = (edit if edit.route else replace(edit, seen=None) for edit in model.edits)
+    return replace(model, edits=tuple(edits))

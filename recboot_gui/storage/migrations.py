@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from recboot_gui.core.stored import Archive
+from recboot_gui.core.stored import Archive, Damaged
 
 Manifest = dict[str, Any]
 
 
 def _from_1(manifest: Manifest, archive: Archive) -> Manifest:
     """What makes no sense is left as it is, for the reader to name."""
-    nonsense = suppress(AttributeError, IndexError, KeyError, TypeError)
+    nonsense = suppress(AttributeError, Damaged, IndexError, KeyError, TypeError)
     with nonsense:
         for index, model in enumerate(manifest["models"]):
             if manifest.get("comparison"):

@@ -38,6 +38,9 @@ class DialogFrame(QDialog):
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
         self.accept_button.setDefault(True)
+        self.guard_fields()
+
+    def guard_fields(self) -> None:
         for field in (*self.findChildren(QComboBox), *self.findChildren(QAbstractSpinBox)):
             field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             field.installEventFilter(self)

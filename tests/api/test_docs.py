@@ -1,17 +1,15 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import runpy
 import zipfile
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from recboot_gui.cli import main
 from recboot_gui.data import sample
-from recboot_gui.data.split import Split
 from recboot_gui.storage.spreadsheet import write_csv
-from recboot_gui.training.registry import settings_for
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -76,10 +74,8 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_api_page_gives_every_setting_with_its_default():
-    rows = re.findall(
-        r"^\| `(\w+)` \| `?\"?([\w.]+)", (ROOT / "docs/api.md").read_text("utf-8"), re.M
-    )
-    defaults = asdict(settings_for()) | asdict(Split())
-    spelled = {name: str(value).lower().removesuffix(".0") for name, value in defaults.items()}
-    assert dict(rows) == spelled
+def test_the_api_page_has_the_current_table_of_settings():
+    script = runpy.run_path(str(ROOT / "packaging" / "settings_table.py"))
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    assert "| `smoothing` | 200 | paper |" in page
+    assert script["updated"](page) == page, "Run packaging/settings_table.py"

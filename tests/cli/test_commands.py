@@ -68,19 +68,12 @@ def test_reading_flags_reach_the_reader_and_losses_are_told(tmp_path, capsys):
 
 
 def test_training_a_project_adds_a_model_and_keeps_its_bans(project):
-    ban = Edit(
-        Action.BAN,
-        items=(
-            int(
-                project.model.trees[0].items[0, 0],
-            )
-        ),
-    )
+    ban = Edit(Action.BAN, items=project.model.trees[0].items_at(0))
     files.save_project(project.with_current(replace(project.model, edits=(ban,))), "work.recboot")
     assert run("train work.recboot -o more.recboot --depth 2") == 0
     saved = files.load("more.recboot")
     assert len(saved.models) == len(project.models) + 1
-    assert ban.item not in saved.model.trees[0].items[:, 0]
+    assert ban.items[0] not in saved.model.trees[0].items[:, 0]
 
 
 def test_export_writes_the_chosen_tree(tmp_path, project):
@@ -158,9 +151,15 @@ def test_every_flag_is_in_the_manual(request, capsys, command):
     assert run(f"{command} --help") == 0
     lines = capsys.readouterr().out.splitlines()
     named = {line.split()[0].rstrip(",") for line in lines if line.startswith("  --")}
-    manual = (request.config.rootpath / "docs/commands.md").read_text(encoding="utf-8")
+    pages = ("commands", "api", "data-formats", "comparing", "web")
+    docs = request.config.rootpath / "docs"
+    manual = "".join(each.read_text("utf-8") for each in docs.glob("*.md") if each.stem in pages)
     assert named
-    assert [flag for flag in named if f"`{flag}" not in manual] == []
+    keywords = {flag: flag[2:].replace("-", "_") for flag in named}
+    missing = [
+        f for f, word in keywords.items() if f"`{f}" not in manual and f"`{word}`" not in manual
+    ]
+    assert missing == []
 
 
 def test_commands_that_draw_nothing_work_without_qt(tmp_path):

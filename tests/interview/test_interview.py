@@ -1,4 +1,4 @@
-"""What every model's interview must do, then what only the default preset's can."""
+"""What the interview of every registered method must do, then what some can."""
 
 from dataclasses import replace
 
@@ -9,15 +9,26 @@ from hypothesis import strategies as st
 
 import recboot_gui as rb
 from recboot_gui.data.ratings import Answer
+from recboot_gui.data.split import SplitRatings
 from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.node_stats import Walks
+from recboot_gui.interview.policy import FixedList
+from recboot_gui.questions.evidence import Evidence
+from recboot_gui.questions.replies import answer_table
+from recboot_gui.system.parallel import Workers
+from recboot_gui.training.registry import METHODS
 
 answer_sets = st.dictionaries(st.integers(0, 59), st.sampled_from(Answer), max_size=25)
 EVERY_ITEM = np.arange(60)
 
 
-@pytest.fixture(params=range(4), ids=["paper", "paper-3", "default", "default-3"])
-def model(request, project):
-    return project.models[request.param]
+KINDS = [*((preset, 1) for preset in METHODS), ("paper", 3), ("default", 3)]
+
+
+@pytest.fixture(scope="module", params=KINDS, ids=lambda kind: f"{kind[0]}-{kind[1]}")
+def model(request, ratings):
+    preset, trees = request.param
+    return rb.train(ratings, preset, depth=4, trees=trees)
 
 
 def finish(interview, answer="unknown"):
@@ -29,7 +40,7 @@ def finish(interview, answer="unknown"):
 
 
 def conversation_with(model, answers):
-    conversation = Conversation(model)
+    conversation = Conversation(model.interviewer)
     for item, answer in answers:
         conversation.answer(item, answer)
     return conversation
@@ -37,10 +48,10 @@ def conversation_with(model, answers):
 
 def test_a_page_holds_each_trees_question_and_none_comes_twice(model):
     interview = model.interview()
-    roots = [model.catalogue.ids[tree.question[0]] for tree in model.trees]
+    roots = [model.catalogue.ids[item] for tree in model.trees for item in tree.items_at(0)]
     assert interview.questions == list(dict.fromkeys(roots))
     asked = finish(interview, "like")
-    assert len(set(asked)) == len(asked) <= 4 * len(model.trees)
+    assert len(set(asked)) == len(asked) <= model.settings.questions
 
 
 @given(answer_sets)
@@ -58,33 +69,85 @@ def test_the_order_of_answers_does_not_matter(model, answers):
     assert forward.ranking() == pytest.approx(backward.ranking(), abs=1e-4)
 
 
-@given(answer_sets)
-def test_effects_add_up_to_the_prediction(model, answers):
-    forecast, before = (model.predictor.forecast(each) for each in (tuple(answers.items()), ()))
-    total = model.predictor.root + forecast.rating_effects(EVERY_ITEM).sum(axis=0)
-    assert total.clip(1, 5) == pytest.approx(forecast.ratings(EVERY_ITEM)[0], abs=1e-4)
-    lift = (forecast.ranking() - before.ranking())[0]
-    assert forecast.ranking_effects(EVERY_ITEM).sum(axis=0) == pytest.approx(lift, abs=1e-4)
+def test_forecasts_for_many_equal_each_ones_own(model):
+    random = np.random.default_rng(0)
+    items = np.array([random.permutation(60)[:30] for _ in range(8)])
+    answers = random.integers(0, 3, items.shape)
+    for count in (0, 30):
+        many = model.predictor.alone(0).forecast_each(items[:, :count], answers[:, :count])
+        for row, evidence in enumerate(map(Evidence.of, items[:, :count], answers[:, :count])):
+            own = model.predictor.alone(0).forecast(evidence)
+            assert many.ranking()[row] == pytest.approx(own.ranking()[0], abs=1e-4)
+            expected = own.ratings(EVERY_ITEM)[0]
+            assert many.ratings(EVERY_ITEM)[row] == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("preset", METHODS)
+def test_node_statistics_score_the_interview_that_people_get(ratings, preset):
+    model = rb.train(ratings, preset, depth=3)
+    (tree,), people = model.trees, SplitRatings(ratings, model.split).validation
+    walks = Walks.of(tree, model.predictor, people, Workers())
+    for user in range(people.n_users):
+        conversation, rows = Conversation(model.interviewer), people.scored.rows(user)
+        for depth, node in enumerate(tree.lineage(walks.members.leaves[user])):
+            errors = (
+                conversation.forecast.ratings(people.scored.items[rows])
+                - people.scored.values[rows]
+            )
+            assert walks.sums[user, depth] == pytest.approx(np.sum(errors**2), rel=1e-4, abs=1e-4)
+            if page := tree.items_at(node):
+                assert conversation.page == page
+                (answers,) = answer_table(people.known, np.array([user]), page).tolist()
+                for item, answer in zip(page, answers, strict=True):
+                    conversation.answer(item, Answer(answer))
+
+
+def test_a_rating_is_a_like_or_a_dislike_and_must_be_on_the_scale(model):
+    interview = model.interview()
+    interview.rate("i7", 5)
+    interview.rate("i8", 1.5)
+    assert not {"i7", "i8"} & set(interview.recommend(100))
+    for bad in (0, 5.5, float("nan"), "5", True):
+        with pytest.raises(rb.DataError, match="from 1 to 5"):
+            interview.rate("i7", bad)
+
+
+def test_a_fork_goes_its_own_way(model):
+    conversation = Conversation(model.interviewer)
+    page, top, fork = conversation.page, conversation.top(10), conversation.fork()
+    fork.answer(page[0], Answer.LIKE)
+    assert (conversation.page, conversation.top(10), conversation.answers) == (page, top, {})
+    assert fork.can_go_back and not conversation.can_go_back
+
+
+def test_a_fixed_list_pairs_with_any_predictor(model):
+    conversation = Conversation(replace(model.interviewer, policy=FixedList([5, 3, 9], 2)))
+    assert (conversation.page, conversation.planned) == ((5, 3), 3)
+    for item in (5, 3):
+        conversation.answer(item, Answer.LIKE)
+    assert conversation.page == (9,)
 
 
 def test_each_step_of_a_forecast_equals_stopping_there(model):
-    conversation = Conversation(model)
+    conversation = Conversation(model.interviewer)
     while conversation.page:
         conversation.answer(conversation.page[0], Answer(conversation.shown % 3))
-    route = tuple(conversation.answers.items())
-    steps = model.predictor.forecast(route, range(len(route) + 2)).ratings(EVERY_ITEM)
+    evidence = conversation.evidence
+    steps = model.predictor.forecast(evidence, range(conversation.shown + 2)).ratings(EVERY_ITEM)
     for step, predicted in enumerate(steps):
-        alone = model.predictor.forecast(route[:step]).ratings(EVERY_ITEM)[0]
+        alone = model.predictor.forecast(evidence.first(step)).ratings(EVERY_ITEM)[0]
         assert predicted == pytest.approx(alone, abs=1e-4)
 
 
 def test_back_undoes_an_answer_and_a_changed_answer_moves_the_tree(model):
-    conversation = Conversation(model)
+    conversation = Conversation(model.interviewer)
     page, top = conversation.page, conversation.top(10)
     conversation.answer(page[0], Answer.LIKE)
     conversation.answer(page[0], Answer.DISLIKE)
-    assert model.trees[0].path(conversation.nodes[0]).startswith("D")
-    assert conversation.shown == 1
+    assert (conversation.answers, conversation.shown) == ({page[0]: Answer.DISLIKE}, 1)
+    if model.settings.page_size == 1:
+        tree, node = model.policy.reached(conversation.evidence)[0]
+        assert tree.path(node).startswith("D")
     conversation.back()
     conversation.back()
     assert (conversation.page, conversation.top(10), conversation.answers) == (page, top, {})
@@ -124,34 +187,5 @@ def test_a_volunteered_favourite_uses_up_no_question(project):
 
 
 def test_paper_says_that_it_cannot_go_on(project):
-    with pytest.raises(rb.DataError, match="Only the default preset"):
+    with pytest.raises(rb.DataError, match="cannot ask on"):
         project.models[0].interview().extend(3)
-
-
-@pytest.fixture(scope="module")
-def relabelled(project):
-    """Its genres cut across the tastes, so that only the lean can tell of them."""
-    genres = tuple((("Western",), ("Musical",), ("Horror",), ())[k % 4] for k in range(60))
-    return replace(project.model, catalogue=replace(project.model.catalogue, genres=genres))
-
-
-def test_distinctive_picks_lean_to_liked_genres_and_safe_ones_do_not(project, relabelled):
-    answers = [(0, Answer.LIKE), (1, Answer.DISLIKE)]
-    plain, leaning = (conversation_with(each, answers) for each in (project.model, relabelled))
-    assert leaning.top(20) == plain.top(20)
-    top = leaning.top(6, distinctiveness=1)
-    assert [item % 4 for item in top].count(0) >= 4
-    assert not any(item % 4 == 1 for item in top)
-
-
-@given(answer_sets.filter(bool), st.sampled_from([0, 0.5]))
-def test_the_reason_is_the_answer_whose_terms_lift_the_score_most(relabelled, answers, share):
-    conversation, route = conversation_with(relabelled, answers.items()), tuple(answers.items())
-    for pick in conversation.explain(conversation.top(5, distinctiveness=share), share):
-        item = np.array([pick.item])
-        terms = conversation.forecast.ranking_effects(item)[:, 0]
-        leans = share * relabelled.genre_lean.effects(route, item)[:, 0]
-        usual = relabelled.predictor.like_share[pick.item]
-        without = (usual + terms.sum() - terms) * np.exp(leans.sum() - leans)
-        lifted = without.min() < (usual + terms.sum()) * np.exp(leans.sum())
-        assert pick.because == (route[without.argmin()] if lifted else None)

@@ -58,6 +58,8 @@ def with_tree(question):
     users[[0, *range(1, len(users), 3)]] = 9
     arrays = {"question": question, "stop": (question < 0).astype(np.int8), "gain": 1.0 * users}
     arrays |= {"users": users, "ratings": users}
+    arrays |= {f"stats/{name}_rmse": 1.0 * users for name in ("train", "heldout", "parent")}
+    arrays |= {"stats/heldout_users": users, "stats/heldout_ratings": users}
     return MEMBERS | {f"{TREE}{name}.npy": array for name, array in arrays.items()}
 
 
@@ -163,8 +165,8 @@ def test_impossible_trees_are_refused(path):
     assert "twice on one path" in refusal(pack(with_tree(chain([1, 2, 3, 1])), path))
     assert "not a three-way tree" in refusal(pack(with_tree([-1, 5, -1, -1]), path))
     assert "limit of 30 questions" in refusal(pack(with_tree(chain(range(31))), path))
-    # The deepest tree allowed passes; only its statistics, left as they were, do not.
-    assert "train_rmse has the wrong shape" in refusal(pack(with_tree(chain(range(30))), path))
+    # The deepest tree allowed passes; only its shifts, left as they were, do not.
+    assert "starts has the wrong shape" in refusal(pack(with_tree(chain(range(30))), path))
 
 
 def test_a_covariance_that_rounding_left_indefinite_is_mended(path):
@@ -277,17 +279,7 @@ def use(project):
             assert len(set(seen["recommended"])) == len(seen["recommended"])
             conversation = Conversation(model.interviewer)
             conversation.explain(conversation.top(3))
-            ban = Edit(
-                Action.BAN,
-                items=(
-                    max(
-                        int(
-                            model.trees[-1].items[0, 0],
-                        )
-                    ),
-                    0,
-                ),
-            )
+            ban = Edit(Action.BAN, items=model.trees[-1].items_at(0) or (0,))
             with suppress(DataError):
                 apply_edit(model, project.data_under(model.split), ban)
 
@@ -342,6 +334,8 @@ def test_an_altered_value_is_refused_if_it_is_no_finite_number_and_works_if_it_o
         place, value = (each[random.integers(len(each))] for each in (PLACES, ODD_VALUES))
         if project := opened(pack(with_json(place, value), path)):
             was_number = type(reduce(getitem, place, MEMBERS[MANIFEST])) is float
+            if place[2:3] == ("settings",):  # Format 1 holds the other method's settings too.
+                was_number = was_number and hasattr(project.models[place[1]].settings, place[-1])
             assert not (was_number and value in ("LU", [0], *ODD_VALUES[-2:])), place
             use(project)
         outcomes[bool(project)] += 1

@@ -1,7 +1,7 @@
 import json
 import re
 import zipfile
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,10 @@ from factories import fan_ratings, from_dense
 from storage.archives import MANIFEST, assert_same, pack, replaced, transcript, unpack
 
 import recboot_gui as rb
+from recboot_gui.api.model import TrainedModel
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Cancelled, Monitor
+from recboot_gui.core.settings import setting
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import Split, SplitRatings
@@ -20,7 +22,7 @@ from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
 from recboot_gui.storage import container, files
 from recboot_gui.training.editing import apply_edit
-from recboot_gui.training.registry import settings_for
+from recboot_gui.training.registry import METHODS, settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
 
@@ -42,13 +44,14 @@ def edited(model, data):
     """Make one edit of every kind, in the last tree."""
     last = len(model.trees) - 1
 
-    def at(action, path, item=-1):
+    def at(action, path, *items):
         tree = model.trees[last]
-        return apply_edit(model, data, Edit(action, last, tree.route(tree.find(path)), item))
+        return apply_edit(model, data, Edit(action, last, tree.route(tree.find(path)), items))
 
-    model = apply_edit(model, data, Edit(Action.BAN, items=(model.trees[0].items[0, 0],)))
+    model = apply_edit(model, data, Edit(Action.BAN, items=model.trees[0].items_at(0)[:1]))
+    model = apply_edit(model, data, Edit(Action.HIDE, items=(3, 4)))
     model = at(Action.ASK, "U", 59)
-    model = at(Action.PIN, "", model.trees[last].items[0, 0])
+    model = at(Action.PIN, "", *model.trees[last].items_at(0))
     model = at(Action.PRUNE, "UU")
     model = at(Action.PRUNE, "L")
     return at(Action.GROW, "L")
@@ -121,7 +124,7 @@ def test_odd_text_and_no_times_or_model(path):
     [
         np.array([[1.0], [5.0]]),
         np.array([[1.0, np.nan], [np.nan, 5.0]]),
-        np.full((30, 3), 5.0),
+        np.tile([5.0, 5.0, 4.0], (30, 1)),
         np.random.default_rng(0).integers(1, 6, (3000, 4)).astype(float),
         np.where(np.arange(2**16 + 1) % 4096 == 0, [[1.0], [5.0], [4.0]], np.nan),
     ],
@@ -129,15 +132,17 @@ def test_odd_text_and_no_times_or_model(path):
 )
 def test_models_of_extreme_data_pass_the_checks(path, preset, table):
     project = Project(SplitRatings(from_dense(table), Split(holdout=0)))
-    settings = settings_for(preset, depth=30, skip_share=0, min_users=2, patterns=8, factors=2)
+    own = {"skip_share": 0, "min_users": 2, "patterns": 8, "factors": 2}
+    settings = settings_for(preset, depth=30, **(own if preset == "default" else {}))
     project = project.with_model(train_model(project.data, settings))
     assert_same(reopened(project, path), project)
 
 
 @pytest.mark.parametrize("index", range(4))
 def test_a_model_saved_alone_is_the_same_model(project, path, index):
-    project.models[index].save(str(path))
-    assert_same(rb.load_model(str(path)), project.models[index])
+    model = TrainedModel.of(project.models[index])
+    model.save(str(path))
+    assert_same(rb.load_model(str(path)), model)
     assert files.load(path).kiosk == KioskSettings()
 
 
@@ -178,7 +183,7 @@ def test_in_a_kiosk_export_a_small_node_predicts_as_its_parent(project, path):
         tree = model.trees[0]
         small = np.flatnonzero(tree.users < 5)
         own, parents = (
-            model.predictor.node_ratings(0, tree, nodes) for nodes in (small, tree.parent[small])
+            model.predictor.node_ratings(0, nodes) for nodes in (small, tree.parent[small])
         )
         return (own != parents).any()
 
@@ -200,12 +205,14 @@ def test_missing_settings_take_defaults_and_unknown_ones_are_passed_over(project
 
 def test_an_older_version_goes_through_each_migration(project, path, monkeypatch):
     files.save_model(project.model, path)
-    monkeypatch.setattr(files, "VERSION", 3)
+    monkeypatch.setattr(files, "VERSION", files.VERSION + 2)
     steps = {
-        1: lambda manifest, archive: manifest | {"heading": "Moved"},
-        2: lambda manifest, archive: manifest | {"kiosk": {"title": manifest["heading"]}},
+        files.VERSION - 2: lambda manifest, archive: manifest | {"heading": "Moved"},
+        files.VERSION - 1: lambda manifest, archive: (
+            manifest | {"kiosk": {"title": manifest["heading"]}}
+        ),
     }
-    monkeypatch.setattr(files, "_MIGRATIONS", steps)
+    monkeypatch.setattr(files, "MIGRATIONS", steps)
     assert files.load(path).kiosk.title == "Moved"
 
 
@@ -244,6 +251,38 @@ def test_version_1_files_still_open_and_answer_alike():
         found = transcript(model)
         assert found.pop("predicted") == pytest.approx(wanted.pop("predicted"), abs=1e-4)
         assert found == wanted
+
+
+@pytest.mark.parametrize("name", sorted(each.name for each in FIXTURES.glob("version-?.recboot")))
+def test_a_new_setting_leaves_a_saved_comparison_current(monkeypatch, name):
+    before = files.load(FIXTURES / name)
+    for method in METHODS.values():
+
+        @dataclass(frozen=True)
+        class Longer(method.settings):
+            novelty: float = setting(0.5, "Novelty", "Added by a later release.")
+
+        monkeypatch.setattr(method, "settings", Longer)
+    project = files.load(FIXTURES / name)
+    assert project.model.settings.novelty == 0.5
+    assert project.model.fingerprint != before.model.fingerprint
+    assert project.comparison.why_stale(project) is None
+    hidden = replace(project.model, edits=(Edit(Action.HIDE, items=(0,)),))
+    assert project.comparison.why_stale(project.with_current(hidden))
+
+
+def test_a_comparison_that_was_saved_stale_stays_stale(project, path):
+    comparison = compare(project, ["current", "popularity"])
+    project = replace(project, comparison=comparison).with_current(
+        edited(project.model, project.data)
+    )
+    again = reopened(project, path)
+    assert again.comparison.why_stale(again)
+
+
+def test_edits_from_version_1_count_as_made_under_their_models_split():
+    for model in files.load(FIXTURES / "version-1.recboot").models:
+        assert model.seen == (model.split,)
 
 
 def test_the_manual_names_every_member(project, path):

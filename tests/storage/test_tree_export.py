@@ -28,9 +28,9 @@ def test_the_graph_is_the_tree(project, tmp_path, name):
         item = None if tree.is_leaf(node) else f"i{tree.items[node, 0]}"
         assert (carried.get("item"), "title" in carried) == (item, item is not None)
         assert carried["users"] == tree.users[node]
-        for figure in ("train_rmse", "heldout_rmse"):
-            value = getattr(stats, figure)[node]
-            assert carried.get(figure) == (None if np.isnan(value) else value)
+        for part in ("train", "heldout"):
+            value = getattr(stats, f"{part}_score")[node]
+            assert carried.get(f"{part}_rmse") == (None if np.isnan(value) else value)
         answers = [edge["answer"] for edge in graph[node].values()]
         assert answers == (["like", "dislike", "unknown"] if item else [])
 

@@ -4,9 +4,11 @@ from factories import questions_by_path
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Answer
+from recboot_gui.data.split import Split, SplitRatings
+from recboot_gui.questions.question_set import Title
 from recboot_gui.training.editing import apply_edit, revoke_edit
 from recboot_gui.training.registry import settings_for
-from recboot_gui.training.train import train_model
+from recboot_gui.training.train import regrown, train_model
 from recboot_gui.trees.edits import Action, Edit, lasting
 from recboot_gui.trees.tree import ROOT, Stop
 
@@ -18,10 +20,11 @@ def model(request, project):
     return project.models[request.param]
 
 
-def at(model, action, path, item=-1):
+def at(model, action, path, item=None):
     """Make an edit in the last tree."""
     index = len(model.trees) - 1
-    return Edit(action, index, model.trees[index].route(model.trees[index].find(path)), item)
+    route = model.trees[index].route(model.trees[index].find(path))
+    return Edit(action, index, route, () if item is None else (item,))
 
 
 def test_asking_another_item_regrows_below_it_and_nowhere_else(project, model):
@@ -40,7 +43,7 @@ def test_an_edit_equals_training_with_it(project, model):
     np.testing.assert_array_equal(replayed.stats[-1].heldout_score, edited.stats[-1].heldout_score)
 
 
-@pytest.mark.parametrize(("action", "item"), [(Action.ASK, RARE), (Action.PRUNE, -1)])
+@pytest.mark.parametrize(("action", "item"), [(Action.ASK, RARE), (Action.PRUNE, None)])
 def test_revoking_an_edit_restores_the_model(project, model, action, item):
     edit = at(model, action, "U", item)
     edited = apply_edit(model, project.data, edit)
@@ -77,12 +80,11 @@ def test_only_pins_and_bans_survive_retraining(project):
     for action, path, item in (
         (Action.ASK, "U", RARE),
         (Action.PIN, "U", RARE),
-        (Action.PRUNE, "L", -1),
+        (Action.PRUNE, "L", None),
     ):
         model = apply_edit(model, project.data, at(model, action, path, item))
-    retrained = train_model(
-        project.data, settings_for(preset="paper", depth=3), lasting(model.edits, 1)
-    )
+    settings = settings_for(preset="paper", depth=3)
+    retrained = train_model(project.data, settings, lasting(model.edits, settings))
     questions = questions_by_path(retrained.trees[0])
     assert questions["U"] == RARE
     assert questions["L"] is not None
@@ -94,4 +96,26 @@ def test_impossible_edits_are_explained(project):
     with pytest.raises(DataError, match="already asked"):
         apply_edit(model, project.data, at(model, Action.ASK, "U", root))
     with pytest.raises(DataError, match="no longer in the tree"):
-        apply_edit(model, project.data, Edit(Action.PRUNE, 0, ((RARE, Answer.LIKE),)))
+        apply_edit(model, project.data, Edit(Action.PRUNE, 0, ((Title(RARE), Answer.LIKE),)))
+
+
+def test_a_pin_remembers_the_split_that_it_was_made_under(project):
+    model, other = project.model, SplitRatings(project.ratings, Split(split_seed=7))
+    pinned = apply_edit(model, project.data, at(model, Action.PIN, "", model.trees[0].items[0, 0]))
+    retrained = train_model(other, model.settings, lasting(pinned.edits, model.settings))
+    assert (model.seen, retrained.split, retrained.seen) == ((), other.split, (model.split,))
+
+
+def test_a_hidden_item_is_still_asked_but_never_recommended(project, model):
+    best = model.interview().recommend(1)
+    item = model.catalogue.index(best[0])
+    hidden = apply_edit(model, project.data, Edit(Action.HIDE, items=(item,)))
+    assert hidden.trees == model.trees
+    assert set(model.catalogue.ids) - set(hidden.interview().recommend(100)) == set(best)
+
+
+def test_regrowing_equals_training_with_the_new_settings(project, model):
+    grown = regrown(model, project.data, depth=2)
+    trained = train_model(project.data, grown.settings)
+    assert grown.fingerprint == trained.fingerprint != model.fingerprint
+    np.testing.assert_array_equal(grown.stats[-1].heldout_score, trained.stats[-1].heldout_score)

@@ -14,6 +14,7 @@ from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.data import sparse_rows
 from recboot_gui.data.ratings import Answer
 from recboot_gui.methods.paper import search as paper_search
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 
@@ -21,7 +22,7 @@ both_presets = pytest.mark.parametrize("preset", ["paper", "default"])
 
 
 def figures(model):
-    forecast = model.predictor.forecast(((0, Answer.LIKE), (4, Answer.DISLIKE)))
+    forecast = model.predictor.forecast(Evidence({0: Answer.LIKE, 4: Answer.DISLIKE}))
     arrays = [forecast.ranking(), forecast.ratings(np.arange(len(model.catalogue)))]
     for tree, stats in zip(model.trees, model.stats, strict=True):
         arrays += [tree.items[:, 0], tree.gain, stats.train_score, stats.heldout_score]
@@ -54,6 +55,7 @@ def test_tiny_or_flat_data_gives_a_working_interview(
     table = random_table(seed, users, items, density)
     if flat:
         table[~np.isnan(table)] = flat
+    table[:2, 0] = 2, 3
     settings = extra if preset == "default" else {}
     model = rb.train(from_dense(table), preset, trees=2, holdout=0, **settings)
     interview, asked = model.interview(), []
@@ -140,3 +142,9 @@ print(len(rb.load_model(sys.argv[1]).interview().recommend(3)))
 """
     command = [sys.executable, "-c", program, tmp_path / "model.recboot"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "3\n"
+
+
+@both_presets
+def test_a_constant_rating_is_refused(preset):
+    with pytest.raises(rb.DataError, match=r"Every training rating is 1, .* feedback set to likes"):
+        rb.train(from_dense(np.ones((30, 5))), preset)

@@ -29,14 +29,7 @@ def test_cancel_and_failure_keep_the_model(qtbot, workspace):
 
 
 def test_retraining_keeps_bans_and_drops_prunes(qtbot, workspace):
-    ban = Edit(
-        Action.BAN,
-        items=(
-            int(
-                workspace.model.trees[0].items[0, 0],
-            )
-        ),
-    )
+    ban = Edit(Action.BAN, items=workspace.model.trees[0].items_at(0))
     for edit in (ban, Edit(Action.PRUNE)):
         workspace.edit(edit)
         settle(qtbot, workspace)
@@ -46,4 +39,4 @@ def test_retraining_keeps_bans_and_drops_prunes(qtbot, workspace):
     workspace.train(settings_for(depth=2), Split())
     settle(qtbot, workspace)
     assert workspace.model.edits == (ban,)
-    assert ban.item not in workspace.model.trees[0].items[:, 0]
+    assert ban.items[0] not in workspace.model.trees[0].items[:, 0]

@@ -87,6 +87,7 @@ class TrainDialog(DialogFrame):
             self.setTabOrder(*pair)
         for field in fields.values():
             field.changed.connect(self._review)
+        self.guard_fields()
         self._review()
 
     def _review(self) -> None:

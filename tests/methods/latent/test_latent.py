@@ -7,18 +7,21 @@ import pytest
 from factories import fan_ratings, from_dense, random_table, to_dense
 from hypothesis import given
 from hypothesis import strategies as st
-from recboot_gui.training.searches import first_search
 
 import recboot_gui as rb
 from recboot_gui.core.progress import SILENT
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.sparse_rows import SparseRows
+from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.ranking import NO_ITEM, top_items
 from recboot_gui.methods.latent import answer_fitting
 from recboot_gui.methods.latent.answer_fitting import fit_answer_model
 from recboot_gui.methods.latent.factors import solve_in_place
+from recboot_gui.methods.latent.method import Latent
 from recboot_gui.methods.latent.moments import Candidates, latent_gain
+from recboot_gui.methods.method import Job
 from recboot_gui.questions.evidence import Evidence
+from recboot_gui.questions.question_set import Title
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.search import Group
@@ -57,17 +60,14 @@ def test_estimates_for_many_equal_each_ones_forecast(project):
     model = replace(project.model.predictor, ranking_trust=1)
     items, answers = np.array([4, 0, 7]), np.random.default_rng(0).integers(0, 3, (9, 3))
     routes = [tuple(zip(items, map(Answer, own), strict=True)) for own in answers]
-    everything, nodes = np.arange(len(model.root)), model.moments.expected_targets(routes)
-    for route, tastes, likes, node in zip(
-        routes, *model.movements(items, answers), nodes, strict=True
-    ):
+    everything = np.arange(len(model.root))
+    for route, tastes, likes in zip(routes, *model.movements(items, answers), strict=True):
         forecast = model.forecast(Evidence(dict(route)))
         assert model.ratings_of(tastes, everything) == pytest.approx(
             forecast.ratings(everything)[0]
         )
         ranking = model.like_share + likes @ model.like_vectors
         assert ranking == pytest.approx(forecast.ranking()[0], abs=1e-5)
-        assert node[: len(tastes)] == pytest.approx(tastes, abs=1e-5)
 
 
 @given(seeds, st.integers(0, 25))
@@ -106,10 +106,10 @@ def test_a_gain_is_what_the_question_adds_to_the_variance_explained(project):
 def test_a_nodes_gain_is_the_variance_of_its_users_next_step(project):
     training, predictor = project.data.training, project.model.predictor
     settings = replace(project.model.settings, skip_share=0)
-    search = first_search(training, settings, predictor, Workers())
+    search = Latent().search(Job(training, settings, project.model.series, Workers()), predictor)
     f = indicator_table(to_dense(training))
     users = np.flatnonzero(f[:, 0])
-    (scores,) = search.score([Group(((0, Answer.LIKE),), users)], search.pool, Workers())
+    (scores,) = search.score([Group(((Title(0), Answer.LIKE),), users)], search.pool, Workers())
     given = Candidates(predictor.moments, scores.items, search.emphasis).given(np.array([0]))
     stakes = training.user_counts ** (training.n_users / (training.n_users + 700))
     weights, share = (stakes / stakes.mean())[users], settings.prior_users / training.n_users
@@ -193,3 +193,42 @@ def test_a_thinly_rated_item_is_pulled_toward_those_with_its_audience():
     table[[0, 1], 0] = table[[-1, -2], -1] = 3
     root = fit_answer_model(from_dense(table), settings_for(), Workers(), SILENT).root
     assert root[0] > root[-1] + 0.5  # Plain damped means would be equal.
+
+
+@pytest.fixture(scope="module")
+def relabelled(project):
+    """Its genres cut across the tastes, so that only the lean can tell of them."""
+    genres = tuple((("Western",), ("Musical",), ("Horror",), ())[k % 4] for k in range(60))
+    catalogue = replace(project.model.catalogue, genres=genres)
+    return replace(project.model, predictor=replace(project.model.predictor, catalogue=catalogue))
+
+
+def test_distinctive_picks_lean_to_liked_genres_and_safe_ones_do_not(project, relabelled):
+    plain, leaning = (Conversation(each.interviewer) for each in (project.model, relabelled))
+    for each in (plain, leaning):
+        each.answer(0, Answer.LIKE)
+        each.answer(1, Answer.DISLIKE)
+    assert leaning.top(20) == plain.top(20)
+    top = leaning.top(6, distinctiveness=1)
+    assert [item % 4 for item in top].count(0) >= 4
+    assert not any(item % 4 == 1 for item in top)
+
+
+@given(st.dictionaries(st.integers(0, 59), st.sampled_from(Answer), max_size=25))
+def test_effects_add_up_to_the_prediction(project, answers):
+    model, items = project.model.predictor, np.arange(60)
+    forecast, before = model.forecast(Evidence(answers)), model.forecast(Evidence())
+    total = model.root + forecast.rating_effects(items).sum(axis=0)
+    assert total.clip(1, 5) == pytest.approx(forecast.ratings(items)[0], abs=1e-4)
+    lift = (forecast.ranking() - before.ranking())[0]
+    assert forecast.ranking_effects(items).sum(axis=0) == pytest.approx(lift, abs=1e-4)
+
+
+def test_a_distinctive_effect_is_what_the_score_loses_without_the_answers_terms(relabelled):
+    model, items = relabelled.predictor, np.arange(60)
+    evidence = Evidence({0: Answer.LIKE, 1: Answer.DISLIKE, 6: Answer.LIKE})
+    forecast = model.forecast(evidence)
+    terms, leans = forecast.ranking_effects(items), model.genre_lean.effects(evidence, items)
+    chances, scores = forecast.ranking(0)[0], forecast.ranking(0.5)[0]
+    without = scores * (chances - terms) / chances / np.exp(0.5 * leans)
+    assert forecast.ranking_effects(items, 0.5) == pytest.approx(scores - without, abs=1e-4)

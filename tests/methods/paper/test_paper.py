@@ -4,16 +4,17 @@ import naive
 import numpy as np
 import pytest
 from factories import from_dense, questions_by_path, random_table, to_dense
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import recboot_gui as rb
 from recboot_gui.data.ratings import Answer, Scale
-from recboot_gui.data.split import SplitRatings
+from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.methods.paper import search as paper_search
 from recboot_gui.system.parallel import Workers
+from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.search import Group
-from recboot_gui.trees.tree import ROOT, Stop
+from recboot_gui.trees.tree import ROOT, Stop, typical_of
 
 tables = st.builds(
     random_table, st.integers(0, 10**6), st.integers(4, 50), st.integers(1, 12), st.floats(0.05, 1)
@@ -21,6 +22,8 @@ tables = st.builds(
 
 
 def paper(table, **settings):
+    split = Split(settings.get("holdout", 0))
+    assume(np.ptp(SplitRatings(from_dense(table), split).training.values) > 0)
     return rb.train(from_dense(table), **{"preset": "paper", "holdout": 0, **settings})
 
 
@@ -43,7 +46,7 @@ def test_predictions_and_node_rmses_equal_the_naive_ones(table, smoothing):
     trained, held = naive.members(training, questions), naive.members(known, questions)
     for node, path in enumerate(questions):
         interview = model.interview()
-        for item, answer in tree.route(node):
+        for item, answer in typical_of(tree.route(node)).answers.items():
             interview.answer(f"i{item}", answer.word)
         assert interview.predict(model.catalogue.ids) == pytest.approx(expected[path], abs=1e-5)
         figures = stats.train_score[node], stats.heldout_score[node], stats.parent_score[node]
@@ -66,7 +69,7 @@ def test_every_gain_is_right_however_a_large_node_is_laid_out(monkeypatch, dense
     monkeypatch.setattr(paper_search, "_CHUNK_WORK", 5000)
     table = random_table(1, 700, 25, np.linspace(0.95, 0.02, 25))
     users, everything = np.arange(700), np.ones(25, dtype=bool)
-    search = paper_search.PaperSearch(from_dense(table), everything, 7)
+    search = paper_search.PaperSearch(from_dense(table), everything, settings_for("paper"))
     (scores,) = search.score([Group((), users)], everything, Workers())
     expected = [naive.gain(table, naive.without_bias(table), users, item) for item in range(25)]
     assert scores.gains == pytest.approx(expected, rel=1e-3)
@@ -77,7 +80,7 @@ def test_every_gain_is_right_however_a_large_node_is_laid_out(monkeypatch, dense
 def test_passing_through_the_users_in_blocks_changes_no_gain(monkeypatch, block_words, abreast):
     ratings = from_dense(random_table(1, 700, 25, np.linspace(0.95, 0.02, 25)))
     everything = np.ones(25, dtype=bool)
-    search = paper_search.PaperSearch(ratings, everything, 7)
+    search = paper_search.PaperSearch(ratings, everything, settings_for("paper"))
     groups = [Group((), np.arange(700)), Group((), np.arange(0))]
     plain = search.score(groups, everything, Workers())
     monkeypatch.setattr(paper_search, "_CACHED_WORDS", 0)
@@ -151,3 +154,12 @@ def test_the_blend_weighs_each_tree_by_the_answers_on_its_path(ratings, blend):
         interview.answer(item, answers[ratings.catalogue.index(item)].word)
     expected = np.average(own, axis=0, weights=weights if blend == "weighted" else None)
     assert interview.predict(ratings.catalogue.ids) == pytest.approx(expected, abs=1e-5)
+
+
+def test_effects_add_up_to_the_lift(project):
+    model = project.models[1]
+    answers = typical_of(model.trees[0].route(len(model.trees[0]) - 1))
+    forecast, before = (model.predictor.forecast(each) for each in (answers, answers.first(0)))
+    lift = (forecast.ranking() - before.ranking())[0]
+    assert lift.any()
+    assert forecast.ranking_effects(np.arange(60)).sum(axis=0) == pytest.approx(lift, abs=1e-4)

@@ -35,25 +35,28 @@ from recboot_gui.ui.tables import Table
 def test_the_train_dialog_explains_mistakes_and_trains_what_it_shows(user):
     user.press("T")
     dialog = user.dialog(TrainDialog)
-    fields = dialog.fields
-    user.fill(fields["depth"], "99")
-    assert "“Questions per tree” must be" in dialog.notice.message.text()
-    user.key(fields["depth"], Qt.Key.Key_Return)
+
+    def editor(name):
+        return dialog.fields[name].editor
+
+    user.fill(editor("depth"), "99")
+    assert "“Depth” must be" in dialog.notice.message.text()
+    user.key(editor("depth"), Qt.Key.Key_Return)
     assert dialog.isVisible()
 
-    user.fill(fields["depth"], "2")
-    user.key(fields["preset"], Qt.Key.Key_Down)
-    assert not fields["smoothing"].isVisible()
+    user.fill(editor("depth"), "2")
+    user.key(editor("preset"), Qt.Key.Key_End)
+    assert not editor("smoothing").isVisible()
     user.click(dialog.advanced_button)
-    assert not fields["factors"].isVisible()
-    user.fill(fields["smoothing"], "50")
-    user.fill(fields["holdout"], "0.1")
+    assert "factors" not in dialog.fields
+    user.fill(editor("smoothing"), "50")
+    user.fill(editor("holdout"), "0.1")
     assert "cannot be compared" in dialog.notice.message.text()
-    for field in (fields["depth"], fields["preset"]):
+    for field in (editor("depth"), editor("preset")):
         nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
         turn = QPoint(), QPoint(0, 120), *nothing, Qt.ScrollPhase.NoScrollPhase, False
         QApplication.sendEvent(field, QWheelEvent(QPointF(5, 5), QPointF(5, 5), *turn))
-    user.key(fields["depth"], Qt.Key.Key_Return)
+    user.key(editor("depth"), Qt.Key.Key_Return)
     user.settle()
     model = user.workspace.model
     assert model.settings == settings_for(preset="paper", depth=2, smoothing=50)

@@ -1,17 +1,20 @@
 """How an item's card looks when it has no picture. The window and the web page both draw this.
 
 A card shades from `deep` at the bottom, under its white title, to `bright` at the top. There the
-backdrop lies faintly behind the motif, both in `glow`. The genre narrows the choice of each part
-and the id picks among what is left, so that neighbours of one genre still differ.
+backdrop lies faintly behind the motif, both in `glow`. The genre narrows the choice of each part.
+What is left is dealt out in the order of the titles, so that even a sequel looks unlike the rest.
 """
 
 import re
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
-from hashlib import sha256
+from weakref import WeakKeyDictionary
+from zlib import crc32
 
+import numpy as np
+
+from recboot_gui.core.arrays import Ints
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.system.paths import RESOURCES
 
@@ -43,7 +46,7 @@ _GENRES = (
     ("animation, anime", "kite balloon star sun", _LIGHT, "berry"),
     ("children, children's, family", "balloon kite star sun", _LIGHT, "sky"),
     ("documentary, biography, non-fiction", "camera lens compass", _ANY, "teal"),
-    ("sci-fi, science fiction, science-fiction", "planet rocket saucer robot chip", _ANY, "navy"),
+    ("sci-fi, science fiction, science-fiction", "planet rocket saucer robot comet", _ANY, "navy"),
     ("horror", "ghost moon skull bat", _DARK, "wine"),
     ("western", "cactus horseshoe sun", _ANY, "clay"),
     ("fantasy", "sparkles castle crown sword", _ANY, "violet"),
@@ -64,6 +67,9 @@ _LAST = len(_GENRES)
 _BRACKETS = re.compile(r"( \([^()]*\))+")
 _OTHER_NAME = re.compile(r"\s*\(a\.?k\.?a\b[^()]*\)", re.IGNORECASE)
 _INITIAL = re.compile(r"(?:(?:the|an?) )?\W*(\w)", re.IGNORECASE)
+_STRIDE = 7  # Shares no factor with the number of colours, so each comes once before any repeats.
+
+_turns: WeakKeyDictionary[Catalogue, Ints] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -81,28 +87,21 @@ def outlines() -> dict[str, dict[str, str]]:
     return tomllib.loads((RESOURCES / "motifs.toml").read_text(encoding="utf-8"))
 
 
-def look_of(item_id: str, genres: Sequence[str]) -> Look:
-    """`genres` has the leading one first. A motif suggests it, so an unknown genre gets none."""
-    place = _place(genres[0]) if genres else _LAST
-    motifs, palettes = _GENRES[place][1:3] if place < _LAST else ("", _ANY)
-    dice = sha256(item_id.encode(errors="replace")).digest()
-    backdrops, names = list(outlines()["backdrops"]), motifs.split(" ")
-    return Look(
-        *_PALETTES[palettes[dice[0] % len(palettes)]],
-        backdrop=backdrops[dice[1] % len(backdrops)],
-        motif=names[dice[2] % len(names)],
-        serif=dice[3] % 3 == 0,
-    )
+def look_of(catalogue: Catalogue, item: int) -> Look:
+    """A motif suggests a genre, so an item of no known genre gets none."""
+    if catalogue not in _turns:
+        _turns[catalogue] = np.argsort(sorted(range(len(catalogue.ids)), key=catalogue.name))
+    genre = next(iter(leading_genres(catalogue, item)), "")
+    return _dealt(genre, int(_turns[catalogue][item]))
 
 
 def topic_look(topic: str) -> Look:
     """A genre's own tile has its first motif and its usual colours."""
-    look, place = look_of(topic, [topic]), _place(topic)
+    turn, place = crc32(topic.encode(errors="replace")), _place(topic)
     if place == _LAST:
-        return look
+        return _dealt(topic, turn)
     _, motifs, _, palette = _GENRES[place]
-    deep, bright, glow = _PALETTES[palette]
-    return replace(look, deep=deep, bright=bright, glow=glow, motif=motifs.split()[0])
+    return Look(*_PALETTES[palette], _dealt(topic, turn).backdrop, motifs.split()[0], serif=False)
 
 
 def leading_genres(catalogue: Catalogue, item: int) -> list[str]:
@@ -129,6 +128,19 @@ def shown_title(name: str) -> str:
 def initial(title: str) -> str:
     found = _INITIAL.match(title)
     return found[1].upper() if found else "?"
+
+
+def _dealt(genre: str, turn: int) -> Look:
+    place = _place(genre)
+    motifs, palettes = _GENRES[place][1:3] if place < _LAST else ("", _ANY)
+    backdrops, names = list(outlines()["backdrops"]), motifs.split(" ")
+    rounds, colour = divmod(turn, len(palettes))
+    return Look(
+        *_PALETTES[palettes[colour * _STRIDE % len(palettes)]],
+        backdrop=backdrops[turn % len(backdrops)],
+        motif=names[(colour + rounds) % len(names)],
+        serif=turn % _STRIDE < 2,
+    )
 
 
 def _place(genre: str) -> int:

@@ -10,7 +10,7 @@ from recboot_gui.core.arrays import Floats
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.model import Model
-from recboot_gui.kiosk.looks import shown_title
+from recboot_gui.kiosk.looks import look_of, shown_title
 
 LIST_LENGTH = 10
 
@@ -35,7 +35,7 @@ class Showcase:
         style = model.interviewer.shown_with
         distinctiveness, variety = style.distinctiveness or 0.0, style.variety
         model.catalogue.search("")
-        _ = model.catalogue.topics
+        _ = model.catalogue.topics, look_of(model.catalogue, 0)
         (standing,) = conversation.forecast.ranking(0.0)
         favourites = conversation.top(_FAVOURITES, distinctiveness=0.0, variety=variety)
         everyone = conversation.top(LIST_LENGTH, distinctiveness=distinctiveness, variety=variety)

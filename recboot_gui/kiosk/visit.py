@@ -49,7 +49,7 @@ class Visit:
         self.entries: list[Entry] = []
         own = self.model.settings.page_size
         most = min(max(settings.page_size, own), MOST_CARDS)
-        self._page_size = min(most, own * len(self.model.trees))
+        self._page_size = _share(own * len(self.model.trees), most)
         self.introduce((), {})
 
     @property
@@ -210,9 +210,7 @@ class Visit:
 
     def _open(self, state: _State) -> None:
         page = state.conversation.page[: max(0, state.limit - state.conversation.shown)]
-        # Evenly: a page of six shows as three and three, not five and one.
-        screens = max(1, math.ceil(len(page) / self._page_size))
-        self._state = replace(state, page=page[: math.ceil(len(page) / screens)])
+        self._state = replace(state, page=page[: _share(len(page), self._page_size)])
 
     def _rank(self, moves: bool = True) -> None:
         self._preview = self._told(self._state.pending)
@@ -226,3 +224,8 @@ class Visit:
             else Entry(pick)
             for place, pick in enumerate(self._preview.explain(top, self.distinctiveness))
         ]
+
+
+def _share(count: int, most: int) -> int:
+    """Return how many to show at once. A page of six shows as three and three, not five and one."""
+    return math.ceil(count / max(1, math.ceil(count / most)))

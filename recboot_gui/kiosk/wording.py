@@ -79,4 +79,4 @@ class Wording:
         return " · ".join(filter(None, (self.catalogue.year_label(item), named)))
 
     def look(self, item: int) -> Look:
-        return look_of(self.catalogue.ids[item], leading_genres(self.catalogue, item))
+        return look_of(self.catalogue, item)

@@ -1,6 +1,7 @@
 """The Interview tab's and the kiosk's part of the self-test, with a picture of every screen."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.selftest.driver import Driver
@@ -37,7 +38,7 @@ def tour(tab: InterviewTab, driver: Driver) -> None:
             driver.check(kiosk.stage.welcome.start.words == "开始", "the kiosk speaks Chinese")
             visit(kiosk, driver, "kiosk-zh", topic="Sci-Fi")
         chord = keys.way_out()[0]  # type: ignore[index]
-        driver.key(kiosk.stage, chord.key(), chord.keyboardModifiers())
+        QTest.keyClick(kiosk.windowHandle(), chord.key(), chord.keyboardModifiers())
         driver.check(not tab.presenting, "the presenter's keys close the kiosk")
     finally:
         if tab.presenting:

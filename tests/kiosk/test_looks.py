@@ -37,16 +37,25 @@ def test_the_most_telling_genre_leads(genres, tags, first):
     assert leading_genres(catalogue, 0)[0] == first
 
 
+def dealt(genres, count):
+    catalogue = replace(
+        Catalogue.untitled([str(item) for item in range(count)]),
+        titles=tuple(f"Sequel {item:03}" for item in range(count)),
+        genres=(genres,) * count,
+    )
+    return [look_of(catalogue, item) for item in range(count)]
+
+
 @pytest.mark.parametrize("genres", [(), ("Wardrobes",)])
 def test_an_unknown_genre_gets_no_motif_that_suggests_one(genres):
-    assert {look_of(str(item), genres).motif for item in range(100)} == {""}
+    assert {look.motif for look in dealt(genres, 100)} == {""}
 
 
 @pytest.mark.parametrize("genre", [row[0].split(", ")[0] for row in looks._GENRES])
 def test_cards_of_one_genre_differ(genre):
-    drawn = [look_of(str(item), [genre]) for item in range(200)]
-    assert len({look.bright for look in drawn}) >= 10
-    assert len({(look.bright, look.motif, look.backdrop) for look in drawn[:20]}) >= 16
+    drawn = dealt((genre,), 20)
+    assert len({look.bright for look in drawn[:10]}) == 10
+    assert len({(look.bright, look.motif) for look in drawn}) == 20
     assert {look.motif for look in drawn} <= set(outlines()["motifs"])
 
 

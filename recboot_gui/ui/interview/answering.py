@@ -156,7 +156,7 @@ class CardGrid(Scaled):
         def size(columns: int) -> tuple[float, float]:
             width = min(box.width() / columns, _WIDEST_CARD)
             height = box.height() / math.ceil(count / columns)
-            return width, min(height, width * 1.7 + buttons * (_BUTTON + 6))
+            return width, min(height, width * 1.95 + buttons * (_BUTTON + 6))
 
         def fitness(columns: int) -> float:
             """Favour large cards, neither narrow nor flat, in rows without gaps."""

@@ -74,7 +74,7 @@ class Choices(Scaled):
         super().__init__(parent)
         self.buttons: list[Choice] = []  # Those in use.
         self._director, self._decades = director, 0
-        self._all = [Choice(self, choose) for _ in range(_PER_PAGE + _MOST_DECADES)]
+        self.all = [Choice(self, choose) for _ in range(_PER_PAGE + _MOST_DECADES)]
 
     def offer(
         self, names: Sequence[str], chosen: Collection[str], pager: Pager, topics: bool = True
@@ -84,13 +84,13 @@ class Choices(Scaled):
         others = [name for name in names if name not in decades]
         others = others[pager.window_on(len(others), _PER_PAGE)]
         decades = sorted(decades, key=lambda name: decade_of(name) or 0)[-_MOST_DECADES:]
-        self._decades, self.buttons = len(decades), self._all[: len(others) + len(decades)]
+        self._decades, self.buttons = len(decades), self.all[: len(others) + len(decades)]
         for button, name in zip(self.buttons, others + decades, strict=True):
             button.name, button.filled = name, name in chosen
             button.pictured = topics and name not in decades
             button.icon = "check" * button.filled
             button.set_words(wording.topic(name) if topics else wording.name(name))
-        for button in self._all:
+        for button in self.all:
             button.setVisible(button in self.buttons)
 
     def press_key(self, key: int) -> bool:
@@ -136,6 +136,8 @@ class OpeningScreen(Sheet):
         self.language = self.language_button()
         self.keys |= dict.fromkeys((*ENTER_KEYS, Qt.Key.Key_N), self.next)
         self.keys[Qt.Key.Key_Home] = self.restart
+        for choice in self.choices.all:
+            choice.pressing_keys = (Qt.Key.Key_Space,)  # Enter goes on.
         self._hint = ""
 
     @property

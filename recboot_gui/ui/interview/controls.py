@@ -31,6 +31,7 @@ class Pressable(Scaled):
     """Acts when a press ends on it, and on Enter or Space once Tab has reached it."""
 
     repeats = False  # Whether a double tap is two presses. It must not skip a page or undo a mark.
+    pressing_keys: tuple[Qt.Key, ...] = (*ENTER_KEYS, Qt.Key.Key_Space)
     _last_press = QPointF()
 
     def __init__(self, parent: QWidget, on_press: Callable[[], object]) -> None:
@@ -77,7 +78,7 @@ class Pressable(Scaled):
             self.press()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (*ENTER_KEYS, Qt.Key.Key_Space):
+        if event.key() not in self.pressing_keys:
             event.ignore()
         elif not event.isAutoRepeat():
             self.press()

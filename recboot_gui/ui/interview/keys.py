@@ -2,7 +2,7 @@
 
 import sys
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -17,6 +17,14 @@ _X11_OFFSET = 8
 def way_out(platform: str = sys.platform) -> QKeySequence:
     """Control+Shift+Q everywhere. On macOS, Qt's Ctrl is ⌘, and ⌘⇧Q logs the user out."""
     return QKeySequence("Meta+Shift+Q" if platform == "darwin" else "Ctrl+Shift+Q")
+
+
+def is_way_out(event: QKeyEvent) -> bool:
+    """With Control held nothing is typed, so on a layout with no Q, its place counts."""
+    latin = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
+    key = event.key() if latin else ord(_placed(event, sys.platform) or " ")
+    pressed = QKeySequence(event.modifiers().value | key)
+    return event.type() == QEvent.Type.KeyPress and pressed == way_out()
 
 
 def way_in(platform: str = sys.platform) -> QKeySequence:
@@ -36,8 +44,13 @@ def key_of(event: QKeyEvent, platform: str = sys.platform) -> int:
     typed = event.text()
     if len(typed) == 1 and typed.isascii() and typed.isalnum():
         return ord(typed.upper())
+    placed = _placed(event, platform)
+    return ord(placed) if typed and placed else event.key()
+
+
+def _placed(event: QKeyEvent, platform: str) -> str:
     if platform != "darwin":
-        placed = _BY_SCAN_CODE.get(event.nativeScanCode() - _X11_OFFSET * (platform != "win32"), "")
-    else:  # The code of A is 0, which keys without a code have too.
-        placed = _BY_MAC_CODE.get(event.nativeVirtualKey(), "") if typed.isprintable() else ""
-    return ord(placed) if typed and placed.strip() else event.key()
+        return _BY_SCAN_CODE.get(event.nativeScanCode() - _X11_OFFSET * (platform != "win32"), "")
+    code = event.nativeVirtualKey()
+    # The code of A is 0, which events without a code have too.
+    return _BY_MAC_CODE.get(code, "").strip() if code or event.text().isalpha() else ""

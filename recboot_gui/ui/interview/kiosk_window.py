@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QResizeEvent, QScreen, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent, QScreen
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core.errors import DataError
@@ -49,7 +49,6 @@ class KioskWindow(QWidget):
         self._log: AnswerLog | None = None
         self._open_log()
         self._leaving = False
-        QShortcut(keys.way_out(), self).activated.connect(self.leave)
         self.stage.welcome.corner_held.connect(self.leave)
         self.stage.search.field.installEventFilter(self)  # Input methods send no key presses.
         self._director.changed.connect(self._stay)
@@ -83,11 +82,21 @@ class KioskWindow(QWidget):
             dialogs.show_error(None, "Answers not saved", f"Some answers were not saved. {error}")
         self.closed.emit()
 
+    def event(self, event: QEvent) -> bool:
+        """Keep keys from the menu bar, which on macOS serves every window."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self.stage.search.field:
             if event.type() == QEvent.Type.InputMethod:
                 self._stay()
             return False
+        if isinstance(event, QKeyEvent) and keys.is_way_out(event):
+            self.leave()
+            return True
         # A pointer that only moves leaves the reminder up, so that it can be clicked.
         moving = event.type() == QEvent.Type.MouseMove
         if event.type() in _ACTIVITY and not (moving and self.reminder.isVisible()):

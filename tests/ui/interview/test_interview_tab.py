@@ -181,6 +181,12 @@ def test_the_opening_screen_filters_the_list_of_a_method_without_topics(newcomer
     assert [each.name for each in opening.choices.buttons if each.filled] == ["Drama"]
 
 
+def test_the_opening_screen_works_by_keyboard(newcomer):
+    newcomer.press(Key.Key_Right, Key.Key_Right, Key.Key_Space, Key.Key_Return)
+    assert newcomer.stage.page.isVisible()
+    assert newcomer.visit.topics == ("Drama",)
+
+
 def test_the_opening_screen_can_be_turned_off(newcomer, workspace):
     workspace.set_kiosk(replace(workspace.kiosk, ask_topics=False))
     assert newcomer.stage.page.isVisible()

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -134,6 +134,17 @@ def test_quit_closes_neither_the_kiosk_nor_the_window_behind_it(visitor):
     assert visitor.tab.isVisible()
     visitor.leave()
     assert visitor.tab.close()
+
+
+def test_the_applications_shortcuts_are_dead_in_the_kiosk(visitor):
+    fired = []
+    shortcut = QShortcut(QKeySequence("Ctrl+O"), visitor.tab, lambda: fired.append(1))
+    shortcut.setContext(Qt.ShortcutContext.ApplicationShortcut)
+    visitor.press(Key.Key_O, modifier=Modifier.ControlModifier)
+    assert not fired
+    visitor.leave()
+    visitor.key(visitor.tab, Key.Key_O, Modifier.ControlModifier)
+    assert fired
 
 
 def test_the_kiosk_fills_the_display_again_and_can_be_started_twice(visitor):

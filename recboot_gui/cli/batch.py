@@ -67,7 +67,7 @@ def evaluate_arguments(parser: argparse.ArgumentParser) -> None:
     from recboot_gui.cli.evaluate import add_arguments
 
     _add_data(parser)
-    _add_output(parser, "the CSV file to write")
+    _add_output(parser, "the file to write: .csv for every figure, or .tex for a table")
     add_arguments(parser)
     flags.add_split(parser)
     flags.add_read_options(parser)
@@ -76,10 +76,12 @@ def evaluate_arguments(parser: argparse.ArgumentParser) -> None:
 def evaluate(args: argparse.Namespace) -> int:
     from recboot_gui.cli import console
     from recboot_gui.cli.evaluate import run
+    from recboot_gui.storage.comparison import exporter_for
     from recboot_gui.storage.files import is_recboot_file
 
     if is_recboot_file(args.output):
         raise DataError(f"{args.output} names a RecBoot file. The results need a CSV file.")
+    exporter_for(args.output)
     with console.progress() as monitor:
         run(_project(args, monitor.part(0, 0.1)), args, monitor.part(0.1, 1))
     return 0

@@ -1,75 +1,126 @@
-"""Fixed lists: the same questions, in the same order, for everyone."""
+"""What an interview has to beat: no questions at all, and fixed lists."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import entr
 
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.data.item_stats import ItemStats, item_means
-from recboot_gui.data.ratings import Ratings
-from recboot_gui.methods.latent.answer_model import AnswerModel
-from recboot_gui.methods.latent.follow_up import BestForEveryone
-from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.core.progress import Monitor
+from recboot_gui.data.item_stats import ItemStats, item_means, item_stats
+from recboot_gui.data.ratings import Ratings, Scale
+from recboot_gui.data.split import hold_out
+from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.sittings import Manner, sittings
+from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.interview.policy import FixedList
+from recboot_gui.interview.predictor import Forecast, Predictor
+from recboot_gui.questions.evidence import Evidence
+from recboot_gui.system.parallel import Workers
 
+Score = Callable[[ItemStats, int], Floats | Ints]
+
+SHUFFLES = 25
+
+_DAMPING = 5.0
 _UNRATED_WEIGHT = 0.5
 _TIE_DIGITS = 12  # Scores that differ only by rounding are tied.
+_REHEARSALS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class PlainForecast:
-    """The `none` baseline: damped item means and the most-liked list, without any model."""
-
+class _Plain(Predictor, Forecast):
+    scale: Scale
+    global_mean: float
     means: Floats
     likes: Ints
+    variety = 0
 
-    @classmethod
-    def of(cls, training: Ratings, stats: ItemStats, settings: LatentSettings) -> "PlainForecast":
-        return cls(item_means(training, settings.root_smoothing)[1], stats.likes)
+    def forecast(self, evidence: Evidence, steps: Sequence[int] | None = None) -> Forecast:
+        return self
 
     def ratings(self, items: Ints) -> Floats:
         return self.means[None, items]
 
-    def ranking(self) -> Floats:
+    def ranking(self, distinctiveness: float | None = None) -> Floats:
         return self.likes[None].astype(np.float32)
 
 
-def _entropy0(stats: ItemStats, users: int) -> Floats:
+class NoInterview:
+    """Damped item means and the most-liked list, without any model."""
+
+    def fit(self, training: Ratings, workers: Workers, monitor: Monitor) -> Interviewer:
+        likes = item_stats(training, monitor).likes
+        return unasked(training, _Plain(training.scale, *item_means(training, _DAMPING), likes))
+
+
+def unasked(training: Ratings, predictor: Predictor) -> Interviewer:
+    """Return an interviewer that asks nothing, and may recommend any rated item."""
+    catalogue = training.catalogue
+    rated = np.arange(len(catalogue.ids)) < len(catalogue)
+    return Interviewer(catalogue, FixedList(()), predictor, rated, np.full(len(catalogue), -1))
+
+
+def entropy0(stats: ItemStats, users: int) -> Floats:
     counts = np.column_stack((users - stats.popularity, stats.histogram))
     weights = np.array([_UNRATED_WEIGHT] + [1] * len(stats.bin_values))
     scores: Floats = entr(counts / users) @ weights / weights.sum()
     return scores
 
 
-def _helf(stats: ItemStats, users: int) -> Floats:
+def helf(stats: ItemStats, users: int) -> Floats:
     known = np.log(np.maximum(stats.popularity, 1)) / np.log(users)
     contested = stats.contention / np.log2(max(len(stats.bin_values), 2))
     scores: Floats = 2 * known * contested / np.maximum(known + contested, 1e-300)
     return scores
 
 
-_SCORES: dict[str, Callable[[ItemStats, int], Floats | Ints]] = {
-    "random": lambda stats, _: np.random.default_rng(0).permutation(len(stats.popularity)),
-    "popularity": lambda stats, _: stats.popularity,
-    "entropy": lambda stats, _: stats.contention,
-    "entropy0": _entropy0,
-    "helf": _helf,
-    "var": lambda stats, _: np.sqrt(stats.popularity) * stats.variance,
-    "coverage": lambda stats, _: stats.coverage,
-}
+def best_by(score: Score) -> Callable[[Lab], list[list[int]]]:
+    """List the best items rated in training. Of ties, the first in the file wins."""
+
+    def lists(lab: Lab) -> list[list[int]]:
+        stats = lab.stats
+        rated = np.flatnonzero(stats.popularity)
+        scores = score(stats, lab.training.n_users)[rated]
+        relative = np.round(scores / (scores.max() or 1), _TIE_DIGITS)
+        return [rated[np.argsort(-relative, kind="stable")[: lab.questions]].tolist()]
+
+    return lists
 
 
-def scored_list(name: str, stats: ItemStats, users: int, count: int) -> list[int]:
-    """Return the best `count` items rated in training. Of ties, the first in the file wins."""
-    rated = np.flatnonzero(stats.popularity)
-    scores = _SCORES[name](stats, users)[rated]
-    relative = np.round(scores / (scores.max() or 1), _TIE_DIGITS)
-    return list(rated[np.argsort(-relative, kind="stable")[:count]].tolist())
+def shuffles(lab: Lab) -> list[list[int]]:
+    rated, random = (
+        np.flatnonzero(lab.stats.popularity),
+        np.random.default_rng(lab.data.split.split_seed),
+    )
+    return [random.permutation(rated)[: lab.questions].tolist() for _ in range(SHUFFLES)]
 
 
-def greedy_list(model: AnswerModel, settings: LatentSettings, count: int) -> list[int]:
-    """With the model's own ridge, an item's latent gain is the training error that it removes."""
-    exact = replace(settings, gain_ridge=model.moments.ridge, familiar=0.0)
-    everything = np.ones(len(model.root), dtype=bool)
-    return BestForEveryone(model.moments, model.emphasis(0), everything, exact).questions((), count)
+def most_asked(lab: Lab) -> list[list[int]]:
+    """Interview some training users, and list what the leading model asked most.
+
+    Its planned length is filled from that many questions, and each later place from one more.
+    """
+    training, interviewer = lab.training, lab.lead.interviewer
+    chosen = np.random.default_rng(0).permutation(training.n_users) < _REHEARSALS
+    known = hold_out(training, chosen, seed=0).known
+
+    def rehearse(users: Ints) -> Floats:
+        counts = np.zeros((lab.questions, training.n_items), np.float32)
+        for each in sittings(interviewer, known, users, lab.questions, Manner()):
+            lab.monitor.check()
+            asked = each.evidence.arrays()[0]
+            counts[np.arange(len(asked)), asked] += len(each.users)
+        return counts
+
+    halves = np.array_split(np.arange(known.n_users), 2)
+    counts = np.cumsum(sum(lab.workers.map(rehearse, halves)), axis=0)
+    planned, items = min(Conversation(interviewer).planned, lab.questions), list[int]()
+    for place in range(lab.questions):
+        own = counts[max(place, planned - 1)]
+        if own.any():
+            items.append(int(own.argmax()))
+            counts[:, items[-1]] = 0
+    return [items]

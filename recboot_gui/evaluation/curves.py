@@ -1,15 +1,15 @@
 """One strategy's metrics along an axis, with their uncertainty."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
-from recboot_gui.evaluation.bootstrap import RESAMPLES, Tally
-from recboot_gui.evaluation.metrics import SCORED, TRAINING_TIME, Metric
-from recboot_gui.evaluation.strategies import Kind
-
-CONFIDENCE = 0.95
+from recboot_gui.core.intervals import CONFIDENCE, bounds, jackknife
+from recboot_gui.evaluation.metrics import TRAINING_TIME, Metric
+from recboot_gui.evaluation.naming import Identity
+from recboot_gui.evaluation.tally import Tally
 
 _ROUNDING = 1e-6  # Relative differences below this come from float32, not from the strategies.
 
@@ -30,68 +30,84 @@ class Estimate:
     def clear_of_zero(self) -> Bools:
         return (self.low > 0) | (self.high < 0)
 
+    def at(self, point: int) -> tuple[float, float, float]:
+        return float(self.value[point]), float(self.low[point]), float(self.high[point])
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Keeps the resampled values in place of the users: its size does not grow with the data."""
+    """Keeps each group's deviation in place of the users: its size does not grow with the data."""
 
-    name: str
-    label: str
-    about: str
-    kind: Kind
+    who: Identity
+    keys: tuple[str, ...]  # Of the metrics, one for each row below. Any other is undefined.
     values: Floats  # float64 (metrics, points)
     units: Floats  # float64 (metrics, points): the largest deviation
-    deviations: Floats  # float16 (metrics, points, resamples), in those units
+    deviations: Floats  # float16 (metrics, points, groups), in those units
+    reach: Floats | None  # float64 (metrics, points); None where format 1 kept bootstrap resamples
     shown: Floats  # float64 (points): the mean number of questions really shown
     seconds: Floats  # float64 (points): of training
     trees_end: int = 0  # The median number of questions after which its trees have no more.
+    group_sums: Floats | None = None  # See `groups`.
 
-    @staticmethod
-    def packed(tally: Tally) -> tuple[Floats, Floats, Floats]:
-        """Return values, units and deviations."""
-        values, deviations = tally.estimates()
+    @classmethod
+    def of(cls, who: Identity, tally: Tally, shown: Floats, seconds: float) -> "Curve":
+        rows = map(jackknife, *tally.sums, (each.power for each in tally.metrics))
+        values, deviations, reach = map(np.array, zip(*rows, strict=True))
         units = np.abs(deviations).max(axis=2)
-        scaled = deviations / np.where(units > 0, units, 1)[:, :, None]
-        return values, units, scaled.astype(np.float16)
+        scaled = (deviations / np.where(units > 0, units, 1)[:, :, None]).astype(np.float16)
+        keys = tuple(each.key for each in tally.metrics)
+        return cls(who, keys, values, units, scaled, reach, shown, np.full(len(shown), seconds))
 
-    def only(self, point: int) -> "Curve":
-        at = [point]
-        tables = {name: getattr(self, name)[:, at] for name in ("values", "units", "deviations")}
-        return replace(self, **tables, shown=self.shown[at], seconds=self.seconds[at])
+    @classmethod
+    def joined(cls, curves: Sequence["Curve"]) -> "Curve":
+        """Put the points of curves with the same metrics and groups one after another."""
+        tables = {
+            name: np.hstack([getattr(each, name) for each in curves])
+            for name in ("values", "units", "deviations", "reach", "shown", "seconds")
+        }
+        return replace(curves[0], **tables)  # type: ignore[arg-type]
 
-    def followed_by(self, other: "Curve") -> "Curve":
-        return replace(
-            self,
-            values=np.hstack((self.values, other.values)),
-            units=np.hstack((self.units, other.units)),
-            deviations=np.hstack((self.deviations, other.deviations)),
-            shown=np.hstack((self.shown, other.shown)),
-            seconds=np.hstack((self.seconds, other.seconds)),
-        )
+    @property
+    def name(self) -> str:
+        return self.who.name
+
+    @property
+    def label(self) -> str:
+        return self.who.label
+
+    def has(self, metric: Metric) -> bool:
+        return not np.isnan(self.value(metric)).all()
 
     def value(self, metric: Metric) -> Floats:
-        return self.seconds if metric is TRAINING_TIME else self.values[SCORED.index(metric)]
+        if metric.key in self.keys:
+            values: Floats = self.values[self.keys.index(metric.key)]
+            return values
+        return self.seconds if metric is TRAINING_TIME else np.full(len(self.shown), np.nan)
 
     def estimate(self, metric: Metric) -> Estimate:
-        plain = _with_interval(self.value(metric), self._deviations(metric))
+        plain = self._with_interval(metric, self.value(metric), self._deviations(metric))
         return Estimate(plain.value, np.maximum(plain.low, 0), plain.high)
 
     def minus(self, other: "Curve", metric: Metric) -> Estimate:
-        """Return the paired difference: both met the same users in every resample."""
+        """Return the paired difference: both were scored on the same users."""
         difference = self.value(metric) - other.value(metric)
         difference[np.abs(difference) <= _ROUNDING * np.abs(self.value(metric))] = 0
-        return _with_interval(difference, self._deviations(metric) - other._deviations(metric))
+        deviations = self._deviations(metric) - other._deviations(metric)
+        return self._with_interval(metric, difference, deviations)
 
     def _deviations(self, metric: Metric) -> Floats:
-        if metric is TRAINING_TIME:
-            return np.zeros((len(self.seconds), RESAMPLES))
-        row = SCORED.index(metric)
+        if metric.key not in self.keys:
+            return np.zeros(self.deviations.shape[1:])
+        row = self.keys.index(metric.key)
         deviations: Floats = self.deviations[row] * self.units[row, :, None]
         return deviations
 
-
-def _with_interval(value: Floats, deviations: Floats) -> Estimate:
-    tail = round(RESAMPLES * (1 - CONFIDENCE) / 2)
-    ordered = np.sort(deviations, axis=1)
-    below, above = ordered[:, tail - 1], ordered[:, -tail]
-    return Estimate(value, value + np.minimum(below, 0), value + np.maximum(above, 0))
+    def _with_interval(self, metric: Metric, value: Floats, deviations: Floats) -> Estimate:
+        if metric.key not in self.keys:
+            return Estimate(value, value, value)
+        if self.reach is not None:
+            reach = self.reach[self.keys.index(metric.key)]
+            return Estimate(value, *bounds(value, deviations, reach))
+        tail = max(1, round(deviations.shape[1] * (1 - CONFIDENCE) / 2))
+        below, above = np.sort(deviations, axis=1)[:, [tail - 1, -tail]].T
+        return Estimate(value, value + np.minimum(below, 0), value + np.maximum(above, 0))

@@ -1,4 +1,7 @@
-"""Error by kind of user: by how much they have rated, or by how they answered."""
+"""Quality by kind of user: by how much they have rated, or by how they answered.
+
+It is RMSE on ratings, and NDCG on a log.
+"""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -8,7 +11,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.split import HeldOut
-from recboot_gui.evaluation.options import MOST_QUESTIONS
+from recboot_gui.evaluation.metrics import NDCG, RMSE, Metric
 from recboot_gui.evaluation.scoring import UserScores
 
 FEWEST_IN_GROUP = 5
@@ -25,29 +28,28 @@ class Grouping(IntEnum):
     ACTIVITY = 3
 
 
-# By grouping, step and group: users, ratings, squared error, and that of the item means.
-SUMS_SHAPE = (len(Grouping), MOST_QUESTIONS + 1, MOST_QUESTIONS + 1, 4)
+def group_metric(graded: bool) -> Metric:
+    return RMSE if graded else NDCG
 
 
 @dataclass(frozen=True, eq=False)
-class GroupErrors:
+class GroupScores:
     """Only groups of FEWEST_IN_GROUP users or more."""
 
     groups: Ints
     users: Floats
     share_of_users: Floats
-    share_of_ratings: Floats
-    rmse: Floats
-    change: Floats  # From the item means (`none`), on the same ratings.
+    share_of_weight: Floats
+    value: Floats
+    change: Floats  # Minus the value with no interview (`none`), on the same users.
 
     @classmethod
-    def of(cls, sums: Floats, grouping: Grouping, questions: int) -> "GroupErrors":
+    def of(cls, sums: Floats, metric: Metric, grouping: Grouping, questions: int) -> "GroupScores":
         own = sums[grouping, questions]
-        groups = np.flatnonzero(own[:, 0] >= FEWEST_IN_GROUP)
-        users, ratings, squared, plain = own[groups].T
-        rmse = np.sqrt(squared / ratings)
+        groups = np.flatnonzero((own[:, 0] >= FEWEST_IN_GROUP) & (own[:, 1] > 0))
+        value, plain = (own[groups, 2:] / own[groups, 1:2]).T ** metric.power
         shares = (own[groups, :2] / own[:, :2].sum(axis=0)).T
-        return cls(groups, users, shares[0], shares[1], rmse, rmse - np.sqrt(plain / ratings))
+        return cls(groups, own[groups, 0], shares[0], shares[1], value, value - plain)
 
 
 def activity_starts(panel: HeldOut) -> tuple[int, ...]:
@@ -65,13 +67,18 @@ def activity_labels(starts: tuple[int, ...]) -> list[str]:
     return [f"up to {starts[1] - 1:,}", *middle, f"{starts[-1]:,} or more"]
 
 
-def group_sums(scores: UserScores, item_means: Floats, starts: tuple[int, ...]) -> Floats:
-    scored = scores.users.scored
-    plain = np.add.reduceat((item_means[scored.items] - scored.values) ** 2, scored.starts[:-1])
+def group_sums(scores: UserScores, plain: UserScores, starts: tuple[int, ...]) -> Floats | None:
+    """Return (groupings, steps, groups, 4): users, their weight, their score, and `plain`'s."""
+    metric = group_metric(scores.users.scored.graded)
+    if metric.needs_ratings and not scores.has_ratings:
+        return None
+    assert metric.parts
+    (above, below), (before, _) = metric.parts(scores), metric.parts(plain)
     activity = np.searchsorted(starts[1:], _activity(scores.users), side="right")
-    sums = np.zeros(SUMS_SHAPE)
-    for step in range(len(scores.steps)):
-        parts = (None, scored.user_counts, scores.squared[:, step], plain)
+    steps = len(scores.steps)
+    sums = np.zeros((len(Grouping), steps, max(steps, _ACTIVITY_GROUPS), 4))
+    for step in range(steps):
+        parts = (None, below[:, 0], above[:, step], before[:, 0])
         for own, groups in zip(sums[:, step], (*scores.given[:, step].T, activity), strict=True):
             own[:] = np.column_stack([np.bincount(groups, part, len(own)) for part in parts])
     return sums

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from recboot_gui.core.settings import Checked, setting
 
-MOST_QUESTIONS = 30
 FEWEST_USERS = 10  # Fewer give intervals that mean nothing.
+MOST_QUESTIONS = 100
+MOST_SPLITS = 10
 
 
 @dataclass(frozen=True)
@@ -14,10 +15,10 @@ class Options(Checked):
         "random",
         "Score on",
         "Which quarter of each held-out user's ratings is scored. They answer from the rest.",
-        choices=("random", "latest"),
+        choices={"random": "Random 25%", "latest": "Latest 25%"},
     )
     repeats: int = setting(
-        1, "Splits", "Retrain and score on this many splits of the users.", low=1, high=10
+        1, "Splits", "Retrain and score on this many splits of the users.", low=1, high=MOST_SPLITS
     )
     k: int = setting(10, "List length", "The k of precision, recall and NDCG.", low=1, high=50)
     most_users: int = setting(
@@ -26,4 +27,15 @@ class Options(Checked):
         "Where more users than this are held out, score a random choice of them.",
         low=FEWEST_USERS,
         high=20_000,
+    )
+    questions: int = setting(
+        30, "Titles", "Score after each title, up to this many.", low=1, high=MOST_QUESTIONS
+    )
+    variety: int | None = setting(
+        None,
+        "Series cap",
+        "The most titles of one series in a top 10; 0 is no cap. Unset, each method has its own.",
+        kind=int,
+        high=10,
+        optional=True,
     )

@@ -1,82 +1,115 @@
 """Who is compared, and on which users. No model meets a user that it was trained or tuned on."""
 
-from __future__ import annotations
-
-import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from recboot_gui.core.arrays import Bools
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.settings import MAX_SEED
-from recboot_gui.data.split import HeldOut, Role, SplitRatings, hold_out
+from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings, hold_out
+from recboot_gui.evaluation.contenders import Contender, Kind, Trained
+from recboot_gui.evaluation.naming import Identity, model_strategy_name
+from recboot_gui.evaluation.notes import Note
 from recboot_gui.evaluation.options import FEWEST_USERS, Options
-from recboot_gui.evaluation.strategies import CURRENT, STRATEGIES, Strategy, model_strategy_name
-
-if TYPE_CHECKING:
-    from recboot_gui.interview.model import Model
-    from recboot_gui.project.project import Project
+from recboot_gui.evaluation.results import Bench
+from recboot_gui.evaluation.strategies import CURRENT, known_strategies, strategy_called
+from recboot_gui.interview.model import Model
 
 NO_TIMES = "These ratings have no usable timestamps, so only a random quarter can be scored."
-
-_KEY_SAMPLE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
-    strategy: Strategy
-    model: Model | None = None  # A project's model; under another split it is trained again.
+    who: Identity
+    contender: Contender
+    model: Model | None = None  # Trained already. Under another split it is trained again.
+
+    @classmethod
+    def of(cls, contender: Contender, title: str = "") -> "Entrant":
+        return cls(Identity(contender.name, contender.kind, title), contender)
+
+    @classmethod
+    def of_model(cls, model: Model, name: str, number: int = 0) -> "Entrant":
+        who = Identity(name, Kind.ADAPTIVE, model.name, number, edited=bool(model.edits))
+        return cls(who, Trained(name, who.label, "", model.settings, model.edits), model)
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     entrants: tuple[Entrant, ...]  # The current model first, if it takes part.
-    notes: tuple[str, ...]  # What was left out or done differently, and why.
+    notes: tuple[Note, ...] = ()  # What was left out or done differently, and why.
+
+    def suited_to(self, graded: bool) -> "Plan":
+        """Leave out what cannot learn from a log, and refuse a plan with nothing left."""
+        kept = tuple(each for each in self.entrants if graded or each.contender.suits_logs)
+        dropped = (Note("needs-ratings", each.who) for each in self.entrants if each not in kept)
+        notes = (*self.notes, *dropped)
+        if not kept:
+            words = [each.words for each in notes]
+            raise SettingError(" ".join([*words, "Choose at least one strategy to compare."]))
+        return Plan(kept, notes)
 
     @property
-    def unseen_only(self) -> bool:
-        return any(each.model and each.model.edits for each in self.entrants)
+    def seen(self) -> tuple[Split, ...]:
+        """The splits under which any of the models was edited."""
+        models = (each.model for each in self.entrants if each.model)
+        return tuple(dict.fromkeys(split for model in models for split in model.seen))
 
 
-def make_plan(project: Project, names: Iterable[str], options: Options) -> Plan:
-    own = {model_strategy_name(index): index for index in range(len(project.models))}
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """One division of the users: those to train on, and those to score."""
+
+    data: SplitRatings
+    users: HeldOut
+    notes: tuple[Note, ...] = ()
+
+
+def make_plan(bench: Bench, names: Iterable[str], options: Options) -> Plan:
+    own = {model_strategy_name(index): index for index in range(len(bench.models))}
     wanted = set(names)
-    if unknown := sorted(wanted - {CURRENT, *own, *STRATEGIES}):
-        choices = ", ".join([CURRENT, *own, *STRATEGIES])
-        raise SettingError(f"There is no strategy called {unknown[0]!r}. Choose from: {choices}.")
-    if CURRENT in wanted and project.current is not None:
-        wanted.add(model_strategy_name(project.current))
-    built_in = [each for each in STRATEGIES.values() if each.name in wanted]
+    if CURRENT in wanted and bench.current is not None:
+        wanted.add(model_strategy_name(bench.current))
+    chosen = {built_in(name, [CURRENT, *own]).name for name in sorted(wanted - {CURRENT, *own})}
+    rest = [each for name, each in known_strategies().items() if name in chosen]
     entrants, notes = [], []
-    for name, index in sorted(own.items(), key=lambda pair: pair[1] != project.current):
+    for name, index in sorted(own.items(), key=lambda pair: pair[1] != bench.current):
         if name not in wanted:
             continue
-        model, label = project.models[index], f"Model {index + 1}"
-        if reason := why_not_scored(project, model, options.repeats):
-            notes.append(f"{label} is left out: {reason}.")
-        elif twin := next((each for each in built_in if _is_twin(model, each)), None):
-            built_in.remove(twin)
-            entrants.append(Entrant(replace(twin, about=f"{twin.about} It is {label}."), model))
+        model = bench.models[index]
+        entrant = Entrant.of_model(model, name, index + 1)
+        if obstacle := why_not_scored(bench.data, model, options.repeats):
+            notes.append(Note(obstacle, entrant.who))
+        elif twin := next((each for each in rest if _is_twin(model, each)), None):
+            rest.remove(twin)
+            entrants.append(replace(entrant, who=replace(entrant.who, name=twin.name)))
         else:
-            about = f"{project.model_name(index)}, as trained in this project."
-            label += " (edited)" * bool(model.edits)
-            entrants.append(Entrant(Strategy(name, label, about, settings=model.settings), model))
-            if options.repeats > 1:
-                notes.append(f"{label} is trained again, with its settings, for each other split.")
-    if not entrants and not built_in:
-        raise SettingError(" ".join([*notes, "Choose at least one strategy to compare."]))
-    return Plan((*entrants, *map(Entrant, built_in)), tuple(notes))
+            entrants.append(entrant)
+            notes += [Note("retrained", entrant.who)] * (options.repeats > 1)
+    plan = Plan((*entrants, *map(Entrant.of, rest)), tuple(notes))
+    return plan.suited_to(bench.data.ratings.graded)
 
 
-def why_not_scored(project: Project, model: Model, repeats: int) -> str | None:
+def built_in(name: str, others: Sequence[str] = ()) -> Contender:
+    if contender := strategy_called(name):
+        return contender
+    choices = ", ".join([*others, *known_strategies()])
+    raise SettingError(f"There is no strategy called {name!r}. Choose from: {choices}.")
+
+
+def why_not_scored(data: SplitRatings, model: Model, repeats: int) -> str | None:
+    """Return the key of an obstacle, if there is one."""
     if model.split.holdout == 0:
-        return "it was trained on all users"
-    if model.split != project.data.split:
-        return "it was trained under another split, so it may have seen the scored users"
-    if model.edits and repeats > 1:
-        return "it was edited with users in view whom other splits would score"
+        return "all-users"
+    if model.split != data.split:
+        return "other-split"
+    if model.seen and repeats > 1:
+        return "edited-splits"
+    elsewhere = set(model.seen) - {data.split}
+    if elsewhere and _eligible(data, model.seen).sum() < FEWEST_USERS:
+        return "all-seen"
     return None
 
 
@@ -86,12 +119,8 @@ def repeated(data: SplitRatings, repeat: int) -> SplitRatings:
     return SplitRatings(data.ratings, replace(data.split, split_seed=seed)) if repeat else data
 
 
-def eligible_users(data: SplitRatings, unseen_only: bool) -> list[int]:
-    eligible = data.roles == Role.UNSEEN if unseen_only else data.roles != Role.TRAINING
-    return list(np.flatnonzero(eligible).tolist())
-
-
-def scored_users(data: SplitRatings, options: Options, unseen_only: bool) -> HeldOut:
+def fold_of(data: SplitRatings, options: Options, seen: Sequence[Split] = ()) -> Fold:
+    """Choose the held-out users to score: none who was in view under a `seen` split."""
     ratings, seed, latest = data.ratings, data.split.split_seed, options.scoring == "latest"
     if latest and ratings.times is None:
         raise DataError(NO_TIMES)
@@ -100,31 +129,38 @@ def scored_users(data: SplitRatings, options: Options, unseen_only: bool) -> Hel
             "No users are held out, so there is nobody to score on. "
             "Train with some users held out, such as 25%."
         )
-    shuffled = np.random.default_rng(seed).permutation(eligible_users(data, unseen_only))
+    eligible = np.flatnonzero(_eligible(data, seen))
     chosen = np.zeros(ratings.n_users, dtype=bool)
-    chosen[shuffled[: options.most_users].astype(np.int64)] = True
+    chosen[np.random.default_rng(seed).permutation(eligible)[: options.most_users]] = True
     users = hold_out(ratings, chosen, seed, latest)
+    check_enough(data, users, "users who were never in view" if seen else "held-out users")
+
+    notes = [Note("unseen-half")] * (data.split in seen)
+    if set(seen) - {data.split}:
+        before = int(_eligible(data, {data.split} & set(seen)).sum())
+        notes.append(Note("seen-before", counts=(before - len(eligible), before)))
+    if len(eligible) > options.most_users:
+        key = "drawn" if users.n_users == options.most_users else "drawn-fewer"
+        notes.append(Note(key, counts=(options.most_users, len(eligible), users.n_users)))
+    return Fold(data, users, tuple(notes))
+
+
+def check_enough(data: SplitRatings, users: HeldOut, who: str) -> None:
     if users.n_users < FEWEST_USERS:
-        who = "users of the unseen half" if unseen_only else "held-out users"
         raise DataError(
             f"Too few users: a comparison needs {FEWEST_USERS} {who} with a rating to score, "
             f"and this split has {users.n_users}. Hold out a larger share, or load more ratings."
         )
     if np.count_nonzero(data.roles == Role.TRAINING) < 2:
         raise DataError("Too few users are left to train on. Hold out a smaller share.")
-    return users
 
 
-def data_key(data: SplitRatings) -> str:
-    """Tell datasets and splits apart, quickly enough for the window at any size."""
-    ratings = data.ratings
-    stride = ratings.n_ratings // _KEY_SAMPLE + 1
-    sums = [zlib.crc32(each[::stride].tobytes()) for each in (ratings.items, ratings.values)]
-    scale, split = ratings.scale, data.split
-    figures = (scale.low, scale.high, scale.like_from, split.holdout, split.split_seed)
-    return repr((ratings.n_users, ratings.n_items, ratings.n_ratings, *sums, *map(float, figures)))
+def _eligible(data: SplitRatings, seen: Iterable[Split]) -> Bools:
+    eligible: Bools = data.roles != Role.TRAINING
+    for split in seen:
+        eligible &= SplitRatings(data.ratings, split).roles == Role.UNSEEN
+    return eligible
 
 
-def _is_twin(model: Model, strategy: Strategy) -> bool:
-    same = model.settings == strategy.settings
-    return same and not model.edits and not strategy.borrows_answer_model
+def _is_twin(model: Model, other: Contender) -> bool:
+    return isinstance(other, Trained) and other.settings == model.settings and not model.edits

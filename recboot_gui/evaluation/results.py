@@ -1,39 +1,59 @@
-"""The outcome of a comparison, and its form in a project file."""
+"""The outcome of a comparison."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from recboot_gui.core.arrays import Floats
-from recboot_gui.core.errors import DataError
-from recboot_gui.evaluation.bootstrap import RESAMPLES
+from recboot_gui.core.intervals import ROUGH_BELOW
+from recboot_gui.core.version import __version__
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.split import SplitRatings
+from recboot_gui.evaluation.contenders import Kind
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.groups import SUMS_SHAPE
-from recboot_gui.evaluation.metrics import ANSWERED, RMSE, SCORED, Metric
-from recboot_gui.evaluation.options import FEWEST_USERS, MOST_QUESTIONS, Options
-from recboot_gui.evaluation.plan import data_key
-from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
-
-if TYPE_CHECKING:
-    from recboot_gui.project.project import Project
-
-Value = TypeVar("Value")
-Arrays = dict[str, NDArray[Any]]
+from recboot_gui.evaluation.metrics import ANSWERED, SCORED, Metric
+from recboot_gui.evaluation.notes import Note
+from recboot_gui.evaluation.options import FEWEST_USERS, Options
+from recboot_gui.evaluation.strategies import NO_QUESTIONS
+from recboot_gui.interview.model import Model
 
 CSV_HEADER = ("strategy", "questions", "metric", "value", "low", "high")
 
 _CSV_DIGITS = 7
+_KEY_SAMPLE = 200_000
+
+
+class Bench(Protocol):
+    """Ratings under a split, and the models trained on them. A project is one."""
+
+    @property
+    def data(self) -> SplitRatings: ...
+
+    @property
+    def models(self) -> tuple[Model, ...]: ...
+
+    @property
+    def current(self) -> int | None: ...
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What it takes to get the same figures again."""
+
+    data_hash: str  # Empty in format 1.
+    holdout: float | None  # None where the caller gave the split.
+    seeds: tuple[int, ...]
+    version: str = __version__
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
     """Strategies trained again at each of a few sizes: numbers of trees, or of training users."""
 
+    key: str
     sizes: tuple[int, ...]
     curves: tuple[Curve, ...]
 
@@ -41,179 +61,152 @@ class Sweep:
 @dataclass(frozen=True, eq=False)
 class Comparison:
     options: Options
-    curves: tuple[Curve, ...]  # Over 0 to MOST_QUESTIONS questions.
-    group_sums: tuple[Floats, ...]  # One per curve.
+    origin: Origin
+    graded: bool  # False on a log.
+    curves: tuple[Curve, ...]  # Over 0 to `options.questions` questions.
     activity_starts: tuple[int, ...]
     users: int  # Distinct users scored.
     splits: int  # Scored so far.
-    unseen_only: bool
-    notes: tuple[str, ...]
-    data_key: str
-    models: tuple[tuple[int, str], ...]  # The place and fingerprint of each project model scored.
-    current: str  # The fingerprint of the model that was current; empty without one.
-    sweeps: Mapping[str, Sweep] = field(default_factory=dict)
+    planned: int  # How many questions the leading interview asks, unless it is extended.
+    unseen_only: bool = False
+    notes: tuple[Note, ...] = ()
+    data_key: str = ""
+    models: tuple[tuple[int, str], ...] = ()  # The place and fingerprint of each model scored.
+    current: str = ""  # The fingerprint of the model that was current; empty without one.
+    sweeps: tuple[Sweep, ...] = ()
 
     def curve(self, name: str) -> Curve | None:
         return next((each for each in self.curves if each.name == name), None)
+
+    def of_kind(self, kind: Kind) -> list[Curve]:
+        return [each for each in self.curves if each.who.kind is kind]
+
+    def sweep(self, key: str) -> Sweep | None:
+        return next((each for each in self.sweeps if each.key == key), None)
+
+    def with_sweep(self, sweep: Sweep) -> "Comparison":
+        return replace(self, sweeps=(*(s for s in self.sweeps if s.key != sweep.key), sweep))
 
     def reference(self, name: str = "") -> Curve:
         """Return the named strategy or, if it is not here, the plainest that is."""
         return self.curve(name) or self.curve(NO_QUESTIONS) or self.curves[0]
 
     @property
+    def metrics(self) -> list[Metric]:
+        return [each for each in SCORED if self.graded or not each.needs_ratings]
+
+    @property
+    def usual_steps(self) -> list[int]:
+        """The numbers of questions for a table that names none."""
+        return sorted(
+            {min(step, self.options.questions) for step in (5, 15, self.options.questions)}
+        )
+
+    @property
+    def remarks(self) -> list[str]:
+        return [words for each in self.notes if (words := each.words)]
+
+    @property
     def scope(self) -> str:
         """Say who and what was scored."""
         who = "users of the unseen half" if self.unseen_only else "held-out users"
         part = "their latest" if self.options.scoring == "latest" else "a random"
+        what = f" ({part} quarter of {'ratings' if self.graded else 'items'})"
         splits = f" over {self.splits} splits" * (self.splits > 1)
-        return f"Scored on {self.users:,} {who}{splits} ({part} quarter of ratings)."
+        rough = f" With under {ROUGH_BELOW} users, the intervals are rough."
+        given = self.origin.holdout is None
+        return f"Scored on {self.users:,} {who}{splits}{what * (not given)}.{rough * self._rough}"
+
+    @property
+    def _rough(self) -> bool:
+        return self.users < ROUGH_BELOW
+
+    @property
+    def provenance(self) -> dict[str, str]:
+        """What every export records."""
+        origin, half = self.origin, " unseen-half" * self.unseen_only
+        drawn = f"holdout={origin.holdout} scoring={self.options.scoring}{half}"
+        return {
+            "data_sha256": origin.data_hash or "not recorded",
+            "split": f"{'given' if origin.holdout is None else drawn} users={self.users}",
+            "seeds": " ".join(map(str, origin.seeds[: self.splits])),
+            "version": origin.version,
+        }
 
     def head_start(self, metric: Metric) -> str:
-        """Say how far the answer model is from `none` before any question, if it is."""
-        none = self.curve(NO_QUESTIONS)
-        lists = [each for each in self.curves if each.kind is Kind.FIXED and each is not none]
-        if metric.better >= 0 or not none or not lists:
+        """Say how far the fixed lists' predictor is from `none` before any question, if it is."""
+        none, lists = self.curve(NO_QUESTIONS), self.of_kind(Kind.FIXED)
+        if metric.better >= 0 or not none or not lists or not lists[0].has(metric):
             return ""
-        gap = metric.shown(lists[0].value(metric)[0] - none.value(metric)[0], signed=True)
+        gap = lists[0].value(metric)[0] - none.value(metric)[0]
         return (
-            f"At 0 questions the answer model's {metric.title} already differs from none by {gap}: "
-            "it corrects item means for who rated them."
+            f"Before any title, the fixed lists' {metric.title} already differs from plain item "
+            f"means by {metric.shown(gap, signed=True)} ({'worse' if gap > 0 else 'better'})."
         )
 
     def why_undefined(self, metric: Metric) -> str:
         """Explain a metric that has no value where it was asked for."""
+        label = metric.label(self.options.k)
+        if not any(metric.key in each.keys for each in self.curves):
+            return f"This comparison did not measure {label}."
         if metric is ANSWERED:
-            return "No questions were shown, so none could be answered."
+            return "No titles were shown, so none could be answered."
         return (
-            f"{metric.label(self.options.k)} needs at least {FEWEST_USERS} users with a liked item "
+            f"{label} needs at least {FEWEST_USERS} users with a liked item "
             "among their scored ratings. Lower the like threshold, or look at a rating error."
         )
 
-    def why_stale(self, project: Project) -> str | None:
-        if data_key(project.data) != self.data_key:
+    def why_stale(self, bench: Bench) -> str | None:
+        if data_key(bench.data) != self.data_key:
             return "The ratings or their split have changed since this comparison."
-        if (project.model.fingerprint if project.model else "") != self.current:
+        if current_fingerprint(bench) != self.current:
             return "The current model has changed since this comparison."
         for index, fingerprint in self.models:
-            if index >= len(project.models) or project.models[index].fingerprint != fingerprint:
+            if index >= len(bench.models) or bench.models[index].fingerprint != fingerprint:
                 return f"Model {index + 1} has changed since this comparison."
         return None
 
-    def rows(self) -> Iterator[tuple[object, ...]]:
-        """Yield the CSV's header, then a row for every value that is defined."""
-        yield CSV_HEADER
+    def figures(self) -> Iterator[tuple[object, ...]]:
+        """Yield the columns of CSV_HEADER for every value that is defined."""
         for curve in self.curves:
-            for metric in SCORED:
+            for metric in self.metrics:
                 own, name = curve.estimate(metric), metric.name(self.options.k)
                 for step in np.flatnonzero(own.defined).tolist():
-                    figures = (own.value[step], own.low[step], own.high[step])
-                    rounded = (float(f"{each:.{_CSV_DIGITS}g}") for each in figures)
+                    rounded = (float(f"{each:.{_CSV_DIGITS}g}") for each in own.at(step))
                     yield (curve.name, step, name, *rounded)
 
-    def to_parts(self) -> tuple[dict[str, Any], Arrays]:
-        arrays: Arrays = {"group_sums": np.array(self.group_sums)}
-        meta = {
-            "options": asdict(self.options),
-            "curves": _store(self.curves, "questions", arrays),
-            "activity_starts": list(self.activity_starts),
-            "users": self.users,
-            "splits": self.splits,
-            "unseen_only": self.unseen_only,
-            "notes": list(self.notes),
-            "data_key": self.data_key,
-            "models": [list(each) for each in self.models],
-            "current": self.current,
-            "sweeps": {
-                name: {"sizes": list(each.sizes), "curves": _store(each.curves, name, arrays)}
-                for name, each in self.sweeps.items()
-            },
-        }
-        return meta, arrays
+    def rows(self) -> list[tuple[object, ...]]:
+        """Return the CSV of every figure."""
+        return self.stamped([CSV_HEADER, *self.figures()])
 
-    @classmethod
-    def from_parts(cls, meta: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Comparison:
-        try:
-            curves = _restore(meta["curves"], "questions", arrays, MOST_QUESTIONS + 1)
-            sums = _array(arrays["group_sums"], (len(curves), *SUMS_SHAPE))
-            starts = tuple(map(_count, meta["activity_starts"]))
-            _require(bool(starts) and (sums >= 0).all() and (sums[..., 1] >= sums[..., 0]).all())
-            _require(not sums[:, -1, :, len(starts) :].any())
-            return cls(
-                options=Options(**meta["options"]),
-                curves=curves,
-                group_sums=tuple(sums),
-                activity_starts=starts,
-                users=_count(meta["users"]),
-                splits=_count(meta["splits"]),
-                unseen_only=_typed(meta["unseen_only"], bool),
-                notes=tuple(_typed(each, str) for each in _typed(meta["notes"], list)),
-                data_key=_typed(meta["data_key"], str),
-                models=tuple((_count(place), _typed(mark, str)) for place, mark in meta["models"]),
-                current=_typed(meta["current"], str),
-                sweeps={name: _sweep(own, name, arrays) for name, own in meta["sweeps"].items()},
-            )
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise DataError("The saved comparison is damaged.") from error
+    def stamped(self, table: Sequence[Sequence[object]]) -> list[tuple[object, ...]]:
+        """Add the provenance, as further columns, to a header and its rows."""
+        (header, *rows), facts = table, self.provenance
+        return [(*header, *facts), *((*row, *facts.values()) for row in rows)]
 
 
-def _shapes(points: int) -> dict[str, tuple[int, ...]]:
-    table = (len(SCORED), points)
-    per_point = {"shown": (points,), "seconds": (points,)}
-    return {"values": table, "units": table, "deviations": (*table, RESAMPLES), **per_point}
+def current_fingerprint(bench: Bench) -> str:
+    return "" if bench.current is None else bench.models[bench.current].fingerprint
 
 
-def _store(curves: tuple[Curve, ...], prefix: str, arrays: Arrays) -> list[list[object]]:
-    for part in _shapes(0):
-        arrays[f"{prefix}_{part}"] = np.array([getattr(each, part) for each in curves])
-    return [[each.name, each.label, each.about, each.kind.value, each.trees_end] for each in curves]
+def data_hash(*parts: Ratings) -> str:
+    """Of who rated what and how, in the order read, and of the scale."""
+    digest = sha256()
+    for ratings in parts:
+        digest.update(repr((ratings.user_ids, ratings.catalogue.ids, _scale(ratings))).encode())
+        for array in (ratings.starts, ratings.items, ratings.values):
+            digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
 
 
-def _restore(
-    described: Any, prefix: str, arrays: Mapping[str, NDArray[Any]], points: int
-) -> tuple[Curve, ...]:
-    parts = {
-        part: _array(arrays[f"{prefix}_{part}"], (len(described), *shape), part == "values")
-        for part, shape in _shapes(points).items()
-    }
-    curves = tuple(
-        Curve(
-            _typed(name, str),
-            _typed(label, str),
-            _typed(about, str),
-            Kind(kind),
-            **{part: array[index] for part, array in parts.items()},
-            trees_end=min(_count(trees_end), MOST_QUESTIONS),
-        )
-        for index, (name, label, about, kind, trees_end) in enumerate(described)
-    )
-    _require(len({each.name for each in curves}) == len(curves) > 0)
-    _require(np.isfinite(parts["values"][:, SCORED.index(RMSE)]).all())
-    return curves
+def data_key(data: SplitRatings) -> str:
+    """Tell datasets and splits apart, quickly enough for the window at any size."""
+    ratings, split = data.ratings, data.split
+    stride = ratings.n_ratings // _KEY_SAMPLE + 1
+    sums = [zlib.crc32(each[::stride].tobytes()) for each in (ratings.items, ratings.values)]
+    figures = (*_scale(ratings), float(split.holdout), float(split.split_seed))
+    return repr((ratings.n_users, ratings.n_items, ratings.n_ratings, *sums, *figures))
 
 
-def _sweep(meta: Any, name: str, arrays: Mapping[str, NDArray[Any]]) -> Sweep:
-    sizes = tuple(map(_count, meta["sizes"]))
-    _require(min(sizes) > 0)
-    return Sweep(sizes, _restore(meta["curves"], name, arrays, len(sizes)))
-
-
-def _array(array: NDArray[Any], shape: tuple[int, ...], gaps: bool = False) -> Floats:
-    _require(array.shape == shape and array.dtype.kind == "f")
-    _require(not np.isinf(array).any() and (gaps or not np.isnan(array).any()))
-    return array
-
-
-def _typed(value: object, kind: type[Value]) -> Value:
-    if not isinstance(value, kind):
-        raise TypeError(value)
-    return value
-
-
-def _count(value: object) -> int:
-    _require(0 <= (count := _typed(value, int)) < 2**53)
-    return count
-
-
-def _require(condition: object) -> None:
-    if not condition:
-        raise ValueError("A part does not fit the others.")
+def _scale(ratings: Ratings) -> tuple[float, ...]:
+    return tuple(map(float, (ratings.scale.low, ratings.scale.high, ratings.scale.like_from)))

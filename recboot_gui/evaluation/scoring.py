@@ -1,64 +1,106 @@
-"""How one strategy's predictions fare for each held-out user, after each number of questions."""
+"""How one strategy fares for each held-out user, after each number of questions."""
 
-from collections.abc import Iterable, Sequence
-from typing import Protocol
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.arrays import Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import HeldOut
-from recboot_gui.evaluation.sittings import Sitting
-from recboot_gui.interview.ranking import top_items
+from recboot_gui.evaluation.options import Options
+from recboot_gui.evaluation.sittings import Manner, Sitting, sittings
+from recboot_gui.interview.interviewer import Interviewer, ListStyle
+from recboot_gui.interview.listing import Lister
+from recboot_gui.interview.ranking import NO_ITEM
+from recboot_gui.system.parallel import Workers
+
+_USERS_AT_ONCE = 100
 
 
-class Predictions(Protocol):
-    """A row for each step, or one row for them all."""
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """What is put to the users. Several interviewers are dealt out among them in turn."""
 
-    def ratings(self, items: Ints) -> Floats: ...
-
-    def ranking(self) -> Floats: ...
+    interviewers: Sequence[Interviewer]
+    manner: Manner = field(default_factory=Manner)
+    thread_safe: bool = True
 
 
 class UserScores:
-    """Arrays by (user, step), filled in one sitting at a time."""
+    """Arrays by (user, step), filled in one sitting at a time.
 
-    def __init__(self, users: HeldOut, steps: Sequence[int], k: int) -> None:
-        self.users, self.steps = users, np.array(steps)
+    A scored item may lie past the catalogue's end. Nothing was learned about it, so it is
+    predicted as the global mean, and never listed.
+    """
+
+    def __init__(
+        self, users: HeldOut, steps: Sequence[int], options: Options, popularity: Ints
+    ) -> None:
+        self.users, self.steps, self._options = users, np.array(steps), options
+        self.popularity = np.pad(popularity, (0, users.known.catalogue.n_new))
+        self.counts = users.scored.user_counts[:, None]
         shape = (users.n_users, len(steps))
+        self.has_ratings = False
         self.squared, self.absolute = np.zeros(shape), np.zeros(shape)  # Sums of errors.
-        self.lists = np.zeros((*shape, k), np.int32)  # Padded with NO_ITEM.
-        self.hits = np.zeros((*shape, k), dtype=bool)
+        self.lists = np.full((*shape, options.k), NO_ITEM, np.int32)
+        self.hits = np.zeros((*shape, options.k), dtype=bool)
         self.given = np.zeros((*shape, 3), np.int64)  # Likes, dislikes and unknowns so far.
-        self.relevant = np.zeros(users.n_users, np.int64)  # Likes among the scored ratings.
-        self.from_trees = np.zeros(users.n_users, np.int64)
+        self.screens = np.zeros(shape, np.int64)
+        # Likes among the scored ratings, questions from trees, and choices on the opening screen.
+        self.relevant, self.from_trees, self.opening = np.zeros((3, users.n_users), np.int64)
 
-    def fill(
-        self, sittings: Iterable[tuple[Sitting, Predictions]], stage: str, monitor: Monitor
-    ) -> "UserScores":
-        done = 0
-        for sitting, predictions in sittings:
-            answers = np.eye(3, dtype=np.int64)[[answer for _, answer in sitting.route]]
-            so_far = np.vstack(([0, 0, 0], answers.cumsum(axis=0)))
-            self.given[sitting.users] = so_far[np.minimum(self.steps, len(answers))]
-            self.from_trees[sitting.users] = sitting.from_trees
-            ranking = predictions.ranking()
-            for user in sitting.users.tolist():
-                monitor.report(stage, done / self.users.n_users)
-                self._score(user, predictions, ranking)
-                done += 1
+    @property
+    def shown(self) -> Ints:
+        shown: Ints = self.given.sum(axis=2)
+        return shown
+
+    def fill(self, trial: Trial, stage: str, workers: Workers, monitor: Monitor) -> "UserScores":
+        everyone, count, done = np.arange(self.users.n_users), len(trial.interviewers), list[int]()
+        self.has_ratings = self.users.scored.graded and trial.interviewers[0].predictor.has_ratings
+
+        def interview(task: tuple[Interviewer, Ints]) -> None:
+            most = int(self.steps.max())
+            for sitting in sittings(task[0], self.users.known, task[1], most, trial.manner):
+                monitor.report(stage, len(done) / len(everyone))
+                self._record(sitting, task[0], trial.manner)
+                done.extend(sitting.users)
+
+        tasks = [
+            (interviewer, everyone[place::count][first : first + _USERS_AT_ONCE])
+            for place, interviewer in enumerate(trial.interviewers)
+            for first in range(0, len(everyone[place::count]), _USERS_AT_ONCE)
+        ]
+        (workers if trial.thread_safe else Workers(monitor=monitor)).map(interview, tasks)
         return self
 
-    def _score(self, user: int, predictions: Predictions, ranking: Floats) -> None:
-        known, scored = self.users.known, self.users.scored
-        items, values = scored.items[scored.rows(user)], scored.values[scored.rows(user)]
-        errors = predictions.ratings(items).astype(float) - values
-        self.squared[user] = np.einsum("si,si->s", errors, errors)
-        self.absolute[user] = np.abs(errors).sum(axis=1)
+    def _record(self, sitting: Sitting, interviewer: Interviewer, manner: Manner) -> None:
+        evidence, predictor, users = sitting.evidence, interviewer.predictor, sitting.users
+        starts = np.cumsum((0, *sitting.pages))
+        shown, unasked = np.minimum(self.steps, starts[-1]), len(evidence.answers) - starts[-1]
+        answers = np.eye(3, dtype=np.int64)[list(evidence.answers.values())[unasked:]]
+        self.given[users] = np.vstack(([0, 0, 0], answers.cumsum(axis=0)))[shown]
+        opened = bool(manner.topics or manner.attributes)
+        self.screens[users] = np.searchsorted(starts, shown) + opened
+        self.opening[users] = len(evidence.topics) + len(evidence.attributes)
+        self.from_trees[users] = sitting.from_trees
 
-        allowed = np.ones(known.n_items, dtype=bool)
-        allowed[known.items[known.rows(user)]] = False
-        liked = np.zeros(known.n_items + 1, dtype=bool)  # The last place is NO_ITEM's.
-        liked[items] = likes = scored.scale.likes(values)
-        self.lists[user] = lists = top_items(ranking, allowed, self.lists.shape[2])
-        self.hits[user], self.relevant[user] = liked[lists], likes.sum()
+        distinct, rows = np.unique(shown + unasked, return_inverse=True)
+        forecast = predictor.forecast(evidence, counts := distinct.tolist())
+        variety = predictor.variety if self._options.variety is None else self._options.variety
+        style = interviewer.shown_with if manner.as_kiosk else ListStyle(None, variety)
+        lister = Lister(interviewer, evidence, forecast, style, counts)
+        known, scored = self.users.known, self.users.scored
+        for user in users.tolist():
+            items, values = scored.items[scored.rows(user)], scored.values[scored.rows(user)]
+            if self.has_ratings:
+                learned = items < known.n_items
+                guesses = np.full((len(distinct), len(items)), predictor.global_mean)
+                guesses[:, learned] = forecast.ratings(items[learned])
+                errors = guesses - values
+                self.squared[user] = np.einsum("si,si->s", errors, errors)[rows]
+                self.absolute[user] = np.abs(errors).sum(axis=1)[rows]
+            lists = lister.lists(self._options.k, known.items[known.rows(user)].tolist())[rows]
+            liked = items[scored.scale.likes(values)]
+            self.lists[user, :, : lists.shape[1]], self.relevant[user] = lists, len(liked)
+            self.hits[user] = (self.lists[user, :, :, None] == liked).any(axis=2)

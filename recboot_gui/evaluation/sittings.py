@@ -1,6 +1,7 @@
 """Putting questions to held-out users, who answer from the known part of their ratings."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +9,24 @@ import numpy as np
 from recboot_gui.core.arrays import Ints
 from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.interview.conversation import Conversation
-from recboot_gui.interview.model import Model
-from recboot_gui.questions.replies import answers_to
-from recboot_gui.trees.tree import items_on
+from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.interview.policy import TreePolicy
+from recboot_gui.questions.evidence import Evidence
 
-Route = tuple[tuple[int, Answer], ...]
-_ANSWERS = tuple(Answer)
+Reply = tuple[Answer, float | None]  # With the rating, where it is graded.
+
+_UNKNOWN: Reply = (Answer.UNKNOWN, None)
+
+
+@dataclass(frozen=True)
+class Manner:
+    """What people say, beyond like, dislike and "haven't seen"."""
+
+    topics: bool = False  # They choose some on the opening screen.
+    attributes: tuple[str, ...] = ()  # They tell these, where the data knows them.
+    graded: bool = False
+    everything: bool = False  # They hand over all their ratings, and are asked nothing.
+    as_kiosk: bool = False  # They have the kiosk's grades, and get its kind of list.
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,50 +34,88 @@ class Sitting:
     """Users who meet the same questions and answer them alike, so one forecast serves them all."""
 
     users: Ints
-    route: Route
+    evidence: Evidence
+    pages: tuple[int, ...] = ()  # How many questions each page had.
     from_trees: int = 0  # How many of the questions came from a tree.
 
 
-def fixed_sittings(questions: Sequence[int], known: Ratings) -> Iterator[Sitting]:
-    users = np.arange(known.n_users)
-    table = np.empty((len(users), len(questions)), np.int8)
-    for place, item in enumerate(questions):
-        table[:, place] = answers_to(known, users, item)
-    alike: dict[bytes, list[int]] = {}
-    for user, answers in enumerate(table):
-        alike.setdefault(answers.tobytes(), []).append(user)
-    for key, group in alike.items():
-        route = tuple(zip(questions, (_ANSWERS[each] for each in key), strict=True))
-        yield Sitting(np.array(group), route)
+def sittings(
+    interviewer: Interviewer, known: Ratings, users: Ints, most: int, manner: Manner
+) -> Iterator[Sitting]:
+    """Hold the real interview, once for each distinct run of answers, up to `most` questions."""
+    # Of the kiosk's marks, only “loved” stands for a rating.
+    graded_from = np.inf if not manner.graded else known.scale.high if manner.as_kiosk else -np.inf
+    replies = {user: _replies(known, user, graded_from) for user in users.tolist()}
 
-
-def adaptive_sittings(model: Model, known: Ratings, most: int) -> Iterator[Sitting]:
-    """Hold the model's real interview, once for each distinct run of answers."""
-    conversation = Conversation(model.interviewer)
-    if model.policy.endless and conversation.planned < most:
-        conversation.extend(most - conversation.planned)
-
-    def carry_on(users: Ints, shown: int) -> Iterator[Sitting]:
-        if shown == most or not conversation.page:
-            route = tuple(conversation.answers.items())
-            yield Sitting(
-                users,
-                route,
-                _asked_by_trees(model, route, [tree.walk(dict(route)) for tree in model.trees]),
-            )
+    def carry_on(talk: Conversation, group: list[int], done: Sitting) -> Iterator[Sitting]:
+        room = most - talk.shown
+        if room and interviewer.policy.endless and (short := most - talk.planned) > 0:
+            talk.extend(short)
+        if not room or not (page := talk.page[:room]):
+            yield Sitting(np.array(group), talk.evidence, done.pages, done.from_trees)
             return
-        item = conversation.page[0]
-        answers = answers_to(known, users, item)
-        for answer in sorted(set(answers.tolist())):
-            conversation.answer(item, _ANSWERS[answer])
-            yield from carry_on(users[answers == answer], shown + 1)
-            conversation.back()
+        drawn = done.from_trees == talk.shown and _on_tree(talk)
+        done = Sitting(
+            users, talk.evidence, (*done.pages, len(page)), done.from_trees + drawn * len(page)
+        )
+        alike = defaultdict(list)
+        for user in group:
+            alike[tuple(replies[user].get(item, _UNKNOWN) for item in page)].append(user)
+        for answers, own in alike.items():
+            branch = talk.fork()
+            for item, reply in zip(page, answers, strict=True):
+                branch.answer(item, *reply)
+            yield from carry_on(branch, own, done)
 
-    return carry_on(np.arange(known.n_users), 0)
+    if manner.everything:
+        for user, own in replies.items():
+            answers = {item: answer for item, (answer, _) in own.items()}
+            ratings = {item: rating for item, (_, rating) in own.items() if rating is not None}
+            yield Sitting(np.array([user]), Evidence(answers, ratings))
+        return
+    for talk, group in _openings(interviewer, known, users, manner):
+        yield from carry_on(talk, group, Sitting(users, talk.evidence))
 
 
-def _asked_by_trees(model: Model, route: Route, nodes: list[int]) -> int:
-    reached = list(zip(model.trees, nodes, strict=True))
-    if not all(tree.is_leaf(node) for tree, node in reached):
-        return len(route)
-    return len({item for tree, node in reached for item in items_on(tree.route(node))})
+def _on_tree(talk: Conversation) -> bool:
+    policy = talk.interviewer.policy
+    reached = policy.reached(talk.evidence) if isinstance(policy, TreePolicy) else []
+    return not all(tree.is_leaf(node) for tree, node in reached)
+
+
+def favourite_topics(known: Ratings, user: int, topics: tuple[str, ...]) -> tuple[str, ...]:
+    items = known.items[known.rows(user)][known.scale.likes(known.values[known.rows(user)])]
+    counts = {topic: int(known.catalogue.in_topic(topic)[items].sum()) for topic in topics}
+    return tuple(each for each in sorted(topics, key=lambda t: -counts[t])[:2] if counts[each])
+
+
+def _replies(known: Ratings, user: int, graded_from: float) -> dict[int, Reply]:
+    items, values = known.items[known.rows(user)], known.values[known.rows(user)]
+    return {
+        item: (Answer.LIKE if liked else Answer.DISLIKE, value if value >= graded_from else None)
+        for item, value, liked in zip(
+            items.tolist(), values.tolist(), known.scale.likes(values).tolist(), strict=True
+        )
+    }
+
+
+def _openings(
+    interviewer: Interviewer, known: Ratings, users: Ints, manner: Manner
+) -> Iterator[tuple[Conversation, list[int]]]:
+    """Yield a conversation for each way of filling in the opening screen, with its users."""
+    predictor, alike = interviewer.predictor, defaultdict(list)
+    asked = [each for each in known.attributes if each.name in manner.attributes]
+    for user in users.tolist():
+        topics = favourite_topics(known, user, predictor.topics) if manner.topics else ()
+        facts = (
+            (each.name, each.values[each.codes[user]]) for each in asked if each.codes[user] >= 0
+        )
+        told = tuple(pair for pair in facts if pair[1] in predictor.attributes.get(pair[0], ()))
+        alike[tuple(topics), told].append(user)
+    for (topics, told), group in alike.items():
+        talk = Conversation(interviewer)
+        for topic in topics:
+            talk.prefer(topic)
+        for name, value in told:
+            talk.tell(name, value)
+        yield talk, group

@@ -1,19 +1,24 @@
-"""Reading a comparison at one number of questions: the table, and the verdict in words."""
+"""Reading a comparison at one number of questions: the table, and the verdict in words.
+
+A difference is always this minus the reference, in the metric's own units.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from recboot_gui.core.arrays import Floats
+from recboot_gui.evaluation.contenders import Kind
 from recboot_gui.evaluation.curves import Curve, Estimate
-from recboot_gui.evaluation.metrics import RMSE, TRAINING_TIME, Metric
-from recboot_gui.evaluation.options import MOST_QUESTIONS
+from recboot_gui.evaluation.metrics import NDCG, RMSE, SECONDS, TRAINING_TIME, Metric
 from recboot_gui.evaluation.results import Comparison
-from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
+from recboot_gui.evaluation.strategies import NO_QUESTIONS
 
 Figures = tuple[float, float, float]  # A value, and the ends of its interval.
 
-_HANDFUL = 6
+NOISE = "within noise"
+
+_HANDFUL = 5
 _BEST = "the best fixed list"
 
 
@@ -40,109 +45,121 @@ def standings(
     for curve in comparison.curves:
         if (own := curve.estimate(metric)).defined[questions]:
             difference = curve.minus(reference, metric)
-            call = "reference" if curve is reference else _call(difference, metric, questions)
-            rows.append(Standing(curve, _at(own, questions), _at(difference, questions), call))
+            call = "reference" if curve is reference else reading(difference, metric, questions)
+            rows.append(Standing(curve, own.at(questions), difference.at(questions), call))
     return sorted(rows, key=lambda row: -(metric.better or 1) * row.value[0])
 
 
-def fixed_lists(comparison: Comparison) -> list[Curve]:
-    return [c for c in comparison.curves if c.kind is Kind.FIXED and c.name != NO_QUESTIONS]
-
-
-def best_fixed_list(comparison: Comparison, metric: Metric, questions: int) -> Curve | None:
-    metric = judged_by(comparison, metric)
-    lists = fixed_lists(comparison)
-    return max(lists, key=lambda each: metric.better * each.value(metric)[questions], default=None)
-
-
-def first_shown(comparison: Comparison, metric: Metric, questions: int) -> set[str]:
-    """Name a readable handful for a chart: the trees, and the lists that they have to beat."""
-    if len(comparison.curves) <= _HANDFUL:
-        return {each.name for each in comparison.curves}
-    adaptive = [each.name for each in comparison.curves if each.kind is Kind.ADAPTIVE]
-    best = best_fixed_list(comparison, metric, questions)
-    return {*adaptive[: _HANDFUL - 2], best.name if best else NO_QUESTIONS, NO_QUESTIONS}
-
-
-def judged_by(comparison: Comparison, metric: Metric) -> Metric:
-    """Return the metric itself, or RMSE if it has no values or no better and worse."""
-    usable = metric.better and not np.isnan(comparison.curves[0].value(metric)).any()
-    return metric if usable else RMSE
-
-
-def verdict(comparison: Comparison, metric: Metric, questions: int, subject: str = "") -> Verdict:
-    """Weigh one adaptive strategy, by default the first, against the fixed lists."""
-    metric = judged_by(comparison, metric)
-    adaptive = [each for each in comparison.curves if each.kind is Kind.ADAPTIVE]
-    curve = next((each for each in adaptive if each.name == subject), next(iter(adaptive), None))
-    if curve is None or not fixed_lists(comparison):
-        return Verdict("A verdict needs an adaptive interview and a fixed list to compare it with.")
-    # An interview that has ended for everyone is not charged for questions it never showed.
-    questions = min(questions, int(np.argmax(curve.shown)))
-    if questions == 0:
-        return Verdict(f"{curve.label}: with no questions shown, there is nothing to judge.")
-    rival = best_fixed_list(comparison, metric, questions)
-    assert rival
-    difference = curve.minus(rival, metric)
-    call = _call(difference, metric, questions)
-    value, low, high = (metric.shown(each, signed=True) for each in _at(difference, questions))
-    label = metric.label(comparison.options.k)
-    own, theirs = (metric.shown(each.value(metric)[questions]) for each in (curve, rival))
-    detail = (
-        f"{curve.label} scores {own} and {rival.label} {theirs}, "
-        f"a difference of {value} (95% interval {low} to {high})."
-    )
-    claim = _claim(curve, rival, fixed_lists(comparison), metric, questions)
-    these = "1 adaptive question" if questions == 1 else f"{questions} adaptive questions"
-    if call == "better":
-        return Verdict(f"{curve.label} wins on {label}: {these} {claim}.", detail, 1)
-    if call == "worse":
-        return Verdict(f"{curve.label} loses on {label}: {these} {claim}.", detail, -1)
-    are = "is" if questions == 1 else "are"
-    return Verdict(
-        f"No clear winner on {label}: {these} {are} within noise of {_BEST} ({rival.label}).",
-        f"{detail} At face value, {these} {claim}.",
-    )
-
-
-def _claim(curve: Curve, rival: Curve, lists: list[Curve], metric: Metric, asked: int) -> str:
-    """Say how many fixed questions it takes to do as well, in words that follow the subject."""
-
-    def lead(fixed: Curve) -> Floats:
-        margins: Floats = metric.better * (fixed.value(metric) - curve.value(metric)[asked])
-        return margins
-
-    beat, match, do, are = (
-        ("beats", "matches", "does", "is") if asked == 1 else ("beat", "match", "do", "are")
-    )
-    if lead(rival)[asked] < 0:  # Whichever list catches up first sets the figure.
-        later = np.array([lead(each)[asked:] for each in lists])
-        if later.max() < 0:
-            return f"{beat} all {MOST_QUESTIONS} of {_BEST}"
-        more = int((later >= 0).any(axis=0).argmax())
-        first = lists[later[:, more].argmax()]
-        which = _BEST if first is rival else "the first fixed list to catch up"
-        return f"{match} {asked + more} of {which} ({first.label})"
-    behind = np.flatnonzero(lead(rival)[:asked] < 0)
-    if not len(behind):
-        return f"{do} no better than the answer model with no questions"
-    needed = int(behind[-1]) + 1
-    fixed = f"{needed} of {_BEST} ({rival.label})"
-    if needed < asked:
-        return f"{are} worth only {fixed}"
-    return f"{do} {'worse' if lead(rival)[asked] > 0 else 'no better'} than {fixed}"
-
-
-def _call(difference: Estimate, metric: Metric, questions: int) -> str:
-    if metric is TRAINING_TIME or not difference.defined[questions]:
+def reading(difference: Estimate, metric: Metric, point: int) -> str:
+    if metric is TRAINING_TIME or not difference.defined[point]:
         return ""
-    if not difference.clear_of_zero[questions]:
-        return "within noise"
-    higher = difference.value[questions] > 0
+    if not difference.clear_of_zero[point]:
+        return NOISE
+    higher = difference.value[point] > 0
     if metric.better:
         return "better" if higher == (metric.better > 0) else "worse"
     return "higher" if higher else "lower"
 
 
-def _at(estimate: Estimate, point: int) -> Figures:
-    return float(estimate.value[point]), float(estimate.low[point]), float(estimate.high[point])
+def in_words(difference: Estimate, metric: Metric, point: int) -> str:
+    """Return "+0.0123, better (95% interval +0.0050 to +0.0190)"."""
+    value, low, high = (metric.shown(each, signed=True) for each in difference.at(point))
+    return f"{value}, {reading(difference, metric, point)} (95% interval {low} to {high})"
+
+
+def judged(comparison: Comparison) -> list[Metric]:
+    """Return the metrics that verdicts rest on. Ranking leads: it is what a visitor sees."""
+    return [each for each in (NDCG, RMSE) if any(c.has(each) for c in comparison.curves)]
+
+
+def best_fixed_list(comparison: Comparison, metric: Metric, questions: int) -> Curve | None:
+    metric = judged_by(comparison, metric)
+    lists = _rivals(comparison, metric)
+    return max(lists, key=lambda each: metric.better * each.value(metric)[questions], default=None)
+
+
+def first_shown(comparison: Comparison, metric: Metric, questions: int) -> set[str]:
+    """Name a readable handful for a chart: the interviews, and the list that they have to beat."""
+    adaptive = [each.name for each in comparison.of_kind(Kind.ADAPTIVE)]
+    if not adaptive or len(comparison.curves) <= _HANDFUL:
+        return {each.name for each in comparison.curves}
+    best = best_fixed_list(comparison, metric, questions)
+    return {*adaptive[: _HANDFUL - 2], best.name if best else NO_QUESTIONS, NO_QUESTIONS}
+
+
+def verdict(comparison: Comparison, metric: Metric, questions: int, subject: str = "") -> Verdict:
+    """Weigh one adaptive strategy, by default the first, against the fixed lists."""
+    metric = judged_by(comparison, metric)
+    adaptive = [each for each in comparison.of_kind(Kind.ADAPTIVE) if each.has(metric)]
+    curve = next((each for each in adaptive if each.name == subject), next(iter(adaptive), None))
+    if curve is None or not (lists := _rivals(comparison, metric)):
+        return Verdict("A verdict needs an adaptive interview and a fixed list to compare it with.")
+    # An interview that has ended for everyone is not charged for questions it never showed.
+    asked = min(questions, int(np.argmax(curve.shown)))
+    if asked == 0:
+        return Verdict(f"{curve.label}: with no titles shown, there is nothing to judge.")
+    rival = best_fixed_list(comparison, metric, asked)
+    assert rival
+    difference, label = curve.minus(rival, metric), metric.label(comparison.options.k)
+    own, theirs = (metric.shown(each.value(metric)[asked]) for each in (curve, rival))
+    predictor = "the same" if curve.who.shares_predictor else "another"
+    details = [
+        f"It scores {own}, and “{rival.label}” with {predictor} predictor {theirs}: "
+        f"{in_words(difference, metric, asked)}."
+    ]
+    these = "1 adaptive title" if asked == 1 else f"{asked} adaptive titles"
+    claim = f"{these}{_takes(curve, asked)} {_claim(curve, lists, metric, asked)}"
+    sign = {"better": 1, "worse": -1}.get(reading(difference, metric, asked), 0)
+    headline = f"{curve.label} {'wins' if sign > 0 else 'loses'} on {label}: {claim}."
+    if not sign:
+        are = "is" if asked == 1 else "are"
+        headline = f"No clear winner on {label}: {these} {are} {NOISE} of {_BEST}."
+        details = [details[0].replace("It", curve.label, 1), f"At face value, {claim}."]
+    for other in judged(comparison):
+        best = best_fixed_list(comparison, other, asked)
+        if other.needs_ratings != metric.needs_ratings and best and curve.has(other):
+            gap = curve.minus(best, other)
+            value, call = other.shown(gap.value[asked], signed=True), reading(gap, other, asked)
+            details.append(f"On {other.label(comparison.options.k)}: {value}, {call}.")
+    details += ["Seconds are an estimate."] * curve.has(SECONDS)
+    return Verdict(headline, " ".join(details), sign)
+
+
+def judged_by(comparison: Comparison, metric: Metric) -> Metric:
+    """Return the metric itself, unless it has no values or no better and worse."""
+    usable = metric.better and any(each.has(metric) for each in comparison.curves)
+    return metric if usable else next(iter(judged(comparison)), NDCG)
+
+
+def _rivals(comparison: Comparison, metric: Metric) -> list[Curve]:
+    lists = comparison.of_kind(Kind.FIXED)
+    return [each for each in lists if each.who.shares_predictor and each.has(metric)]
+
+
+def _claim(curve: Curve, lists: list[Curve], metric: Metric, asked: int) -> str:
+    """Say how many fixed titles it takes to do as well, in words that follow the subject."""
+    leads: Floats = metric.better * (
+        np.array([each.value(metric) for each in lists]) - curve.value(metric)[asked]
+    )
+    lead = leads.max(axis=0)  # Of whichever list is best at each length.
+
+    def fixed(count: int) -> str:
+        return f"{count} of {_BEST}{_takes(lists[leads[:, count].argmax()], count)}"
+
+    beat, match, do, are = (
+        ("beats", "matches", "does", "is") if asked == 1 else ("beat", "match", "do", "are")
+    )
+    if lead[asked] < 0:
+        level = np.flatnonzero(lead[asked:] >= 0)
+        if len(level):
+            return f"{match} {fixed(asked + int(level[0]))}"
+        return f"{beat} all {fixed(len(lead) - 1)}"
+    if not len(behind := np.flatnonzero(lead[:asked] < 0)):
+        return f"{do} no better than the fixed lists before their first title"
+    if (needed := int(behind[-1]) + 1) < asked:
+        return f"{are} worth only {fixed(needed)}"
+    return f"{do} {'worse' if lead[asked] > 0 else 'no better'} than {fixed(needed)}"
+
+
+def _takes(curve: Curve, questions: int) -> str:
+    return f" (about {curve.value(SECONDS)[questions]:.0f} s)" if curve.has(SECONDS) else ""

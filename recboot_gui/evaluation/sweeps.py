@@ -1,118 +1,175 @@
-"""Views that train again and again: more trees, or less data. Both use the project's own split."""
+"""Views that train again and again: more trees, less data, or with users' attributes.
 
-from collections.abc import Callable
-from dataclasses import replace
+All use the comparison's first split, and score its users.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import Split, SplitRatings
-from recboot_gui.evaluation.bootstrap import Resamples
-from recboot_gui.evaluation.comparing import Record
+from recboot_gui.evaluation.comparing import Record, fullest_settings, try_out
+from recboot_gui.evaluation.contenders import Contender, Trained
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.lab import Groundwork, Lab
-from recboot_gui.evaluation.options import FEWEST_USERS, MOST_QUESTIONS
-from recboot_gui.evaluation.plan import scored_users
-from recboot_gui.evaluation.results import Comparison, Sweep
-from recboot_gui.evaluation.strategies import STRATEGIES, USUAL_QUESTIONS, Strategy
-from recboot_gui.system.parallel import start_workers
+from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.latent_baselines import LATENT
+from recboot_gui.evaluation.options import FEWEST_USERS
+from recboot_gui.evaluation.plan import Entrant, built_in, fold_of
+from recboot_gui.evaluation.results import Bench, Comparison, Sweep
+from recboot_gui.evaluation.scoring import Trial
+from recboot_gui.evaluation.sittings import Manner
+from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, SWEPT, strategy_called
+from recboot_gui.evaluation.tally import Grouped
+from recboot_gui.interview.model import Model
+from recboot_gui.system.parallel import Workers, start_workers
+from recboot_gui.trees.settings import Settings
 
 TREE_COUNTS = (1, 2, 3, 5)
 MOST_TREES = 10  # It costs more than all of those together, so it waits to be asked for.
+QUESTIONS_PER_TREE = LATENT.depth
 DATA_SHARES = (0.1, 0.25, 0.5, 1.0)
-
-_BY_TREES = {
-    "default-5": "Default",
-    "paper-5": "Paper, weighted blend",
-    "paper-5-mean": "Paper, plain mean",
-    "greedy": "greedy, same length",
-}
-_BY_DATA = ("default-1", "paper-1", "greedy", "popularity", "none")
-_EMPTY = Sweep((), ())
+ATTRIBUTE_SHARES = (0.1, 1.0)
+UNTOLD = "untold"
 
 
 class _Points:
-    """Gathers each line's points, all on the comparison's users and resamples."""
+    """Gathers each line's points, all on the same users."""
 
-    def __init__(self, data: SplitRatings, comparison: Comparison, monitor: Monitor) -> None:
-        self.panel = scored_users(data, comparison.options, comparison.unseen_only)
-        self.lines: dict[str, Curve] = {}
-        self._draws = Resamples([self.panel], monitor).draws(self.panel)
-        self._comparison = comparison
-
-    def known(self, strategy: Strategy, questions: int) -> Curve | None:
-        """Return a point that the comparison has scored already, with all the training users."""
-        if self._comparison.splits > 1 or questions > MOST_QUESTIONS:
-            return None
-        alike = (
-            each.name
-            for each in STRATEGIES.values()
-            if each.settings == strategy.settings and not each.borrows_answer_model
+    def __init__(self, bench: Bench, comparison: Comparison, count: int, monitor: Monitor) -> None:
+        models = (
+            bench.models[place] for place, _ in comparison.models if place < len(bench.models)
         )
-        curve = self._comparison.curve(next(alike, "") if strategy.settings else strategy.name)
-        return curve.only(questions) if curve else None
+        self._options = comparison.options
+        self._fold = fold_of(bench.data, self._options, [s for each in models for s in each.seen])
+        self._grouped, self._lines = Grouped([self._fold.users]), dict[str, list[Curve]]()
+        ends = np.linspace(0, 1, count + 1)
+        self._parts = map(monitor.part, ends, ends[1:])
 
-    def scored(self, lab: Lab, strategy: Strategy, questions: int, monitor: Monitor) -> Curve:
-        record, outcome = Record(strategy), lab.run(strategy, [questions], monitor)
-        record.add(outcome, lab.base.stats.popularity, self._draws, monitor)
-        return record.pooled()
+    def add(self, entrant: Entrant, lab: Lab, steps: Sequence[int]) -> None:
+        outcome = try_out(
+            entrant.contender, lab, self._fold, steps, self._options, next(self._parts)
+        )
+        point = Record(entrant.who).add(outcome, self._grouped).pooled()
+        self._lines.setdefault(entrant.who.name, []).append(replace(point, trees_end=0))
 
-    def add(self, name: str, label: str, point: Curve) -> None:
-        line = self.lines.get(name)
-        first = replace(point, name=name, label=label, about=label, trees_end=0)
-        self.lines[name] = line.followed_by(point) if line else first
+    def curves(self) -> tuple[Curve, ...]:
+        return tuple(map(Curve.joined, self._lines.values()))
 
 
-def sweep_trees(data: SplitRatings, comparison: Comparison, monitor: Monitor) -> Sweep:
+def sweep_trees(bench: Bench, comparison: Comparison, monitor: Monitor) -> Sweep:
     """Score each ensemble at the end of its interview, beside a fixed list of its full length.
 
-    Where the comparison has this sweep already, return it with MOST_TREES added.
+    Where the comparison has this sweep already, go on to MOST_TREES.
     """
-    points, earlier = _Points(data, comparison, monitor), comparison.sweeps.get("trees", _EMPTY)
-    points.lines = {each.name: each for each in earlier.curves}
-    counts = (MOST_TREES,) if earlier.sizes else TREE_COUNTS
-    ends = np.cumsum((0, 1, *np.repeat(counts, len(_BY_TREES))))
-    parts = map(monitor.part, ends[:-1] / ends[-1], ends[1:] / ends[-1])
+    counts = (*TREE_COUNTS, MOST_TREES) if comparison.sweep("trees") else TREE_COUNTS
+    points = _Points(bench, comparison, len(counts) * len(SWEPT), monitor)
     with start_workers(None, monitor) as workers:
-        base = Groundwork.of(data, workers, next(parts))
-        lab = Lab(data, base, points.panel, comparison.options.k, workers)
+        lab = Lab(bench.data, [(LATENT, ())], QUESTIONS_PER_TREE * max(counts), workers)
         for trees in counts:
-            for name, label in _BY_TREES.items():
-                own, questions, part = STRATEGIES[name], USUAL_QUESTIONS * trees, next(parts)
-                settings = own.settings and replace(own.settings, trees=trees)
-                own = replace(own, label=label, settings=settings)
-                point = points.known(own, questions) or points.scored(lab, own, questions, part)
-                points.add(name, label, point)
-    return Sweep(earlier.sizes + counts, tuple(points.lines.values()))
+            for own in SWEPT.values():
+                if isinstance(own, Trained):
+                    own = replace(own, settings=replace(own.settings, trees=trees))
+                points.add(Entrant.of(own), lab, [QUESTIONS_PER_TREE * trees])
+    return Sweep("trees", counts, points.curves())
 
 
-def sweep_data(data: SplitRatings, comparison: Comparison, monitor: Monitor) -> Sweep:
-    """Train on ever more of the training users; each smaller set lies within the larger ones."""
-    points, training = _Points(data, comparison, monitor), data.training
-    counts = {round(share * training.n_users) for share in DATA_SHARES}
-    sizes = tuple(sorted(count for count in counts if count >= FEWEST_USERS))
-    if len(sizes) < 2:
-        raise DataError(
-            f"{training.n_users} training users are too few to train on a part of them."
-        )
-    rank = np.random.default_rng(data.split.split_seed).permutation(training.n_users)
-    ends = np.linspace(0, 1, len(sizes) * (len(_BY_DATA) + 1) + 1)
-    parts = map(monitor.part, ends[:-1], ends[1:])
+def sweep_data(bench: Bench, comparison: Comparison, monitor: Monitor) -> Sweep:
+    """Train the leading interview and its plainest rivals on ever more of the training users."""
+    sizes, first = _sizes(bench.data, DATA_SHARES), _leading(bench, comparison)
+    entrants = [first, *(Entrant.of(STRATEGIES[name]) for name in ("popularity", NO_QUESTIONS))]
+    assert isinstance(first.contender, Trained)
+    settings = [
+        first.contender.settings,
+        LATENT if comparison.graded else fullest_settings(bench.data.ratings),
+    ]
+    points = _Points(bench, comparison, len(sizes) * len(entrants), monitor)
     with start_workers(None, monitor) as workers:
-        for size in sizes:
-            smaller = SplitRatings(training.of_users(rank < size), Split(holdout=0))
-            whole = size == training.n_users
-            base = Groundwork.of(data if whole else smaller, workers, next(parts))
-            lab = Lab(smaller, base, points.panel, comparison.options.k, workers)
-            for name in _BY_DATA:
-                own, part = STRATEGIES[name], next(parts)
-                known = points.known(own, USUAL_QUESTIONS) if whole else None
-                points.add(name, own.label, known or points.scored(lab, own, USUAL_QUESTIONS, part))
-    return Sweep(sizes, tuple(points.lines.values()))
+        for lab in _labs(bench, sizes, settings, comparison.planned, workers):
+            for entrant in entrants:
+                points.add(entrant, lab, [comparison.planned])
+    return Sweep("data", sizes, points.curves())
 
 
-SWEEPS: dict[str, Callable[[SplitRatings, Comparison, Monitor], Sweep]] = {
+@dataclass(frozen=True)
+class _Told(Contender):
+    """The best-known titles, after some attributes. The questions are the same with and without,
+    so that the difference is the attributes' alone.
+    """
+
+    attributes: tuple[str, ...]
+
+    def prepare(self, lab: Lab) -> Trial:
+        return replace(
+            STRATEGIES["popularity"].prepare(lab), manner=Manner(attributes=self.attributes)
+        )
+
+
+def sweep_attributes(bench: Bench, comparison: Comparison, monitor: Monitor) -> Sweep:
+    """Score each attribute before any title and after an interview, at each size in turn.
+
+    The last curve is the one with nothing told.
+    """
+    names = [each.name for each in bench.data.ratings.attributes]
+    if not names:
+        raise DataError("These ratings come with no attributes of their users.")
+    sizes, steps = _sizes(bench.data, ATTRIBUTE_SHARES), [0, comparison.planned]
+    told = [Entrant.of(_Told(f"attribute-{name}", name, "", (name,)), name) for name in names]
+    told.append(Entrant.of(_Told(UNTOLD, "no attribute", "", ())))
+    models = [each for each in _current(bench) if each.predictor.attributes]
+    settings = [models[0].settings if models else fullest_settings(bench.data.ratings)]
+    points = _Points(bench, comparison, len(sizes) * len(told), monitor)
+    with start_workers(None, monitor) as workers:
+        for lab in _labs(bench, sizes, settings, comparison.planned, workers):
+            for entrant in told:
+                points.add(entrant, lab, steps)
+    return Sweep("attributes", tuple(size for size in sizes for _ in steps), points.curves())
+
+
+def _current(bench: Bench) -> list[Model]:
+    return [] if bench.current is None else [bench.models[bench.current]]
+
+
+def _leading(bench: Bench, comparison: Comparison) -> Entrant:
+    """Return the first model of the comparison, to be trained without its edits."""
+    for curve in comparison.curves:
+        if 0 < curve.who.model <= len(bench.models):
+            contender = Trained(
+                curve.name, curve.label, "", bench.models[curve.who.model - 1].settings
+            )
+            return Entrant(replace(curve.who, edited=False), contender)
+        if isinstance(known := strategy_called(curve.name), Trained):
+            return Entrant.of(known)
+    return Entrant.of(built_in(fullest_settings(bench.data.ratings).preset))
+
+
+def _sizes(data: SplitRatings, shares: Sequence[float]) -> tuple[int, ...]:
+    users = data.training.n_users
+    sizes = sorted({count for share in shares if (count := round(share * users)) >= FEWEST_USERS})
+    if len(sizes) < 2:
+        raise DataError(f"{users} training users are too few to train on a part of them.")
+    return tuple(sizes)
+
+
+def _labs(
+    bench: Bench, sizes: Sequence[int], settings: list[Settings], questions: int, workers: Workers
+) -> Iterator[Lab]:
+    """Each smaller set of training users lies within the larger ones."""
+    data, training = bench.data, bench.data.training
+    rank = np.random.default_rng(data.split.split_seed).permutation(training.n_users)
+    for size in sizes:
+        smaller = SplitRatings(training.of_users(rank < size), Split(holdout=0))
+        lab = Lab(smaller, [(each, ()) for each in settings], questions, workers)
+        for model in _current(bench):
+            if size == training.n_users and model.split == data.split:
+                lab.adopt(model)
+        yield lab
+
+
+SWEEPS: dict[str, Callable[[Bench, Comparison, Monitor], Sweep]] = {
     "trees": sweep_trees,
     "data": sweep_data,
+    "attributes": sweep_attributes,
 }

@@ -12,7 +12,7 @@ from typing import Any
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
-from recboot_gui.core.stored import Damaged, Members, Options, require, typed
+from recboot_gui.core.stored import Members, Options, require, typed
 from recboot_gui.core.version import __version__
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.split import SplitRatings
@@ -22,6 +22,7 @@ from recboot_gui.interview.model import Model
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
 from recboot_gui.storage import container
+from recboot_gui.storage.comparison import read_comparison, write_comparison
 from recboot_gui.storage.container import Archive
 from recboot_gui.storage.migrations import MIGRATIONS, Manifest
 from recboot_gui.storage.models import SPLIT, read_model, read_settings, write_model
@@ -63,7 +64,7 @@ def save_project(project: Project, path: AnyPath, monitor: Monitor = SILENT) -> 
         "ratings": RATINGS.write(project.ratings, "ratings", members),
         "split": SPLIT.write(project.data.split, "split", members),
         "report": project.report,
-        "comparison": project.comparison and _write_comparison(project.comparison, members),
+        "comparison": project.comparison and write_comparison(project.comparison, members),
     }
     container.write_archive(Path(path), manifest, members, monitor, compress=False)
 
@@ -176,7 +177,7 @@ def _read_project(manifest: Manifest, archive: Archive) -> Project:
     )
     report, comparison = manifest.get("report"), manifest.get("comparison")
     if comparison is not None:
-        comparison = _renewed(_read_comparison(comparison, archive), manifest["models"], models)
+        comparison = _renewed(read_comparison(comparison, archive), manifest["models"], models)
     return Project(
         data=SplitRatings(ratings, split),
         models=models,
@@ -197,20 +198,3 @@ def _renewed(comparison: Comparison, stored: list[Any], models: tuple[Model, ...
         models=tuple((index, now.get(mark, mark)) for index, mark in comparison.models),
         current=now.get(comparison.current, comparison.current),
     )
-
-
-def _write_comparison(comparison: Comparison, members: Members) -> Manifest:
-    meta, arrays = comparison.to_parts()
-    members.update({f"comparison/{name}.npy": array for name, array in arrays.items()})
-    return {"meta": meta, "arrays": list(arrays)}
-
-
-def _read_comparison(stored: Any, archive: Archive) -> Comparison:
-    meta = typed(typed(stored, dict, "comparison").get("meta"), dict, "comparison/meta")
-    listed = typed(stored.get("arrays"), list, "comparison/arrays")
-    names = dict.fromkeys(typed(name, str, "an entry of comparison/arrays") for name in listed)
-    arrays = {name: archive.array(f"comparison/{name}.npy") for name in names}
-    try:
-        return Comparison.from_parts(meta, arrays)
-    except DataError as error:
-        raise Damaged("the parts of its comparison do not fit together") from error

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QPoint, QRect, QSize
-from PySide6.QtGui import QColor, QImage, QImageWriter, QPaintDevice, QPainter
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPaintDevice, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
@@ -25,22 +25,30 @@ _LONGEST_SIDE = 32_000
 _FONT_FAMILY = re.compile(r'font-family="([^"]*)"')
 
 
-def save_widget(path: Path, widget: QWidget) -> None:
-    """Save a widget at its present size."""
+def record_widget(widget: QWidget, picture: QPicture) -> None:
+    """Keep the strokes of a widget at its present size, so that any thread can save them."""
     items = [item for view in widget.findChildren(QGraphicsView) for item in view.items()]
     # Outside their export mode, pyqtgraph's symbols are small bitmaps.
     switches = [item.setExportMode for item in items if hasattr(item, "setExportMode")]
-
-    def paint(painter: QPainter) -> None:
-        QWidget.render(widget, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
-
     for switch in switches:
         switch(True, {"antialias": True})
     try:
-        save_painting(path, widget.size(), paint)
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            QWidget.render(widget, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
     finally:
         for switch in switches:
             switch(False)
+    picture.setBoundingRect(widget.rect())
+
+
+def save_recording(path: Path, picture: QPicture) -> None:
+    save_painting(path, picture.boundingRect().size(), picture.play)
+
+
+def save_widget(path: Path, widget: QWidget) -> None:
+    record_widget(widget, picture := QPicture())
+    save_recording(path, picture)
 
 
 def save_painting(path: Path, size: QSize, paint: Callable[[QPainter], object]) -> None:

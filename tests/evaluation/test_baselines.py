@@ -1,15 +1,18 @@
 """Each fixed list's order, on tables small enough to work out on paper."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from factories import from_dense
+from factories import from_dense, to_dense
 
-from recboot_gui.core.progress import SILENT
-from recboot_gui.data.item_stats import item_stats
-from recboot_gui.evaluation.baselines import greedy_list, scored_list
-from recboot_gui.methods.latent.answer_fitting import fit_answer_model
+from recboot_gui.data.split import Split, SplitRatings
+from recboot_gui.evaluation.baselines import SHUFFLES
+from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.latent_baselines import LATENT
+from recboot_gui.evaluation.metrics import ANSWERED
+from recboot_gui.evaluation.strategies import STRATEGIES
 from recboot_gui.system.parallel import Workers
-from recboot_gui.training.registry import settings_for
 
 A, B, C, D, E, F = range(6)
 _ = np.nan
@@ -28,8 +31,13 @@ TABLE = np.array([
 # fmt: on
 
 
+def lab_of(ratings, count=30, settings=LATENT):
+    return Lab(SplitRatings(ratings, Split(holdout=0)), [(settings, ())], count, Workers())
+
+
 def order(name, table=TABLE, count=30):
-    return scored_list(name, item_stats(from_dense(table)), len(table), count)
+    (items,) = STRATEGIES[name].lists(lab_of(from_dense(table), count))
+    return items
 
 
 @pytest.mark.parametrize(
@@ -68,23 +76,38 @@ def test_entropy0_gives_not_rated_half_weight():
     assert order("entropy0", np.array(columns).T) == [D, C, B, A]
 
 
-def test_random_is_one_shuffle_of_the_rated_items():
-    assert order("random") == order("random") != [A, B, C, D, E]
-    assert sorted(order("random")) == [A, B, C, D, E]
+def test_random_is_many_shuffles_of_the_rated_items():
+    lists = STRATEGIES["random"].lists(lab_of(from_dense(TABLE)))
+    assert len(set(map(tuple, lists))) > SHUFFLES / 2
+    assert all(sorted(each) == [A, B, C, D, E] for each in lists)
+
+
+def test_random_scores_as_the_average_item_would(project, comparison):
+    known = ~np.isnan(to_dense(project.data.held_out().known))
+    assert known.mean(axis=0).std() > 0.1  # What one shuffle's first item would miss by.
+    found = comparison.curve("random").value(ANSWERED)[1:6]
+    assert found == pytest.approx(known.mean(), abs=0.07)
+
+
+def test_most_asked_begins_with_the_root_and_follows_the_largest_branch(ratings):
+    lab = lab_of(ratings, 12, replace(LATENT, depth=2))
+    (items,) = STRATEGIES["most-asked"].lists(lab)
+    tree = lab.lead.trees[0]
+    assert items[:2] == [tree.items[0, 0], tree.items[1 + tree.users[1:4].argmax(), 0]]
+    assert len(set(items)) == 12
 
 
 def test_greedy_skips_a_question_that_repeats_an_earlier_one():
     # Items 0 to 3 are copies that tell one taste, and 4 to 6 copies that tell another.
     first, second = np.array([[1, 1, 5, 5], [1, 5, 1, 5]]).repeat(100, axis=1)
-    ratings = from_dense(np.column_stack([first] * 4 + [second] * 3).astype(float))
-    model = fit_answer_model(ratings, settings_for(), Workers(), SILENT)
-    chosen = greedy_list(model, settings_for(), 30)
+    chosen = order("greedy", np.column_stack([first] * 4 + [second] * 3).astype(float))
     assert chosen[0] < 4 <= chosen[1]
     assert sorted(chosen) == list(range(7))
 
 
-def test_greedy_agrees_with_trying_every_item(project):
-    model = project.models[2].predictor
+def test_greedy_agrees_with_trying_every_item(ratings):
+    lab = lab_of(ratings, 5)
+    model = lab.lead.predictor
     moments, tastes = model.moments, len(model.taste_vectors)
 
     def error_removed(items):
@@ -95,4 +118,4 @@ def test_greedy_agrees_with_trying_every_item(project):
     for _step in range(5):
         others = [item for item in range(len(model.root)) if item not in chosen]
         chosen.append(max(others, key=lambda item: error_removed([*chosen, item])))
-    assert greedy_list(model, settings_for(), 5) == chosen
+    assert STRATEGIES["greedy"].lists(lab) == [chosen]

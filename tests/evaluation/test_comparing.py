@@ -1,8 +1,10 @@
 """Whole runs: their options, their refusals, and what is kept of them."""
 
 import csv
-import json
+import os
 import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +14,7 @@ from factories import fan_ratings, from_dense, to_dense
 from recboot_gui.cli import main
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Cancelled, Monitor
+from recboot_gui.core.version import __version__
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import Split, SplitRatings
@@ -19,7 +22,6 @@ from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.metrics import NDCG, RMSE
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.report import report
-from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.sweeps import SWEEPS
 from recboot_gui.project.project import Project
 from recboot_gui.storage.files import save_project
@@ -30,7 +32,7 @@ FEW = ["default-1", "none", "popularity"]
 
 
 def assert_all_numbers(comparison):
-    figures = np.array([row[3:] for row in list(comparison.rows())[1:]])
+    figures = np.array([row[3:] for row in comparison.figures()])
     assert np.isfinite(figures).all()
     assert (figures[:, 1] <= figures[:, 0]).all() and (figures[:, 0] <= figures[:, 2]).all()
     assert "nan" not in report(comparison, [0, 6, 30])
@@ -67,7 +69,7 @@ def test_latest_scores_each_users_newest_ratings(project):
 def test_the_cap_on_users_is_kept_and_stated(project):
     result = compare(project, ["none"], Options(most_users=30))
     assert result.users == 30
-    assert result.notes == ("A random 30 of the 100 users were drawn.",)
+    assert result.remarks == ["A random 30 of the 100 users were drawn."]
 
 
 @pytest.mark.parametrize(
@@ -95,8 +97,10 @@ def test_without_likes_the_ranking_metrics_are_explained_and_left_out():
 
 
 @pytest.mark.parametrize("items", [1, 4])
-def test_a_tiny_catalogue_of_equal_ratings_gives_only_numbers(items):
-    assert_all_numbers(compare(Project.of(from_dense(np.full((240, items), 5.0)))))
+def test_a_tiny_catalogue_of_likes_gives_only_numbers(items):
+    table = np.full((240, items), 5.0)
+    table[::7] = 4
+    assert_all_numbers(compare(Project.of(from_dense(table))))
 
 
 def test_results_go_stale_with_the_data_or_the_models(project):
@@ -114,59 +118,22 @@ def test_results_go_stale_with_the_data_or_the_models(project):
         assert "ratings or their split" in result.why_stale(replace(project, data=data))
 
 
-@pytest.fixture(scope="module")
-def swept(project, comparison):
-    """Swept with nothing to reuse, so every point is trained and scored afresh."""
-    data, bare = replace(project.data), replace(comparison, curves=())
-    done = {name: sweep(data, bare, SILENT) for name, sweep in SWEEPS.items()}
-    return replace(comparison, sweeps=done)
-
-
-def test_sweeps_pass_through_the_comparisons_own_figures(swept):
-    trees, data = swept.sweeps["trees"], swept.sweeps["data"]
+def test_sweeps_pass_through_the_comparisons_own_figures(project, comparison):
+    trees, data = (SWEEPS[name](project, comparison, SILENT) for name in ("trees", "data"))
     assert (trees.sizes[3], data.sizes) == (5, (30, 75, 150, 300))
-    for sweep, questions in ((trees, 30), (data, 6)):
+    for sweep, questions in ((trees, 30), (data, 4)):
         for curve in sweep.curves:
-            expected = swept.curve(curve.name).value(RMSE)[questions]
-            assert curve.value(RMSE)[3] == pytest.approx(expected, rel=1e-5)
+            name = curve.name.replace("greedy-n", "greedy").replace("-n", "-5")
+            expected = comparison.curve(name).estimate(RMSE).at(questions)
+            assert curve.estimate(RMSE).at(3) == pytest.approx(expected, rel=1e-4)
     assert trees.curves[0].shown.tolist() == [6, 12, 18, 30]
     assert data.curves[0].value(RMSE)[0] > data.curves[0].value(RMSE)[-1]
 
 
-@pytest.mark.parametrize("name", SWEEPS)
-def test_reusing_the_comparisons_points_changes_no_sweep(project, comparison, swept, name):
-    reused = SWEEPS[name](project.data, comparison, SILENT)
-    for quick, fresh in zip(reused.curves, swept.sweeps[name].curves, strict=True):
-        assert (quick.name, quick.label) == (fresh.name, fresh.label)
-        assert quick.estimate(RMSE).low == pytest.approx(fresh.estimate(RMSE).low, rel=1e-5)
-
-
 def test_the_answer_models_head_start_is_stated(comparison):
     gap = comparison.curve("default-1").value(RMSE)[0] - comparison.curve("none").value(RMSE)[0]
-    assert f"differs from none by {gap:+z.4f}" in report(comparison, [6])
+    assert f"from plain item means by {gap:+z.4f}" in report(comparison, [6])
     assert comparison.head_start(NDCG) == ""
-
-
-def test_a_saved_comparison_reads_the_same(project, swept):
-    meta, arrays = swept.to_parts()
-    restored = Comparison.from_parts(json.loads(json.dumps(meta, allow_nan=False)), arrays)
-    assert list(restored.rows()) == list(swept.rows())
-    assert report(restored, [6], "greedy") == report(swept, [6], "greedy")
-    assert restored.why_stale(project) is None
-    assert restored.to_parts()[0] == meta
-    assert restored.sweeps["data"].sizes == swept.sweeps["data"].sizes
-
-
-def test_a_damaged_comparison_is_refused(swept):
-    small = replace(swept, curves=swept.curves[:1], group_sums=swept.group_sums[:1])
-    meta, arrays = small.to_parts()
-    damaged = [({**meta, key: value}, arrays) for key in meta for value in (None, -1, [[1]])]
-    for key, array in arrays.items():
-        for wrong in (array[:-1], array + np.inf, array * np.nan, np.zeros(array.shape, np.int8)):
-            damaged.append((meta, {**arrays, key: wrong}))
-    for parts in [*damaged, (meta, {})]:
-        with pytest.raises(DataError, match="damaged"):
-            Comparison.from_parts(*parts)
 
 
 @pytest.fixture
@@ -180,13 +147,17 @@ def test_the_command_writes_every_figure_and_prints_the_verdict(run, tmp_path, c
     assert run("--strategies", "Current, greedy", "--k", 5, "--at", 3) == 0
     with (tmp_path / "out.csv").open(newline="") as file:
         header, *rows = csv.reader(file)
-    assert header == ["strategy", "questions", "metric", "value", "low", "high"]
+    assert header[:6] == ["strategy", "questions", "metric", "value", "low", "high"]
+    facts = dict(zip(header[6:], rows[-1][6:], strict=True))
+    assert re.fullmatch("[0-9a-f]{64}", facts.pop("data_sha256"))
+    split = "holdout=0.25 scoring=random users=100"
+    assert facts == {"split": split, "seeds": "0", "version": __version__}
     names = "mse rmse mae user_rmse precision@5 recall@5 ndcg@5 coverage popularity answered"
-    assert list(dict.fromkeys(row[2] for row in rows)) == names.split()
+    assert list(dict.fromkeys(row[2] for row in rows)) == [*names.split(), "estimated_seconds"]
     assert {row[0] for row in rows} == {"model-3", "greedy"}
-    assert len(rows) == 2 * (31 * 10 - 1)  # No share is answered of no questions.
+    assert len(rows) == 2 * (31 * 11 - 1)  # No share is answered of no questions.
     printed = capsys.readouterr().out
-    assert "on RMSE: 3 adaptive questions" in printed and "on NDCG@5" in printed
+    assert "on RMSE: 3 adaptive titles" in printed and "on NDCG@5" in printed
 
 
 @pytest.mark.parametrize(
@@ -194,6 +165,7 @@ def test_the_command_writes_every_figure_and_prints_the_verdict(run, tmp_path, c
     [
         (["--strategies", "gredy"], "no strategy called 'gredy'.*greedy"),
         (["--strategies", ","], "at least one"),
+        (["-o", "out.xlsx"], "must end in .csv or .tex"),
         (["--at", 31], "from 0 to 30"),
         (["--repeats", 0], "from 1 to 10"),
         (["--reference", "paper-5"], "one of those compared"),
@@ -204,3 +176,19 @@ def test_the_command_refuses_bad_flags(run, tmp_path, capsys, flags, cause):
     assert run(*flags) == 1
     assert re.search(cause, capsys.readouterr().err)
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_the_command_writes_latex(run, tmp_path):
+    assert run("--strategies", "none,popularity", "--at", 2, "-o", tmp_path / "out.TEX") == 0
+    assert "Strategy & 2 titles \\\\" in (tmp_path / "out.TEX").read_text()
+
+
+def test_a_reader_that_leaves_early_causes_no_complaint(run, tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "recboot_gui", "evaluate", tmp_path / "films.recboot"]
+    flags = ["--strategies", "none", "-o", tmp_path / "out.csv"]
+    done = subprocess.run([*command, *flags], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert (tmp_path / "out.csv").stat().st_size

@@ -1,5 +1,6 @@
 """Nothing that is scored may shape what is asked or predicted."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,14 +10,15 @@ from factories import fan_ratings, from_dense, to_dense
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.progress import SILENT
 from recboot_gui.data.item_stats import item_means
-from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings
-from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.lab import Groundwork, Lab
+from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings, hold_out
+from recboot_gui.evaluation.comparing import compare, fullest_settings, try_out
+from recboot_gui.evaluation.contenders import LeftOut
+from recboot_gui.evaluation.lab import Lab
 from recboot_gui.evaluation.metrics import RMSE
 from recboot_gui.evaluation.options import Options
-from recboot_gui.evaluation.plan import make_plan
+from recboot_gui.evaluation.plan import Fold, make_plan
 from recboot_gui.evaluation.scoring import UserScores
-from recboot_gui.evaluation.strategies import STRATEGIES
+from recboot_gui.evaluation.strategies import known_strategies
 from recboot_gui.project.project import Project
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.registry import settings_for
@@ -26,22 +28,27 @@ from recboot_gui.trees.edits import Action, Edit
 
 def transcript(data, users):
     """Return all that each strategy asks and predicts, and the errors that it is given."""
-    said, errors, fill = [], [], UserScores.fill
+    said, errors, record = [], [], UserScores._record
 
-    def listening(self, sittings, *rest):
-        sittings, items = list(sittings), np.arange(data.ratings.n_items)
-        for sitting, own in sittings:
-            predicted = own.ratings(items).tobytes(), own.ranking().tobytes()
-            said.append((sitting.users.tolist(), sitting.route, predicted))
-        return fill(self, sittings, *rest)
+    def listening(self, sitting, interviewer, manner):
+        own, items = (
+            interviewer.predictor.forecast(sitting.evidence),
+            np.arange(data.ratings.n_items),
+        )
+        said.append((sitting.users.tolist(), sitting.evidence, own.ratings(items).tobytes()))
+        said.append(own.ranking().tobytes())
+        record(self, sitting, interviewer, manner)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(UserScores, "fill", listening)
-        lab = Lab(data, Groundwork.fit(data, Workers(), SILENT), users, 10, Workers())
-        for strategy in STRATEGIES.values():
-            scores = lab.run(strategy, range(9), SILENT).scores
-            said.append(scores.lists.tobytes())
-            errors.append(scores.squared.sum())
+        patch.setattr(UserScores, "_record", listening)
+        lab = Lab(data, [(fullest_settings(data.ratings), ())], 8, Workers())
+        for strategy in known_strategies().values():
+            with suppress(LeftOut):
+                scores = try_out(
+                    strategy, lab, Fold(data, users), range(9), Options(), SILENT
+                ).scores
+                said.append(scores.lists.tobytes())
+                errors.append(scores.squared.sum())
     return said, np.array(errors)
 
 
@@ -88,8 +95,8 @@ def test_the_transcript_notices_changed_answers(small, before):
 def test_a_model_of_another_split_is_never_scored(project, split):
     project = project.with_model(replace(project.model, split=split))
     plan = make_plan(project, ["current", "model-5", "none"], Options())
-    assert [each.strategy.name for each in plan.entrants] == ["none"]
-    assert plan.notes[0].startswith("Model 5 is left out")
+    assert [each.who.name for each in plan.entrants] == ["none"]
+    assert plan.notes[0].words.startswith("Model 5 is left out")
     with pytest.raises(SettingError, match="Model 5 is left out"):
         make_plan(project, ["current"], Options())
 
@@ -104,11 +111,11 @@ def test_other_splits_train_the_projects_model_again(project):
         squared += count * compare(alone, ["current"]).curves[0].value(RMSE) ** 2
         ratings += count
     assert pooled.curves[0].value(RMSE) == pytest.approx(np.sqrt(squared / ratings))
-    assert "trained again" in pooled.notes[0]
+    assert "trained again" in pooled.remarks[0]
 
 
 def test_an_edited_model_restricts_scoring_to_the_unseen_half(project):
-    edited = train_model(project.data, settings_for(), [Edit(Action.BAN, items=(0,))])
+    edited = train_model(project.data, settings_for(), [Edit(Action.BAN, items=(0,), seen=Split())])
     project = project.with_model(edited)
     result = compare(project, ["current", "default-1", "none"])
     unseen = project.data.held_out(Role.UNSEEN)
@@ -118,6 +125,26 @@ def test_an_edited_model_restricts_scoring_to_the_unseen_half(project):
     assert result.users == unseen.n_users
     assert result.curve("none").value(RMSE)[0] == pytest.approx(rmse)
     assert "unseen half" in result.scope
-    assert not make_plan(project, ["model-1", "none"], Options()).unseen_only
+    assert not make_plan(project, ["model-1", "none"], Options()).seen
     repeats = make_plan(project, ["current", "none"], Options(repeats=2))
-    assert [each.strategy.name for each in repeats.entrants] == ["none"]
+    assert [each.who.name for each in repeats.entrants] == ["none"]
+
+
+def test_users_in_view_under_an_earlier_split_are_not_scored():
+    ratings, earlier = fan_ratings(1000, 24), Split(holdout=0.5, split_seed=1)
+    data = SplitRatings(ratings, Split())
+    model = train_model(data, settings_for(depth=2), [Edit(Action.BAN, items=(0,), seen=earlier)])
+    result = compare(Project(data).with_model(model), ["current", "none"], Options(questions=2))
+    fresh = (data.roles != Role.TRAINING) & (SplitRatings(ratings, earlier).roles == Role.UNSEEN)
+    errors = to_dense(hold_out(ratings, fresh, 0).scored) - item_means(data.training, 5)[1]
+    assert result.curve("none").value(RMSE)[0] == pytest.approx(np.sqrt(np.nanmean(errors**2)))
+    assert (
+        f"Of 250 users who could be scored, {250 - fresh.sum()} were in view" in result.remarks[0]
+    )
+
+
+def test_a_model_edited_with_everyone_in_view_is_left_out(project):
+    edits = (Edit(Action.BAN, items=(0,), seen=Split(holdout=0)),)
+    result = compare(project.with_current(replace(project.model, edits=edits)), ["current", "none"])
+    assert [each.name for each in result.curves] == ["none"] and result.users == 100
+    assert "in view while it was edited" in result.remarks[0]

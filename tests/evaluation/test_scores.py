@@ -12,13 +12,15 @@ from sklearn import metrics as reference
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Answer
 from recboot_gui.evaluation import metrics
-from recboot_gui.evaluation.ceiling import informed_forecasts
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.groups import GroupErrors, Grouping, activity_labels
-from recboot_gui.evaluation.metrics import ANSWERED, NDCG, RMSE, ranking_quality
+from recboot_gui.evaluation.groups import Grouping, GroupScores, activity_labels
+from recboot_gui.evaluation.latent_baselines import Informed
+from recboot_gui.evaluation.metrics import ANSWERED, NDCG, RMSE, SECONDS, ranking_quality
+from recboot_gui.evaluation.options import Options
 from recboot_gui.questions.evidence import Evidence
-from recboot_gui.system.parallel import Workers
 from recboot_gui.training.registry import settings_for
+from recboot_gui.training.train import train_model
+from recboot_gui.trees.edits import Action, Edit
 
 
 def answer_to(rating):
@@ -85,7 +87,7 @@ def test_every_metric_agrees_with_plain_interviews(project, index, questions):
         np.mean([each is not Answer.UNKNOWN for each in answers]),
     )
     (curve,) = compare(project, [f"model-{index + 1}"]).curves
-    found = [curve.value(metric)[questions] for metric in metrics.SCORED]
+    found = [curve.value(metric)[questions] for metric in metrics.SCORED if metric is not SECONDS]
     assert found == pytest.approx(expected, rel=1e-5)
     assert curve.shown[questions] == pytest.approx(len(answers) / users.n_users)
 
@@ -108,11 +110,43 @@ def test_none_is_the_item_means_and_the_most_liked_list(project, comparison):
 
 def test_the_ceiling_ranks_as_if_every_item_were_asked(project):
     model, known = project.models[2].predictor, project.data.held_out().known
-    forecasts = informed_forecasts(model, known, settings_for(), Workers())
-    for row, forecast in list(zip(to_dense(known), forecasts, strict=True))[:5]:
-        route = tuple(enumerate(map(answer_to, row)))
-        expected = replace(model, ranking_trust=1.0).forecast(Evidence(dict(route))).ranking()
-        assert forecast.ranking() == pytest.approx(expected, abs=1e-4)
+    informed = Informed(model, project.data.training)
+    for row in to_dense(known)[:5]:
+        answers = dict(enumerate(map(answer_to, row)))
+        rated = {item: row[item] for item in np.flatnonzero(~np.isnan(row)).tolist()}
+        found = informed.forecast(Evidence({item: answers[item] for item in rated}, rated))
+        expected = replace(model, ranking_trust=1.0).forecast(Evidence(answers))
+        assert found.ranking() == pytest.approx(expected.ranking(), abs=1e-4)
+
+
+def test_lists_keep_to_the_years_the_never_list_and_the_series_cap(project):
+    hidden = Edit(Action.HIDE, items=(21, 24))
+    model = train_model(project.data, settings_for(year_from=1980, depth=3), [hidden])
+    model = replace(model, series=np.arange(60, dtype=np.int32) % 3)
+    users, ids = project.data.held_out(), np.array(model.catalogue.ids)
+    found, expected = [], []
+    for variety in (0, 2):
+        gains = []
+        for known, scored in zip(to_dense(users.known), to_dense(users.scored), strict=True):
+            top = interviewed(model, known, 5)[0].recommend(
+                10, ids[~np.isnan(known)], variety=variety
+            )
+            top = [int(each[1:]) for each in top]
+            assert min(top, default=20) >= 20 and not {21, 24} & set(top)
+            if (liked := scored >= 4).any():
+                discounts = 1 / np.log2(np.arange(10) + 2)
+                gains.append(liked[top] @ discounts[: len(top)] / discounts[: liked.sum()].sum())
+        result = compare(project.with_model(model), ["current"], Options(variety=variety))
+        found.append(result.curves[0].value(NDCG)[5])
+        expected.append(np.mean(gains))
+    assert found == pytest.approx(expected) and found[0] != pytest.approx(found[1])
+
+
+def test_seconds_count_screens_and_titles(project):
+    result = compare(project, ["model-4", "popularity", "none"], Options(questions=7))
+    fixed = result.curve("popularity").value(SECONDS)  # On the leading model's pages of 3.
+    assert fixed[[0, 1, 3, 4]] == pytest.approx([0, 4.4, 8.4, 12.8])
+    assert not result.curve("none").value(SECONDS).any()
 
 
 def test_the_ceiling_has_the_least_error(comparison):
@@ -136,10 +170,10 @@ def test_paper_keeps_its_last_prediction_and_default_goes_on(comparison):
     assert default.value(RMSE)[30] < default.value(RMSE)[4]
 
 
-def test_a_shared_answer_model_counts_in_every_training_time(comparison):
-    fitting = comparison.curve("ceiling").seconds[0]
-    for name in ("default-1", "default-5", "paper-1-answers", "greedy", "helf"):
-        assert comparison.curve(name).seconds[0] > fitting > 0
+def test_a_shared_model_counts_once_in_every_training_time(project):
+    slow = replace(project, models=(replace(project.model, training_seconds=100.0),), current=0)
+    for curve in compare(slow, ["current", "default-5", "most-asked", "greedy", "helf"]).curves:
+        assert 100 <= curve.seconds[0] < 200, curve.name
 
 
 @pytest.mark.parametrize("grouping", Grouping)
@@ -153,13 +187,13 @@ def test_groups_agree_with_plain_interviews(project, comparison, grouping):
         fifth = sum(ratings >= start for start in comparison.activity_starts) - 1
         groups.append(fifth if grouping is Grouping.ACTIVITY else given.count(Answer(grouping)))
     plain = item_means(project.data.training, 5)[1] - to_dense(users.scored)
-    found = GroupErrors.of(comparison.group_sums[0], grouping, 4)
+    found = GroupScores.of(comparison.curves[0].group_sums, RMSE, grouping, 4)
     assert found.groups.tolist() == sorted({each for each in groups if groups.count(each) >= 5})
     for place, group in enumerate(found.groups):
         members = np.array(groups) == group
         rmse, before = (np.sqrt(np.nanmean(np.array(e)[members] ** 2)) for e in (errors, plain))
         assert found.users[place] == members.sum()
-        assert found.rmse[place] == pytest.approx(rmse, abs=1e-5)
+        assert found.value[place] == pytest.approx(rmse, abs=1e-5)
         assert found.change[place] == pytest.approx(rmse - before, abs=1e-5)
 
 

@@ -5,52 +5,60 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import to_dense
-from scipy import stats
 
-from recboot_gui.core.progress import SILENT
-from recboot_gui.evaluation.bootstrap import RESAMPLES, Resamples
+from recboot_gui.core.intervals import bounds, jackknife, leave_one_out
+from recboot_gui.data.item_stats import item_means
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.metrics import ANSWERED, COVERAGE, NDCG, RMSE, SCORED
+from recboot_gui.evaluation.metrics import ANSWERED, COVERAGE, NDCG, RMSE, SECONDS
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import repeated
 from recboot_gui.evaluation.standings import standings, verdict
+from recboot_gui.evaluation.tally import Grouped, _items_listed
 
 
-def test_intervals_agree_with_scipys_bootstrap(project):
-    result = compare(project, ["model-1", "none"])
+def test_intervals_are_the_jackknifes_over_users(project):
+    tree, none = compare(project, ["model-1", "none"], Options(questions=1)).curves
     users, model = project.data.held_out(), project.models[0]
-    root, scored = model.trees[0].items[0, 0], to_dense(users.scored)
-    answers = [2 if np.isnan(r) else int(r < 4) for r in to_dense(users.known)[:, root]]
-    nodes = model.predictor.node_ratings(0, model.trees[0], np.arange(4))
-    after, before = (np.nansum((p - scored) ** 2, 1) for p in (nodes[1:][answers], nodes[0]))
-
-    def interval(statistic):
-        data = after, before, users.scored.user_counts
-        options = {"paired": True, "method": "percentile", "n_resamples": 5000}
-        return np.array(
-            stats.bootstrap(data, statistic, random_state=1, **options).confidence_interval
+    root, guesses = model.trees[0].items[0, 0], []
+    for rating in to_dense(users.known)[:, root]:
+        interview = model.interview()
+        interview.answer(
+            f"i{root}", "unknown" if np.isnan(rating) else ("dislike", "like")[int(rating >= 4)]
         )
+        guesses.append(interview.predict(model.catalogue.ids))
+    errors = (
+        each - to_dense(users.scored) for each in (guesses, item_means(project.data.training, 5)[1])
+    )
+    squared = np.array([np.nansum(each**2, axis=1) for each in errors])
+    value, spread, reach = jackknife(
+        leave_one_out(squared), leave_one_out(users.scored.user_counts), 0.5
+    )
+    assert tree.estimate(RMSE).at(1)[1:] == pytest.approx(
+        bounds(value[0], spread[0], reach), abs=1e-4
+    )
+    paired = bounds(value[0] - value[1], spread[0] - spread[1], reach)
+    assert tree.minus(none, RMSE).at(1)[1:] == pytest.approx(paired, abs=1e-4)
 
-    def rmse(squared, counts):
-        return np.sqrt(squared.sum() / counts.sum())
 
-    tree, none = result.curves
-    for found, expected in (
-        (tree.estimate(RMSE), interval(lambda a, b, n: rmse(a, n))),
-        (tree.minus(none, RMSE), interval(lambda a, b, n: rmse(a, n) - rmse(b, n))),
-    ):
-        assert [found.low[1], found.high[1]] == pytest.approx(expected, abs=0.08 * np.ptp(expected))
+def test_coverage_without_each_group():
+    lists = np.array([[[1, 2]], [[2, 3]], [[4, -1]], [[4, 5]]])
+    assert _items_listed(lists, np.array([0, 1, 2, 2]), 3).tolist() == [[5, 4, 4, 3]]
 
 
-def test_a_user_scored_under_two_splits_is_drawn_as_one(project):
+def test_a_user_scored_under_two_splits_counts_as_one(project):
     panels = [repeated(project.data, repeat).held_out() for repeat in range(2)]
-    resamples = Resamples(panels, SILENT)
-    first, second = (dict(zip(p.scored.user_ids, resamples.draws(p), strict=True)) for p in panels)
+    grouped = Grouped(panels)
+    first, second = (dict(zip(p.scored.user_ids, grouped.of(p), strict=True)) for p in panels)
     assert len(both := first.keys() & second.keys()) > 10
-    assert all(np.array_equal(first[user], second[user]) for user in both)
-    everyone = first | second
-    assert (np.sum(list(everyone.values()), axis=0) == len(everyone)).all()
-    assert compare(project, ["none"], Options(repeats=2)).users == len(everyone)
+    assert all(first[user] == second[user] for user in both)
+    assert (
+        compare(project, ["none"], Options(repeats=2)).users == len(first | second) == grouped.count
+    )
+
+
+def test_intervals_of_under_100_users_are_called_rough(project):
+    scopes = (compare(project, ["none"], Options(most_users=n)).scope for n in (99, 100))
+    assert ["rough" in each for each in scopes] == [True, False]
 
 
 def test_strategies_that_predict_alike_are_within_noise(comparison):
@@ -75,8 +83,9 @@ def made_up(comparison, noise=0.0, metric=RMSE, **gains):
     for name, gain in gains.items():
         curve = comparison.curve(name.replace("tree", "default-1"))
         values = curve.values.copy()
-        values[SCORED.index(metric)] = 0.5 + metric.better * gain / 1000
-        spread = np.broadcast_to(np.linspace(-1, 1, RESAMPLES), curve.deviations.shape)
+        values[curve.keys.index(metric.key)] = 0.5 + metric.better * gain / 1000
+        values[curve.keys.index(SECONDS.key)] = 3 * STEPS
+        spread = np.resize([-0.1, 0.1], curve.deviations.shape)
         units = np.full(values.shape, 0 if curves else noise)
         curves.append(replace(curve, values=values, units=units, deviations=spread))
     return replace(comparison, curves=tuple(curves))
@@ -89,38 +98,41 @@ STEPS = np.arange(31.0)
 @pytest.mark.parametrize(
     ("pace", "noise", "sign", "claim"),
     [
-        (1.45, 0, 1, "match 9 of the best fixed list (greedy)"),
-        (1.45, 0.1, 0, "match 9 of the best fixed list (greedy)"),
-        (6, 0, 1, "beat all 30 of the best fixed list"),
-        (1, 0, 0, "do no better than 6 of the best fixed list (greedy)"),
-        (0.9, 0, -1, "do worse than 6 of the best fixed list (greedy)"),
-        (0.6, 0, -1, "are worth only 4 of the best fixed list (greedy)"),
-        (-1, 0, -1, "do no better than the answer model with no questions"),
+        (1.45, 0, 1, "match 9 of the best fixed list (about 27 s)"),
+        (1.45, 0.1, 0, "match 9 of the best fixed list (about 27 s)"),
+        (6, 0, 1, "beat all 30 of the best fixed list (about 90 s)"),
+        (1, 0, 0, "do no better than 6 of the best fixed list (about 18 s)"),
+        (0.9, 0, -1, "do worse than 6 of the best fixed list (about 18 s)"),
+        (0.6, 0, -1, "are worth only 4 of the best fixed list (about 12 s)"),
+        (-1, 0, -1, "do no better than the fixed lists before their first title"),
     ],
 )
 def test_verdict(comparison, metric, pace, noise, sign, claim):
     results = made_up(comparison, noise, metric, tree=pace * STEPS, var=STEPS / 2, greedy=STEPS)
     said = verdict(results, metric, 6)
-    opening = {1: "Default, 1 tree wins", 0: "No clear winner", -1: "Default, 1 tree loses"}
-    headline = claim if sign else "are within noise of the best fixed list (greedy)"
-    assert (
-        said.headline == f"{opening[sign]} on {metric.label(10)}: 6 adaptive questions {headline}."
-    )
-    assert said.detail.endswith(f"At face value, 6 adaptive questions {claim}.") == (sign == 0)
+    opening = {1: "Latent, 1 tree wins", 0: "No clear winner", -1: "Latent, 1 tree loses"}
+    claim = f"6 adaptive titles (about 18 s) {claim}."
+    headline = claim if sign else "6 adaptive titles are within noise of the best fixed list."
+    assert said.headline == f"{opening[sign]} on {metric.label(10)}: {headline}"
+    assert (f"At face value, {claim}" in said.detail) == (sign == 0)
+    change = metric.shown(metric.better * (pace - 1) * 0.006, signed=True)
+    assert f": {change}, {('within noise', 'better', 'worse')[sign]} (95%" in said.detail
+    assert "“Greedy list” with the same predictor" in said.detail and "an estimate" in said.detail
     assert said.sign == sign
 
 
 def test_the_verdict_counts_whichever_list_catches_up_first(comparison):
     results = made_up(comparison, tree=2 * STEPS, greedy=STEPS, var=np.where(STEPS < 8, 0, 20))
-    claim = "match 8 of the first fixed list to catch up (var)"
+    claim = "match 8 of the best fixed list"
     assert claim in verdict(results, RMSE, 6).headline
 
 
 def test_the_verdict_charges_an_ended_interview_only_for_what_it_asked(comparison):
-    assert "6 adaptive questions" in verdict(comparison, RMSE, 20, "paper-1").headline
+    said = verdict(comparison, RMSE, 20, "paper-1")
+    assert "6 adaptive titles" in said.headline and "with another predictor" in said.detail
 
 
 def test_a_verdict_that_cannot_be_given_says_why(comparison):
     assert "nothing to judge" in verdict(comparison, RMSE, 0).headline
     assert "needs" in verdict(made_up(comparison, tree=STEPS), RMSE, 6).headline
-    assert "on RMSE" in verdict(comparison, COVERAGE, 6).headline
+    assert "on NDCG@10" in verdict(comparison, COVERAGE, 6).headline

@@ -153,8 +153,8 @@ def test_a_wrong_member_is_named(path, name, change, words):
         (("models", 1, "edits", 0, "tree"), 1, "tree that is not there"),
         (("models", 1, "edits", 0, "action"), "fell", "unknown action"),
         (("models", 1, "edits", 1, "path"), "X", "broken route"),
-        (("comparison", "arrays"), [], "comparison do not fit"),
-        (("comparison", "arrays", 0), "absent", "absent.npy is missing"),
+        (("comparison", "meta", "curves"), 0, "comparison do not fit"),
+        (("comparison", "meta", "users"), -1, "users is out of range"),
     ],
 )
 def test_a_wrong_value_is_named(path, place, value, words):

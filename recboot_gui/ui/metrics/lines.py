@@ -1,5 +1,6 @@
 """What a chart of strategies shows, and the look that each strategy keeps in every view."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -7,23 +8,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.evaluation.contenders import Kind
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.strategies import NO_QUESTIONS, Kind
 from recboot_gui.ui.colours import Colours
 
-# Places in the theme's series. Trees are solid and lists dashed, so the two may share colours.
-_SERIES = {
-    "default-1": 0, "default-5": 2, "paper-1": 1, "paper-5": 3, "paper-5-mean": 7,
-    "paper-1-answers": 6, "greedy": 5, "popularity": 4, "random": 7, "entropy": 11,
-    "entropy0": 8, "helf": 6, "var": 3, "coverage": 10,
-}  # fmt: skip
-# Error bars have no dashes, so a project's first models share only with lists that seldom lead.
-_SERIES_OF_MODELS = (3, 11, 7, 9, 10)
+_MOST_TICKS = 9
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
     curve: Curve
+    place: int  # Among the strategies; it picks the colour.
     x: Floats | Ints
     y: Floats
     band: tuple[Floats, Floats] | None = None
@@ -43,25 +38,35 @@ class Figure:
     y_words: Callable[[float], str]
     dots: bool = True
     marker: float | None = None  # An upright line.
-    leading: str = ""  # The strategy whose interval is shaded; the others get bars.
-    key: str = ""  # What the bands, bars and rings mean.
+    leading: str = ""  # The strategy whose band stands out.
+    key: str = ""  # What the bands and rings mean.
+    steps: Floats | Ints | None = None  # Where each number of questions lies, if it can be picked.
 
 
-def colour_of(curve: Curve, colours: Colours) -> str:
-    if curve.kind is Kind.CEILING:
-        return colours.text
-    if curve.name == NO_QUESTIONS:
-        return colours.muted
-    number = int("".join(filter(str.isdecimal, curve.name[-3:])) or 1)  # As in "model-2".
-    spare = _SERIES_OF_MODELS[(number - 1) % len(_SERIES_OF_MODELS)]
-    return colours.series(_SERIES.get(curve.name, spare))
+def is_level(curve: Curve) -> bool:
+    """Whether it asks nothing, and so is drawn as a bound for the rest."""
+    return curve.who.kind in (Kind.PLAIN, Kind.CEILING)
+
+
+def colour_of(line: Line, colours: Colours) -> str:
+    bounds = {Kind.CEILING: colours.text, Kind.PLAIN: colours.muted}
+    return bounds.get(line.curve.who.kind) or colours.series(line.place)
 
 
 def pen_of(curve: Curve, colour: str, scale: float = 1) -> QPen:
-    adaptive = curve.kind is Kind.ADAPTIVE
+    adaptive = curve.who.kind is Kind.ADAPTIVE
     pen = QPen(QColor(colour), scale * (2.6 if adaptive else 2.0))
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if not adaptive:
-        level = curve.kind is Kind.CEILING or curve.name == NO_QUESTIONS
-        pen.setDashPattern([1, 1.5] if level else [3.5, 2])
+        pen.setDashPattern([1, 1.5] if is_level(curve) else [3.5, 2])
     return pen
+
+
+def round_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Return ticks whose labels all have the same number of decimals."""
+    least = (high - low) / _MOST_TICKS
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(each * power for each in (1, 2, 5, 10) if each * power >= least)
+    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+    places = (each * step for each in range(math.ceil(low / step), math.floor(high / step) + 1))
+    return [(each, f"{each:z,.{decimals}f}".replace("-", "−")) for each in places]

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSlider, QTabWidget, QWidget
 
-from recboot_gui.evaluation.metrics import METRICS, RMSE
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.evaluation.metrics import TRAINING_TIME, Metric
 from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.results import Comparison
-from recboot_gui.evaluation.standings import Verdict, first_shown, verdict
-from recboot_gui.evaluation.strategies import USUAL_QUESTIONS
+from recboot_gui.evaluation.standings import Verdict, best_fixed_list, first_shown, judged, verdict
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.metrics.chart import ChartPanel
+from recboot_gui.ui.metrics.attributes_view import AttributesView
+from recboot_gui.ui.metrics.chart_panel import ChartPanel
 from recboot_gui.ui.metrics.figures import Choice
 from recboot_gui.ui.metrics.table_view import TableView
 from recboot_gui.ui.metrics.views import (
@@ -37,6 +38,9 @@ class ResultsPanel(QWidget):
         self._growing = False
         self._subject = ""  # The strategy that the verdict is about.
         self._reference = ""  # The one last chosen, which may not have arrived yet.
+        self._metrics: list[Metric] = []
+        self._metric: Metric | None = None  # The one last chosen.
+        self._planned: tuple[int, ...] = ()
         self._wanted: dict[str, bool] = {}
         self._suggested: dict[str, bool] = {}
         self.tabs = QTabWidget()
@@ -57,17 +61,24 @@ class ResultsPanel(QWidget):
         self._growing = growing
         if comparison and other:
             self._adopt(comparison)
-        if other or isinstance(self.tabs.currentWidget(), SweepView):  # Its obstacle may be new.
+        if other or self.tabs.currentWidget() in self.on_request:  # Its obstacle may be new.
             self.refresh()
         elif choice := self._choice():
             self._show_verdict(choice)
 
+    def offer_views_for(self, ratings: Ratings) -> None:
+        with QSignalBlocker(self.tabs):
+            self.tabs.setTabVisible(self.tabs.indexOf(self.trees_view), ratings.graded)
+            self.tabs.setTabVisible(
+                self.tabs.indexOf(self.attributes_view), bool(ratings.attributes)
+            )
+
     def refresh(self) -> None:
-        self._questions_label.setText(f"After {text.count(self.questions.value(), 'question')}")
+        self._questions_label.setText(f"After {text.count(self.questions.value(), 'title')}")
         if choice := self._choice():
             self._show_verdict(choice)
             view = self.tabs.currentWidget()
-            assert isinstance(view, ChartView | TableView)
+            assert isinstance(view, ChartView | TableView | AttributesView)
             view.show_choice(choice)
             self.reference_box.setEnabled(view in (self.questions_view, self.table_view))
         self.view_changed.emit()
@@ -82,27 +93,36 @@ class ResultsPanel(QWidget):
         if not (comparison := self.comparison):
             return None
         reference = comparison.curves[self.reference_box.currentIndex()]
-        metric = METRICS[self.metric_box.currentIndex()]
+        metric = self._metrics[self.metric_box.currentIndex()]
         return Choice(comparison, metric, self.questions.value(), reference, self._subject)
 
     def _adopt(self, comparison: Comparison) -> None:
-        names = [curve.name for curve in comparison.curves]
+        names, k = [curve.name for curve in comparison.curves], comparison.options.k
+        self._metrics = [*comparison.metrics, TRAINING_TIME]
+        metric = next(
+            m for m in (self._metric, *judged(comparison), *self._metrics) if m in self._metrics
+        )
+        with QSignalBlocker(self.metric_box):
+            self.metric_box.clear()
+            for index, each in enumerate(self._metrics):
+                self.metric_box.addItem(each.label(k))
+                tip = text.tooltip(each.explanation(k))
+                self.metric_box.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
+            self.metric_box.setCurrentIndex(self._metrics.index(metric))
+        if (planned := (comparison.planned, comparison.options.questions)) != self._planned:
+            self._planned = planned
+            with QSignalBlocker(self.questions):
+                self.questions.setMaximum(comparison.options.questions)
+                self.questions.setValue(comparison.planned)
+        best = best_fixed_list(comparison, metric, self.questions.value())
+        reference = comparison.curve(self._reference) or best or comparison.reference()
         with QSignalBlocker(self.reference_box):
             self.reference_box.clear()
             self.reference_box.addItems([curve.label for curve in comparison.curves])
-            self.reference_box.setCurrentIndex(
-                names.index(comparison.reference(self._reference).name)
-            )
-        for index, metric in enumerate(METRICS):
-            self.metric_box.setItemText(index, metric.label(comparison.options.k))
-            tip = text.tooltip(metric.explanation(comparison.options.k))
-            self.metric_box.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
+            self.reference_box.setCurrentIndex(names.index(reference.name))
         # A line that was switched by hand stays as it is.
         by_hand = {name: on for name, on in self._wanted.items() if on != self._suggested.get(name)}
-        first = first_shown(
-            comparison, METRICS[self.metric_box.currentIndex()], self.questions.value()
-        )
-        first.add(comparison.reference(self._reference).name)
+        first = {reference.name, *first_shown(comparison, metric, self.questions.value())}
         self._suggested.update({name: name in first for name in names if name not in by_hand})
         self._wanted.update(self._suggested | by_hand)
 
@@ -131,23 +151,23 @@ class ResultsPanel(QWidget):
             QComboBox(maxVisibleItems=12),
             QComboBox(maxVisibleItems=24),
         )
-        self.metric_box.addItems([metric.title for metric in METRICS])
-        self.metric_box.setCurrentIndex(METRICS.index(RMSE))
-        self.reference_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.reference_box.setToolTip(text.tooltip("Differences are taken from this strategy."))
+        for box in (self.metric_box, self.reference_box):
+            box.setSizeAdjustPolicy(
+                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            )
+            box.setMinimumContentsLength(16)
+        self.reference_box.setToolTip(text.tooltip("A difference is a strategy minus this one."))
         self.questions = QSlider(Qt.Orientation.Horizontal)
-        self.questions.setRange(0, MOST_QUESTIONS)
-        self.questions.setPageStep(3)
-        self.questions.setValue(USUAL_QUESTIONS)
-        self._questions_label = text.label(f"After {MOST_QUESTIONS} questions")
+        self.questions.setPageStep(5)
+        self._questions_label = text.label(f"After {MOST_QUESTIONS} titles")
         self._questions_label.setFixedWidth(self._questions_label.sizeHint().width() + 4)
         for control, name in (
             (self.metric_box, "Metric"),
-            (self.questions, "Questions shown"),
+            (self.questions, "Titles shown"),
             (self.reference_box, "Reference"),
         ):
             control.setAccessibleName(name)
-        self.metric_box.currentIndexChanged.connect(self.refresh)
+        self.metric_box.currentIndexChanged.connect(self._choose_metric)
         self.questions.valueChanged.connect(self.refresh)
         self.reference_box.currentIndexChanged.connect(self._choose_reference)
         groups = (
@@ -171,30 +191,38 @@ class ResultsPanel(QWidget):
         self.data_view = SweepView(
             "data",
             "training user",
-            f"Quality after {USUAL_QUESTIONS} questions, when only some of the training users "
+            "Quality after {titles}, when only some of the training users "
             "are used. The scored users stay the same.",
             "Train on less data",
         )
+        self.attributes_view = AttributesView()
+        self.on_request: tuple[SweepView | AttributesView, ...] = (
+            self.trees_view,
+            self.data_view,
+            self.attributes_view,
+        )
         yield
         for view, title in (
-            (self.questions_view, "By questions"),
+            (self.questions_view, "By length"),
             (self.table_view, "Table"),
-            (self.activity_view, "By ratings per user"),
+            (self.activity_view, "By activity"),
             (self.answers_view, "By answers"),
             (self.trees_view, "By trees"),
-            (self.data_view, "By training data"),
+            (self.data_view, "By data"),
+            (self.attributes_view, "Attributes"),
         ):
             self.tabs.addTab(view, title)
             if isinstance(view, ChartView):
                 view.changed.connect(self.refresh)
-        self.questions_view.panel.chart.picked.connect(self._choose_questions)
+        self.questions_view.panel.chart.picked.connect(self.questions.setValue)
         self.table_view.strategy_selected.connect(self._choose_subject)
         self.tabs.currentChanged.connect(self.refresh)
         yield
         self.questions_view.panel.chart.prepare()  # It first appears while a job runs.
 
-    def _choose_questions(self, count: float) -> None:
-        self.questions.setValue(round(count))
+    def _choose_metric(self, index: int) -> None:
+        self._metric = self._metrics[index]
+        self.refresh()
 
     def _choose_reference(self, index: int) -> None:
         if self.comparison:

@@ -1,21 +1,18 @@
 """What to compare, and how."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from recboot_gui.core.settings import specs
+from recboot_gui.evaluation.contenders import Contender, Kind, Variant
+from recboot_gui.evaluation.naming import model_strategy_name
+from recboot_gui.evaluation.notes import OBSTACLES
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import NO_TIMES, why_not_scored
-from recboot_gui.evaluation.strategies import (
-    CURRENT,
-    STRATEGIES,
-    USUAL,
-    Kind,
-    model_strategy_name,
-)
+from recboot_gui.evaluation.strategies import CURRENT, known_strategies, strategy_called, usual
 from recboot_gui.project.project import Project
 from recboot_gui.ui import text, theme
+from recboot_gui.ui.setting_field import ChoiceField, SettingsForm
 from recboot_gui.ui.widgets import Card, button
 
 _NAME = Qt.ItemDataRole.UserRole
@@ -34,44 +31,51 @@ class SetupPanel(Card):
         self.strategies.setAccessibleName("Strategies to compare")
         self.strategies.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self._models = self._group("This project's models")
-        groups = {Kind.ADAPTIVE: self._group("Trees"), Kind.FIXED: self._group("Fixed lists")}
-        for each in STRATEGIES.values():
-            parent = groups.get(each.kind, self.strategies.invisibleRootItem())
-            _add_item(parent, each.name, each.name, each.label, each.about, each.name in USUAL)
-        self._lists = groups[Kind.FIXED]
+        self._variants = self._group("Ways of answering")
+        self._methods, self._lists = self._group("Methods"), self._group("Fixed lists")
+        self._built_in, ticked = (
+            known_strategies(),
+            {each.name for name in usual() if (each := strategy_called(name))},
+        )
+        for name, each in self._built_in.items():
+            _add_item(self._group_of(each), name, name, each.label, each.about, name in ticked)
         self._lists.setFlags(self._lists.flags() | Qt.ItemFlag.ItemIsAutoTristate)
-        self._lists.setCheckState(0, Qt.CheckState.Checked)
         self._lists.setExpanded(False)
         self.strategies.itemChanged.connect(self._count_lists)
         self._count_lists()
         self.body.setContentsMargins(12, 12, 12, 12)
         self.body.addWidget(self.compare_button)
         self.body.addWidget(self.strategies, 1)
-        self.body.addLayout(self._build_form())
+        shown = {name: spec for name, spec in specs(Options).items() if name != "variety"}
+        self.form = SettingsForm.of(shown, Options())
+        self.body.addWidget(self.form)
         self.setFixedWidth(_WIDTH_IN_LETTERS * self.fontMetrics().averageCharWidth() + 24)
 
     def names(self) -> list[str]:
         return [item.data(0, _NAME) for item in self._items() if _is_ticked(item)]
 
     def options(self) -> Options:
-        numbers = {name: box.value() for name, box in self.numbers.items()}
-        return Options(scoring=self.scoring.currentData(), **numbers)
+        """Raise SettingError, naming the field, if one cannot be used."""
+        return Options(**self.form.values())
 
     def item(self, name: str) -> QTreeWidgetItem:
         return next(item for item in self._items() if item.data(0, _NAME) == name)
 
     def show_data(self, project: Project) -> None:
         """Take up the options of the project's saved comparison, where it has one."""
-        options = project.comparison.options if project.comparison else self.options()
-        for name, box in self.numbers.items():
-            box.setValue(getattr(options, name))
+        if project.comparison:
+            for name, field in self.form.fields.items():
+                field.set_value(getattr(project.comparison.options, name))
+        scoring, spec = self.form.fields["scoring"], specs(Options)["scoring"]
+        assert isinstance(scoring, ChoiceField)
         timed = project.ratings.times is not None
-        choices = self.scoring.model()
-        assert isinstance(choices, QStandardItemModel)
-        choices.item(1).setEnabled(timed)
-        choices.item(1).setText("Latest 25%" if timed else "Latest: no dates")
-        self.scoring.setCurrentIndex(self.scoring.findData(options.scoring) if timed else 0)
-        self.scoring.setToolTip(text.tooltip(specs(Options)["scoring"].help if timed else NO_TIMES))
+        if not timed:
+            scoring.set_value(Options().scoring)
+        scoring.setEnabled(timed)
+        scoring.editor.setToolTip(text.tooltip(spec.help if timed else NO_TIMES))
+        for name, each in self._built_in.items():
+            self.item(name).setHidden(not (project.ratings.graded or each.suits_logs))
+        self._count_lists()
 
     def show_models(self, project: Project) -> None:
         before = {item.data(0, _IDENTITY): _is_ticked(item) for item in self._models.takeChildren()}
@@ -83,7 +87,7 @@ class SetupPanel(Card):
             if index == project.current:
                 continue
             about, identity = project.model_name(index), model.fingerprint
-            obstacle = why_not_scored(project, model, repeats=1)
+            obstacle = OBSTACLES.get(why_not_scored(project.data, model, repeats=1) or "")
             item = _add_item(
                 self._models,
                 model_strategy_name(index),
@@ -98,8 +102,15 @@ class SetupPanel(Card):
         self._models.setHidden(not project.models)
 
     def _count_lists(self) -> None:
-        ticked = sum(item.parent() is self._lists for item in self._items() if _is_ticked(item))
-        self._lists.setText(0, f"Fixed lists ({ticked} of {self._lists.childCount()})")
+        lists = [item for item in self._items() if item.parent() is self._lists]
+        ticked, offered = sum(map(_is_ticked, lists)), sum(not each.isHidden() for each in lists)
+        self._lists.setText(0, f"Fixed lists ({ticked} of {offered})")
+
+    def _group_of(self, contender: Contender) -> QTreeWidgetItem:
+        groups = {Kind.ADAPTIVE: self._methods, Kind.FIXED: self._lists}
+        if isinstance(contender, Variant):
+            return self._variants
+        return groups.get(contender.kind, self.strategies.invisibleRootItem())
 
     def _items(self) -> list[QTreeWidgetItem]:
         everything = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
@@ -110,27 +121,6 @@ class SetupPanel(Card):
         group.setFont(0, theme.font(bold=True))
         group.setExpanded(True)
         return group
-
-    def _build_form(self) -> QGridLayout:
-        form, known = QGridLayout(), specs(Options)
-        form.setVerticalSpacing(6)
-        form.setColumnStretch(1, 1)
-        self.scoring = QComboBox()
-        for choice in known["scoring"].choices:
-            self.scoring.addItem(f"{choice.capitalize()} 25%", choice)
-        self.numbers = {
-            name: QSpinBox(minimum=int(spec.low), maximum=int(spec.high))
-            for name, spec in known.items()
-            if not spec.choices
-        }
-        for name, box in self.numbers.items():
-            box.setValue(getattr(Options(), name))
-        for place, (name, control) in enumerate({"scoring": self.scoring, **self.numbers}.items()):
-            control.setAccessibleName(known[name].label)
-            control.setToolTip(text.tooltip(known[name].help))
-            form.addWidget(text.label(known[name].label), place, 0)
-            form.addWidget(control, place, 1)
-        return form
 
 
 def _add_item(
@@ -145,4 +135,4 @@ def _add_item(
 
 
 def _is_ticked(item: QTreeWidgetItem) -> bool:
-    return item.checkState(0) == Qt.CheckState.Checked
+    return item.checkState(0) == Qt.CheckState.Checked and not item.isHidden()

@@ -1,30 +1,33 @@
 """Runs comparisons in the background, and keeps what is shown true to the open project."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction, QPicture, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.plan import data_key
-from recboot_gui.evaluation.results import Comparison, Sweep
+from recboot_gui.evaluation.results import Comparison, data_key
 from recboot_gui.evaluation.sweeps import SWEEPS
+from recboot_gui.storage.comparison import exporter_for, require_suffix
 from recboot_gui.storage.spreadsheet import write_csv
 from recboot_gui.ui import dialogs, icons, images, theme
+from recboot_gui.ui.metrics.chart_panel import ChartPanel
 from recboot_gui.ui.metrics.results_panel import ResultsPanel
 from recboot_gui.ui.metrics.setup_panel import SetupPanel
+from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.widgets import EmptyState, Notice, column, row, tool_button
 from recboot_gui.ui.workspace import Workspace
 
 _COMPARING, _SWEEPING = "comparison", "sweep"
 _DRAWING_MILLISECONDS = 250
 _CSV = "CSV table (*.csv)"
+_CSV_OR_LATEX = f"{_CSV};;LaTeX table (*.tex)"
 _INVITATION = (
     "Which interview is best, by how much, and for whom?\n"
-    "Press Compare to try trees and fixed lists on the same held-out users."
+    "Press Compare to try interviews and fixed lists on the same held-out users."
 )
 
 
@@ -40,6 +43,7 @@ class MetricsTab(QWidget):
         self._unfinished: Comparison | None = None  # Shown, but never stored in the project.
         self._problem = ""  # Why the last run gave nothing.
         self._sweeping = ""
+        self._recording = Steps(self)
         # Quick strategies arrive faster than they can be drawn.
         self._next_drawing = QTimer(self, singleShot=True, interval=_DRAWING_MILLISECONDS)
         self._next_drawing.timeout.connect(self._refresh)
@@ -64,7 +68,7 @@ class MetricsTab(QWidget):
 
         self.setup.compare_button.clicked.connect(self._compare_or_cancel)
         self.results.view_changed.connect(self._enable_actions)
-        for view in (self.results.trees_view, self.results.data_view):
+        for view in self.results.on_request:
             view.run_requested.connect(self._sweep)
         workspace.data_changed.connect(self._data_changed)
         workspace.model_changed.connect(self._models_changed)
@@ -82,7 +86,7 @@ class MetricsTab(QWidget):
 
     def _build_actions(self) -> None:
         self.compare_action = self._action("Compare interviews", "play", self._compare)
-        self.export_action = self._action("Every comparison figure as CSV…", "export", self._export)
+        self.export_action = self._action("Comparison as CSV or LaTeX…", "export", self._export)
         self.table_action = self._action("Comparison table as CSV…", "table", self._export_table)
         self.picture_action = self._action("Metrics chart as picture…", "save", self._save_chart)
         self.copy_action = self._action("Copy comparison table", "copy", self._copy)
@@ -96,7 +100,7 @@ class MetricsTab(QWidget):
             for action, icon, name in (
                 (self.copy_action, "copy", "Copy the table, with headers"),
                 (self.table_action, "table", "Export the table as CSV, with its differences"),
-                (self.export_action, "export", "Export every metric at every question as CSV"),
+                (self.export_action, "export", "Export every figure as CSV, or a LaTeX table"),
                 (self.picture_action, "save", "Save this chart as PNG or SVG"),
             )
         }
@@ -115,6 +119,7 @@ class MetricsTab(QWidget):
         self._jobs.cancel(_SWEEPING)
         if project := self._workspace.project:
             self.setup.show_data(project)
+            self.results.offer_views_for(project.ratings)
         self._follow_project()
 
     def _models_changed(self) -> None:
@@ -139,8 +144,12 @@ class MetricsTab(QWidget):
     def _compare(self) -> None:
         if not (project := self._workspace.project):
             return
-        names, options = self.setup.names(), self.setup.options()
-        self._problem = ""
+        try:
+            names, options, self._problem = self.setup.names(), self.setup.options(), ""
+        except DataError as error:
+            self._failed(error)
+            self._refresh()
+            return
         self._jobs.cancel(_SWEEPING)
         self._jobs.start(
             "Comparing",
@@ -158,14 +167,11 @@ class MetricsTab(QWidget):
         if not project or not comparison:
             return
 
-        def done(sweep: Sweep) -> None:
-            self._store(replace(comparison, sweeps={**comparison.sweeps, name: sweep}))
-
         self._problem, self._sweeping = "", name
         self._jobs.start(
             "Comparing",
-            lambda monitor: SWEEPS[name](project.data, comparison, monitor),
-            done,
+            lambda monitor: SWEEPS[name](project, comparison, monitor),
+            lambda sweep: self._store(comparison.with_sweep(sweep)),
             on_error=self._failed,
             on_end=self._refresh,
             key=_SWEEPING,
@@ -210,7 +216,7 @@ class MetricsTab(QWidget):
         button.setText("Cancel" if running else "Compare")
         button.setIcon(icons.icon("close") if running else icons.icon("play", "on_accent"))
         theme.set_role(button, "" if running else "primary")
-        for view in (self.results.trees_view, self.results.data_view):
+        for view in self.results.on_request:
             view.obstacle = self._sweep_obstacle(view.sweep)
         self._show_notice(running)
         self._outcome.setCurrentWidget(self.results if self.comparison else self.invitation)
@@ -229,8 +235,8 @@ class MetricsTab(QWidget):
         elif self._unfinished and not running:
             words = "Stopped early. These results are incomplete, and are not kept in the project."
             self.notice.show_message(words, "warning")
-        elif comparison.notes:
-            self.notice.show_message(" ".join(comparison.notes))
+        elif comparison.remarks:
+            self.notice.show_message(" ".join(comparison.remarks))
         else:
             self.notice.hide()
 
@@ -261,26 +267,29 @@ class MetricsTab(QWidget):
 
     def _export(self) -> None:
         if comparison := self.comparison:
-            self._write_csv("comparison.csv", comparison.rows())
+            steps = sorted({*comparison.usual_steps, self.results.questions.value()})
+            if path := dialogs.pick_save_path(self, "Export", "comparison.csv", _CSV_OR_LATEX):
+                self._write(path, lambda: exporter_for(path)(path, comparison, steps))
 
     def _export_table(self) -> None:
-        self._write_csv("table.csv", self.results.fresh_table().cells())
-
-    def _write_csv(self, name: str, rows: Iterable[Sequence[object]]) -> None:
-        if path := dialogs.pick_save_path(self, "Export", name, _CSV):
-            self._jobs.start(
-                "Exporting",
-                lambda _: write_csv(path, rows),
-                lambda _: self._workspace.told.emit(f"Wrote {path.name}."),
-            )
+        if comparison := self.comparison:
+            rows = comparison.stamped(self.results.fresh_table().cells())
+            if path := dialogs.pick_save_path(self, "Export", "table.csv", _CSV):
+                self._write(path, lambda: write_csv(require_suffix(path, [".csv"]), rows))
 
     def _save_chart(self) -> None:
-        """A chart is a widget, so only this thread can paint it."""
-        chart = self.results.chart
-        if chart and (path := dialogs.pick_save_path(self, "Export", "chart.png", images.FILTERS)):
-            try:
-                chart.save(path)
-            except DataError as error:
-                dialogs.show_error(self, "Export", str(error))
-            else:
-                self._workspace.told.emit(f"Wrote {path.name}.")
+        """Only this thread can paint a widget. It records the strokes, and a job draws them."""
+
+        def steps(chart: ChartPanel, path: Path) -> Iterator[None]:
+            picture = QPicture()
+            yield from chart.record(picture, 2 if path.suffix.lower() == ".png" else 1, footnote)
+            self._write(path, lambda: images.save_recording(path, picture))
+
+        if (chart := self.results.chart) and self.comparison:
+            footnote = ", ".join(" ".join(pair) for pair in self.comparison.provenance.items())
+            if path := dialogs.pick_save_path(self, "Export", "chart.png", images.FILTERS):
+                self._recording.run(steps(chart, path))
+
+    def _write(self, path: Path, write: Callable[[], None]) -> None:
+        told = self._workspace.told
+        self._jobs.start("Exporting", lambda _: write(), lambda _: told.emit(f"Wrote {path.name}."))

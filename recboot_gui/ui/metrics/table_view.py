@@ -1,21 +1,22 @@
 """Every strategy at one number of questions, against the reference."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from recboot_gui.evaluation.metrics import TRAINING_TIME
-from recboot_gui.evaluation.standings import Standing, standings
+from recboot_gui.evaluation.metrics import TRAINING_TIME, Metric
+from recboot_gui.evaluation.standings import Figures, Standing, standings
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.figures import Choice
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import EmptyState, column
 
-_INTERVAL = "An end of the 95% interval, from a bootstrap over users."
-_PAIRED = "An end of the difference's 95% interval. Both strategies meet the same resamples."
+_INTERVAL = "An end of the 95% interval, from a jackknife over users."
+_PAIRED = "An end of the difference's 95% interval. Both strategies meet the same users."
 
 
 class TableView(QWidget):
@@ -54,39 +55,43 @@ class TableView(QWidget):
     def _columns(self, choice: Choice) -> list[Column]:
         rows, metric = self.rows, choice.metric
         value = np.array([each.value for each in rows]).reshape(-1, 3).T
-        difference = np.array([each.difference for each in rows]).reshape(-1, 3).T
-        difference[:, [each.curve is choice.reference for each in rows]] = np.nan
+        nothing, calls = (np.nan,) * 3, [each.call for each in rows]
+        difference = [nothing if e.curve is choice.reference else e.difference for e in rows]
         seconds = np.array([each.curve.seconds[0] for each in rows])
-        signed, versus = partial(metric.shown, signed=True), f"Minus “{choice.reference.label}”."
         labels = [each.curve.label for each in rows]
         columns = [
-            Column("Strategy", labels, cell_tip=lambda row: rows[row].curve.about),
+            Column("Strategy", labels, cell_tip=lambda row: rows[row].curve.who.about),
             Column(choice.metric_label, value[0], metric.shown, choice.explanation),
             Column("Low", value[1], metric.shown, _INTERVAL, colour=_muted),
             Column("High", value[2], metric.shown, _INTERVAL, colour=_muted),
-            Column("Difference", difference[0], signed, versus),
-            Column("Diff. low", difference[1], signed, _PAIRED, colour=_muted),
-            Column("Diff. high", difference[2], signed, _PAIRED, colour=_muted),
-            Column(
-                "Reading",
-                [each.call for each in rows],
-                tip="“Within noise” means that the difference's interval includes zero.",
-                colour=self._call_colour,
+            *difference_columns(
+                metric, difference, calls, f"This minus “{choice.reference.label}”."
             ),
-            Column("Training", seconds, "{:,.1f} s".format, TRAINING_TIME.meaning),
+            Column("Training", seconds, "{:,.1f} s".format, TRAINING_TIME.meaning, optional=True),
         ]
         if metric is TRAINING_TIME:
             return [columns[0], columns[1], columns[4]]
         return [*columns[:4], columns[-1]] if np.isnan(difference).all() else columns
 
-    def _call_colour(self, row: int) -> str:
-        colours = theme.colours()
-        return {"better": colours.good, "worse": colours.bad}.get(
-            self.rows[row].call, colours.muted
-        )
-
     def _selected(self, row: int) -> None:
         self.strategy_selected.emit(self.rows[row].curve.name)
+
+
+def difference_columns(
+    metric: Metric, figures: Sequence[Figures], calls: Sequence[str], tip: str
+) -> list[Column]:
+    def colour(row: int) -> str:
+        colours = theme.colours()
+        return {"better": colours.good, "worse": colours.bad}.get(calls[row], colours.muted)
+
+    (value, low, high), signed = np.reshape(figures, (-1, 3)).T, partial(metric.shown, signed=True)
+    noise = "“Within noise” means that the difference's interval includes zero."
+    return [
+        Column("Difference", value, signed, tip),
+        Column("Diff. low", low, signed, _PAIRED, colour=_muted),
+        Column("Diff. high", high, signed, _PAIRED, colour=_muted),
+        Column("Reading", calls, tip=noise, colour=colour),
+    ]
 
 
 def _muted(row: int) -> str:

@@ -3,15 +3,17 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.evaluation.groups import GroupErrors, Grouping, activity_labels
-from recboot_gui.evaluation.strategies import USUAL_QUESTIONS
-from recboot_gui.evaluation.sweeps import MOST_TREES
+from recboot_gui.evaluation.groups import Grouping, GroupScores, activity_labels
+from recboot_gui.evaluation.metrics import RMSE, SECONDS
+from recboot_gui.evaluation.sweeps import MOST_TREES, QUESTIONS_PER_TREE
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics import figures
-from recboot_gui.ui.metrics.chart import ChartPanel
+from recboot_gui.ui.metrics.chart_panel import ChartPanel
 from recboot_gui.ui.metrics.figures import Choice
 from recboot_gui.ui.metrics.lines import Figure
 from recboot_gui.ui.widgets import Segmented, button, column, row
+
+ON_REQUEST = "This view trains more models, so it runs when you ask."
 
 
 class ChartView(QWidget):
@@ -19,7 +21,7 @@ class ChartView(QWidget):
 
     changed = Signal()  # One of its own controls did: show it the choice again.
 
-    def __init__(self, name: str, wanted: dict[str, bool], modes: tuple[str, str]) -> None:
+    def __init__(self, name: str, wanted: dict[str, bool], modes: tuple[str, ...]) -> None:
         super().__init__()
         self._wanted = wanted
         self.caption = text.label(role="muted", wrap=True)
@@ -55,32 +57,38 @@ class ChartView(QWidget):
 
 class QuestionsView(ChartView):
     def __init__(self, wanted: dict[str, bool]) -> None:
-        super().__init__("Quality by questions shown", wanted, ("Value", "Difference"))
+        super().__init__("Quality by titles shown", wanted, ("Titles", "Difference", "Seconds"))
         tip = "From the reference, on the same users. A gap is real where its interval clears zero."
         self.mode.buttons[1].setToolTip(text.tooltip(tip))
+        self.mode.buttons[2].setToolTip(text.tooltip(SECONDS.meaning))
 
     def describe(self, choice: Choice) -> str:
         return choice.explanation
 
     def figure(self, choice: Choice, relative: bool) -> Figure | str:
-        return figures.by_questions(choice, relative)
+        return figures.by_questions(choice, relative, in_seconds=self.mode.index() == 2)
 
 
 class ActivityView(ChartView):
     def __init__(self, wanted: dict[str, bool]) -> None:
-        super().__init__("Error by ratings per user", wanted, ("RMSE", "Change"))
+        super().__init__("Quality by activity", wanted, ("Value", "Change"))
         self.mode.set_index(1)
 
     def describe(self, choice: Choice) -> str:
         comparison = choice.comparison
-        words = f"Error after {text.count(choice.questions, 'question')}, by how much users rate."
-        own = GroupErrors.of(comparison.group_sums[0], Grouping.ACTIVITY, choice.questions)
+        words, sums = (
+            "For each fifth of the users, from light to heavy.",
+            comparison.curves[0].group_sums,
+        )
+        if sums is None or not comparison.graded:
+            return words
+        own = GroupScores.of(sums, RMSE, Grouping.ACTIVITY, choice.questions)
         if len(own.groups) < 2:
             return words
         return (
             f"{words} Those with {activity_labels(comparison.activity_starts)[own.groups[-1]]} are "
             f"{text.percent(own.share_of_users[-1])} of the users, and "
-            f"{text.percent(own.share_of_ratings[-1])} of the ratings behind the pooled RMSE."
+            f"{text.percent(own.share_of_weight[-1])} of the ratings behind the pooled RMSE."
         )
 
     def figure(self, choice: Choice, relative: bool) -> Figure | str:
@@ -89,11 +97,17 @@ class ActivityView(ChartView):
 
 class AnswersView(ChartView):
     def __init__(self, wanted: dict[str, bool]) -> None:
-        super().__init__("Error by answers given", wanted, ("RMSE", "Change"))
+        super().__init__("Quality by answers given", wanted, ("Value", "Change"))
         self.mode.set_index(1)
         self.counted = Segmented("Answers counted", ("Likes", "Dislikes", "Unknowns"))
         self.header.insertWidget(1, self.counted)
         self.counted.changed.connect(self.changed)
+
+    def show_choice(self, choice: Choice) -> None:
+        self.counted.setVisible(choice.comparison.graded)  # A log has only likes to count.
+        if not choice.comparison.graded:
+            self.counted.set_index(Grouping.LIKES)
+        super().show_choice(choice)
 
     def describe(self, choice: Choice) -> str:
         return "Each strategy sorts users into its own groups, so “Change” is the fairer view."
@@ -114,32 +128,33 @@ class SweepView(ChartView):
         self.run_button.clicked.connect(lambda: self.run_requested.emit(sweep))
 
     def show_choice(self, choice: Choice) -> None:
-        done = self.sweep in choice.comparison.sweeps
+        done = bool(choice.comparison.sweep(self.sweep))
         self.run_button.setVisible(not done and not self.obstacle)
         self.mode.setEnabled(done)
         super().show_choice(choice)
 
     def describe(self, choice: Choice) -> str:
-        return self._about + " It uses the first split only." * (choice.comparison.splits > 1)
+        about = self._about.format(titles=text.count(choice.comparison.planned, "title"))
+        return about + " It uses the first split only." * (choice.comparison.splits > 1)
 
     def figure(self, choice: Choice, relative: bool) -> Figure | str:
-        if sweep := choice.comparison.sweeps.get(self.sweep):
+        if sweep := choice.comparison.sweep(self.sweep):
             return figures.by_size(choice, sweep, self._noun, relative)
-        return self.obstacle or "This view trains more models, so it runs when you ask."
+        return self.obstacle or ON_REQUEST
 
 
 class TreesView(SweepView):
     def __init__(self) -> None:
         about = (
             "Each ensemble at the end of its interview. Every tree adds up to "
-            f"{USUAL_QUESTIONS} questions, so the fixed list grows by as many."
+            f"{QUESTIONS_PER_TREE} titles, so the fixed list grows by as many."
         )
         super().__init__("trees", "tree", about, "Train the ensembles")
         self.more_button = button(f"Go on to {MOST_TREES} trees", self.run_button.click)
         self.header.insertWidget(1, self.more_button)
 
     def show_choice(self, choice: Choice) -> None:
-        sweep = choice.comparison.sweeps.get(self.sweep)
+        sweep = choice.comparison.sweep(self.sweep)
         self.more_button.setVisible(sweep is not None and max(sweep.sizes) < MOST_TREES)
         self.more_button.setEnabled(not self.obstacle)
         self.more_button.setToolTip(text.tooltip(self.obstacle))

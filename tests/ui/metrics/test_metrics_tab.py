@@ -16,10 +16,10 @@ from recboot_gui.cli import main
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import Split, SplitRatings
+from recboot_gui.evaluation import comparing
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.lab import Lab
-from recboot_gui.evaluation.metrics import METRICS, NDCG, RMSE
-from recboot_gui.evaluation.strategies import model_strategy_name
+from recboot_gui.evaluation.metrics import NDCG, RMSE
+from recboot_gui.evaluation.strategies import strategy_called, usual
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
@@ -32,12 +32,12 @@ from recboot_gui.ui.metrics.lines import colour_of
 from recboot_gui.ui.metrics.tab import MetricsTab
 from recboot_gui.ui.workspace import Workspace
 
-LESSER_LISTS = ("random", "entropy", "entropy0", "helf", "var", "coverage")
+MANY = ("current", "default-1", "paper-1", "none", "popularity", "greedy", "var", "ceiling")
 
 
 @pytest.fixture(scope="module")
 def compared(project):
-    return replace(project, comparison=compare(project))
+    return replace(project, comparison=compare(project, MANY))
 
 
 @pytest.fixture
@@ -60,19 +60,25 @@ def driver(tab, jobs):
 @pytest.fixture
 def held_at_third_strategy(monkeypatch, jobs):
     """Keeps a comparison waiting, with two strategies scored, until it is cancelled."""
-    run = Lab.run
+    try_out, begun = comparing.try_out, []
 
-    def held(self, strategy, steps, monitor, model=None):
-        if strategy.name == "default-5":
+    def held(contender, lab, fold, steps, options, monitor):
+        begun.extend([contender] * (len(steps) > 1))
+        if len(begun) == 3:
             monitor.cancelled.wait(60)
-        return run(self, strategy, steps, monitor, model)
+        return try_out(contender, lab, fold, steps, options, monitor)
 
-    monkeypatch.setattr(Lab, "run", held)
+    monkeypatch.setattr(comparing, "try_out", held)
 
 
 def tick(tab, driver, name):
     tab.setup.strategies.setCurrentItem(tab.setup.item(name))
     driver.key(tab.setup.strategies, Qt.Key.Key_Space)
+
+
+def tick_only(tab, driver, *names):
+    for name in set(names) ^ set(tab.setup.names()):
+        tick(tab, driver, name)
 
 
 def drawn(panel):
@@ -83,7 +89,9 @@ def assert_every_view_shows_numbers_or_a_reason(results):
     for index in range(results.tabs.count()):
         results.tabs.setCurrentIndex(index)
         view = results.tabs.currentWidget()
-        for mode in range(1 if view is results.table_view else 2):
+        if view is results.attributes_view:
+            continue
+        for mode in range(1 if view is results.table_view else len(view.mode.buttons)):
             if view is results.table_view:
                 model = view.table.model()
                 cells = [c.shown(row) for c in model.columns for row in range(model.rowCount())]
@@ -103,24 +111,22 @@ def assert_every_view_shows_numbers_or_a_reason(results):
 def test_the_tour(tab, driver, workspace):
     workspace.open_project(Project.of(fan_ratings(120, 30)))
     tour(tab, driver)
-    assert set(workspace.project.comparison.sweeps) == {"trees", "data"}
+    assert {each.key for each in workspace.project.comparison.sweeps} == {"trees", "data"}
     view = tab.results.trees_view
     tab.results.tabs.setCurrentWidget(view)
-    before = tab.comparison.sweeps["trees"].curves[0]
+    before = tab.comparison.sweep("trees").curves[0]
     driver.click(view.more_button)
     driver.wait_idle()
-    after = tab.comparison.sweeps["trees"].curves[0]
+    after = tab.comparison.sweep("trees").curves[0]
     assert after.shown.tolist() == [6, 12, 18, 30, 30]  # Every item has been asked by then.
-    assert np.array_equal(after.values[:, :4], before.values)
+    assert np.allclose(after.values[:, :4], before.values)
     assert view.panel.chart.figure.ticks[-1][1] == "10" and not view.more_button.isVisible()
 
 
 def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp_path, monkeypatch):
-    tick(tab, driver, "model-1")
-    for name in ("default-1", "default-5", *LESSER_LISTS):
-        tick(tab, driver, name)
-    driver.key(tab.setup.scoring, Qt.Key.Key_Down)
-    driver.key(tab.setup.numbers["k"], Qt.Key.Key_Up)
+    tick_only(tab, driver, "current", "model-1", "paper-1", "none", "greedy", "ceiling")
+    driver.key(tab.setup.form.fields["scoring"].editor, Qt.Key.Key_Down)
+    driver.key(tab.setup.form.fields["k"].editor, Qt.Key.Key_Up)
     driver.click(tab.setup.compare_button)
     driver.wait_idle()
     monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "tab.csv")
@@ -128,7 +134,7 @@ def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp
     driver.wait_idle()
 
     save_project(workspace.project, tmp_path / "films.recboot")
-    names = "current,model-1,paper-1,none,popularity,greedy,ceiling"
+    names = "current,model-1,paper-1,none,greedy,ceiling"
     flags = ["--strategies", names, "--scoring", "latest", "--k", "11"]
     main(["evaluate", str(tmp_path / "films.recboot"), *flags, "-o", str(tmp_path / "command.csv")])
     assert (tmp_path / "tab.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
@@ -147,13 +153,13 @@ def test_the_chart_follows_its_legend_and_the_mouse(tab, driver, workspace, comp
     panel = tab.results.questions_view.panel
     assert 3 <= len(drawn(panel)) <= 6 < len(panel.entries)
     driver.click(panel.entries["ceiling"])
-    value = compared.comparison.curve("ceiling").value(RMSE)[12]
-    assert f"ceiling: {value:.4f} (" in panel.chart.hover_text(12.2, 0)
+    value = compared.comparison.curve("ceiling").value(NDCG)[12]
+    assert f"Told everything: {value:.4f} (" in panel.chart.hover_text(12.2, 0)
 
     box = panel.chart.plot.getViewBox()
     point = box.mapViewToScene(QPointF(12, np.mean(box.viewRange()[1])))
     driver.click(panel.chart.view, panel.chart.view.mapFromScene(point))
-    assert "12 adaptive questions" in tab.results.headline.text()
+    assert "12 adaptive titles" in tab.results.headline.text()
 
     for name in drawn(panel):
         driver.click(panel.entries[name])
@@ -167,31 +173,32 @@ def test_the_table_sorts_copies_and_steers_the_verdict(tab, driver, workspace, c
     workspace.open_project(compared)
     results, table = tab.results, tab.results.table_view.table
     results.tabs.setCurrentWidget(results.table_view)
-    driver.type(results.reference_box, "greedy")
-    driver.type(results.metric_box, "NDCG")
+    driver.type(results.reference_box, "Greedy")
     header = table.horizontalHeader()
     driver.click(header, header.rect().topLeft() + QPointF(30, 10).toPoint())
     driver.click(tab.tools[tab.copy_action])
     heads, *rows = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
     assert heads[:2] == ["Strategy", "NDCG@10"]
     assert [row[0] for row in rows] == sorted((row[0] for row in rows), key=str.lower)
-    paper, greedy = (compared.comparison.curve(n).value(NDCG)[6] for n in ("paper-1", "greedy"))
+    paper, greedy = (compared.comparison.curve(n).value(NDCG)[4] for n in ("paper-1", "greedy"))
     place = [row[0] for row in rows].index("Paper, 1 tree")
     assert float(rows[place][heads.index("Difference")]) == pytest.approx(paper - greedy)
     driver.click(table, table.visualRect(table.model().index(place, 0)).center())
-    assert "Paper, 1 tree scores" in results.detail.text()
+    assert "Paper, 1 tree" in results.headline.text() + results.detail.text()
 
 
-def test_intervals_are_paired_and_only_one_is_shaded(tab, driver, workspace, compared):
+def test_intervals_are_paired_and_drawn_as_bands(tab, driver, workspace, compared):
     workspace.open_project(compared)
     chart, curve = tab.results.questions_view.panel.chart, compared.comparison.curve
     driver.type(tab.results.reference_box, "Paper")
+    driver.type(tab.results.metric_box, "RMSE")
     lines = {line.curve.name: line for line in chart.figure.lines}
     difference = curve("default-1").minus(curve("paper-1"), RMSE)
     low, high = lines["default-1"].band - curve("paper-1").value(RMSE)
     assert (low, high) == (pytest.approx(difference.low), pytest.approx(difference.high))
     assert lines["paper-1"].band is None and "“Paper, 1 tree”" in chart.figure.key
-    assert sum(isinstance(item, QGraphicsPathItem) for item in chart.plot.items) == 1
+    bands = sum(isinstance(item, QGraphicsPathItem) for item in chart.plot.items)
+    assert bands == len(lines.keys() - {"paper-1", "none"}) > 1
 
 
 def test_the_table_is_exported_as_it_is_shown(
@@ -200,44 +207,53 @@ def test_the_table_is_exported_as_it_is_shown(
     workspace.open_project(compared)
     monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "table.csv")
     driver.key(tab.results.questions, Qt.Key.Key_Right)
+    driver.type(tab.results.reference_box, "No int")
+    driver.type(tab.results.metric_box, "RMSE")
     driver.click(tab.tools[tab.table_action])
     driver.wait_idle()
     with (tmp_path / "table.csv").open(newline="", encoding="utf-8-sig") as file:
         rows = {row["Strategy"]: row for row in csv.DictReader(file)}
-    var, none = (compared.comparison.curve(name).value(RMSE)[7] for name in ("var", "none"))
-    assert float(rows["var"]["Difference"]) == pytest.approx(var - none)
-    assert (next(iter(rows)), rows["none"]["Difference"]) == ("ceiling", "")
+    var, none = (compared.comparison.curve(name).value(RMSE)[5] for name in ("var", "none"))
+    assert float(rows["Known, wide spread"]["Difference"]) == pytest.approx(var - none)
+    assert (next(iter(rows)), rows["No interview"]["Difference"]) == ("Told everything", "")
+    assert rows["No interview"]["data_sha256"] == compared.comparison.origin.data_hash
 
 
 def test_charts_are_saved_with_their_legend(
-    tab, driver, workspace, compared, tmp_path, monkeypatch, shown_errors
+    tab, driver, workspace, compared, tmp_path, monkeypatch
 ):
     workspace.open_project(compared)
+    ended = []
+    workspace.told.connect(ended.append)
+    workspace.jobs.failed.disconnect()
+    workspace.jobs.failed.connect(lambda _, error: ended.append(str(error)))
     for name in ("chart.png", "chart.svg", "chart.doc"):
         monkeypatch.setattr(dialogs, "pick_save_path", lambda *_, name=name: tmp_path / name)
-        driver.click(tab.tools[tab.picture_action])
+        tab.tools[tab.picture_action].click()
+        assert not (tmp_path / name).exists()  # The window has moved on.
+        driver.wait_until(lambda name=name: ended and name in ended[-1], name)
     assert QImage(str(tmp_path / "chart.png")).width() == 2000
     words = "".join(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
-    assert "Questions shown" in words and "Paper, 1 tree" in words and "ceiling" not in words
-    assert len(shown_errors) == 1
+    assert "Titles shown" in words and "Paper, 1 tree" in words and "Told" not in words
+    assert compared.comparison.origin.data_hash in words and "must end in" in ended[-1]
 
 
 @pytest.mark.parametrize("questions", [0, 6])
 def test_no_metric_shows_nan_or_an_empty_chart(tab, workspace, compared, questions):
     workspace.open_project(compared)
     tab.results.questions.setValue(questions)
-    for index in (1, *range(6, len(METRICS))):
+    for index in (1, *range(6, tab.results.metric_box.count())):
         tab.results.metric_box.setCurrentIndex(index)
         assert_every_view_shows_numbers_or_a_reason(tab.results)
 
 
 def test_no_likes_and_no_times_are_explained(tab, driver, workspace):
-    tab.setup.scoring.setCurrentIndex(1)
+    scoring = tab.setup.form.fields["scoring"]
+    scoring.set_value("latest")
     ratings = replace(fan_ratings(48), scale=Scale(1.0, 6.0, 6.0), times=None)
     workspace.open_project(Project.of(ratings))
-    driver.key(tab.setup.scoring, Qt.Key.Key_Down)
-    assert tab.setup.options().scoring == "random"
-    assert "no usable timestamps" in tab.setup.scoring.toolTip()
+    assert tab.setup.options().scoring == "random" and not scoring.isEnabled()
+    assert "no usable timestamps" in scoring.editor.toolTip()
     driver.click(tab.setup.compare_button)
     driver.wait_idle()
     driver.type(tab.results.metric_box, "NDCG")
@@ -265,23 +281,14 @@ def test_with_nobody_held_out_it_offers_to_train(qtbot, tab, driver, workspace):
 def test_results_are_marked_stale_until_the_edit_is_undone(tab, driver, workspace, compared):
     workspace.open_project(compared)
     assert not tab.notice.isVisible()
-    workspace.edit(
-        Edit(
-            Action.BAN,
-            items=(
-                int(
-                    workspace.model.trees[0].items[0, 0],
-                )
-            ),
-        )
-    )
+    root = workspace.model.trees[0].items_at(0)
+    workspace.edit(Edit(Action.BAN, items=root, seen=Split()))
     driver.wait_idle()
     assert tab.notice.isVisible() and "Out of date" in tab.notice.message.text()
     workspace.undo()
     assert not tab.notice.isVisible()
     workspace.redo()
-    for name in ("default-1", "default-5", *LESSER_LISTS):
-        tick(tab, driver, name)
+    tick_only(tab, driver, "current", "none")
     driver.click(tab.setup.compare_button)
     driver.wait_idle()
     assert "only the unseen half" in tab.notice.message.text()
@@ -299,7 +306,7 @@ def test_a_model_refitted_on_everyone_cannot_be_ticked(tab, driver, workspace):
 def test_cancel_shows_what_arrived_but_keeps_none(held_at_third_strategy, tab, driver, workspace):
     driver.click(tab.setup.compare_button)
     driver.wait_until(lambda: len(tab.results.questions_view.panel.entries) == 2, "two results")
-    assert drawn(tab.results.questions_view.panel) == ["model-3", "default-1"]
+    assert drawn(tab.results.questions_view.panel) == ["model-3", strategy_called(usual()[1]).name]
     driver.click(tab.setup.compare_button)
     assert not workspace.jobs.busy() and workspace.project.comparison is None
     assert "Stopped early" in tab.notice.message.text()
@@ -349,8 +356,16 @@ def test_a_double_click_compares_and_the_verdict_waits(tab, driver, jobs, held_a
     assert tab.results.headline.text().startswith("A verdict needs")
 
 
-def test_the_first_models_stand_apart_from_the_usual_rivals(compared):
-    rivals = ("default-1", "default-5", "paper-1", "greedy", "popularity", "entropy0", "coverage")
-    curve = compared.comparison.curves[0]
-    names = (model_strategy_name(0), model_strategy_name(1), *rivals)
-    assert len({colour_of(replace(curve, name=name), LIGHT) for name in names}) == len(names)
+def test_a_strategy_keeps_a_colour_of_its_own_in_every_view(tab, workspace, compared):
+    workspace.open_project(compared)
+    colours = []
+    for view in (tab.results.questions_view, tab.results.activity_view):
+        tab.results.tabs.setCurrentWidget(view)
+        colours.append({name: colour_of(e.line, LIGHT) for name, e in view.panel.entries.items()})
+    assert colours[0] == colours[1] and len(set(colours[0].values())) == len(MANY)
+
+
+def test_a_value_out_of_range_is_named(tab, driver):
+    tab.setup.form.fields["k"].set_value(None)
+    driver.click(tab.setup.compare_button)
+    assert "“List length” must be" in tab.invitation.sentence.text()

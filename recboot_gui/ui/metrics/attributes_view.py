@@ -1,0 +1,64 @@
+"""What each attribute of the users is worth, in words and in a table."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from recboot_gui.evaluation.standings import judged_by
+from recboot_gui.evaluation.worth import worth_in_words, worths
+from recboot_gui.ui import text
+from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.metrics.table_view import difference_columns
+from recboot_gui.ui.metrics.views import ON_REQUEST
+from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.widgets import EmptyState, column
+
+_HOW = (
+    "The same users answer the best-known titles with and without telling the attribute, "
+    "to a model of all the training users and to one of a tenth of them."
+)
+
+
+class AttributesView(QWidget):
+    run_requested = Signal(str)
+    sweep = "attributes"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.obstacle = ""  # Why it cannot be run just now.
+        self.summary, self.table = text.label(wrap=True), Table("Worth of each attribute")
+        self.empty = EmptyState(
+            "table", "", "Measure the attributes", partial(self.run_requested.emit, self.sweep)
+        )
+        self.run_button, found = self.empty.button, QWidget()
+        found.setLayout(column(self.summary, self.table, spacing=8))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(found)
+        layout = column(text.label(_HOW, "muted", wrap=True), self._pages, spacing=6)
+        layout.setContentsMargins(4, 8, 4, 4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_choice(self, choice: Choice) -> None:
+        sweep = choice.comparison.sweep(self.sweep)
+        self._pages.setCurrentIndex(bool(sweep))
+        self.empty.sentence.setText(self.obstacle or ON_REQUEST)
+        self.run_button.setVisible(not self.obstacle)
+        if not sweep:
+            return
+        metric = judged_by(choice.comparison, choice.metric)
+        rows, label = worths(sweep, metric), metric.label(choice.comparison.options.k)
+        self.summary.setText("\n".join(worth_in_words(rows, metric, label)))
+        changes, calls = [each.change for each in rows], [each.call for each in rows]
+        self.table.set_columns(
+            [
+                Column("Attribute", [each.attribute for each in rows]),
+                Column("Training users", np.array([each.users for each in rows], int)),
+                Column("Titles", np.array([each.titles for each in rows], int)),
+                Column(f"{label} without", np.array([each.without for each in rows]), metric.shown),
+                *difference_columns(metric, changes, calls, "With the attribute, minus without."),
+            ]
+        )

@@ -1,0 +1,149 @@
+"""A chart, beside a legend that switches its lines on and off."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPicture
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QScrollArea,
+    QStackedWidget,
+    QWidget,
+)
+
+from recboot_gui.ui import images, text, theme
+from recboot_gui.ui.colours import translucent
+from recboot_gui.ui.metrics.chart import LineChart
+from recboot_gui.ui.metrics.lines import Figure, Line, colour_of, pen_of
+from recboot_gui.ui.widgets import STRETCH, EmptyState, column, row
+
+_SAVED_SIZE = QSize(1000, 560)
+_SWATCH_END = 32
+_LONGEST_LABEL = 190  # pixels
+
+
+class LegendEntry(QAbstractButton):
+    pointed_at = Signal(str)  # Its strategy's name, or "" as the mouse leaves.
+
+    def __init__(self, line: Line) -> None:
+        super().__init__()
+        self.line, self.curve = line, line.curve
+        curve = line.curve
+        self._words = self.fontMetrics().elidedText(
+            curve.label, Qt.TextElideMode.ElideMiddle, _LONGEST_LABEL
+        )
+        self.setCheckable(True)
+        self.setAccessibleName(curve.label)
+        self.setToolTip(text.tooltip(f"{curve.who.about}\nClick to show or hide its line."))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        size = self.fontMetrics().size(Qt.TextFlag.TextSingleLine, self._words)
+        self.setMinimumSize(size + QSize(_SWATCH_END + 18, 7))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self.pointed_at.emit(self.curve.name if event.type() == QEvent.Type.Enter else "")
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, on, middle = theme.colours(), self.isChecked(), self.height() // 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.underMouse() or self.hasFocus():
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(translucent(colours.accent, 0.12))
+                painter.drawRoundedRect(self.rect(), 6, 6)
+            ink = colour_of(self.line, colours) if on else colours.border
+            painter.setPen(pen_of(self.curve, ink))
+            painter.drawLine(6, middle, _SWATCH_END, middle)
+            painter.setPen(colours.text if on else colours.faint)
+            words = self.rect().adjusted(_SWATCH_END + 8, 0, 0, 0)
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, self._words)
+
+
+class ChartPanel(QWidget):
+    """Shows a figure or, where it would be empty, a sentence that says why."""
+
+    toggled = Signal(str, bool)  # A strategy's name, and whether its line is now wanted.
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.chart, self.empty = LineChart(name), EmptyState("chart", "")
+        self.entries: dict[str, LegendEntry] = {}
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.chart)
+        self._legend = QScrollArea(widgetResizable=True)
+        self._legend.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.key = text.label(role="muted", wrap=True)
+        self.key.setFont(theme.font(0.88))
+        self.key.setContentsMargins(8, 0, 8, 2)
+        layout = column(row(self._pages, self._legend, spacing=0), self.key, spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    @property
+    def has_picture(self) -> bool:
+        return self._pages.currentWidget() is self.chart
+
+    def show_figure(self, figure: Figure, wanted: Callable[[str], bool]) -> None:
+        self._list(figure.lines)
+        for name, entry in self.entries.items():
+            entry.setChecked(wanted(name))
+        if lines := [line for line in figure.lines if wanted(line.curve.name)]:
+            self.chart.set_figure(replace(figure, lines=lines))
+            self._pages.setCurrentWidget(self.chart)
+            self.key.setText(figure.key)
+        else:
+            self.explain("Every line is hidden. Click a name in the legend to show it.")
+        self._legend.show()
+
+    def explain(self, sentence: str) -> None:
+        self.empty.sentence.setText(sentence)
+        self._pages.setCurrentWidget(self.empty)
+        self._legend.hide()
+        self.key.clear()
+
+    def record(self, picture: QPicture, pen_scale: float, footnote: str) -> Iterator[None]:
+        """Draw into `picture` in a few steps, at one size and with only the shown lines named."""
+        assert self.chart.figure
+        figure = replace(self.chart.figure, marker=None, key=f"{self.chart.figure.key}\n{footnote}")
+        copy = ChartPanel(self.chart.accessibleName())
+        try:
+            copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            copy.setContentsMargins(*[theme.SPACING] * 4)
+            copy.chart.pen_scale = pen_scale
+            copy.chart.prepare()
+            yield
+            copy.show_figure(figure, lambda _: True)
+            tall = sum(entry.minimumHeight() for entry in copy.entries.values()) + 6 * theme.MARGIN
+            copy.resize(_SAVED_SIZE.expandedTo(QSize(0, tall)))
+            copy.show()
+            yield
+            copy.grab()  # Axes settle their widths as they are first painted.
+            yield
+            images.record_widget(copy, picture)
+        finally:
+            copy.hide()
+            copy.deleteLater()
+
+    def _list(self, lines: Sequence[Line]) -> None:
+        def looks(lines: Iterable[Line]) -> list[object]:
+            return [(line.curve.who, line.place) for line in lines]
+
+        if looks(entry.line for entry in self.entries.values()) == looks(lines):
+            return
+        self.entries = {line.curve.name: LegendEntry(line) for line in lines}
+        holder = QWidget()
+        holder.setLayout(column(*self.entries.values(), STRETCH, margin=4, spacing=0))
+        for name, entry in self.entries.items():
+            entry.clicked.connect(lambda on, name=name: self.toggled.emit(name, on))
+            entry.pointed_at.connect(self.chart.focus_on)
+        self._legend.setWidget(holder)
+        self._legend.setFixedWidth(max(each.minimumWidth() for each in self.entries.values()) + 12)

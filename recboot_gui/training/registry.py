@@ -7,13 +7,14 @@ from recboot_gui.core.settings import specs
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.methods.latent.method import Latent
 from recboot_gui.methods.method import Method
+from recboot_gui.methods.pages.method import Pages
 from recboot_gui.methods.paper.method import Paper
 from recboot_gui.trees.settings import Settings
 
 AnyMethod = Method[Any, Any]
 
 DEFAULT = "default"  # For ratings, in the API and on the command line.
-_ALL: tuple[AnyMethod, ...] = (Latent(), Paper())  # The window opens on the first.
+_ALL: tuple[AnyMethod, ...] = (Pages(), Latent(), Paper())  # The window opens on the first.
 METHODS: dict[str, AnyMethod] = {method.settings.preset: method for method in _ALL}
 
 

@@ -1,0 +1,154 @@
+"""The page method's predictor: the posterior, with topics and attributes, behind the seam."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.errors import DataError
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.topics import decade_of
+from recboot_gui.interview.predictor import NO_RATINGS, Forecast, Predictor, step_counts
+from recboot_gui.methods.pages.choosing import Chooser, OwnPages
+from recboot_gui.methods.pages.posterior import Population, Posterior, Tally
+from recboot_gui.methods.pages.settings import PageSettings
+from recboot_gui.methods.pages.tables import AskedAttribute, Clue
+from recboot_gui.questions.evidence import Evidence
+from recboot_gui.trees.settings import Settings
+
+_SHOWN_DISTINCTIVENESS = 0.3
+_FURTHER_MATCH = 4.0  # The factor for an item's second chosen topic, and again for its third.
+_MOST_FURTHER = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Belief(Population, Predictor):
+    global_mean: float
+    topic_clues: tuple[Clue, ...]
+    asked_attributes: tuple[AskedAttribute, ...]
+    catalogue: Catalogue
+
+    @property
+    def has_ratings(self) -> bool:
+        return self.tastes is not None
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        return tuple(self._topics)
+
+    @property
+    def attributes(self) -> Mapping[str, Sequence[str]]:
+        return {name: list(values) for name, values in self._attributes.items()}
+
+    @property
+    def shown_distinctiveness(self) -> float:
+        return _SHOWN_DISTINCTIVENESS
+
+    @property
+    def smallest_group(self) -> int:
+        """The fewest training users that any type stands for."""
+        return int(self.types.sizes.min())
+
+    def forecast(self, evidence: Evidence, steps: Sequence[int] | None = None) -> "BeliefForecast":
+        return BeliefForecast(self, evidence, step_counts(evidence, steps))
+
+    def forecast_each(self, items: Ints, answers: Ints) -> Posterior:
+        codes, places = np.unique(3 * items.astype(np.int64) + answers, return_inverse=True)
+        starts = np.arange(len(items) + 1) * items.shape[1]
+        given = np.ones(places.size), places.ravel(), starts
+        included = sparse.csr_array(given, shape=(len(items), len(codes)))
+        return Posterior(self, self.terms(codes // 3, codes % 3).summed(included))
+
+    def follow_up(self, settings: Settings, allowed: Bools, series: Ints) -> OwnPages:
+        assert isinstance(settings, PageSettings)
+        chooser = Chooser(self, settings, series)
+        return OwnPages(chooser, allowed, lambda said: self.forecast(said).posterior, self.lifts)
+
+    def clues(self, topics: Sequence[str], attributes: Mapping[str, str]) -> Floats:
+        """Return (types): the log-likelihood of choosing these topics and telling these values."""
+        said = [self._topics[topic] for topic in sorted(topics)]
+        said += [self._attributes[name][value] for name, value in sorted(attributes.items())]
+        return sum((clue.weights for clue in said), np.zeros(len(self.types.sizes)))
+
+    def lifts(self, topics: Sequence[str]) -> Floats:
+        """Return (items): the factor on each score. Genres are alternatives, and so are decades."""
+        best, matches = np.ones((2, len(self.catalogue))), np.zeros(len(self.catalogue))
+        for topic in topics:
+            inside, kind = self._members[topic], best[int(decade_of(topic) is not None)]
+            kind[inside] = np.maximum(kind[inside], self._topics[topic].lift)
+            matches[inside] += 1
+        several = np.flatnonzero(matches > 1)
+        best[0, several] *= _FURTHER_MATCH ** np.minimum(matches[several] - 1, _MOST_FURTHER)
+        lifts: Floats = best[0] * best[1]
+        return lifts
+
+    @cached_property
+    def _topics(self) -> dict[str, Clue]:
+        return {clue.name: clue for clue in self.topic_clues}
+
+    @cached_property
+    def _members(self) -> dict[str, Ints]:
+        return {topic: np.flatnonzero(self.catalogue.in_topic(topic)) for topic in self._topics}
+
+    @cached_property
+    def _attributes(self) -> dict[str, dict[str, Clue]]:
+        return {own.name: {clue.name: clue for clue in own.values} for own in self.asked_attributes}
+
+
+class BeliefForecast(Forecast):
+    def __init__(self, belief: Belief, evidence: Evidence, steps: Ints) -> None:
+        self._belief, self._evidence = belief, evidence
+        items, answers = evidence.arrays()
+        grades = np.array([evidence.ratings.get(item, np.nan) for item in evidence.answers], float)
+        self._places = order = np.argsort(items)  # Summed in item order, to round alike.
+        self._terms = belief.terms(items[order], answers[order], grades[order])
+        self._clues = belief.clues(evidence.topics, evidence.attributes)
+        self.posterior = self._after(order < steps[:, None])
+
+    def ratings(self, items: Ints) -> Floats:
+        if not self._belief.has_ratings:
+            raise DataError(NO_RATINGS)
+        return self.posterior.ratings(items)
+
+    def ranking(self, distinctiveness: float | None = None) -> Floats:
+        scores = self.posterior.ranking(distinctiveness or 0.0)
+        return scores * self._lifts if self._evidence.topics else scores
+
+    def ranking_effects(self, items: Ints, distinctiveness: float | None = None) -> Floats:
+        """An effect is what the score would lose if that alone had not been said."""
+        belief, evidence, far = self._belief, self._evidence, distinctiveness or 0.0
+        scores = list(self._without_each.ranking(far, items) * self._lifts[items])
+        everything = Tally(*(terms[:1] for terms in self._without_each.tally))
+        for topic in evidence.topics:
+            others = [other for other in evidence.topics if other != topic]
+            without = Posterior(belief, everything, belief.clues(others, evidence.attributes))
+            scores.append(without.ranking(far, items)[0] * belief.lifts(others)[items])
+        effects: Floats = (scores[0] - np.array(scores))[1:]
+        return effects
+
+    def rating_effects(self, items: Ints) -> Floats | None:
+        """What the answers do only together is shared out by what each does alone."""
+        if not self._belief.has_ratings:
+            return None
+        movements = self._without_each.movements(items)
+        (before,) = self._after(np.zeros((1, len(self._places)), bool)).movements(items)
+        alone = movements[0] - movements[1:]
+        sizes = np.abs(alone) + 1e-12
+        together = movements[0] - before - alone.sum(axis=0)
+        effects: Floats = alone + together * sizes / sizes.sum(axis=0)
+        return effects
+
+    def _after(self, included: Bools) -> Posterior:
+        return Posterior(self._belief, self._terms.summed(included.astype(float)), self._clues)
+
+    @cached_property
+    def _lifts(self) -> Floats:
+        return self._belief.lifts(self._evidence.topics)
+
+    @cached_property
+    def _without_each(self) -> Posterior:
+        """After all the answers, and then after all but each one."""
+        return self._after(self._places != np.arange(-1, len(self._places))[:, None])

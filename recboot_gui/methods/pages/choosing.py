@@ -1,0 +1,168 @@
+"""Which titles to ask next: greedily, each for what it adds to those already on the page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.methods.pages.posterior import Population, Posterior
+from recboot_gui.methods.pages.settings import PageSettings
+from recboot_gui.questions.evidence import Evidence
+from recboot_gui.trees.search import TIE
+
+_VARIANCE_RIDGE = 0.01  # Discounts titles that hardly anyone would know.
+_LEAST_VARIANCE = 0.005
+_RANKING_GROWTH = 0.08  # With each answer; the first ones settle how kindly a person rates.
+_SERIES_ASKED = 0.5  # The factor on a title whose series was on an earlier page.
+_LEAST_GAIN = 1e-12  # So that a page is filled even when nothing is left to learn.
+_POOLS_KEPT = 8
+
+
+class Pool(NamedTuple):
+    """The candidates, in item order."""
+
+    items: Ints
+    marking: Floats  # (items, types)
+    lifts: Floats | float = 1.0  # (items): from the chosen topics
+
+
+@dataclass(frozen=True, eq=False)
+class Chooser:
+    population: Population
+    settings: PageSettings
+    series: Ints
+
+    def best_known(self, allowed: Bools, count: int, lifts: Floats | float = 1.0) -> Ints:
+        items = np.flatnonzero(allowed)
+        fame = (self.population.items.raters * lifts)[items]
+        return np.sort(items[np.argsort(-fame, kind="stable")[:count]])
+
+    def pool_size(self, asked: int) -> int:
+        """A long interview outgrows the pool."""
+        size = self.settings.pool_size
+        while size < 2 * (asked + self.settings.page_size):
+            size *= 2
+        return size
+
+
+class Draft:
+    """One page in the making, for people in the states of a posterior's rows, by their shares.
+
+    A title's gain has two parts: how far learning whether the person knows it would move their
+    expected outlook, and how much its verdict would narrow their taste, if they do know it.
+    """
+
+    def __init__(
+        self, chooser: Chooser, pool: Pool, people: Posterior, shares: Floats, asked: Sequence[int]
+    ) -> None:
+        population, settings, weights = chooser.population, chooser.settings, people.weights
+        self.items: list[int] = []
+        self.gain = 0.0
+        self._pool, self._weights, self._shares = pool, weights, shares
+        self._series = chooser.series[pool.items]
+        self._open = ~np.isin(pool.items, asked)
+        repeated = (self._series >= 0) & np.isin(self._series, chooser.series[list(asked)])
+
+        outlooks = population.types.outlooks.T
+        apart = weights[:, None, :] * (outlooks - (weights @ outlooks.T)[:, :, None])
+        moves = apart.reshape(-1, weights.shape[1]) @ pool.marking.T
+        self._moves = moves.reshape(len(weights), len(outlooks), -1)  # Covariances with the mark.
+        self._chances = chances = weights @ pool.marking.T
+        self._variances = chances * (1 - chances) + _VARIANCE_RIDGE
+        self._explained: list[Floats] = []
+        self._factors = chances ** (2 * settings.familiar) * pool.lifts
+        self._factors *= np.where(repeated, _SERIES_ASKED, 1)
+
+        self._taste: _TasteGains | None = None
+        self._ranking_weight = 1.0
+        if population.tastes:
+            self._taste = _TasteGains(people, pool, 1 - settings.ranking_weight)
+            self._ranking_weight = settings.ranking_weight * (1 + _RANKING_GROWTH * len(asked))
+
+    def gains(self) -> Floats:
+        """Return (candidates): what each would add to the page."""
+        moved = np.einsum("pvi,pvi->pi", self._moves, self._moves) / self._variances
+        own = self._ranking_weight * moved + (self._taste.gains() if self._taste else 0)
+        gains: Floats = self._shares @ ((own + _LEAST_GAIN) * self._factors)
+        return gains
+
+    def fill(self, size: int, candidates: Bools | bool = True) -> None:
+        """Add the best titles. Of near ties, the item first in the file wins."""
+        while len(self.items) < size and (open_now := self._open & candidates).any():
+            gains = np.where(open_now, self.gains(), -1)
+            place = int(np.argmax(gains >= gains.max() * (1 - TIE)))
+            self.add(place, gains[place], last=len(self.items) == size - 1)
+
+    def add(self, place: int, gain: float, last: bool = False) -> None:
+        self.items.append(int(self._pool.items[place]))
+        self.gain += float(gain)
+        self._open[place] = False
+        if self._series[place] >= 0:
+            self._open[self._series == self._series[place]] = False
+        if last:
+            return
+        marking, chances = self._pool.marking, self._chances
+        shared = (self._weights * marking[place]) @ marking.T - chances * chances[:, [place]]
+        for earlier in self._explained:
+            shared -= earlier * earlier[:, [place]]
+        deviation = np.sqrt(self._variances[:, [place]])
+        shared /= deviation
+        self._explained.append(shared)
+        self._moves -= (self._moves[:, :, place] / deviation)[:, :, None] * shared[:, None, :]
+        self._variances = np.maximum(self._variances - shared**2, _LEAST_VARIANCE)
+        if self._taste:
+            self._taste.add(place)
+
+
+class _TasteGains:
+    def __init__(self, people: Posterior, pool: Pool, weight: float) -> None:
+        population, tastes = people.population, people.population.tastes
+        assert tastes
+        self._vectors, self._noise = tastes.vectors[pool.items].T, tastes.readings[pool.items, 2]
+        self._moves = people.covariance @ self._vectors  # (people, factors, candidates)
+        self._chances = people.rater_weights @ pool.marking.T
+        # Whoever rates more makes up more of the rating error.
+        activity = (people.weights @ population.types.activity)[:, None]
+        self._weights = weight * activity * self._chances / tastes.variance
+
+    def gains(self) -> Floats:
+        variances = np.einsum("pfi,fi->pi", self._moves, self._vectors) + self._noise
+        gains: Floats = np.einsum("pfi,pfi->pi", self._moves, self._moves) / variances
+        return self._weights * gains
+
+    def add(self, place: int) -> None:
+        move = self._moves[:, :, place]
+        share = self._chances[:, place] / (move @ self._vectors[:, place] + self._noise[place])
+        self._moves -= (share[:, None] * move)[:, :, None] * (move @ self._vectors)[:, None, :]
+
+
+@dataclass(frozen=True, eq=False)
+class OwnPages:
+    """Pages for one person, from their own answers: past a leaf, or off the tree."""
+
+    chooser: Chooser
+    allowed: Bools
+    believed: Callable[[Evidence], Posterior]
+    lifts: Callable[[Sequence[str]], Floats]
+
+    def page(self, evidence: Evidence, room: int) -> list[int]:
+        asked = list(evidence.answers)
+        pool = self._pools(frozenset(evidence.topics), self.chooser.pool_size(len(asked)))
+        draft = Draft(self.chooser, pool, self.believed(evidence), np.ones(1), asked)
+        draft.fill(min(room, self.chooser.settings.page_size))
+        return draft.items
+
+    @cached_property
+    def _pools(self) -> Callable[[frozenset[str], int], Pool]:
+        chooser, allowed, lifted = self.chooser, self.allowed, self.lifts
+
+        @lru_cache(_POOLS_KEPT)
+        def pool(topics: frozenset[str], size: int) -> Pool:
+            lifts = lifted(sorted(topics))
+            items = chooser.best_known(allowed, size, lifts)
+            return Pool(items, chooser.population.marking(items), lifts[items])
+
+        return pool

@@ -1,0 +1,101 @@
+"""Growing the page tree: one page for all the users at a node, and three branches below it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.methods.pages.belief import Belief
+from recboot_gui.methods.pages.branching import page_of
+from recboot_gui.methods.pages.choosing import Chooser, Draft, Pool
+from recboot_gui.methods.pages.posterior import Posterior
+from recboot_gui.questions.question_set import Title
+from recboot_gui.questions.replies import answer_table
+from recboot_gui.system.parallel import Workers
+from recboot_gui.trees.search import Choice, Group, Scores, SplitSearch
+from recboot_gui.trees.tree import items_on
+
+_MOST_USERS = 2000  # Of a node, to find its branches.
+_MOST_STATES = 48  # Sets of answers that stand for a node's users when its page is chosen.
+_ITEMS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class PageSearch(SplitSearch):
+    belief: Belief
+    chooser: Chooser
+    training: Ratings
+    pool: Bools
+
+    def score(self, groups: Sequence[Group], candidates: Bools, workers: Workers) -> list[Scores]:
+        def scores(group: Group) -> Scores:
+            asked = items_on(group.route)
+            items = np.setdiff1d(np.flatnonzero(candidates), asked)
+            if not (len(items) and len(self._users(group))):
+                return Scores(items[:0], np.zeros(0))
+            states = self._states(group)
+            parts = np.array_split(items, -(-len(items) // _ITEMS_AT_ONCE))
+            gains = workers.map(
+                lambda part: Draft(self.chooser, self._pool(part), *states, asked).gains(), parts
+            )
+            return Scores(items, np.concatenate(gains))
+
+        return workers.map(scores, groups)
+
+    def split(self, groups: Sequence[Group], candidates: Bools, workers: Workers) -> list[Choice]:
+        return workers.map(lambda group: self.ask(group, (), candidates, workers), groups)
+
+    def ask(
+        self, group: Group, items: Sequence[int], candidates: Bools, workers: Workers
+    ) -> Choice:
+        size, asked = self.chooser.settings.page_size, items_on(group.route)
+        if not len(self._users(group)):  # A page set by hand still needs its branches.
+            group = Group(group.route, np.arange(self.training.n_users))
+        pool = self._usual_pool
+        if len(items) or (candidates & ~self.pool).any():
+            pool = self._pool(np.union1d(np.flatnonzero(candidates), np.array(items, np.int64)))
+        draft = Draft(self.chooser, pool, *self._states(group), asked)
+        for place in np.searchsorted(pool.items, items).tolist():
+            draft.add(place, draft.gains()[place])
+        draft.fill(size, candidates[pool.items])
+        if not draft.items:
+            return Choice()
+        if size == 1:
+            return Choice(Title(draft.items[0]), draft.gain)
+        every = np.array([*asked, *draft.items])
+        answers, counts = self._answers(group, every)
+        after = self.belief.forecast_each(np.broadcast_to(every, answers.shape), answers)
+        outlooks = after.weights @ self.belief.types.outlooks
+        return Choice(page_of(draft.items, answers[:, len(asked) :], counts, outlooks), draft.gain)
+
+    @cached_property
+    def _usual_pool(self) -> Pool:
+        return self._pool(np.flatnonzero(self.pool))
+
+    def _pool(self, items: Ints) -> Pool:
+        return Pool(items, self.belief.marking(items))
+
+    def _users(self, group: Group) -> Ints:
+        copies = group.copies
+        return group.users if copies is None else np.repeat(group.users, copies[group.users])
+
+    def _answers(self, group: Group, items: Ints) -> tuple[Ints, Ints]:
+        """Return the distinct answers (sets, items) of a node's users, and how many gave each."""
+        users = self._users(group)
+        users = users[:: -(-len(users) // _MOST_USERS)]
+        answers = answer_table(self.training, users, items)
+        return np.unique(answers, axis=0, return_counts=True)
+
+    def _states(self, group: Group) -> tuple[Posterior, Floats]:
+        """Return what is believed of a node's users, and each row's share of them."""
+        items = np.array(items_on(group.route), np.int64)
+        answers, counts = self._answers(group, items)
+        if len(answers) > _MOST_STATES:  # Evenly through the sorted sets, which beats drawing lots.
+            marks = (np.arange(_MOST_STATES) + 0.5) / _MOST_STATES * counts.sum()
+            kept, counts = np.unique(np.searchsorted(counts.cumsum(), marks), return_counts=True)
+            answers = answers[kept]
+        people = self.belief.forecast_each(np.broadcast_to(items, answers.shape), answers)
+        return people, counts / counts.sum()

@@ -23,6 +23,7 @@ def phrase(english: str) -> str:
     return english
 
 
+_GENDERS = {"F": "Female", "M": "Male"}
 _MARKS = {
     Mark.LOVED: phrase("Loved"),
     Mark.LIKED: phrase("Liked"),
@@ -52,6 +53,10 @@ class Wording:
 
     def topics(self, topics: Sequence[str]) -> str:
         return self.say(", ").join(map(self.topic, topics))
+
+    def value(self, attribute: str, value: str) -> str:
+        is_gender = attribute.casefold() in ("gender", "sex")
+        return self.name(_GENDERS.get(value.upper(), value) if is_gender else value)
 
     def mark(self, mark: Mark | None) -> str:
         return self.say(_MARKS[mark])

@@ -172,8 +172,27 @@
     <message><source>occupation</source><translation>职业</translation></message>
     <message><source>female</source><translation>女</translation></message>
     <message><source>male</source><translation>男</translation></message>
-    <message><source>f</source><translation>女</translation></message>
-    <message><source>m</source><translation>男</translation></message>
+    <message><source>under 18</source><translation>18 岁以下</translation></message>
     <message><source>other</source><translation>其他</translation></message>
+    <message><source>academic or educator</source><translation>教育工作者</translation></message>
+    <message><source>artist</source><translation>艺术家</translation></message>
+    <message><source>clerical or admin</source><translation>文员或行政</translation></message>
+    <message><source>college student</source><translation>大学生</translation></message>
+    <message><source>customer service</source><translation>客服</translation></message>
+    <message><source>doctor or health care</source><translation>医护人员</translation></message>
+    <message><source>executive or manager</source><translation>管理人员</translation></message>
+    <message><source>farmer</source><translation>农民</translation></message>
+    <message><source>homemaker</source><translation>全职持家</translation></message>
+    <message><source>school student</source><translation>中小学生</translation></message>
+    <message><source>lawyer</source><translation>律师</translation></message>
+    <message><source>programmer</source><translation>程序员</translation></message>
+    <message><source>retired</source><translation>退休</translation></message>
+    <message><source>sales or marketing</source><translation>销售或市场</translation></message>
+    <message><source>scientist</source><translation>科研人员</translation></message>
+    <message><source>self-employed</source><translation>自由职业</translation></message>
+    <message><source>technician or engineer</source><translation>技术员或工程师</translation></message>
+    <message><source>trade or craft</source><translation>技工</translation></message>
+    <message><source>unemployed</source><translation>待业</translation></message>
+    <message><source>writer</source><translation>作家</translation></message>
 </context>
 </TS>

@@ -77,9 +77,14 @@ class Choices(Scaled):
         self.all = [Choice(self, choose) for _ in range(_PER_PAGE + _MOST_DECADES)]
 
     def offer(
-        self, names: Sequence[str], chosen: Collection[str], pager: Pager, topics: bool = True
+        self,
+        names: Sequence[str],
+        chosen: Collection[str],
+        pager: Pager,
+        attribute: str | None = None,
     ) -> None:
-        wording = self._director.wording
+        """Offer topics, or the values of an attribute."""
+        wording, topics = self._director.wording, attribute is None
         decades = [name for name in names if topics and decade_of(name)]
         others = [name for name in names if name not in decades]
         others = others[pager.window_on(len(others), _PER_PAGE)]
@@ -89,7 +94,7 @@ class Choices(Scaled):
             button.name, button.filled = name, name in chosen
             button.pictured = topics and name not in decades
             button.icon = "check" * button.filled
-            button.set_words(wording.topic(name) if topics else wording.name(name))
+            button.set_words(wording.value(attribute, name) if attribute else wording.topic(name))
         for button in self.all:
             button.setVisible(button in self.buttons)
 
@@ -159,7 +164,7 @@ class OpeningScreen(Sheet):
             chosen = tuple(name for name in names if name == visit.attributes.get(attribute))
             self.heading = self.say("About you: {name}", name=director.wording.name(attribute))
             self._hint = self.say("You don't have to say.")
-        self.choices.offer(names, chosen, self.pager, topics=attribute is None)
+        self.choices.offer(names, chosen, self.pager, attribute)
         self.back.setEnabled(director.opening_step > 0)
         self.next.filled = bool(chosen)
         self.next.set_words(self.say("Next") if chosen else self.say("Skip"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.core.arrays import Floats
+from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.model import Model
@@ -47,14 +47,14 @@ class Showcase:
         """What the opening screen offers."""
         return tuple(self.model.predictor.topics or self.model.catalogue.topics)
 
-    def outside(self, topics: Sequence[str]) -> list[int]:
-        """Return the items that are in none of these genres, or in none of these decades."""
+    def within(self, topics: Sequence[str]) -> Bools:
+        """Mark the items in one of these genres, if any, and in one of these decades, if any."""
         catalogue = self.model.catalogue
         inside = np.ones(len(catalogue.ids), dtype=bool)
         decades = [topic for topic in topics if decade_of(topic)]
         for group in filter(None, (decades, set(topics) - set(decades))):
             inside &= np.any([catalogue.in_topic(topic, with_new=True) for topic in group], axis=0)
-        return list(np.flatnonzero(~inside).tolist())
+        return inside
 
     def search(self, text: str, count: int) -> list[int]:
         """Return matches: whole titles first, then matching starts of words, then the rest.

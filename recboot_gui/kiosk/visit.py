@@ -4,8 +4,11 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
-from recboot_gui.interview.listing import Pick
+from recboot_gui.interview.interviewer import ListStyle
+from recboot_gui.interview.listing import Lister, Pick
+from recboot_gui.interview.ranking import NO_ITEM
 from recboot_gui.kiosk.marks import Mark, answer_of
 from recboot_gui.kiosk.settings import MOST_CARDS, KioskSettings
 from recboot_gui.kiosk.showcase import LIST_LENGTH, Showcase
@@ -38,7 +41,7 @@ class _State:
 
 class Visit:
     _state: _State
-    _preview: Conversation  # Has heard the pending marks too.
+    evidence: Evidence  # With the pending marks.
 
     def __init__(self, showcase: Showcase, settings: KioskSettings) -> None:
         self.showcase, self.model, self._settings = showcase, showcase.model, settings
@@ -76,10 +79,6 @@ class Visit:
         return {**self._state.given, **self._state.pending}
 
     @property
-    def evidence(self) -> Evidence:
-        return self._preview.evidence
-
-    @property
     def page_count(self) -> int:
         """How many pages there will be, as far as can be told now."""
         later = min(self._state.conversation.planned, self._state.limit) - self._asked
@@ -92,7 +91,9 @@ class Visit:
 
     @property
     def can_ask_more(self) -> bool:
-        return bool(self._preview.page) or self._preview.can_extend
+        # Where questions end with the trees, a changed answer may lead to more.
+        heard = (self._state if self.model.policy.endless else self._committed()).conversation
+        return bool(heard.page) or heard.can_extend
 
     def introduce(self, topics: Sequence[str], attributes: Mapping[str, str]) -> None:
         """Begin anew with these. Where the method has no use for topics, they filter the list."""
@@ -179,50 +180,50 @@ class Visit:
         self._rank()
 
     def _turn(self, page: tuple[int, ...]) -> None:
-        state = self._state
-        # The page comes first, so that its answers count as asked for.
-        answers = {**dict.fromkeys(page), **state.pending}
-        self._open(replace(self._committed(answers), turned=(*state.turned, page)))
+        self._open(replace(self._committed(page), turned=(*self.turned, page)))
 
     def _finish(self) -> None:
         self._state = replace(self._state, page=())
 
     def _ask_more(self) -> None:
-        state = self._committed(self._state.pending)
+        state = self._committed()
         conversation = state.conversation
         limit = conversation.shown + max(_FEWEST_MORE_QUESTIONS, self._page_size)
         if conversation.can_extend and limit > conversation.planned:
             conversation.extend(limit - conversation.planned)
         self._open(replace(state, limit=limit))
 
-    def _committed(self, marks: Marks) -> _State:
-        given = {**self._state.given, **marks}
-        return replace(self._state, conversation=self._told(marks), given=given, pending={})
-
-    def _told(self, marks: Marks) -> Conversation:
+    def _committed(self, page: tuple[int, ...] = ()) -> _State:
+        # The page comes first, so that its answers count as asked for.
+        marks = {**dict.fromkeys(page), **self._state.pending}
         conversation = self._state.conversation.fork()
         for item, mark in marks.items():
-            if mark is Mark.LOVED:
-                conversation.rate(item, self.model.scale.high)
-            else:
-                conversation.answer(item, answer_of(mark))
-        return conversation
+            conversation.answer(item, *self._graded(mark))
+        given = {**self._state.given, **marks}
+        return replace(self._state, conversation=conversation, given=given, pending={})
+
+    def _graded(self, mark: Mark | None) -> tuple[Answer, float | None]:
+        return answer_of(mark), self.model.scale.high if mark is Mark.LOVED else None
 
     def _open(self, state: _State) -> None:
         page = state.conversation.page[: max(0, state.limit - state.conversation.shown)]
         self._state = replace(state, page=page[: _share(len(page), self._page_size)])
 
     def _rank(self, moves: bool = True) -> None:
-        self._preview = self._told(self._state.pending)
-        left_out = [*self._state.hidden, *self.showcase.outside(self.only)]
-        variety = self.showcase.variety
-        top = self._preview.top(LIST_LENGTH, left_out, self.distinctiveness, variety=variety)
+        """Pending marks skip the conversation, which would choose a page after each."""
+        evidence, host = self._state.conversation.evidence, self.model.interviewer
+        for item, mark in self._state.pending.items():
+            evidence = evidence.with_answer(item, *self._graded(mark))
+        style = ListStyle(self.distinctiveness, self.showcase.variety)
+        lister = Lister(host, evidence, host.predictor.forecast(evidence), style)
+        (top,) = lister.lists(LIST_LENGTH, self._state.hidden, self.showcase.within(self.only))
+        self.evidence, picks = evidence, lister.explain(top[top != NO_ITEM].tolist())
         before = {entry.pick.item: place for place, entry in enumerate(self.entries)}
         self.entries = [
             Entry(pick, pick.item not in before, before.get(pick.item, place) - place)
             if moves
             else Entry(pick)
-            for place, pick in enumerate(self._preview.explain(top, self.distinctiveness))
+            for place, pick in enumerate(picks)
         ]
 
 

@@ -65,13 +65,14 @@ class PathSheet(Sheet):
         canvas.write(self.summary, summary, Style(26, smallest=18), c.text, MIDDLE)
         rows = grid(room, 1, max(4 if self._lone_titles else 3, len(self.forks)), 14)
         above: QRectF | None = None
+        share = 0.32 if self._lone_titles else 0.56 if self.forks[0].users else 0.8
         for fork, row in zip(self.forks, rows, strict=False):
-            share = 0.32 if self._lone_titles else 0.56
             cards = cut(row, "left", row.width() * share, 24)
             self._draw_cards(canvas, cards, fork.items)
             bar = centred(row, row.width(), _BAR_HEIGHT)
             if above:
-                _draw_funnel(canvas, above, bar, c.accent)
+                reach = bar if fork.users else centred(bar, 28, bar.height())
+                _draw_funnel(canvas, above, reach, c.accent)
             above = self._draw_bar(canvas, bar, fork)
 
     def _draw_cards(self, canvas: Canvas, room: QRectF, items: tuple[int, ...]) -> None:
@@ -92,7 +93,7 @@ class PathSheet(Sheet):
             canvas.plate(bar, c.selection, c.accent, 10)
             words = self.say("Made for you")
             canvas.write(words, inset(bar, 8), Style(22, True, smallest=14), c.text, MIDDLE)
-            return bar
+            return centred(bar, 28, bar.height())
         spare, parts = bar.width() - len(fork.users) * (_NARROWEST + 4) + 4, []
         for branch, users in enumerate(fork.users):
             share = users / total if total else 1 / len(fork.users)

@@ -74,8 +74,8 @@ class Catalogue:
 
     def label(self, item: int) -> str:
         """Return the title with its year: "The Matrix (1999)"."""
-        year = self.year_label(item)
-        return f"{self.name(item)} ({year})" if year else self.name(item)
+        name, year = self.name(item), self.year_label(item)
+        return f"{name} ({year})" if year and f"({year}–" not in name else name
 
     def search(self, text: str, with_new: bool = False) -> Ints:
         """Return the items with this id, every word in their label and creator, or such a topic.

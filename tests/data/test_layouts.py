@@ -98,7 +98,7 @@ def test_goodbooks(ids, write):
     columns = "original_publication_year,original_title,title"
     write(f"{ids},{columns}\n1,2,2008.0,x,Hunger\n2,77,-720.0,y,Odyssey\n", "books.csv")
     ratings = read_ratings(write("user_id,book_id,rating\n1,1,5\n2,2,3\n", "ratings.csv"))
-    assert [ratings.title("1"), ratings.title("2")] == ["Hunger (2008)", "Odyssey"]
+    assert [ratings.title("1"), ratings.title("2")] == ["Hunger (2008)", "Odyssey (720 BCE)"]
 
 
 def test_book_crossing(write):
@@ -147,7 +147,8 @@ def test_unrelated_titles_nearby_are_only_a_note(write):
         ("I, Robot", "I, Robot", 0),
         ("Die, Mommie, Die (2003)", "Die, Mommie, Die", 2003),
         ("1917", "1917", 0),
-        ("Fawlty Towers (1975-1979)", "Fawlty Towers", 1975),
+        ("Fawlty Towers (1975-1979)", "Fawlty Towers (1975-1979)", 0),
+        ("Doctor Who (2005– )", "Doctor Who", 2005),
         ("\x1b[32mAme\u0301lie\0\n(2001)\x1b[0m", "Amélie", 2001),
     ],
 )

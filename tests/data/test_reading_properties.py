@@ -10,7 +10,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from recboot_gui.core.errors import DataError
@@ -74,6 +74,7 @@ def test_order_repeats_and_minimums(write, rows_of, monkeypatch, rows, per_user,
         with pytest.raises(DataError, match=r"one person|Fewer than two"):
             import_ratings(path, options)
         return
+    assume(len({row[2] for row in kept}) > 1)
     ratings, report = import_ratings(path, options)
     if len({row[3] for row in kept}) == 1:
         kept = [(*row[:3], None) for row in kept]
@@ -133,4 +134,5 @@ def test_damage_gives_sound_ratings_or_a_data_error(write, name, damages):
         assert ratings.starts[-1] == ratings.n_ratings and ratings.user_counts.min() > 0
         assert set(ratings.items) == set(range(ratings.n_items))
         assert np.isfinite(ratings.values).all()
-        assert ratings.scale.low < ratings.scale.like_from <= ratings.scale.high
+        assert ratings.scale.low <= ratings.scale.like_from <= ratings.scale.high
+        assert ratings.scale.likes(ratings.values).all() != ratings.graded

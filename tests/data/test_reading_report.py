@@ -25,6 +25,8 @@ from recboot_gui.data.reading import (
     read_ratings,
 )
 
+pytestmark = pytest.mark.filterwarnings("ignore:(?s).*There is no header")
+
 HEADER = "user,item,rating\n"
 GOOD = "".join(f"{user},{item},{item}\n" for user in "abcdef" for item in range(1, 6))
 FAULTY = (
@@ -95,7 +97,12 @@ def test_joined_files_keep_their_ids(write):
         (HEADER + GOOD + "z,9.78044E+12,4\n", r"rounded item ids such as “9.78044E\+12”"),
         ("0,1,2\n" + GOOD, r"Line 1 \(0, 1, 2\) was read as a rating.*\(header\)"),
         (HEADER + GOOD + "z,2.0,4\n", "“2” and “2.0” count as different items"),
-        ("".join(f"{k},u{k % 3},{k % 5 + 1},4\n" for k in range(30)), r"number the rows.*\(user\)"),
+        (
+            "".join(f"{k},u{k % 3},{k % 10},{k % 5}\n" for k in range(30)),
+            "1 was left out as row numbers",
+        ),
+        (HEADER + "".join(f"{k},{k % 3},{k % 5}\n" for k in range(30)), r"number the rows.*\(user"),
+        (GOOD, r"order of the columns was taken as user, item, rating.*other way round"),
         ('user,item,rating,note\na,1,4,"good\nb,1,3,\nb,2,5,12"\nc,1,1,\n', "line 2: a quote"),
         ('a\t1\t4\tUp\nb\t1\t3\t"\nc\t1\t2\t"\nd\t1\t5\tUp\n', "line 2: a quote"),
         ("user,title,year,rating\na,Heat,1995,5\nb,Heat,1986,1\n", "“Heat” of 1995 and of 1986"),
@@ -104,14 +111,6 @@ def test_joined_files_keep_their_ids(write):
 def test_a_doubtful_reading_is_noted(content, note, write):
     with pytest.warns(ReadWarning, match=note):
         read_ratings(write(content))
-
-
-@pytest.mark.parametrize("header", ["item,title,genres", ""])
-def test_a_title_is_not_cut_at_an_unquoted_comma(header, write):
-    write(f"{header}\n1,Up,Comedy\n2,Good Night, and Good Luck,Drama\n3,Ran,War\n", "movies.csv")
-    ratings, report = import_ratings(write(HEADER + GOOD))
-    assert ratings.catalogue.titles[:3] == ("Up", "", "Ran")
-    assert "too many cells, such as line 3" in report.notes[0]
 
 
 def test_examples_are_capped_but_counts_are_not(write):
@@ -128,7 +127,7 @@ def test_a_damaged_stored_report(stored):
 def test_a_row_without_a_time_is_kept_as_the_oldest(write, rows_of):
     ratings, report = import_ratings(write("a,1,5,20\na,1,1,\nb,1,3,soon\nb,2,3,10\n"))
     assert rows_of(ratings) == [("a", "1", 5, 20), ("b", "1", 3, 10), ("b", "2", 3, 10)]
-    assert "2 rows without a readable time" in report.notes[0]
+    assert "2 rows without a readable time" in report.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -136,14 +135,12 @@ def test_a_row_without_a_time_is_kept_as_the_oldest(write, rows_of):
     [
         ("", "is empty"),
         (HEADER, "no ratings"),
-        ("user,item\n1,2\n2,2\n", "no rating column"),
-        ("1,2\n2,2\n", "no rating column"),
-        ("1,2,964982703\n2,2,964982704\n", "no rating column"),
-        ("user,item,timestamp\n1,2,3\n2,2,4\n", "no rating column"),
+        ("1\n2\n", "one column only"),
+        ("1,2,5400\n2,2,130\n", r"no rating column.*\(feedback\)"),
         ("Dear diary\nNothing happened today, again.\n", "no rating column"),
         ("Title,Your Rating\nHeat,9\nAlien,4\n", "one person's ratings"),
         (HEADER + "a,1,5\na,2,3\n", "one person's ratings"),
-        (HEADER + "a,1,1\nb,2,1\n", "Every rating is 1"),
+        (HEADER + "a,1,4\nb,2,4\n", r"Every rating is 4.*\(feedback\)"),
         (HEADER + "a,1,good\nb,1,bad\n", "not a number, first in line 2"),
         (HEADER + "a,1,4,5\nb,1,3,5\n", r"more cells.*\(separator\)"),
         (HEADER + GOOD + "z,1,45\n", r"line 32 has the rating 45.*\(scale\)"),
@@ -158,8 +155,6 @@ def test_a_row_without_a_time_is_kept_as_the_oldest(write, rows_of):
         (HEADER + 'a,1,"1,234"\nb,1,999\n', r"line 2: “1,234”.*\(decimal\)"),
         ("a,1,5,01/02/2024\nb,1,3,03/04/2024\n", r"line 1: “01/02/2024”.*\(day_first\)"),
         ("a,1,5,13/02/2024\nb,1,3,02/13/2024\n", r"\(day_first\)"),
-        ("user,Heat,Up,Ran,Big\na,1,,3,4\nb,5,2,,\n", "grid of users by items, unpivot"),
-        ("user,11,12,13,14\na,1,,3,4\nb,5,2,,\n", "grid of users by items, unpivot"),
         (HEADER + "a,1,5\n,2,3\n,3,1\n,4,2\n,5,4\nb,1,1\n", r"merged cell.*\(user\)"),
         (bytes(range(256)) * 9, "not a table"),
         pytest.param(gzip.compress(GOOD.encode())[:-20], "cut short", id="cut gzip"),
@@ -183,7 +178,7 @@ def test_sources_that_are_not_ratings(tmp_path, write):
         (tmp_path / "gone.csv", "does not exist"),
         (tmp_path / "empty", "no ratings file"),
         (write("x", "work.recboot"), "RecBoot project"),
-        (write("[]", "ratings.json"), "Save it as CSV"),
+        (write("x", "ratings.ods"), "Save it as CSV"),
         (os.devnull, "not a regular file|does not exist"),
         ([1, 2], "a path or a DataFrame"),
         (pd.DataFrame(), "empty"),
@@ -273,7 +268,7 @@ def test_the_manual_s_table_of_options_is_their_description(request):
     assert rows == [(name, spec.label, spec.help) for name, spec in specs(ReadOptions).items()]
 
 
-@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_RATINGS"])
+@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_ROWS"])
 def test_limits(limit, tmp_path, write, monkeypatch):
     with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
         archive.writestr("ratings.csv", GOOD)

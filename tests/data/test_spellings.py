@@ -9,7 +9,7 @@ import pytest
 
 from recboot_gui.data.reading import ReadOptions, import_ratings, preview, read_ratings
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:(?s).*There is no header")
 
 ROWS = [
     ("007", "20", 4.5, datetime(2024, 1, 31), "Misérables, Les (1995)"),

@@ -9,18 +9,21 @@ from typing import Any
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.data.reading.options import NONE, ReadOptions, Source
-from recboot_gui.data.reading.report import Preview, ReadReport, ReadWarning
+from recboot_gui.data.reading.options import NONE, AnyPath, ReadOptions, Source
+from recboot_gui.data.reading.report import ItemList, Preview, ReadReport, ReadWarning
 
 __all__ = [
     "NONE",
+    "ItemList",
     "Preview",
     "ReadOptions",
     "ReadReport",
     "ReadWarning",
     "import_ratings",
     "preview",
+    "read_item_list",
     "read_ratings",
 ]
 
@@ -28,9 +31,9 @@ _GUESS_ALL = ReadOptions()
 
 
 def read_ratings(source: Source, **options: Any) -> Ratings:
-    """Read a file, folder, zip, gz or DataFrame. The keywords are the fields of `ReadOptions`.
+    """Read a file, folder, archive or DataFrame. The keywords are the fields of `ReadOptions`.
 
-    Bad input raises `DataError`; rows that were left out are summed up in a `ReadWarning`.
+    Bad input raises `DataError`; what was guessed or left out is summed up in a `ReadWarning`.
     """
     known = [field.name for field in fields(ReadOptions)]
     if unknown := sorted(options.keys() - known):
@@ -49,6 +52,13 @@ def import_ratings(
     from recboot_gui.data.reading.importing import read_all
 
     return read_all(source, options, monitor)
+
+
+def read_item_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
+    """Read ids or titles, one to a row. A title without a year stands for all its namesakes."""
+    from recboot_gui.data.reading.item_lists import read_list
+
+    return read_list(path, catalogue)
 
 
 def preview(source: Source, options: ReadOptions = _GUESS_ALL) -> Preview:

@@ -1,7 +1,9 @@
-"""Titles and genres as catalogues file them, turned into what people call them."""
+"""Titles, years, genres and creators as catalogues file them, turned into what people call them."""
 
+import html
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from recboot_gui.data.catalogue import NO_YEAR
 
@@ -13,29 +15,90 @@ _ARTICLES = (
 _FILED_ARTICLE = re.compile(
     rf"(?P<lead>^|\((?:a\.k\.a\.? )?)(?P<name>[^()]+?), (?P<article>{_ARTICLES})(?=$|\)| ?\(|: )"
 )
-_YEAR = re.compile(r" ?\((1[6-9]\d\d|20\d\d)(?:[-–](?:\d{4})? ?)?\)$")
+_YEAR = re.compile(r" ?\((1[6-9]\d\d|20\d\d)(?:[-–] ?)?\)$")
+_SPAN = re.compile(r"([12]\d\d\d) ?[-–—] ?([12]\d\d\d)")
+_BEFORE_COMMON_ERA = re.compile(
+    r"[-−]([1-9]\d{0,3})(?:\.0+)?|([1-9]\d{0,3}) ?B\.?C\.?(?:E\.?)?", re.I
+)
+_DATED = re.compile(r"(?<![\d.-])([1-9]\d\d)(?:\.0)?$|\b([12]\d\d\d)\b")
+_ENTITY = re.compile(r"&#?\w{2,8};")
+# The texts in a list as Python, JSON or RecBole writes it: ['Books', "Children's Books"].
+_QUOTED = r"""u?(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")"""
+_LIST = re.compile(rf"[\[\s]*{_QUOTED}(?:[\[\],\s]+{_QUOTED})*[\],\s]*")
+_NAMED = re.compile(rf"""['"]name['"]: ?{_QUOTED}""")
+_LEVELS = re.compile(r"\||[ ]?>>?[ ]?")
 # Terminal colours and control characters, which no label can show and XML cannot hold.
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ufffe\uffff]")
-_NO_GENRE = {"", "(no genres listed)", "unknown"}
+_NO_GENRE = {"", "(no genres listed)", "unknown", "nan", "none", "null", "n/a", "\\n"}
+_LONGEST_LIST = 5000
 _LONGEST_TITLE = 500
 
 
 def split_title(filed: str) -> tuple[str, int]:
     """Turn "Matrix, The (1999)" into ("The Matrix", 1999)."""
-    title, year = _tidy(filed), NO_YEAR
+    title, year = tidy(filed), NO_YEAR
     if (found := _YEAR.search(title)) and found.start():
         title, year = title[: found.start()], int(found[1])
     return (_FILED_ARTICLE.sub(_article_first, title) if ", " in title else title), year
 
 
-def split_genres(text: str) -> tuple[str, ...]:
-    names = (_tidy(name) for name in re.split("[|,;]", text))
-    return tuple(dict.fromkeys(name for name in names if name.lower() not in _NO_GENRE))
+def title_and_year(filed: str, date: str) -> tuple[str, int]:
+    """A year in the title beats the one beside it. A span of years is shown whole."""
+    title, year = split_title(filed)
+    if year != NO_YEAR:
+        return title, year
+    if early := _BEFORE_COMMON_ERA.fullmatch(date):
+        return title, -int(early[1] or early[2])
+    if (span := _SPAN.fullmatch(date.strip("()"))) and title and span[1] != span[2]:
+        return title if span[1] in title else f"{title} ({span[1]}–{span[2]})", int(span[1])
+    dated = _DATED.search(date)
+    return title, int(dated[1] or dated[2]) if dated else NO_YEAR
 
 
-def _tidy(text: str) -> str:
-    text = " ".join(_CONTROL.sub("", text[:_LONGEST_TITLE]).split())
+def split_lists(texts: list[str], style: str = "") -> list[tuple[str, ...]]:
+    """Split a column of genres or tags, whose `style` may be "tokens" or "single".
+
+    One mark serves the whole column, so that "Arts, Crafts & Sewing" stays whole among pipes.
+    """
+    cut = {text: _unescaped(text[:_LONGEST_LIST]) for text in set(texts)}
+    distinct = set(cut.values())
+    if any(map(_LEVELS.search, distinct)):
+        marks = _LEVELS.pattern
+    elif style == "tokens" and not any(re.search("[,;&]", text) for text in distinct):
+        marks = " "
+    else:
+        marks = ";" if any(";" in text for text in distinct) else ","
+
+    def split(text: str) -> tuple[str, ...]:
+        whole = style == "single" and marks == "," and " & " in text
+        return _names(_listed(text) or ([text] if whole else re.split(marks, text.strip("[]"))))
+
+    names = {text: split(own) for text, own in cut.items()}
+    return [names[text] for text in texts]
+
+
+def creator_of(text: str) -> str:
+    return ", ".join(_names(_listed(text[:_LONGEST_LIST]) or text.strip("[]").split("|")))
+
+
+def tidy(text: str) -> str:
+    text = " ".join(
+        _CONTROL.sub("", _unescaped(text[: 2 * _LONGEST_TITLE])[:_LONGEST_TITLE]).split()
+    )
     return unicodedata.normalize("NFC", text)
+
+
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def _listed(text: str) -> list[str]:
+    pairs = re.findall(_QUOTED, text) if _LIST.fullmatch(text) else _NAMED.findall(text)
+    return [re.sub(r"\\(['\"])", r"\1", single or double) for single, double in pairs]
+
+
+def _names(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for name in map(tidy, texts) if name.lower() not in _NO_GENRE))
 
 
 def _article_first(found: re.Match[str]) -> str:

@@ -6,10 +6,10 @@ import pyarrow.compute as pc
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.data.reading.columns import Heading
+from recboot_gui.data.reading.heading import Heading
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import shortened
-from recboot_gui.data.reading.scale import sample_of
+from recboot_gui.data.reading.scale import doubts_about_markers, sample_of
 from recboot_gui.data.reading.table import Texts, matches
 
 _MANY_ZEROS = 0.25
@@ -17,7 +17,7 @@ _FEW_LIKES = 0.05
 _ROWS_TO_TELL = 20
 
 
-def doubts_about_header(heading: Heading) -> list[str]:
+def about_header(heading: Heading) -> list[str]:
     """pandas writes 0, 1, 2 above columns that have no names."""
     line, cells = heading.rows[0]
     counting = cells == [str(place) for place in range(heading.width)]
@@ -29,10 +29,16 @@ def doubts_about_header(heading: Heading) -> list[str]:
     ]
 
 
-def doubts_about_unrated(values: Floats, options: ReadOptions) -> list[str]:
+def about_values(values: Floats, options: ReadOptions) -> list[str]:
+    if options.scale is not None:
+        return []
+    return doubts_about_markers(values) or _about_unrated(values, options)
+
+
+def _about_unrated(values: Floats, options: ReadOptions) -> list[str]:
     """For an item that was listed but not rated, Book-Crossing writes 0 and others write -1."""
     some = sample_of(values)
-    if options.not_rated is not None or options.scale is not None or some.max() < 5:
+    if options.not_rated is not None or some.max() < 5:
         return []
     advice = f"If that means unrated, set {named('not_rated')}."
     if values.min() == -1 and not ((some > -1) & (some < 0)).any():
@@ -43,7 +49,7 @@ def doubts_about_unrated(values: Floats, options: ReadOptions) -> list[str]:
     return []
 
 
-def doubts_about_likes(ratings: Ratings, options: ReadOptions, highest_at: str) -> list[str]:
+def about_likes(ratings: Ratings, options: ReadOptions, highest_at: str) -> list[str]:
     """One 9 among ratings of 1 to 5 lifts the like threshold above all the others."""
     scale = ratings.scale
     settled = options.like_from is not None or options.scale is not None
@@ -56,7 +62,7 @@ def doubts_about_likes(ratings: Ratings, options: ReadOptions, highest_at: str) 
     ]
 
 
-def doubts_about_ids(ids: Texts, role: str, n_rows: int) -> list[str]:
+def about_ids(ids: Texts, role: str, n_rows: int) -> list[str]:
     """`ids` are the distinct users or items of `n_rows` ratings."""
     notes = []
     if len(ids) == n_rows >= _ROWS_TO_TELL:
@@ -73,7 +79,7 @@ def doubts_about_ids(ids: Texts, role: str, n_rows: int) -> list[str]:
     return notes
 
 
-def doubts_about_encoding(titles: Sequence[str], guess: str | None, option: str) -> list[str]:
+def about_encoding(titles: Sequence[str], guess: str | None, option: str) -> list[str]:
     """A few Western accents can pass for another alphabet, so that reading is never silent."""
     if not guess or guess.startswith("utf"):
         return []

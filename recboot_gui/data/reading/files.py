@@ -1,7 +1,11 @@
-"""Files on disk and inside zips, plain or gzipped, behind one way of opening them."""
+"""Files on disk and inside archives, plain or packed, behind one way of opening them."""
 
+import bz2
 import gzip
+import lzma
 import os
+import re
+import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,22 +13,28 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Cancelled, Monitor
 
 _FOLDER_DEPTH = 3
-_MOST_ENTRIES = 50_000  # The Netflix Prize has 17,770 files.
 _PROJECT = "is a RecBoot project or model, not a ratings file. Open it as a project."
 _SAVE_AS = "is in a format that RecBoot does not read. Save it as CSV, xlsx or Parquet."
 _UNPACK = "is an archive that RecBoot does not read. Unpack it and open the folder."
 _REFUSALS = {
     ".recboot": _PROJECT,
-    **dict.fromkeys((".xls", ".ods", ".numbers", ".json", ".jsonl", ".pkl", ".pickle"), _SAVE_AS),
-    **dict.fromkeys((".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz"), _UNPACK),
+    **dict.fromkeys((".xls", ".ods", ".numbers", ".pkl", ".pickle"), _SAVE_AS),
+    **dict.fromkeys((".7z", ".rar", ".zst"), _UNPACK),
 }
+PACKED = r"\.(gz|bz2|xz)"
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+_TAR_MARK = slice(257, 262)
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class File:
     path: PurePosixPath  # Within the folder or zip that was opened.
     size: int
     open_raw: Callable[[], IO[bytes]]
+    on_disk: Path | None = None  # None inside an archive.
 
     @property
     def name(self) -> str:
@@ -40,7 +51,7 @@ class File:
     @cached_property
     def plain(self) -> PurePosixPath:
         """The name to recognise it by: lower case, without .gz."""
-        return PurePosixPath(self.name.lower().removesuffix(".gz"))
+        return PurePosixPath(re.sub(f"{PACKED}$", "", self.name.lower()))
 
     @contextmanager
     def open(self) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
@@ -48,9 +59,11 @@ class File:
         if refusal := _REFUSALS.get(self.plain.suffix):
             raise DataError(f"{self.name} {refusal}")
         with reading(self.name), self.open_raw() as raw:
-            packed = raw.read(2) == b"\x1f\x8b"
+            start, stream = raw.read(10), raw
             raw.seek(0)
-            stream = cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if packed else raw
+            for magic, unpack in _UNPACKERS.items():
+                if re.match(magic, start):
+                    stream = unpack(raw)
             yield stream, lambda: min(raw.tell() / max(self.size, 1), 1.0)
 
 
@@ -82,25 +95,19 @@ def disk_file(path: Path, within: Path | None = None) -> File:
             raise DataError(f"{path} is not a regular file.")
         size = path.stat().st_size
     relative = PurePosixPath(path.relative_to(within or path.parent).as_posix())
-    return File(relative, size, partial(_open_within_limit, path))
+    return File(relative, size, partial(_open_within_limit, path), path)
 
 
 def files_inside(path: Path, stack: ExitStack, monitor: Monitor) -> list[File] | None:
-    """List a folder or a zip, which stays open until `stack` closes. None: it is neither."""
+    """List a folder or an archive, which stays open until `stack` closes. None: it is neither."""
     with reading(str(path)):
         if path.is_dir():
-            found = list(islice(_walk(path, _FOLDER_DEPTH), _MOST_ENTRIES + 1))
-            if len(found) > _MOST_ENTRIES:
-                raise DataError(f"{path} holds over {_MOST_ENTRIES:,} files. Open the one to read.")
-            files = []
-            for candidate in sorted(found, key=str):
-                monitor.check()
-                if candidate.is_file():
-                    files.append(disk_file(candidate, path))
-            return files
+            return files_below(path, _FOLDER_DEPTH, monitor)
     outer = disk_file(path)
-    with outer.open():  # Refuses what is known by its name.
+    with outer.open() as (stream, _):  # Refuses what is known by its name.
         raw = stack.enter_context(outer.open_raw())
+        if stream.read(_TAR_MARK.stop)[_TAR_MARK] == b"ustar":
+            return _tar_files(stack.enter_context(tarfile.open(fileobj=raw)), path.name, monitor)
         if raw.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
             return None
         archive = stack.enter_context(zipfile.ZipFile(raw))
@@ -120,6 +127,21 @@ def files_inside(path: Path, stack: ExitStack, monitor: Monitor) -> list[File] |
         ]
 
 
+def files_below(
+    folder: Path, depth: int, monitor: Monitor, wanted: Callable[[str], bool] = bool
+) -> list[File]:
+    """List a folder's files whose names are wanted, `depth` levels deep."""
+    with reading(str(folder)):
+        found = list(islice(_walk(folder, depth), limits.MAX_ENTRIES + 1))
+        _check_entries(str(folder), len(found))
+        files = []
+        for candidate in sorted(found, key=str):
+            monitor.check()
+            if wanted(candidate.name) and candidate.is_file():
+                files.append(disk_file(candidate, folder))
+        return files
+
+
 def files_beside(path: Path, wanted: Callable[[str], bool]) -> list[File]:
     """List the files in the same folder whose names are wanted."""
     try:
@@ -127,6 +149,27 @@ def files_beside(path: Path, wanted: Callable[[str], bool]) -> list[File]:
     except OSError:  # A file may be readable in a folder that cannot be listed.
         return []
     return [disk_file(other) for other in sorted(found)]
+
+
+def _check_entries(name: str, count: int) -> None:
+    if count > limits.MAX_ENTRIES:
+        most = f"{limits.MAX_ENTRIES:,} files, the most that RecBoot reads"
+        raise DataError(f"{name} holds over {most}. Open the one to read.")
+
+
+def _tar_files(archive: tarfile.TarFile, name: str, monitor: Monitor) -> list[File]:
+    """Nothing is written to disk, and links are passed over."""
+    files, unpacked = [], 0
+    for count, entry in enumerate(archive, 1):
+        monitor.check()
+        unpacked += entry.size
+        check_unpacked(name, unpacked)
+        _check_entries(name, count)
+        inner = PurePosixPath(entry.name)
+        if entry.isfile() and not any(map(_is_hidden, inner.parts)):
+            opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, entry))
+            files.append(File(inner, entry.size, opener))
+    return sorted(files, key=lambda file: str(file.path))
 
 
 def _open_within_limit(path: Path) -> IO[bytes]:

@@ -66,8 +66,11 @@ def group_by_user(reader: RowReader, monitor: Monitor) -> Grouped:
     return grouped
 
 
-def keep_latest(grouped: Grouped, monitor: Monitor) -> int:
-    """Order each user's rows by item. Of a repeated pair keep the latest, then the last in file."""
+def keep_latest(grouped: Grouped, add_up: bool, monitor: Monitor) -> int:
+    """Order each user's rows by item. Of a repeated pair keep the latest, then the last in file.
+
+    With `add_up`, that row takes the sum of the pair's values.
+    """
 
     def choose(users: Ints, rows: slice) -> Ints:
         pairs = users << 32 | grouped.items[rows]
@@ -77,6 +80,9 @@ def keep_latest(grouped: Grouped, monitor: Monitor) -> int:
             repeats = ~last | ~np.roll(last, 1)
             tied = order[repeats]
             order[repeats] = tied[np.lexsort((grouped.times[rows][tied], pairs[tied]))]
+        if add_up:
+            values, firsts = grouped.values[rows], np.flatnonzero(np.roll(last, 1))
+            values[order[last]] = np.add.reduceat(values[order], firsts, dtype=np.float64)
         return order.compress(last)
 
     return grouped.rewrite(choose, "Sorting ratings", monitor)

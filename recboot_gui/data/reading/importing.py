@@ -2,102 +2,93 @@
 
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
-from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Ratings
-from recboot_gui.data.reading.columns import CHOOSABLE, Columns, find_columns
-from recboot_gui.data.reading.doubts import (
-    doubts_about_encoding,
-    doubts_about_header,
-    doubts_about_ids,
-    doubts_about_likes,
-    doubts_about_unrated,
-)
+from recboot_gui.data.ratings import Feedback, Ratings, Scale
+from recboot_gui.data.reading import doubts
+from recboot_gui.data.reading.columns import Columns, find_columns
+from recboot_gui.data.reading.describing import Describer
 from recboot_gui.data.reading.finding import Finder
+from recboot_gui.data.reading.grid import as_rows
 from recboot_gui.data.reading.grouping import (
     group_by_user,
     keep_latest,
     keep_well_rated,
     usable_times,
 )
+from recboot_gui.data.reading.heading import CHOOSABLE
 from recboot_gui.data.reading.options import NONE, ReadOptions, Source, named
 from recboot_gui.data.reading.report import Preview, ReadReport, shortened
-from recboot_gui.data.reading.rows import RowReader
+from recboot_gui.data.reading.rows import RowReader, StrayQuote
 from recboot_gui.data.reading.scale import check_no_stray, find_scale
-from recboot_gui.data.reading.table import Table, Texts
-from recboot_gui.data.reading.titles import Details, make_catalogue, read_titles
+from recboot_gui.data.reading.table import Splitting, Table, strings
 
 PREVIEW_ROWS = 50
-_PREVIEW_TITLES = 8
-_IDS_AT_ONCE = 50_000
 
 
 def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ratings, ReadReport]:
     with ExitStack() as stack:
         finder = Finder(source, options, stack, monitor)
-        table = finder.ratings_table()
-        columns = find_columns(table, options)
-        finder.titles_file()  # A wrong path should not wait until the ratings are read.
-        reader, _ = _read_rows(table, columns, options, monitor.part(0, 0.75))
-        notes = reader.finish()
-        titles = _Titles(finder, columns, reader, monitor.part(0.75, 0.78))
+        table, columns = as_rows(finder.ratings_table(), options)
+        about = _describer(finder, columns)
+        reader, _ = _read_rows(table, columns, options, monitor.part(0, 0.7))
+        notes = [*_guesses(finder, columns), *reader.finish()]
+        _check_many_people(table, columns, reader)
+        about.read_items(reader.items, monitor.part(0.7, 0.73))
 
-    if len(reader.users.ids) == 1:
-        raise DataError(
-            f"{table.name} holds one person's ratings only. An interview is learned from many "
-            f"people's. If there are more, check {named('user')}."
+        graded = reader.feedback == Feedback.RATINGS
+        grouped = group_by_user(reader, monitor.part(0.73, 0.83))
+        repeated = keep_latest(grouped, not graded, monitor.part(0.83, 0.93))
+        minimums = options.min_user_ratings, options.min_item_ratings
+        n_items = len(reader.items.ids)
+        users, items = keep_well_rated(grouped, n_items, *minimums, monitor.part(0.93, 0.95))
+        if users.sum() < 2:
+            raise DataError(
+                f"Fewer than two users are left. Lower {named('min_user_ratings')} or "
+                f"{named('min_item_ratings')}."
+            )
+        values = grouped.values
+        if graded and options.scale is None:
+            check_no_stray(values, *reader.largest)
+        ratings = Ratings(
+            name=finder.name,
+            scale=find_scale(values, options, monitor) if graded else Scale.of_log(values),
+            catalogue=about.catalogue(reader.items, items, monitor.part(0.95, 0.99)),
+            user_ids=strings(reader.users.ids.filter(users)),
+            starts=grouped.starts,
+            items=grouped.items,
+            values=values,
+            times=usable_times(grouped.times, monitor),
+            feedback=reader.feedback,
+            attributes=about.attributes(reader.users, users, monitor.part(0.99, 1)),
         )
-    grouped = group_by_user(reader, monitor.part(0.78, 0.88))
-    repeated = keep_latest(grouped, monitor.part(0.88, 0.98))
-    minimums = options.min_user_ratings, options.min_item_ratings
-    users, items = keep_well_rated(grouped, len(reader.items.ids), *minimums, monitor.part(0.98, 1))
-    if users.sum() < 2:
-        raise DataError(
-            f"Fewer than two users are left. Lower {named('min_user_ratings')} or "
-            f"{named('min_item_ratings')}."
-        )
-    if options.scale is None:
-        check_no_stray(grouped.values, *reader.largest)
-    details = {role: list(compress(texts, items)) for role, texts in titles.details.items()}
-    ratings = Ratings(
-        name=finder.name,
-        catalogue=make_catalogue(_strings(reader.items.ids.filter(items)), details, monitor),
-        scale=find_scale(grouped.values, options, monitor),
-        user_ids=_strings(reader.users.ids.filter(users)),
-        starts=grouped.starts,
-        items=grouped.items,
-        values=grouped.values,
-        times=usable_times(grouped.times, monitor),
-    )
-    option, used = (
-        ("titles_encoding", titles.encoding) if titles.file else ("encoding", table.encoding)
-    )
+    option = "titles_encoding" if about.titles_file else "encoding"
+    used = about.encoding if about.titles_file else table.encoding
     guess = None if getattr(options, option) else used
+    notes += doubts.about_header(columns.heading)
+    notes += doubts.about_ids(reader.users.ids, "user", reader.n_rows)
+    notes += doubts.about_ids(reader.items.ids, "item", reader.n_rows)
+    if graded:
+        notes += doubts.about_values(values, options)
+        notes += doubts.about_likes(ratings, options, reader.largest[1])
+    notes += doubts.about_encoding(ratings.catalogue.titles, guess, option)
+    weights = ", ".join(f"{shortened(e.name)} {e.weight:g}" for e in reader.events.events())
     report = ReadReport(
         ratings_file=table.name,
-        titles_file=titles.file,
+        titles_file=about.titles_file,
         kept=ratings.n_ratings,
         repeated=repeated,
         not_rated=reader.not_rated,
         below_minimum=reader.n_rows - repeated - ratings.n_ratings,
         skipped=dict(reader.skipped),
         examples=tuple(reader.examples),
-        notes=(
-            *notes,
-            *doubts_about_header(columns.heading),
-            *doubts_about_ids(reader.users.ids, "user", reader.n_rows),
-            *doubts_about_ids(reader.items.ids, "item", reader.n_rows),
-            *doubts_about_unrated(ratings.values, options),
-            *doubts_about_likes(ratings, options, reader.largest[1]),
-            *doubts_about_encoding(ratings.catalogue.titles, guess, option),
-            *titles.notes(ratings.catalogue),
-        ),
+        notes=(*notes, *about.notes),
+        feedback=reader.feedback,
+        facts=(*[f"The events weigh: {weights}."] * bool(weights), *about.facts),
     )
     monitor.report("Read", 1.0)
     return ratings, report
@@ -108,34 +99,69 @@ def read_start(source: Source, options: ReadOptions) -> Preview:
     with ExitStack() as stack:
         finder = Finder(source, options, stack)
         try:
-            table = finder.ratings_table()
-            columns = find_columns(table, options)
-            shown = _layout_preview(finder, table, columns)
+            written = finder.ratings_table()
+            shown = _layout_preview(finder, written, find_columns(written, options))
+            table, columns = as_rows(written, options)
+            if table.unpivoted:
+                same = replace(
+                    shown.options, **{role: getattr(options, role) for role in CHOOSABLE}
+                )
+                shown = replace(shown, options=replace(same, grid=True))
+            about = _describer(finder, columns)
             reader, complete = _read_rows(table, columns, options, SILENT, first_block_only=True)
+            shown = replace(shown, feedback=reader.feedback, events=reader.events.events())
             reader.check_readable()
-            reader.items.flush()
-            values = np.concatenate(reader.values)
-            titles = _Titles(finder, columns, reader, SILENT)
+            reader.settle()
+            about.read_items(reader.items, SILENT)
+            guesses = [*_guesses(finder, columns), *reader.events.notes()]
             shown = replace(
                 shown,
-                options=replace(shown.options, titles_encoding=titles.encoding),
-                titles_file=titles.file,
-                titles=titles.examples(reader.items.ids),
+                options=replace(shown.options, titles_encoding=about.encoding),
+                titles_file=about.titles_file,
+                titles=about.examples(reader.items),
+                users_file=about.users_file,
+                feedback=reader.feedback,
             )
-            if complete or np.ptp(values):
-                whole = options if complete else replace(options, like_from=None)
-                scale = find_scale(values, whole)
+            values = np.concatenate(reader.values)
+            if reader.feedback == Feedback.RATINGS and (complete or np.ptp(values)):
+                scale = find_scale(
+                    values, options if complete else replace(options, like_from=None)
+                )
                 like_from = scale.like_from if options.like_from is None else options.like_from
                 shown = replace(shown, scale=replace(scale, like_from=like_from))
             if complete:  # A small file can show every problem that importing would meet.
                 read_all(source, options, SILENT)
-            named_well = not columns.assumed or finder.has_standard_name
-            shown = replace(
-                shown, known_layout=named_well and not doubts_about_unrated(values, options)
-            )
+            if shown.scale:
+                guesses += doubts.about_values(values, options)
+            shown = replace(shown, known_layout=not guesses, guesses=tuple(guesses))
         except DataError as error:
             shown = replace(shown, problem=str(error))
     return replace(shown, files=tuple(finder.choices), sheets=tuple(finder.sheets))
+
+
+def _describer(finder: Finder, columns: Columns) -> Describer:
+    if columns.problem:
+        raise DataError(columns.problem)
+    return Describer(finder, columns)
+
+
+def _guesses(finder: Finder, columns: Columns) -> list[str]:
+    return [] if finder.has_standard_name else columns.guesses
+
+
+def _check_many_people(table: Table, columns: Columns, reader: RowReader) -> None:
+    if len(reader.users.ids) == 1:
+        raise DataError(
+            f"{table.name} holds one person's ratings only. An interview is learned from many "
+            f"people's. If there are more, check {named('user')}."
+        )
+    # Any two words on a line would pass for a log.
+    unsure = columns.guesses and "rating" not in columns.places
+    if unsure and len(reader.items.ids) == reader.n_rows:
+        raise DataError(
+            f"{table.name} has no rating column, and is no log of likes either: no item occurs "
+            f"twice. Check {named('separator')}, {named('user')} and {named('item')}."
+        )
 
 
 def _read_rows(
@@ -146,22 +172,30 @@ def _read_rows(
     first_block_only: bool = False,
 ) -> tuple[RowReader, bool]:
     """Return the rows read, and whether they are all of them."""
-    if columns.problem:
-        raise DataError(columns.problem)
-    reader = RowReader(table, columns, options)
-    with closing(table.blocks()) as blocks:
-        for block in blocks:
-            if first_block_only and (reader.n_rows or reader.skipped):
-                return reader, False
-            monitor.report(f"Reading {table.name}", block.done)
-            reader.add(block)
-    return reader, True
+    title = columns.places.get("title")
+    how = Splitting() if title is None else Splitting(False, columns.heading.width, (title,))
+
+    def read(how: Splitting, note: str = "") -> tuple[RowReader, bool]:
+        reader = RowReader(table, columns, options, note)
+        with closing(table.read(monitor, how)) as blocks:
+            for block in blocks:
+                if first_block_only and (reader.n_rows or reader.skipped):
+                    return reader, False
+                reader.add(block)
+        return reader, True
+
+    try:
+        return read(how)
+    except StrayQuote as found:
+        return read(how._replace(one_line=True), str(found))
 
 
 def _layout_preview(finder: Finder, table: Table, columns: Columns) -> Preview:
     heading = columns.heading
-    guesses: dict[str, Any] = {} if columns.problem else {"time": NONE, "title": NONE}
+    guesses: dict[str, Any] = {} if columns.problem else dict.fromkeys(CHOOSABLE, NONE)
     guesses |= {role: place + 1 for role, place in columns.places.items() if role in CHOOSABLE}
+    if columns.feedback != Feedback.RATINGS and not columns.problem:
+        guesses["feedback"] = columns.feedback.value
     options = replace(
         finder.options,
         file=finder.chosen_file,
@@ -179,52 +213,3 @@ def _layout_preview(finder: Finder, table: Table, columns: Columns) -> Preview:
         rows=tuple((*map(shortened, row.cells), *[""] * (width - len(row.cells))) for row in rows),
         lines=tuple(row.line for row in rows),
     )
-
-
-class _Titles:
-    """The rated items' details. A file that was only found nearby may fail without harm."""
-
-    def __init__(self, finder: Finder, columns: Columns, reader: RowReader, monitor: Monitor):
-        options = finder.options
-        self.details: Details = reader.items.details
-        self.file, self.encoding, self._failure = "", options.titles_encoding, ""
-        self._ragged_line: int | None = None
-        file = finder.titles_file()
-        if file is None or ("title" in self.details and options.titles is None):
-            return
-        item_column = columns.heading.labels[columns.places["item"]]
-        try:
-            found, self.encoding, self._ragged_line = read_titles(
-                file, reader.items.ids, item_column, options, monitor
-            )
-            self.details, self.file = self.details | found, file.name
-        except DataError as error:
-            if options.titles is not None or options.titles_encoding is not None:
-                raise
-            self._failure = f"Titles were left out: {error}"
-
-    def notes(self, catalogue: Catalogue) -> list[str]:
-        untitled = catalogue.titles.count("")
-        if self.file and untitled:
-            note = f"{self.file} has no title for {untitled:,} of {len(catalogue):,} rated items."
-            if self._ragged_line:
-                note += (
-                    f" Rows with too many cells, such as line {self._ragged_line:,}, were left "
-                    "out: a title that holds the separator needs quotes."
-                )
-            return [note]
-        return [self._failure] if self._failure else []
-
-    def examples(self, ids: Texts) -> tuple[str, ...]:
-        """Accented titles come first, because they show whether the encoding is right."""
-        filed = self.details.get("title", [])
-        items = sorted(compress(range(len(filed)), filed), key=lambda item: filed[item].isascii())
-        items = items[:_PREVIEW_TITLES]
-        details = {role: [texts[item] for item in items] for role, texts in self.details.items()}
-        catalogue = make_catalogue([ids[item].as_py() for item in items], details, SILENT)
-        return tuple(map(catalogue.label, range(len(items))))
-
-
-def _strings(texts: Texts) -> tuple[str, ...]:
-    pieces = (texts[start : start + _IDS_AT_ONCE] for start in range(0, len(texts), _IDS_AT_ONCE))
-    return tuple(text for piece in pieces for text in piece.to_pylist())

@@ -1,10 +1,12 @@
-"""What people call the columns of rating and title tables."""
+"""What people call the columns of their tables, and the things in them."""
 
 import re
 import unicodedata
 
 _USERS = "user customer cust reviewer member person rater viewer reader respondent participant"
 _ITEMS = "item movie film book product anime game song show joke business recipe"
+_MORE_USERS = "visitor buyer shopper client listener player subscriber student account profile"
+_MORE_ITEMS = "sku track article video app course place venue hotel restaurant post content news"
 
 
 def _with(words: str, endings: str) -> str:
@@ -12,7 +14,7 @@ def _with(words: str, endings: str) -> str:
 
 
 # For each role, groups of names from the most to the least telling.
-_NAMES = {
+_USUAL = {
     "user": [_with(_USERS, "id idx no") + " uid", f"{_USERS} users", _with(_USERS, "name")],
     "item": [_with(_ITEMS, "id idx no") + " iid mid isbn asin", f"{_ITEMS} items movies"],
     "rating": [
@@ -31,31 +33,134 @@ _NAMES = {
         "year releaseyear originalpublicationyear yearofpublication yearofrelease",
         "releasedate",
     ],
-    "genres": ["genres genre", "class categories category"],
+    "genres": [
+        "genres genre",
+        "class categories category",
+        "maincategory categoryname 类型 类别 分类",
+    ],
+    "creator": [
+        "author authors bookauthor authorname creator creators writer 作者",
+        "artist artists artistname band director directors developer brand 歌手 导演 品牌",
+    ],
+    "tags": ["tags keywords 标签"],
+    "picture": [
+        _with("picture image poster cover photo img", "file path filename name"),
+        "picture image poster cover photo img thumbnail 图片 封面",
+        _with("picture image poster cover photo img im", "url urlm"),
+    ],
 }
-_RANKS = {
-    name: (role, rank)
-    for role, groups in _NAMES.items()
-    for rank, group in enumerate(groups)
-    for name in group.split()
+# These count only where the usual names do not make a table of ratings: beside a rating, a song
+# and a user, "artist" or "quantity" is a detail.
+_WIDER = {
+    "user": [
+        _with(_MORE_USERS, "id no") + " " + _with(_USERS, "code key number"),
+        _with("用户 用戶 顾客 客户 会员 ユーザー 사용자", "id 编号 編號"),
+        f"{_MORE_USERS} customers 用户 用戶 顾客 客户 用户名 ユーザー 사용자",
+        "benutzer nutzer kunde utilisateur usuario usuário utente cliente пользователь",
+        "sessionid session",
+    ],
+    "item": [
+        _with(_MORE_ITEMS, "id no") + " " + _with(_ITEMS, "code key number") + " stockcode",
+        "parentasin "
+        + _with("电影 電影 影片 商品 物品 产品 图书 书籍 歌曲 项目 映画 アイテム", "id 编号 編號"),
+        f"{_MORE_ITEMS} products 电影 電影 影片 商品 物品 产品 图书 书籍 歌曲 项目 映画 アイテム",
+        "artikel produkt produit producto película livre buch libro фильм товар",
+        "trackname tracktitle",
+        "albumid",
+        "album albumname",
+        "artistid bandid",
+        "artist artistname band",
+    ],
+    "rating": [
+        "feedback vote ratingvalue reviewscore reviewrating 评分 評分 打分 分数 星级 評価 평점",
+        "bewertung calificación puntuación valoración avaliação voto оценка",
+    ],
+    "count": [
+        "plays playcount playcounts listens listencount scrobbles hours hoursplayed playtime "
+        "playtimeforever minutes minutesplayed msplayed weight quantity qty count counts "
+        "clicks views purchases visits units frequency 次数 播放次数 数量",
+        _with("play click view purchase visit", "count s") + " " + _with("num n total", "plays"),
+    ],
+    "event": [
+        "event eventtype eventname action actiontype behavior behaviour behaviortype "
+        "behaviourtype interaction interactiontype activity 行为 行为类型"
+    ],
+    "time": [
+        _with("event order purchase invoice transaction click", "time date timestamp")
+        + " "
+        + _with("played purchased ordered clicked viewed", "at")
+        + " 时间戳 時間戳 评分时间",
+        "时间 時間 日期 datum fecha",
+    ],
+    "title": [
+        _with("电影 電影 商品 物品 产品 歌曲", "名 名称 名稱")
+        + " 标题 標題 片名 书名 titel titre título"
+    ],
+    "year": ["publicationyear published 年份"],
 }
+# What is known about a person, where it stands beside their ratings.
+TRAITS = frozenset(("gender", "sex", "age", "agegroup", "occupation", "性别", "年龄", "职业"))
+_KINDS = {
+    "film": "film movie movielens movietweeting netflix 电影 電影 影片 映画",
+    "book": "book novel goodbook goodread isbn 图书 书籍",
+    "song": "song track 歌曲",
+    "album": "album",
+    "artist": "artist band",
+    "game": "game boardgame",
+    "product": "product sku asin stock purchase order 商品 产品",
+}
+_KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words.split()}
 _DECORATION = re.compile(r":(token|float)(_seq)?$|\([^()]*\)$|\[[^][]*\]$")
+
+
+def _ranks(*tables: dict[str, list[str]]) -> dict[str, list[tuple[str, tuple[int, int]]]]:
+    found: dict[str, list[tuple[str, tuple[int, int]]]] = {}
+    for tier, table in enumerate(tables):
+        for role, groups in table.items():
+            for rank, group in enumerate(groups):
+                for name in dict.fromkeys(group.split()):
+                    found.setdefault(name, []).append((role, (tier, rank)))
+    return found
+
+
+_RANKS = {False: _ranks(_USUAL), True: _ranks(_USUAL, _WIDER)}
+
+
+def undecorated(name: str) -> str:
+    """Reduce "age:token" and "Age (years)" to "age" and "Age"."""
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", name[:100]).strip()).strip()
 
 
 def plain_name(name: str) -> str:
     """Reduce "User-ID", "user_id:token" and "Rating (1-5)" to "userid" and "rating"."""
-    name = unicodedata.normalize("NFKC", name[:100]).casefold().strip()
-    return "".join(filter(str.isalnum, _DECORATION.sub("", name)))
+    return "".join(filter(str.isalnum, undecorated(name.casefold())))
 
 
-def role_of(name: str) -> str | None:
-    return _RANKS.get(plain_name(name), (None,))[0]
+def role_of(name: str, wide: bool = True) -> str | None:
+    roles = _RANKS[wide].get(plain_name(name))
+    return roles[-1][0] if roles else None
 
 
-def roles_named(names: list[str]) -> dict[str, list[int]]:
+def roles_named(names: list[str], wide: bool = True) -> dict[str, list[int]]:
     """Return, for each role that is named, the columns with the most telling name for it."""
-    found: dict[str, dict[int, list[int]]] = {}
+    found: dict[str, dict[tuple[int, int], set[int]]] = {}
     for column, name in enumerate(names):
-        if known := _RANKS.get(plain_name(name)):
-            found.setdefault(known[0], {}).setdefault(known[1], []).append(column)
-    return {role: ranks[min(ranks)] for role, ranks in found.items()}
+        for role, rank in _RANKS[wide].get(plain_name(name), ()):
+            found.setdefault(role, {}).setdefault(rank, set()).add(column)
+    return {role: sorted(ranks[min(ranks)]) for role, ranks in found.items()}
+
+
+def n_roles(names: list[str]) -> int:
+    """How many cells of a row name different roles."""
+    return len({columns[0] for columns in roles_named(names).values()})
+
+
+def kind_named(*names: str) -> str:
+    """Return the first kind of item in names like "artistID" and "books.csv", or nothing.
+
+    Anything can be a product, so that comes last.
+    """
+    text = " ".join(names).casefold().replace("u.item", "film")
+    words = (re.sub("(id|name|title|code|s)$", "", word) for word in re.findall(r"[^\W\d_]+", text))
+    kinds = [_KIND_OF[word] for word in words if word in _KIND_OF]
+    return min(kinds, key=lambda kind: kind == "product", default="")

@@ -13,6 +13,7 @@ _TOTAL = (
     r"(totals?|sum|average|avg|mean|median|count|summe|gesamt|mittelwert|moyenne|promedio):?$"
 )
 _FOOTER_ROWS = 10
+_MOST_REPEATS = 200  # In a pattern.
 _SPREADSHEET_ERROR = r"^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)$"
 
 
@@ -26,23 +27,28 @@ def totals(labels: Texts) -> Bools:
 
 
 def comments(first_cells: Texts) -> Bools:
-    return _marked_with_hash(first_cells, "^# ")
+    return _marked_with_hash(first_cells, "^#( |$)")
 
 
 def spreadsheet_errors(ids: Texts) -> Bools:
     return _marked_with_hash(ids, _SPREADSHEET_ERROR)
 
 
-def first_swallowing_line(block: Block, separator: str, width: int, rating: int) -> int | None:
+def first_swallowing_line(
+    block: Block, separator: str, width: int, rating: int | None
+) -> int | None:
     """Find a quoted cell that holds what looks like a row: two stray quotes have paired up."""
-    rows = np.flatnonzero(np.diff(block.lines) > 1)
-    if not len(rows):
+    rows = np.flatnonzero(np.diff(block.lines, append=np.inf) > 1)
+    if not len(rows) or width > _MOST_REPEATS:
         return None
     mark = re.escape(separator)
     cell = rf"[^{mark}\n]*"
-    # Trimming takes empty cells off the end of a row of tabs.
-    after = rf"({mark}{cell}){{{max(0, 2 - rating)},{width - rating - 1}}}"
-    row = rf"(?m)^({cell}{mark}){{{rating}}} *-?\d+([.,]\d+)? *{after}$"
+    if rating is None:  # Prose has a space after its commas.
+        row = rf"\n[^\s{mark}]+({mark}[^\s{mark}]{cell}){{{width - 1}}}(\n|$)"
+    else:
+        # Trimming takes empty cells off the end of a row of tabs.
+        after = rf"({mark}{cell}){{{max(0, min(2, width - 1) - rating)},{width - rating - 1}}}"
+        row = rf"(?m)^({cell}{mark}){{{rating}}} *-?\d+([.,]\d+)? *{after}$"
     swallowing = np.zeros(len(rows), bool)
     for column in range(width):
         swallowing |= matches(block.column(column).take(rows), row)

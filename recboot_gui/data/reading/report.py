@@ -1,15 +1,29 @@
 """What reading found: the account of every row, and the preview for an import dialog."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from recboot_gui.core.errors import DataError
-from recboot_gui.data.ratings import Scale
+from recboot_gui.data.ratings import Feedback, Scale
 from recboot_gui.data.reading.options import ReadOptions
+
+if TYPE_CHECKING:
+    from recboot_gui.data.reading.table import Block
 
 
 class ReadWarning(UserWarning):
     """Some rows were left out, or something about the file deserves a look."""
+
+
+class ItemList(NamedTuple):
+    items: tuple[int, ...]  # Places in the catalogue, new items included.
+    unknown: tuple[str, ...]  # The entries that name no item.
+
+
+class Event(NamedTuple):
+    name: str
+    rows: int
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -30,12 +44,18 @@ class ReadReport:
     ratings_file: str
     titles_file: str  # Empty without one.
     kept: int
-    repeated: int  # Rows replaced by a later rating of the same item by the same user.
+    repeated: int  # Rows of a user and item besides the latest: dropped, or on a log added to it.
     not_rated: int
     below_minimum: int
     skipped: dict[str, int] = field(default_factory=dict)  # Rows by reason.
     examples: tuple[SkippedRow, ...] = ()  # The first few rows for each reason.
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # What deserves a look.
+    feedback: Feedback = Feedback.RATINGS
+    facts: tuple[str, ...] = ()  # What else was read, such as weights and attributes.
+
+    @property
+    def n_replaced(self) -> int:
+        return self.repeated if self.feedback == Feedback.RATINGS else 0
 
     @property
     def n_skipped(self) -> int:
@@ -44,16 +64,24 @@ class ReadReport:
     @property
     def needs_attention(self) -> bool:
         """Whether anything happened that the options did not ask for."""
-        return bool(self.skipped or self.repeated or self.notes)
+        return bool(self.skipped or self.n_replaced or self.notes)
 
     def summary(self) -> str:
         """Return the report as plain text, a sentence per line."""
-        lines = [f"Kept {counted(self.kept, 'rating')} from {self.ratings_file}."]
+        graded = self.feedback == Feedback.RATINGS
+        read_as = "" if graded else f", a log of {self.feedback}"
+        kept = counted(self.kept, "rating" if graded else "like")
+        lines = [f"Kept {kept} from {self.ratings_file}{read_as}."]
+        if self.repeated and not graded:
+            lines.append(f"Added up {counted(self.repeated, 'row')} repeating a user and item.")
         if self.titles_file:
             lines.append(f"Titles come from {self.titles_file}.")
         for count, why in (
-            (self.repeated, "repeating a user and item; the latest rating wins"),
-            (self.not_rated, "marked as not rated"),
+            (self.n_replaced, "repeating a user and item; the latest rating wins"),
+            (
+                self.not_rated,
+                "marked as not rated" if graded else "that options or weights make no like",
+            ),
             (self.below_minimum, "of users or items with too few ratings"),
         ):
             if count:
@@ -62,7 +90,7 @@ class ReadReport:
             rows = [row for row in self.examples if row.reason == reason][:3]
             places = [self._place(row) for row in rows] + ["…"] * (count > len(rows))
             lines.append(f"Skipped {counted(count, 'row')}: {reason} ({'; '.join(places)}).")
-        return "\n".join([*lines, *self.notes])
+        return "\n".join([*lines, *self.facts, *self.notes])
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -84,6 +112,8 @@ class ReadReport:
                 skipped={str(reason): int(count) for reason, count in stored["skipped"].items()},
                 examples=examples,
                 notes=tuple(map(str, stored["notes"])),
+                feedback=Feedback(stored.get("feedback", Feedback.RATINGS)),
+                facts=tuple(map(str, stored.get("facts", ()))),
             )
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
             raise DataError("The stored import report is damaged.") from error
@@ -108,6 +138,17 @@ class Preview:
     scale: Scale | None = None  # From the start of the file only, so not copied into `options`.
     titles_file: str = ""
     titles: tuple[str, ...] = ()  # Some titles as they will be shown, accented ones first.
+    feedback: Feedback | None = None  # As the start of the file tells it.
+    events: tuple[Event, ...] = ()  # Those in the start of the file, the most common first.
+    users_file: str = ""
+    guesses: tuple[str, ...] = ()  # Why the layout is not known.
+
+
+def mended_note(block: "Block") -> str:
+    return (
+        f"{block.file}, line {block.mended[0]:,}, has too many cells. In such rows they were "
+        "joined again: a text that holds the separator needs quotes."
+    )
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,25 +1,27 @@
 """Going through a table's rows: each becomes a rating or is counted with its reason."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recboot_gui.core import limits
 from recboot_gui.core.arrays import Bools, Floats, Ints
-from recboot_gui.core.errors import DataError
+from recboot_gui.core.errors import DataError, SettingError
+from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading import non_ratings
-from recboot_gui.data.reading.columns import NEEDED, Columns
+from recboot_gui.data.reading.columns import DETAILS, Columns
+from recboot_gui.data.reading.feedback import EventWeigher, as_digits
+from recboot_gui.data.reading.names import plain_name
+from recboot_gui.data.reading.numbering import Numbering
 from recboot_gui.data.reading.numbers import RatingParser
 from recboot_gui.data.reading.options import LARGEST_RATING, ReadOptions, named
-from recboot_gui.data.reading.report import SkippedRow, counted, shortened
-from recboot_gui.data.reading.table import Block, Table, Texts, is_empty, no_texts
+from recboot_gui.data.reading.report import SkippedRow, counted, mended_note, shortened
+from recboot_gui.data.reading.table import Block, Table, Texts, is_empty
 from recboot_gui.data.reading.times import NO_TIME, TimeParser
 
 EXAMPLES_PER_REASON = 20
-DETAILS = ("title", "year", "genres")
+_LEAST_WEIGHT = 1e-30  # Still above 0 as a float32.
 _NO_USER = "the user is empty"
 _NO_ITEM = "the item is empty"
 _NO_RATING = "the rating is empty"
@@ -29,7 +31,8 @@ _TOTAL = "the row is a total or an average"
 _ERROR_ID = "an id is a spreadsheet error"
 _OUTSIDE = "the rating is outside the scale"
 _EXTRA_CELLS = "more cells than the table has columns"
-_HARMLESS = (_NO_RATING, _OUTSIDE, _COMMENT, _TOTAL)
+_NO_LIKE = "the value is 0 or less, which is no like"
+_HARMLESS = (_NO_RATING, _NO_LIKE, _OUTSIDE, _COMMENT, _TOTAL)
 _ADVICE = {
     _NO_USER: f"Each row needs its user, also under a merged cell. Check {named('user')}.",
     _NO_ITEM: f"Each row needs its item, also under a merged cell. Check {named('item')}.",
@@ -40,42 +43,19 @@ _ADVICE = {
 }
 
 
-@dataclass
-class Numbering:
-    """Numbers ids in order of first appearance, and keeps the details given with the first."""
-
-    ids: Texts = field(default_factory=no_texts)
-    details: dict[str, list[str]] = field(default_factory=dict)
-    codes: list[Ints] = field(default_factory=list)  # An int32 array per block.
-    _waiting: list[tuple[Texts, dict[str, Texts]]] = field(default_factory=list)
-    _waiting_rows: int = 0
-
-    def add(self, ids: Texts, details: dict[str, Texts]) -> None:
-        self._waiting.append((ids, details))
-        self._waiting_rows += len(ids)
-        # The known ids are hashed again each time, so wait until that is the smaller part.
-        if self._waiting_rows >= 2 * len(self.ids):
-            self.flush()
-
-    def flush(self) -> None:
-        if not self._waiting:
-            return
-        known, blocks = len(self.ids), [ids for ids, _ in self._waiting]
-        coded = pa.concat_arrays([self.ids, *blocks]).dictionary_encode()
-        self.ids, codes = coded.dictionary, coded.indices.to_numpy()[known:].copy()
-        self.codes += np.split(codes, np.cumsum([len(ids) for ids in blocks[:-1]], dtype=np.intp))
-        for name in self._waiting[0][1]:
-            highest = np.maximum.accumulate(np.maximum(codes, known - 1))
-            new = np.flatnonzero(np.diff(highest, prepend=known - 1))
-            texts = pa.concat_arrays([details[name] for _, details in self._waiting])
-            self.details.setdefault(name, []).extend(texts.take(new).to_pylist())
-        self._waiting, self._waiting_rows = [], 0
+class StrayQuote(Exception):
+    """Two quotes in different lines have paired up around whole rows. It holds a note."""
 
 
 class RowReader:
-    def __init__(self, table: Table, columns: Columns, options: ReadOptions) -> None:
+    def __init__(self, table: Table, columns: Columns, options: ReadOptions, note: str) -> None:
         self._table, self._columns, self._options = table, columns, options
         self._ratings = RatingParser(options.decimal, table.separator in (None, ","))
+        self.feedback, self.events = columns.feedback, EventWeigher(options)
+        self._traits = columns.traits()
+        item_name = plain_name(columns.heading.labels[columns.places["item"]])
+        self._by_name = item_name in ("song", "track", "trackname", "album", "book")
+        self._check_options()
         self._times = TimeParser(options.day_first)
         self.users, self.items = Numbering(), Numbering()
         self.values: list[Floats] = []
@@ -85,15 +65,17 @@ class RowReader:
         self.examples: list[SkippedRow] = []
         self.largest = (0.0, "")  # The rating farthest from zero, and where it is.
         self._timeless, self._first_timeless = 0, ""
-        self._notes: dict[str, str] = {}  # The first of each kind.
-        self._year_of: dict[str, str] = {}  # By title, where titles serve as ids.
+        self._notes = {"quotes": note} if note else {}  # The first of each kind.
+        self._first_of: dict[tuple[str, str], str] = {}  # A title's year or creator.
 
     def add(self, block: Block) -> None:
         places = self._columns.places
-        users, items, texts = (block.column(places[role]) for role in NEEDED)
-        values = self._ratings.parse(texts, block.file, block.lines)
-        keep = self._screen(block, users, items, texts, values)
-        self._note_swallowed_rows(block)
+        self._check_quotes(block)
+        users, items = block.column(places["user"]), block.column(places["item"])
+        keep = self._screen(block, users, items)
+        values = self._values(block, keep)
+        if block.mended and "mended" not in self._notes:
+            self._notes["mended"] = mended_note(block)
         if not keep.any():
             return
         mask = pa.array(keep)
@@ -103,14 +85,13 @@ class RowReader:
 
         values, lines = values[keep], block.lines[keep]
         self.n_rows += len(values)
-        if self.n_rows > limits.MAX_RATINGS:
-            most = f"{limits.MAX_RATINGS:,} ratings, the most that RecBoot reads"
-            raise DataError(f"{self._table.name} has over {most}.")
-        self.users.add(kept(users), {})
+        traits = {name: kept(block.column(place)) for name, place in self._traits.items()}
+        self.users.add(kept(users), traits)
         details = {role: kept(block.column(places[role])) for role in DETAILS if role in places}
         self.items.add(kept(items), details)
-        if "year" in places and places["item"] == places.get("title"):
-            self._note_namesakes(details["title"], details["year"])
+        if places["item"] == places.get("title", places["item"] if self._by_name else None):
+            for role in details.keys() & {"year", "creator"}:
+                self._note_namesakes(kept(items), role, details[role])
         self.values.append(values.astype(np.float32))
         row = np.abs(values).argmax()
         if abs(values[row]) > abs(self.largest[0]):
@@ -125,23 +106,31 @@ class RowReader:
             return
         name = self._table.name
         if not self.skipped:
-            why = f": every row has the value set as {named('not_rated')}" if self.not_rated else ""
+            option = named("not_rated" if self.feedback != Feedback.EVENTS else "event_weights")
+            why = f": every row is left out. Check {option}" if self.not_rated else ""
             raise DataError(f"{name} holds no ratings{why}.")
         reason, count = (faults or self.skipped).most_common(1)[0]
         example = next(row for row in self.examples if row.reason == reason)
         raise DataError(
-            f"{name} cannot be read as ratings. In {counted(count, 'row')}, {reason}, first in "
-            f"line {example.line:,} ({example.text}). {_ADVICE.get(reason, '')}".rstrip()
+            f"{name} cannot be read as {self.feedback}. In {counted(count, 'row')}, {reason}, "
+            f"first in line {example.line:,} ({example.text}). {_ADVICE.get(reason, '')}".rstrip()
         )
+
+    def settle(self) -> None:
+        """Number the ids that wait. A column that holds only 1 is a log of likes."""
+        self.users.finish()
+        self.items.finish()
+        if self._options.feedback is None and self.feedback != Feedback.EVENTS:
+            only_ones = all((values == 1).all() for values in self.values)
+            self.feedback = Feedback.LIKES if only_ones else self.feedback
 
     def finish(self) -> list[str]:
         """Raise what only the whole table can tell, and return notes for the report."""
         self.check_readable()
         self._ratings.finish()
         self._times.finish()
-        self.users.flush()
-        self.items.flush()
-        notes, first = list(self._notes.values()), self._first_timeless
+        self.settle()
+        notes, first = [*self._notes.values(), *self.events.notes()], self._first_timeless
         if self._timeless == self.n_rows:
             self.times = []
             notes.append(f"No time could be read, so times are left out ({first}).")
@@ -150,13 +139,25 @@ class RowReader:
             notes.append(f"Kept {rows} without a readable time as the oldest ({first}).")
         return notes
 
-    def _screen(
-        self, block: Block, users: Texts, items: Texts, texts: Texts, values: Floats
-    ) -> Bools:
-        """Mark the rows that are ratings, and count the others under their first fault."""
-        no_user, no_item, no_rating = is_empty(users), is_empty(items), is_empty(texts)
-        keep: Bools = (block.lines > self._columns.heading.line) & ~(no_user & no_item & no_rating)
-        places = self._columns.places
+    def _check_options(self) -> None:
+        options, has_values = self._options, "rating" in self._columns.places
+        unused = {
+            "scale": self.feedback == Feedback.EVENTS or not has_values,
+            "like_from": self.feedback in (Feedback.COUNTS, Feedback.EVENTS) or not has_values,
+            "event_weights": self.feedback != Feedback.EVENTS,
+        }
+        for name in unused:
+            if unused[name] and getattr(options, name):
+                raise SettingError(
+                    f"{named(name)} has no effect on {self.feedback}. Check {named('feedback')}."
+                )
+
+    def _screen(self, block: Block, users: Texts, items: Texts) -> Bools:
+        """Mark the rows with a user and an item, and count the others under their first fault."""
+        places, no_user, no_item = self._columns.places, is_empty(users), is_empty(items)
+        keep: Bools = block.lines > self._columns.heading.line
+        if (blank := no_user & no_item).any():
+            keep &= ~(blank & is_empty(block.column(places.get("rating", places["user"]))))
         labels = users if places["user"] < places["item"] else items
         first_cells = labels if 0 in (places["user"], places["item"]) else block.column(0)
         self._skip(block, keep, non_ratings.comments(first_cells), _COMMENT)
@@ -168,17 +169,41 @@ class RowReader:
         self._skip(block, keep, no_item, _NO_ITEM)
         for ids in (users, items):
             self._skip(block, keep, non_ratings.spreadsheet_errors(ids), _ERROR_ID)
+        return keep
+
+    def _values(self, block: Block, keep: Bools) -> Floats:
+        """Return each row's rating or weight, and unmark the rows that have none."""
+        values = np.ones(len(keep))
+        if (place := self._columns.places.get("rating")) is None:
+            return values
+        texts = block.column(place)
+        if self.feedback == Feedback.EVENTS:
+            self._skip(block, keep, is_empty(texts), _NO_RATING)
+            values[keep] = self.events.weigh(texts.filter(keep))
+            self._leave_out(keep, values == 0)
+            return values
+        is_like = self.feedback == Feedback.LIKES
+        numbers = self._ratings.parse(
+            as_digits(texts) if is_like else texts, block.file, block.lines
+        )
         if (marker := self._options.not_rated) is not None:
             number = self._ratings.value_of(marker) if isinstance(marker, str) else marker
             same_text = pc.equal(pc.utf8_lower(texts), str(marker).strip().lower())
-            marked = keep & ((values == number) | same_text.to_numpy(zero_copy_only=False))
-            self.not_rated += int(marked.sum())
-            keep &= ~marked
-        self._skip(block, keep, no_rating, _NO_RATING)
-        self._skip(block, keep, np.isnan(values), _NO_NUMBER)
+            self._leave_out(keep, (numbers == number) | same_text.to_numpy(zero_copy_only=False))
+        self._skip(block, keep, is_empty(texts), _NO_RATING)
+        if not (is_like and self._options.feedback and self._options.like_from is None):
+            self._skip(block, keep, np.isnan(numbers), _NO_NUMBER)
         low, high = self._options.scale or (-LARGEST_RATING, LARGEST_RATING)
-        self._skip(block, keep, (values < low) | (values > high), _OUTSIDE)
-        return keep
+        self._skip(block, keep, (numbers < low) | (numbers > high), _OUTSIDE)
+        if is_like and self._options.like_from is not None:
+            self._leave_out(keep, numbers < self._options.like_from)
+        elif self.feedback != Feedback.RATINGS:
+            self._skip(block, keep, numbers < _LEAST_WEIGHT, _NO_LIKE)
+        return values if is_like else numbers
+
+    def _leave_out(self, keep: Bools, marked: Bools) -> None:
+        self.not_rated += int((keep & marked).sum())
+        keep &= ~marked
 
     def _skip(self, block: Block, keep: Bools, faulty: Bools, reason: str) -> None:
         rows = np.flatnonzero(keep & faulty)
@@ -192,26 +217,28 @@ class RowReader:
         self.skipped[reason] += len(rows)
         keep[rows] = False
 
-    def _note_swallowed_rows(self, block: Block) -> None:
+    def _check_quotes(self, block: Block) -> None:
         separator, columns = self._table.separator, self._columns
-        if separator and "quotes" not in self._notes:
-            shape = columns.heading.width, columns.places["rating"]
-            if line := non_ratings.first_swallowing_line(block, separator, *shape):
-                self._notes["quotes"] = (
-                    f"{block.file}, line {line:,}: a quote is closed only in a later line, and the "
-                    "ratings between were read as part of one cell. Remove any stray quotes."
+        if separator and block.joins_lines and self._table.resplit:
+            numeric = columns.places.get("rating") if self.feedback != Feedback.EVENTS else None
+            width = columns.heading.width
+            if line := non_ratings.first_swallowing_line(block, separator, width, numeric):
+                raise StrayQuote(
+                    f"{block.file}, line {line:,}: a quote is closed only in a later line, past "
+                    "whole rows. So each line was read as a row, and such quotes as text."
                 )
 
-    def _note_namesakes(self, titles: Texts, years: Texts) -> None:
+    def _note_namesakes(self, titles: Texts, role: str, details: Texts) -> None:
         if "namesakes" in self._notes:
             return
-        pairs = pa.table({"title": titles, "year": years}).filter(~is_empty(years))
-        for pair in pairs.group_by(["title", "year"], use_threads=False).aggregate([]).to_pylist():
-            if (year := self._year_of.setdefault(pair["title"], pair["year"])) != pair["year"]:
-                both = shortened(f"“{pair['title']}” of {year} and of {pair['year']}")
+        pairs = pa.table({"title": titles, "detail": details}).filter(~is_empty(details))
+        distinct = pairs.group_by(["title", "detail"], use_threads=False).aggregate([])
+        for title, detail in zip(*distinct.to_pydict().values(), strict=True):
+            if (first := self._first_of.setdefault((role, title), detail)) != detail:
+                both = shortened(f"“{title}” of {first} and of {detail}")
                 self._notes["namesakes"] = (
                     f"{both} count as one item, because titles serve as ids. To keep them "
-                    "apart, add a column of item ids or put the year in each title."
+                    f"apart, add a column of item ids or put the {role} in each title."
                 )
                 return
 

@@ -10,14 +10,16 @@ from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading.options import ReadOptions, named
 
 _LIKE_SHARE_OF_SCALE = 0.75
+_FEWEST_GRADES = 3
+_MARKERS = (99, 255, 999, 9999, 32767, 32768, 65535, 99999)
 
 
 def find_scale(values: Floats, options: ReadOptions, monitor: Monitor = SILENT) -> Scale:
     low, high = map(float, options.scale or (_written(values.min()), _written(values.max())))
-    if low == high:
+    if values.min() == values.max():
         raise DataError(
-            f"Every rating is {low:g}, so likes cannot be told from dislikes. "
-            f"Check {named('rating')}."
+            f"Every rating is {values[0]:g}, so likes cannot be told from dislikes. Check "
+            f"{named('rating')}, or if each row is a like, set {named('feedback')} to likes."
         )
     if options.like_from is not None:
         if not low < options.like_from <= high:
@@ -38,8 +40,34 @@ def check_no_stray(values: Floats, largest: float, where: str) -> None:
     if abs(largest) > max(3 * usual, 10):
         raise DataError(
             f"{where} has the rating {largest:g}, but nearly all ratings are within {usual:g}. "
-            f"Set {named('scale')} to skip or to accept such rows, or {named('not_rated')}."
+            f"Set {named('scale')} to skip or to accept such rows, or {named('not_rated')}. If "
+            f"they are counts, set {named('feedback')}."
         )
+
+
+def doubts_about_markers(values: Floats) -> list[str]:
+    """Surveys write 99 or 255 for no answer, often in too many rows to pass for strays.
+
+    They show as a few values past the widest gap. Well-known ones, far out, are refused.
+    """
+    distinct = np.unique([*np.unique(sample_of(values)), values.min(), values.max()])
+    gaps = np.diff(distinct)
+    if len(gaps) < _FEWEST_GRADES:
+        return []
+    cut = int(gaps.argmax()) + 1
+    outer, inner = sorted((distinct[cut:], distinct[:cut]), key=len)
+    gap, span = gaps.max(), np.ptp(inner)
+    apart = gap >= 3 * np.sort(gaps)[-2] and gap >= span / 5
+    if not apart or len(outer) > min(3, len(inner) - 1) or 0 <= outer[0] < inner[0]:
+        return []
+    marks = ", ".join(f"{value:g}" for value in outer)
+    words = (
+        f"The ratings run from {inner[0]:g} to {inner[-1]:g}, apart from {marks}. If that means "
+        f"unrated, set {named('not_rated')}. {named('scale')} skips or accepts such rows."
+    )
+    if gap > span and np.isin(np.abs(outer), _MARKERS).any():
+        raise DataError(words)
+    return [words]
 
 
 def sample_of(values: Floats) -> Floats:

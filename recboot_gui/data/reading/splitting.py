@@ -4,6 +4,7 @@ CSV libraries stop at, or lose count of lines after, the ragged rows and stray q
 report has to name by line; and none of the fast ones splits at `::` or at runs of spaces.
 """
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recboot_gui.core.arrays import Bools, Ints
-from recboot_gui.data.reading.table import Texts, pick_cells
+from recboot_gui.data.reading.table import Splitting, Texts, pick_cells
 
 LONGEST_ROW = 1 << 20
 _NEWLINE, _TAB, _SPACE, _QUOTE = b'\n\t "'
 _MOST_PADDING = 16
+_ESCAPED_QUOTE = "\0\1"  # Stands in for a backslash and a quote, and is as long.
+_PLAIN = Splitting()
 
 
 @dataclass(frozen=True)
@@ -27,22 +30,28 @@ class Cells:
     n_lines: int
     rest: bytes  # The start of a row that goes on in the next piece of text.
     quoted: bool
+    escaped: bool
+    mended: Ints  # Rows.
 
     def column(self, column: int) -> Texts:
         texts = pick_cells(self.cells, self.firsts, self.widths, column)
         if not self.quoted:
             return texts
         wrapped = pc.and_(pc.starts_with(texts, '"'), pc.ends_with(texts, '"'))
-        if not wrapped.true_count:
-            return texts
-        inner = pc.replace_substring(pc.utf8_slice_codeunits(texts, 1, -1), '""', '"')
-        return pc.if_else(wrapped, pc.utf8_trim_whitespace(inner), texts)
+        if wrapped.true_count:
+            inner = pc.replace_substring(pc.utf8_slice_codeunits(texts, 1, -1), '""', '"')
+            texts = pc.if_else(wrapped, pc.utf8_trim_whitespace(inner), texts)
+        return pc.replace_substring(texts, _ESCAPED_QUOTE, '"') if self.escaped else texts
 
 
-def split(data: bytes, separator: str, final: bool, most_cells: int | None = None) -> Cells:
-    """Split UTF-8 text into whole rows. Past `most_cells`, separators are ordinary text."""
+def split(data: bytes, separator: str, final: bool, how: Splitting = _PLAIN) -> Cells:
+    """Split UTF-8 text into whole rows."""
     whole = data + b"\n" if final else data[: data.rfind(b"\n") + 1]
     quoted = separator != "::" and b'"' in whole
+    escaped = quoted and _escapes_quotes(whole, separator)
+    if escaped:
+        pairs = whole.split(b"\\\\")
+        whole = b"\\\\".join(part.replace(b'\\"', _ESCAPED_QUOTE.encode()) for part in pairs)
     text = np.frombuffer(whole, np.uint8).copy()
     newline = text == _NEWLINE
     boundary = newline | _separators(text, separator)
@@ -50,14 +59,15 @@ def split(data: bytes, separator: str, final: bool, most_cells: int | None = Non
     if quoted:
         if separator == " ":
             boundary |= (text == _SPACE) | (text == _TAB)
-        ends = _outside_quotes(text, boundary, ends, final)
+        ends = _outside_quotes(text, boundary, ends, final, how.one_line)
     lasts = np.flatnonzero(newline[ends])
     ends = ends[: lasts[-1] + 1 if len(lasts) else 0]
     widths = np.diff(lasts, prepend=-1)
-    if most_cells:
-        place = np.arange(len(ends)) - np.repeat(lasts - widths + 1, widths)
-        ends = ends[(place < most_cells - 1) | newline[ends]]
-        widths = np.minimum(widths, most_cells)
+    mended = lasts[:0]
+    if how.width and separator != " " and widths.max(initial=0) > how.width:
+        ends, before = ends[~_inside_cells(text, ends, widths, how)], widths
+        widths = np.diff(np.flatnonzero(newline[ends]), prepend=-1)
+        mended = np.flatnonzero(widths < before)
     firsts = np.cumsum(widths) - widths
 
     # Each cell keeps its separator, as a space that trimming removes.
@@ -72,7 +82,39 @@ def split(data: bytes, separator: str, final: bool, most_cells: int | None = Non
     if quoted:
         breaks = np.flatnonzero(newline[:used])
         lines, n_lines = np.searchsorted(breaks, offsets[firsts]), len(breaks)
-    return Cells(cells, firsts, widths, lines, n_lines, data[used:], quoted)
+    return Cells(cells, firsts, widths, lines, n_lines, data[used:], quoted, escaped, mended)
+
+
+def _escapes_quotes(text: bytes, separator: str) -> bool:
+    """Whether a quote follows a backslash where doubled quotes would not have put one."""
+    mark = re.escape(separator)
+    pattern = rf'\\"(?:[^"\n{mark}]|"(?:\n|{mark}[^ ]))'
+    return b'\\"' in text and bool(re.search(pattern.encode(), text))
+
+
+def _inside_cells(text: Ints, ends: Ints, widths: Ints, how: Splitting) -> Bools:
+    """Mark the separators that are text, in the rows that then have the right width."""
+    lasts = np.cumsum(widths) - 1
+    firsts, row = lasts - widths + 1, np.repeat(np.arange(len(widths)), widths)
+
+    def columns(inside: Bools) -> Ints:
+        before: Ints = np.cumsum(~inside) - ~inside
+        places: Ints = before - before[firsts][row]
+        return places
+
+    def surplus(inside: Bools) -> Ints:
+        return widths - how.width - np.bincount(row[inside], minlength=len(widths))
+
+    ends_filled = np.diff(ends, prepend=-1)[lasts] > 1  # A trailing separator is no extra cell.
+    open_: Bools = ((widths > how.width) & ends_filled)[row] & (text[ends] != _NEWLINE)
+    inside = open_ & (text[np.minimum(ends + 1, len(text) - 1)] == _SPACE)
+    inside &= np.isin(columns(inside), how.prose)
+    inside &= (surplus(inside) >= 0)[row]
+    if how.rest is not None:
+        place = columns(inside) - how.rest
+        inside |= open_ & (place >= 0) & (place < surplus(inside)[row])
+    fitting: Bools = inside & (surplus(inside) == 0)[row]
+    return fitting
 
 
 def _separators(text: Ints, separator: str) -> Bools:
@@ -89,7 +131,7 @@ def _separators(text: Ints, separator: str) -> Bools:
     return marks
 
 
-def _outside_quotes(text: Ints, boundary: Bools, ends: Ints, final: bool) -> Ints:
+def _outside_quotes(text: Ints, boundary: Bools, ends: Ints, final: bool, one_line: bool) -> Ints:
     """Drop the cell ends that lie inside a quoted cell.
 
     A run of an even number of quotes changes nothing. An odd run at the start of a cell opens or
@@ -101,12 +143,16 @@ def _outside_quotes(text: Ints, boundary: Bools, ends: Ints, final: bool) -> Int
     starts, stops = edges[::2][odd], edges[1::2][odd]
     toggles = _meets_boundary(text, boundary, starts - 1, -1)
     count = np.cumsum(toggles)
-    opens = np.flatnonzero((count - np.maximum.accumulate(np.where(toggles, 0, count))) % 2)
+    closed = np.where(toggles, 0, count)
+    lines = np.searchsorted(np.flatnonzero(text == _NEWLINE), starts) if one_line else 0 * starts
+    starts_line = np.diff(lines, prepend=0) > 0
+    closed[starts_line] = (count - toggles)[starts_line]
+    opens = np.flatnonzero((count - np.maximum.accumulate(closed)) % 2)
     if len(opens) and opens[-1] == len(starts) - 1:
-        if not final and len(text) - starts[-1] < LONGEST_ROW // 2:
+        if not (final or one_line) and len(text) - starts[-1] < LONGEST_ROW // 2:
             ends = ends[ends < starts[-1]]
         opens = opens[:-1]
-    opens = opens[_meets_boundary(text, boundary, stops[opens + 1], 1)]
+    opens = opens[_meets_boundary(text, boundary, stops[opens + 1], 1) & ~starts_line[opens + 1]]
     change = np.zeros(len(text), np.int8)
     change[starts[opens]], change[starts[opens + 1]] = 1, -1
     outside: Ints = ends[np.cumsum(change, dtype=np.int8)[ends] == 0]

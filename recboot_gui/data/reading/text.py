@@ -14,35 +14,37 @@ import pyarrow.compute as pc
 from recboot_gui.core.arrays import Bools
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.files import File, check_unpacked
-from recboot_gui.data.reading.names import roles_named
+from recboot_gui.data.reading.names import n_roles
 from recboot_gui.data.reading.options import SEPARATORS, named
 from recboot_gui.data.reading.splitting import LONGEST_ROW, split
-from recboot_gui.data.reading.table import Block, Blocks, Row, Table, Texts
+from recboot_gui.data.reading.table import Block, Blocks, Row, Splitting, Table, Texts
 
 BLOCK_BYTES = 1 << 21
 ENCODING_SAMPLE_BYTES = 1 << 22
 _HEAD_BYTES = 1 << 16
+_WIDE_HEAD_BYTES = 1 << 21  # For a head of few rows with many cells.
+_FEW_ROWS, _MANY_CELLS = 30, 100
+_PLAIN = Splitting()
 _FILM_LINE = re.compile(r"\d+:")
 
 
 def text_table(
-    files: list[File],
-    separator: str | None,
-    encoding: str | None,
-    for_titles: bool = False,
-    most_cells: int | None = None,
+    files: list[File], separator: str | None, encoding: str | None, for_titles: bool = False
 ) -> Table:
     """Open one text file, or the Netflix Prize's many."""
     first = files[0]
-    encoding = encoding or _encoding(first)
+    encoding = encoding or encoding_of(first)
     option = "titles_encoding" if for_titles else "encoding"
 
-    def read(file: File, separator: str, size: int) -> Blocks:
-        return _blocks(file, separator, encoding, option, size, most_cells)
+    def read(file: File, separator: str, size: int, how: Splitting = _PLAIN) -> Blocks:
+        return _blocks(file, separator, encoding, option, size, how)
 
     def head(separator: str) -> list[Row]:
-        found = (block.head() for block in read(first, separator, _HEAD_BYTES))
-        return next(filter(None, found), [])
+        for size in (_HEAD_BYTES, _WIDE_HEAD_BYTES):
+            rows = next(filter(None, (block.head() for block in read(first, separator, size))), [])
+            if len(rows) >= _FEW_ROWS or sum(len(row.cells) for row in rows) < _MANY_CELLS:
+                break
+        return rows
 
     rows = head(separator or ",")
     if rows and _FILM_LINE.fullmatch("".join(rows[0].cells)) and not for_titles:
@@ -68,10 +70,10 @@ def text_table(
         separator = _likeliest_separator(heads, 2 if for_titles else 3)
         rows = heads[separator]
     blocks = partial(read, first, separator or ",", BLOCK_BYTES)
-    return Table(first.name, rows, blocks, separator=separator or ",", encoding=encoding)
+    return Table(first.name, rows, blocks, None, None, separator or ",", encoding, blocks)
 
 
-def _encoding(file: File) -> str:
+def encoding_of(file: File) -> str:
     with file.open() as (stream, _):
         sample = stream.read(ENCODING_SAMPLE_BYTES)
     era = chardet.EncodingEra.MODERN_WEB
@@ -84,20 +86,28 @@ def _encoding(file: File) -> str:
 def _likeliest_separator(heads: dict[str, list[Row]], least_cells: int) -> str:
     """Prefer a separator that reveals a header, then the first that splits most rows."""
     for mark, rows in heads.items():
-        if mark != " " and any(len(roles_named(row.cells)) >= 2 for row in rows[:30]):
+        if mark != " " and any(n_roles(row.cells) >= 2 for row in rows[:30]):
             return mark
+    # Titles have spaces, so a log of two columns must not lose to them.
+    sure = [mark for mark, rows in heads.items() if mark != " " and _are_pairs(rows)]
     for least in (least_cells, 2):
         shares = {
             mark: sum(len(row.cells) >= least for row in rows) / max(len(rows), 1)
             for mark, rows in heads.items()
         }
         if (best := max(shares.values())) >= 0.4:
-            return next(mark for mark, share in shares.items() if share >= 0.6 * best)
+            mark = next(mark for mark, share in shares.items() if share >= 0.6 * best)
+            even = len({len(row.cells) for row in heads[mark]}) == 1
+            return sure[0] if sure and mark == " " and not even else mark
     return ","
 
 
+def _are_pairs(rows: list[Row]) -> bool:
+    return all(len(row.cells) == 2 for row in rows)
+
+
 def _blocks(
-    file: File, separator: str, encoding: str, option: str, size: int, most_cells: int | None
+    file: File, separator: str, encoding: str, option: str, size: int, how: Splitting
 ) -> Blocks:
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
     line, rest, unpacked, final = 1, b"", 0, False
@@ -116,9 +126,11 @@ def _blocks(
                 ) from error
             unpacked += len(data)
             check_unpacked(file.name, unpacked)
-            cells = split(rest, separator, final, most_cells)
+            cells = split(rest, separator, final, how)
             if len(cells.lines):
-                yield Block(file.name, cells.lines + line, cells.widths, cells.column, done())
+                lines = cells.lines + line
+                mended, joins = lines[cells.mended].tolist(), cells.n_lines > len(lines)
+                yield Block(file.name, lines, cells.widths, cells.column, done(), mended, joins)
             line, rest = line + cells.n_lines, cells.rest
             if len(rest) > LONGEST_ROW:
                 raise DataError(f"{file.name} is not a table: line {line:,} is over 1 MB long.")

@@ -14,10 +14,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.files import File, check_unpacked, reading
 from recboot_gui.data.reading.table import (
     HEAD_ROWS,
-    MOST_COLUMNS,
     Block,
     Blocks,
     Table,
@@ -30,8 +30,7 @@ _SHEET_BATCH_ROWS = 1000
 _SHEET_ROWS = 1 << 20  # The most that a sheet can have.
 
 
-def frame_table(frame: pd.DataFrame) -> Table:
-    name = "the data frame"
+def frame_table(frame: pd.DataFrame, name: str = "the data frame") -> Table:
     numbered = frame.columns.equals(pd.RangeIndex(frame.shape[1]))
     if any(level is not None and level not in frame.columns for level in frame.index.names):
         frame, numbered = frame.reset_index(allow_duplicates=True), False
@@ -41,7 +40,7 @@ def frame_table(frame: pd.DataFrame) -> Table:
         try:
             return pa.array(values, from_pandas=True)
         except (pa.ArrowException, OverflowError):  # Mixed types.
-            return pa.array([_cell_text(value) for value in values.astype(object)], pa.string())
+            return pa.array([cell_text(value) for value in values.astype(object)], pa.string())
 
     def blocks(size: int = _BATCH_ROWS) -> Blocks:
         for start in range(0, len(frame), size):
@@ -93,19 +92,29 @@ def _workbook(file: File) -> Iterator[Any]:
     with file.open() as (stream, _):
         # Seeking backward in a packed stream starts it over.
         seekable = stream if isinstance(stream, io.BufferedReader) else io.BytesIO(stream.read())
-        entries = zipfile.ZipFile(seekable).infolist()
-        check_unpacked(file.name, sum(entry.file_size for entry in entries))
+        archive = zipfile.ZipFile(seekable)
+        check_unpacked(file.name, sum(entry.file_size for entry in archive.infolist()))
+        if b"purl.oclc.org/ooxml" in _start_of(archive, "xl/workbook.xml"):
+            raise DataError(
+                f"{file.name} is a Strict Open XML workbook, which RecBoot does not read. Save it "
+                "as “Excel Workbook (.xlsx)” or as CSV."
+            )
         # It warns of styles and extensions, which are not read.
         warnings.filterwarnings("ignore", module="openpyxl")
         yield openpyxl.load_workbook(seekable, read_only=True, data_only=True, keep_links=False)
+
+
+def _start_of(archive: zipfile.ZipFile, name: str) -> bytes:
+    with archive.open(name) as member:
+        return member.read(4096)
 
 
 def _sheet_blocks(name: str, sheet: Any) -> Blocks:
     claimed, line = sheet.max_row or _SHEET_ROWS, 1
     sheet.reset_dimensions()  # Some programs store wrong ones.
     source = islice(sheet.iter_rows(values_only=True), _SHEET_ROWS)
-    while rows := [row[:MOST_COLUMNS] for row in islice(source, _SHEET_BATCH_ROWS)]:
-        cells = pa.array([_cell_text(value) for row in rows for value in row] + [""])
+    while rows := [*islice(source, _SHEET_BATCH_ROWS)]:
+        cells = pa.array([cell_text(value) for row in rows for value in row] + [""])
         widths = np.array([len(row) for row in rows])
         column = partial(pick_cells, cells, np.cumsum(widths) - widths, widths)
         lines, line = np.arange(line, line + len(rows)), line + len(rows)
@@ -115,7 +124,7 @@ def _sheet_blocks(name: str, sheet: Any) -> Blocks:
 
 def _table(name: str, blocks: Callable[..., Blocks], names: list[str] | None) -> Table:
     head = next((block.head() for block in blocks(HEAD_ROWS)), [])
-    return Table(name, head, blocks, names and names[:MOST_COLUMNS])
+    return Table(name, head, blocks, names)
 
 
 def _block(
@@ -150,12 +159,14 @@ def _as_text(values: Any) -> Texts:
     try:
         return values.cast(pa.string())
     except pa.ArrowException:  # Lists, such as genres, and other nested values.
-        return pa.array([_cell_text(value) for value in values.to_pylist()], pa.string())
+        return pa.array([cell_text(value) for value in values.to_pylist()], pa.string())
 
 
-def _cell_text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     if isinstance(value, list):
-        return "|".join(map(_cell_text, value))
+        return "|".join(map(cell_text, value))
+    if isinstance(value, dict) and "name" in value:  # Such as a genre with an id and a name.
+        return cell_text(value["name"])
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if pd.isna(value) is True else str(value)

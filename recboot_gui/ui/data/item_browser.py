@@ -17,7 +17,7 @@ _COVERAGE = "How many other ratings its raters gave: what an answer about it can
 def item_columns(catalogue: Catalogue, stats: ItemStats) -> list[Column]:
     """Slow for a large catalogue, and free of widgets: call it in a job."""
     titles = [catalogue.label(item) for item in range(len(catalogue))]
-    genres = [", ".join(own) for own in catalogue.genres]
+    genres = [", ".join(own) for own in catalogue.genres[: len(catalogue)]]
 
     def describe(item: int) -> str:
         return "\n".join(filter(None, [titles[item], genres[item], f"Id {catalogue.ids[item]}"]))
@@ -29,7 +29,7 @@ def item_columns(catalogue: Catalogue, stats: ItemStats) -> list[Column]:
         Column("Liked", stats.likes / np.maximum(stats.popularity, 1), text.percent),
         Column("Contention", stats.contention, lambda bits: text.number(bits, 2), _CONTENTION),
         Column("Coverage", stats.coverage, tip=_COVERAGE),
-        Column("Id", catalogue.ids, optional=True),
+        Column("Id", catalogue.ids[: len(catalogue)], optional=True),
     ]
     if catalogue.genre_names:
         columns.append(Column("Genres", genres, width=240, optional=True))

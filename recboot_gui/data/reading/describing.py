@@ -1,0 +1,202 @@
+"""Who the users and what the items are: the catalogue and the attributes, with an account.
+
+A file that was only found nearby may fail without harm; one that was asked for may not.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+import pyarrow as pa
+
+from recboot_gui.core import limits
+from recboot_gui.core.arrays import Bools
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.ratings import Attribute
+from recboot_gui.data.reading.attributes import make_attributes, read_traits
+from recboot_gui.data.reading.columns import Columns
+from recboot_gui.data.reading.display import creator_of, split_lists, title_and_year
+from recboot_gui.data.reading.finding import Finder
+from recboot_gui.data.reading.names import kind_named, plain_name, role_of
+from recboot_gui.data.reading.nearby import Nearby
+from recboot_gui.data.reading.numbering import Numbering
+from recboot_gui.data.reading.options import NONE
+from recboot_gui.data.reading.pictures import picture_files, read_pictures
+from recboot_gui.data.reading.report import counted, listed
+from recboot_gui.data.reading.table import strings
+from recboot_gui.data.reading.tags import TagTables
+from recboot_gui.data.reading.titles import Details, ItemTable, read_titles
+
+_PREVIEW_TITLES = 8
+
+
+class Describer:
+    def __init__(self, finder: Finder, columns: Columns) -> None:
+        """A wrong path is refused here, before the ratings are read."""
+        self._finder, self._options, nearby = finder, finder.options, Nearby(finder)
+        self._labels = {role: columns.heading.labels[k] for role, k in columns.places.items()}
+        self._titles_file = nearby.titles_file(self._labels["item"])
+        self._users_file = nearby.users_file()
+        self._tags = TagTables(nearby.tag_files())
+        self._items = ItemTable({})
+        self.users_file = self._users_file.name if self._users_file else ""
+        self.titles_file, self.encoding = "", self._options.titles_encoding
+        self.notes: list[str] = []
+        self.facts: list[str] = []
+
+    def read_items(self, items: Numbering, monitor: Monitor) -> None:
+        options, file, self._items = self._options, self._titles_file, ItemTable(items.details)
+        if file is None or ("title" in items.details and options.titles is None):
+            return
+        with self._forgiving("Titles", options.titles or options.titles_encoding):
+            key, column = self._tags.key, self._labels["item"]
+            found = read_titles(file, items.ids, column, key, options.titles_encoding, monitor)
+            blanks = [""] * len(found.new_ids)
+            beside = {role: texts + blanks for role, texts in items.details.items()}
+            self._items = replace(found, details=beside | found.details)
+            self._labels |= found.labels
+            self.titles_file, self.encoding = file.name, found.encoding
+
+    def examples(self, items: Numbering) -> tuple[str, ...]:
+        """Accented titles come first, because they show whether the encoding is right."""
+        filed = self._items.details.get("title", [])[: len(items.ids)]
+        shown = sorted(compress(range(len(filed)), filed), key=lambda item: filed[item].isascii())
+        shown = shown[:_PREVIEW_TITLES]
+        details = {role: [own[k] for k in shown] for role, own in self._items.details.items()}
+        catalogue = self._catalogue([items.ids[k].as_py() for k in shown], details, SILENT)
+        return tuple(map(catalogue.label, range(len(shown))))
+
+    def catalogue(self, items: Numbering, kept: Bools, monitor: Monitor) -> Catalogue:
+        new_ids = self._items.new_ids
+        keep = [*kept.tolist(), *[True] * len(new_ids)]
+        details = {role: list(compress(own, keep)) for role, own in self._items.details.items()}
+        ids = (*strings(items.ids.filter(kept)), *new_ids)
+        catalogue = self._catalogue(ids, details, monitor)
+        files = [self.titles_file, *(file.name for file in self._finder.chosen[:1])]
+        names = [self._labels["item"], *files, self._finder.name, self._labels.get("title", "")]
+        catalogue = replace(
+            catalogue,
+            tags=catalogue.tags if "tags" in details else self._read_tags(ids, details, monitor),
+            pictures=self._read_pictures(ids, details.get("picture", [""] * len(ids)), monitor),
+            kind=kind_named(*names),
+            n_new=len(new_ids),
+        )
+        self._account_for(catalogue)
+        return catalogue
+
+    def attributes(self, users: Numbering, kept: Bools, monitor: Monitor) -> tuple[Attribute, ...]:
+        traits, asked = {} if self._options.users == NONE else users.details, self._options.users
+        if file := self._users_file:
+            with self._forgiving("User attributes", asked):
+                traits = traits | read_traits(file, users.ids, self._labels["user"], monitor)
+        own = {name: list(compress(texts, kept)) for name, texts in traits.items()}
+        attributes, too_varied = make_attributes(own)
+        if attributes:
+            source = f" from {self.users_file}" * bool(self.users_file)
+            self.facts.append(
+                f"User attributes{source}: {listed([a.name for a in attributes], 20)}."
+            )
+        if too_varied:
+            self.notes.append(
+                f"Left out {listed(too_varied)}: an attribute sorts users into groups, "
+                f"{limits.MAX_ATTRIBUTE_VALUES} at most."
+            )
+        elif file and asked and not attributes:
+            self.notes.append(f"{file.name} has no column that sorts users into groups.")
+        return attributes[: limits.MAX_ATTRIBUTES]
+
+    @contextmanager
+    def _forgiving(self, what: str, asked: object) -> Iterator[None]:
+        try:
+            yield
+        except DataError as error:
+            if asked:
+                raise
+            self.notes.append(f"{what} were left out: {error}")
+
+    def _catalogue(self, ids: Sequence[str], details: Details, monitor: Monitor) -> Catalogue:
+        some, blanks = ids[:1000], [""] * len(ids)
+        if "title" not in details and 2 * sum(map(_looks_like_a_name, some)) > len(some):
+            details = {**details, "title": list(ids)}
+        if not details or not ids:
+            return Catalogue.untitled(ids)
+        dated = []
+        for filed, date in zip(
+            details.get("title", blanks), details.get("year", blanks), strict=True
+        ):
+            monitor.check()
+            dated.append(title_and_year(filed, date))
+        titles, years = zip(*dated, strict=True)
+        genres, tags = (
+            tuple(split_lists(details.get(role, blanks), _style(self._labels.get(role, ""))))
+            for role in ("genres", "tags")
+        )
+        creators = {text: creator_of(text) for text in set(details.get("creator", ()))}
+        by = tuple(creators[text] for text in details.get("creator", ()))
+        return Catalogue(tuple(ids), titles, np.array(years, np.int16), genres, by, tags)
+
+    def _read_tags(
+        self, ids: Sequence[str], details: Details, monitor: Monitor
+    ) -> tuple[tuple[str, ...], ...]:
+        key, tags = self._tags.key, []
+        by_id = key == plain_name(self._labels["item"])
+        if key and (by_id or "key" in details or role_of(key) == "item"):
+            with self._forgiving("Tags", asked=False):
+                keys = pa.array(ids if by_id else details.get("key", ids), pa.string())
+                tags = self._tags.read(keys, monitor.part(0, 0.5))
+        if any(tags):
+            self.facts.append(f"Tags come from {self._tags.name}.")
+        return tuple(tags)
+
+    def _read_pictures(
+        self, ids: Sequence[str], names: list[str], monitor: Monitor
+    ) -> tuple[bytes, ...]:
+        table = self._titles_file if self.titles_file else next(iter(self._finder.chosen), None)
+        asked = self._options.pictures not in (None, NONE)
+        files = []
+        with self._forgiving("Pictures", asked):
+            files = picture_files(self._finder, table, names, monitor)
+        pictures = read_pictures(files, ids, names, monitor.part(0.5, 1)) if files else ()
+        local = [bool(name) and "://" not in name for name in names]
+        missing = [n for k, n in enumerate(names) if local[k] and not (pictures and pictures[k])]
+        if count := sum(map(bool, pictures)):
+            self.facts.append(f"Read {counted(count, 'picture')}.")
+        elif any(names) and not any(local):
+            self.facts.append("The pictures are web addresses, which RecBoot does not fetch.")
+        if missing and self._options.pictures != NONE:
+            self.notes.append(
+                f"Found no picture for {counted(len(missing), 'item')}: {listed(missing, 2)}."
+            )
+        elif asked and not count:
+            self.notes.append("No picture is named by the table of items, or after an item's id.")
+        return pictures
+
+    def _account_for(self, catalogue: Catalogue) -> None:
+        file, line = self.titles_file, self._items.ragged_line
+        untitled = catalogue.titles[: len(catalogue)].count("")
+        if file and untitled and "title" in self._items.details:
+            self.notes.append(
+                f"{file} has no title for {untitled:,} of {len(catalogue):,} rated items."
+            )
+        if line:
+            self.notes.append(
+                f"Rows of {file} with too many cells, such as line {line:,}, were left out: a "
+                "text that holds the separator needs quotes."
+            )
+        self.notes += self._items.notes.values()
+        if catalogue.n_new:
+            self.facts.append(f"Kept {counted(catalogue.n_new, 'new item')} that nobody has rated.")
+
+
+def _style(column: str) -> str:
+    if column.endswith(":token_seq"):
+        return "tokens"
+    return "single" if "category" in plain_name(column) else ""
+
+
+def _looks_like_a_name(item_id: str) -> bool:
+    return " " in item_id or (len(item_id) > 1 and item_id.isalpha())

@@ -1,0 +1,121 @@
+"""Finding a table's header, and what the first cells of a column look like."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from recboot_gui.core.errors import DataError
+from recboot_gui.data.reading.names import n_roles, plain_name, role_of
+from recboot_gui.data.reading.options import NONE, ReadOptions
+from recboot_gui.data.reading.table import Row, Table
+
+CHOOSABLE = ("user", "item", "rating", "time", "title")
+HEADER_WITHIN = 30
+LARGEST_USUAL_RATING = 100
+_NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_TIME = re.compile(
+    r"\d{9,19}(\.\d*)?|\d\.\d+e\+(09|1\d)"
+    r"|(\d{1,4}[-/. ]+\w{1,9}|[A-Za-z]{3,9} \d\d?),?[-/. ]+\d{2,4}\b.*"
+)
+_ROWS_TO_COUNT = 10
+
+
+@dataclass(frozen=True)
+class Heading:
+    names: list[str] | None
+    line: int  # Data starts after this line.
+    rows: list[Row]  # The first data rows.
+    width: int
+
+    @property
+    def labels(self) -> list[str]:
+        names = self.names or [""] * self.width
+        return [name or f"Column {place}" for place, name in enumerate(names, 1)]
+
+    def cells(self, column: int) -> list[str]:
+        """Return a column's first values that are not empty."""
+        return [cell for row in self.rows for cell in row.cells[column : column + 1] if cell]
+
+    def filled(self) -> list[int]:
+        return [column for column in range(self.width) if self.cells(column)]
+
+    def sizes(self, column: int) -> list[float]:
+        """Return the sizes of the numbers among a column's first values."""
+        numbers = filter(is_number, self.cells(column))
+        return [abs(float(cell.replace(",", ".").lstrip("−"))) for cell in numbers]
+
+    def holds_ratings(self, column: int) -> bool:
+        sizes = self.sizes(column)
+        return bool(sizes) and median(sizes) <= LARGEST_USUAL_RATING
+
+    def holds_times(self, column: int) -> bool:
+        cells = self.cells(column)
+        return 2 * sum(bool(_TIME.fullmatch(cell[:100])) for cell in cells) > len(cells)
+
+    def numbers_rows(self, column: int) -> bool:
+        cells = self.cells(column)
+        whole = all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells)
+        enough = whole and len(cells) >= _ROWS_TO_COUNT
+        return enough and all(above < below for above, below in pairwise(map(int, cells)))
+
+
+def find_heading(table: Table, options: ReadOptions) -> Heading:
+    rows = table.head
+    if table.names is not None:
+        return Heading(table.names, 0, rows, len(table.names))
+    if not rows:
+        raise DataError(f"{table.name} is empty.")
+    widths = Counter(len(row.cells) for row in rows)
+    width = max(widths, key=lambda width: (widths[width], width))
+    if rows[0].cells == ["", *map(str, range(min(width - 1, 4)))] and not options.grid:
+        return Heading(None, rows[0].line, rows[1:], width)  # pandas, for unnamed columns.
+    place = None if options.header is False else _header_place(rows, width, options)
+    if place is None:
+        return Heading(None, 0, rows, width if table.separator else max(widths))
+    (line, names), below = rows[place], rows[place + 1 :]
+    if names[0] == "#" and len(names) == width + 1:  # numpy.savetxt
+        names = names[1:]
+    one_more = all(len(row.cells) == len(names) + 1 and row.cells[-1] for row in below)
+    if one_more and Heading(None, line, below, width).numbers_rows(0):  # R's write.table
+        names = ["", *names]
+    return Heading(names, line, below, len(names))
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 100 and bool(_NUMBER.fullmatch(cell))
+
+
+def _header_place(rows: list[Row], width: int, options: ReadOptions) -> int | None:
+    chosen = [getattr(options, role) for role in CHOOSABLE]
+    wanted = {plain_name(name) for name in chosen if isinstance(name, str) and not name.isdigit()}
+    wanted -= {NONE, ""}
+    top = rows[:HEADER_WITHIN]
+    # The row that names the most columns: a title or a line of export details may name one or two.
+    scores = [
+        n_roles(row.cells) + len(wanted & set(map(plain_name, row.cells)))
+        if not any(map(is_number, row.cells[:3]))
+        else 0
+        for row in top
+    ]
+    if max(scores) >= 2:
+        return scores.index(max(scores))
+    full = [place for place, row in enumerate(top) if sum(map(bool, row.cells)) >= min(width, 2)]
+    for place in full:
+        cells = top[place].cells
+        # A grid's items may be numbers, and a log need not have any.
+        starts_grid = not cells[0] and width > 4 and all(cells[1:]) and top[-1].cells[0]
+        named = role_of(cells[0]) in ("user", "item") and cells[0] != top[-1].cells[0]
+        if len(cells) == width and (starts_grid or (named and _is_alone(cells[0], rows))):
+            return place
+        if any(map(is_number, cells)):
+            above = [other for other in full if other < place and len(top[other].cells) >= width]
+            if above:
+                return above[-1]
+            break
+    return next(iter(full), 0) if options.header or options.grid else None
+
+
+def _is_alone(first_cell: str, rows: list[Row]) -> bool:
+    return sum(row.cells[0] == first_cell for row in rows) == 1

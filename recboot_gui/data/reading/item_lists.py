@@ -1,0 +1,75 @@
+"""A list of items from a file: ids or titles, one to a row."""
+
+from collections import defaultdict
+
+from recboot_gui.core import limits
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT
+from recboot_gui.data.catalogue import Catalogue, plain
+from recboot_gui.data.reading.display import split_title
+from recboot_gui.data.reading.files import disk_file
+from recboot_gui.data.reading.names import plain_name, role_of, roles_named
+from recboot_gui.data.reading.opening import tables_in
+from recboot_gui.data.reading.options import AnyPath
+from recboot_gui.data.reading.report import ItemList, listed
+from recboot_gui.data.reading.table import Splitting, Table
+from recboot_gui.system.paths import as_path
+
+_NO_SEPARATOR = "\x1e"
+_MOST_COLUMNS = 30
+
+
+def read_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
+    """Of the file's whole lines and each of its columns, the one that matches most is taken."""
+    file = disk_file(as_path(path))
+    tables = tables_in([file], _NO_SEPARATOR, None, for_titles=True)
+    if tables and tables[0].separator:
+        tables += tables_in([file], None, None, for_titles=True)
+    columns = [column for table in tables for column in _columns(table)]
+    if not any(columns):
+        return ItemList((), ())
+    by_title = defaultdict(list)
+    for item, title in enumerate(catalogue.titles):
+        for name in {_key(title), _key(catalogue.label(item))} - {""}:
+            by_title[name].append(item)
+
+    def find(text: str) -> list[int]:
+        for item_id in (text, text.removesuffix(".0")):
+            if (item := catalogue.find(item_id, with_new=True)) is not None:
+                return [item]
+        title, year = split_title(text)
+        return by_title.get(_key(f"{title} {year or ''}")) or by_title.get(_key(text), [])
+
+    readings = ({text: find(text) for text in column} for column in columns)
+    best = max(readings, key=lambda found: sum(map(bool, found.values())))
+    if not any(best.values()):
+        raise DataError(f"{file.name} names no item by its id or title: {listed(list(best), 3)}.")
+    items = {item for own in best.values() for item in own}
+    return ItemList(tuple(sorted(items)), tuple(text for text, own in best.items() if not own))
+
+
+def _columns(table: Table) -> list[list[str]]:
+    """Return the columns that may list items: those named so, or else all."""
+    if not table.head:
+        return []
+    line, names = (0, table.names) if table.names else table.head[0]
+    if table.separator == _NO_SEPARATOR and len(names) == 1:
+        names = names if role_of(names[0]) or plain_name(names[0]) == "id" else []
+    roles = roles_named(names)
+    places = [k for k, name in enumerate(names) if plain_name(name) == "id"]
+    places = roles.get("item", []) + places + roles.get("title", [])
+    width = min(max(len(row.cells) for row in table.head), _MOST_COLUMNS)
+    columns: dict[int, list[str]] = {place: [] for place in places or range(width)}
+    rows = 0
+    for block in table.read(SILENT, Splitting(one_line=table.separator == _NO_SEPARATOR)):
+        if (rows := rows + len(block.lines)) > limits.MAX_LISTED_ITEMS:
+            most = f"{limits.MAX_LISTED_ITEMS:,} rows, the most that RecBoot reads of a list"
+            raise DataError(f"{table.name} has over {most}.")
+        for place, texts in columns.items():
+            cells = block.column(place).filter(block.lines > (line if places else 0)).to_pylist()
+            texts += [cell for cell in cells if cell and not cell.startswith("# ")]
+    return list(columns.values())
+
+
+def _key(title: str) -> str:
+    return " ".join(plain(title).split())

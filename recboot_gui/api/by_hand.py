@@ -1,11 +1,15 @@
 """Pins and lists, as a caller gives them."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.reading import ReadWarning, read_item_list
+from recboot_gui.data.reading.report import unmatched_note
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.interview.interview import as_ids
 from recboot_gui.interview.model import Model
@@ -19,8 +23,11 @@ Ids = str | Iterable[str]
 def listed(action: Action, given: Ids | PathLike[str], catalogue: Catalogue) -> tuple[Edit, ...]:
     """Return the edit for a list of ids, or for a Path to a file of ids or titles."""
     if isinstance(given, PathLike):
-        raise NotImplementedError
-    items = [catalogue.index(each, with_new=True) for each in as_ids(given)]
+        items, unknown = read_item_list(Path(given), catalogue)
+        if unknown:
+            warnings.warn(unmatched_note(unknown), ReadWarning, stacklevel=3)
+    else:
+        items = tuple(catalogue.index(each, with_new=True) for each in as_ids(given))
     return (Edit(action, items=tuple(dict.fromkeys(items))),) if items else ()
 
 

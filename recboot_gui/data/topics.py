@@ -11,6 +11,7 @@ MOST_TOPICS = 40  # Besides the decades.
 _FEWEST_TAGGED = 3
 _RARE_TAG = 0.001
 _RARE_DECADE = 0.005
+_FORMATS = ("IMAX", "3D")  # Filed among the genres, but no taste.
 _NEARLY_ALL = 0.9  # Such as "Books" in a bookshop.
 
 
@@ -23,7 +24,7 @@ def worth_offering(genres: Counter[str], tags: Counter[str], years: Ints) -> tup
     """The counters hold each name's number of items; `years` has an entry for every item."""
     most = _NEARLY_ALL * len(years)
     fewest = max(_FEWEST_TAGGED, _RARE_TAG * len(years))
-    names = [name for name, count in genres.most_common() if count <= most]
+    names = [name for name, count in genres.most_common() if count <= most and name not in _FORMATS]
     taken = set(map(_spelling, genres))
     names += [
         name

@@ -151,6 +151,10 @@ def mended_note(block: "Block") -> str:
     )
 
 
+def unmatched_note(entries: tuple[str, ...]) -> str:
+    return f"Found no item for {counted(len(entries), 'row')} of the list: {listed(entries)}."
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QWidget
 
-from recboot_gui.core.progress import Monitor
+from recboot_gui.data.reading import ItemList, read_item_list
+from recboot_gui.data.reading.report import unmatched_note
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import dialogs
 from recboot_gui.ui.workspace import Workspace
@@ -48,7 +49,11 @@ class ModelCommands:
         workspace = self._workspace
         if (model := workspace.model) and (path := dialogs.pick_file(self._window, title)):
 
-            def read(_: Monitor) -> Edit:
-                raise NotImplementedError(model, path)
+            def apply(found: ItemList) -> None:
+                if found.items:
+                    workspace.edit(Edit(action, items=found.items))
+                if found.unknown or not found.items:
+                    words = unmatched_note(found.unknown) if found.items else "The list is empty."
+                    dialogs.show_error(self._window, title, words)
 
-            workspace.jobs.start(title, read, workspace.edit)
+            workspace.jobs.start(title, lambda _: read_item_list(path, model.catalogue), apply)

@@ -30,7 +30,7 @@ from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.workspace import Workspace
 
 TIMED_INTERVIEWS = 10
-INTERVIEWS = 1000
+INTERVIEWS = 2000
 SETTLING_INTERVIEWS = 200  # The bounded caches fill during these.
 FRAME_MILLISECONDS = 16
 STALL_MILLISECONDS = 100
@@ -95,7 +95,7 @@ def _memory(stage: Stage) -> list[Row]:
     random, sizes = Random(1), []
     for _ in range(INTERVIEWS):
         _visit(stage, random)
-        sizes.append(_resident_megabytes())
+        sizes.append(resident_megabytes())
     early, late = sizes[SETTLING_INTERVIEWS - 1], sizes[-1]
     return [
         (
@@ -149,6 +149,6 @@ def _wait(until: Callable[[], bool]) -> None:
         QApplication.processEvents()
 
 
-def _resident_megabytes() -> float:
+def resident_megabytes() -> float:
     pages = int(Path("/proc/self/statm").read_text().split()[1])
     return pages * os.sysconf("SC_PAGE_SIZE") / 1e6

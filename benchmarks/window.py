@@ -78,16 +78,17 @@ def _launches(folder: Path) -> list[Row]:
             env=os.environ
             | {"NUMBA_CACHE_DIR": str(folder / "kernels"), "PYTHONDONTWRITEBYTECODE": ""},
         )
-        painted, ready, stall = json.loads(output)
+        painted, ready, asking, stall = json.loads(output)
         rows += [
             _row(f"{which}: window painted", painted - began, 2),
             _row(f"{which}: sample trained", ready - began, limit),
+            _row(f"{which}: first kiosk page", asking - began, limit + 1),
             _row(f"{which}: longest stall", stall, 0.1),
         ]
     return rows
 
 
-def _launched(folder: Path) -> tuple[MainWindow, Pulse]:
+def launched(folder: Path) -> tuple[MainWindow, Pulse]:
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     require_qt()
     start()
@@ -98,7 +99,7 @@ def _launched(folder: Path) -> tuple[MainWindow, Pulse]:
 
 
 def _jobs(ratings: Ratings, folder: Path) -> list[Row]:
-    window, pulse = _launched(folder)
+    window, pulse = launched(folder)
     workspace, opener, rows = window.workspace, window.opener, []
     table, project = folder / "ratings.csv", folder / "work.recboot"
     _write_table(ratings, table)
@@ -116,7 +117,7 @@ def _jobs(ratings: Ratings, folder: Path) -> list[Row]:
                 workspace.path = project
             window.tabs.show_tab(tab)
             pulse.wait(0.5)
-            seconds = pulse.watch(act, _Settled(window)) - _Settled.SECONDS
+            seconds = pulse.watch(act, Settled(window)) - Settled.SECONDS
             rows.append(_row(f"{what}: longest stall", pulse.longest, 0.1))
             waits = [_cancel(window, pulse, act, share * seconds) for share in CANCEL_AT]
             rows.append(_row(f"{what}: slowest Cancel", max(waits), 0.5))
@@ -125,7 +126,7 @@ def _jobs(ratings: Ratings, folder: Path) -> list[Row]:
     return rows
 
 
-class _Settled:
+class Settled:
     """True once no job has run for a moment: one job may start the next a turn later."""
 
     SECONDS = 0.15
@@ -146,7 +147,7 @@ def _cancel(window: MainWindow, pulse: Pulse, act: Callable[[], object], after: 
     threads = [each for each in threading.enumerate() if each.name.endswith(tuple(titles))]
     button = window.job_status.cancel_button
     seconds = pulse.watch(button.click, lambda: not any(each.is_alive() for each in threads))
-    pulse.watch(lambda: None, _Settled(window))
+    pulse.watch(lambda: None, Settled(window))
     return seconds
 
 
@@ -166,6 +167,9 @@ def _row(what: str, seconds: float, limit: float) -> Row:
 
 
 if __name__ == "__main__":
-    launched, its_pulse = _launched(Path(sys.argv[1]))
-    print(json.dumps([its_pulse.painted, time.time(), its_pulse.longest]))
-    launched.close_without_asking()
+    its_window, its_pulse = launched(Path(sys.argv[1]))
+    trained, longest = time.time(), its_pulse.longest
+    director = its_window.tabs.by_name["Interview"].stage.director
+    its_pulse.watch(lambda: its_window.tabs.show_tab("Interview"), lambda: director.has_visitor)
+    print(json.dumps([its_pulse.painted, trained, time.time(), max(longest, its_pulse.longest)]))
+    its_window.close_without_asking()

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import recboot_gui as rb
+from recboot_gui.training.registry import METHODS
 
 FRAME = pd.DataFrame({"user": [1, 1, 2, 2], "item": [7, 8, 7, 9], "rating": [5, 1, 4, 2]})
 
@@ -34,6 +35,13 @@ def test_a_number_names_the_item_that_it_names_in_a_data_frame(model, item):
         (lambda model: model.save("a\0b"), "path is needed"),
         (lambda model: model.interview().predict(None), "item id is text or a number"),
         (lambda model: model.interview().answer(["7"], "like"), "item id is text or a number"),
+        (lambda model: model.interview().prefer("Horror"), "no topic .* offers none"),
+        (lambda model: model.interview().tell("gender", "F"), "no attribute .* offers none"),
+        (lambda model: model.interview().recommend(variety=-1), "variety must be"),
+        (lambda model: model.search(7), "search is for text"),
+        (lambda model: model.never_recommend(["77"]), "has the id '77'"),
+        (lambda _: rb.train(rb.read_ratings(FRAME), "best"), "preset must be"),
+        (lambda _: rb.train(rb.read_ratings(FRAME), pins={"X": "7"}), "no node at 'X'"),
         (lambda model: model.interview().answer("7", ["like"]), "like, dislike or unknown"),
     ],
 )
@@ -51,3 +59,35 @@ def test_every_path_may_start_at_the_home_folder(model, tmp_path, monkeypatch):
     model.save("~/model.recboot")
     assert (tmp_path / "model.recboot").is_file()
     assert rb.load_model("~/model.recboot").fingerprint == model.fingerprint
+
+
+def test_latent_is_another_name_for_default(ratings):
+    named, usual = rb.train(ratings, "latent", depth=2), rb.train(ratings, depth=2)
+    assert named.fingerprint == usual.fingerprint and named.settings.preset == "default"
+
+
+@pytest.mark.parametrize("preset", METHODS)
+def test_pins_and_lists_hold_after_saving(ratings, preset, tmp_path):
+    plain = rb.train(ratings, preset, depth=2).interview()
+    banned, hidden = plain.questions[0], plain.recommend(2)
+    (tmp_path / "hidden.txt").write_text(f"{hidden[0]}\n{ratings.title(hidden[1])}\n")
+    lists = {"never_ask": banned, "never_recommend": tmp_path / "hidden.txt"}
+    rb.train(ratings, preset, depth=2, pins={"U": "i40", "": "i41"}, **lists).save(tmp_path / "m")
+    model = rb.load_model(tmp_path / "m")
+    tree, interview, asked = model.trees[0], model.interview(), []
+    assert (tree.items_at(0)[0], tree.items_at(tree.find("U"))[0]) == (41, 40)
+    assert len(interview.questions) == model.settings.page_size
+    while page := interview.questions:
+        asked += page
+        for item in page:
+            interview.answer(item, "unknown")
+    assert banned not in asked
+    assert set(ratings.catalogue.ids) - set(interview.recommend(100)) == set(hidden)
+    assert "i9" not in model.never_recommend("i9").interview().recommend(100)
+
+
+def test_a_loaded_model_has_titles_and_search(ratings, tmp_path):
+    rb.train(ratings, depth=1).save(tmp_path / "model.recboot")
+    model = rb.load_model(tmp_path / "model.recboot")
+    assert model.search("FILM 5", 3)[0] == "i5" and len(model.search("film", 3)) == 3
+    assert model.title("i5") == "Film 5 (1965)"

@@ -1,6 +1,7 @@
 """Training from the menu, errors, and the window's desktop habits."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
@@ -8,7 +9,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QInputDialog,
     QLabel,
+    QLineEdit,
     QListWidget,
     QMenu,
     QPlainTextEdit,
@@ -22,9 +25,10 @@ from PySide6.QtWidgets import (
 
 from recboot_gui.core.version import __version__
 from recboot_gui.data.split import Split
+from recboot_gui.storage.files import load_model
 from recboot_gui.training import train as training
 from recboot_gui.training.registry import settings_for
-from recboot_gui.trees.edits import Action
+from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import theme
 from recboot_gui.ui.dialog_frame import DialogFrame
 from recboot_gui.ui.preferences import preferences
@@ -189,3 +193,33 @@ def test_shrinking_the_window_on_another_tab_leaves_room_for_the_tree(user):
     user.press("2")
     user.settle()
     assert tab.browser.width() > tab.width() / 3
+
+
+def test_a_model_is_named_and_its_label_says_what_differs(user):
+    user.workspace.train(replace(user.workspace.model.settings, seed=3), Split())
+    user.settle()
+    labels = user.window.model_bar.models
+    assert labels.currentText() == "Model 5 (latent, 1 tree, depth 4, seed 3)"
+    assert labels.itemText(2) == "Model 3 (latent, 1 tree, depth 4)"
+
+    user.workspace.edit(Edit(Action.PRUNE))
+    user.settle()
+    user.choose("Train", "Rename")
+    field = user.dialog(QInputDialog).findChild(QLineEdit)
+    user.type(field, " R&D  <b>")
+    user.key(field, Qt.Key.Key_Return)
+    user.workspace.undo()
+    assert labels.currentText() == "R&D <b> (latent, 1 tree, depth 4, seed 3)"
+    user.press("S")
+    user.settle()
+    assert load_model(user.workspace.path).name == "R&D <b>"
+
+
+def test_a_file_of_items_never_to_recommend_is_one_edit(user, tmp_path):
+    best = user.workspace.model.interview().recommend(2)
+    (tmp_path / "sold out.txt").write_text("\n".join([*best, "No such film"]))
+    user.choose("Train", "Never recommend", tmp_path / "sold out.txt", "OK")
+    user.settle()
+    assert not set(best) & set(user.workspace.model.interview().recommend(100))
+    user.workspace.undo()
+    assert user.workspace.model.interview().recommend(2) == best

@@ -102,7 +102,7 @@ class MarkCard(Pressable):
             canvas.plate(ring, translucent("#000000", 0.2), "#ffffff", 17)
         if self.digit:
             cap = cut(corners, "left", 24)
-            canvas.plate(cap, translucent("#000000", 0.3), radius=7)
+            canvas.plate(cap, translucent("#000000", 0.45), radius=7)
             canvas.write(self.digit, cap, Style(15, bold=True), "#ffffff", MIDDLE)
         if self.hasFocus():
             canvas.plate(inset(card, -_RING), None, c.text, 22, line=6)

@@ -22,7 +22,7 @@ class PathSheet(Sheet):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.forks: list[Fork] = []
-        self._lone_titles = False
+        self._rows, self._lone_titles = 1, False
 
     @property
     def summary(self) -> str:
@@ -44,8 +44,10 @@ class PathSheet(Sheet):
     def refresh(self) -> None:
         super().refresh()
         found = ways(self.director.visit)
-        self._lone_titles = all(len(fork.items) == 1 for way in found for fork in way)
-        rows = 6 if self._lone_titles else 3
+        longest = max((len(fork.items) for way in found for fork in way), default=0)
+        self._lone_titles = longest == 1
+        rows = 6 if self._lone_titles else 3 if longest <= _MOST_CARDS_IN_A_ROW else 2
+        self._rows = min(rows, 4)  # Fewer pages than this leave room below them.
         pages = [
             (number, way[start : start + rows])
             for number, way in enumerate(found, 1)
@@ -63,7 +65,7 @@ class PathSheet(Sheet):
             return
         summary = cut(room, "bottom", 90 if self.upright else 40)
         canvas.write(self.summary, summary, Style(26, smallest=18), c.text, MIDDLE)
-        rows = grid(room, 1, max(4 if self._lone_titles else 3, len(self.forks)), 14)
+        rows = grid(room, 1, max(self._rows, len(self.forks)), 14)
         above: QRectF | None = None
         share = 0.32 if self._lone_titles else 0.56 if self.forks[0].users else 0.8
         for fork, row in zip(self.forks, rows, strict=False):
@@ -84,7 +86,7 @@ class PathSheet(Sheet):
             self.director.cards.paint(canvas, cell, item, 12)
             canvas.setOpacity(1)
             if mark:
-                draw_badge(canvas, cell, mark, 34)
+                draw_badge(canvas, cell, mark, min(34, cell.height() * 0.27))
 
     def _draw_bar(self, canvas: Canvas, bar: QRectF, fork: Fork) -> QRectF:
         """Draw the branches, wider for more people, and return the visitor's."""

@@ -65,8 +65,8 @@ class PickSheet(Sheet):
         if pick.item in catalogue.new_items:
             facts.append(self.say("New in the catalogue"))
         for words, style, ink in (
-            (director.reason(pick), Style(38, True, 22), c.text),
             (" · ".join(filter(None, facts)), Style(24, smallest=18), c.muted),
+            (director.reason(pick), Style(38, True, 22), c.text),
         ):
             taken = canvas.write(words, cut(QRectF(room), "top", 100), style, ink, down=START)
             room.setTop(taken.bottom() + 18)

@@ -16,6 +16,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.topics import decade_of
 from recboot_gui.system.paths import RESOURCES
 
 BACKDROP_OPACITY = 0.13
@@ -97,7 +98,8 @@ def look_of(catalogue: Catalogue, item: int) -> Look:
 
 def topic_look(topic: str) -> Look:
     """A genre's own tile has its first motif and its usual colours."""
-    turn, place = crc32(topic.encode(errors="replace")), _place(topic)
+    decade, place = decade_of(topic), _place(topic)
+    turn = decade // 10 if decade else crc32(topic.encode(errors="replace"))
     if place == _LAST:
         return _dealt(topic, turn)
     _, motifs, _, palette = _GENRES[place]
@@ -112,7 +114,8 @@ def leading_genres(catalogue: Catalogue, item: int) -> list[str]:
     genres = [genre for genre in catalogue.genres[item] if genre != "IMAX"]
     if genres == sorted(genres, key=str.casefold):
         genres.sort(key=_place)
-    return list(dict.fromkeys([*genres, *catalogue.tags[item]]))
+    named = {genre.casefold() for genre in genres}
+    return genres + [tag for tag in catalogue.tags[item] if tag.casefold() not in named]
 
 
 def shown_title(name: str) -> str:

@@ -79,7 +79,8 @@ class Wording:
         return shown_title(name) if name else self.say("Item {id}", id=catalogue.ids[item])
 
     def details(self, item: int, genres: int = 2) -> str:
-        """Return "1982 · Sci-Fi, Thriller", or as much of it as is known."""
+        """Return "1982 · Sci-Fi, Thriller", as far as it is known. Tags stand in for genres."""
+        genres = min(genres, len(self.catalogue.genres[item]) or genres)
         named = self.topics(leading_genres(self.catalogue, item)[:genres])
         return " · ".join(filter(None, (self.catalogue.year_label(item), named)))
 

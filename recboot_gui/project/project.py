@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from recboot_gui.core.settings import specs
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import Split, SplitRatings
-from recboot_gui.kiosk.nouns import kiosk_named_after
 from recboot_gui.kiosk.settings import KioskSettings
 
 if TYPE_CHECKING:
@@ -29,9 +28,7 @@ class Project:
 
     @classmethod
     def of(cls, ratings: Ratings, report: dict[str, Any] | None = None) -> Project:
-        files = (report.get(key, "") for key in ("titles_file", "ratings_file")) if report else ()
-        kiosk = kiosk_named_after(*files, ratings.name)
-        return cls(SplitRatings(ratings, Split()), report=report, kiosk=kiosk)
+        return cls(SplitRatings(ratings, Split()), report=report)
 
     @property
     def ratings(self) -> Ratings:

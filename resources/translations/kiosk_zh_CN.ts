@@ -19,7 +19,7 @@
     <message><source>Mark the ones you know</source><translation>标记你{verb}的{items}</translation></message>
     <message><source>Leave the ones you haven't {verb}.</source><translation>没{verb}的不用标记。</translation></message>
     <message><source>Pick the ones you like</source><translation>选出你喜欢的</translation></message>
-    <message><source>Leaving one out never counts against it.</source><translation>没选的不会被当作不喜欢。</translation></message>
+    <message><source>Tap as many as you want.</source><translation>想选几个就选几个。</translation></message>
     <message><source>Have you {verb} this one?</source><translation>这个你{verb}吗？</translation></message>
     <message><source>Say what you thought of it.</source><translation>说说你的感受。</translation></message>
     <message><source>Page {number} of {count}</source><translation>第 {number} 页，共 {count} 页</translation></message>
@@ -52,7 +52,7 @@
     <message><source>Already {verb} one? Tap it.</source><translation>有{verb}的？点一下它。</translation></message>
     <message><source>Safe favourites</source><translation>大众之选</translation></message>
     <message><source>Distinctive picks</source><translation>个性之选</translation></message>
-    <message><source>All genres</source><translation>全部类型</translation></message>
+    <message><source>All {items}</source><translation>全部{items}</translation></message>
     <message><source>In the mood for…</source><translation>现在想要……</translation></message>
     <message><source>My answers</source><translation>我的回答</translation></message>
     <message><source>My path</source><translation>我的路径</translation></message>

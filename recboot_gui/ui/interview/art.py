@@ -21,7 +21,7 @@ def paint_art(canvas: Canvas, box: QRectF, look: Look, spot: QRectF, letters: st
     if look.motif:
         _fill(canvas, outlines()["motifs"][look.motif], spot, look.glow, 1)
     elif letters:
-        style = Style(max(8, round(spot.height() * 1.1)), True, 7, look.serif)
+        style = Style(max(8, round(spot.height())), True, 7, look.serif)
         canvas.write(letters, inset(spot, -spot.height() * 0.2), style, look.glow, MIDDLE)
 
 

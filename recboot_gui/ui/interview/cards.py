@@ -1,8 +1,9 @@
 """An item's card: its picture or drawn art, with title, maker, year and genres."""
 
 from collections import OrderedDict
+from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPixmap
 
 from recboot_gui.kiosk.looks import Look, initial
@@ -10,11 +11,12 @@ from recboot_gui.kiosk.wording import Wording
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.interview.art import paint_art
 from recboot_gui.ui.interview.canvas import END, RADIUS, Canvas, centred, cut, inset, measure
-from recboot_gui.ui.interview.lettering import LEADING, Style
+from recboot_gui.ui.interview.lettering import Style
 from recboot_gui.ui.interview.posters import Posters
 
 _MOST_PIXELS = 12_000_000  # Of finished cards, kept so that a gliding list repaints cheaply.
 _THUMBNAIL_WIDTH = 90  # In units. A narrower card has no room for words.
+_SMALLEST_MOTIF = 24
 _WIDE = 1.45  # A card this much wider than high has its art beside the words, not above them.
 
 
@@ -89,11 +91,12 @@ def _paint_card(
     if wide:
         art = cut(room, "right", min(box.height() * 0.62, box.width() * 0.24), 6)
     small = round(min(28, max(16, side * 0.07)))
+    makers, line = wording.catalogue.creators[item], QSizeF(room.width(), small)
     lines = [
         (words, cut(room, "bottom", small * 1.25, 2), ink)
         for words, ink in (
-            (_details(wording, item, room.width(), small), look.glow),
-            (wording.catalogue.creators[item], "#ffffff"),
+            (_fitting(wording.details(item), wording.details(item, 1), line), look.glow),
+            (_fitting(makers, makers.split(", ")[0], line), "#ffffff"),
         )
         if words
     ]
@@ -111,19 +114,20 @@ def _paint_card(
     if poster:
         _paint_poster(canvas, box, look, poster, art.left() - 4 if wide else 0, top)
     else:
-        paint_art(canvas, box, look, centred(art, size, size), initial(title))
+        shown = look if size >= _SMALLEST_MOTIF else replace(look, motif="")
+        letter = initial(title) * (size >= _SMALLEST_MOTIF)
+        paint_art(canvas, box, shown, centred(art, size, size), letter)
         if top < box.height() * 0.3:  # White is hard to read on the brightest colours.
             canvas.fillRect(box, translucent(look.deep, 0.25))
     canvas.write(title, words.translated(0, 1.5), style, translucent("#000000", 0.4), down=END)
     canvas.write(title, words, style, "#ffffff", down=END)
-    for line, place, ink in lines:
-        canvas.write(line, place, Style(small, smallest=13), ink)
+    for fact, place, ink in lines:
+        canvas.write(fact, place, Style(small, smallest=13), ink)
 
 
-def _details(wording: Wording, item: int, width: float, size: int) -> str:
-    """Name two genres if they fit on the line, or else one."""
-    both, line = wording.details(item), QRectF(0, 0, 1e4, size * LEADING)
-    return both if measure(both, line, Style(size)).width <= width else wording.details(item, 1)
+def _fitting(whole: str, shorter: str, line: QSizeF) -> str:
+    width = measure(whole, QRectF(0, 0, 1e4, 100), Style(round(line.height()))).width
+    return whole if width <= line.width() else shorter
 
 
 def _paint_poster(

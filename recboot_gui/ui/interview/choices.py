@@ -52,11 +52,18 @@ class Choice(Button):
         side = min(room.height() * 0.52, room.width() * 0.36)
         canvas.setClipPath(outline)
         spot = cut(cut(QRectF(room), "top", side), "right", side)
-        paint_art(canvas, tile, topic_look(self.name), spot, initial(self.words))
+        letter = "" if decade_of(self.name) else initial(self.words)
+        paint_art(canvas, tile, topic_look(self.name), spot, letter)
         canvas.fillRect(tile, translucent("#ffffff", self.warmth))
         canvas.setClipping(False)
         canvas.plate(tile, None, c.window, line=2)  # Covers the clip's jagged edge.
-        canvas.write(self.words, room, Style(27, True, 16), "#ffffff", down=END)
+        canvas.write(
+            self.words,
+            room,
+            Style(round(max(27, room.height() * 0.27)), True, 16),
+            "#ffffff",
+            down=END,
+        )
         if self.filled:
             canvas.plate(self.box, None, c.accent, 22, line=5)
             badge = cut(cut(inset(tile, 8), "top", 38), "left", 38)
@@ -92,7 +99,7 @@ class Choices(Scaled):
         self._decades, self.buttons = len(decades), self.all[: len(others) + len(decades)]
         for button, name in zip(self.buttons, others + decades, strict=True):
             button.name, button.filled = name, name in chosen
-            button.pictured = topics and name not in decades
+            button.pictured = topics and not (others and name in decades)
             button.icon = "check" * button.filled
             button.set_words(wording.value(attribute, name) if attribute else wording.topic(name))
         for button in self.all:
@@ -207,7 +214,7 @@ class GenreSheet(Sheet):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.choices = Choices(self, director, self._choose)
-        self.all = self.button("All genres", self._choose, "filter", size=24)
+        self.all = self.button("All {items}", self._choose, "filter", size=24)
 
     def refresh(self) -> None:
         super().refresh()

@@ -34,7 +34,7 @@ class ListScreen(Screen):
         self.back.setEnabled(visit.can_go_back or bool(director.openings))
         self.genre.setVisible(bool(visit.model.catalogue.topics))
         self.genre.filled = bool(visit.only)
-        self.genre.set_words(director.wording.topics(visit.only) or self.say("All genres"))
+        self.genre.set_words(director.wording.topics(visit.only) or self.say("All {items}"))
         self.picks.refresh()
 
     def draw_hint(self, canvas: Canvas, box: QRectF, words: str) -> None:

@@ -68,7 +68,7 @@ class PageScreen(ListScreen):
         self._draw_progress(canvas, cut(room, "right", 210))
         if len(self.director.marks) == 1:
             heading = self.say("Pick the ones you like")
-            hint = self.say("Leaving one out never counts against it.")
+            hint = self.say("Tap as many as you want.")
         elif len(self.grid.cards) == 1:
             heading = self.say("Have you {verb} this one?")
             hint = self.say("Say what you thought of it.")

@@ -51,7 +51,9 @@ def draw_row(
     if not measure(name, room, style).whole:
         style = Style(14, not quiet, smallest=12)
     room.setLeft(canvas.write(name, room, style, c.text).right() + 9)
-    for aside in filter(None, (catalogue.creators[item], catalogue.year_label(item))):
+    for aside in filter(
+        None, (catalogue.creators[item].split(", ")[0], catalogue.year_label(item))
+    ):
         if measure(aside, QRectF(0, 0, 1e4, 30), Style(17)).width + 2 < room.width():
             canvas.write(aside, room, Style(17), c.muted)
             break

@@ -16,7 +16,6 @@ from rating_files import write_ratings
 from recboot_gui.core.errors import DataError
 from recboot_gui.data import download
 from recboot_gui.data.reading import ReadOptions
-from recboot_gui.kiosk.nouns import kiosk_named_after
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.ui.data.download_dialog import DownloadDialog
 from recboot_gui.ui.data.import_dialog import ImportDialog
@@ -181,11 +180,6 @@ def test_books_are_called_books_and_a_second_import_keeps_the_wording(user, rati
     user.settle()
     assert user.workspace.project.ratings is not before
     assert user.workspace.kiosk.title == "Library night"
-
-
-@pytest.mark.parametrize("name", ["facebook.csv", ""])
-def test_other_names_keep_the_usual_wording(name):
-    assert kiosk_named_after(name) == KioskSettings()
 
 
 def test_an_archive_s_files_are_listed_without_their_shared_folder(user, table, tmp_path):

@@ -10,18 +10,20 @@ from scipy import sparse
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.ratings import Answer
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.predictor import NO_RATINGS, Forecast, Predictor, step_counts
 from recboot_gui.methods.pages.choosing import Chooser, OwnPages
-from recboot_gui.methods.pages.posterior import Population, Posterior, Tally
+from recboot_gui.methods.pages.posterior import EVERY_ITEM, Population, Posterior, Tally
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.methods.pages.tables import AskedAttribute, Clue
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.trees.settings import Settings
 
-_SHOWN_DISTINCTIVENESS = 0.3
-_FURTHER_MATCH = 4.0  # The factor for an item's second chosen topic, and again for its third.
+_SHOWN_DISTINCTIVENESS = 0.5
+_FURTHER_MATCH = 7.0  # The factor for an item's second chosen topic, and again for its third.
 _MOST_FURTHER = 2
+_TOPIC_PATIENCE = 1.0  # The choice of topics counts as this many likes inside them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,7 @@ class Belief(Population, Predictor):
         """Return (items): the factor on each score. Genres are alternatives, and so are decades."""
         best, matches = np.ones((2, len(self.catalogue))), np.zeros(len(self.catalogue))
         for topic in topics:
-            inside, kind = self._members[topic], best[int(decade_of(topic) is not None)]
+            inside, kind = self.members[topic], best[int(decade_of(topic) is not None)]
             kind[inside] = np.maximum(kind[inside], self._topics[topic].lift)
             matches[inside] += 1
         several = np.flatnonzero(matches > 1)
@@ -90,8 +92,8 @@ class Belief(Population, Predictor):
         return {clue.name: clue for clue in self.topic_clues}
 
     @cached_property
-    def _members(self) -> dict[str, Ints]:
-        return {topic: np.flatnonzero(self.catalogue.in_topic(topic)) for topic in self._topics}
+    def members(self) -> dict[str, Bools]:
+        return {topic: self.catalogue.in_topic(topic) for topic in self._topics}
 
     @cached_property
     def _attributes(self) -> dict[str, dict[str, Clue]]:
@@ -106,7 +108,9 @@ class BeliefForecast(Forecast):
         self._places = order = np.argsort(items)  # Summed in item order, to round alike.
         self._terms = belief.terms(items[order], answers[order], grades[order])
         self._clues = belief.clues(evidence.topics, evidence.attributes)
-        self.posterior = self._after(order < steps[:, None])
+        self._items, self._liked = items[order], answers[order] == Answer.LIKE
+        self._included = order < steps[:, None]
+        self.posterior = self._after(self._included)
 
     def ratings(self, items: Ints) -> Floats:
         if not self._belief.has_ratings:
@@ -115,18 +119,21 @@ class BeliefForecast(Forecast):
 
     def ranking(self, distinctiveness: float | None = None) -> Floats:
         scores = self.posterior.ranking(distinctiveness or 0.0)
-        return scores * self._lifts if self._evidence.topics else scores
+        if self._evidence.topics:
+            scores *= self._lifts(self._evidence.topics, self._included, EVERY_ITEM)
+        return scores
 
     def ranking_effects(self, items: Ints, distinctiveness: float | None = None) -> Floats:
         """An effect is what the score would lose if that alone had not been said."""
         belief, evidence, far = self._belief, self._evidence, distinctiveness or 0.0
-        scores = list(self._without_each.ranking(far, items) * self._lifts[items])
-        everything = Tally(*(terms[:1] for terms in self._without_each.tally))
+        people, included = self._without_each, self._all_but_each
+        scores = [people.ranking(far, items) * self._lifts(evidence.topics, included, items)]
+        everything = Tally(*(terms[:1] for terms in people.tally))
         for topic in evidence.topics:
             others = [other for other in evidence.topics if other != topic]
             without = Posterior(belief, everything, belief.clues(others, evidence.attributes))
-            scores.append(without.ranking(far, items)[0] * belief.lifts(others)[items])
-        effects: Floats = (scores[0] - np.array(scores))[1:]
+            scores.append(without.ranking(far, items) * self._lifts(others, included[:1], items))
+        effects: Floats = scores[0][0] - np.vstack(scores)[1:]
         return effects
 
     def rating_effects(self, items: Ints) -> Floats | None:
@@ -144,11 +151,22 @@ class BeliefForecast(Forecast):
     def _after(self, included: Bools) -> Posterior:
         return Posterior(self._belief, self._terms.summed(included.astype(float)), self._clues)
 
-    @cached_property
-    def _lifts(self) -> Floats:
-        return self._belief.lifts(self._evidence.topics)
+    def _lifts(self, topics: Sequence[str], included: Bools, items: Ints | slice) -> Floats | float:
+        """Topics count in full until dislikes, or likes outside them, show a wider taste."""
+        if not topics:
+            return 1.0
+        inside = np.mean([self._belief.members[topic][self._items] for topic in topics], axis=0)
+        borne_out = _TOPIC_PATIENCE + included @ (self._liked * inside)
+        devotion = borne_out / (_TOPIC_PATIENCE + included @ self._terms.known[:, 0])
+        lifts: Floats = self._belief.lifts(topics)[items] ** devotion[:, None]
+        return lifts
+
+    @property
+    def _all_but_each(self) -> Bools:
+        """A row for all the answers, and then a row without each one."""
+        included: Bools = self._places != np.arange(-1, len(self._places))[:, None]
+        return included
 
     @cached_property
     def _without_each(self) -> Posterior:
-        """After all the answers, and then after all but each one."""
-        return self._after(self._places != np.arange(-1, len(self._places))[:, None])
+        return self._after(self._all_but_each)

@@ -6,6 +6,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
+from recboot_gui.methods.pages.tables import LEAST_GROUP
 from recboot_gui.questions.question_set import BRANCHES, Page
 
 _TRIES, _ROUNDS = 4, 8
@@ -52,7 +53,8 @@ def _centres(points: Floats, counts: Ints) -> Floats:
             centres = np.vstack((centres, points[random.choice(len(points), p=odds / odds.sum())]))
         for _ in range(_ROUNDS):
             members = np.eye(len(centres))[_distances(points, centres).argmin(axis=1)].T * counts
-            members = members[members.any(axis=1)]
+            sizes = members.sum(axis=1)
+            members = members[sizes >= min(LEAST_GROUP, sizes.max())]
             centres = members @ points / members.sum(axis=1, keepdims=True)
         tries.append((counts @ _distances(points, centres).min(axis=1), centres))
     best: Floats = min(tries, key=lambda each: each[0])[1]

@@ -18,6 +18,7 @@ _LEAST_VARIANCE = 0.005
 _RANKING_GROWTH = 0.08  # With each answer; the first ones settle how kindly a person rates.
 _SERIES_ASKED = 0.5  # The factor on a title whose series was on an earlier page.
 _LEAST_GAIN = 1e-12  # So that a page is filled even when nothing is left to learn.
+_STEERING = 0.6  # The power of a topic's lift on a gain: below 1, pages are not on it alone.
 _POOLS_KEPT = 8
 
 
@@ -163,6 +164,6 @@ class OwnPages:
         def pool(topics: frozenset[str], size: int) -> Pool:
             lifts = lifted(sorted(topics))
             items = chooser.best_known(allowed, size, lifts)
-            return Pool(items, chooser.population.marking(items), lifts[items])
+            return Pool(items, chooser.population.marking(items), lifts[items] ** _STEERING)
 
         return pool

@@ -8,15 +8,15 @@ from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.core.errors import SettingError
 from recboot_gui.data.ratings import Attribute, Ratings
 from recboot_gui.methods.pages.algebra import chances, logistic_slopes
-from recboot_gui.methods.pages.tables import AskedAttribute, Clue, halved
-from recboot_gui.methods.pages.type_fitting import LEAST_GROUP, Crowd
+from recboot_gui.methods.pages.tables import LEAST_GROUP, AskedAttribute, Clue, halved
+from recboot_gui.methods.pages.type_fitting import Crowd
 from recboot_gui.questions.topics import topic_choices
 from recboot_gui.system.parallel import Workers
 
 _RIDGE = 20.0
 _EVEN_SHARE = 0.05  # Any type may say anything.
 _LIST_LENGTH = 10
-_TOPIC_LEAD = 3.5  # A chosen topic's tenth item scores this multiple of the tenth of all.
+_TOPIC_LEAD = 2.3  # A chosen topic's tenth item scores this multiple of the tenth of all.
 _MOST_LIFT = 300.0
 
 

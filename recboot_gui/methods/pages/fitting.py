@@ -17,7 +17,8 @@ from recboot_gui.system.parallel import Workers
 
 # The tables settle long before these sizes; past them, users are sampled.
 _MOST_RATINGS, _MOST_USERS = 12_000_000, 200_000
-_DISTINCT_ECHO = 3.0
+_DISTINCT_ECHO = 2.0
+_KINSHIP = 0.1, 3.0
 
 
 def fit_belief(
@@ -42,7 +43,7 @@ def fit_belief(
         types=types,
         items=items,
         tastes=tastes,
-        trust=Trust(np.outer([1, _DISTINCT_ECHO], echo)),
+        trust=Trust(np.outer([1, _DISTINCT_ECHO], echo), np.array(_KINSHIP)),
         global_mean=mean,
         topic_clues=fit_topics(crowd, items.usual, workers),
         asked_attributes=tuple(fit_attribute(crowd, each, workers) for each in attributes),

@@ -18,7 +18,7 @@ from recboot_gui.methods.pages.tables import Items, Tastes, Trust, Types
 EVERY_ITEM = slice(None)
 _LEAST_CHANCE = 1e-6  # No single answer rules a type out.
 _LEAST_CHANGE = 0.05  # No score falls below this share of the usual one.
-_MOST_LEAN = 3.0
+_MOST_LEAN = 10.0
 _OBSCURITY_GUARD = 0.1  # Distinctive picks divide by the usual score plus this share of the best.
 _FAINTEST_LIKE, _STRONGEST_LIKE = 0.75, 1.5  # Of graded likes; a plain one counts 1.
 
@@ -30,6 +30,7 @@ class Tally(NamedTuple):
     knowing: Floats  # (rows, types): the log-likelihood of what is known and unknown
     verdicts: Floats  # (rows, types): that of liking or disliking what is known
     echo: Floats  # (rows, patterns)
+    genres: Floats  # (rows, genres)
     precision: Floats  # (rows, factors²): Σ v vᵀ / variance
     pull: Floats  # (rows, factors): Σ v · reading / variance
 
@@ -59,25 +60,26 @@ class Population:
         liked = answers == Answer.LIKE
         known = (answers != Answer.UNKNOWN if tastes else liked)[:, None]
         knowing = np.log(np.where(known, marking, 1 - marking))
-        echo = self.items.loudness[items, None] * self.items.patterns[items]
-        if not tastes:
-            nothing = np.zeros((len(items), 0))
-            return Tally(1.0 * known, knowing, 0 * knowing, known * echo, nothing, nothing)
-
-        vectors, (above, below, variance) = tastes.vectors[items], tastes.readings[items].T
-        odds = tastes.like_odds[items, None] + trust.verdict * vectors @ tastes.of_types.T
-        verdicts = known * log_expit(np.where(liked[:, None], odds, -odds))
-        reading, strength = np.where(liked, above, below), np.where(liked, 1, trust.dislike)
-        if grades is not None:
-            graded = ~np.isnan(grades)
-            reading = np.where(graded, (grades - tastes.means[items]) / tastes.spread, reading)
-            variance = np.where(graded, tastes.noise, variance)
-            strength = np.where(graded & liked, self._strength(grades), strength)
-        weighted = known * vectors / variance[:, None]
-        squares = weighted[:, :, None] * vectors[:, None, :]
-        precision = squares.reshape(len(items), vectors.shape[1] ** 2)
-        echo *= known * strength[:, None]
-        return Tally(1.0 * known, knowing, verdicts, echo, precision, weighted * reading[:, None])
+        strength = np.where(liked, 1, trust.dislike)
+        verdicts, precision, pull = 0 * knowing, knowing[:, :0], knowing[:, :0]
+        if tastes:
+            vectors, (above, below, variance) = tastes.vectors[items], tastes.readings[items].T
+            odds = tastes.like_odds[items, None] + trust.verdict * vectors @ tastes.of_types.T
+            verdicts = known * log_expit(np.where(liked[:, None], odds, -odds))
+            reading = np.where(liked, above, below)
+            if grades is not None:
+                graded = ~np.isnan(grades)
+                reading = np.where(graded, (grades - tastes.means[items]) / tastes.spread, reading)
+                variance = np.where(graded, tastes.noise, variance)
+                strength = np.where(graded & liked, self._strength(grades), strength)
+            weighted = known * vectors / variance[:, None]
+            squares = weighted[:, :, None] * vectors[:, None, :]
+            precision = squares.reshape(len(items), vectors.shape[1] ** 2)
+            pull = weighted * reading[:, None]
+        strength = known * strength[:, None]
+        echo = strength * self.items.loudness[items, None] * self.items.patterns[items]
+        genres = strength * self.items.genres[items]
+        return Tally(1.0 * known, knowing, verdicts, echo, genres, precision, pull)
 
     def _strength(self, grades: Floats) -> Floats:
         room = self.scale.high - self.scale.like_from
@@ -127,15 +129,16 @@ class Posterior:
 
     def ranking(self, distinctiveness: float = 0.0, items: Ints | slice = EVERY_ITEM) -> Floats:
         """Return (rows, items) of positive scores, about in proportion to the chance of a like."""
-        population, trust = self.population, self.population.trust
-        echo = (1 - distinctiveness) * trust.echo[0] + distinctiveness * trust.echo[1]
-        patterns = self.weights @ population.types.patterns + echo * self.tally.echo
-        scores: Floats = np.maximum(
-            1 + patterns @ population.items.patterns[items].T, _LEAST_CHANGE
-        )
+        population, trust, tally = self.population, self.population.trust, self.tally
+        ends = np.array([1 - distinctiveness, distinctiveness])
+        patterns = self.weights @ population.types.patterns + ends @ trust.echo * tally.echo
+        scores: Floats = patterns @ population.items.patterns[items].T
+        np.maximum(scores + 1, _LEAST_CHANGE, out=scores)
+        genres = ends @ trust.kinship * tally.genres / (1 + tally.known)
+        lean = genres @ population.items.genres[items].T
         if population.tastes:
-            lean = trust.lean * self._taste_update @ population.tastes.vectors[items].T
-            scores *= np.exp(lean.clip(-_MOST_LEAN, _MOST_LEAN, out=lean), out=lean)
+            lean += trust.lean * self._taste_update @ population.tastes.vectors[items].T
+        scores *= np.exp(lean.clip(-_MOST_LEAN, _MOST_LEAN, out=lean), out=lean)
         usual = population.items.usual
         scores *= usual[items] / (usual[items] + _OBSCURITY_GUARD * usual.max()) ** distinctiveness
         return scores

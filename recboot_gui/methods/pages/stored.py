@@ -73,6 +73,7 @@ BELIEF = Record(
         knowing=_half("items traits"),
         patterns=_half("items patterns"),
         loudness=_half("items", low=0),
+        genres=_half("items genres", low=-1, high=1),
     ),
     tastes=Maybe(
         Record(
@@ -92,6 +93,7 @@ BELIEF = Record(
     trust=Record(
         Trust,
         echo=Array("float64", "2 patterns", low=0, high=1e6),
+        kinship=Array("float64", "2", low=0, high=100),
         recall=Number(low=0.01, high=0.99),
         power=_FACTOR,
         fading=_FACTOR,

@@ -6,6 +6,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 
+LEAST_GROUP = 5  # The fewest users that a type stands for.
 _LARGEST_HALF = float(np.finfo(np.float16).max)
 
 
@@ -34,6 +35,7 @@ class Items:
     knowing: Floats  # (items, traits): times a type's traits, the log-odds that it knows the item
     patterns: Floats  # (items, patterns): times a person's, the relative change in the score
     loudness: Floats  # (items): scales the patterns that a like of the item adds to a person's
+    genres: Floats  # (items, genres): of length 1, or 0 for an item without any
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +77,9 @@ class AskedAttribute:
 class Trust:
     """How much each kind of evidence counts."""
 
-    echo: Floats  # (2, patterns): on what a like adds directly, at distinctiveness 0 and 1
+    # These two have a row for distinctiveness 0, and one for 1.
+    echo: Floats  # (2, patterns): on what a like adds directly
+    kinship: Floats  # (2): from likeness in genre to the liked items, to the log of the score
     recall: float = 0.7  # The chance that a person marks an item that they know.
     power: float = 0.85  # On the likelihood of the answers, which are not independent,
     fading: float = 0.025  # and less so with each known item.

@@ -10,8 +10,8 @@ from recboot_gui.methods.latent.factors import Factors
 from recboot_gui.methods.latent.fair_means import fair_means
 from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.methods.pages.settings import PageSettings
-from recboot_gui.methods.pages.tables import Tastes, halved
-from recboot_gui.methods.pages.type_fitting import LEAST_GROUP, Crowd, like_strengths, table_of
+from recboot_gui.methods.pages.tables import LEAST_GROUP, Tastes, halved
+from recboot_gui.methods.pages.type_fitting import Crowd, like_strengths, table_of
 from recboot_gui.system.parallel import Workers
 
 _NOISE = 0.6  # Of a rating's variance, what no taste explains.

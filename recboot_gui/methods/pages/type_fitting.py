@@ -10,12 +10,12 @@ from scipy import sparse
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.methods.latent.genre_lean import GenreLean
 from recboot_gui.methods.pages.algebra import chances, first_slopes, logistic_slopes, product, svd
 from recboot_gui.methods.pages.grouping import grouped, membership
-from recboot_gui.methods.pages.tables import Items, Types, halved
+from recboot_gui.methods.pages.tables import LEAST_GROUP, Items, Types, halved
 from recboot_gui.system.parallel import Workers
 
-LEAST_GROUP = 5
 _MOST_TYPES = 1000
 _TRAITS, _PATTERNS, _VIEWS, _GROUPING_AXES = 40, 64, 24, 32
 _FAME_POWER = 0.15  # Well-known items count a little less toward the traits.
@@ -132,6 +132,7 @@ def fit_types(crowd: Crowd, seed: int, workers: Workers) -> tuple[Types, Items, 
         knowing=halved(_knowing(crowd, raters, workers)),
         patterns=halved(vectors / usual[:, None]),
         loudness=halved(usual / usual.max() / np.sqrt(fame)),
+        genres=halved(GenreLean.of(ratings.catalogue, likers / ratings.n_users).vectors),
     )
     return types, items, _ECHO * usual.max() * (left.var(axis=0) * values**2).astype(float)
 

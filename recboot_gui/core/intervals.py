@@ -24,7 +24,9 @@ def leave_one_out(parts: Floats | Ints) -> Floats:
     return np.concatenate((total, total - parts), axis=-1)
 
 
-def jackknife(above: Floats, below: Floats, power: float = 1) -> tuple[Floats, Floats, Floats]:
+def jackknife(
+    above: Floats, below: Floats, power: float = 1, confidence: float = CONFIDENCE
+) -> tuple[Floats, Floats, Floats]:
     """Estimate (above / below) ** power, from sums laid out by `leave_one_out`.
 
     Return the value (NaN where undefined), each user's deviation, and the interval's reach in
@@ -38,7 +40,7 @@ def jackknife(above: Floats, below: Floats, power: float = 1) -> tuple[Floats, F
     weights[~weights.any(axis=-1)] = 1
     # Of the chi-square with the skewness that these weights give the estimated variance.
     freedom = (weights**2).sum(axis=-1) ** 3 / (weights**3).sum(axis=-1) ** 2
-    return ratios[..., 0], deviations, stdtrit(freedom, (1 + CONFIDENCE) / 2)
+    return ratios[..., 0], deviations, stdtrit(freedom, (1 + confidence) / 2)
 
 
 def bounds(value: Floats, deviations: Floats, reach: Floats) -> tuple[Floats, Floats]:

@@ -9,7 +9,7 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.item_stats import ItemStats, item_stats
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.inspection.trials import heldout_gains
+from recboot_gui.inspection.trials import heldout_changes
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.trees.search import Group
 from recboot_gui.trees.tree import items_on
@@ -19,6 +19,7 @@ ROUNDS = 100
 
 _FEWEST_LEADERS = 5
 _TRIAL_RATINGS = 50_000_000  # Fewer leaders are tried where their trials would read more.
+_TRIAL_CELLS = 40_000_000  # Or predict more, on pages, where few users answer alike.
 _ROUNDS_AT_ONCE = 4
 
 
@@ -32,11 +33,18 @@ class Contest:
     stats: ItemStats  # Among the node's training users.
     competed: Bools
     gains: Floats
-    heldout_gains: Floats
+    changes: Floats  # Of the held-out score, by asking `page_with` the item.
+    chosen: int  # The title that a candidate would replace; NO_QUESTION at a leaf.
 
     @property
-    def chosen(self) -> int:
-        return int(self.probe.tree.items[self.node, 0])
+    def asked(self) -> tuple[int, ...]:
+        return self.probe.tree.items_at(self.node)
+
+    def page_with(self, item: int) -> tuple[int, ...]:
+        """Return what the node would ask with this item in the chosen one's place."""
+        if item in self.asked:
+            return self.asked
+        return tuple(item if each == self.chosen else each for each in self.asked) or (item,)
 
     @property
     def items(self) -> Ints:
@@ -68,10 +76,20 @@ def contest_at(probe: Probe, node: int, monitor: Monitor = SILENT) -> Contest:
         allowed = search.pool & probe.model.askable
         (scores,) = search.score([_group(probe, node)], allowed, workers)
         gains[scores.items] = scores.gains
-        contest = Contest(probe, node, titles, stats, ~np.isnan(gains), gains, heldout)
-        tried = np.clip(_TRIAL_RATINGS // max(tree.ratings[node], 1), _FEWEST_LEADERS, LEADERS)
-        asked = tree.items_at(node)
-        return _with(contest, np.union1d(contest.ranked[:tried], np.array(asked, int)), workers)
+    first = int(tree.items[node, 0])
+    contest = Contest(probe, node, titles, stats, ~np.isnan(gains), gains, heldout, first)
+    return replacing(contest, first, monitor)
+
+
+def replacing(contest: Contest, chosen: int, monitor: Monitor = SILENT) -> Contest:
+    """Try the leaders on held-out users, each in the place of one of the node's titles."""
+    probe, node = contest.probe, contest.node
+    affordable = _TRIAL_RATINGS // max(probe.tree.ratings[node], 1)
+    if probe.model.settings.page_size > 1:
+        affordable = _TRIAL_CELLS // max(len(probe.held.users(node)) * len(contest.gains), 1)
+    leaders = contest.ranked[: np.clip(affordable, _FEWEST_LEADERS, LEADERS)]
+    untried = replace(contest, chosen=chosen, changes=np.full(len(contest.gains), np.nan))
+    return scored(untried, np.union1d(leaders, np.array(contest.asked, int)), monitor)
 
 
 def looked_up(contest: Contest, query: str, monitor: Monitor = SILENT) -> Contest:
@@ -107,15 +125,18 @@ def _with(contest: Contest, items: Ints, workers: Workers) -> Contest:
     """Work out whichever gains these items lack. One asked on the way here cannot be asked."""
     probe, node = contest.probe, contest.node
     items = np.setdiff1d(items, np.array(items_on(probe.tree.route(node)), int))
-    gains, heldout = contest.gains.copy(), contest.heldout_gains.copy()
+    gains, heldout = contest.gains.copy(), contest.changes.copy()
     new = np.isin(np.arange(len(gains)), items) & np.isnan(gains)
     if new.any():
         (scores,) = probe.search(workers).score([_group(probe, node)], new, workers)
         gains[new] = 0
         gains[scores.items] = scores.gains
     untried = items[np.isnan(heldout[items])]
-    heldout[untried] = heldout_gains(probe, node, untried, workers)
-    return replace(contest, gains=gains, heldout_gains=heldout)
+    pages = list(map(contest.page_with, untried.tolist()))
+    distinct = list(dict.fromkeys(pages))
+    changes = dict(zip(distinct, heldout_changes(probe, node, distinct, workers), strict=True))
+    heldout[untried] = [changes[page] for page in pages]
+    return replace(contest, gains=gains, changes=heldout)
 
 
 def _group(probe: Probe, node: int, copies: Ints | None = None) -> Group:

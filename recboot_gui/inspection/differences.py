@@ -1,21 +1,24 @@
-"""Two sets of predictions for the same held-out ratings, and whether they really differ."""
+"""Two scores of the same held-out users, and whether they really differ.
+
+A change is always after minus before, in the yardstick's own units.
+"""
 
 import math
 from dataclasses import dataclass
 
-import numpy as np
-from scipy.special import stdtrit
-
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.intervals import CONFIDENCE, bounds, jackknife, leave_one_out
+from recboot_gui.data.split import HeldOut
 from recboot_gui.inspection.measures import FEWEST_RATINGS, FEWEST_USERS
+from recboot_gui.interview.yardsticks import Yardstick
 
 
 @dataclass(frozen=True)
 class Difference:
-    """Two pooled RMSEs, and the 95% interval of `after − before`: NaN on too few ratings."""
+    """Two pooled scores, and the interval of the change: NaN on too few ratings."""
 
+    yardstick: Yardstick
     users: int
-    ratings: int
     before: float = math.nan
     after: float = math.nan
     low: float = math.nan
@@ -31,30 +34,32 @@ class Difference:
 
     @property
     def better(self) -> bool:
-        return bool(self.high < 0)
+        return self._beyond_chance(self.yardstick.better)
 
     @property
     def worse(self) -> bool:
-        return bool(self.low > 0)
+        return self._beyond_chance(-self.yardstick.better)
+
+    def _beyond_chance(self, sign: int) -> bool:
+        return bool(sign * self.low > 0 and sign * self.high > 0)
 
 
-def difference(before: Floats, after: Floats, counts: Ints) -> Difference:
-    """Compare each user's summed squared errors over their `counts` ratings.
-
-    Users are the independent units. The interval is Student's t on their influence on the change
-    (the delta method), which unlike a bootstrap stays wide enough when there are only a few.
-    """
-    users, ratings = len(counts), int(counts.sum())
-    if not ratings:
-        return Difference(users, ratings)
-    first, second = (math.sqrt(errors.sum() / ratings) for errors in (before, after))
-    if users < FEWEST_USERS or ratings < FEWEST_RATINGS:
-        return Difference(users, ratings, first, second)
-
-    def influence(errors: Floats, rmse: float) -> Floats:
-        return (errors - rmse**2 * counts) / (2 * max(rmse, 1e-12) * ratings)
-
-    spread = np.sum((influence(after, second) - influence(before, first)) ** 2)
-    margin = float(stdtrit(users - 1, 0.975)) * math.sqrt(spread * users / (users - 1))
-    change = second - first
-    return Difference(users, ratings, first, second, change - margin, change + margin)
+def difference(
+    yardstick: Yardstick,
+    people: HeldOut,
+    users: Ints,
+    before: Floats,
+    after: Floats,
+    tests: int = 1,
+) -> Difference:
+    """Compare two sets of these users' sums. Of so many `tests`, 95% holds for all at once."""
+    if not len(users):
+        return Difference(yardstick, 0)
+    counts = leave_one_out(yardstick.counts(people)[users])
+    first, second = (yardstick.pooled(leave_one_out(sums), counts) for sums in (before, after))
+    scores = float(first[0]), float(second[0])
+    if len(users) < FEWEST_USERS or people.scored.user_counts[users].sum() < FEWEST_RATINGS:
+        return Difference(yardstick, len(users), *scores)
+    confidence = 1 - (1 - CONFIDENCE) / tests
+    low, high = bounds(*jackknife((second - first) * counts, counts, confidence=confidence))
+    return Difference(yardstick, len(users), *scores, float(low), float(high))

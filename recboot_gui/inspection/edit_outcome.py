@@ -1,4 +1,4 @@
-"""What an edit did for held-out users."""
+"""What an edit, or a change of the trees' settings, did for held-out users."""
 
 import numpy as np
 
@@ -7,30 +7,23 @@ from recboot_gui.data.split import SplitRatings
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.inspection.layout import nearest
 from recboot_gui.inspection.probe import Probe
+from recboot_gui.inspection.sittings import sittings_of
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Edit
 
 
 def edit_outcome(
-    before: Model, after: Model, data: SplitRatings, edit: Edit, monitor: Monitor = SILENT
+    before: Model, after: Model, data: SplitRatings, edit: Edit | None, monitor: Monitor = SILENT
 ) -> Difference | None:
-    """Score the users who reach the edited node, at their leaves. None if no tree changed.
+    """Score the whole interviews of those who reach the edited node; without one, everyone's.
 
-    A ban has no node: everyone is scored, and errors are averaged over the trees it changed.
+    None if the same questions are asked as before.
     """
-    changed = [
-        index
-        for index, (old, new) in enumerate(zip(before.trees, after.trees, strict=True))
-        if not np.array_equal(old.items, new.items)
-    ]
-    if not changed:
+    trees = [[tree.questions for tree in model.trees] for model in (before, after)]
+    alike = before.settings == after.settings and np.array_equal(before.askable, after.askable)
+    if alike and trees[0] == trees[1]:
         return None
-    first = Probe(after, data, changed[0])
-    node = nearest(first.tree, edit.path)
-    users = first.held.users(node)
-    old, new = (
-        sum(Probe(model, data, index).leaf_sums[users] for index in changed)
-        / np.float64(len(changed))
-        for model in (before, after)
-    )
-    return difference(np.asarray(old), np.asarray(new), first.counts(node))
+    probe = Probe(after, data, edit.tree if edit else 0)
+    old, new = (sittings_of(model, probe.people, monitor) for model in (before, after))
+    own = np.isin(new.users, probe.held.users(nearest(probe.tree, edit.path if edit else "")))
+    return difference(after.yardstick, new.people, new.users[own], old.after[own], new.after[own])

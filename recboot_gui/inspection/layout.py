@@ -118,16 +118,31 @@ def busiest_that_fit(tree: Tree, top: int, fits: Callable[[Layout], bool]) -> Bo
     return expanded
 
 
-def carried_over(marks: Bools, old: Tree, new: Tree) -> Bools:
-    """Return marks for `new` that are those of the nodes of `old` with the same paths."""
-    result = np.zeros(len(new), dtype=bool)
+def counterparts(old: Tree, new: Tree) -> Ints:
+    """Return for each node of `new` the node of `old` with the same path, or -1."""
+    twins = np.full(len(new), -1)
     was: Ints = np.array([ROOT])
     now = was
     while len(now):
-        result[now] = marks[was]
+        twins[now] = was
         both = (old.first_child[was] >= 0) & (new.first_child[now] >= 0)
         was, now = children_of(old, was[both]), children_of(new, now[both])
-    return result
+    return twins
+
+
+def carried_over(marks: Bools, old: Tree, new: Tree) -> Bools:
+    twins = counterparts(old, new)
+    return marks[twins] & (twins >= 0)
+
+
+def spans(tree: Tree) -> tuple[Floats, Floats]:
+    """Return where each node starts and ends, from 0 to 1, if it is as wide as its users."""
+    widths, starts = tree.users / max(tree.users[ROOT], 1), np.zeros(len(tree))
+    for depth in range(int(tree.depth[-1])):
+        parents = tree.splits[tree.depth[tree.splits] == depth]
+        children = children_of(tree, parents).reshape(-1, 3)
+        starts[children] = starts[parents, None] + widths[children].cumsum(1) - widths[children]
+    return starts, starts + widths
 
 
 def nearest(tree: Tree, path: str) -> int:

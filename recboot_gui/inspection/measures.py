@@ -1,12 +1,13 @@
 """The figures that a tree can be coloured by."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import StrEnum, auto
 
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.interview.node_stats import NodeStats
+from recboot_gui.interview.yardsticks import NDCG, RMSE, Yardstick
 from recboot_gui.trees.tree import ROOT, Tree
 
 FEWEST_USERS = 5
@@ -14,16 +15,19 @@ FEWEST_RATINGS = 50
 
 
 class Measure(StrEnum):
-    CHANGE = "Change from parent"
-    HELDOUT = "Held-out RMSE"
-    TRAINING = "Training RMSE"
-    GAP = "Overfit gap"
-    SHARE = "Share of users"
+    CHANGE = auto()
+    HELDOUT = auto()
+    TRAINING = auto()
+    GAP = auto()
+    SHARE = auto()
 
 
-# A signed scale ends between these shares of the root's training RMSE. Were it stretched over
+# A signed scale ends between these shares of the root's training score. Were it stretched over
 # however small the values are, mere noise would get the strongest colours.
-_REACH = {Measure.CHANGE: (0.015, 0.05), Measure.GAP: (0.15, 0.4)}
+_REACH = {
+    RMSE: {Measure.CHANGE: (0.015, 0.05), Measure.GAP: (0.15, 0.4)},
+    NDCG: {Measure.CHANGE: (0.3, 1.0), Measure.GAP: (0.5, 2.0)},
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,17 +35,17 @@ class Shading:
     measure: Measure
     values: Floats
     trusted: Bools  # Defined, and resting on enough ratings.
-    low: float
+    low: float  # The ends of the scale. On a signed one, `low` is the better end.
     high: float
 
     @property
     def signed(self) -> bool:
-        return self.measure in _REACH
+        return self.measure in _REACH[RMSE]
 
     @property
     def positions(self) -> Floats:
         """Each value's place on the scale, 0 to 1."""
-        return np.nan_to_num((self.values - self.low) / max(self.high - self.low, 1e-9)).clip(0, 1)
+        return np.nan_to_num((self.values - self.low) / (self.high - self.low or 1e-9)).clip(0, 1)
 
 
 def enough_training(tree: Tree) -> Bools:
@@ -59,7 +63,7 @@ def measures_of(stats: NodeStats | None) -> list[Measure]:
     return list(Measure) if stats.heldout_users[ROOT] else [Measure.TRAINING, Measure.SHARE]
 
 
-def shade(measure: Measure, tree: Tree, stats: NodeStats | None) -> Shading:
+def shade(measure: Measure, tree: Tree, stats: NodeStats | None, yardstick: Yardstick) -> Shading:
     if stats is None or measure is Measure.SHARE:
         shares = tree.users / tree.users[ROOT]
         return Shading(Measure.SHARE, shares, np.ones(len(tree), dtype=bool), 0, 1)
@@ -71,9 +75,9 @@ def shade(measure: Measure, tree: Tree, stats: NodeStats | None) -> Shading:
         Measure.GAP: (stats.heldout_score - stats.train_score, held & trained),
     }[measure]
     trusted = enough & np.isfinite(values)
-    if measure in _REACH:
-        least, most = np.multiply(_REACH[measure], np.nan_to_num(stats.train_score[ROOT]))
-        reach = float(np.clip(np.abs(values[trusted]).max(initial=0), least, most))
-        return Shading(measure, values, trusted, -reach, reach)
+    if reach := _REACH[yardstick].get(measure):
+        least, most = np.multiply(reach, np.nan_to_num(stats.train_score[ROOT]))
+        best = yardstick.better * float(np.abs(values[trusted]).max(initial=0).clip(least, most))
+        return Shading(measure, values, trusted, best, -best)
     low, high = np.percentile(values[trusted], [2, 98]) if trusted.any() else (0, 1)
     return Shading(measure, values, trusted, float(low), float(high))

@@ -41,7 +41,7 @@ class Probe:
     def trained(self) -> Membership:
         return membership(self.tree, self.data.training)
 
-    @property
+    @cached_property
     def people(self) -> HeldOut:
         """The held-out users that the node statistics are about."""
         return panels(self.data, self.model.settings)[1]
@@ -70,15 +70,14 @@ class Probe:
     def counts(self, node: int) -> Ints:
         return self.walks.counts[self.held.users(node)]
 
+    def difference(self, node: int, before: Floats, after: Floats, tests: int = 1) -> Difference:
+        users = self.held.users(node)
+        return difference(self.model.yardstick, self.people, users, before, after, tests)
+
     def from_parent(self, node: int) -> Difference:
-        """What the last answer did for the held-out users who gave it."""
-        return difference(self.sums(node, -1), self.sums(node), self.counts(node))
+        """What the last answers did for the held-out users who gave them."""
+        return self.difference(node, self.sums(node, -1), self.sums(node))
 
-    def of_split(self, node: int) -> Difference:
-        """What a node's question does for all the held-out users who are asked it."""
-        return difference(self.sums(node), self.sums(node, 1), self.counts(node))
-
-    @property
-    def leaf_sums(self) -> Floats:
-        """Each held-out user's sum at the end of their path."""
-        return self.walks.sums[:, -1]
+    def of_split(self, node: int, tests: int = 1) -> Difference:
+        """What a node's questions do for all the held-out users who are asked them."""
+        return self.difference(node, self.sums(node), self.sums(node, 1), tests)

@@ -2,30 +2,31 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, auto
 
 import numpy as np
 
+from recboot_gui.core.arrays import Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Answer
-from recboot_gui.inspection.differences import Difference, difference
-from recboot_gui.inspection.layout import children_of
+from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import FEWEST_USERS, enough_heldout
+from recboot_gui.inspection.naming import blank_branch
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.trees.tree import ROOT, Tree
 
-LONG_RUN = 4
+LONG_RUN = 4  # Of titles; pages make a long run from two.
 OVERFIT = 1.1  # Held-out RMSE is this many times the training RMSE, beyond doubt.
 
 
-class Kind(StrEnum):
+class Kind(IntEnum):
     """The gravest first."""
 
-    HURTS = "Split hurts"
-    OVERFIT = "Overfit"
-    MAY_HURT = "Split may hurt"
-    UNSEEN_RUN = "“Haven't seen” run"
-    TINY = "Tiny branch"
+    HURTS = auto()
+    OVERFIT = auto()
+    MAY_HURT = auto()
+    UNSEEN_RUN = auto()
+    TINY = auto()
 
 
 @dataclass(frozen=True)
@@ -33,50 +34,69 @@ class Problem:
     kind: Kind
     node: int
     weight: float  # Orders the problems of one kind.
-    evidence: Difference | None = None
-    count: int = 0  # The users of a tiny branch, or the answers of a run.
+    evidence: Difference | None = None  # With the 95% interval of this one test.
+    count: int = 0  # The users of a tiny branch, or the steps of a run.
 
     @property
     def certain(self) -> bool:
-        """Held-out users show harm that chance does not explain."""
+        """Held-out users show harm that chance does not explain, even among so many tests."""
         return self.kind in (Kind.HURTS, Kind.OVERFIT)
 
 
-def find_problems(probe: Probe, monitor: Monitor = SILENT) -> list[Problem]:
-    found = [*_on_heldout_users(probe, monitor), *_unseen_runs(probe.tree), *_tiny(probe.tree)]
-    return sorted(found, key=lambda each: (list(Kind).index(each.kind), -each.weight))
+@dataclass(frozen=True)
+class Findings:
+    problems: list[Problem]
+    tests: int
 
 
-def _on_heldout_users(probe: Probe, monitor: Monitor) -> Iterator[Problem]:
-    tree, stats = probe.tree, probe.model.stats[probe.index]
-    enough = enough_heldout(stats)
-    added = np.nan_to_num(stats.heldout_ratings * (stats.heldout_score**2 - stats.parent_score**2))
-    by_split = added[children_of(tree, tree.splits)].reshape(-1, 3).sum(axis=1)
-    for node, harm in zip(tree.splits.tolist(), by_split.tolist(), strict=True):
-        if harm > 0 and enough[node]:
-            monitor.check()
-            evidence = probe.of_split(node)
-            yield Problem(Kind.HURTS if evidence.worse else Kind.MAY_HURT, node, harm, evidence)
+def find_problems(probe: Probe, monitor: Monitor = SILENT) -> Findings:
+    tree, enough = probe.tree, enough_heldout(probe.model.stats[probe.index])
+    splits = tree.splits[enough[tree.splits]]
+    # On a log, training users are scored on rows that were learned from, so all look overfit.
+    nodes = np.flatnonzero(enough & probe.model.predictor.has_ratings)
+    tests = len(splits) + len(nodes)
+    found = [
+        *_harmful(probe, splits, tests, monitor),
+        *_overfit(probe, nodes, tests, monitor),
+        *_unseen_runs(tree),
+        *_tiny(tree),
+    ]
+    return Findings(sorted(found, key=lambda each: (each.kind, -each.weight)), tests)
 
-    overfit: set[int] = set()  # Nodes below one mostly hold the same users, so add nothing.
-    for node in np.flatnonzero(
-        enough & (stats.heldout_score > OVERFIT * stats.train_score)
-    ).tolist():
+
+def _harmful(probe: Probe, splits: Ints, tests: int, monitor: Monitor) -> Iterator[Problem]:
+    for node in splits.tolist():
         monitor.check()
-        counts, training = probe.counts(node), stats.train_score[node]
-        gap = difference(training**2 * counts, probe.sums(node), counts)
-        if gap.low > (OVERFIT - 1) * training and overfit.isdisjoint(tree.lineage(node)):
-            overfit.add(node)
-            yield Problem(Kind.OVERFIT, node, gap.change * gap.ratings, gap)
+        harm = probe.model.yardstick.better * float((probe.sums(node) - probe.sums(node, 1)).sum())
+        if harm > 0:
+            kind = Kind.HURTS if probe.of_split(node, tests).worse else Kind.MAY_HURT
+            yield Problem(kind, node, harm, probe.of_split(node))
+
+
+def _overfit(probe: Probe, nodes: Ints, tests: int, monitor: Monitor) -> Iterator[Problem]:
+    stats = probe.model.stats[probe.index]
+    found: set[int] = set()  # Nodes below one mostly hold the same users, so add nothing.
+    for node in nodes[stats.heldout_score[nodes] > OVERFIT * stats.train_score[nodes]].tolist():
+        monitor.check()
+        training = stats.train_score[node]
+        sums = training**2 * probe.counts(node), probe.sums(node)
+        beyond = probe.difference(node, *sums, tests).low > (OVERFIT - 1) * training
+        if beyond and found.isdisjoint(probe.tree.lineage(node)):
+            found.add(node)
+            gap = probe.difference(node, *sums)
+            yield Problem(Kind.OVERFIT, node, gap.change * stats.heldout_ratings[node], gap)
 
 
 def _unseen_runs(tree: Tree) -> Iterator[Problem]:
     """Every run goes on to a leaf, so it is reported there, once."""
     runs = np.zeros(len(tree), np.int64)
-    for split in tree.splits.tolist():
-        runs[tree.first_child[split] + Answer.UNKNOWN] = runs[split] + 1
+    for split, question in tree.asked:
+        blank = blank_branch(question)
+        if set(question.typical(blank)) == {Answer.UNKNOWN}:
+            runs[tree.first_child[split] + blank] = runs[split] + 1
     common = tree.users >= max(FEWEST_USERS, tree.users[ROOT] / 100)
-    for leaf in np.flatnonzero((runs >= LONG_RUN) & (tree.first_child < 0) & common).tolist():
+    long = runs >= (LONG_RUN if tree.items.shape[1] == 1 else 2)
+    for leaf in np.flatnonzero(long & (tree.first_child < 0) & common).tolist():
         yield Problem(Kind.UNSEEN_RUN, leaf, float(tree.users[leaf]), count=int(runs[leaf]))
 
 

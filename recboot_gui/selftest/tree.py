@@ -8,12 +8,13 @@ from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tables import Table
 from recboot_gui.ui.tree.inspector import (
     CANDIDATES,
+    COMPARE,
     EDITS,
     NODE,
     PREDICTIONS,
     PROBLEMS,
+    REPLAY,
     SUMMARY,
-    TRACE,
 )
 from recboot_gui.ui.tree.tab import TreeTab
 
@@ -25,8 +26,9 @@ def tour(tab: TreeTab, driver: Driver) -> None:
     driver.check(tab.selection.probe, "a tree is shown with its ratings")
     driver.shot("tree")
     _look_around(tab, driver)
+    _see_the_whole(tab, driver)
     _repair_busiest_problem(tab, driver)
-    _trace_a_user(tab, driver)
+    _replay(tab, driver)
     open_page(tab, driver, NODE, SUMMARY)
     driver.key(tab.browser.canvas, Qt.Key.Key_Home)
     tab.browser.navigator.unfold(None)
@@ -37,16 +39,30 @@ def _look_around(tab: TreeTab, driver: Driver) -> None:
     driver.click(canvas, canvas.card(child).center().toPoint())
     driver.wait_idle()
     driver.check(tab.selection.node == child, "a click selects a node")
-    driver.check(tab.inspector.summary.histograms.report, "the inspector describes it")
+    driver.check(tab.inspector.summary.from_parent.word.text(), "the inspector describes it")
     open_page(tab, driver, NODE, PREDICTIONS)
     driver.wait_until(lambda: len(tab.inspector.predictions.trail.shown_rows()) == 2, "a trail")
     driver.shot("tree-predictions")
+
+
+def _see_the_whole(tab: TreeTab, driver: Driver) -> None:
+    browser, tree = tab.browser, tab.selection.tree
+    open_page(tab, driver, NODE, SUMMARY)
+    driver.click(browser.overview_button)
+    busiest = max(tree.children(ROOT), key=tree.users.__getitem__)
+    driver.click(browser.overview, browser.overview.cell(busiest).center().toPoint())
+    driver.wait_idle()
+    driver.check(tab.selection.node == busiest, "a click in the overview selects a node")
+    driver.shot("tree-overview")
+    driver.click(browser.overview_button)
 
 
 def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
     selection, inspector = tab.selection, tab.inspector
     original, workspace = selection.model, selection.workspace
     open_page(tab, driver, PROBLEMS)
+    if inspector.problems.more_button.isVisible():
+        driver.click(inspector.problems.more_button)
     reach = {
         row: selection.tree.users[problem.node]
         for row, problem in enumerate(inspector.problems.listed)
@@ -64,8 +80,9 @@ def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
     driver.click(page.resample_button)
     driver.wait_idle()
     assert page.contest
-    rivals = [item for item in page.contest.ranked[:_CLOSE_RIVALS] if item != page.contest.chosen]
-    better = max(rivals, key=page.contest.heldout_gains.__getitem__)
+    contest, sign = page.contest, selection.terms.yardstick.better
+    rivals = [item for item in contest.ranked if item not in contest.asked][:_CLOSE_RIVALS]
+    better = max(rivals, key=lambda item: np.nan_to_num(sign * contest.changes[item], nan=-np.inf))
     click_row(driver, page.table, int(np.flatnonzero(page.items == better)[0]))
     driver.shot("tree-candidates")
 
@@ -75,6 +92,10 @@ def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
     driver.check(tab.notice.outcome, "the edit is scored on held-out users")
     open_page(tab, driver, NODE, SUMMARY)
     driver.shot("tree-repaired")
+    open_page(tab, driver, COMPARE)
+    scene = tab.browser.canvas.scene
+    driver.check(scene and selection.node in scene.flagged, "the diff marks the edited node")
+    driver.shot("tree-diff")
     open_page(tab, driver, EDITS)
     driver.check(len(inspector.edits.table.shown_rows()) == 1, "the edit is listed")
     driver.click(tab.notice.undo_button)
@@ -83,14 +104,15 @@ def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
     driver.click(tab.notice.button)
 
 
-def _trace_a_user(tab: TreeTab, driver: Driver) -> None:
-    page = tab.inspector.trace
-    open_page(tab, driver, TRACE)
+def _replay(tab: TreeTab, driver: Driver) -> None:
+    page, tree = tab.inspector.replay, tab.selection.tree
+    open_page(tab, driver, REPLAY)
     click_row(driver, page.users, 2)
     driver.wait_idle()
-    scene = tab.browser.canvas.scene
-    driver.check(scene and page.trace and scene.lit == set(page.trace.nodes), "their path is lit")
-    driver.shot("tree-trace")
+    scene, step = tab.browser.canvas.scene, page.steps.step
+    path = step and set(tree.lineage(tree.walk(step.evidence.answers)))
+    driver.check(scene and scene.lit == path, "their path is lit")
+    driver.shot("tree-replay")
 
 
 def open_page(tab: TreeTab, driver: Driver, section: int, page: int | None = None) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from recboot_gui.core.errors import DataError
+from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.model import Model
 from recboot_gui.storage.atomic import write_file
 from recboot_gui.storage.markup import fit_for_xml
@@ -40,6 +41,7 @@ def _graph(model: Model, index: int) -> nx.DiGraph[int]:
     import networkx as nx
 
     tree, stats, catalogue = model.trees[index], model.stats[index], model.catalogue
+    terms = Terms.of(model)
     graph: nx.DiGraph[int] = nx.DiGraph()
     for node in range(len(tree)):
         figures = {
@@ -66,5 +68,6 @@ def _graph(model: Model, index: int) -> nx.DiGraph[int]:
         if node != ROOT:
             question, branch = tree.route(node)[-1]
             answer = "\n".join(each.word for each in question.typical(branch))
-            graph.add_edge(int(tree.parent[node]), node, answer=answer)
+            name = fit_for_xml(terms.branch_into(tree, node).name)
+            graph.add_edge(int(tree.parent[node]), node, answer=answer, name=name)
     return graph

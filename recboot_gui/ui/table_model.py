@@ -36,6 +36,7 @@ class Column:
     stretch: bool = False  # takes the spare width; default: the first column of texts
     width: int | None = None  # default: fits the header and the first rows
     optional: bool = False  # hidden while it would cramp the stretching column
+    left: bool = False  # numbers that `format` turns into words are aligned as words
     colour: Callable[[int], str | None] | None = None  # a row's text colour
     cell_tip: Callable[[int], str] | None = None  # a row's tooltip; default: its text
     paint: Callable[[QPainter, QRect, int], None] | None = None  # draws a row instead of its text
@@ -107,7 +108,7 @@ class ColumnModel(QAbstractTableModel):
             return _alignment(column)
         if role == _Role.ForegroundRole and column.colour and (colour := column.colour(row)):
             return QColor(colour)
-        if role == _Role.ToolTipRole and (column.cell_tip or not column.numeric):
+        if role == _Role.ToolTipRole and (column.cell_tip or column.left or not column.numeric):
             return text.tooltip((column.cell_tip or column.shown)(row))
         return None
 
@@ -137,7 +138,7 @@ class ColumnModel(QAbstractTableModel):
 
 
 def _alignment(column: Column) -> Qt.AlignmentFlag:
-    return _RIGHT if column.numeric and not column.paint else _LEFT
+    return _RIGHT if column.numeric and not (column.paint or column.left) else _LEFT
 
 
 def _by_value(words: str) -> str:

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -25,16 +26,17 @@ if TYPE_CHECKING:
     from recboot_gui.interview.model import Model
 
 MODEL_JOB = "model"  # The key of whichever job is about to replace the current model.
+_REGROWING = "Regrowing"
 _UNDO_STEPS = 100
 
 
 @dataclass(frozen=True)
 class Change:
-    """One undoable step. `edit` is the one that was made or revoked."""
+    """One undoable step. `edit` is the one that was made or revoked; None for other settings."""
 
     before: Model
     after: Model
-    edit: Edit
+    edit: Edit | None
 
 
 class Workspace(QObject):
@@ -85,6 +87,14 @@ class Workspace(QObject):
     @property
     def busy(self) -> bool:
         return self.jobs.busy(MODEL_JOB)
+
+    @property
+    def regrowing(self) -> bool:
+        return any(job.title == _REGROWING for job in self.jobs.running(MODEL_JOB))
+
+    @property
+    def last_change(self) -> Change | None:
+        return self._undo[-1] if self._undo else None
 
     @property
     def can_edit(self) -> bool:
@@ -173,6 +183,24 @@ class Workspace(QObject):
 
         self._start_editing(revoke_edit, edit)
 
+    def unlist(self, edit: Edit) -> None:
+        """Take the edit's items off the never-ask or never-recommend list."""
+        from recboot_gui.inspection.lists import unlisted
+
+        self._start_editing(unlisted, edit)
+
+    def regrow(self, **changes: Any) -> None:
+        """Grow the current model again under other settings. A newer call cancels an older one."""
+        from recboot_gui.training.train import regrown
+
+        model, data = self.model, self.model_data
+        if not model or not data or (self.busy and not self.regrowing):
+            return
+        if replace(model.settings, **changes) == model.settings:
+            self.jobs.cancel(MODEL_JOB)
+            return
+        self._start_change(_REGROWING, model, partial(regrown, model, data, **changes), None)
+
     def undo(self) -> None:
         if self.can_undo:
             change = self._undo.pop()
@@ -258,9 +286,12 @@ class Workspace(QObject):
         self, change: Callable[[Model, SplitRatings, Edit, Monitor], Model], edit: Edit
     ) -> None:
         before, data = self.model, self.model_data
-        if not before or not data or self.busy:
-            return
+        if before and data and not self.busy:
+            self._start_change("Editing", before, partial(change, before, data, edit), edit)
 
+    def _start_change(
+        self, title: str, before: Model, work: Callable[[Monitor], Model], edit: Edit | None
+    ) -> None:
         def done(after: Model) -> None:
             if after is before:
                 self.told.emit("That changes nothing.")
@@ -269,13 +300,7 @@ class Workspace(QObject):
             self._redo = []
             self._apply(self._undo[-1])
 
-        self.jobs.start(
-            "Editing",
-            lambda monitor: change(before, data, edit, monitor),
-            done,
-            on_end=self.state_changed.emit,
-            key=MODEL_JOB,
-        )
+        self.jobs.start(title, work, done, on_end=self.state_changed.emit, key=MODEL_JOB)
         self.state_changed.emit()
 
     def _apply(self, change: Change) -> None:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import to_dense
+from recboot_gui.inspection.trace import roster_of, trace_of
 
 from recboot_gui.data.split import Split
 from recboot_gui.inspection.differences import difference
@@ -12,7 +13,6 @@ from recboot_gui.inspection.node_report import report_on
 from recboot_gui.inspection.predictions import picks_at, trail_of
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.inspection.problems import Kind, find_problems
-from recboot_gui.inspection.trace import roster_of, trace_of
 from recboot_gui.interview.node_stats import measure
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.editing import apply_edit

@@ -1,13 +1,12 @@
-"""The answers that lead to the selected node. Each is a way back up."""
+"""The branches that lead to the selected node. Each is a way back up."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.naming import EVERYONE
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text
-from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, button, row
 
@@ -33,20 +32,23 @@ class Breadcrumb(QWidget):
     def _refresh(self) -> None:
         if not (model := self._selection.model):
             return
-        tree, metrics = self._selection.tree, self.fontMetrics()
+        tree, terms, metrics = self._selection.tree, self._selection.terms, self.fontMetrics()
         nodes = tree.lineage(self._selection.node)
         while len(self.steps) < len(nodes):
             self._add_step(len(self.steps))
         spare = self.width() - self.steps[ROOT].sizeHint().width() - _FRAME * (len(nodes) - 1)
         titled = nodes[max(len(nodes) - spare // _LEGIBLE, 1) :]
         for step, node in zip(self.steps[1:], nodes[1:], strict=False):
-            answer = Answer(tree.branch_into(node))
-            name = model.catalogue.name(int(tree.items[tree.parent[node], 0]))
+            answer, name = terms.branch_into(tree, node).answer, terms.step_into(tree, node)
+            step.setAccessibleName(name)
+            if len(items := tree.items_at(tree.parent[node])) == 1:
+                name = model.catalogue.name(items[0])
             room = spare // len(titled) if node in titled else 0
             short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
             step.setText(text.no_shortcut(short))
-            step.setIcon(icons.icon(answer.word, answer.word))
-            step.setAccessibleName(wording.step_into(tree, model.catalogue, node))
+            step.setIcon(
+                icons.icon(*("chevron-right", "muted") if answer is None else [answer.word] * 2)
+            )
             step.setToolTip(text.tooltip(step.accessibleName()))
         for depth, step in enumerate(self.steps):
             step.setVisible(depth < len(nodes))
@@ -57,5 +59,5 @@ class Breadcrumb(QWidget):
         def go() -> None:
             selection.jump_to(selection.tree.lineage(selection.node)[depth])
 
-        self.steps.append(button(wording.EVERYONE, go, role="flat"))
+        self.steps.append(button(EVERYONE, go, role="flat"))
         self._row.insertWidget(depth, self.steps[-1])

@@ -1,23 +1,25 @@
-"""The drawing with its controls: tree, colours, depth, search, zoom, path and legend."""
+"""The drawing with its controls: tree, growth, search, path, colours, zoom and overview."""
 
 from itertools import cycle
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QSpinBox, QStackedWidget, QWidget
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.inspection.measures import Measure, measures_of
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
+from recboot_gui.ui.tree import figures, wording
 from recboot_gui.ui.tree.breadcrumb import Breadcrumb
 from recboot_gui.ui.tree.canvas import ZOOM_STEP, Canvas
-from recboot_gui.ui.tree.legend import MEANINGS, Legend
+from recboot_gui.ui.tree.growth import GrowthBar
+from recboot_gui.ui.tree.legend import Legend
 from recboot_gui.ui.tree.navigator import Navigator
-from recboot_gui.ui.tree.overview import Overview
+from recboot_gui.ui.tree.overview import CornerOverview, Overview
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.widgets import column, row, search_box, tool_button
+from recboot_gui.ui.widgets import Notice, column, row, search_box, tool_button
 
 
 class Browser(QWidget):
@@ -27,7 +29,12 @@ class Browser(QWidget):
         super().__init__()
         self._selection = selection
         self.canvas = canvas = Canvas()
-        self.overview = Overview(canvas)
+        self.corner, self.overview = CornerOverview(canvas), Overview(canvas)
+        self.growth, self.departure = GrowthBar(selection.workspace), Notice()
+        self._views = QStackedWidget()
+        self._views.addWidget(canvas)
+        self._views.addWidget(self.overview)
+        self._drawn_measure = Measure.CHANGE
         self.navigator = Navigator(selection, canvas)
         self.breadcrumb = Breadcrumb(selection)
         self._legend = Legend()
@@ -47,25 +54,37 @@ class Browser(QWidget):
         self._tally = text.label(role="muted")
         self.focus_button = tool_button("focus", "Show only this subtree", self.toggle_focus)
         self.focus_button.setCheckable(True)
+        self.overview_button = tool_button("overview", "Overview of the whole tree")
+        self.overview_button.setCheckable(True)
         self.fit_button = tool_button("fit", "Fit to the window", canvas.fit)
         self.zoom_in = tool_button("plus", "Zoom in", lambda: canvas.zoom_by(ZOOM_STEP))
         self.zoom_out = tool_button("minus", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP))
 
         self.controls = QWidget()
-        self.controls.setLayout(
-            row(self.tree_box, self.colour_box, self.depth_box, self.find_box, self._tally)
+        self.controls.setLayout(row(self.tree_box, self.growth, self.find_box, self._tally))
+        self._zooming = self.focus_button, self.zoom_out, self.zoom_in, self.fit_button
+        footer = row(
+            self.colour_box, self._legend, row(*self._zooming, self.overview_button, spacing=0)
         )
-        tools = row(self.focus_button, self.zoom_out, self.zoom_in, self.fit_button, spacing=0)
-        footer = row(self._legend, tools)
-        footer.setStretch(0, 1)
-        footer.setContentsMargins(theme.SPACING, 0, 0, 0)
+        footer.setStretch(1, 1)
         sheet = QFrame()
         theme.set_role(sheet, "card")
-        inside = column(self.breadcrumb, canvas, footer, margin=4, spacing=0)
-        inside.setStretch(1, 1)
+        inside = column(
+            row(self.breadcrumb, self.depth_box),
+            self.departure,
+            self._views,
+            footer,
+            margin=5,
+            spacing=0,
+        )
+        inside.setStretch(2, 1)
         sheet.setLayout(inside)
         self.setLayout(column(sheet))
 
+        self.overview_button.toggled.connect(self._show_overview)
+        for each in (self.corner, self.overview):
+            each.clicked.connect(self._jump)
+            each.opened.connect(self.overview_button.toggle)
         self.tree_box.valueChanged.connect(self._switch_tree)
         self.colour_box.activated.connect(self._colour_by)
         self.depth_box.activated.connect(self._set_depth)
@@ -74,12 +93,22 @@ class Browser(QWidget):
         self.navigator.changed.connect(self._refresh)
         selection.tree_changed.connect(self._follow_tree)
         selection.node_changed.connect(self._refresh)
-        selection.workspace.kiosk_changed.connect(self._refresh)
         self._follow_tree()
         self._refresh()
 
     def toggle_focus(self) -> None:
         self.navigator.focus_on(self._selection.node if self.navigator.top == ROOT else ROOT)
+
+    def _show_overview(self, on: bool) -> None:
+        """It opens coloured by each node's own score, and the drawing gets its colours back."""
+        self._views.setCurrentWidget(self.overview if on else self.canvas)
+        if on:
+            self._drawn_measure = self.navigator.measure
+        self.navigator.colour_by(Measure.HELDOUT if on else self._drawn_measure)
+
+    def _jump(self, node: int) -> None:
+        if self.navigator.sapling is None:
+            self._selection.jump_to(node)
 
     def _switch_tree(self, number: int) -> None:
         self._selection.show_tree(number - 1)
@@ -100,18 +129,29 @@ class Browser(QWidget):
                 self.tree_box.setValue(selection.index + 1)
             self.colour_box.clear()
             for measure in measures_of(model.stats[selection.index]):
-                self.colour_box.addItem(f"Colour: {measure[0].lower()}{measure[1:]}", measure.value)
+                self.colour_box.addItem(
+                    figures.measure_name(measure, selection.terms), measure.value
+                )
             depths = [f"Show {depth} deep" for depth in range(1, selection.tree.depth[-1])]
             self.depth_box.clear()
             self.depth_box.addItems(["Show what fits", *depths, "Show everything"])
         self.tree_box.setVisible(model is not None and len(model.trees) > 1)
+        self.growth.setVisible(selection.probe is not None)
         self._find(jump=False)
 
     def _refresh(self) -> None:
         settled = self.navigator.sapling is None
         focused = self.navigator.top != ROOT
-        for widget in (self.controls, self.breadcrumb):
+        for widget in (self.controls, self.breadcrumb, self.colour_box):
             widget.setEnabled(settled)
+        drawn = not self.overview_button.isChecked()
+        self.depth_box.setEnabled(settled and drawn)
+        for each in self._zooming:
+            each.setVisible(drawn)
+        if evidence := self.navigator.departed:
+            self.departure.show_message(wording.departure(evidence, self._selection.tree))
+        else:
+            self.departure.hide()
         self.focus_button.setChecked(focused)
         self.focus_button.setEnabled(settled and (focused or self._selection.node != ROOT))
         self.find_box.setPlaceholderText(f"Find any {self._selection.noun}")
@@ -119,7 +159,9 @@ class Browser(QWidget):
         if scene := self.canvas.scene:
             self._legend.set_scene(scene)
             self.colour_box.setCurrentIndex(self.colour_box.findData(scene.shading.measure.value))
-            self.colour_box.setToolTip(text.tooltip(MEANINGS[scene.shading.measure]))
+            self.colour_box.setToolTip(
+                text.tooltip(figures.meaning(scene.shading.measure, scene.terms))
+            )
 
     def _find(self, _: str = "", *, jump: bool = True) -> None:
         jobs, model = self._selection.workspace.jobs, self._selection.model
@@ -128,7 +170,7 @@ class Browser(QWidget):
         self._matches = cycle(list[int]())
         if not model or not query:
             self._tally.hide()
-            self.navigator.mark_found(())
+            self.navigator.mark_sought(())
             return
         questions = self._selection.tree.items
 
@@ -138,7 +180,7 @@ class Browser(QWidget):
             self._tally.setText(text.count(len(nodes), "node") if nodes else "Not asked")
             self._tally.setToolTip("Enter goes to the next one")
             self._tally.show()
-            self.navigator.mark_found(nodes)
+            self.navigator.mark_sought(items.tolist())
             if jump:
                 self._next_match()
 

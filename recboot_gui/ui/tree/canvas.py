@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from recboot_gui.ui import text
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.painting import FULL_DETAIL, paint_scene
-from recboot_gui.ui.tree.scene import CARD, HANDLE, Camera, Scene, zoom_to_fit
+from recboot_gui.ui.tree.scene import Camera, Scene, zoom_to_fit
 
 ZOOM_STEP = 1.25
 READABLE = 0.85
@@ -31,7 +31,6 @@ _LARGEST_FIT = 1.25
 _LARGEST = 3.0
 _PADDING = 14
 _COMMAND_KEYS = (Qt.Key.Key_Home, Qt.Key.Key_Space, Qt.Key.Key_Escape)
-_LABEL_ROOM = 34  # Above a card, for the answer that leads to it.
 
 
 class Canvas(QWidget):
@@ -67,6 +66,8 @@ class Canvas(QWidget):
         if not (scene and self.scene and scene.layout is self.scene.layout):
             self.framed_nodes = ()
         self.scene = scene
+        if scene and scene.shape != self.camera.shape:
+            self.fit()
         self._redraw()
 
     def set_selected(self, node: int | None) -> None:
@@ -75,10 +76,10 @@ class Canvas(QWidget):
 
     def card(self, node: int) -> QRectF:
         """Return where a node on show is drawn."""
-        return self._around(node, CARD)
+        return self._around(node, self.camera.shape.card)
 
     def handle(self, node: int) -> QRectF:
-        return self._around(node, HANDLE)
+        return self._around(node, self.camera.shape.handle)
 
     def fit(self) -> None:
         if self.scene:
@@ -95,7 +96,7 @@ class Canvas(QWidget):
         if not self.scene:
             return
         layout, size = self.scene.layout, self.room.size()
-        least = min(zoom_to_fit(layout.width, layout.height, size), FULL_DETAIL) / ZOOM_STEP
+        least = min(zoom_to_fit(layout, size), FULL_DETAIL) / ZOOM_STEP
         camera = Camera.at(min(max(self.camera.zoom * factor, least), _LARGEST), layout, size)
         around = self.room.center() if around is None else around
         self._look(camera.moved(around - camera.point(*self.camera.spot(around))))
@@ -202,8 +203,10 @@ class Canvas(QWidget):
         layout, room = self.scene.layout, self.room
         places = layout.place_of[list(nodes)]
         columns, rows = layout.columns[places], layout.rows[places]
-        fitting = zoom_to_fit(float(np.ptp(columns)), np.ptp(rows) + 0.4, room.size())
-        if (whole := zoom_to_fit(layout.width, layout.height, room.size())) >= READABLE:
+        fitting = self.scene.shape.zoom_to_fit(
+            float(np.ptp(columns)), np.ptp(rows) + 0.4, room.size()
+        )
+        if (whole := zoom_to_fit(layout, room.size())) >= READABLE:
             fitting = min(fitting, whole)
         camera = Camera.at(min(max(fitting, _SMALLEST_FRAME), 1), layout, room.size())
         box = camera.box(columns.min(), columns.max(), rows.min(), rows.max())
@@ -217,7 +220,7 @@ class Canvas(QWidget):
         assert self.scene
         box, room = self.card(node).united(self.handle(node)), self.room.adjusted(-1, -1, 1, 1)
         if node != self.scene.layout.nodes[0]:
-            box.setTop(box.top() - _LABEL_ROOM * self.camera.zoom)
+            box.setTop(box.top() - self.scene.shape.label * self.camera.zoom)
         across = max(room.left() - box.left(), 0) + min(room.right() - box.right(), 0)
         down = max(room.top() - box.top(), 0) + min(room.bottom() - box.bottom(), 0)
         return QPointF(across, down)
@@ -235,8 +238,8 @@ class Canvas(QWidget):
             return None
         (x, y), zoom = self.camera.points(self.scene.layout), self.camera.zoom
         across, down = np.abs(x - point.x()), point.y() - y
-        near = (across <= max(CARD.right() * zoom, 10)) & (down >= -3)
-        near &= down <= max(HANDLE.bottom() * zoom, 14)
+        near = (across <= max(self.scene.shape.width / 2 * zoom, 10)) & (down >= -3)
+        near &= down <= max(self.scene.shape.handle.bottom() * zoom, 14)
         if not near.any():
             return None
         return int(self.scene.layout.nodes[np.argmin(np.where(near, across, np.inf))])

@@ -3,83 +3,38 @@
 import math
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetricsF,
-    QPainter,
-    QPen,
-    QTextLayout,
-    QTextOption,
-)
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.naming import Branch, capitalised
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.colours import mix, text_on, translucent
-from recboot_gui.ui.tree import wording
-from recboot_gui.ui.tree.scene import CARD, HANDLE, Scene
+from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree.lettering import elided, width_of, wrapped, write
+from recboot_gui.ui.tree.scene import LINE, Scene
 
-_INNER = CARD.adjusted(10, 0, -10, 0)
 _RADIUS = 10
-_NO_CONTROLS = dict.fromkeys(range(32), " ")  # They would spoil an SVG file.
-_SMALL, _BODY, _TITLE, _HEADLINE = 11, 12, 14, 22
-
-
-@lru_cache
-def font(pixels: int, bold: bool = False) -> QFont:
-    """Sized in pixels and unhinted, so text keeps its place in a card at every zoom."""
-    result = theme.font(bold=bold)
-    result.setPixelSize(pixels)
-    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return result
-
-
-@lru_cache(maxsize=4096)
-def width_of(words: str, pixels: int, bold: bool = False) -> float:
-    return QFontMetricsF(font(pixels, bold)).horizontalAdvance(words)
-
-
-def write(
-    painter: QPainter, x: float, y: float, words: str, colour: str, pixels: int, bold: bool = False
-) -> float:
-    """Draw one line from its left end and baseline; return where it ends."""
-    painter.setFont(font(pixels, bold))
-    painter.setPen(QColor(colour))
-    painter.drawText(QPointF(x, y), words.translate(_NO_CONTROLS))
-    return x + width_of(words, pixels, bold)
+_SMALL, _BODY, _LISTED, _TITLE, _HEADLINE = 11, 12, 13, 14, 22
+_GROUP_SERIES = (4, 7, 6)  # Of the chart colours, those least like an answer's or the accent.
 
 
 def mark_colour(name: str) -> str:
-    return theme.colours().warning if name == "warning" else theme.colours().accent
+    return theme.colours().warning if name in ("warning", "compare") else theme.colours().accent
+
+
+def branch_colour(branch: Branch, place: int) -> str:
+    colours = theme.colours()
+    own = branch.answer
+    return colours.series(_GROUP_SERIES[place]) if own is None else colours.answer(own)
 
 
 @lru_cache(maxsize=4096)
-def _wrapped(words: str, pixels: int, bold: bool, most: int) -> tuple[str, ...]:
-    """Break a title into lines; the last one ends in "…" if there is more."""
-    rest, lines = " ".join(words.split()), list[str]()
-    while len(lines) < most - 1 and width_of(rest, pixels, bold) > _INNER.width():
-        layout = QTextLayout(rest, font(pixels, bold))
-        option = QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        layout.setTextOption(option)
-        layout.beginLayout()
-        line = layout.createLine()
-        line.setLineWidth(_INNER.width())
-        layout.endLayout()
-        head = rest.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le")
-        lines.append(head.rstrip())
-        rest = rest[len(head) :]
-    metrics = QFontMetricsF(font(pixels, bold))
-    return (*lines, metrics.elidedText(rest, Qt.TextElideMode.ElideRight, _INNER.width()))
-
-
-@lru_cache(maxsize=4096)
-def _title_lines(words: str, bold: bool) -> tuple[int, tuple[str, ...]]:
+def _title_lines(words: str, width: float, bold: bool) -> tuple[int, tuple[str, ...]]:
     """Return the largest size at which a title is whole, with its lines."""
     for pixels, most in ((_TITLE, 2), (_BODY, 2), (10, 3)):
-        lines = _wrapped(words, pixels, bold, most)
+        lines = wrapped(words, width, pixels, bold, most)
         if not lines[-1].endswith("…") or words.endswith("…"):
             break
     return pixels, lines
@@ -88,49 +43,106 @@ def _title_lines(words: str, bold: bool) -> tuple[int, tuple[str, ...]]:
 class CardPainter:
     def __init__(self, painter: QPainter, scene: Scene, palette: list[str]) -> None:
         self._painter, self._scene, self._palette = painter, scene, palette
-        self._colours = theme.colours()
+        self._colours, self._card = theme.colours(), scene.shape.card
+        self._inner = self._card.adjusted(10, 0, -10, 0)
 
     def full(self, node: int, selected: bool) -> None:
-        scene, colours = self._scene, self._colours
+        scene, colours, inner = self._scene, self._colours, self._inner
         self._plate(node, selected, 0.16)
-        asks = not scene.tree.is_leaf(node)
-        pixels, lines = _title_lines(wording.node_title(scene.tree, scene.catalogue, node), asks)
-        self._lines(lines, 24, pixels, asks, asks)
-        users = text.count(scene.tree.users[node], "user")
-        write(self._painter, _INNER.left(), 58, users, colours.text, _BODY)
-        self._value(node)
-        self._errors(node)
+        tree, asks = scene.tree, not scene.tree.is_leaf(node)
+        users = text.count(tree.users[node], "user")
+        if not scene.shape.paged:
+            title = wording.node_title(tree, scene.terms, node)
+            pixels, lines = _title_lines(title, inner.width(), asks)
+            self._lines(lines, 24, pixels, asks, asks)
+        else:
+            (self._page if asks else self._leaf)(node)
+            rule = QRectF(inner.left(), inner.bottom() - 48, inner.width(), 1)
+            self._painter.fillRect(rule, translucent(colours.faint, 0.3))
+        x = write(self._painter, inner.left(), inner.bottom() - 30, users, colours.text, _BODY)
+        self._value(node, x)
+        self._scores(node)
         if asks:
             self._handle(node)
         for place, name in enumerate(scene.marks.get(node, ())):
             colour = mark_colour(name)
-            badge = QRectF(CARD.right() - 24 - 23 * place, -12, 21, 21)
+            badge = QRectF(self._card.right() - 24 - 23 * place, -12, 21, 21)
             self._pill(badge, colours.surface, colour)
             icons.paint(self._painter, name, badge.adjusted(4, 4, -4, -4), colour)
 
     def headline(self, node: int, selected: bool) -> None:
-        """From afar: the colour, and the title alone in large letters."""
-        scene = self._scene
+        """From afar: the colour, and the first titles alone in large letters."""
+        scene, width = self._scene, self._inner.width()
         self._plate(node, selected, 0.45)
-        asks = not scene.tree.is_leaf(node)
-        title = scene.catalogue.name(int(scene.tree.items[node, 0])) if asks else "Leaf"
-        lines = _wrapped(title, _HEADLINE, False, 3)
-        self._lines(lines, CARD.center().y(), _HEADLINE, False, asks)
+        most = int(self._card.height() / (1.2 * _HEADLINE))
+        names = list(map(scene.terms.catalogue.name, scene.tree.items_at(node)[:most]))
+        lines = tuple(elided(name, width, _HEADLINE) for name in names)
+        if len(names) <= 1:
+            lines = wrapped(names[0] if names else "Leaf", width, _HEADLINE, False, most)
+        self._lines(lines, self._card.center().y(), _HEADLINE, False, bool(names))
 
-    def answer(self, node: int) -> None:
-        """Label the edge into a node with its answer and its share of the parent's users."""
-        tree, colours = self._scene.tree, self._colours
-        answer, asked = Answer(tree.branch_into(node)), tree.users[tree.parent[node]]
-        share = f" {text.percent(tree.users[node] / asked)}" if asked else ""
-        words, colour = text.answer_word(answer) + share, colours.answer(answer)
-        width = width_of(words, _SMALL) + 34
-        box = QRectF(-width / 2, -31, width, 20)
-        lit = node in self._scene.lit
-        ink = colours.on_accent if lit else colour
-        fill = colours.accent if lit else colours.surface
-        self._pill(box, fill, fill if lit else mix(colours.surface, colour, 0.5))
-        icons.paint(self._painter, answer.word, QRectF(box.left() + 8, -27.5, 13, 13), ink)
-        write(self._painter, box.left() + 25, -17, words, ink, _SMALL)
+    def branch(self, node: int) -> None:
+        """Label the edge into a node with its name and its share of the parent's users."""
+        scene, colours, tree = self._scene, self._colours, self._scene.tree
+        branch, asked = scene.terms.branch_into(tree, node), tree.users[tree.parent[node]]
+        share = text.percent(tree.users[node] / asked) if asked else ""
+        words = capitalised(branch.name)
+        if not scene.shape.paged:
+            words = scene.terms.answer(tree.branch_into(node))
+        indent, tail = 9 if branch.answer is None else 25, width_of(share, _SMALL) + 15
+        lines = wrapped(words, self._card.width() - indent - tail, _SMALL, False, 2)
+        width = indent + max(width_of(line, _SMALL) for line in lines) + tail
+        height = 7 + 13 * len(lines)
+        box = QRectF(-width / 2, -11 - height, width, height)
+        colour = branch_colour(branch, tree.branch_into(node))
+        ink, faint = (colours.text, colours.muted) if branch.answer is None else (colour, colour)
+        fill, edge = colours.surface, mix(colours.surface, colour, 0.6)
+        if node in scene.lit:
+            ink, faint, fill, edge = *[colours.on_accent] * 2, *[colours.accent] * 2
+        self._pill(box, fill, edge)
+        middle = box.center().y()
+        if branch.answer is not None:
+            icon = QRectF(box.left() + 8, middle - 6.5, 13, 13)
+            icons.paint(self._painter, branch.answer.word, icon, ink)
+        for place, line in enumerate(lines):
+            y = box.top() + 14 + 13 * place
+            write(self._painter, box.left() + indent, y, line, ink, _SMALL)
+        write(self._painter, box.right() - tail + 7, middle + 4, share, faint, _SMALL)
+
+    def _page(self, node: int) -> None:
+        scene, colours, shape = self._scene, self._colours, self._scene.shape
+        catalogue, width = scene.terms.catalogue, (self._inner.width() + 8) / shape.lists - 8
+        stressed = {*scene.sought, *(scene.diff.added(node) if scene.diff else ())}
+        pixels = _LISTED if shape.lists == 1 else _BODY
+        for place, item in enumerate(scene.tree.items_at(node)):
+            across, down = divmod(place, shape.lines)
+            line = QRectF(self._inner.left() + across * (width + 8), 8 + down * LINE, width, LINE)
+            if item in stressed:
+                self._painter.fillRect(
+                    line.adjusted(-3, 1, 3, 0), translucent(colours.warning, 0.2)
+                )
+            answer = (
+                scene.answers.get(item, Answer.UNKNOWN) if node in scene.lit else Answer.UNKNOWN
+            )
+            year = catalogue.year_label(item) if shape.lists == 1 else ""
+            tail, y = width_of(year, _SMALL), line.bottom() - 4
+            if answer == Answer.UNKNOWN:
+                write(self._painter, line.right() - tail, y, year, colours.muted, _SMALL)
+            else:
+                tail = 14
+                icon = QRectF(line.right() - tail, y - 12, tail, tail)
+                icons.paint(self._painter, answer.word, icon, colours.answer(answer))
+            name = elided(catalogue.name(item), width - tail - 5 * bool(tail), pixels)
+            write(self._painter, line.left(), y, name, colours.text, pixels)
+
+    def _leaf(self, node: int) -> None:
+        scene, left, muted = self._scene, self._inner.left(), self._colours.muted
+        title = wording.node_title(scene.tree, scene.terms, node)
+        write(self._painter, left, 4 + LINE, title, muted, _LISTED, True)
+        after = wording.past_a_leaf(scene.tree, scene.terms)
+        lines = wrapped(after, self._inner.width(), _BODY, False, scene.shape.lines - 1)
+        for place, line in enumerate(lines):
+            write(self._painter, left, 4 + LINE * (place + 2), line, muted, _BODY)
 
     def _plate(self, node: int, selected: bool, strength: float) -> None:
         scene, colours, painter = self._scene, self._colours, self._painter
@@ -138,16 +150,16 @@ class CardPainter:
         if scene.shading.trusted[node]:
             shade = self._palette[scene.shades[node]]
             fill, edge = mix(fill, shade, strength), mix(edge, shade, 0.4)
-        ring = colours.warning if node in scene.found else ""
+        ring = colours.warning if node in scene.flagged else ""
         if selected or node in scene.lit:
             ring = ring or colours.accent
         if selected or node in scene.found:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(translucent(ring, 0.22))
-            painter.drawRoundedRect(CARD.adjusted(-5, -5, 5, 5), _RADIUS + 5, _RADIUS + 5)
+            painter.drawRoundedRect(self._card.adjusted(-5, -5, 5, 5), _RADIUS + 5, _RADIUS + 5)
         painter.setPen(QPen(QColor(ring or edge), 2 if ring else 1))
         painter.setBrush(QColor(fill))
-        painter.drawRoundedRect(CARD, _RADIUS, _RADIUS)
+        painter.drawRoundedRect(self._card, _RADIUS, _RADIUS)
 
     def _lines(
         self, lines: tuple[str, ...], middle: float, pixels: int, bold: bool, asks: bool
@@ -155,46 +167,51 @@ class CardPainter:
         colour, step = self._colours.text if asks else self._colours.muted, pixels * 1.2
         first = middle - step * (len(lines) - 1) / 2 + pixels * 0.36
         for place, line in enumerate(lines):
-            write(self._painter, _INNER.left(), first + step * place, line, colour, pixels, bold)
+            y = first + step * place
+            write(self._painter, self._inner.left(), y, line, colour, pixels, bold)
 
-    def _value(self, node: int) -> None:
-        scene = self._scene
+    def _value(self, node: int, after: float) -> None:
+        scene, inner = self._scene, self._inner
         value = float(scene.shading.values[node])
         if not math.isfinite(value):
             return
-        words, ink = wording.figure(scene.shading.measure, value), self._colours.faint
-        width = width_of(words, _SMALL) + 14
-        box = QRectF(_INNER.right() - width + 2, 45.5, width, 17)
+        words = figures.measured(scene.shading.measure, value, scene.terms.yardstick)
+        pixels = _SMALL - (width_of(words, _SMALL) + 16 > inner.right() - after)
+        width, ink = width_of(words, pixels) + 12, self._colours.faint
+        box = QRectF(inner.right() - width + 2, inner.bottom() - 42.5, width, 17)
         if scene.shading.trusted[node]:
             shade = self._palette[scene.shades[node]]
             self._pill(box, shade, shade)
             ink = text_on(shade)
-        write(self._painter, box.left() + 7, 58, words, ink, _SMALL)
+        write(self._painter, box.left() + 6, inner.bottom() - 30, words, ink, pixels)
 
-    def _errors(self, node: int) -> None:
-        stats, colours = self._scene.stats, self._colours
+    def _scores(self, node: int) -> None:
+        stats, colours, inner = self._scene.stats, self._colours, self._inner
         if stats is None:
             return
         trained, held = (colours.muted if ok[node] else colours.faint for ok in self._scene.solid)
         decimals = 2 if stats.train_score[ROOT] < 5 else 0 if stats.train_score[ROOT] > 50 else 1
-        first = f"RMSE {text.number(stats.train_score[node], decimals)} train"
+        decimals += self._scene.shape.paged
+        name = self._scene.terms.yardstick.key.upper()
+        first = f"{name} {text.number(stats.train_score[node], decimals)} train"
         second = f" · {text.number(stats.heldout_score[node], decimals)} held out"
         if not stats.heldout_users[node]:
             second = " · none held out"
-        pixels = _SMALL - (width_of(first + second, _SMALL) > _INNER.width() + 4)
-        x = write(self._painter, _INNER.left(), 76, first, trained, pixels)
-        write(self._painter, x, 76, second, held, pixels)
+        pixels = _SMALL - (width_of(first + second, _SMALL) > inner.width() + 4)
+        x = write(self._painter, inner.left(), inner.bottom() - 12, first, trained, pixels)
+        write(self._painter, x, inner.bottom() - 12, second, held, pixels)
 
     def _handle(self, node: int) -> None:
         colours, is_open = self._colours, self._scene.layout.is_open(node)
-        words = "−" if is_open else f"+{self._scene.below[node]}"
-        width = max(width_of(words, _SMALL) + 14, HANDLE.height())
-        box = QRectF(-width / 2, HANDLE.top(), width, HANDLE.height())
+        words, handle = "−" if is_open else f"+{self._scene.below[node]}", self._scene.shape.handle
+        width = max(width_of(words, _SMALL) + 14, handle.height())
+        box = QRectF(-width / 2, handle.top(), width, handle.height())
         self._pill(box, colours.surface, mix(colours.border, colours.faint, 0.35))
         ink = colours.muted if is_open else colours.accent
         write(self._painter, -width_of(words, _SMALL) / 2, box.bottom() - 5, words, ink, _SMALL)
 
     def _pill(self, box: QRectF, fill: str, edge: str) -> None:
+        radius = min(box.height() / 2, 10.5)
         self._painter.setPen(QColor(edge))
         self._painter.setBrush(QColor(fill))
-        self._painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+        self._painter.drawRoundedRect(box, radius, radius)

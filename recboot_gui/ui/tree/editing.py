@@ -1,8 +1,10 @@
 """The actions that change the selected node, and the notice of what a change did."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtGui import QAction, QCursor
+from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.inspection.differences import Difference
@@ -10,10 +12,10 @@ from recboot_gui.inspection.edit_outcome import edit_outcome
 from recboot_gui.inspection.layout import nearest
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import icons, text
-from recboot_gui.ui.tree import wording
+from recboot_gui.ui.tree import figures, wording
 from recboot_gui.ui.tree.scene import EDIT_ICONS
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.widgets import Notice, NoticeKind, button
+from recboot_gui.ui.widgets import Notice, button
 from recboot_gui.ui.workspace import Change
 
 
@@ -21,8 +23,9 @@ class EditActions(QObject):
     choice_wanted = Signal()  # Another question is to be asked, and has yet to be chosen.
     changed = Signal()
 
-    def __init__(self, selection: Selection, parent: QObject) -> None:
+    def __init__(self, selection: Selection, parent: QWidget) -> None:
         super().__init__(parent)
+        self.ban_menu = QMenu(parent)
         self._selection = selection
         self._on_show = False
         self.by_kind = {
@@ -55,22 +58,36 @@ class EditActions(QObject):
             self.choice_wanted.emit()
         elif kind is Action.PIN and self._pinned():
             workspace.revoke(self._edit(kind))
+        elif kind is Action.BAN and len(self._edit(kind).items) > 1:
+            self._offer_bans()
         else:
             workspace.edit(self._edit(kind))
 
+    def _offer_bans(self) -> None:
+        selection = self._selection
+        self.ban_menu.clear()
+        for item in selection.tree.items_at(selection.node):
+            ban = partial(selection.workspace.edit, selection.edit_here(Action.BAN, item))
+            self.ban_menu.addAction(text.no_shortcut(selection.terms.catalogue.label(item)), ban)
+        self.ban_menu.popup(QCursor.pos())
+
     def _refresh(self) -> None:
         selection, noun = self._selection, text.no_shortcut(self._selection.noun)
-        asks = room = False
+        asks, room, unit = False, False, "question"
         if selection.model:
+            unit = wording.unit(selection.tree)
             asks = not selection.tree.is_leaf(selection.node)
             room = selection.tree.depth[selection.node] < MAX_DEPTH
         pin = "Unpin" if self._pinned() else "Pin"
+        ban = "Ban", f"Ban this {noun} everywhere"
+        if unit == "page":
+            ban = "Ban…", f"Ban one {noun} of this page everywhere…"
         for kind, short, words, possible in (
             (Action.ASK, "Replace…" if asks else "Ask…", f"Ask another {noun} here…", room),
             (Action.PRUNE, "Prune", "Prune below this node", asks),
             (Action.GROW, "Grow", "Grow this leaf further", room and not asks),
-            (Action.PIN, pin, f"{pin} this question for retraining", asks),
-            (Action.BAN, "Ban", f"Ban this {noun} everywhere", asks),
+            (Action.PIN, pin, f"{pin} this {unit} for retraining", asks),
+            (Action.BAN, *ban, asks),
         ):
             action = self.by_kind[kind]
             action.setText(words)
@@ -107,19 +124,19 @@ class OutcomeNotice(Notice):
     def _judge(self, change: Change) -> None:
         selection, edit, data = self._selection, change.edit, self._selection.workspace.model_data
         assert data
-        lifted = "" if edit in change.after.edits else "Taken back: "
-        title = f"{lifted}{wording.edit_title(edit, change.after.catalogue)}."
+        title = wording.regrowth(change.before, change.after)
+        if edit:
+            title = "Taken back: " * (edit not in change.after.edits) + wording.edit_title(
+                edit, selection.terms
+            )
 
         def show(outcome: Difference | None) -> None:
             self.outcome = outcome
-            kind: NoticeKind = "info"
-            if outcome and (outcome.better or outcome.worse):
-                kind = "good" if outcome.better else "warning"
-            effect = wording.outcome(outcome) if outcome else "Every tree asks what it did before."
-            self.show_message(f"{title} {effect}", kind)
+            effect = figures.outcome(outcome) if outcome else "Every tree asks what it did before."
+            self.show_message(f"{title}. {effect}", figures.tone(outcome) if outcome else "info")
 
-        self.show_message(f"{title} Scoring it on held-out users…")
-        if edit.action.has_node:
+        self.show_message(f"{title}. Scoring it on held-out users…\n")
+        if edit and edit.action.has_node:
             selection.show_tree(edit.tree)
             selection.jump_to(nearest(selection.tree, edit.path))
         selection.workspace.jobs.start(

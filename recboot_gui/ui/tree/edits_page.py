@@ -1,56 +1,77 @@
-"""Every edit of the model, bans and pins included, and the way to lift one."""
+"""Every edit of the model, the never-ask and never-recommend lists, and the way to lift one."""
 
 from recboot_gui.inspection.layout import nearest
+from recboot_gui.inspection.lists import listed
 from recboot_gui.interview.model import Model
-from recboot_gui.trees.edits import Edit
+from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
-from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.selection import Page, Selection
 from recboot_gui.ui.tree.title_table import TitleTable
-from recboot_gui.ui.widgets import STRETCH, button, column, row
+from recboot_gui.ui.widgets import STRETCH, Segmented, button, column, row, search_box
+
+ALL, NEVER_ASK, NEVER_RECOMMEND = range(3)
+
+_LISTS = {NEVER_ASK: Action.BAN, NEVER_RECOMMEND: Action.HIDE}
+_NAMES = ("Edits", "Never ask", "Never recommend")
+_NOTES = (
+    "Pins and both lists carry over to new training. “Refit on everyone” keeps every edit.",
+    "Ban adds to this list, and the Train menu reads one from a file.",
+    "Node > Predictions adds to this list, and the Train menu reads one from a file.",
+)
 
 
 class EditsPage(Page):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "edit", per_node=False)
-        self._edits: tuple[Edit, ...] = ()
+        self._items: list[int] = []
+        self.view = Segmented("List", _NAMES)
+        self.search = search_box("Search")
         self.table = TitleTable("Edits")
-        self.lift_button = button("Lift this edit", self._lift, icon="close")
+        self._note = text.label(role="muted", wrap=True)
+        self.lift_button = button("", self._lift, icon="close")
         self.refit_button = button(
             "Refit on everyone",
             selection.workspace.refit_on_everyone,
             tip="Add a model with these edits, trained with nobody held out",
         )
-        note = "Pins and bans carry over to new training. “Refit on everyone” keeps every edit."
         buttons = row(self.refit_button, STRETCH, self.lift_button)
-        content = column(self.table, text.label(note, "muted", wrap=True), buttons)
-        self.set_content(content)
+        self.set_content(column(self.view, self.search, self.table, self._note, buttons))
+        self.view.changed.connect(self.outdate)
+        self.search.textChanged.connect(self.table.search)
         self.table.row_selected.connect(self._go)
         selection.workspace.state_changed.connect(self._enable)
 
     def fill(self, model: Model) -> None:
-        if not model.edits:
-            advice = "No edits yet. Select a node to change its question, or to prune, pin or ban."
-            self.say(advice if self.selection.probe else NEEDS_RATINGS)
-        self._edits = model.edits
+        terms, view = self.selection.terms, self.view.index()
+        lists = {place: listed(model, action) for place, action in _LISTS.items()}
+        for place, own in {ALL: model.edits, **lists}.items():
+            self.view.buttons[place].setText(_NAMES[place] + f" ({len(own):,})" * bool(own))
 
         def where(edit: Edit) -> str:
             if not edit.action.has_node:
                 return "Everywhere"
             tree = f"Tree {edit.tree + 1}: " if len(model.trees) > 1 else ""
-            return tree + wording.who(edit.route, model.catalogue)
+            return tree + terms.who(edit.route)
 
-        titles = [wording.edit_title(edit, model.catalogue) for edit in model.edits]
-        places = list(map(where, model.edits))
-        self.table.set_columns(
-            [Column("Edit", titles, stretch=True), Column("Asked of", places, stretch=True)]
-        )
+        self._items = lists.get(view, [])
+        columns = [
+            Column(terms.nouns.one.capitalize(), list(map(terms.catalogue.label, self._items)))
+        ]
+        if view == ALL:
+            titles = [wording.edit_title(edit, terms) for edit in model.edits]
+            places = list(map(where, model.edits))
+            columns = [Column("Edit", titles, stretch=True), Column("For", places, stretch=True)]
+        self.table.set_columns(columns)
+        advice = "No edits yet. Select a node to change what it asks, or to prune, pin or ban."
+        self._note.setText(_NOTES[view] if model.edits or view != ALL else advice)
+        self.lift_button.setText("Lift this edit" if view == ALL else "Take off the list")
         self._enable()
 
     def _go(self, place: int) -> None:
-        edit, selection = self._edits[place], self.selection
-        if edit.action.has_node:
+        selection, model = self.selection, self.selection.model
+        if model and self.view.index() == ALL and (edit := model.edits[place]).action.has_node:
             selection.show_tree(edit.tree)
             selection.jump_to(nearest(selection.tree, edit.path))
             self.table.select_row(place)  # Another tree refills the table.
@@ -63,5 +84,10 @@ class EditsPage(Page):
         self.refit_button.setEnabled(bool(editable and model and model.split.holdout))
 
     def _lift(self) -> None:
-        if (place := self.table.selected_row()) is not None:
-            self.selection.workspace.revoke(self._edits[place])
+        workspace, place = self.selection.workspace, self.table.selected_row()
+        if place is None or not workspace.model:
+            return
+        if action := _LISTS.get(self.view.index()):
+            workspace.unlist(Edit(action, items=(self._items[place],)))
+        else:
+            workspace.revoke(workspace.model.edits[place])

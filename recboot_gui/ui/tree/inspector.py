@@ -1,4 +1,4 @@
-"""The panel beside the drawing: the selected node, or the whole tree's problems, users or edits."""
+"""The panel beside the drawing: the selected node, or the whole tree's problems, replays and so on."""
 
 from collections.abc import Iterator
 from typing import TypeVar
@@ -10,23 +10,26 @@ from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.candidates_page import CandidatesPage
+from recboot_gui.ui.tree.compare_page import ComparePage
 from recboot_gui.ui.tree.editing import EditActions
 from recboot_gui.ui.tree.edits_page import EditsPage
 from recboot_gui.ui.tree.predictions_page import PredictionsPage
 from recboot_gui.ui.tree.problems_page import ProblemsPage
+from recboot_gui.ui.tree.replay_page import ReplayPage
 from recboot_gui.ui.tree.scene import EDIT_ICONS
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.summary_page import SummaryPage
-from recboot_gui.ui.tree.trace_page import TracePage
 from recboot_gui.ui.widgets import Card, Segmented, button, column, heading, row
 
 AnyPage = TypeVar("AnyPage", bound=QWidget)
 
-NODE, PROBLEMS, TRACE, EDITS = range(4)
+NODE, PROBLEMS, REPLAY, COMPARE, EDITS = range(5)
 SUMMARY, CANDIDATES, PREDICTIONS = range(3)
 
-_SECTIONS = ("Node", "Problems", "Trace", "Edits")
-_WIDTHS = {SUMMARY: 410, CANDIDATES: 1000, PREDICTIONS: 520}
+_SECTIONS = ("Node", "Problems", "Replay", "Compare", "Edits")
+NARROW = 440
+_PAGE_WIDTHS = {CANDIDATES: 1000, PREDICTIONS: 560}
+_SECTION_WIDTHS = {PROBLEMS: 600, REPLAY: 720, COMPARE: 600}
 
 
 class Inspector(QWidget):
@@ -37,7 +40,7 @@ class Inspector(QWidget):
     def __init__(self, selection: Selection, actions: EditActions) -> None:
         super().__init__()
         self._selection, self._actions = selection, actions
-        self.setMinimumWidth(_WIDTHS[SUMMARY] - 20)
+        self.setMinimumWidth(NARROW - 30)
         self.title = heading("", 1.25)
         self.title.setWordWrap(True)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
@@ -55,7 +58,7 @@ class Inspector(QWidget):
         self._sections.addWidget(node)
 
         self.section = Segmented("Inspect", _SECTIONS)
-        self.section.setMinimumWidth(_WIDTHS[SUMMARY])
+        self.section.setMinimumWidth(NARROW)
         self.section.buttons[PROBLEMS].setToolTip("The number counts those beyond chance")
         card = Card("", self._sections)
         card.body.setContentsMargins(12, 12, 12, 8)
@@ -76,10 +79,12 @@ class Inspector(QWidget):
         self.predictions = _added(PredictionsPage(selection), self._node_pages)
         self._node_layout.addWidget(self._button_bar)  # Only now, to follow them in tab order.
         yield
-        self.trace = TracePage(selection)
+        self.replay = ReplayPage(selection)
+        yield
+        self.compare = ComparePage(selection)
         yield
         self.problems, self.edits = ProblemsPage(selection), EditsPage(selection)
-        for page in (self.problems, self.trace, self.edits):
+        for page in (self.problems, self.replay, self.compare, self.edits):
             self._sections.addWidget(page)
         self.problems.found.connect(self._count_problems)
         self._actions.choice_wanted.connect(self._offer_candidates)
@@ -88,14 +93,22 @@ class Inspector(QWidget):
 
     @property
     def wanted_width(self) -> int:
-        return _WIDTHS[self.tabs.currentIndex() if self.section.index() == NODE else SUMMARY]
+        if self.section.index() == NODE:
+            return _PAGE_WIDTHS.get(self.tabs.currentIndex(), NARROW)
+        return _SECTION_WIDTHS.get(self.section.index(), NARROW)
 
     @property
     def edit_buttons(self) -> list[QPushButton]:
         """Those that start an edit, and are disabled while it runs."""
         direct = [each for kind, each in self.buttons.items() if kind is not Action.ASK]
         page = self.candidates
-        return [*direct, page.ask_button, page.ban_button, self.edits.lift_button]
+        return [
+            *direct,
+            page.ask_button,
+            page.ban_button,
+            self.predictions.hide_button,
+            self.edits.lift_button,
+        ]
 
     def _turned(self) -> None:
         self._button_bar.setVisible(self.tabs.currentIndex() == SUMMARY)
@@ -116,7 +129,7 @@ class Inspector(QWidget):
         selection = self._selection
         if not (model := selection.model):
             return
-        self.title.setText(wording.node_title(selection.tree, model.catalogue, selection.node))
+        self.title.setText(wording.node_title(selection.tree, selection.terms, selection.node))
         self._count(EDITS, len(model.edits))
         unwanted = Action.PRUNE if selection.tree.is_leaf(selection.node) else Action.GROW
         for kind, action in self._actions.by_kind.items():

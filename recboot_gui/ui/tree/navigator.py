@@ -1,12 +1,12 @@
 """Decides what the canvas shows: which nodes are unfolded, their colours and their marks."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
 from recboot_gui.core.arrays import Bools
-from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.contrast import TreeDiff
 from recboot_gui.inspection.layout import (
     Layout,
     busiest_that_fit,
@@ -15,9 +15,11 @@ from recboot_gui.inspection.layout import (
     nearest,
 )
 from recboot_gui.inspection.measures import Measure, measures_of, shade
+from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.model import Model
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.train import Sapling
-from recboot_gui.trees.tree import ROOT
+from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui.tree.canvas import READABLE, Canvas
 from recboot_gui.ui.tree.scene import Scene, edit_marks, zoom_to_fit
 from recboot_gui.ui.tree.selection import Selection
@@ -38,14 +40,16 @@ class Navigator(QObject):
         self._expanded: Bools = np.zeros(0, dtype=bool)
         self._by_hand = False
         self._opened_for_path: list[int] = []
-        self._found: frozenset[int] = frozenset()
+        self._sought: frozenset[int] = frozenset()
         self._warned: frozenset[int] = frozenset()
-        self._answers: Mapping[int, Answer] | None = None
+        self._diff: TreeDiff | None = None
+        self._evidence: Evidence | None = None
 
         selection.tree_changed.connect(self._follow_tree)
         selection.node_changed.connect(self._follow_node)
         selection.jumped.connect(self._go_to_node)
         selection.workspace.growing.connect(self._show_growth)
+        selection.workspace.kiosk_changed.connect(self._restyle)
         canvas.clicked.connect(self._select)
         canvas.toggled.connect(self.toggle)
         canvas.key_pressed.connect(self._press)
@@ -60,17 +64,27 @@ class Navigator(QObject):
         self.measure = measure
         self._restyle()
 
-    def mark_found(self, nodes: Iterable[int]) -> None:
-        self._found = frozenset(nodes)
+    def mark_sought(self, items: Iterable[int]) -> None:
+        self._sought = frozenset(items)
         self._restyle()
 
     def mark_problems(self, nodes: Iterable[int]) -> None:
         self._warned = frozenset(nodes)
         self._restyle()
 
-    def light(self, answers: Mapping[int, Answer] | None) -> None:
-        """Light up the path that these answers take, and select its end. None puts it out."""
-        self._answers = answers
+    def mark_diff(self, diff: TreeDiff | None) -> None:
+        if diff is not self._diff:
+            self._diff = diff
+            self._restyle()
+
+    @property
+    def departed(self) -> Evidence | None:
+        """What the person has said, if that took them off the drawn tree."""
+        return self._evidence if self._ready and not self._path() else None
+
+    def light(self, evidence: Evidence | None) -> None:
+        """Light up a person's path, and select its end. None puts it out."""
+        self._evidence = evidence
         if not self._ready or not (path := self._path()):
             self._restyle()
             return
@@ -109,14 +123,15 @@ class Navigator(QObject):
     def _follow_tree(self) -> None:
         old, old_index, new = self._model, self._index, self._selection.model
         self._model, self._index = new, self._selection.index
-        self._found = self._warned = frozenset()
-        self._opened_for_path = []
+        self._sought = self._warned = frozenset()
+        self._opened_for_path, self._diff = [], None
         if not new:
             self.top = ROOT
             self._canvas.set_scene(None)
             return
         # An edit leaves the series as they were, and the view should stay too.
-        if old and old.series is new.series and old_index == self._index:
+        edited = old and old.series is new.series and old.settings == new.settings
+        if old and edited and old_index == self._index:
             was, tree = old.trees[old_index], self._selection.tree
             self._expanded = carried_over(self._expanded, was, tree)
             self.top = nearest(tree, was.path(self.top))
@@ -146,7 +161,11 @@ class Navigator(QObject):
             tree = sapling.tree
             layout = lay_out(tree, np.ones(len(tree), dtype=bool))
             self._canvas.set_selected(None)
-            self._show(Scene(layout, sapling.catalogue, None, shade(Measure.SHARE, tree, None)))
+            workspace, catalogue = self._selection.workspace, sapling.catalogue
+            graded = not workspace.project or workspace.project.ratings.graded
+            terms = Terms(catalogue, workspace.kiosk.nouns(catalogue), graded)
+            shading = shade(Measure.SHARE, tree, None, terms.yardstick)
+            self._show(Scene(layout, terms, None, shading))
             self._canvas.fit()
         elif was_growing:
             self.unfold(self.depth)
@@ -198,7 +217,7 @@ class Navigator(QObject):
         tree, room = self._selection.tree, self._canvas.room.size()
 
         def fits(layout: Layout) -> bool:
-            return zoom_to_fit(layout.width, layout.height, room) >= READABLE
+            return zoom_to_fit(layout, room) >= READABLE
 
         if self.depth is None:
             self._expanded = busiest_that_fit(tree, self.top, fits)
@@ -222,8 +241,8 @@ class Navigator(QObject):
         return True
 
     def _path(self) -> list[int]:
-        tree = self._selection.tree
-        return [] if self._answers is None else tree.lineage(tree.walk(self._answers))
+        reached = self._model and self._evidence and self._model.policy.reached(self._evidence)
+        return Tree.lineage(*reached[self._index]) if reached else []
 
     def _lay_out(self, steady: int | None = None) -> None:
         """The `steady` node stays where it is on the screen."""
@@ -242,12 +261,18 @@ class Navigator(QObject):
         assert self._model
         stats = self._model.stats[self._index]
         offered = measures_of(stats)
-        shading = shade(self.measure if self.measure in offered else offered[0], layout.tree, stats)
+        measure, terms = (
+            self.measure if self.measure in offered else offered[0],
+            self._selection.terms,
+        )
+        shading = shade(measure, layout.tree, stats, terms.yardstick)
         marks = edit_marks(layout.tree, self._model.edits, self._index)
-        for node in self._warned:
-            marks.setdefault(node, []).append("warning")
-        lit = frozenset(self._path())
-        return Scene(layout, self._model.catalogue, stats, shading, marks, self._found, lit)
+        changed = np.flatnonzero(self._diff.changed).tolist() if self._diff else []
+        for name, nodes in (("warning", self._warned), ("compare", changed)):
+            for node in nodes:
+                marks.setdefault(node, []).append(name)
+        lit, answers = frozenset(self._path()), self._evidence.answers if self._evidence else {}
+        return Scene(layout, terms, stats, shading, marks, self._sought, lit, answers, self._diff)
 
     def _show(self, scene: Scene) -> None:
         self._canvas.set_scene(scene)

@@ -1,81 +1,170 @@
-"""A small map of the nodes on show, in the canvas's corner. Clicking or dragging goes there."""
+"""The whole tree at a glance: a row per level, and each node as wide as its users."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtWidgets import QToolTip, QWidget
 
-from recboot_gui.ui import theme
-from recboot_gui.ui.colours import translucent
+from recboot_gui.inspection.naming import capitalised
+from recboot_gui.trees.tree import ROOT
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.colours import mix, text_on
+from recboot_gui.ui.tree import figures, wording
 from recboot_gui.ui.tree.canvas import Canvas
-from recboot_gui.ui.tree.painting import paint_scene
-from recboot_gui.ui.tree.scene import CARD, Camera, Scene
+from recboot_gui.ui.tree.lettering import elided, width_of, wrapped, write
+from recboot_gui.ui.tree.scene import Scene
 
 _INSET = 8
-_LARGEST_ZOOM = 0.13
+_THINNEST = 0.4
+_NARROWEST_LETTERED = 44
+_PIXELS, _LINE = 12, 15
 
 
 class Overview(QWidget):
+    """It shows the canvas's scene, folded nodes too."""
+
+    clicked = Signal(int)
+    opened = Signal()  # By a double click.
+
     def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
-        self.setAccessibleName("Overview map")
-        self.setCursor(Qt.CursorShape.CrossCursor)
+        super().__init__()
+        self.setAccessibleName("Overview of the whole tree")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._canvas = canvas
         self._picture, self._pictured = QPixmap(), tuple[object, ...]()
         canvas.moved.connect(self.update)
-        canvas.resized.connect(self._place)
-        canvas.framed.connect(self._place)
+
+    def cell(self, node: int) -> QRectF:
+        assert self._canvas.scene
+        scene, room = self._canvas.scene, self._room
+        (starts, ends), depth = scene.spans, scene.tree.depth
+        height = room.height() / (depth[-1] + 1)
+        left, width = room.left() + starts[node] * room.width(), ends[node] - starts[node]
+        return QRectF(left, room.top() + depth[node] * height, width * room.width(), height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        canvas, colours = self._canvas, theme.colours()
+        canvas = self._canvas
         if not canvas.scene:
             return
-        subject = (canvas.scene, canvas.selected, colours, self.size(), self.devicePixelRatioF())
+        subject = (canvas.scene, theme.colours(), self.size(), self.devicePixelRatioF())
         if subject != self._pictured:
             self._picture, self._pictured = self._draw(canvas.scene), subject
-        camera, whole = self._camera(canvas.scene), QRectF(canvas.rect())
-        corners = (camera.point(*canvas.camera.spot(p)) for p in (QPointF(), whole.bottomRight()))
-        seen = QRectF(*corners).adjusted(-1, -1, 1, 1)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
-            if not canvas.fitted:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(QColor(colours.accent))
-                painter.setBrush(translucent(colours.accent, 0.1))
-                painter.drawRoundedRect(seen & QRectF(self.rect().adjusted(2, 2, -2, -2)), 3, 3)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.colours().accent), 2))
+            for node in canvas.scene.lit | ({canvas.selected} - {None}):
+                assert node is not None
+                if node < len(canvas.scene.tree):
+                    painter.drawRoundedRect(self.cell(node), 3, 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if scene := self._canvas.scene:
-            self._canvas.centre_on(*self._camera(scene).spot(event.position()))
+        if (node := self._node_at(event.position())) is not None:
+            self.clicked.emit(node)
 
-    mouseMoveEvent = mousePressEvent
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.opened.emit()
 
-    def _camera(self, scene: Scene) -> Camera:
-        room = QRectF(self.rect()).adjusted(_INSET, _INSET, -_INSET, -_INSET)
-        return Camera.fitting(scene.layout, room, _LARGEST_ZOOM)
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            node, scene = self._node_at(QPointF(event.pos())), self._canvas.scene
+            words = wording.node_tip(scene, node) if scene and node is not None else ""
+            QToolTip.showText(event.globalPos(), text.tooltip(words), self)
+            return True
+        return super().event(event)
+
+    @property
+    def _room(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(_INSET, _INSET, -_INSET, -_INSET)
+
+    def _node_at(self, point: QPointF) -> int | None:
+        scene, room = self._canvas.scene, self._room
+        if not scene or not room.contains(point):
+            return None
+        (starts, ends), depth = scene.spans, scene.tree.depth
+        across = (point.x() - room.left()) / room.width()
+        row = int((point.y() - room.top()) / room.height() * (depth[-1] + 1))
+        nodes = np.flatnonzero((depth == row) & (starts <= across) & (across < ends))
+        return int(nodes[0]) if len(nodes) else None
 
     def _draw(self, scene: Scene) -> QPixmap:
-        colours, whole = theme.colours(), QRectF(self.rect())
+        colours, (starts, ends) = theme.colours(), scene.spans
         picture = QPixmap(self.size() * self.devicePixelRatioF())
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         picture.fill(Qt.GlobalColor.transparent)
+        palette = [*scene.palette(colours)[:-1], colours.surface]
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(colours.border))
-            painter.setBrush(QColor(colours.window))
-            painter.drawRoundedRect(whole.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
-            paint_scene(painter, scene, self._camera(scene), whole, self._canvas.selected)
+            self._paint_ground(painter)
+            for node in np.flatnonzero((ends - starts) * self._room.width() >= _THINNEST).tolist():
+                cell, fill = self.cell(node), palette[scene.shades[node]]
+                gap = min(cell.width() / 4, cell.height() / 12, 1.5)
+                edge = colours.warning if node in scene.flagged else mix(fill, colours.faint, 0.5)
+                painter.setPen(QPen(QColor(edge), 1.5 if node in scene.flagged else 0.7))
+                painter.setBrush(QColor(fill))
+                painter.drawRoundedRect(cell.adjusted(gap, gap, -gap, -gap), 2 * gap, 2 * gap)
+                if cell.width() >= _NARROWEST_LETTERED:
+                    ink = text_on(fill) if scene.shading.trusted[node] else colours.muted
+                    self._letter(painter, scene, node, cell.adjusted(7, 3, -6, -4), ink)
         return picture
+
+    def _paint_ground(self, painter: QPainter) -> None:
+        pass
+
+    def _letter(self, painter: QPainter, scene: Scene, node: int, box: QRectF, ink: str) -> None:
+        """The branch and the figures come first, and the titles if there is room."""
+        tree, terms, room = scene.tree, scene.terms, int(box.height() // _LINE)
+        name = terms.step_into(tree, node)
+        if node != ROOT and not scene.shape.paged:
+            name = terms.answer(tree.branch_into(node))
+        value, shading = float(scene.shading.values[node]), scene.shading
+        facts = [text.count(tree.users[node], "user")]
+        if scene.shading.trusted[node]:
+            facts.append(figures.measured(shading.measure, value, terms.yardstick))
+        if width_of(joined := " · ".join(facts), _PIXELS) <= box.width():
+            facts = [joined]
+        facts = [each for each in facts if width_of(each, _PIXELS) <= box.width()]
+        width, asked = round(box.width()), ", ".join(map(terms.catalogue.name, tree.items_at(node)))
+        head = wrapped(capitalised(name), width, _PIXELS, True, 1 + (room > 4 and width > 90))
+        spare = room - len(head) - len(facts)
+        rest = wrapped(asked, width, _PIXELS, False, spare) if spare > 0 and width > 60 else ()
+        for place, line in enumerate([*head, *facts, *rest][:room]):
+            bold = place < len(head)
+            y = box.top() + _LINE * (place + 1) - 2
+            write(
+                painter, box.left(), y, elided(line, width + 1, _PIXELS, bold), ink, _PIXELS, bold
+            )
+
+
+class CornerOverview(Overview):
+    """A small one, lying on the canvas."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self.setParent(canvas)
+        canvas.resized.connect(self._place)
+        canvas.framed.connect(self._place)
+
+    def _paint_ground(self, painter: QPainter) -> None:
+        painter.setPen(QColor(theme.colours().border))
+        painter.setBrush(QColor(theme.colours().window))
+        painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+
+    def _letter(self, painter: QPainter, scene: Scene, node: int, box: QRectF, ink: str) -> None:
+        if node == ROOT and box.height() >= 5:
+            words = f"All {text.count(len(scene.tree), 'node')}"
+            x = box.center().x() - width_of(words, 10) / 2
+            write(painter, x, box.center().y() + 4, words, ink, 10)
 
     def _place(self) -> None:
         """Take the corner where it hides the fewest cards, and none that matter if it can."""
         canvas = self._canvas
-        width = min(max(canvas.width() // 5, 120), 230)
+        width = min(max(canvas.width() // 4, 110), 300)
         self.resize(width, round(width * 0.55))
         if not canvas.scene:
             return
-        x, y = canvas.camera.points(canvas.scene.layout)
-        half, tall = CARD.right() * canvas.camera.zoom, CARD.height() * canvas.camera.zoom
+        (x, y), card = canvas.camera.points(canvas.scene.layout), canvas.scene.shape.card
+        half, tall = card.right() * canvas.camera.zoom, card.height() * canvas.camera.zoom
         nodes = canvas.scene.layout.nodes
         wanted = np.isin(nodes, [*canvas.scene.lit, *canvas.framed_nodes])
         weights = np.where(wanted | (nodes == canvas.selected), 99, 1)
@@ -86,4 +175,6 @@ class Overview(QWidget):
             return int(weights[under & (down < self.height())].sum())
 
         right, bottom = canvas.width() - width - _INSET, canvas.height() - self.height() - 2
-        self.move(*min([(right, 2), (_INSET, 2), (_INSET, bottom), (right, bottom)], key=hidden))
+        corner = min([(right, 6), (_INSET, 6), (_INSET, bottom), (right, bottom)], key=hidden)
+        self.move(*corner)
+        self.setVisible(hidden(corner) < 99)

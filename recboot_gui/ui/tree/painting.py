@@ -1,29 +1,29 @@
-"""Drawing a scene, for the screen, the overview map and pictures alike.
+"""Drawing a scene, for the screen and pictures alike.
 
 Only what touches the surface is drawn, in less detail the farther away it is.
 """
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.inspection.layout import Layout
 from recboot_gui.ui import theme
 from recboot_gui.ui.colours import mix, translucent
-from recboot_gui.ui.tree.cards import CardPainter, font, width_of, write
-from recboot_gui.ui.tree.scene import CARD, Camera, Scene
+from recboot_gui.ui.tree.cards import CardPainter, branch_colour
+from recboot_gui.ui.tree.lettering import elided, width_of, write
+from recboot_gui.ui.tree.scene import Camera, Scene
 
 FULL_DETAIL = 0.6  # From this zoom on, cards show everything.
 HEADLINES = 0.33  # From this one on, their titles.
 
 _WIDEST_EDGE = 22
 _THINNEST_EDGE = 1.5
-_EDGE_DROP = 24  # An edge ends straight, behind its label.
 _SMALLEST_BLOCK = 3
 _NAME_PIXELS = 12
 _NAME_WIDTHS = (84, 260)
-_NAMED_PITCH = 44  # Rows any closer, as on the overview map, have no room for names.
+_NAMED_PITCH = 44  # Rows any closer have no room for names.
 
 
 def paint_scene(
@@ -31,8 +31,8 @@ def paint_scene(
 ) -> None:
     layout, zoom = scene.layout, camera.zoom
     x, y = camera.points(layout)
-    reach = surface.adjusted(-CARD.width() * zoom, -CARD.width() * zoom, 0, 0)
-    reach = reach.adjusted(0, 0, CARD.width() * zoom, CARD.height() * zoom)
+    reach = surface.adjusted(-scene.shape.width * zoom, -scene.shape.width * zoom, 0, 0)
+    reach = reach.adjusted(0, 0, scene.shape.width * zoom, scene.shape.height * zoom)
 
     def touching(others: Ints) -> Ints:
         """Return the places whose line to another place may cross the surface."""
@@ -62,7 +62,7 @@ def paint_scene(
                 drawer.headline(node, node == selected)
             else:
                 if place:
-                    drawer.answer(node)
+                    drawer.branch(node)
                 drawer.full(node, node == selected)
             painter.setTransform(base)
     painter.restore()
@@ -78,14 +78,16 @@ def _paint_edge(
     users = tree.users[node - answer : node - answer + 3].tolist()
     widths = [zoom * max(_THINNEST_EDGE, _WIDEST_EDGE * n / max(sum(users), 1)) for n in users]
     left = x[above] - sum(widths) / 2 + sum(widths[:answer]) + widths[answer] / 2
-    top, bottom = y[above] + CARD.height() * zoom, y[place] - _EDGE_DROP * zoom
+    top, bottom = y[above] + scene.shape.height * zoom, y[place] - (scene.shape.label - 10) * zoom
+    # It ends straight, behind its label.
     middle = (top + bottom) / 2
     curve = QPainterPath()
     curve.moveTo(left, top)
     curve.cubicTo(left, middle + 8 * zoom, x[place], middle - 8 * zoom, x[place], bottom)
     curve.lineTo(x[place], y[place])
     strength = 0.22 if len(scene.lit) > 1 else 0.42
-    colour = mix(colours.surface, colours.answer(answer), strength)
+    own = branch_colour(scene.terms.branch_into(tree, node), answer)
+    colour = mix(colours.surface, own, strength * (1 + 0.3 * scene.shape.paged))
     pen = QPen(QColor(colour), widths[answer], c=Qt.PenCapStyle.FlatCap)
     if node in scene.lit:
         pen.setColor(colours.accent)
@@ -104,12 +106,14 @@ def _paint_names(
     painter: QPainter, scene: Scene, points: tuple[Floats, Floats], cards: Ints
 ) -> None:
     """From afar, the questions that have room are named above their blocks."""
-    (x, y), colours, metrics = points, theme.colours(), QFontMetricsF(font(_NAME_PIXELS))
+    (x, y), colours = points, theme.colours()
     least, most = _NAME_WIDTHS
-    free, questions = _free_widths(scene.layout, x), scene.tree.items[scene.layout.nodes, 0]
-    for place in cards[(free[cards] >= least) & (questions[cards] >= 0)].tolist():
-        name = scene.catalogue.name(int(questions[place]))
-        name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, min(free[place] - 10, most))
+    free, nodes = _free_widths(scene.layout, x), scene.layout.nodes
+    for place in cards[
+        (free[cards] >= least) & (scene.tree.first_child[nodes[cards]] >= 0)
+    ].tolist():
+        name = ", ".join(map(scene.terms.catalogue.name, scene.tree.items_at(nodes[place])))
+        name = elided(name, min(free[place] - 10, most), _NAME_PIXELS)
         width = width_of(name, _NAME_PIXELS)
         box = QRectF(x[place] - width / 2 - 2, y[place] - 18, width + 4, 16)
         painter.fillRect(box, translucent(colours.surface, 0.8))
@@ -128,11 +132,11 @@ def _paint_far(
 ) -> None:
     """Straight lines and coloured blocks. Of those that share a spot, the busiest is drawn."""
     (x, y), layout, colours = points, scene.layout, theme.colours()
-    height = max(CARD.height() * zoom, min((y[-1] - y[0]) / max(layout.height, 1) / 4, 12))
+    height = max(scene.shape.height * zoom, min((y[-1] - y[0]) / max(layout.height, 1) / 4, 12))
     # A block with no close neighbour in its row may be wider than its card would be.
     free = _free_widths(layout, x)
     widths = np.clip(
-        free - 4, _SMALLEST_BLOCK, max(CARD.width() * zoom - 3, 1.6 * height, _SMALLEST_BLOCK)
+        free - 4, _SMALLEST_BLOCK, max(scene.shape.width * zoom - 3, 1.6 * height, _SMALLEST_BLOCK)
     )
 
     def distinct(places: Ints) -> Ints:
@@ -155,7 +159,8 @@ def _paint_far(
     edges = distinct(edges)
     for answer in range(3):
         own = edges[(layout.nodes[edges] - 1) % 3 == answer]
-        draw_lines(own, mix(colours.surface, colours.answer(answer), 0.5), 1)
+        colour = colours.unknown if scene.shape.paged else colours.answer(answer)
+        draw_lines(own, mix(colours.surface, colour, 0.5), 1)
     lit = np.flatnonzero(np.isin(layout.nodes, list(scene.lit)))
     draw_lines(lit[lit > 0], colours.accent, 2.5)
 
@@ -168,5 +173,5 @@ def _paint_far(
     for shade in np.unique(shades).tolist():
         draw_blocks(blocks[shades == shade], palette[shade])
     chosen = [*scene.lit, *([] if selected is None else [selected])]
-    for nodes, colour in ((list(scene.found), colours.warning), (chosen, colours.accent)):
+    for nodes, colour in ((list(scene.flagged), colours.warning), (chosen, colours.accent)):
         draw_blocks(cards[np.isin(layout.nodes[cards], nodes)], colour, 1)

@@ -9,12 +9,14 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.inspection.layout import Layout, lay_out
 from recboot_gui.inspection.measures import measures_of, shade
+from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.model import Model
 from recboot_gui.ui import icons, images, theme
-from recboot_gui.ui.tree import legend, wording
-from recboot_gui.ui.tree.cards import mark_colour, width_of, write
+from recboot_gui.ui.tree import figures, legend, wording
+from recboot_gui.ui.tree.cards import mark_colour
+from recboot_gui.ui.tree.lettering import width_of, write
 from recboot_gui.ui.tree.painting import paint_scene
-from recboot_gui.ui.tree.scene import Camera, Scene, edit_marks, full_size
+from recboot_gui.ui.tree.scene import Camera, Scene, Shape, edit_marks
 
 _MARGIN = 24
 _HEADER = 84
@@ -32,9 +34,9 @@ def save_tree_picture(model: Model, index: int, path: Path, depth: int | None = 
         layout = lay_out(tree, tree.depth < each)
         if _legible(layout, path):
             break
-    shading = shade(measures_of(stats)[0], tree, stats)
+    shading = shade(measures_of(stats)[0], tree, stats, model.yardstick)
     marks = edit_marks(tree, model.edits, index)
-    save_scene(Scene(layout, model.catalogue, stats, shading, marks), path)
+    save_scene(Scene(layout, Terms.of(model), stats, shading, marks), path)
 
 
 def save_scene(scene: Scene, path: Path, monitor: Monitor = SILENT) -> None:
@@ -42,7 +44,7 @@ def save_scene(scene: Scene, path: Path, monitor: Monitor = SILENT) -> None:
     layout = scene.layout
     if not _legible(layout, path):
         raise DataError("So many nodes would be unreadable in a PNG. Show fewer, or save an SVG.")
-    heading = wording.who(scene.tree.route(int(layout.nodes[0])), scene.catalogue)
+    heading = scene.terms.who(scene.tree.route(int(layout.nodes[0])))
     size = _size(layout).expandedTo(QSize(round(width_of(heading, 14, True)) + 2 * _MARGIN, 0))
     surface = QRectF(QPointF(), size.toSizeF())
     camera = Camera.fitting(layout, surface.adjusted(0, _MARGIN + _HEADER, 0, -_MARGIN), 1)
@@ -52,7 +54,14 @@ def save_scene(scene: Scene, path: Path, monitor: Monitor = SILENT) -> None:
         ink = theme.colours().text
         write(painter, _MARGIN, _MARGIN + 10, heading, ink, 14, True)
         painter.translate(0, _MARGIN + 18)
-        x = write(painter, _MARGIN, 16, f"{scene.shading.measure}:", ink, 12)
+        x = write(
+            painter,
+            _MARGIN,
+            16,
+            f"{figures.measure_name(scene.shading.measure, scene.terms)}:",
+            ink,
+            12,
+        )
         legend.paint_legend(painter, scene, x + 10, size.width())
         _paint_key(painter, scene)
         monitor.check()
@@ -70,7 +79,7 @@ def _paint_key(painter: QPainter, scene: Scene) -> None:
 
 
 def _size(layout: Layout) -> QSize:
-    size = full_size(layout.width, layout.height).toSize()
+    size = Shape.of(layout.tree).full_size(layout.width, layout.height).toSize()
     return QSize(max(size.width() + 2 * _MARGIN, _NARROWEST), size.height() + 2 * _MARGIN + _HEADER)
 
 

@@ -1,13 +1,15 @@
-"""What the selected node recommends, and how the prediction of one item comes about."""
+"""What the selected node recommends, and how one item's place comes about."""
 
+from recboot_gui.inspection.naming import Terms
 from recboot_gui.inspection.predictions import Picks, Trail, picks_at, trail_of
 from recboot_gui.interview.model import Model
+from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.selection import Page, Selection
 from recboot_gui.ui.tree.title_table import TitleTable
-from recboot_gui.ui.widgets import Segmented, column, row, search_box
+from recboot_gui.ui.widgets import Segmented, button, column, row, search_box
 
 
 def _rating(value: float) -> str:
@@ -21,20 +23,26 @@ def _shift(value: float) -> str:
 class PredictionsPage(Page):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "star", per_node=True)
-        self.order = Segmented("Order", list(wording.ORDERS))
-        for each, tip in zip(self.order.buttons, wording.ORDERS.values(), strict=True):
+        self.order = Segmented("Order", [name for name, _ in wording.ORDERS])
+        for each, (_, tip) in zip(self.order.buttons, wording.ORDERS, strict=True):
             each.setToolTip(text.tooltip(tip))
         self.search = search_box("Search")
         self.table, self.trail = TitleTable("Predictions"), TitleTable("From the root to this node")
         self.caption = text.ElidedLabel(role="muted")
         self._picks: Picks | None = None
-        content = column(row(self.order, self.search), self.table, self.caption, self.trail)
+        self.hide_button = button(
+            "Never recommend", self._hide, icon="ban", tip="The Edits page lists these"
+        )
+        chosen = row(self.caption, self.hide_button)
+        chosen.setStretch(0, 1)
+        content = column(row(self.order, self.search), self.table, chosen, self.trail)
         content.setStretch(1, 1)
         content.setStretch(3, 1)
         self.set_content(content)
         self.order.changed.connect(self._list)
         self.search.textChanged.connect(self._list)
         self.table.row_selected.connect(self._follow)
+        selection.workspace.state_changed.connect(self._enable)
 
     def fill(self, model: Model) -> None:
         self.search.setPlaceholderText(f"Look up any {self.selection.noun}")
@@ -44,6 +52,7 @@ class PredictionsPage(Page):
         model, index, node = self.selection.model, self.selection.index, self.selection.node
         distinctive, query = bool(self.order.index()), self.search.text()
         self._picks = None
+        self._enable()
         if model:
             self.work(lambda _: picks_at(model, index, node, distinctive, query), self._show)
 
@@ -51,13 +60,17 @@ class PredictionsPage(Page):
         assert self.selection.model
         self._picks = picks
         titles = list(map(self.selection.model.catalogue.label, picks.items.tolist()))
-        self.table.set_columns(
-            [
-                Column(self.selection.noun.capitalize(), titles),
+        columns = [
+            Column(self.selection.noun.capitalize(), titles),
+            Column("Place", picks.ranks, tip="In this node's ranking of the whole catalogue"),
+            Column("For all", picks.root_ranks, tip="Its place in the list for everyone"),
+        ]
+        if picks.ratings is not None and picks.lifts is not None:
+            columns[2:] = [
                 Column("Rating", picks.ratings, _rating, "Predicted at this node"),
                 Column("Lift", picks.lifts, _shift, "Over the prediction for everyone"),
             ]
-        )
+        self.table.set_columns(columns)
         if titles:
             self.table.select_row(0)
             self._follow(0)
@@ -71,25 +84,42 @@ class PredictionsPage(Page):
             return
         index, node, probe = selection.index, selection.node, selection.probe
         item = int(self._picks.items[place])
+        self._enable()
 
         def show(trail: Trail) -> None:
-            steps = [wording.step_into(selection.tree, model.catalogue, n) for n in trail.nodes]
-            self.caption.setText(f"From the root to here: {model.catalogue.label(item)}")
-            self.trail.set_columns([Column("Answer", steps), *_trail_columns(trail)])
+            steps = [selection.terms.step_into(selection.tree, n) for n in trail.nodes]
+            self.caption.setText(model.catalogue.label(item))
+            self.trail.set_columns(
+                [Column("From the root to here", steps), *_trail_columns(trail, selection.terms)]
+            )
 
         self.work(lambda _: trail_of(model, index, node, item, probe), show)
 
+    @property
+    def _item(self) -> int | None:
+        place = self.table.selected_row()
+        return None if place is None or not self._picks else int(self._picks.items[place])
 
-def _trail_columns(trail: Trail) -> list[Column]:
-    raw = [
-        Column("n", trail.counts, text.count, "Ratings by the node's training users"),
-        Column("Mean", trail.means, _rating, "The raw mean of those ratings"),
-    ]
+    def _enable(self) -> None:
+        model, item = self.selection.model, self._item
+        offered = model and item is not None and model.interviewer.recommendable[item]
+        self.hide_button.setEnabled(bool(offered) and self.selection.workspace.can_edit)
+
+    def _hide(self) -> None:
+        if self._item is not None:
+            self.selection.workspace.edit(self.selection.edit_here(Action.HIDE, self._item))
+
+
+def _trail_columns(trail: Trail, terms: Terms) -> list[Column]:
+    tip = f"{terms.row.title()}s by the node's training users"
+    raw = [Column("n", trail.counts, text.count, tip)]
+    if trail.predictions is None:
+        return [*raw, Column("Place", trail.ranks, tip="In the node's ranking")]
+    raw.append(Column("Mean", trail.means, _rating, "The raw mean of those ratings"))
     if trail.effects is None:
-        tip = "The prediction: the mean, pulled toward the parent's prediction"
-        return [*raw, Column("Smoothed", trail.predictions, _rating, tip)]
+        return [*raw, Column("Predicted", trail.predictions, _rating, "At that node")]
     return [
         *raw,
-        Column("Adds", trail.effects, _shift, "This answer's part in the last prediction"),
-        Column("Pred.", trail.predictions, _rating, "The prediction after this answer"),
+        Column("Adds", trail.effects, _shift, "This step's part in the last prediction"),
+        Column("Pred.", trail.predictions, _rating, "The prediction after this step"),
     ]

@@ -1,16 +1,16 @@
-"""The nodes that deserve a look, the gravest first. Choosing one goes to it."""
+"""The nodes that deserve a look: those beyond chance, and the rest folded away."""
 
+import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox
 
-from recboot_gui.inspection.problems import Kind, Problem, find_problems
+from recboot_gui.inspection.problems import Findings, Problem, find_problems
 from recboot_gui.interview.model import Model
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
-from recboot_gui.ui.tree.title_table import TitleTable
-from recboot_gui.ui.widgets import Card, column
+from recboot_gui.ui.tree.title_table import TitleTable, change_column
+from recboot_gui.ui.widgets import STRETCH, button, column, heading, row
 
 
 class ProblemsPage(Page):
@@ -20,38 +20,41 @@ class ProblemsPage(Page):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "check", per_node=False)
-        self.problems: list[Problem] | None = None
+        self.findings: Findings | None = None
         self.listed: list[Problem] = []
-        self.kind_box = QComboBox()
-        self.kind_box.setAccessibleName("Kind of problem")
+        self.headline, self.basis = heading(""), text.label(role="muted", wrap=True)
+        self.more_button = button("", self._list, role="flat")
+        self.more_button.setCheckable(True)
         self.table = TitleTable("Problems")
         self.detail = text.label(wrap=True)
-        content = column(self.kind_box, self.table, Card("", self.detail))
-        content.setStretch(1, 1)
+        top = row(self.headline, STRETCH, self.more_button)
+        content = column(column(top, self.basis, spacing=2), self.table, self.detail, STRETCH)
+        content.setStretch(1, 1000)
         self.set_content(content)
-        self.kind_box.activated.connect(self._list)
         self.table.row_selected.connect(self._go)
         self.table.row_activated.connect(self._go)
         selection.tree_changed.connect(self._search)
         self._search()
 
     def fill(self, model: Model) -> None:
-        if self.problems is None:
+        if self.findings is None:
             self.say("Looking for problems…" if self.selection.probe else NEEDS_RATINGS)
             return
-        self.say("" if self.problems else "Nothing in this tree looks wrong.")
-        self.kind_box.clear()
-        self.kind_box.addItem(f"All kinds ({len(self.problems)})")
-        for kind in Kind:
-            if count := sum(each.kind is kind for each in self.problems):
-                self.kind_box.addItem(f"{kind} ({count})", kind.value)
+        certain, tests = sum(each.certain for each in self.findings.problems), self.findings.tests
+        self.say("" if self.findings.problems else "Nothing in this tree looks wrong.")
+        self.headline.setText(f"{text.count(certain) if certain else 'None'} beyond chance")
+        self.basis.setText(
+            f"This allows for the {text.count(tests, 'test')} made on held-out users: among so "
+            "many, a few look bad by luck."
+            if tests
+            else "Too few users are held out to test any node."
+        )
         self._list()
 
     def _search(self) -> None:
         jobs, probe, key = self.selection.workspace.jobs, self.selection.probe, (id(self), "search")
         jobs.cancel(key)
-        self.problems = None
-        self._show_state()
+        self._keep(None)
         if probe:
             jobs.start(
                 "Looking for problems",
@@ -61,36 +64,47 @@ class ProblemsPage(Page):
                 quiet=True,
             )
 
-    def _keep(self, problems: list[Problem]) -> None:
-        self.problems = problems
-        self._show_state()
-
-    def _show_state(self) -> None:
-        self.found.emit([each.node for each in self.problems or () if each.certain])
+    def _keep(self, findings: Findings | None) -> None:
+        self.findings = findings
+        self.found.emit(
+            [each.node for each in findings.problems if each.certain] if findings else []
+        )
         self.outdate()
 
     def _list(self) -> None:
-        model, kind = self.selection.model, self.kind_box.currentData()
-        if not model:
+        if not self.findings:
             return
-        tree = self.selection.tree
-        self.listed = listed = [p for p in self.problems or () if kind in (None, p.kind.value)]
-        places = [wording.place(each, tree, model.catalogue) for each in listed]
-
-        def gravity(place: int) -> str | None:
-            return theme.colours().bad if listed[place].certain else None
-
+        tree, terms, unfolded = (
+            self.selection.tree,
+            self.selection.terms,
+            self.more_button.isChecked(),
+        )
+        self.listed = listed = [p for p in self.findings.problems if p.certain or unfolded]
+        rest = sum(not each.certain for each in self.findings.problems)
+        self.more_button.setText(f"{'Hide' if unfolded else 'Show'} {text.count(rest, 'hint')}")
+        self.more_button.setVisible(bool(rest))
+        changes = np.array([each.evidence.change if each.evidence else np.nan for each in listed])
+        certain = np.array([each.certain for each in listed], bool)
         self.table.set_columns(
             [
-                Column("Problem", [each.kind.value for each in listed], colour=gravity),
-                Column("Where", places, stretch=True),
+                Column(
+                    "Problem",
+                    np.array([each.kind for each in listed], int),
+                    lambda kind: wording.kind_name(kind, terms),
+                    left=True,
+                    colour=lambda place: theme.colours().bad if certain[place] else None,
+                ),
+                Column(
+                    "Where", [wording.place(each, tree, terms) for each in listed], stretch=True
+                ),
+                Column("Users", tree.users[[each.node for each in listed]], tip="In training"),
+                change_column(changes, terms, "On the node's held-out users", certain),
             ]
         )
-        self.detail.setText("Choose a row to go to its node. Red ones are beyond chance.")
+        self.table.setVisible(bool(listed))
+        self.detail.setText("Choose a row to go to its node." * bool(listed))
 
     def _go(self, place: int) -> None:
-        assert self.selection.model
-        problem = self.listed[place]
-        catalogue = self.selection.model.catalogue
-        self.detail.setText(wording.finding(problem, self.selection.tree, catalogue))
-        self.selection.jump_to(problem.node)
+        problem, selection = self.listed[place], self.selection
+        self.detail.setText(wording.finding(problem, selection.tree, selection.terms))
+        selection.jump_to(problem.node)

@@ -8,18 +8,17 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
-from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.inspection.layout import Layout, descendants, nearest
+from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.contrast import TreeDiff
+from recboot_gui.inspection.layout import Layout, descendants, nearest, spans
 from recboot_gui.inspection.measures import Shading, enough_heldout, enough_training
+from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui.colours import Colours
 
-CARD = QRectF(-100, 0, 200, 88)  # Around a node's point, which is the middle of its top edge.
-HANDLE = QRectF(-25, 81, 50, 18)  # Expands and collapses.
-COLUMN = 214
-ROW = 168
+LINE = 17  # Of a page's titles.
 EDIT_ICONS = {
     Action.ASK: "edit",
     Action.PRUNE: "prune",
@@ -30,21 +29,90 @@ EDIT_ICONS = {
 
 _SHADES = 32
 _FAR_ROW = 96
+_LONGEST_LIST = 8
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The cards of one tree. A node's point is the middle of its card's top edge."""
+
+    width: int = 200
+    height: int = 88
+    label: int = 34  # Room above a card, for the name of the branch into it.
+    lists: int = 0  # A page's titles stand in this many lists,
+    lines: int = 0  # of this many lines.
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Shape":
+        if (size := tree.items.shape[1]) == 1:
+            return cls()
+        lists = 1 + (size > _LONGEST_LIST)
+        lines = max(-(-size // lists), 3)
+        return cls(176 + 64 * lists, 60 + LINE * lines, 47, lists, lines)
+
+    @property
+    def paged(self) -> bool:
+        return self.lists > 0
+
+    @property
+    def card(self) -> QRectF:
+        return QRectF(-self.width / 2, 0, self.width, self.height)
+
+    @property
+    def handle(self) -> QRectF:
+        """It expands and collapses."""
+        return QRectF(-25, self.height - 7, 50, 18)
+
+    @property
+    def column(self) -> int:
+        return self.width + 14
+
+    @property
+    def row(self) -> int:
+        return self.height + self.label + 46
+
+    def full_size(self, columns: float, rows: float) -> QSizeF:
+        return QSizeF(columns * self.column + self.width, rows * self.row + self.handle.bottom())
+
+    def zoom_to_fit(self, columns: float, rows: float, room: QSizeF) -> float:
+        size = self.full_size(columns, rows)
+        return min(max(room.width(), 1) / size.width(), max(room.height(), 1) / size.height())
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
     layout: Layout
-    catalogue: Catalogue
+    terms: Terms
     stats: NodeStats | None  # None while the tree is still growing.
     shading: Shading
     marks: Mapping[int, Sequence[str]] = field(default_factory=dict)  # Icon names by node.
-    found: frozenset[int] = frozenset()  # Nodes that match the search.
-    lit: frozenset[int] = frozenset()  # One person's path.
+    sought: frozenset[int] = frozenset()  # Items that match the search.
+    lit: frozenset[int] = frozenset()  # One person's path,
+    answers: Mapping[int, Answer] = field(default_factory=dict)  # and what they said.
+    diff: TreeDiff | None = None
 
     @property
     def tree(self) -> Tree:
         return self.layout.tree
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.of(self.tree)
+
+    @cached_property
+    def spans(self) -> tuple[Floats, Floats]:
+        return spans(self.tree)
+
+    @cached_property
+    def found(self) -> frozenset[int]:
+        """The nodes that ask what is sought."""
+        asking = np.isin(self.tree.items, list(self.sought)).any(axis=1)
+        return frozenset(np.flatnonzero(asking).tolist())
+
+    @cached_property
+    def flagged(self) -> frozenset[int]:
+        """Those, and the nodes that differ from another model's."""
+        return self.found.union(np.flatnonzero(self.diff.changed).tolist() if self.diff else ())
 
     @cached_property
     def below(self) -> Ints:
@@ -87,25 +155,31 @@ def edit_marks(tree: Tree, edits: Sequence[Edit], index: int) -> dict[int, list[
 class Camera:
     """Rows have a pitch of their own, so that a very wide tree does not shrink to a line."""
 
+    shape: Shape = field(default_factory=Shape)
     zoom: float = 1.0
-    pitch: float = ROW
+    pitch: float = 1.0
     x: float = 0.0  # Of column 0.
     y: float = 0.0  # Of row 0.
 
     @classmethod
     def at(cls, zoom: float, layout: Layout, room: QSizeF) -> "Camera":
         far = min(_FAR_ROW, room.height() / (layout.height + 0.6))
-        return cls(zoom, max(ROW * zoom, far))
+        shape = Shape.of(layout.tree)
+        return cls(shape, zoom, max(shape.row * zoom, far))
 
     @classmethod
     def fitting(cls, layout: Layout, room: QRectF, largest: float) -> "Camera":
-        zoom = min(zoom_to_fit(layout.width, layout.height, room.size()), largest)
+        zoom = min(zoom_to_fit(layout, room.size()), largest)
         camera = cls.at(zoom, layout, room.size())
         middle = camera.box(0, layout.width, 0, layout.height).center()
         return camera.moved(room.center() - middle)
 
+    @property
+    def across(self) -> float:
+        return self.shape.column * self.zoom
+
     def moved(self, by: QPointF) -> "Camera":
-        return Camera(self.zoom, self.pitch, self.x + by.x(), self.y + by.y())
+        return Camera(self.shape, self.zoom, self.pitch, self.x + by.x(), self.y + by.y())
 
     def filling(self, layout: Layout, room: QRectF) -> "Camera":
         """Pan so that no side of the room is bare while the drawing is cut off at the other."""
@@ -115,18 +189,18 @@ class Camera:
         return self.moved(QPointF(across, down))
 
     def points(self, layout: Layout) -> tuple[Floats, Floats]:
-        return self.x + layout.columns * (COLUMN * self.zoom), self.y + layout.rows * self.pitch
+        return self.x + layout.columns * self.across, self.y + layout.rows * self.pitch
 
     def spot(self, point: QPointF) -> tuple[float, float]:
         """Return the column and row at a point of the surface."""
-        return (point.x() - self.x) / (COLUMN * self.zoom), (point.y() - self.y) / self.pitch
+        return (point.x() - self.x) / self.across, (point.y() - self.y) / self.pitch
 
     def point(self, column: float, row: float) -> QPointF:
-        return QPointF(self.x + column * COLUMN * self.zoom, self.y + row * self.pitch)
+        return QPointF(self.x + column * self.across, self.y + row * self.pitch)
 
     def box(self, left: float, right: float, top: float, bottom: float) -> QRectF:
         """Return what the cards in a range of columns and rows cover."""
-        half, height = CARD.right() * self.zoom, HANDLE.bottom() * self.zoom
+        half, height = self.shape.width / 2 * self.zoom, self.shape.handle.bottom() * self.zoom
         corners = QRectF(self.point(left, top), self.point(right, bottom))
         return corners.adjusted(-half, 0, half, height)
 
@@ -138,10 +212,5 @@ def _slide(to_start: float, to_end: float) -> float:
     return min(max(to_end, 0), to_start)
 
 
-def full_size(columns: float, rows: float) -> QSizeF:
-    return QSizeF(columns * COLUMN + CARD.width(), rows * ROW + HANDLE.bottom())
-
-
-def zoom_to_fit(columns: float, rows: float, room: QSizeF) -> float:
-    size = full_size(columns, rows)
-    return min(max(room.width(), 1) / size.width(), max(room.height(), 1) / size.height())
+def zoom_to_fit(layout: Layout, room: QSizeF) -> float:
+    return Shape.of(layout.tree).zoom_to_fit(layout.width, layout.height, room)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.layout import nearest
+from recboot_gui.inspection.naming import Terms
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action, Edit
@@ -34,6 +35,8 @@ class Selection(QObject):
         self.model: Model | None = None
         self.probe: Probe | None = None  # None without ratings.
         self.index, self.node = 0, ROOT
+        self._terms: Terms | None = None
+        workspace.kiosk_changed.connect(self._name_things)
         workspace.model_changed.connect(self._follow_model)
         self._follow_model()
 
@@ -43,12 +46,13 @@ class Selection(QObject):
         return self.model.trees[self.index]
 
     @property
-    def noun(self) -> str:
-        return self.workspace.kiosk.nouns(self.model.catalogue).one if self.model else "item"
+    def terms(self) -> Terms:
+        assert self._terms
+        return self._terms
 
     @property
-    def nouns(self) -> str:
-        return self.workspace.kiosk.nouns(self.model.catalogue).many if self.model else "items"
+    def noun(self) -> str:
+        return self._terms.nouns.one if self._terms else "item"
 
     def select(self, node: int) -> None:
         if node != self.node:
@@ -74,7 +78,12 @@ class Selection(QObject):
             same_data = old and new and old.catalogue is new.catalogue
             path = self.tree.path(self.node) if same_data else ""
             self.model = new
+            self._name_things()
             self._adopt(self.index if new and self.index < len(new.trees) else 0, path)
+
+    def _name_things(self) -> None:
+        model, kiosk = self.model, self.workspace.kiosk
+        self._terms = model and Terms.of(model, kiosk.nouns(model.catalogue))
 
     def _adopt(self, index: int, path: str) -> None:
         model, data = self.model, self.workspace.model_data

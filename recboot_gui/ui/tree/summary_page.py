@@ -8,13 +8,15 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import enough_heldout, enough_training
-from recboot_gui.inspection.node_report import NodeReport, report_on
+from recboot_gui.inspection.naming import Branch
+from recboot_gui.inspection.node_report import NodeReport, Presence, report_on
 from recboot_gui.inspection.predictions import Picks, picks_at
 from recboot_gui.interview.model import Model
+from recboot_gui.questions import question_set
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.tree import wording
-from recboot_gui.ui.tree.histograms import Histograms
+from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree.histograms import Histograms, PageAnswers
 from recboot_gui.ui.tree.selection import NEEDS_HELDOUT, Page, Selection
 from recboot_gui.ui.widgets import STRETCH, column, heading, row
 
@@ -23,21 +25,24 @@ _PICKS = 3
 
 
 class _Verdict(QWidget):
-    """A change in held-out RMSE, with its interval and what to make of it."""
+    """A change in the held-out score, with its interval and what to make of it."""
 
-    def __init__(self, title: str, tip: str) -> None:
+    def __init__(self, tip: str) -> None:
         super().__init__()
         self.setToolTip(text.tooltip(tip))
         self.word, self.figures = text.label(), text.label(role="muted", wrap=True)
-        self.setLayout(column(row(heading(title, 1), STRETCH, self.word), self.figures, spacing=2))
+        self.heading = heading("", 1)
+        self.setLayout(column(row(self.heading, STRETCH, self.word), self.figures, spacing=2))
 
     def show_difference(self, difference: Difference | None) -> None:
-        self.setVisible(bool(difference and difference.ratings))
+        self.setVisible(bool(difference and difference.users))
         if difference:
-            self.word.setText(wording.verdict(difference))
+            self.word.setText(figures.verdict(difference))
             role = "good" if difference.better else "bad" if difference.worse else "muted"
             theme.set_role(self.word, role)
-            self.figures.setText(f"Held-out RMSE {wording.change(difference)}")
+            self.figures.setText(
+                f"{difference.yardstick.key.upper()} {figures.with_interval(difference)}"
+            )
 
 
 class _Shortlist(QWidget):
@@ -69,16 +74,20 @@ class SummaryPage(Page):
         self.who = text.label(role="muted", wrap=True)
         self.training, self.heldout = ([text.label() for _ in range(3)] for _ in range(2))
         self.unreached = text.label(role="warning", wrap=True)
+        self._names = [text.label(role="muted") for _ in range(3)]
         self.from_parent = _Verdict(
-            "The answer that led here",
-            "This node's predictions against its parent's, on the same held-out ratings.",
+            "Its held-out users here, against the same users at the parent."
         )
         self.of_split = _Verdict(
-            "The question asked here",
-            "The three branches' predictions against this node's, on the same held-out ratings.",
+            "Its held-out users in their branches, against the same users here."
+        )
+        self.answers = PageAnswers()
+        self._lands, self.residents = (
+            heading("Who lands here", 1),
+            text.label(role="muted", wrap=True),
         )
         self._why, self.reason = heading("", 1), text.label(role="muted", wrap=True)
-        self.top, self.distinctive = map(_Shortlist, wording.ORDERS.values())
+        self.top, self.distinctive = (_Shortlist(tip) for _, tip in wording.ORDERS)
         self._spread, self.histograms = heading("", 1), Histograms()
         self.histograms.setToolTip("All ratings given by the training users of each branch")
         spread = column(self._spread, self.histograms, STRETCH, spacing=3)
@@ -90,6 +99,8 @@ class SummaryPage(Page):
             self.unreached,
             self.from_parent,
             self.of_split,
+            self.answers,
+            column(self._lands, self.residents, spacing=3),
             column(self._why, self.reason, spacing=3),
             self.top,
             self.distinctive,
@@ -107,7 +118,23 @@ class SummaryPage(Page):
     def fill(self, model: Model) -> None:
         selection, probe, index = self.selection, self.selection.probe, self.selection.index
         tree, node, stats = selection.tree, selection.node, model.stats[index]
-        self.who.setText(wording.who(tree.route(node), model.catalogue))
+        terms, question, unit = selection.terms, tree.questions[node], wording.unit(tree)
+        self.who.setText(terms.who(tree.route(node)))
+        for label, name in zip(
+            self._names, ("Users", f"{terms.row.title()}s", terms.yardstick.label), strict=True
+        ):
+            label.setText(name)
+        self.from_parent.heading.setText(f"The answer{'s' * (unit == 'page')} that led here")
+        self.of_split.heading.setText(f"The {unit} asked here")
+        self.answers.setVisible(isinstance(question, question_set.Page))
+        if isinstance(question, question_set.Page):
+            titles, key = (
+                map(model.catalogue.name, question.items),
+                map(terms.answer, range(1 + terms.graded)),
+            )
+            self.answers.set_page(
+                list(titles), terms.branches(question), question.shares, list(key)
+            )
         self.who.setVisible(node != ROOT)
         trained = tree.users[node], tree.ratings[node], stats.train_score[node]
         held = stats.heldout_users[node], stats.heldout_ratings[node], stats.heldout_score[node]
@@ -115,30 +142,31 @@ class SummaryPage(Page):
             (self.training, trained, enough_training(tree)),
             (self.heldout, held, enough_heldout(stats)),
         ):
-            for cell, value, decimals in zip(cells, values, (0, 0, 3), strict=True):
+            for cell, value, decimals in zip(cells, values, (0, 0, figures.DECIMALS), strict=True):
                 cell.setText(text.number(value, decimals))
             cells[-1].setEnabled(bool(enough[node]))
         tested = stats.heldout_users[ROOT]
         self.unreached.setText(wording.NOBODY_HELD_OUT if tested else NEEDS_HELDOUT)
         self.unreached.setVisible(not stats.heldout_users[node])
         leaf = tree.is_leaf(node)
-        self._why.setText("Why it stops here" if leaf else f"Why this {selection.noun}")
-        self.reason.setText(wording.reason(model, index, node))
+        self._why.setText("Why it stops here" if leaf else f"Why this {unit}")
+        self.reason.setText(wording.reason(model, index, node, terms))
         self._spread.setText("How its users rate" if leaf else "How each branch rates")
         for widget in (self._spread, self.histograms):
-            widget.setVisible(probe is not None)
-        self.histograms.set_report(None)
+            widget.setVisible(probe is not None and terms.graded)
+        self.histograms.set_spread(None, ())
+        for widget in (self._lands, self.residents):
+            widget.setVisible(bool(probe and probe.data.ratings.attributes))
         for verdict in (self.from_parent, self.of_split):
             verdict.word.clear()
             verdict.figures.setText("…")
-        self.top.heading.setText(f"Top {selection.nouns}")
-        self.distinctive.heading.setText(f"Most distinctive {selection.nouns}")
+        self.top.heading.setText(f"Top {terms.nouns.many}")
+        self.distinctive.heading.setText(f"Most distinctive {terms.nouns.many}")
         self.distinctive.setVisible(node != ROOT)
         for shortlist in (self.top, self.distinctive):
             shortlist.show_titles(())
         if not probe:
-            users, ratings, rmse = held
-            known = Difference(int(users), int(ratings), stats.parent_score[node], rmse)
+            known = Difference(model.yardstick, int(held[0]), stats.parent_score[node], held[2])
             self.from_parent.show_difference(None if node == ROOT else known)
             self.from_parent.word.clear()  # The interval, and so the verdict, needs the ratings.
             self.of_split.hide()
@@ -155,13 +183,21 @@ class SummaryPage(Page):
         if report:
             self.from_parent.show_difference(report.from_parent)
             self.of_split.show_difference(report.of_split)
-            self.histograms.set_report(report)
+            terms, question = (
+                self.selection.terms,
+                self.selection.tree.questions[self.selection.node],
+            )
+            branches = terms.branches(question) if question else ()
+            if question and len(question.items) == 1:
+                branches = tuple(Branch(terms.answer(k), b.answer) for k, b in enumerate(branches))
+            self.histograms.set_spread(report.spread, branches)
+            lines = (_presence(each, self.selection.node == ROOT) for each in report.residents)
+            self.residents.setText("\n".join(lines) or "Too few users to tell.")
 
     def _figures(self) -> QGridLayout:
         grid = QGridLayout()
         grid.setVerticalSpacing(4)
-        names = [text.label(name, "muted") for name in ("Users", "Ratings", "RMSE")]
-        lines = (("", names), ("Training", self.training), ("Held out", self.heldout))
+        lines = (("", self._names), ("Training", self.training), ("Held out", self.heldout))
         for line, (name, cells) in enumerate(lines):
             grid.addWidget(text.label(name, "muted"), line, 0)
             for place, cell in enumerate(cells, start=1):
@@ -169,3 +205,8 @@ class SummaryPage(Page):
                 cell.setFont(theme.font(1.1 if line else 0.92, bold=bool(line) and place == 3))
                 grid.addWidget(cell, line, place)
         return grid
+
+
+def _presence(presence: Presence, at_root: bool) -> str:
+    against = "" if at_root else f", against {text.percent(presence.everywhere)} of everyone"
+    return f"{presence.attribute} {presence.value}: {text.percent(presence.here)}{against}"

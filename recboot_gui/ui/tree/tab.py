@@ -1,26 +1,34 @@
 """The Tree tab: the drawing and the inspector side by side, and what they add to the menus."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QTimer, Signal
+from PySide6.QtCore import QByteArray, QPoint, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
 
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.ratings import Answer
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.storage.tree_export import export_tree
 from recboot_gui.ui import dialogs, icons, images, theme
 from recboot_gui.ui.tree.browser import Browser
 from recboot_gui.ui.tree.editing import EditActions, OutcomeNotice
-from recboot_gui.ui.tree.inspector import Inspector
+from recboot_gui.ui.tree.inspector import NARROW, Inspector
 from recboot_gui.ui.tree.picture import save_scene
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import EmptyState, column, row
 from recboot_gui.ui.workspace import Workspace
 
 _MOST_FOR_INSPECTOR = 0.65  # Of the width, unless the splitter is dragged.
+
+
+class _Splitter(QSplitter):
+    """The next start opens on the summary, so a wide page's sizes are never the ones saved."""
+
+    narrow: QByteArray | None = None  # Set while a wide page is open.
+
+    def saveState(self) -> QByteArray:
+        return self.narrow or super().saveState()
 
 
 class TreeTab(QWidget):
@@ -32,8 +40,8 @@ class TreeTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._visitor: Mapping[int, Answer] | None = None
-        self._traced: Mapping[int, Answer] | None = None
+        self._visitor: Evidence | None = None
+        self._traced: Evidence | None = None
         self._path_unseen = False
 
     def assemble(self) -> Iterator[None]:
@@ -41,7 +49,7 @@ class TreeTab(QWidget):
         workspace = self._workspace
         self.selection = Selection(workspace, self)
         self.empty = EmptyState("tree", "", "Open", self._get_started)
-        self._content, self._splitter = QWidget(), QSplitter(childrenCollapsible=False)
+        self._content, self._splitter = QWidget(), _Splitter(childrenCollapsible=False)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._content)
@@ -75,6 +83,9 @@ class TreeTab(QWidget):
                 self._action("search", "Find in the tree", browser.find_box.setFocus, keys.Find),
                 self._action("fit", "Fit the tree to the window", browser.canvas.fit, "Ctrl+0"),
                 self._action("focus", "Only this subtree, or the whole tree", browser.toggle_focus),
+                self._action(
+                    "overview", "Overview, or the drawing", browser.overview_button.toggle
+                ),
             ],
         }
 
@@ -84,7 +95,9 @@ class TreeTab(QWidget):
             each.clicked.connect(lambda: browser.canvas.setFocus())
         self.inspector.page_changed.connect(self._share_width)
         self.inspector.problems.found.connect(browser.navigator.mark_problems)
-        self.inspector.trace.traced.connect(self._follow_trace)
+        self.inspector.replay.traced.connect(self._follow_trace)
+        self.inspector.compare.traced.connect(self._follow_trace)
+        self.inspector.compare.compared.connect(browser.navigator.mark_diff)
         workspace.state_changed.connect(self._refresh)
         workspace.visitor_moved.connect(self._follow_visitor)
         workspace.data_changed.connect(self._forget_visitor)
@@ -143,10 +156,11 @@ class TreeTab(QWidget):
     def _share_width(self) -> None:
         if self._width != self.inspector.wanted_width:
             self._width = self.inspector.wanted_width
+            self._splitter.narrow = None if self._width == NARROW else self._splitter.saveState()
             self._set_inspector_width()
 
     def _leave_room_to_draw(self) -> None:
-        """Neither a smaller window nor last time's wide page may crowd out the drawing."""
+        """A smaller window must not crowd out the drawing."""
         if self.inspector.width() > max(self._fair_width(), self.width() // 2):
             self._set_inspector_width()
 
@@ -166,7 +180,7 @@ class TreeTab(QWidget):
         menu.popup(where)
 
     def _follow_visitor(self, evidence: Evidence | None) -> None:
-        self._visitor = evidence.answers if evidence else None
+        self._visitor = evidence
         self._show_visitor()
 
     def _forget_visitor(self) -> None:
@@ -178,10 +192,10 @@ class TreeTab(QWidget):
         if self.isVisible():
             self.browser.navigator.light(self._traced if self._visitor is None else self._visitor)
 
-    def _follow_trace(self, answers: Mapping[int, Answer] | None) -> None:
-        if answers != self._traced:
-            self._traced = answers
-            self.browser.navigator.light(self._visitor if answers is None else answers)
+    def _follow_trace(self, evidence: Evidence | None) -> None:
+        if evidence != self._traced:
+            self._traced = evidence
+            self.browser.navigator.light(evidence or self._visitor)
 
     def _export_picture(self) -> None:
         path = dialogs.pick_save_path(self, "Export the tree view", "tree.png", images.FILTERS)

@@ -1,7 +1,12 @@
-"""A table in which long titles can be read."""
+"""A table in which long titles can be read, and the column that shows a change."""
 
+import numpy as np
+
+from recboot_gui.core.arrays import Bools, Floats
+from recboot_gui.inspection.naming import Terms
 from recboot_gui.ui import theme
-from recboot_gui.ui.tables import Table
+from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tree import figures
 
 
 class TitleTable(Table):
@@ -13,3 +18,17 @@ class TitleTable(Table):
         for part in (self, self.horizontalHeader()):
             part.setFont(theme.font(0.9))
         self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().lineSpacing() + 7)
+
+
+def change_column(
+    changes: Floats, terms: Terms, tip: str, trusted: Bools | bool = True, name: str = "Change"
+) -> Column:
+    yardstick, solid = terms.yardstick, np.broadcast_to(trusted, changes.shape)
+
+    def colour(row: int) -> str:
+        return (
+            figures.change_colour(changes[row], yardstick) if solid[row] else theme.colours().muted
+        )
+
+    tip = f"{yardstick.label}, after minus before. {tip}"
+    return Column(name, changes, lambda value: figures.change(value, yardstick), tip, colour=colour)

@@ -1,182 +1,167 @@
 """Nodes, edits and findings in plain words."""
 
-from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.inspection.differences import Difference
-from recboot_gui.inspection.measures import Measure
+from collections.abc import Sequence
+
+from recboot_gui.core.settings import specs
+from recboot_gui.inspection.naming import Terms
 from recboot_gui.inspection.problems import Kind, Problem
 from recboot_gui.interview.model import Model
-from recboot_gui.questions.question_set import QuestionSet
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import method_of
 from recboot_gui.trees.edits import Action, Edit, Plan
 from recboot_gui.trees.growing import Rules
-from recboot_gui.trees.tree import ROOT, Route, Stop, Tree
+from recboot_gui.trees.tree import ROOT, Stop, Tree
 from recboot_gui.ui import text
+from recboot_gui.ui.tree import figures
 from recboot_gui.ui.tree.scene import Scene
 
-EVERYONE = "Everyone"
 NOBODY_HELD_OUT = "No held-out user reaches this node."
-ORDERS = {
-    "Top": "What the node's people are expected to like most.",
-    "Distinctive": "What the node's people are expected to like more than everyone does.",
-}
+ORDERS = (
+    ("Top", "What a typical person here is expected to like most."),
+    ("Distinctive", "What a typical person here is expected to like more than everyone does."),
+)
 MARKS = {
-    "edit": "Question chosen by hand",
+    "edit": "Chosen by hand",
     "prune": "Pruned by hand",
     "grow": "Grown by hand",
     "pin": "Pinned for retraining",
     "ban": "A ban applies to this tree",
     "warning": "Harm beyond chance",
+    "compare": "Differs from the other model",
 }
 
-_VERBS = ("liked", "disliked", "haven't seen")
-_ENDS = {
-    Stop.DEPTH: "Leaf: last question",
-    Stop.GAIN: "Leaf: nothing to gain",
-    Stop.FEW_RATINGS: "Leaf: too few ratings",
-    Stop.FEW_USERS: "Leaf: too few users",
-    Stop.PRUNED: "Leaf: pruned by hand",
-    Stop.GROWING: "Growing…",
-}
+_NAMED = 3
 
 
-def node_title(tree: Tree, catalogue: Catalogue, node: int) -> str:
-    if tree.is_leaf(node):
-        return _ENDS[Stop(tree.stop[node])]
-    return ", ".join(map(catalogue.label, tree.items_at(node)))
+def unit(tree: Tree) -> str:
+    """What one node asks."""
+    return "page" if tree.items.shape[1] > 1 else "question"
 
 
-def step_into(tree: Tree, catalogue: Catalogue, node: int) -> str:
-    """Return the answer that leads to a node: "Liked Fargo (1996)"."""
-    if node == ROOT:
-        return EVERYONE
-    words = _step(*tree.route(node)[-1], catalogue)
-    return words[0].upper() + words[1:]
+def titles(items: Sequence[int], terms: Terms) -> str:
+    """Return "Alien (1979), Heat (1995)"; of many, the first few and how many more."""
+    named = items if len(items) <= _NAMED + 2 else items[:_NAMED]
+    more = f" and {text.count(len(items) - len(named))} more" * (len(named) < len(items))
+    return ", ".join(map(terms.catalogue.label, named)) + more
 
 
-def _step(question: QuestionSet, branch: int, catalogue: Catalogue) -> str:
-    answers = zip(question.items, question.typical(branch), strict=True)
-    return ", ".join(f"{_VERBS[answer]} {catalogue.label(item)}" for item, answer in answers)
+def node_title(tree: Tree, terms: Terms, node: int) -> str:
+    if items := tree.items_at(node):
+        return f"Page {tree.depth[node] + 1}" if len(items) > 1 else titles(items, terms)
+    return {
+        Stop.DEPTH: f"Leaf: last {unit(tree)}",
+        Stop.GAIN: "Leaf: nothing to gain",
+        Stop.FEW_RATINGS: f"Leaf: too few {terms.row}s",
+        Stop.FEW_USERS: "Leaf: too few users",
+        Stop.PRUNED: "Leaf: pruned by hand",
+        Stop.GROWING: "Growing…",
+    }[Stop(tree.stop[node])]
 
 
-def who(route: Route, catalogue: Catalogue) -> str:
-    """Return "People who liked Fargo (1996) and haven't seen Heat (1995)"."""
-    if not route:
-        return EVERYONE
-    *first, last = (_step(*step, catalogue) for step in route)
-    return f"People who {', '.join(first)}{' and ' * bool(first)}{last}"
+def past_a_leaf(tree: Tree, terms: Terms) -> str:
+    return f"Later {unit(tree)}s come from the person's own answers." * terms.endless
+
+
+def departure(evidence: Evidence, tree: Tree) -> str:
+    told = [*evidence.topics, *(f"{name} {value}" for name, value in evidence.attributes.items())]
+    return (
+        f"This visitor chose {', '.join(told)}, and so has left the drawn tree. "
+        f"Their {unit(tree)}s come from their own choices and answers."
+    )
 
 
 def node_tip(scene: Scene, node: int) -> str:
-    tree, stats = scene.tree, scene.stats
-    lines = [
-        node_title(tree, scene.catalogue, node),
-        step_into(tree, scene.catalogue, node),
+    tree, stats, terms = scene.tree, scene.stats, scene.terms
+
+    def size(users: int, rows: int) -> str:
+        return f"{text.count(users, 'user')}, {text.count(rows, terms.row)}"
+
+    lines = list(map(terms.catalogue.label, tree.items_at(node))) or [node_title(tree, terms, node)]
+    lines += [
+        terms.step_into(tree, node),
         f"Training: {size(tree.users[node], tree.ratings[node])}",
     ]
     if stats:
-        lines[-1] += f", RMSE {text.number(stats.train_score[node])}"
+        name = terms.yardstick.label
+        lines[-1] += f", {name} {figures.score(stats.train_score[node])}"
         held = size(stats.heldout_users[node], stats.heldout_ratings[node])
-        held = f"Held out: {held}, RMSE {text.number(stats.heldout_score[node])}"
+        held = f"Held out: {held}, {name} {figures.score(stats.heldout_score[node])}"
         lines.append(held if stats.heldout_users[node] else NOBODY_HELD_OUT)
     lines += [MARKS[name] for name in scene.marks.get(node, ())]
+    if scene.diff and (gone := scene.diff.removed(node)):
+        lines.append(f"In the other model: {titles(gone, terms)}")
     return "\n".join(lines)
 
 
-def size(users: int, ratings: int) -> str:
-    return f"{text.count(users, 'user')}, {text.count(ratings, 'rating')}"
-
-
-def figure(measure: Measure, value: float) -> str:
-    if measure is Measure.SHARE:
-        return text.percent(value, 1 if 0 < value < 0.01 else 0)
-    return text.number(value, signed=measure in (Measure.CHANGE, Measure.GAP))
-
-
-def gain(value: float) -> str:
-    """Return about three significant digits: gains run from millionths to millions."""
-    decimals = next((places for places in range(7) if abs(value) >= 10 ** (2 - places)), 6)
-    return text.number(value, decimals if value else 0)
-
-
-def reason(model: Model, index: int, node: int) -> str:
+def reason(model: Model, index: int, node: int, terms: Terms) -> str:
     """Say why a node asks what it does, or which rule made it a leaf."""
     tree, settings = model.trees[index], model.settings
-    gained = gain(float(tree.gain[node]))
+    gained = figures.gain(float(tree.gain[node]))
     if not tree.is_leaf(node):
-        method = method_of(settings)
-        here = Edit(Action.ASK, index, tree.route(node), tree.items_at(node))
-        if here in model.edits:
+        method, path = method_of(settings), tree.path(node)
+        if any((e.action, e.tree, e.path) == (Action.ASK, index, path) for e in model.edits):
             how = "Chosen by hand"
-        elif tree.path(node) in Plan(model.edits, index).forced:
+        elif path in Plan(model.edits, index).forced:
             how = "Held in place by an edit here or below"
         else:
             how = method.how_chosen(settings)
         return f"{how}: a gain of {gained} {method.gain_unit}."
     rules = Rules.of(settings, int(tree.ratings[ROOT]))
-    return {
-        Stop.DEPTH: f"The tree stops after {text.count(rules.depth, 'question')}.",
-        Stop.GAIN: f"The best question gains {gained}, and must gain over {gain(rules.min_gain)}.",
-        Stop.FEW_RATINGS: f"A split needs at least {text.count(rules.min_ratings, 'rating')}.",
+    least = figures.gain(rules.min_gain)
+    why = {
+        Stop.DEPTH: f"The tree stops after {text.count(rules.depth, unit(tree))}.",
+        Stop.GAIN: f"The best {unit(tree)} gains {gained}, and must gain over {least}.",
+        Stop.FEW_RATINGS: f"A split needs at least {text.count(rules.min_ratings, terms.row)}.",
         Stop.FEW_USERS: f"A split needs at least {text.count(rules.min_users, 'user')}.",
         Stop.PRUNED: "It was pruned by hand.",
     }[Stop(tree.stop[node])]
+    return f"{why} {past_a_leaf(tree, terms)}".strip()
 
 
-def _decimals(difference: Difference) -> int:
-    """Return enough that no figure rounds to zero and the interval keeps a width."""
-    sizes = difference.change, difference.low, difference.high, difference.high - difference.change
-    least = min((abs(size) for size in sizes if abs(size) > 0), default=1)
-    return next((places for places in (3, 4, 5) if least > 0.5 * 10**-places), 6)
+def edit_title(edit: Edit, terms: Terms) -> str:
+    verb = {Action.HIDE: "Never recommend"}.get(edit.action, edit.action.capitalize())
+    return f"{verb} {titles(edit.items, terms) or f'at depth {len(edit.route)}'}"
 
 
-def change(difference: Difference) -> str:
-    """Return "−0.012 (95%: −0.020 to −0.004)", or the bare change when ratings are few."""
-    values = difference.change, difference.low, difference.high
-    decimals = _decimals(difference)
-    moved, low, high = (text.number(value, decimals, signed=True) for value in values)
-    return f"{moved} (95%: {low} to {high})" if difference.measurable else moved
-
-
-def verdict(difference: Difference) -> str:
-    if not difference.measurable:
-        return "too few to tell"
-    return "better" if difference.better else "worse" if difference.worse else "within chance"
-
-
-def outcome(difference: Difference) -> str:
-    if not difference.ratings:
-        return "No held-out user is affected, so it cannot be judged."
-    decimals = _decimals(difference)
-    before, after = (text.number(each, decimals) for each in (difference.before, difference.after))
+def regrowth(before: Model, after: Model) -> str:
+    """Return "Depth 3 → 4", and say if that cost any edits."""
+    old, new = vars(before.settings), vars(after.settings)
+    changed = [
+        (s.label, old[n], new[n]) for n, s in specs(after.settings).items() if old[n] != new[n]
+    ]
+    words = ", ".join(f"{label} {was} → {now}" for label, was, now in changed)
+    lost = len(before.edits) - len(after.edits)
     return (
-        f"RMSE of {text.count(difference.users, 'held-out user')} at their leaves: "
-        f"{before} before, {after} after.\n"
-        f"{verdict(difference).capitalize()}: {change(difference)}."
+        f"{words}, without {text.count(lost, 'edit')} made for other pages" if lost > 0 else words
     )
 
 
-def edit_title(edit: Edit, catalogue: Catalogue) -> str:
-    if edit.action in (Action.PRUNE, Action.GROW):
-        return f"{edit.action.capitalize()} at depth {len(edit.route)}"
-    return f"{edit.action.capitalize()} {', '.join(map(catalogue.label, edit.items[:5]))}"
+def kind_name(kind: Kind, terms: Terms) -> str:
+    return {
+        Kind.HURTS: "Split hurts",
+        Kind.OVERFIT: "Overfit",
+        Kind.MAY_HURT: "Split may hurt",
+        Kind.UNSEEN_RUN: f"“{terms.answer(2)}” run",
+        Kind.TINY: "Tiny branch",
+    }[kind]
 
 
-def finding(problem: Problem, tree: Tree, catalogue: Catalogue) -> str:
-    node, evidence = problem.node, problem.evidence
+def finding(problem: Problem, tree: Tree, terms: Terms) -> str:
+    node, evidence, name = problem.node, problem.evidence, terms.yardstick.label
     if evidence is None:
         if problem.kind is Kind.TINY:
             asked = text.count(tree.users[tree.parent[node]], "user")
-            return f"Only {problem.count} of {asked} gave this answer."
-        share = text.percent(tree.users[node] / tree.users[ROOT])
-        return f"{share} of users end by answering “haven't seen” {problem.count} times in a row."
-    users = text.count(evidence.users, "held-out user")
+            return f"Only {problem.count} of {asked} take this branch."
+        share, steps = tree.users[node] / tree.users[ROOT], text.count(problem.count, unit(tree))
+        return f"{text.percent(share)} of users end with {steps} in a row that mean little to them."
+    users, moved = text.count(evidence.users, "held-out user"), figures.with_interval(evidence)
     if problem.kind is Kind.OVERFIT:
-        return f"The RMSE of its {users} exceeds the training RMSE by {change(evidence)}."
-    title = node_title(tree, catalogue, node)
-    return f"Asking about {title} moves the RMSE of {users} by {change(evidence)}."
+        return f"The {name} of its {users}, less the training {name}: {moved}."
+    return f"What its {unit(tree)} does to the {name} of {users}: {moved}."
 
 
-def place(problem: Problem, tree: Tree, catalogue: Catalogue) -> str:
-    """Name a harmful split by its question, and any other node by the answer into it."""
-    name = node_title if problem.kind in (Kind.HURTS, Kind.MAY_HURT) else step_into
-    return name(tree, catalogue, problem.node)
+def place(problem: Problem, tree: Tree, terms: Terms) -> str:
+    """Name a harmful split by what it asks, and any other node by the branch into it."""
+    if problem.kind in (Kind.HURTS, Kind.MAY_HURT):
+        return titles(tree.items_at(problem.node), terms)
+    return terms.step_into(tree, problem.node)

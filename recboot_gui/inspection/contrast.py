@@ -1,0 +1,88 @@
+"""Two models side by side: the nodes that differ, the users who moved, and which serves better."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.inspection.differences import Difference, difference
+from recboot_gui.inspection.layout import counterparts
+from recboot_gui.inspection.probe import Probe
+from recboot_gui.inspection.sittings import sittings_of
+from recboot_gui.interview.model import Model
+from recboot_gui.trees.routing import membership
+from recboot_gui.trees.tree import NO_QUESTION, Tree
+
+
+@dataclass(frozen=True, eq=False)
+class TreeDiff:
+    """Nodes are those of `tree`, each set against the one with the same path in `other`."""
+
+    tree: Tree
+    other: Tree
+
+    @cached_property
+    def twins(self) -> Ints:
+        """-1 where the other tree has no such node."""
+        return counterparts(self.other, self.tree)
+
+    def was(self, node: int) -> tuple[int, ...]:
+        return self.other.items_at(int(self.twins[node])) if self.twins[node] >= 0 else ()
+
+    def added(self, node: int) -> list[int]:
+        return [item for item in self.tree.items_at(node) if item not in self.was(node)]
+
+    def removed(self, node: int) -> list[int]:
+        return [item for item in self.was(node) if item not in self.tree.items_at(node)]
+
+    @cached_property
+    def changed(self) -> Bools:
+        """It asks other titles, or is a leaf in one tree only."""
+        nodes = range(len(self.tree))
+        return np.array([set(self.tree.items_at(node)) != set(self.was(node)) for node in nodes])
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """The arrays have a row for each held-out user who moved."""
+
+    diff: TreeDiff
+    verdict: Difference | None  # On all of them. None if the models' splits differ.
+    people: int
+    users: Ints
+    ids: list[str]
+    was: Ints  # Their leaf in the other tree,
+    now: Ints  # and in this one.
+    new_titles: Ints  # Asked now and not before, in the whole interview.
+    changes: Floats  # Of their own score. NaN without a verdict.
+
+
+def contrast(probe: Probe, other: Model, monitor: Monitor = SILENT) -> Contrast:
+    """Changes are the probe's model minus the other."""
+    people, yardstick = probe.people, probe.model.yardstick
+    diff = TreeDiff(probe.tree, other.trees[min(probe.index, len(other.trees) - 1)])
+    old = sittings_of(other, people, monitor.part(0, 0.5))
+    new = sittings_of(probe.model, people, monitor.part(0.5, 1))
+    users = new.users
+    was, now = (membership(tree, people.known).leaves[users] for tree in (diff.other, diff.tree))
+    asked = [[set(row) - {NO_QUESTION} for row in each.asked.tolist()] for each in (old, new)]
+    pairs = list(zip(*asked, strict=True))
+    moved = np.array([first != second for first, second in pairs], bool) | (diff.twins[now] != was)
+    counts = yardstick.counts(people)[users]
+    changes = yardstick.pooled(new.after, counts) - yardstick.pooled(old.after, counts)
+    # Under another split, the other model was trained on most of these users.
+    fair = other.split == probe.model.split
+    diff.changed  # noqa: B018  Worked out here, off the GUI thread.
+    return Contrast(
+        diff=diff,
+        verdict=difference(yardstick, people, users, old.after, new.after) if fair else None,
+        people=len(users),
+        users=users[moved],
+        ids=[people.scored.user_ids[user] for user in users[moved]],
+        was=was[moved],
+        now=now[moved],
+        new_titles=np.array([len(second - first) for first, second in pairs], int)[moved],
+        changes=np.where(fair, changes, np.nan)[moved],
+    )

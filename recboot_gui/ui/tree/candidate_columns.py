@@ -1,0 +1,77 @@
+"""What the Candidates page tells of each title."""
+
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QPainter
+
+from recboot_gui.core.arrays import Floats
+from recboot_gui.inspection.candidates import Contest
+from recboot_gui.inspection.measures import enough_heldout
+from recboot_gui.inspection.naming import Terms
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.tables import Column
+from recboot_gui.ui.tree import figures
+from recboot_gui.ui.tree.histograms import paint_answers
+from recboot_gui.ui.tree.title_table import change_column
+
+
+def candidate_columns(
+    contest: Contest, terms: Terms, wins: Floats | None
+) -> tuple[list[Column], list[Column]]:
+    """Return the table's columns, the title and gain first, and those to plot against the gain."""
+    items, stats, probe = contest.items, contest.stats, contest.probe
+    titles, rows = contest.titles[items], f"{terms.row}s"
+
+    def standing(place: int) -> tuple[str | None, str]:
+        if items[place] in contest.asked:
+            return theme.colours().accent, "\nAsked here"
+        if contest.competed[items[place]]:
+            return None, ""
+        return theme.colours().muted, "\nLooked up; it did not compete"
+
+    def answers(place: int) -> str:
+        counts = enumerate(contest.answers(items[place]))
+        return ", ".join(f"{terms.answer(k)} {text.count(n)}" for k, n in counts if n)
+
+    def bar(painter: QPainter, box: QRect, place: int) -> None:
+        counts = contest.answers(items[place])
+        paint_answers(painter, QRectF(box), [count / max(sum(counts), 1) for count in counts[:2]])
+
+    asking = "the page with this in the chosen title's place" if contest.asked[1:] else "this"
+    heldout = change_column(
+        contest.changes[items],
+        terms,
+        f"What asking {asking} does for the node's held-out users. Worked out for the leaders, "
+        "and for any row that you select or search for.",
+        bool(enough_heldout(probe.model.stats[probe.index])[contest.node]),
+        "Held-out change",
+    )
+    facts = [
+        Column("Popularity", stats.popularity[items], tip=f"Its {rows} by the node's users"),
+        Column("Coverage", stats.coverage[items], tip=f"Their other {rows}", optional=True),
+    ]
+    if terms.graded:
+        tip = "Entropy of those ratings, in bits"
+        facts.insert(1, Column("Contention", stats.contention[items], tip=tip, optional=True))
+    columns = [
+        Column(
+            terms.nouns.one.capitalize(),
+            titles,
+            stretch=True,
+            colour=lambda place: standing(place)[0],
+            cell_tip=lambda place: titles[place] + standing(place)[1],
+        ),
+        Column("Gain", contest.gains[items], figures.gain, "Asked alone, on the training users"),
+        heldout,
+        Column(
+            "Answers",
+            stats.likes[items],
+            tip="Among the node's training users",
+            width=72,
+            cell_tip=answers,
+            paint=bar,
+        ),
+        *facts,
+    ]
+    if wins is not None:
+        columns.insert(2, Column("Wins", wins[items], text.percent, "Share of the resamples won"))
+    return columns, [heldout, *facts]

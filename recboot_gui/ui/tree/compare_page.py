@@ -1,0 +1,165 @@
+"""The model against another: a paired verdict, the nodes that differ and the users who moved."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QStackedWidget
+
+from recboot_gui.inspection.contrast import Contrast, contrast
+from recboot_gui.inspection.replay import replay_user
+from recboot_gui.interview.model import Model
+from recboot_gui.ui import text
+from recboot_gui.ui.tables import Column
+from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.title_table import TitleTable, change_column
+from recboot_gui.ui.widgets import Notice, Segmented, column, row
+
+_ALONE = "Edit this model or train another, and the two are compared here."
+_OTHER_SPLIT = (
+    "No verdict: the two hold out different users, so one was trained on people whom the other "
+    "is tested on."
+)
+
+
+class ComparePage(Page):
+    compared = Signal(object)  # A TreeDiff, or None when the page is left.
+    traced = Signal(object)  # The Evidence of a user who moved, or None.
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection, "compare", per_node=False)
+        self.contrast: Contrast | None = None
+        self._others: list[Model] = []
+        self._chosen: Model | None = None
+        self._nodes: list[int] = []
+        self.other_box = QComboBox()
+        self.other_box.setAccessibleName("Compare with")
+        self.other_box.setMinimumWidth(100)
+        self.verdict = Notice()
+        self.view = Segmented("Show", ["Nodes", "Users"])
+        self.nodes, self.users = TitleTable("Changed nodes"), TitleTable("Users who moved")
+        tables = QStackedWidget()
+        tables.addWidget(self.nodes)
+        tables.addWidget(self.users)
+        choice = row(text.label("Against", "muted"), self.other_box)
+        choice.setStretch(1, 1)
+        self.set_content(column(choice, self.verdict, self.view, tables))
+        self.other_box.activated.connect(self._choose)
+        self.view.changed.connect(tables.setCurrentIndex)
+        self.nodes.row_selected.connect(self._go)
+        self.users.row_selected.connect(self._follow)
+        selection.workspace.model_changed.connect(self.outdate)  # A name, or another's removal.
+
+    def fill(self, model: Model) -> None:
+        workspace, project = self.selection.workspace, self.selection.workspace.project
+        self._forget()
+        if not project:
+            self.say(NEEDS_RATINGS)
+            return
+        others = [(project.model_name(k), each) for k, each in enumerate(project.models)]
+        others = [each for each in reversed(others) if each[1] is not model]
+        if change := workspace.last_change:
+            others.insert(0, ("This model before its last change", change.before))
+        self.say("" if others else _ALONE)
+        self._others = [each for _, each in others]
+        self.other_box.clear()
+        self.other_box.addItems([name for name, _ in others])
+        if self._chosen in self._others:
+            self.other_box.setCurrentIndex(self._others.index(self._chosen))
+        if others:
+            self._compare()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.compared.emit(self.contrast and self.contrast.diff)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.compared.emit(None)
+        self.traced.emit(None)
+
+    def _forget(self) -> None:
+        self.contrast = None
+        self.compared.emit(None)
+        self.traced.emit(None)
+        self._count("Changed nodes", "Users who moved")
+        for table in (self.nodes, self.users):
+            table.set_columns([])
+
+    def _count(self, *names: str) -> None:
+        for each, name in zip(self.view.buttons, names, strict=True):
+            each.setText(name)
+
+    def _choose(self, place: int) -> None:
+        self._chosen = self._others[place]
+        self._forget()
+        self._compare()
+
+    def _compare(self) -> None:
+        if probe := self.selection.probe:
+            other = self._others[self.other_box.currentIndex()]
+            self.verdict.show_message("Interviewing the held-out users with both…")
+            self.work(lambda monitor: contrast(probe, other, monitor), self._show)
+
+    def _show(self, found: Contrast) -> None:
+        self.contrast, diff, terms = found, found.diff, self.selection.terms
+        if found.verdict:
+            self.verdict.show_message(figures.outcome(found.verdict), figures.tone(found.verdict))
+        else:
+            self.verdict.show_message(_OTHER_SPLIT)
+        self._nodes = nodes = np.flatnonzero(diff.changed).tolist()
+        moved = f"{len(found.users):,} of {found.people:,} users moved"
+        self._count(text.count(len(nodes), "changed node"), moved)
+
+        def asks(node: int) -> str:
+            return wording.titles(diff.added(node), terms) or text.DASH
+
+        def asked(node: int) -> str:
+            return wording.titles(diff.removed(node), terms) or text.DASH
+
+        rows = np.array(nodes, int)
+        self.nodes.set_columns(
+            [
+                Column(
+                    "Step",
+                    diff.tree.depth[rows] + 1,
+                    cell_tip=lambda k: terms.who(diff.tree.route(nodes[k])),
+                ),
+                Column("Users", diff.tree.users[rows], tip="In training"),
+                Column("Now asks", rows, asks, stretch=True, left=True),
+                Column("In place of", rows, asked, stretch=True, left=True),
+            ]
+        )
+        self.users.set_columns(
+            [
+                Column("User", found.ids, width=64),
+                Column(
+                    "Ended at",
+                    found.was,
+                    lambda n: terms.step_into(diff.other, n),
+                    stretch=True,
+                    left=True,
+                ),
+                Column(
+                    "Ends at",
+                    found.now,
+                    lambda n: terms.step_into(diff.tree, n),
+                    stretch=True,
+                    left=True,
+                ),
+                change_column(found.changes, terms, "Their own, after the whole interview."),
+            ]
+        )
+        if self.isVisible():
+            self.compared.emit(diff)
+
+    def _go(self, place: int) -> None:
+        self.traced.emit(None)
+        self.selection.jump_to(self._nodes[place])
+
+    def _follow(self, place: int) -> None:
+        if (probe := self.selection.probe) and self.contrast:
+            user = int(self.contrast.users[place])
+            self.work(
+                lambda monitor: replay_user(probe.model, probe.people, user, monitor),
+                lambda replay: self.traced.emit(replay.steps[-1].evidence),
+            )

@@ -1,0 +1,95 @@
+"""Figures in words. Every change on the tab is written here, so that all read alike."""
+
+from recboot_gui.inspection.differences import Difference
+from recboot_gui.inspection.measures import Measure
+from recboot_gui.inspection.naming import Terms
+from recboot_gui.interview.yardsticks import Yardstick
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.widgets import NoticeKind
+
+DECIMALS = 4
+
+
+def measure_name(measure: Measure, terms: Terms) -> str:
+    return {
+        Measure.CHANGE: "Change from parent",
+        Measure.HELDOUT: f"Held-out {terms.yardstick.label}",
+        Measure.TRAINING: f"Training {terms.yardstick.label}",
+        Measure.GAP: "Overfit gap",
+        Measure.SHARE: "Share of users",
+    }[measure]
+
+
+def meaning(measure: Measure, terms: Terms) -> str:
+    name, quality = terms.yardstick.label, "Error on" if terms.graded else "Quality of the list for"
+    return {
+        Measure.CHANGE: f"The held-out {name} of a node's users, less theirs at its parent: what "
+        "their last answers did.",
+        Measure.HELDOUT: f"{quality} the held-out users who reach a node. It mostly says who they "
+        "are.",
+        Measure.TRAINING: f"{quality} the training users who reach a node.",
+        Measure.GAP: f"Held-out {name} less training {name}.",
+        Measure.SHARE: "The share of all training users who reach a node.",
+    }[measure]
+
+
+def measured(measure: Measure, value: float, yardstick: Yardstick) -> str:
+    if measure is Measure.SHARE:
+        return text.percent(value, 1 if 0 < value < 0.01 else 0)
+    signed = measure in (Measure.CHANGE, Measure.GAP)
+    return change(value, yardstick) if signed else score(value)
+
+
+def score(value: float) -> str:
+    return text.number(value, DECIMALS)
+
+
+def change(value: float, yardstick: Yardstick) -> str:
+    """Return "−0.0120 better": after minus before, and which way that is."""
+    digits = text.number(value, DECIMALS, signed=True)
+    if not abs(round(value, DECIMALS)) > 0:
+        return score(abs(value))
+    return f"{digits} {'better' if value * yardstick.better > 0 else 'worse'}"
+
+
+def change_colour(value: float, yardstick: Yardstick) -> str:
+    colours = theme.colours()
+    if not abs(round(value, DECIMALS)) > 0:
+        return colours.muted
+    return colours.good if value * yardstick.better > 0 else colours.bad
+
+
+def with_interval(difference: Difference) -> str:
+    """Return "−0.0120 better (95%: −0.0200 to −0.0040)"; with few ratings, only the change."""
+    moved = change(difference.change, difference.yardstick)
+    low, high = (
+        text.number(end, DECIMALS, signed=True) for end in (difference.low, difference.high)
+    )
+    return f"{moved} (95%: {low} to {high})" if difference.measurable else moved
+
+
+def verdict(difference: Difference) -> str:
+    if not difference.measurable:
+        return "too few to tell"
+    return "better" if difference.better else "worse" if difference.worse else "within chance"
+
+
+def tone(difference: Difference) -> NoticeKind:
+    return "good" if difference.better else "warning" if difference.worse else "info"
+
+
+def outcome(difference: Difference) -> str:
+    if not difference.users:
+        return "No held-out user is affected, so it cannot be judged."
+    sure = difference.better or difference.worse
+    return (
+        f"{difference.yardstick.label} of {text.count(difference.users, 'held-out user')} after "
+        f"the whole interview: {score(difference.before)} before, {score(difference.after)} now.\n"
+        f"{with_interval(difference)}: {'beyond chance' if sure else verdict(difference)}."
+    )
+
+
+def gain(value: float) -> str:
+    """Return about three significant digits: gains run from millionths to millions."""
+    decimals = next((places for places in range(7) if abs(value) >= 10 ** (2 - places)), 6)
+    return text.number(value, decimals if value else 0)

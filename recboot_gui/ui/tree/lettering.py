@@ -1,0 +1,58 @@
+"""Text drawn straight on a painter, sized in pixels."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+
+from recboot_gui.ui import theme
+
+_NO_CONTROLS = dict.fromkeys(range(32), " ")  # They would spoil an SVG file.
+
+
+@lru_cache
+def font(pixels: int, bold: bool = False) -> QFont:
+    """Sized in pixels and unhinted, so text keeps its place in a card at every zoom."""
+    result = theme.font(bold=bold)
+    result.setPixelSize(pixels)
+    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return result
+
+
+@lru_cache(maxsize=4096)
+def width_of(words: str, pixels: int, bold: bool = False) -> float:
+    return QFontMetricsF(font(pixels, bold)).horizontalAdvance(words)
+
+
+def write(
+    painter: QPainter, x: float, y: float, words: str, colour: str, pixels: int, bold: bool = False
+) -> float:
+    """Draw one line from its left end and baseline; return where it ends."""
+    painter.setFont(font(pixels, bold))
+    painter.setPen(QColor(colour))
+    painter.drawText(QPointF(x, y), words.translate(_NO_CONTROLS))
+    return x + width_of(words, pixels, bold)
+
+
+@lru_cache(maxsize=8192)
+def wrapped(words: str, width: float, pixels: int, bold: bool, most: int) -> tuple[str, ...]:
+    """Break words into lines; the last one ends in "…" if there is more."""
+    rest, lines = " ".join(words.split()), list[str]()
+    while len(lines) < most - 1 and width_of(rest, pixels, bold) > width:
+        layout = QTextLayout(rest, font(pixels, bold))
+        option = QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout.setTextOption(option)
+        layout.beginLayout()
+        line = layout.createLine()
+        line.setLineWidth(width)
+        layout.endLayout()
+        head = rest.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le")
+        lines.append(head.rstrip())
+        rest = rest[len(head) :]
+    metrics = QFontMetricsF(font(pixels, bold))
+    return (*lines, metrics.elidedText(rest, Qt.TextElideMode.ElideRight, width))
+
+
+def elided(words: str, width: float, pixels: int, bold: bool = False) -> str:
+    return wrapped(words, round(width), pixels, bold, 1)[0]

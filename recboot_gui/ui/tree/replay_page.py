@@ -1,0 +1,148 @@
+"""Whom to replay: a held-out user, the most hurt first, or a typed taste."""
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
+
+from recboot_gui.core.progress import Monitor
+from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.naming import Terms, capitalised
+from recboot_gui.inspection.replay import Replay, Roster, replay_taste, replay_user, roster_of
+from recboot_gui.inspection.taste import Entry, Taste, read_taste
+from recboot_gui.interview.model import Model
+from recboot_gui.trees.tree import ROOT
+from recboot_gui.ui import text
+from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tree.replay_steps import ReplaySteps
+from recboot_gui.ui.tree.selection import NEEDS_HELDOUT, NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.title_table import change_column
+from recboot_gui.ui.widgets import Segmented, column, row, search_box
+
+USER, TASTE = range(2)
+
+_TYPING_MILLISECONDS = 300
+_CHOOSER_WIDTH = 268
+_ENTRIES_TOLD = 8
+
+
+class ReplayPage(Page):
+    traced = Signal(object)  # The Evidence at the chosen step, or None when the page is left.
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection, "user", per_node=False)
+        self.roster: Roster | None = None
+        self._user_id: str | None = None  # Followed through edits and from model to model.
+        self.source = Segmented("Replay", ["Held-out user", "Typed taste"])
+        self.search, self.users = search_box("Find a user"), Table("Held-out users")
+        self.taste = QPlainTextEdit(tabChangesFocus=True)
+        self.taste.setAccessibleName("Taste")
+        self.topics_box = QCheckBox("Choose its topics at the start")
+        self.note = text.label(role="muted", wrap=True)
+        self.steps = ReplaySteps(selection)
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+
+        self._sources, chooser = QStackedWidget(), QWidget()
+        for parts in ((self.search, self.users), (self.taste, self.topics_box)):
+            holder = QWidget()
+            holder.setLayout(column(*parts))
+            self._sources.addWidget(holder)
+        chooser.setLayout(column(self.source, self._sources, self.note))
+        chooser.setFixedWidth(_CHOOSER_WIDTH)
+        self.set_content(row(chooser, self.steps, spacing=14))
+
+        self.source.changed.connect(self.outdate)
+        self.search.textChanged.connect(self.users.search)
+        self.users.row_selected.connect(self._follow)
+        self.taste.textChanged.connect(self._typing.start)
+        self.topics_box.toggled.connect(self._replay_taste)
+        self._typing.timeout.connect(self._replay_taste)
+        self.steps.moved.connect(self._light)
+
+    def fill(self, model: Model) -> None:
+        probe, terms = self.selection.probe, self.selection.terms
+        self._sources.setCurrentIndex(self.source.index())
+        self.roster = None
+        self.users.set_columns([])
+        self.steps.show_replay(None)
+        if self.source.index() == TASTE:
+            against = " Put “not” before a dislike." * terms.graded
+            self.taste.setPlaceholderText(
+                f"Type the {terms.nouns.many} or topics that someone likes, one to a line.{against}"
+            )
+            self.topics_box.setVisible(bool(model.predictor.topics))
+            self._replay_taste()
+        elif not probe:
+            self.note.setText(NEEDS_RATINGS)
+        elif not model.stats[probe.index].heldout_users[ROOT]:
+            self.note.setText(NEEDS_HELDOUT)
+        else:
+            self.note.setText("Interviewing the held-out users…")
+            self.work(lambda monitor: roster_of(probe, monitor), self._list)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._light()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.traced.emit(None)
+
+    def _list(self, roster: Roster) -> None:
+        self.roster, terms = roster, self.selection.terms
+        self.note.setText(
+            f"The interview hurts {roster.hurt:,} of {len(roster.ids):,}. The most hurt come first."
+        )
+        self.users.set_columns(
+            [
+                Column("User", roster.ids, width=62),
+                Column(
+                    "n", roster.counts, tip=f"Their {terms.row}s that are kept back for scoring"
+                ),
+                change_column(roster.changes, terms, "What the whole interview does to theirs."),
+            ]
+        )
+        place = roster.ids.index(self._user_id) if self._user_id in roster.ids else 0
+        self.users.select_row(place)
+        self._follow(place)
+
+    def _follow(self, place: int) -> None:
+        if (probe := self.selection.probe) and self.roster:
+            self._user_id, user = self.roster.ids[place], int(self.roster.users[place])
+            self.work(
+                lambda monitor: replay_user(probe.model, probe.people, user, monitor),
+                self.steps.show_replay,
+            )
+
+    def _replay_taste(self) -> None:
+        model, typed, choose = (
+            self.selection.model,
+            self.taste.toPlainText(),
+            self.topics_box.isChecked(),
+        )
+        if not model or self.source.index() != TASTE:
+            return
+        terms = self.selection.terms
+
+        def work(_: Monitor) -> tuple[Taste, Replay]:
+            taste = read_taste(typed, model.catalogue, terms.graded)
+            return taste, replay_taste(model, taste, choose)
+
+        def show(found: tuple[Taste, Replay]) -> None:
+            entries = sorted(found[0].entries, key=lambda each: bool(len(each.items)))
+            lines = [_understood(each, terms) for each in entries[:_ENTRIES_TOLD]]
+            self.note.setText("\n".join(lines + ["…"] * (len(entries) > _ENTRIES_TOLD)))
+            self.steps.show_replay(found[1])
+
+        self.work(work, show)
+
+    def _light(self) -> None:
+        if self.isVisible():
+            self.traced.emit(self.steps.step and self.steps.step.evidence)
+
+
+def _understood(entry: Entry, terms: Terms) -> str:
+    if not len(entry.items):
+        return f"Nothing matches “{entry.typed:.40}”."
+    what = terms.catalogue.label(int(entry.items[0]))
+    if entry.topic or len(entry.items) > 1:
+        what = f"{entry.topic or entry.typed:.40} ({len(entry.items):,} {terms.nouns.many})"
+    return capitalised(terms.said([(what, Answer(entry.answer))]))

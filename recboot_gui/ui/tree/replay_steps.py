@@ -1,0 +1,140 @@
+"""One person's interview step by step, with the list that they would see at each."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from recboot_gui.inspection.naming import Terms, capitalised
+from recboot_gui.inspection.replay import Replay, Step
+from recboot_gui.interview.listing import Pick
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.scatter import Scatter
+from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tree import figures
+from recboot_gui.ui.tree.selection import Selection
+from recboot_gui.ui.tree.title_table import TitleTable
+from recboot_gui.ui.widgets import Segmented, column
+
+LIST, RATINGS, CHART = range(3)
+
+_ROWS_SHOWN = 4
+
+
+class ReplaySteps(QWidget):
+    moved = Signal()  # `step` is another.
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__()
+        self._selection = selection
+        self.replay: Replay | None = None
+        self.step: Step | None = None
+        self.table, self.picks = TitleTable("Steps"), Table("The list at this step")
+        self.picks.setFont(self.table.font())
+        self.picks.horizontalHeader().setFont(self.table.font())
+        self.picks.verticalHeader().setDefaultSectionSize(self.picks.fontMetrics().height() + 9)
+        self.view = Segmented("Show", ["List", "Ratings", "Chart"])
+        self.ratings = TitleTable("Scored ratings")
+        self.scatter = Scatter("Predicted against true ratings", "True rating", "Predicted")
+        views = QStackedWidget()
+        for each in (self.picks, self.ratings, self.scatter):
+            views.addWidget(each)
+        self.table.setMinimumHeight(
+            _ROWS_SHOWN * self.table.verticalHeader().defaultSectionSize() + 32
+        )
+        parts = column(self.table, self.view, views, spacing=6)
+        parts.setStretch(0, 1)
+        parts.setStretch(2, 3)
+        self.setLayout(parts)
+        self.table.row_selected.connect(self._turn_to)
+        self.view.changed.connect(views.setCurrentIndex)
+        self.ratings.row_selected.connect(self.scatter.select_row)
+        self.scatter.row_selected.connect(self.ratings.select_row)
+
+    def show_replay(self, replay: Replay | None) -> None:
+        self.replay, self.step = replay, None
+        if not replay:
+            for table in (self.table, self.picks, self.ratings):
+                table.set_columns([])
+            self.scatter.set_points([], [], str)
+            self.moved.emit()
+            return
+        terms, steps = self._selection.terms, replay.steps
+        columns = [Column("Step", [_told(step, terms) for step in steps])]
+        if replay.scored:
+            scores = np.array([step.score for step in steps])
+            columns.append(Column(terms.yardstick.label, scores, figures.score, "Theirs, by then"))
+        self.table.set_columns(columns)
+        rated = steps[0].predictions is not None
+        self.view.setVisible(rated)
+        if not rated:
+            self.view.set_index(LIST)
+        self.table.select_row(len(steps) - 1)
+        self._turn_to(len(steps) - 1)
+
+    def _turn_to(self, place: int) -> None:
+        assert self.replay
+        self.step = step = self.replay.steps[place]
+        terms, scored, picks = self._selection.terms, self.replay.scored, step.picks
+        titles = [terms.catalogue.label(pick.item) for pick in picks]
+        earlier = [pick.item for pick in self.replay.steps[max(place - 1, 0)].picks]
+        moves = [_move(pick.item, at, earlier) for at, pick in enumerate(picks)]
+        columns = [
+            Column("#", np.arange(1, len(picks) + 1), width=30),
+            Column(
+                terms.nouns.one.capitalize(),
+                titles,
+                tip=f"A held-out user's list leaves out the {terms.nouns.many} that they answer from",
+                cell_tip=lambda at: f"{titles[at]}\n{_reason(picks[at], terms)}",
+            ),
+            Column(
+                "",
+                moves,
+                tip="Since the step before",
+                colour=lambda _: theme.colours().muted,
+                width=46,
+            ),
+        ]
+        if scored:
+            own = np.array([scored.get(pick.item, np.nan) for pick in picks])
+            shown = _plain if terms.graded else lambda _: "yes"
+            tip = f"Their {terms.row}, if it is among those kept back"
+            columns.append(Column("Rated" if terms.graded else "Picked", own, shown, tip))
+        self.picks.set_columns(columns)
+        if step.predictions is not None:
+            titles_scored = list(map(terms.catalogue.label, scored))
+            true = Column("True", np.array(list(scored.values())), _plain)
+            guess = Column("Predicted", step.predictions, lambda value: text.number(value, 2))
+            self.ratings.set_columns(
+                [Column(terms.nouns.one.capitalize(), titles_scored), true, guess]
+            )
+            self.scatter.set_points(
+                true.values,
+                step.predictions,
+                lambda k: f"{titles_scored[k]}\nRated {true.shown(k)}, predicted {guess.shown(k)}",
+            )
+        self.moved.emit()
+
+
+def _plain(value: float) -> str:
+    return f"{value:g}"
+
+
+def _told(step: Step, terms: Terms) -> str:
+    if step.answers:
+        return capitalised("volunteered: " * step.volunteered + terms.replied(step.answers))
+    topics = step.evidence.topics
+    return f"Chose {', '.join(topics)}" if topics else "Before any answer"
+
+
+def _move(item: int, place: int, earlier: list[int]) -> str:
+    if item not in earlier:
+        return "new"
+    rise = earlier.index(item) - place
+    return f"{'▲' if rise > 0 else '▼'} {abs(rise)}" if rise else ""
+
+
+def _reason(pick: Pick, terms: Terms) -> str:
+    if pick.because is None:
+        return "Popular with people like them"
+    because = pick.because
+    return f"Because of {because if isinstance(because, str) else terms.catalogue.label(because)}"

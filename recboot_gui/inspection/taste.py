@@ -51,8 +51,9 @@ def read_taste(text: str, catalogue: Catalogue, graded: bool) -> Taste:
     def named(words: str) -> Ints:
         """Return the titles that are exactly these words."""
         found, key = catalogue.search(words) if _key(words) else np.arange(0), _key(words)
-        names = ((_key(catalogue.name(item)), _key(catalogue.label(item))) for item in found)
-        return found[np.array([key in own for own in names], bool)]
+        names = catalogue.name, catalogue.label
+        exact = [item for item in found.tolist() if any(_key(n(item)) == key for n in names)]
+        return np.array(exact, np.int64)
 
     def entry(typed: str) -> Entry:
         negation = None if len(named(typed)) else _NEGATION.match(typed)

@@ -110,7 +110,7 @@ def _replay(tab: TreeTab, driver: Driver) -> None:
     click_row(driver, page.users, 2)
     driver.wait_idle()
     scene, step = tab.browser.canvas.scene, page.steps.step
-    path = step and set(tree.lineage(tree.walk(step.evidence.answers)))
+    path = frozenset(tree.lineage(tree.walk(step.evidence.answers))) if step else None
     driver.check(scene and scene.lit == path, "their path is lit")
     driver.shot("tree-replay")
 

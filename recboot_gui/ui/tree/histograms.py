@@ -96,9 +96,9 @@ class PageAnswers(QWidget):
                     write(painter, left, _HEAD - 7 - 13 * above, line, colours.muted, _PIXELS)
                 rule = QRectF(left, _HEAD - 3, width, 2)
                 painter.fillRect(rule, QColor(branch_colour(branch, place)))
-                for title, shares in enumerate(self._shares[place].tolist()):
+                for line_number, shares in enumerate(self._shares[place].tolist()):
                     paint_answers(
-                        painter, QRectF(left, _HEAD + _LINE * title, width, _LINE), shares
+                        painter, QRectF(left, _HEAD + _LINE * line_number, width, _LINE), shares
                     )
 
 

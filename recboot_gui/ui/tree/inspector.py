@@ -1,4 +1,4 @@
-"""The panel beside the drawing: the selected node, or the whole tree's problems, replays and so on."""
+"""The panel beside the drawing: the selected node, or pages about the whole tree."""
 
 from collections.abc import Iterator
 from typing import TypeVar

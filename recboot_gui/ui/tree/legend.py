@@ -52,7 +52,8 @@ class Legend(QWidget):
 
     def set_scene(self, scene: Scene) -> None:
         self._scene = scene
-        grey = f"Grey figures rest on under {FEWEST_USERS} users or {FEWEST_RATINGS} {scene.terms.row}s."
+        rows = text.count(FEWEST_RATINGS, scene.terms.row)
+        grey = f"Grey figures rest on under {FEWEST_USERS} users or {rows}."
         self.setToolTip(
             text.tooltip(f"{figures.meaning(scene.shading.measure, scene.terms)}\n{grey}")
         )

@@ -83,7 +83,7 @@ class ReplaySteps(QWidget):
             Column(
                 terms.nouns.one.capitalize(),
                 titles,
-                tip=f"A held-out user's list leaves out the {terms.nouns.many} that they answer from",
+                tip="A held-out user's list leaves out all that they answer from",
                 cell_tip=lambda at: f"{titles[at]}\n{_reason(picks[at], terms)}",
             ),
             Column(

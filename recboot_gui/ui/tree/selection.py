@@ -83,7 +83,7 @@ class Selection(QObject):
 
     def _name_things(self) -> None:
         model, kiosk = self.model, self.workspace.kiosk
-        self._terms = model and Terms.of(model, kiosk.nouns(model.catalogue))
+        self._terms = Terms.of(model, kiosk.nouns(model.catalogue)) if model else None
 
     def _adopt(self, index: int, path: str) -> None:
         model, data = self.model, self.workspace.model_data

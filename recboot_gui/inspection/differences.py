@@ -6,6 +6,8 @@ A change is always after minus before, in the yardstick's own units.
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.intervals import CONFIDENCE, bounds, jackknife, leave_one_out
 from recboot_gui.data.split import HeldOut
@@ -60,6 +62,12 @@ def difference(
     scores = float(first[0]), float(second[0])
     if len(users) < FEWEST_USERS or people.scored.user_counts[users].sum() < FEWEST_RATINGS:
         return Difference(yardstick, len(users), *scores)
-    confidence = 1 - (1 - CONFIDENCE) / tests
-    low, high = bounds(*jackknife((second - first) * counts, counts, confidence=confidence))
+    change, deviations, _ = jackknife((second - first) * counts, counts)
+    # Users who score alike both times say nothing of the spread, so they add no freedom.
+    differing = ~np.isclose(before, after, rtol=1e-6, atol=0)
+    if not differing.any():
+        return Difference(yardstick, len(users), *scores, 0, 0)
+    weights = leave_one_out(yardstick.counts(people)[users[differing]])
+    _, _, reach = jackknife(weights, weights, confidence=1 - (1 - CONFIDENCE) / tests)
+    low, high = bounds(change, deviations, reach)
     return Difference(yardstick, len(users), *scores, float(low), float(high))

@@ -12,7 +12,7 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.yardsticks import NDCG, RMSE, Yardstick
-from recboot_gui.questions.nouns import Nouns, nouns_for
+from recboot_gui.questions.nouns import Nouns, nouns_for, shown_title
 from recboot_gui.questions.question_set import BRANCHES, Page, QuestionSet
 from recboot_gui.trees.tree import ROOT, Route, Tree
 
@@ -23,15 +23,18 @@ _FEW_KNOWN = 1.5  # or few.
 _COMMON = 0.5  # An answer names a branch if this share gave it,
 _APART = 0.15  # and this much more than in a sibling.
 _SHORT = 24
-_SUBTITLE = re.compile(r"(?<=.{4})(: | \().*")
+_SUBTITLE = re.compile(r"(?<=.{4}): .*")
 
-Trait = tuple[int, Answer]  # A place on the page, and the answer given there.
+_KNEW = len(Answer)  # A like or a dislike.
+_WORTH = np.array([1, 1, 0.5, 0.75])  # How much each answer, and that, says in a name.
+
+Trait = tuple[int, int]  # A place on the page, and the answer given there or _KNEW.
 
 
 @dataclass(frozen=True)
 class Branch:
     name: str  # It completes "people who …".
-    answer: Answer | None = None  # Where the branch really is that one answer.
+    answer: Answer | None = None  # Where the branch really is that one answer, or nearly.
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,20 +60,25 @@ class Terms:
         """What one row of the data is called."""
         return "rating" if self.graded else "pick"
 
+    def name(self, item: int) -> str:
+        """Return a title as visitors see it, without its year or other names."""
+        return shown_title(self.catalogue.name(item))
+
     def answer(self, answer: Answer | int) -> str:
         """Return "Like", "Haven't read" or "Not picked"."""
         if self.graded:
             return ("Like", "Dislike", f"Haven't {self.nouns.verb}")[answer]
         return ("Picked", "Disliked", "Not picked")[answer]
 
-    def said(self, answers: Iterable[tuple[str, Answer]]) -> str:
+    def said(self, answers: Iterable[tuple[str, int]]) -> str:
         """Return "liked Alien, Scream; haven't seen Heat"."""
-        verbs = ("liked", "disliked", f"haven't {self.nouns.verb}")
-        verbs = verbs if self.graded else ("picked", "disliked", "didn't pick")
-        titles: dict[Answer, list[str]] = {}
+        verbs = ("liked", "disliked", f"haven't {self.nouns.verb}", "knew")
+        verbs = verbs if self.graded else ("picked", "disliked", "didn't pick", "picked")
+        titles: dict[int, list[str]] = {}
         for title, answer in answers:
             titles.setdefault(answer, []).append(title)
-        return "; ".join(f"{verbs[each]} {', '.join(titles[each])}" for each in sorted(titles))
+        order = sorted(titles, key=lambda each: (each == Answer.UNKNOWN, each))
+        return "; ".join(f"{verbs[each]} {', '.join(titles[each])}" for each in order)
 
     def replied(self, answers: Mapping[int, Answer]) -> str:
         """Tell one person's answers. Of several, those that they knew say it all."""
@@ -117,11 +125,11 @@ class Terms:
         )
 
     def _name_page(self, page: Page) -> tuple[Branch, ...]:
-        full = list(map(self.catalogue.name, page.items))
+        full = list(map(self.name, page.items))
         short = list(map(_shortened, full))
         titles = [a if short.count(a) == 1 else b for a, b in zip(short, full, strict=True)]
         known = page.shares.sum(axis=2)
-        shares = np.dstack((page.shares, 1 - known))
+        shares = np.dstack((page.shares, 1 - known, known))
         blank = blank_branch(page)
 
         def name(branch: int, most: int) -> Branch:
@@ -129,7 +137,7 @@ class Terms:
             if branch == blank and count < _NONE_KNOWN:
                 return Branch(f"{self._knew} none", Answer.UNKNOWN)
             if branch == blank and count < _FEW_KNOWN and known[branch].max() < _COMMON:
-                return Branch(f"{self._knew} few or none")
+                return Branch(f"{self._knew} few", Answer.UNKNOWN)
             if not count:
                 return Branch("answered otherwise")
             traits = _traits(shares, branch, most)
@@ -154,19 +162,18 @@ def capitalised(words: str) -> str:
 
 
 def _traits(shares: Floats, branch: int, most: int) -> list[Trait]:
-    """Choose answers that tell a branch from both siblings. `shares` is (branches, items, 3)."""
+    """Choose answers that tell a branch from both siblings. `shares` is (branches, items, 4)."""
     own = shares[branch]
     leads = own - np.delete(shares, branch, axis=0)
-    # "Haven't seen" says less than a like, and cannot open a name.
-    worth = np.where(np.arange(len(Answer)) == Answer.UNKNOWN, 0.5, 1)
-    scores = np.where((worth == 1) & (own > 0), leads.mean(axis=0) + (own >= _COMMON), -np.inf)
+    scores = leads.mean(axis=0) * _WORTH + (own >= _COMMON)
+    scores[own == 0] = scores[:, Answer.UNKNOWN] = -np.inf  # A name opens with what was known.
     traits, apart = list[Trait](), np.zeros(len(leads))
     while len(traits) < most and np.isfinite(scores.max()):
         place, answer = map(int, np.unravel_index(scores.argmax(), scores.shape))
-        traits.append((place, Answer(answer)))
+        traits.append((place, answer))
         apart += leads[:, place, answer]
         lead = leads[apart.argmin()]  # Over the sibling that is still most alike.
-        scores = np.where((own >= _COMMON) & (lead >= _APART), lead * worth, -np.inf)
+        scores = np.where((own >= _COMMON) & (lead >= _APART), lead * _WORTH, -np.inf)
         scores[[place for place, _ in traits]] = -np.inf
     return traits
 

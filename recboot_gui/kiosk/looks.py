@@ -65,8 +65,6 @@ _GENRES = (
 )
 _PLACE_OF = {name: place for place, row in enumerate(_GENRES) for name in row[0].split(", ")}
 _LAST = len(_GENRES)
-_BRACKETS = re.compile(r"( \([^()]*\))+")
-_OTHER_NAME = re.compile(r"\s*\(a\.?k\.?a\b[^()]*\)", re.IGNORECASE)
 _INITIAL = re.compile(r"(?:(?:the|an?) )?\W*(\w)", re.IGNORECASE)
 _STRIDE = 7  # Shares no factor with the number of colours, so each comes once before any repeats.
 
@@ -116,16 +114,6 @@ def leading_genres(catalogue: Catalogue, item: int) -> list[str]:
         genres.sort(key=_place)
     named = {genre.casefold() for genre in genres}
     return genres + [tag for tag in catalogue.tags[item] if tag.casefold() not in named]
-
-
-def shown_title(name: str) -> str:
-    """Return the name without its closing brackets: "Seven", not "Seven (a.k.a. Se7en)"."""
-    name = _OTHER_NAME.sub("", name) or name
-    start = name.find(" (")
-    main = name[:start]
-    # In "Birdman or (The Unexpected Virtue of Ignorance)" the brackets belong to the title.
-    has_aside = start > 0 and not main.casefold().endswith(" or")
-    return main if has_aside and _BRACKETS.fullmatch(name, start) else name
 
 
 def initial(title: str) -> str:

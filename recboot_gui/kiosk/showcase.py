@@ -10,7 +10,8 @@ from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.model import Model
-from recboot_gui.kiosk.looks import look_of, shown_title
+from recboot_gui.kiosk.looks import look_of
+from recboot_gui.questions.nouns import shown_title
 
 LIST_LENGTH = 10
 

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.listing import Pick
-from recboot_gui.kiosk.looks import Look, leading_genres, look_of, shown_title
+from recboot_gui.kiosk.looks import Look, leading_genres, look_of
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.questions.nouns import shown_title
 
 Translate = Callable[[str, str], str]  # From a context and English to a translation, or to "".
 

@@ -1,6 +1,10 @@
 """What to call the items, and what people do with them."""
 
+import re
 from dataclasses import dataclass
+
+_BRACKETS = re.compile(r"( \([^()]*\))+")
+_OTHER_NAME = re.compile(r"\s*\(a\.?k\.?a\b[^()]*\)", re.IGNORECASE)
 
 VERBS = {  # As in "Haven't seen it".
     "film": "seen",
@@ -31,3 +35,13 @@ def nouns_for(kind: str, plural: str = "", verb: str = "") -> Nouns:
     """Return the words for a kind of item, such as "book". Those left empty follow from it."""
     one = kind or "item"
     return Nouns(one, plural or f"{one}s", verb or VERBS.get(one.casefold(), VERBS["item"]))
+
+
+def shown_title(name: str) -> str:
+    """Return the name without its closing brackets: "Seven", not "Seven (a.k.a. Se7en)"."""
+    name = _OTHER_NAME.sub("", name) or name
+    start = name.find(" (")
+    main = name[:start]
+    # In "Birdman or (The Unexpected Virtue of Ignorance)" the brackets belong to the title.
+    has_aside = start > 0 and not main.casefold().endswith(" or")
+    return main if has_aside and _BRACKETS.fullmatch(name, start) else name

@@ -8,8 +8,10 @@ from recboot_gui.inspection.layout import (
     descendants,
     lay_out,
     nearest,
+    spans,
 )
-from recboot_gui.trees.tree import NO_QUESTION, ROOT, Tree
+from recboot_gui.questions.question_set import Title
+from recboot_gui.trees.tree import ROOT, Tree
 
 
 @st.composite
@@ -17,10 +19,10 @@ def trees(draw):
     wishes, question, waiting = draw(st.lists(st.booleans(), max_size=60)), [], 1
     while len(question) < waiting:
         splits = len(question) < len(wishes) and (wishes[len(question)] or not question)
-        question.append(len(question) if splits else NO_QUESTION)
+        question.append(Title(len(question)) if splits else None)
         waiting += 3 * splits
     zeros, users = np.zeros(waiting), np.arange(waiting, 0, -1)
-    return Tree(np.array(question, np.int32), zeros, zeros.astype(np.int8), users, users)
+    return Tree(tuple(question), zeros, zeros.astype(np.int8), users, users)
 
 
 @given(trees(), st.integers(0, 99))
@@ -61,3 +63,12 @@ def test_the_busiest_nodes_unfold_first_and_the_top_always(project):
     roomy = busiest_that_fit(tree, ROOT, lambda layout: len(layout.nodes) <= 7)
     assert np.flatnonzero(roomy).tolist() == [ROOT, busiest]
     assert np.flatnonzero(busiest_that_fit(tree, ROOT, lambda layout: False)).tolist() == [ROOT]
+
+
+def test_children_share_out_their_parent_s_span_by_users(project):
+    tree = project.model.trees[0]
+    starts, ends = spans(tree)
+    assert np.allclose((ends - starts) * tree.users[ROOT], tree.users)
+    for node in tree.splits:
+        children = list(tree.children(node))
+        assert np.allclose([*starts[children], ends[node]], [starts[node], *ends[children]])

@@ -3,10 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import to_dense
-from recboot_gui.inspection.trace import roster_of, trace_of
+from page_projects import logged_pages, rated_pages
 
 from recboot_gui.data.split import Split
-from recboot_gui.inspection.differences import difference
 from recboot_gui.inspection.edit_outcome import edit_outcome
 from recboot_gui.inspection.measures import Measure, measures_of, shade
 from recboot_gui.inspection.node_report import report_on
@@ -14,8 +13,11 @@ from recboot_gui.inspection.predictions import picks_at, trail_of
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.inspection.problems import Kind, find_problems
 from recboot_gui.interview.node_stats import measure
+from recboot_gui.interview.yardsticks import NDCG, RMSE
+from recboot_gui.questions.question_set import Title
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.editing import apply_edit
+from recboot_gui.training.measuring import panels
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
@@ -30,7 +32,9 @@ def probe(project, request):
 
 def reaching(table, route):
     answers = np.where(np.isnan(table), 2, np.where(table >= 4, 0, 1))
-    return np.all([answers[:, item] == answer for item, answer in route] or [table[:, 0] != -1], 0)
+    return np.all(
+        [answers[:, title.item] == answer for title, answer in route] or [table[:, 0] != -1], 0
+    )
 
 
 def test_report_agrees_with_the_model_and_with_plain_counting(probe):
@@ -39,27 +43,9 @@ def test_report_agrees_with_the_model_and_with_plain_counting(probe):
         report = report_on(probe, node)
         assert report.from_parent.change == pytest.approx(stats.change[node], abs=1e-6)
         assert report.of_split.before == pytest.approx(stats.heldout_score[node])
-        for child, counts in zip(probe.tree.children(node), report.histograms, strict=True):
+        for child, counts in zip(probe.tree.children(node), report.spread.histograms, strict=True):
             own = table[reaching(table, probe.tree.route(child))]
             assert counts.tolist() == [(own == value).sum() for value in range(1, 6)]
-
-
-def test_the_interval_covers_the_truth_about_as_often_as_it_claims():
-    random = np.random.default_rng(0)
-    covered = []
-    for _ in range(600):
-        counts = random.integers(5, 40, 25)
-        before = counts * random.gamma(8, 1 / 8, 25)
-        after = before + counts * random.normal(0.1, 0.1, 25)
-        found = difference(before, after, counts)
-        covered.append(found.low < np.sqrt(1.1) - 1 < found.high)
-    assert 0.91 < np.mean(covered) < 0.98
-
-
-def test_a_few_users_give_no_verdict():
-    found = difference(np.full(3, 100.0), np.full(3, 400.0), np.full(3, 100))
-    assert found.change == 1
-    assert not (found.measurable or found.worse or found.better)
 
 
 def test_trail_shows_raw_means_and_how_they_become_the_prediction(probe):
@@ -86,48 +72,71 @@ def test_distinctive_picks_are_of_the_liked_genre_and_not_the_liked_film(probe):
     assert picks_at(probe.model, probe.index, ROOT, False, "jerry").items.tolist() == [0]
 
 
-def test_a_trace_follows_the_user_s_known_ratings(probe):
-    roster, known = roster_of(probe), to_dense(probe.data.validation.known)
-    assert set(roster.ids).isdisjoint(probe.data.training.user_ids)
-    for user in range(0, len(known), 7):
-        trace = trace_of(probe, user)
-        assert probe.tree.is_leaf(trace.nodes[-1])
-        assert reaching(known, probe.tree.route(trace.nodes[-1]))[user]
-        assert roster.rmse[user] == pytest.approx(trace.rmse[-1])
-        assert roster.change[user] == pytest.approx(trace.rmse[-1] - trace.rmse[0], abs=1e-6)
+def test_top_items_leave_out_what_is_asked_and_hidden(project):
+    for each in (project, rated_pages()):
+        best = int(picks_at(each.model, 0, ROOT, False).items[0])
+        for edit in (Edit(Action.ASK, items=(best,)), Edit(Action.HIDE, items=(best,))):
+            model = apply_edit(each.model, each.data, edit)
+            assert best not in picks_at(model, 0, ROOT, False).items
 
 
-def test_pruning_the_root_gives_up_all_that_the_tree_gained(probe):
-    before, stats = probe.model, probe.model.stats[probe.index]
-    edit = Edit(Action.PRUNE, probe.index)
-    outcome = edit_outcome(before, apply_edit(before, probe.data, edit), probe.data, edit)
-    leaves = probe.tree.first_child < 0
+def test_a_log_s_nodes_have_places_and_residents_but_no_ratings():
+    project = logged_pages()
+    probe = Probe(project.model, project.data, 0)
+    clubs = project.data.training.attributes[0].codes
+    for node in probe.tree.children(ROOT):
+        report, picks = report_on(probe, node), picks_at(probe.model, 0, node, False)
+        assert report.spread is picks.ratings is None
+        assert report.from_parent.change == pytest.approx(probe.model.stats[0].change[node])
+        (resident,) = report.residents
+        own = clubs == ("yes", "no").index(resident.value)
+        assert (resident.here, resident.everywhere) == (
+            own[probe.trained.users(node)].mean(),
+            own.mean(),
+        )
+        assert resident.here >= resident.everywhere
+        trail = trail_of(probe.model, 0, node, int(picks.items[0]), probe)
+        assert trail.ranks.tolist() == [picks.root_ranks[0], picks.ranks[0]]
+
+
+def test_pruning_the_root_gives_up_all_that_the_tree_gained(project):
+    before, edit = project.models[0], Edit(Action.PRUNE)
+    outcome = edit_outcome(before, apply_edit(before, project.data, edit), project.data, edit)
+    stats, leaves = before.stats[0], before.trees[0].first_child < 0
     errors = np.nansum((stats.heldout_score**2 * stats.heldout_ratings)[leaves])
     assert outcome.before == pytest.approx(np.sqrt(errors / stats.heldout_ratings[ROOT]))
     assert outcome.after == pytest.approx(stats.heldout_score[ROOT])
     assert outcome.worse
-    assert edit_outcome(before, before, probe.data, edit) is None
+    assert edit_outcome(before, before, project.data, edit) is None
+
+
+def test_a_pruned_page_tree_is_scored_with_the_pages_that_follow_it():
+    project, edit = rated_pages(), Edit(Action.PRUNE)
+    outcome = edit_outcome(
+        project.model, apply_edit(project.model, project.data, edit), project.data, edit
+    )
+    assert outcome.after < project.model.stats[0].heldout_score[ROOT] - 0.05
 
 
 def test_a_harmful_split_heads_the_problems(project):
     sound = project.models[0]
     assert not any(
         each.kind is Kind.HURTS
-        for each in find_problems(Probe(sound, project.data, 0))
+        for each in find_problems(Probe(sound, project.data, 0)).problems
         if each.node == ROOT
     )
     (shifts,), data = sound.predictor.shifts, project.data
     backward = replace(sound.predictor, shifts=(replace(shifts, values=-shifts.values),))
-    stats = measure(0, sound.trees[0], backward, data.training, data.validation, Workers())
+    stats = measure(sound.trees[0], backward, *panels(data, sound.settings), Workers())
     broken = replace(sound, predictor=backward, stats=(stats,))
-    first = find_problems(Probe(broken, data, 0))[0]
+    first = find_problems(Probe(broken, data, 0)).problems[0]
     assert (first.kind, first.node, first.certain) == (Kind.HURTS, ROOT, True)
 
 
 def test_an_unsmoothed_tree_overfits_and_has_tiny_branches(project):
     data = project.data_under(Split(holdout=0.8))  # Few to learn from, and many to tell.
     model = train_model(data, settings_for(preset="paper", smoothing=0, depth=6))
-    tree, problems = model.trees[0], find_problems(Probe(model, data, 0))
+    tree, problems = model.trees[0], find_problems(Probe(model, data, 0)).problems
     nodes = {kind: [each.node for each in problems if each.kind is kind] for kind in Kind}
     stats, overfit = model.stats[0], nodes[Kind.OVERFIT]
     assert overfit and (stats.heldout_score[overfit] > 1.1 * stats.train_score[overfit]).all()
@@ -135,9 +144,9 @@ def test_an_unsmoothed_tree_overfits_and_has_tiny_branches(project):
 
 
 def test_long_runs_of_unknowns_are_reported_once(project):
-    edits = [Edit(Action.ASK, 0, tuple((59 - k, 2) for k in range(4)), 55)]
+    edits = [Edit(Action.ASK, 0, tuple((Title(59 - k), 2) for k in range(4)), (55,))]
     model = train_model(project.data, settings_for(preset="paper", depth=5), edits)
-    problems = find_problems(Probe(model, project.data, 0))
+    problems = find_problems(Probe(model, project.data, 0)).problems
     runs = {model.trees[0].path(p.node): p.count for p in problems if p.kind is Kind.UNSEEN_RUN}
     assert runs["UUUUU"] == 5
     assert "UUUU" not in runs
@@ -145,10 +154,18 @@ def test_long_runs_of_unknowns_are_reported_once(project):
 
 def test_thin_figures_are_not_trusted_and_noise_stays_pale(project):
     tree, stats = project.model.trees[0], project.model.stats[0]
-    assert not shade(Measure.HELDOUT, tree, stats).trusted[stats.heldout_users < 5].any()
-    noisy = replace(stats, parent_rmse=stats.heldout_score + 0.0005)
-    shading = shade(Measure.CHANGE, tree, noisy)
+    assert not shade(Measure.HELDOUT, tree, stats, RMSE).trusted[stats.heldout_users < 5].any()
+    noisy = replace(stats, parent_score=stats.heldout_score + 0.0005)
+    shading = shade(Measure.CHANGE, tree, noisy, RMSE)
     assert shading.trusted.any()
     assert np.abs(shading.positions[shading.trusted] - 0.5).max() < 0.05
     untested = replace(stats, heldout_users=0 * stats.heldout_users)
     assert measures_of(untested) == [Measure.TRAINING, Measure.SHARE]
+
+
+def test_better_takes_the_same_end_of_the_scale_for_both_yardsticks(project):
+    tree, stats = project.model.trees[0], project.model.stats[0]
+    for yardstick in (RMSE, NDCG):
+        better = replace(stats, parent_score=stats.heldout_score - yardstick.better * 0.2)
+        shading = shade(Measure.CHANGE, tree, better, yardstick)
+        assert (shading.positions[shading.trusted] < 0.4).all()

@@ -4,7 +4,8 @@ import pytest
 
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.kiosk import looks
-from recboot_gui.kiosk.looks import initial, leading_genres, look_of, outlines, shown_title
+from recboot_gui.kiosk.looks import initial, leading_genres, look_of, outlines
+from recboot_gui.questions.nouns import shown_title
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ class Breadcrumb(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        if not (model := self._selection.model):
+        if not self._selection.model:
             return
         tree, terms, metrics = self._selection.tree, self._selection.terms, self.fontMetrics()
         nodes = tree.lineage(self._selection.node)
@@ -42,7 +42,7 @@ class Breadcrumb(QWidget):
             answer, name = terms.branch_into(tree, node).answer, terms.step_into(tree, node)
             step.setAccessibleName(name)
             if len(items := tree.items_at(tree.parent[node])) == 1:
-                name = model.catalogue.name(items[0])
+                name = terms.name(items[0])
             room = spare // len(titled) if node in titled else 0
             short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
             step.setText(text.no_shortcut(short))

@@ -24,7 +24,7 @@ from recboot_gui.ui.widgets import button, column, row, search_box
 _TYPING_MILLISECONDS = 250
 _PATIENCE_MILLISECONDS = 500  # A quicker listing would only flicker in the status bar.
 _RESAMPLING = "resampling"
-_SLOT_WIDTH = 250
+_SLOT_WIDTH = 300
 
 
 class CandidatesPage(Page):
@@ -93,7 +93,7 @@ class CandidatesPage(Page):
         self.scatter.set_points([], [], str)
         asked = self.selection.tree.items_at(node)
         self.slot_box.clear()
-        self.slot_box.addItems([f"In place of {model.catalogue.name(item)}" for item in asked])
+        self.slot_box.addItems([f"In place of {self.selection.terms.name(item)}" for item in asked])
         self.slot_box.setVisible(len(asked) > 1)
         self.search.setPlaceholderText(f"Search, or look up any {self.selection.noun}")
         self.status.setText("Scoring the candidates…")

@@ -26,7 +26,6 @@ from recboot_gui.ui.tree.scene import Camera, Scene, zoom_to_fit
 ZOOM_STEP = 1.25
 READABLE = 0.85
 
-_SMALLEST_FRAME = FULL_DETAIL + 0.05
 _LARGEST_FIT = 1.25
 _LARGEST = 3.0
 _PADDING = 14
@@ -108,7 +107,9 @@ class Canvas(QWidget):
 
     def frame(self, nodes: Sequence[int]) -> None:
         """Show these nodes legibly. Where they do not all fit, the later ones matter more."""
-        if self.camera.zoom < _SMALLEST_FRAME or not all(self._shift_to(n).isNull() for n in nodes):
+        if self.camera.zoom < self._smallest_frame or not all(
+            self._shift_to(n).isNull() for n in nodes
+        ):
             self._frame(nodes)
         else:
             self.framed_nodes = nodes
@@ -194,6 +195,11 @@ class Canvas(QWidget):
         self.camera, self.fitted, self.framed_nodes = camera, fitted, ()
         self._redraw()
 
+    @property
+    def _smallest_frame(self) -> float:
+        """A page's titles are set smaller than a lone one."""
+        return FULL_DETAIL + (0.15 if self.camera.shape.paged else 0.05)
+
     def _redraw(self) -> None:
         self.update()
         self.moved.emit()
@@ -208,7 +214,7 @@ class Canvas(QWidget):
         )
         if (whole := zoom_to_fit(layout, room.size())) >= READABLE:
             fitting = min(fitting, whole)
-        camera = Camera.at(min(max(fitting, _SMALLEST_FRAME), 1), layout, room.size())
+        camera = Camera.at(min(max(fitting, self._smallest_frame), 1), layout, room.size())
         box = camera.box(columns.min(), columns.max(), rows.min(), rows.max())
         self._look(camera.moved(room.center() - box.center()).filling(layout, room))
         for node in nodes:

@@ -10,14 +10,14 @@ from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.naming import Branch, capitalised
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text, theme
-from recboot_gui.ui.colours import mix, text_on, translucent
+from recboot_gui.ui.colours import contrast, mix, text_on, translucent
 from recboot_gui.ui.tree import figures, wording
 from recboot_gui.ui.tree.lettering import elided, width_of, wrapped, write
 from recboot_gui.ui.tree.scene import LINE, Scene
 
 _RADIUS = 10
 _SMALL, _BODY, _LISTED, _TITLE, _HEADLINE = 11, 12, 13, 14, 22
-_GROUP_SERIES = (4, 7, 6)  # Of the chart colours, those least like an answer's or the accent.
+_GROUP_SERIES = (4, 7, 5)  # Of the chart colours, those least like an answer's or the accent.
 
 
 def mark_colour(name: str) -> str:
@@ -28,6 +28,11 @@ def branch_colour(branch: Branch, place: int) -> str:
     colours = theme.colours()
     own = branch.answer
     return colours.series(_GROUP_SERIES[place]) if own is None else colours.answer(own)
+
+
+def ink_on(fill: str) -> str:
+    """Where black and white contrast about equally, white is the easier to read."""
+    return "#ffffff" if contrast("#ffffff", fill) >= 4 else text_on(fill)
 
 
 @lru_cache(maxsize=4096)
@@ -75,7 +80,7 @@ class CardPainter:
         scene, width = self._scene, self._inner.width()
         self._plate(node, selected, 0.45)
         most = int(self._card.height() / (1.2 * _HEADLINE))
-        names = list(map(scene.terms.catalogue.name, scene.tree.items_at(node)[:most]))
+        names = list(map(scene.terms.name, scene.tree.items_at(node)[:most]))
         lines = tuple(elided(name, width, _HEADLINE) for name in names)
         if len(names) <= 1:
             lines = wrapped(names[0] if names else "Leaf", width, _HEADLINE, False, most)
@@ -132,7 +137,7 @@ class CardPainter:
                 tail = 14
                 icon = QRectF(line.right() - tail, y - 12, tail, tail)
                 icons.paint(self._painter, answer.word, icon, colours.answer(answer))
-            name = elided(catalogue.name(item), width - tail - 5 * bool(tail), pixels)
+            name = elided(scene.terms.name(item), width - tail - 5 * bool(tail), pixels)
             write(self._painter, line.left(), y, name, colours.text, pixels)
 
     def _leaf(self, node: int) -> None:
@@ -182,7 +187,7 @@ class CardPainter:
         if scene.shading.trusted[node]:
             shade = self._palette[scene.shades[node]]
             self._pill(box, shade, shade)
-            ink = text_on(shade)
+            ink = ink_on(shade)
         write(self._painter, box.left() + 6, inner.bottom() - 30, words, ink, pixels)
 
     def _scores(self, node: int) -> None:

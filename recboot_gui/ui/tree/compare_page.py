@@ -103,7 +103,9 @@ class ComparePage(Page):
     def _show(self, found: Contrast) -> None:
         self.contrast, diff, terms = found, found.diff, self.selection.terms
         if found.verdict:
-            self.verdict.show_message(figures.outcome(found.verdict), figures.tone(found.verdict))
+            self.verdict.show_message(
+                figures.outcome(found.verdict, "\n"), figures.tone(found.verdict)
+            )
         else:
             self.verdict.show_message(_OTHER_SPLIT)
         self._nodes = nodes = np.flatnonzero(diff.changed).tolist()

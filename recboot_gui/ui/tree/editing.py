@@ -124,18 +124,14 @@ class OutcomeNotice(Notice):
     def _judge(self, change: Change) -> None:
         selection, edit, data = self._selection, change.edit, self._selection.workspace.model_data
         assert data
-        title = wording.regrowth(change.before, change.after)
-        if edit:
-            title = "Taken back: " * (edit not in change.after.edits) + wording.edit_title(
-                edit, selection.terms
-            )
+        title = wording.change_title(change, selection.terms)
 
         def show(outcome: Difference | None) -> None:
             self.outcome = outcome
             effect = figures.outcome(outcome) if outcome else "Every tree asks what it did before."
-            self.show_message(f"{title}. {effect}", figures.tone(outcome) if outcome else "info")
+            self.show_message(f"{title}.\n{effect}", figures.tone(outcome) if outcome else "info")
 
-        self.show_message(f"{title}. Scoring it on held-out users…\n")
+        self.show_message(f"{title}.\nScoring it on held-out users…")
         if edit and edit.action.has_node:
             selection.show_tree(edit.tree)
             selection.jump_to(nearest(selection.tree, edit.path))

@@ -78,13 +78,13 @@ def tone(difference: Difference) -> NoticeKind:
     return "good" if difference.better else "warning" if difference.worse else "info"
 
 
-def outcome(difference: Difference) -> str:
+def outcome(difference: Difference, between: str = " ") -> str:
     if not difference.users:
         return "No held-out user is affected, so it cannot be judged."
     sure = difference.better or difference.worse
     return (
-        f"{difference.yardstick.label} of {text.count(difference.users, 'held-out user')} after "
-        f"the whole interview: {score(difference.before)} before, {score(difference.after)} now.\n"
+        f"{difference.yardstick.label} of {text.count(difference.users, 'held-out user')} at the "
+        f"end: {score(difference.before)} before, {score(difference.after)} now.{between}"
         f"{with_interval(difference)}: {'beyond chance' if sure else verdict(difference)}."
     )
 

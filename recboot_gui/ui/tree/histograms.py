@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core.arrays import Floats
-from recboot_gui.inspection.naming import Branch, capitalised
+from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.naming import Branch, Terms, capitalised
 from recboot_gui.inspection.node_report import Spread
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
@@ -21,25 +22,26 @@ _LINE, _HEAD = 18, 48
 
 
 class Histograms(QWidget):
-    """One per branch, on one scale."""
+    """One per answer to a lone title, on one scale."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Ratings by branch")
         self.setMinimumHeight(84)
         self.setMaximumHeight(170)
-        self.set_spread(None, ())
+        self.spread: Spread | None = None
 
-    def set_spread(self, spread: Spread | None, branches: Sequence[Branch]) -> None:
-        self.spread, self._branches = spread, branches
+    def set_spread(self, spread: Spread | None, terms: Terms) -> None:
+        self.spread, self._names = spread, list(map(terms.answer, Answer))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.spread:
             return
         colours, counts, values = theme.colours(), self.spread.histograms, self.spread.bin_values
-        panels = [(each.name, branch_colour(each, k)) for k, each in enumerate(self._branches)]
-        panels = panels or [("This leaf", colours.accent)]
+        panels = list(zip(self._names, map(colours.answer, Answer), strict=True))
+        if len(counts) == 1:
+            panels = [("This leaf", colours.accent)]
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
         width, floor = (self.width() + _GAP) / len(panels) - _GAP, self.height() - 17
         heights = shares / max(shares.max(), 1e-9) * (floor - 20)
@@ -54,8 +56,7 @@ class Histograms(QWidget):
                     painter.drawRoundedRect(bar, 2, 2)
                 painter.fillRect(QRectF(0, floor, width, 1), QColor(colours.border))
                 mean = f"mean {text.number(own @ values, 2)}" if own.any() else "nobody"
-                name = elided(capitalised(name), width, _PIXELS + 1)
-                write(painter, 0, 12, name, colours.muted, _PIXELS + 1)
+                write(painter, 0, 12, name, colour, _PIXELS + 1)
                 for words, along in ((low, 0), (mean, 0.5), (high, 1)):
                     x = along * (width - width_of(words, _PIXELS))
                     write(painter, x, floor + 14, words, colours.muted, _PIXELS)

@@ -21,7 +21,7 @@ from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.train import Sapling
 from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui.tree.canvas import READABLE, Canvas
-from recboot_gui.ui.tree.scene import Scene, edit_marks, zoom_to_fit
+from recboot_gui.ui.tree.scene import Scene, Shape, edit_marks, zoom_to_fit
 from recboot_gui.ui.tree.selection import Selection
 
 
@@ -187,7 +187,8 @@ class Navigator(QObject):
             return
         tree, node = self._selection.tree, self._selection.node
         self._unfold_to(tree.children(node)[0] if tree.children(node) else node)
-        above = [] if node == self.top else [int(tree.parent[node])]
+        tall = Shape.of(tree).paged and not tree.is_leaf(node)  # Three rows would be too small.
+        above = [] if node == self.top or tall else [int(tree.parent[node])]
         self._canvas.frame([*above, *tree.children(node), node])
 
     def _press(self, key: Qt.Key) -> None:

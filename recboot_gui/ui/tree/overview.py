@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from recboot_gui.inspection.naming import capitalised
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.colours import mix, text_on
+from recboot_gui.ui.colours import mix
 from recboot_gui.ui.tree import figures, wording
 from recboot_gui.ui.tree.canvas import Canvas
+from recboot_gui.ui.tree.cards import ink_on
 from recboot_gui.ui.tree.lettering import elided, width_of, wrapped, write
 from recboot_gui.ui.tree.scene import Scene
 
@@ -52,11 +53,12 @@ class Overview(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(theme.colours().accent), 2))
-            for node in canvas.scene.lit | ({canvas.selected} - {None}):
-                assert node is not None
-                if node < len(canvas.scene.tree):
-                    painter.drawRoundedRect(self.cell(node), 3, 3)
+            marked = {*canvas.scene.lit, -1 if canvas.selected is None else canvas.selected}
+            cells = [self.cell(node) for node in marked if 0 <= node < len(canvas.scene.tree)]
+            for colour, width in ((theme.colours().surface, 4.5), (theme.colours().accent, 2)):
+                painter.setPen(QPen(QColor(colour), width))
+                for cell in cells:
+                    painter.drawRoundedRect(cell, 3, 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (node := self._node_at(event.position())) is not None:
@@ -104,7 +106,7 @@ class Overview(QWidget):
                 painter.setBrush(QColor(fill))
                 painter.drawRoundedRect(cell.adjusted(gap, gap, -gap, -gap), 2 * gap, 2 * gap)
                 if cell.width() >= _NARROWEST_LETTERED:
-                    ink = text_on(fill) if scene.shading.trusted[node] else colours.muted
+                    ink = ink_on(fill) if scene.shading.trusted[node] else colours.muted
                     self._letter(painter, scene, node, cell.adjusted(7, 3, -6, -4), ink)
         return picture
 
@@ -124,8 +126,9 @@ class Overview(QWidget):
         if width_of(joined := " · ".join(facts), _PIXELS) <= box.width():
             facts = [joined]
         facts = [each for each in facts if width_of(each, _PIXELS) <= box.width()]
-        width, asked = round(box.width()), ", ".join(map(terms.catalogue.name, tree.items_at(node)))
+        width, asked = round(box.width()), ", ".join(map(terms.name, tree.items_at(node)))
         head = wrapped(capitalised(name), width, _PIXELS, True, 1 + (room > 4 and width > 90))
+        head = head if width > 60 else ()
         spare = room - len(head) - len(facts)
         rest = wrapped(asked, width, _PIXELS, False, spare) if spare > 0 and width > 60 else ()
         for place, line in enumerate([*head, *facts, *rest][:room]):
@@ -159,7 +162,7 @@ class CornerOverview(Overview):
     def _place(self) -> None:
         """Take the corner where it hides the fewest cards, and none that matter if it can."""
         canvas = self._canvas
-        width = min(max(canvas.width() // 4, 110), 300)
+        width = min(max(canvas.width() * 2 // 7, 110), 300)
         self.resize(width, round(width * 0.55))
         if not canvas.scene:
             return

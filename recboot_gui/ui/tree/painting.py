@@ -112,7 +112,7 @@ def _paint_names(
     for place in cards[
         (free[cards] >= least) & (scene.tree.first_child[nodes[cards]] >= 0)
     ].tolist():
-        name = ", ".join(map(scene.terms.catalogue.name, scene.tree.items_at(nodes[place])))
+        name = ", ".join(map(scene.terms.name, scene.tree.items_at(nodes[place])))
         name = elided(name, min(free[place] - 10, most), _NAME_PIXELS)
         width = width_of(name, _NAME_PIXELS)
         box = QRectF(x[place] - width / 2 - 2, y[place] - 18, width + 4, 16)

@@ -1,5 +1,7 @@
 """Whom to replay: a held-out user, the most hurt first, or a typed taste."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
@@ -21,7 +23,7 @@ from recboot_gui.ui.widgets import Segmented, column, row, search_box
 USER, TASTE = range(2)
 
 _TYPING_MILLISECONDS = 300
-_CHOOSER_WIDTH = 268
+_CHOOSER_WIDTH = 276
 _ENTRIES_TOLD = 8
 
 
@@ -91,13 +93,14 @@ class ReplayPage(Page):
         self.note.setText(
             f"The interview hurts {roster.hurt:,} of {len(roster.ids):,}. The most hurt come first."
         )
+        changes = change_column(roster.changes, terms, "What the whole interview does to theirs.")
         self.users.set_columns(
             [
-                Column("User", roster.ids, width=62),
+                Column("User", roster.ids, width=58),
                 Column(
                     "n", roster.counts, tip=f"Their {terms.row}s that are kept back for scoring"
                 ),
-                change_column(roster.changes, terms, "What the whole interview does to theirs."),
+                replace(changes, stretch=True),
             ]
         )
         place = roster.ids.index(self._user_id) if self._user_id in roster.ids else 0

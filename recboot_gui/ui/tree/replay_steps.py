@@ -39,7 +39,7 @@ class ReplaySteps(QWidget):
         for each in (self.picks, self.ratings, self.scatter):
             views.addWidget(each)
         self.table.setMinimumHeight(
-            _ROWS_SHOWN * self.table.verticalHeader().defaultSectionSize() + 32
+            _ROWS_SHOWN * self.table.verticalHeader().defaultSectionSize() + 38
         )
         parts = column(self.table, self.view, views, spacing=6)
         parts.setStretch(0, 1)
@@ -79,7 +79,7 @@ class ReplaySteps(QWidget):
         earlier = [pick.item for pick in self.replay.steps[max(place - 1, 0)].picks]
         moves = [_move(pick.item, at, earlier) for at, pick in enumerate(picks)]
         columns = [
-            Column("#", np.arange(1, len(picks) + 1), width=30),
+            Column("#", np.arange(1, len(picks) + 1), width=36),
             Column(
                 terms.nouns.one.capitalize(),
                 titles,

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import enough_heldout, enough_training
-from recboot_gui.inspection.naming import Branch
 from recboot_gui.inspection.node_report import NodeReport, Presence, report_on
 from recboot_gui.inspection.predictions import Picks, picks_at
 from recboot_gui.interview.model import Model
@@ -129,7 +128,7 @@ class SummaryPage(Page):
         self.answers.setVisible(isinstance(question, question_set.Page))
         if isinstance(question, question_set.Page):
             titles, key = (
-                map(model.catalogue.name, question.items),
+                map(terms.name, question.items),
                 map(terms.answer, range(1 + terms.graded)),
             )
             self.answers.set_page(
@@ -153,8 +152,8 @@ class SummaryPage(Page):
         self.reason.setText(wording.reason(model, index, node, terms))
         self._spread.setText("How its users rate" if leaf else "How each branch rates")
         for widget in (self._spread, self.histograms):
-            widget.setVisible(probe is not None and terms.graded)
-        self.histograms.set_spread(None, ())
+            widget.setVisible(probe is not None and terms.graded and self.answers.isHidden())
+        self.histograms.set_spread(None, terms)
         for widget in (self._lands, self.residents):
             widget.setVisible(bool(probe and probe.data.ratings.attributes))
         for verdict in (self.from_parent, self.of_split):
@@ -183,14 +182,7 @@ class SummaryPage(Page):
         if report:
             self.from_parent.show_difference(report.from_parent)
             self.of_split.show_difference(report.of_split)
-            terms, question = (
-                self.selection.terms,
-                self.selection.tree.questions[self.selection.node],
-            )
-            branches = terms.branches(question) if question else ()
-            if question and len(question.items) == 1:
-                branches = tuple(Branch(terms.answer(k), b.answer) for k, b in enumerate(branches))
-            self.histograms.set_spread(report.spread, branches)
+            self.histograms.set_spread(report.spread, self.selection.terms)
             lines = (_presence(each, self.selection.node == ROOT) for each in report.residents)
             self.residents.setText("\n".join(lines) or "Too few users to tell.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from recboot_gui.core.settings import specs
+from recboot_gui.inspection.layout import nearest
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.inspection.problems import Kind, Problem
 from recboot_gui.interview.model import Model
@@ -14,6 +15,7 @@ from recboot_gui.trees.tree import ROOT, Stop, Tree
 from recboot_gui.ui import text
 from recboot_gui.ui.tree import figures
 from recboot_gui.ui.tree.scene import Scene
+from recboot_gui.ui.workspace import Change
 
 NOBODY_HELD_OUT = "No held-out user reaches this node."
 ORDERS = (
@@ -123,7 +125,22 @@ def edit_title(edit: Edit, terms: Terms) -> str:
     return f"{verb} {titles(edit.items, terms) or f'at depth {len(edit.route)}'}"
 
 
-def regrowth(before: Model, after: Model) -> str:
+def change_title(change: Change, terms: Terms) -> str:
+    before, after, edit = change.before, change.after, change.edit
+    if not edit:
+        return _regrowth(before, after)
+    if edit not in after.edits:
+        return f"Taken back: {edit_title(edit, terms)}"
+    if edit.action is Action.ASK:
+        old = before.trees[edit.tree]
+        was = old.items_at(nearest(old, edit.path))
+        new = [item for item in edit.items if item not in was]
+        if new and (gone := [item for item in was if item not in edit.items]):
+            return f"Ask {titles(new, terms)} in place of {titles(gone, terms)}"
+    return edit_title(edit, terms)
+
+
+def _regrowth(before: Model, after: Model) -> str:
     """Return "Depth 3 → 4", and say if that cost any edits."""
     old, new = vars(before.settings), vars(after.settings)
     changed = [
@@ -161,7 +178,9 @@ def finding(problem: Problem, tree: Tree, terms: Terms) -> str:
 
 
 def place(problem: Problem, tree: Tree, terms: Terms) -> str:
-    """Name a harmful split by what it asks, and any other node by the branch into it."""
+    """Name a harmful split by what it asks, and any other node by the way to it."""
     if problem.kind in (Kind.HURTS, Kind.MAY_HURT):
         return titles(tree.items_at(problem.node), terms)
+    if problem.kind is Kind.UNSEEN_RUN and unit(tree) == "page":
+        return terms.who(tree.route(problem.node))
     return terms.step_into(tree, problem.node)

@@ -13,15 +13,24 @@ from recboot_gui.ui import text
 from recboot_gui.ui.job_status import JobStatus
 from recboot_gui.ui.tree.inspector import (
     CANDIDATES,
+    COMPARE,
     EDITS,
     NODE,
     PREDICTIONS,
     PROBLEMS,
+    REPLAY,
     SUMMARY,
-    TRACE,
 )
 
-PAGES = [(NODE, CANDIDATES), (NODE, PREDICTIONS), (PROBLEMS,), (TRACE,), (EDITS,), (NODE, SUMMARY)]
+PAGES = [
+    (NODE, CANDIDATES),
+    (NODE, PREDICTIONS),
+    (PROBLEMS,),
+    (REPLAY,),
+    (COMPARE,),
+    (EDITS,),
+    (NODE, SUMMARY),
+]
 
 
 def test_a_slow_listing_can_be_cancelled_and_begun_again(qtbot, tab, driver, jobs, monkeypatch):
@@ -82,7 +91,7 @@ def test_every_page_copes_without_ratings_or_held_out_users(tab, driver, workspa
         driver.shot("no held-out users")
     assert tab.inspector.summary.unreached.isVisible()
     assert tab.inspector.candidates.axis_box.currentText() == "Plot popularity"
-    assert "nobody held out" in tab.inspector.trace.empty.sentence.text()
+    assert "nobody held out" in tab.inspector.replay.note.text()
     assert tab.browser.canvas.scene.shading.measure is Measure.TRAINING
     press(driver, Action.PRUNE)
     assert "cannot be judged" in tab.notice.message.text()

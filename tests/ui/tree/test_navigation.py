@@ -67,8 +67,9 @@ def test_zooming_panning_depth_and_the_map(tab, driver):
         driver.key(tab.browser.depth_box, Key.Key_Down)
     assert len(canvas.scene.layout.nodes) == len(tab.selection.tree)
     canvas.zoom_by(1 / canvas.camera.zoom)
-    driver.click(tab.browser.overview, QPoint(tab.browser.overview.width() - 10, 40))
-    assert canvas.camera.spot(canvas.room.center())[0] > 0.9 * canvas.scene.layout.width
+    corner, leaf = tab.browser.corner, tab.selection.tree.find("UUUU")
+    driver.click(corner, corner.cell(leaf).center().toPoint())
+    assert tab.selection.node == leaf and in_view(canvas, leaf)
     driver.click(tab.browser.fit_button)
     assert all(in_view(canvas, node) for node in range(len(tab.selection.tree)))
 

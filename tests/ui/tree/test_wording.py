@@ -1,18 +1,22 @@
 import pytest
 
 from recboot_gui.inspection.differences import Difference
-from recboot_gui.ui.tree import wording
+from recboot_gui.interview.yardsticks import NDCG, RMSE
+from recboot_gui.ui.tree import figures
 
 
 @pytest.mark.parametrize(
-    ("change", "margin", "words"),
+    ("yardstick", "change", "margin", "words", "verdict"),
     [
-        (-0.012, 0.008, "−0.012 (95%: −0.020 to −0.004)"),
-        (-0.0012, 0.0002, "−0.0012 (95%: −0.0014 to −0.0010)"),
-        (-0.00003, 0.00001, "−0.00003 (95%: −0.00004 to −0.00002)"),
-        (0.25, float("nan"), "+0.250"),
+        (RMSE, -0.012, 0.008, "−0.0120 better (95%: −0.0200 to −0.0040)", "better"),
+        (NDCG, -0.012, 0.008, "−0.0120 worse (95%: −0.0200 to −0.0040)", "worse"),
+        (NDCG, 0.002, 0.003, "+0.0020 better (95%: −0.0010 to +0.0050)", "within chance"),
+        (RMSE, 0.25, float("nan"), "+0.2500 worse", "too few to tell"),
+        (RMSE, -0.00001, float("nan"), "0.0000", "too few to tell"),
     ],
 )
-def test_a_change_has_the_digits_that_its_verdict_rests_on(change, margin, words):
-    difference = Difference(99, 999, 1, 1 + change, change - margin, change + margin)
-    assert wording.change(difference) == words
+def test_a_change_is_after_minus_before_and_says_which_way(
+    yardstick, change, margin, words, verdict
+):
+    difference = Difference(yardstick, 99, 1, 1 + change, change - margin, change + margin)
+    assert (figures.with_interval(difference), figures.verdict(difference)) == (words, verdict)

@@ -50,7 +50,7 @@ def test_pruning_and_growing(tab, driver, workspace):
     click_node(driver, 3)
     press(driver, Action.PRUNE)
     assert workspace.model.trees[0].stop[3] == Stop.PRUNED
-    assert tab.inspector.summary.reason.text() == "It was pruned by hand."
+    assert tab.inspector.summary.reason.text().startswith("It was pruned by hand. Later")
     press(driver, Action.GROW)
     assert not workspace.model.trees[0].is_leaf(3)
     assert all(in_view(tab.browser.canvas, node) for node in tab.selection.tree.children(3))

@@ -67,7 +67,8 @@ def test_zooming_panning_depth_and_the_map(tab, driver):
         driver.key(tab.browser.depth_box, Key.Key_Down)
     assert len(canvas.scene.layout.nodes) == len(tab.selection.tree)
     canvas.zoom_by(1 / canvas.camera.zoom)
-    corner, leaf = tab.browser.corner, tab.selection.tree.find("UUUU")
+    corner, tree = tab.browser.corner, tab.selection.tree
+    leaf = int(np.argmax(tree.users * (tree.first_child < 0)))
     driver.click(corner, corner.cell(leaf).center().toPoint())
     assert tab.selection.node == leaf and in_view(canvas, leaf)
     driver.click(tab.browser.fit_button)

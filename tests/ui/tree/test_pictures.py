@@ -60,7 +60,8 @@ def test_a_picture_spells_out_every_node(project, tmp_path):
         assert sum(words.startswith("RMSE") for words in svg_texts(tmp_path / name)) == nodes
     texts = ElementTree.parse(tmp_path / "top.svg").findall(".//{*}text")
     (family,) = {each.get("font-family") for each in texts}
-    assert family in QFontDatabase.families() and family != "Sans Serif"
+    first = family.split(",")[0].strip("'")
+    assert first in QFontDatabase.families() and first != "Sans Serif"
 
 
 def test_a_png_is_never_shrunk_past_reading(project, tmp_path, monkeypatch):

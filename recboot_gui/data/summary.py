@@ -41,6 +41,13 @@ class LongTail:
 
 
 @dataclass(frozen=True, eq=False)
+class Tally:
+    names: list[str]
+    counts: Ints
+    shares: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Summary:
     n_users: int
     n_items: int
@@ -48,11 +55,13 @@ class Summary:
     sparsity: float  # The share of user and item pairs without a rating.
     mean: float
     like_share: float
-    histogram: Histogram
+    histogram: Histogram | None  # None for a log.
     user_tail: LongTail
     item_tail: LongTail
     items: ItemStats
     warnings: tuple[str, ...]
+    topics: Tally  # Items per topic.
+    traits: Tally  # Users per value of each attribute.
 
 
 def summarise(ratings: Ratings, monitor: Monitor = SILENT) -> Summary:
@@ -66,12 +75,33 @@ def summarise(ratings: Ratings, monitor: Monitor = SILENT) -> Summary:
         sparsity=1 - ratings.n_ratings / (ratings.n_users * ratings.n_items),
         mean=float(np.average(items.mean, weights=items.popularity)),
         like_share=like_share,
-        histogram=_histogram(ratings, monitor),
+        histogram=_histogram(ratings, monitor) if ratings.graded else None,
         user_tail=user_tail,
         item_tail=item_tail,
         items=items,
         warnings=_warnings(ratings, user_tail, item_tail, like_share),
+        topics=_topics(ratings),
+        traits=_traits(ratings),
     )
+
+
+def _topics(ratings: Ratings) -> Tally:
+    names = list(ratings.catalogue.topics)
+    counts = np.array([ratings.catalogue.in_topic(name).sum() for name in names], np.int64)
+    return Tally(names, counts, counts / ratings.n_items)
+
+
+def _traits(ratings: Ratings) -> Tally:
+    users = {
+        f"{attribute.name}: {value}": count
+        for attribute in ratings.attributes
+        for value, count in zip(
+            ("not known", *attribute.values), np.bincount(attribute.codes + 1), strict=False
+        )
+        if count
+    }
+    counts = np.array(list(users.values()), np.int64)
+    return Tally(list(users), counts, counts / ratings.n_users)
 
 
 def _histogram(ratings: Ratings, monitor: Monitor) -> Histogram:
@@ -103,6 +133,7 @@ def _warnings(
     ratings: Ratings, users: LongTail, items: LongTail, like_share: float
 ) -> tuple[str, ...]:
     best_known = items.counts[0] / ratings.n_users
+    rated = "rated" if ratings.graded else "liked"
     candidates = (
         (
             ratings.n_users < _FEW_USERS,
@@ -115,16 +146,16 @@ def _warnings(
         ),
         (
             users.median < _FEW_RATINGS_PER_USER,
-            f"The typical user rated only {users.median:g} of the items, which says little about "
-            "their taste. Try importing with a minimum number of ratings per user.",
+            f"The typical user {rated} only {users.median:g} of the items, which says little about "
+            "their taste. Try importing with a higher “Minimum per user”.",
         ),
         (
             best_known < _LITTLE_KNOWN,
-            f"Even the best-known item was rated by only {best_known:.1%} of the users, so nearly "
-            "every answer will be “haven't seen it”.",
+            f"Even the best-known item was {rated} by only {best_known:.1%} of the users, so "
+            "visitors will know hardly anything that they are asked about.",
         ),
         (
-            not _LOPSIDED <= like_share <= 1 - _LOPSIDED,
+            ratings.graded and not _LOPSIDED <= like_share <= 1 - _LOPSIDED,
             f"{like_share:.1%} of the ratings count as likes, so answers hardly tell people "
             "apart. Try importing with another like threshold.",
         ),

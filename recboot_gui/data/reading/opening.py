@@ -12,7 +12,7 @@ from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.files import File
 from recboot_gui.data.reading.json_tables import json_table, starts_like_json
-from recboot_gui.data.reading.table import Block, Blocks, Table, Texts
+from recboot_gui.data.reading.table import Block, Blocks, Row, Table, Texts
 from recboot_gui.data.reading.text import text_table
 from recboot_gui.data.reading.typed import parquet_table, workbook_tables
 
@@ -78,11 +78,12 @@ def _partitions(file: File) -> dict[str, str]:
 
 
 def _joined(files: list[File], first: Table) -> Table:
-    if not first.head and len(files) > 1:  # Spark writes parts without rows.
+    n_rows = len(first.head) - (first.names is None and not any(map(_has_digit, first.head)))
+    if n_rows <= 0 and len(files) > 1:  # Spark writes parts without rows.
         return _joined(files[1:], _tables(files[1], None, first.encoding)[0])
     added = [name for name in _partitions(files[0]) if first.names and name not in first.names]
     top = first.head[0].cells if first.head else []
-    has_header = first.names is None and not any(re.search(r"\d", cell) for cell in top)
+    has_header = first.names is None and not any(map(_has_digit, first.head[:1]))
 
     def blocks() -> Blocks:
         before, total = 0, max(sum(file.size for file in files), 1)
@@ -104,6 +105,10 @@ def _joined(files: list[File], first: Table) -> Table:
         return replace(first, name=name, blocks=blocks, resplit=None)
     head = next((block.head() for block in blocks()), [])
     return replace(first, name=name, head=head, blocks=blocks, names=[*(first.names or ()), *added])
+
+
+def _has_digit(row: Row) -> bool:
+    return any(map(str.isdigit, "".join(row.cells)))
 
 
 def _column(block: Block, order: list[int], constants: list[str], place: int) -> Texts:

@@ -146,12 +146,12 @@ class ReadOptions(Checked):
     feedback: str | None = _option(
         str,
         "Rows hold",
-        "What a row says: ratings, likes, counts or events.",
+        "ratings, likes (each row is one), counts (such as plays) or events (view, cart).",
         choices={
             "ratings": "Ratings",
-            "likes": "Likes: each row is one",
-            "counts": "Counts: plays, hours, quantity",
-            "events": "Events: view, cart, purchase",
+            "likes": "Likes",
+            "counts": "Counts",
+            "events": "Events",
         },
     )
     event_weights: Mapping[str, float] | None = _option(

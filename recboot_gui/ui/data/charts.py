@@ -7,6 +7,7 @@ from recboot_gui.data.summary import Histogram, LongTail
 from recboot_gui.ui import text
 from recboot_gui.ui.charts import Chart, pg
 from recboot_gui.ui.colours import Colours, translucent
+from recboot_gui.ui.widgets import Card, column, heading
 
 _MOST_LABELLED_BARS = 11
 
@@ -16,7 +17,7 @@ class RatingHistogram(Chart):
         super().__init__("Ratings by value")
         self._histogram: Histogram | None = None
 
-    def set_histogram(self, histogram: Histogram) -> None:
+    def set_histogram(self, histogram: Histogram | None) -> None:
         self._histogram = histogram
         self.redraw()
 
@@ -56,6 +57,19 @@ class RatingHistogram(Chart):
         return f"{bars.values[bar]:.4g}: {text.count(bars.counts[bar], 'rating')} ({share})"
 
 
+class TailCard(Card):
+    def __init__(self, per: str, x_label: str) -> None:
+        self._per, self.chart = per, TailChart(f"Long tail of the {per}s", x_label)
+        self._title, self._note = heading(""), text.ElidedLabel(role="muted")
+        super().__init__("", column(self._title, self._note, spacing=0), self.chart)
+
+    def set_tail(self, tail: LongTail, noun: str) -> None:
+        share = text.percent(tail.top_tenth_share)
+        self._title.setText(f"{noun.capitalize()}s per {self._per}")
+        self._note.setText(f"Median {tail.median:,g} · the top tenth has {share} of all")
+        self.chart.set_tail(tail, noun)
+
+
 class TailChart(Chart):
     """Ratings per user or item against its rank, both on log axes."""
 
@@ -63,9 +77,10 @@ class TailChart(Chart):
         super().__init__(name, x_label)
         self.set_log_axes(x=True, y=True)
         self._tail: LongTail | None = None
+        self._noun = ""
 
-    def set_tail(self, tail: LongTail) -> None:
-        self._tail = tail
+    def set_tail(self, tail: LongTail, noun: str) -> None:
+        self._tail, self._noun = tail, noun
         self.redraw()
 
     def draw(self, colours: Colours) -> None:
@@ -83,4 +98,4 @@ class TailChart(Chart):
         if (tail := self._tail) is None:
             return ""
         point = int(np.abs(np.log10(tail.ranks) - x).argmin())
-        return f"Rank {text.count(tail.ranks[point])}: {text.count(tail.counts[point], 'rating')}"
+        return f"Rank {text.count(tail.ranks[point])}: {text.count(tail.counts[point], self._noun)}"

@@ -8,21 +8,29 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core import settings
 from recboot_gui.core.errors import SettingError
+from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading import NONE, Preview, ReadOptions, preview
 from recboot_gui.ui import text, theme
+from recboot_gui.ui.data.event_weights import EventWeights
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
 from recboot_gui.ui.jobs import Jobs
-from recboot_gui.ui.setting_field import ChoiceField, SettingsForm, field_for
+from recboot_gui.ui.setting_field import ChoiceField, SettingField, SettingsForm, field_for
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import Notice, column, heading, row
 
 _SPECS = settings.specs(ReadOptions)
 _COLUMNS = [name for name, spec in _SPECS.items() if spec.kind is settings.Column]
 _TYPING_MILLISECONDS = 200
-_FORM_WIDTH = 390
+_FORM_WIDTH = 410
+_MOST_COLUMNS_SHOWN = 40
+_MEANINGS = {
+    Feedback.LIKES: "This is a log of likes: each row says that a user likes an item.",
+    Feedback.COUNTS: "This is a log of counts: each row is a like, as strong as its count.",
+    Feedback.EVENTS: "This is a log of events: each row is a like, weighted by its event.",
+}
 # Which file, what its columns mean and how to count them come before the rarely needed rest.
-_FIRST = ("file", "sheet", "user", "item", "rating", "time", "title", "scale", "like_from")
-_LAST = ("separator", "header", "decimal", "day_first", "encoding", "titles_encoding")
+_FIRST = ("file", "sheet", "feedback", "event_weights", *_COLUMNS, "scale", "like_from")
+_LAST = ("grid", "separator", "header", "decimal", "day_first", "encoding", "titles_encoding")
 
 
 class ImportDialog(DialogFrame):
@@ -41,9 +49,9 @@ class ImportDialog(DialogFrame):
         order = [*_FIRST, *(name for name in _SPECS if name not in _FIRST + _LAST), *_LAST]
         # The entries of these come from the file.
         self._lists = {name: ChoiceField(_SPECS[name]) for name in ("file", "sheet", *_COLUMNS)}
-        self.fields = {
-            name: self._lists.get(name) or field_for(_SPECS[name], None) for name in order
-        }
+        self.weights = EventWeights(_SPECS["event_weights"])
+        own: dict[str, SettingField] = {**self._lists, "event_weights": self.weights}
+        self.fields = {name: own.get(name) or field_for(_SPECS[name], None) for name in order}
         for name, field in self.fields.items():
             field.set_value(getattr(options, name))
         self.table = Table("Preview")
@@ -100,14 +108,9 @@ class ImportDialog(DialogFrame):
         self.accept_button.setEnabled(not seen.problem)
         if problem:
             self.notice.show_message(problem, "bad")
-        elif scale := seen.scale:
-            self.notice.show_message(
-                f"Ready. The ratings so far run from {scale.low:g} to {scale.high:g}, and "
-                f"{scale.like_from:g} or more is a like.",
-                "good",
-            )
         else:
-            self.notice.show_message("Ready.", "good")
+            words = " ".join(filter(None, ["Ready.", _meaning(seen), *seen.guesses]))
+            self.notice.show_message(words, "warning" if seen.guesses else "good")
 
     def _show_choices(self, seen: Preview) -> None:
         columns = dict(enumerate(seen.columns, start=1))
@@ -122,16 +125,36 @@ class ImportDialog(DialogFrame):
             field.set_choices({each: each.removeprefix(shared) for each in choices})
             self._form.rows.setRowVisible(field, len(choices) > 1 or field.value() is not None)
         guesses = {name: getattr(seen.options, name) for name in _SPECS}
-        guesses["titles"] = seen.titles_file
+        guesses |= {"titles": seen.titles_file, "users": seen.users_file, "feedback": seen.feedback}
+        self.weights.show_events(seen.events)
+        is_log = seen.feedback in _MEANINGS
+        for name, used in (
+            ("event_weights", seen.feedback == Feedback.EVENTS),
+            ("scale", not is_log),
+            ("like_from", not is_log),
+        ):
+            option = self.fields[name]
+            self._form.rows.setRowVisible(option, used or option.value() is not None)
         if scale := seen.scale:
             guesses |= {"scale": (scale.low, scale.high), "like_from": scale.like_from}
         for name, spec in _SPECS.items():
             self.fields[name].show_guess(guesses[name] if spec.optional else None)
 
 
+def _meaning(seen: Preview) -> str:
+    if scale := seen.scale:
+        return (
+            f"The ratings so far run from {scale.low:g} to {scale.high:g}, and "
+            f"{scale.like_from:g} or more is a like."
+        )
+    return f"{_MEANINGS[seen.feedback]} Repeats add up." if seen.feedback in _MEANINGS else ""
+
+
 def _columns(seen: Preview) -> list[Column]:
     """Each heading names the part that its column plays; unused columns are faint."""
     roles = {getattr(seen.options, name): name for name in _COLUMNS}
+    if seen.feedback:
+        roles[seen.options.rating] = seen.feedback.removesuffix("s")
 
     def faint(_: int) -> str:
         return theme.colours().faint
@@ -139,6 +162,8 @@ def _columns(seen: Preview) -> list[Column]:
     columns = [Column("Line", np.array(seen.lines, dtype=np.int64), colour=faint)]
     for place, name in enumerate(seen.columns):
         role = roles.get(place + 1)
+        if place >= _MOST_COLUMNS_SHOWN and not role:
+            continue
         cells = [cells[place] for cells in seen.rows]
         words = f"{name} → {role}" if role else name
         wide = role == "title" or "title" not in roles.values()

@@ -1,79 +1,96 @@
-"""Every item as a row of a table and as a point in a plot, each selecting the other."""
+"""Every item as a row of a table and as a point in a plot, beside the topics and the users."""
+
+from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QLabel, QSplitter, QStackedWidget
 
-from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.item_stats import ItemStats
-from recboot_gui.ui import text
+from recboot_gui.data.summary import Summary, Tally
+from recboot_gui.ui import text, theme
+from recboot_gui.ui.colours import translucent
+from recboot_gui.ui.data.item_columns import COVERAGE, ItemColumns, details_of
 from recboot_gui.ui.scatter import Scatter
 from recboot_gui.ui.tables import Column, Table
-from recboot_gui.ui.widgets import STRETCH, Card, column, heading, row, search_box
+from recboot_gui.ui.widgets import STRETCH, Card, Segmented, column, heading, row, search_box
 
-_CONTENTION = "How much its raters disagree: the entropy of its ratings, in bits."
-_COVERAGE = "How many other ratings its raters gave: what an answer about it can draw on."
-
-
-def item_columns(catalogue: Catalogue, stats: ItemStats) -> list[Column]:
-    """Slow for a large catalogue, and free of widgets: call it in a job."""
-    titles = [catalogue.label(item) for item in range(len(catalogue))]
-    genres = [", ".join(own) for own in catalogue.genres[: len(catalogue)]]
-
-    def describe(item: int) -> str:
-        return "\n".join(filter(None, [titles[item], genres[item], f"Id {catalogue.ids[item]}"]))
-
-    columns = [
-        Column("Title", titles, stretch=True, cell_tip=describe),
-        Column("Ratings", stats.popularity),
-        Column("Mean", stats.mean, lambda mean: text.number(mean, 2)),
-        Column("Liked", stats.likes / np.maximum(stats.popularity, 1), text.percent),
-        Column("Contention", stats.contention, lambda bits: text.number(bits, 2), _CONTENTION),
-        Column("Coverage", stats.coverage, tip=_COVERAGE),
-        Column("Id", catalogue.ids[: len(catalogue)], optional=True),
-    ]
-    if catalogue.genre_names:
-        columns.append(Column("Genres", genres, width=240, optional=True))
-    for each in columns:
-        each.prepare()
-    return columns
+_PICTURE_SIDE = 40
 
 
 class ItemBrowser(QSplitter):
     def __init__(self) -> None:
         super().__init__(childrenCollapsible=False)
-        self.search = search_box("Find a title, genre or id")
-        self.search.setFixedWidth(260)
+        self._items: ItemColumns | None = None
+        self.search = search_box("Find a title, creator, topic or id")
+        self.search.setFixedWidth(280)
         self.table = Table("Items")
         self.table.sort_by(1, descending=True)
-        self.scatter = Scatter("Popularity and contention", "Ratings", "Contention (bits)")
+        self.scatter = Scatter("Items by popularity")
+        self.topics, self.traits = Table("Topics"), Table("User attributes")
+        self.picture, self.details = QLabel(), text.ElidedLabel(role="muted")
+        self.picture.setAccessibleName("Picture")
+        self.picture.setFixedSize(_PICTURE_SIDE, _PICTURE_SIDE)
+        self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._count = text.label(role="muted")
-        legend = text.ElidedLabel("The stronger the colour, the more coverage", "muted")
-        legend.setToolTip(text.tooltip(f"Coverage. {_COVERAGE}"))
-        plot_heading = column(heading("Popularity and contention"), legend, spacing=0)
-        self.addWidget(
-            Card("", row(heading("Titles"), self._count, STRETCH, self.search), self.table)
-        )
-        self.addWidget(plot := Card("", plot_heading, self.scatter))
-        plot.body.setStretch(1, 1)  # Or the heading drifts down until the plot is shown.
+        self.side = Segmented("Beside the titles", ["Plot", "Topics", "Users"])
+        self._side_name, self._legend = heading(""), text.ElidedLabel(role="muted")
+        self._captions = [("", "")] * len(self.side.buttons)
+        self._sides = QStackedWidget()
+        for view in (self.scatter, self.topics, self.traits):
+            self._sides.addWidget(view)
+
+        top = row(heading("Titles"), self._count, STRETCH, self.search)
+        below = row(self.picture, self.details)
+        below.setStretch(1, 1)
+        self.addWidget(Card("", top, self.table, below))
+        caption = column(row(self._side_name, STRETCH, self.side), self._legend, spacing=0)
+        self.addWidget(side := Card("", caption, self._sides))
+        side.body.setStretch(1, 1)  # Or the heading drifts down until the plot is shown.
         self.setSizes([6650, 3350])
         self.search.textChanged.connect(self._find)
-        self.table.row_selected.connect(self.scatter.select_row)
+        self.side.changed.connect(self._show_side)
+        self.table.row_selected.connect(self._describe)
         self.scatter.row_selected.connect(self._pick)
 
-    def show_table(self, columns: list[Column]) -> None:
+    def show_table(self, items: ItemColumns) -> None:
+        self._items = items
         self.search.clear()
-        self.table.set_columns(columns)
+        self.table.set_columns(items.columns)
+        self.picture.clear()
+        self.picture.setVisible(any(items.catalogue.pictures))
+        self.details.setText("Choose a title to see its details.")
         self._show_count()
 
-    def show_plot(self, columns: list[Column], stats: ItemStats) -> None:
+    def show_plot(self, items: ItemColumns, summary: Summary) -> None:
         def describe(item: int) -> str:
-            figures = (f"{each.name}: {each.shown(item)}" for each in columns if each.numeric)
-            return "\n".join([columns[0].shown(item), *figures])
+            figures = (f"{one.name}: {one.shown(item)}" for one in items.columns if one.numeric)
+            return "\n".join([items.columns[0].shown(item), *figures])
 
-        shade = np.sqrt(stats.coverage / max(stats.coverage.max(), 1))
-        self.scatter.set_points(
-            stats.popularity, stats.contention, describe, shade=shade, log_x=True
-        )
+        axes = items.popularity, items.second
+        x, y = (np.asarray(each.values)[: len(items.catalogue)] for each in axes)
+        self.scatter.set_labels(items.popularity.name, items.second.name)
+        self.scatter.set_points(x, y, describe, shade=items.shade, log_x=True)
+        self.topics.set_columns(_tally_columns(summary.topics, "Topic", "Items"))
+        self.traits.set_columns(_tally_columns(summary.traits, "Attribute", "Users"))
+        self._captions = [
+            (items.second.name, "The stronger the colour, the more coverage"),
+            ("Topics", "What a visitor can choose from"),
+            ("Users", "What is known about them"),
+        ]
+        offered = (True, bool(summary.topics.names), bool(summary.traits.names))
+        for choice, on in zip(self.side.buttons, offered, strict=True):
+            choice.setVisible(on)
+        self.side.setVisible(sum(offered) > 1)
+        self.side.set_index(0)
+        self._show_side(0)
+
+    def _show_side(self, index: int) -> None:
+        self._sides.setCurrentIndex(index)
+        name, legend = self._captions[index]
+        self._side_name.setText(name)
+        self._legend.setText(legend)
+        self._legend.setToolTip(text.tooltip("" if index else f"Coverage. {COVERAGE}"))
 
     def _find(self, query: str) -> None:
         self.table.search(query)
@@ -83,7 +100,36 @@ class ItemBrowser(QSplitter):
         count = text.count(self.table.model().rowCount())
         self._count.setText(f"{count} found" if self.search.text() else count)
 
+    def _describe(self, item: int) -> None:
+        if not self._items:
+            return
+        catalogue, picture = self._items.catalogue, QPixmap()
+        self.scatter.select_row(item if item < len(catalogue) else None)
+        self.details.setText(details_of(catalogue, item))
+        if picture.loadFromData(catalogue.pictures[item]):
+            smooth = Qt.TransformationMode.SmoothTransformation
+            picture = picture.scaled(
+                self.picture.size(), Qt.AspectRatioMode.KeepAspectRatio, smooth
+            )
+        self.picture.setPixmap(picture)
+
     def _pick(self, item: int) -> None:
         self.table.select_row(item)
+        self._describe(item)
         if self.table.selected_row() is None:  # The search hides it.
             self.search.clear()
+
+
+def _tally_columns(tally: Tally, name: str, counted: str) -> list[Column]:
+    bar = partial(_paint_share, tally)
+    share = Column("Share", tally.shares, text.percent, width=90, paint=bar)
+    return [Column(name, tally.names), Column(counted, tally.counts), share]
+
+
+def _paint_share(tally: Tally, painter: QPainter, cell: QRect, place: int) -> None:
+    share = float(tally.shares[place])
+    filled = cell.adjusted(0, 0, round((share / tally.shares.max() - 1) * cell.width()), 0)
+    painter.fillRect(filled, translucent(theme.colours().accent, 0.25))
+    painter.drawText(
+        cell, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text.percent(share)
+    )

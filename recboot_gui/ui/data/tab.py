@@ -5,28 +5,32 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.reading import ReadReport
-from recboot_gui.data.summary import LongTail, Summary, summarise
+from recboot_gui.data.summary import Summary, summarise
 from recboot_gui.project.project import Project
+from recboot_gui.questions.nouns import nouns_for
 from recboot_gui.ui import dialogs, icons, text, theme
 from recboot_gui.ui.charts import Chart
-from recboot_gui.ui.data.charts import RatingHistogram, TailChart
-from recboot_gui.ui.data.item_browser import ItemBrowser, item_columns
+from recboot_gui.ui.data.charts import RatingHistogram, TailCard
+from recboot_gui.ui.data.item_browser import ItemBrowser
+from recboot_gui.ui.data.item_columns import ItemColumns, item_columns
 from recboot_gui.ui.data.report_dialog import ReportDialog
 from recboot_gui.ui.dialog_frame import scrolling
 from recboot_gui.ui.number_field import NumberField
 from recboot_gui.ui.steps import Steps
-from recboot_gui.ui.tables import Column
 from recboot_gui.ui.widgets import STRETCH, Card, EmptyState, Notice, button, column, heading, row
 from recboot_gui.ui.workspace import Workspace
 
 _JOB = "summary"
-_FIGURES = ("users", "items", "ratings", "of pairs unrated", "mean rating", "are likes")
+_FIGURES = (
+    *("users", "items", "new items", "ratings", "likes"),
+    *("of pairs unrated", "of pairs empty", "mean rating", "are likes"),
+)
 _NOTHING_OPEN = "Open a file of ratings, or drop one on this window."
 _NO_RATINGS = "This file holds a model and no ratings. Open a project or ratings to see them here."
 
@@ -49,6 +53,8 @@ class DataTab(QWidget):
         self._name = text.ElidedLabel()
         self._name.setFont(theme.font(1.4, bold=True))
         self.figures = {name: heading("", 1.3) for name in _FIGURES}
+        self._captions = {name: text.label(name, "muted") for name in _FIGURES}
+        self.kind = text.ElidedLabel(role="muted")
         tip = "Which rows were kept, and which were left out and why."
         self.report_button = button("Import report", self._show_report, tip=tip)
         tip = "Read the ratings again with other columns, scale or minimums."
@@ -61,9 +67,8 @@ class DataTab(QWidget):
         tip = "Start a new project with this threshold, and train on it."
         self.apply_button = button("Apply", self._apply_threshold, tip=tip)
         self.histogram = RatingHistogram()
-        self._user_tail = TailChart("Ratings per user", "Users, most active first")
-        self._item_tail = TailChart("Ratings per item", "Items, most rated first")
-        self._user_note, self._item_note = (text.ElidedLabel(role="muted") for _ in range(2))
+        self._user_tail = TailCard("user", "Users, most active first")
+        self._item_tail = TailCard("item", "Items, best known first")
         self.items = ItemBrowser()
         self.empty = EmptyState("table", _NOTHING_OPEN, "Open…", self.open_requested.emit)
         self._waiting = EmptyState("table", "Measuring the ratings…")
@@ -87,26 +92,23 @@ class DataTab(QWidget):
         self._find.setEnabled(False)  # The Tree tab has its own use for the keys.
 
     def _lay_out(self) -> QWidget:
-        top = row(self._name, spacing=theme.MARGIN + 8)
+        top = row(column(self._name, self.kind, spacing=0), spacing=theme.MARGIN + 8)
         top.setStretch(0, 1)
         for name, figure in self.figures.items():
-            top.addLayout(column(figure, text.label(name, "muted"), spacing=0))
+            top.addLayout(column(figure, self._captions[name], spacing=0))
         top.addLayout(row(self.report_button, self.import_button))
         like = row(
             heading("Ratings"), STRETCH, text.label("Like from"), self.threshold, self.apply_button
         )
-        charts = row(
-            Card("", like, self.histogram),
-            _tail_card("Ratings per user", self._user_note, self._user_tail),
-            _tail_card("Ratings per item", self._item_note, self._item_tail),
-        )
+        self._ratings_card = Card("", like, self.histogram)
+        charts = row(self._ratings_card, self._user_tail, self._item_tail)
         for place in range(charts.count()):
             charts.setStretch(place, 1)
         layout = column(top, self.report_notice, self.warning, margin=theme.MARGIN)
         layout.addLayout(charts, 2)
         layout.addWidget(self.items, 3)
         # Without this the charts' wish for room, not their need, would decide when to scroll.
-        plots = self.histogram, self._user_tail, self._item_tail, self.items.scatter
+        plots = self.histogram, self._user_tail.chart, self._item_tail.chart, self.items.scatter
         for chart in plots:
             chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         for view in (*plots, self.items.table):
@@ -132,9 +134,9 @@ class DataTab(QWidget):
         if not project or self._pages.currentWidget() is self._content or jobs.busy(_JOB):
             return
 
-        def work(monitor: Monitor) -> tuple[Summary, list[Column], ReadReport | None]:
+        def work(monitor: Monitor) -> tuple[Summary, ItemColumns, ReadReport | None]:
             summary = summarise(project.ratings, monitor)
-            columns = item_columns(project.ratings.catalogue, summary.items)
+            columns = item_columns(project.ratings, summary.items)
             return summary, columns, _stored_report(project)
 
         jobs.start(
@@ -146,16 +148,17 @@ class DataTab(QWidget):
         )
 
     def _fill(
-        self, ratings: Ratings, summary: Summary, columns: list[Column], report: ReadReport | None
+        self, ratings: Ratings, summary: Summary, columns: ItemColumns, report: ReadReport | None
     ) -> Iterator[None]:
         """Filling and painting every view in one turn would stall the window."""
         scatter, table = self.items.scatter, self.items.table
+        noun = "rating" if ratings.graded else "like"
         fills: dict[QWidget, Callable[[], None]] = {
             self.histogram: partial(self.histogram.set_histogram, summary.histogram),
-            self._user_tail: partial(self._user_tail.set_tail, summary.user_tail),
-            self._item_tail: partial(self._item_tail.set_tail, summary.item_tail),
+            self._user_tail.chart: partial(self._user_tail.set_tail, summary.user_tail, noun),
+            self._item_tail.chart: partial(self._item_tail.set_tail, summary.item_tail, noun),
             table: partial(self.items.show_table, columns),
-            scatter: partial(self.items.show_plot, columns, summary.items),
+            scatter: partial(self.items.show_plot, columns, summary),
         }
         for view in fills:
             view.hide()
@@ -173,14 +176,12 @@ class DataTab(QWidget):
     def _show_figures(self, ratings: Ratings, summary: Summary, report: ReadReport | None) -> None:
         self._report = report
         self._name.setText(ratings.name)
-        figures = (
-            *map(text.count, (summary.n_users, summary.n_items, summary.n_ratings)),
-            text.percent(summary.sparsity, 2),
-            text.number(summary.mean, 2),
-            text.percent(summary.like_share),
-        )
-        for label, figure in zip(self.figures.values(), figures, strict=True):
-            label.setText(figure)
+        self.kind.setText(_kind(ratings))
+        figures = _figures(ratings, summary)
+        for name, label in self.figures.items():
+            label.setText(figures.get(name, ""))
+            label.setVisible(name in figures)
+            self._captions[name].setVisible(name in figures)
         for each in (self.report_button, self.import_button):  # The sample was never imported.
             each.setVisible(report is not None)
         self.report_notice.hide()
@@ -190,12 +191,12 @@ class DataTab(QWidget):
             )
         self.warning.show_message("\n".join(summary.warnings), "warning")
         self.warning.setVisible(bool(summary.warnings))
-        scale, step = ratings.scale, summary.histogram.width
-        self.threshold.set_steps(min(scale.low + step, scale.high), scale.high, step)
-        self.threshold.set_value(scale.like_from)
-        self._review_threshold()
-        self._user_note.setText(_tail_note(summary.user_tail))
-        self._item_note.setText(_tail_note(summary.item_tail))
+        self._ratings_card.setVisible(ratings.graded)
+        if summary.histogram:
+            scale, step = ratings.scale, summary.histogram.width
+            self.threshold.set_steps(min(scale.low + step, scale.high), scale.high, step)
+            self.threshold.set_value(scale.like_from)
+            self._review_threshold()
 
     def _review_threshold(self) -> None:
         project = self._workspace.project
@@ -228,16 +229,28 @@ def _stored_report(project: Project) -> ReadReport | None:
 
 
 def _headline(report: ReadReport) -> str:
-    counts = ((report.n_skipped, "could not be read"), (report.repeated, "repeated a rating"))
+    counts = ((report.n_skipped, "could not be read"), (report.n_replaced, "repeated a rating"))
     sentences = [f"{text.count(rows, 'row')} {what}." for rows, what in counts if rows]
     return " ".join([*sentences, *report.notes])
 
 
-def _tail_card(title: str, note: QLabel, chart: TailChart) -> Card:
-    return Card("", column(heading(title), note, spacing=0), chart)
+def _kind(ratings: Ratings) -> str:
+    many, scale = nouns_for(ratings.catalogue.kind).many, ratings.scale
+    if ratings.graded:
+        return f"Ratings of {many}, from {scale.low:g} to {scale.high:g}"
+    return f"A log of {ratings.feedback}: each pair is a like, and nothing is a dislike"
 
 
-def _tail_note(tail: LongTail) -> str:
-    return (
-        f"Median {tail.median:,g} · the top tenth has {text.percent(tail.top_tenth_share)} of all"
-    )
+def _figures(ratings: Ratings, summary: Summary) -> dict[str, str]:
+    figures = {"users": text.count(summary.n_users), "items": text.count(summary.n_items)}
+    if ratings.catalogue.n_new:
+        figures["new items"] = text.count(ratings.catalogue.n_new)
+    rows, empty = text.count(summary.n_ratings), text.percent(summary.sparsity, 2)
+    if not ratings.graded:
+        return figures | {"likes": rows, "of pairs empty": empty}
+    return figures | {
+        "ratings": rows,
+        "of pairs unrated": empty,
+        "mean rating": text.number(summary.mean, 2),
+        "are likes": text.percent(summary.like_share),
+    }

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
@@ -148,8 +148,8 @@ class _Suggesting(SettingField):
     """A text whose common values can be picked by name."""
 
     def __init__(self, spec: Spec) -> None:
-        self._box, self._line = _combo_box(editable=True), QLineEdit()
-        self._box.setLineEdit(self._line)
+        self._box = _combo_box(editable=True)
+        self._line = cast(QLineEdit, self._box.lineEdit())
         # It would turn a typed "t" into "tab".
         self._line.setCompleter(None)  # type: ignore[arg-type]
         self._box.addItems(["", *spec.aliases])

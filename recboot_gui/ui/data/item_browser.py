@@ -15,7 +15,7 @@ from recboot_gui.ui.scatter import Scatter
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import STRETCH, Card, Segmented, column, heading, row, search_box
 
-_PICTURE_SIDE = 40
+_PICTURE_SIDE = 32
 
 
 class ItemBrowser(QSplitter):

@@ -106,6 +106,7 @@ def _show_licences(parent: QWidget, texts: dict[str, str]) -> None:
     parts, page = QListWidget(), QPlainTextEdit(readOnly=True)
     parts.setAccessibleName("Parts")
     parts.setFixedWidth(240)
+    parts.ensurePolished()  # Or its rows are laid out without their padding.
     parts.addItems(list(texts))
     parts.currentTextChanged.connect(lambda name: page.setPlainText(texts[name]))
     parts.setCurrentRow(list(texts).index("Qt"))

@@ -191,3 +191,9 @@ def test_a_window_without_a_display_gets_a_sentence():
     assert done.returncode == 1
     assert "there is no display" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_read_only_output_is_refused_before_any_work(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # An administrator may write anywhere.
+    assert run("train missing.csv -o work.recboot") == 1
+    assert "read-only" in capsys.readouterr().err

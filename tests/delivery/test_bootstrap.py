@@ -170,3 +170,8 @@ def test_wayland_counts_as_a_display_only_while_its_socket_is_there(system, monk
     assert "there is no display" in qt_libraries.startup_problem()
     (tmp_path / "wayland-0").touch()
     assert qt_libraries.startup_problem() is None
+
+
+def test_other_systems_need_no_display_variable(system, monkeypatch):
+    monkeypatch.setattr(qt_libraries, "_on_linux", lambda: False)
+    assert qt_libraries.startup_problem() is None

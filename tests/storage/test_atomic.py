@@ -2,6 +2,7 @@ import os
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -156,3 +157,11 @@ def test_a_full_disk_leaves_the_old_file(project, path):
     assert done.stdout.splitlines() == [f"Could not write {path}: File too large."] * 5
     assert done.stderr == ""
     assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
+
+
+@posix
+def test_a_write_leaves_no_descriptor_open(path):
+    before = len(list(Path("/dev/fd").iterdir()))
+    for _ in range(20):
+        write(path)
+    assert len(list(Path("/dev/fd").iterdir())) <= before

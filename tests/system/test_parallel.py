@@ -1,13 +1,16 @@
 """The worker pool: order, nesting, failure and what it leaves behind."""
 
+import time
 import weakref
 from contextlib import ExitStack
-from threading import Barrier, Event
+from threading import Barrier, Event, current_thread
 
+import numba
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from recboot_gui.core.progress import Monitor
 from recboot_gui.system.parallel import start_workers
 
 
@@ -57,3 +60,25 @@ def test_blas_stays_serial_until_the_last_of_overlapping_jobs_ends():
                 first.close()
                 assert blas_threads() <= {1}
         assert blas_threads() == before
+
+
+def test_nested_work_uses_no_more_threads_than_allowed_and_leaves_none():
+    used = set()
+
+    def work(_):
+        used.add(current_thread())
+        time.sleep(0.002)
+
+    with start_workers(3) as workers:
+        workers.map(lambda _: workers.map(work, range(6)), range(6))
+    assert 1 < len(used) <= 3
+    assert [each for each in used if each.is_alive()] == [current_thread()]
+
+
+def test_compiling_is_announced_and_then_the_stage_comes_back():
+    stages = []
+    monitor = Monitor(lambda stage, _: stages.append(stage))
+    with start_workers(1, monitor):
+        monitor.report("Growing")
+        numba.njit(lambda: 1)()
+    assert stages[1].startswith("Compiling") and stages[-1] == "Growing"

@@ -1,9 +1,9 @@
 import tomllib
 
 import pytest
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
+from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip
 
 from recboot_gui.system.paths import RESOURCES
 from recboot_gui.ui import dialogs, icons, text, theme, widgets
@@ -107,3 +107,18 @@ def test_the_save_picker_adds_the_suffix_and_remembers_the_folder(tmp_path):
 
     assert pick(str(tmp_path / "first")) == tmp_path / "first.png"
     assert pick("second.svg") == tmp_path / "second.svg"
+
+
+def test_an_elided_label_is_painted_and_only_then_has_a_tooltip(qtbot):
+    def tooltip_at(width):
+        label.resize(width, 20)
+        QApplication.sendEvent(label, QHelpEvent(QEvent.Type.ToolTip, QPoint(), QPoint()))
+        return QToolTip.text()
+
+    label, blank = text.ElidedLabel(TITLE), text.ElidedLabel("")
+    QToolTip.hideText()
+    qtbot.waitUntil(lambda: not QToolTip.isVisible())
+    assert "Jerry" not in tooltip_at(2000) and "Jerry" in tooltip_at(70)
+    QToolTip.hideText()
+    blank.resize(label.size())
+    assert label.grab().toImage() != blank.grab().toImage()

@@ -135,3 +135,16 @@ def test_a_very_wide_picture_is_scaled_down_whole(tmp_path):
 def test_a_picture_that_cannot_be_saved_says_why(scatter, tmp_path, name, cause):
     with pytest.raises(DataError, match=cause):
         images.save_widget(tmp_path / name, scatter)
+
+
+def test_a_picture_of_too_many_pixels_is_scaled_down(tmp_path, monkeypatch):
+    monkeypatch.setattr(images, "_MOST_PIXELS", 5000)
+    images.save_painting(tmp_path / "large.png", QSize(200, 100), lambda _: None)
+    assert QImage(str(tmp_path / "large.png")).size() == QSize(100, 50)
+
+
+def test_headers_stand_over_their_text_or_their_numbers(table):
+    role, across = Qt.ItemDataRole.TextAlignmentRole, Qt.Orientation.Horizontal
+    film, gain, beyond = (table.model().headerData(column, across, role) for column in range(3))
+    assert film & Qt.AlignmentFlag.AlignLeft and gain & Qt.AlignmentFlag.AlignRight
+    assert beyond is None

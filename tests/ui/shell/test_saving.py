@@ -1,12 +1,14 @@
 """Work is never lost: saving, the question before closing, and recovery after a crash."""
 
 import shutil
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
 from rating_files import write_ratings
 
 from recboot_gui.storage import files
+from recboot_gui.ui import dialogs
 from recboot_gui.ui.shell import recovery
 
 
@@ -120,3 +122,30 @@ def test_a_crash_is_offered_back_but_a_running_window_is_not(crashed, new_user, 
 def test_discarded_work_is_gone(crashed, new_user, tmp_path):
     new_user().launch(tmp_path / "work.recboot", "Discard")
     assert not crashed.exists()
+
+
+def test_leaving_the_picker_saves_nothing(user, monkeypatch):
+    monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: None)
+    change(user)
+    user.choose("File", "Save as")
+    user.settle()
+    assert user.window.isWindowModified() and not user.messages
+
+
+def test_a_slow_copy_is_finished_although_changes_go_on(user, monkeypatch):
+    monitors, release = [], threading.Event()
+
+    def slow(shelf, project, label, monitor):
+        monitors.append(monitor)
+        release.wait(30)
+        return 0.0
+
+    monkeypatch.setattr(recovery, "_write", slow)
+    user.window.recovery._wait = 0.01
+    change(user)
+    user.wait_until(lambda: monitors, "the copy to begin")
+    user.workspace.select_model(0)
+    user.pause(0.1)
+    cancelled = monitors[0].cancelled.is_set()
+    release.set()
+    assert not cancelled

@@ -1,13 +1,17 @@
-"""The Tree tab's speed: filling the inspector, regrowing a subtree, and panning and zooming."""
+"""The Tree tab's speed: filling the inspector, regrowing, and panning and zooming."""
 
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from statistics import median
 
 import numpy as np
 from measuring import Row, seconds
 from PySide6.QtCore import QEventLoop, QPointF, QTimer
 from PySide6.QtWidgets import QApplication
+from window import launched
 
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.project.project import Project
@@ -16,7 +20,7 @@ from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import theme
 from recboot_gui.ui.jobs import Jobs
-from recboot_gui.ui.tree.inspector import CANDIDATES, SUMMARY
+from recboot_gui.ui.tree.inspector import CANDIDATES, COMPARE, REPLAY, SUMMARY
 from recboot_gui.ui.tree.tab import TreeTab
 from recboot_gui.ui.workspace import Workspace
 
@@ -27,11 +31,42 @@ FRAMES = 30
 
 def run(ratings: Ratings) -> list[Row]:
     project, rows = Project.of(ratings), []
-    for preset in ("default", "paper"):
-        for depth, measure in ((6, inspecting), (8, _moving)):
+    for preset, usual in (("pages", 3), ("default", 6), ("paper", 6)):
+        for depth, measure in ((usual, inspecting), (8, _moving)):
             model = train_model(project.data, settings_for(preset=preset, depth=depth))
             with showing(project.with_model(model)) as tab:
                 rows += [(f"Tree tab, {preset}: {what}", *rest) for what, *rest in measure(tab)]
+    with tempfile.TemporaryDirectory() as folder:
+        return rows + regrowing(project, Path(folder))
+
+
+def regrowing(project: Project, folder: Path) -> list[Row]:
+    """In the whole window, since every tab hears of the new model."""
+    project = project.with_model(train_model(project.data, settings_for("pages")))
+    window, pulse = launched(folder)
+    workspace, tab, rows = window.workspace, window.tabs.by_name["Tree"], []
+
+    def idle() -> bool:
+        return not window.jobs.busy()
+
+    def row(what: str, took: float) -> Row:
+        measured = f"{took:.2f} s, longest stall {pulse.longest * 1000:.0f} ms"
+        return f"Tree tab, pages: {what}", measured, "stall under 100 ms", pulse.longest < 0.1
+
+    window.tabs.show_tab("Tree")
+    pulse.watch(lambda: workspace.open_project(project), idle)
+    for name, value in (("depth", 4), ("page_size", 8), ("familiar", 0.5)):
+        before, field = workspace.model, tab.browser.growth.fields[name]
+        took = pulse.watch(
+            partial(field.set_value, value), lambda m=before: workspace.model is not m
+        )
+        stall = pulse.longest
+        pulse.watch(lambda: None, idle)  # The change is scored on held-out users.
+        pulse.longest = max(pulse.longest, stall)
+        rows.append(row(f"from typing {name} {value} to the new drawing", took))
+    for what, section in (("list the most hurt users", REPLAY), ("compare two models", COMPARE)):
+        rows.append(row(what, pulse.watch(partial(tab.inspector.section.set_index, section), idle)))
+    window.close_without_asking()
     return rows
 
 
@@ -76,14 +111,15 @@ def inspecting(tab: TreeTab) -> list[Row]:
 
     summary, candidates = slowest(SUMMARY), slowest(CANDIDATES)
     _settled(tab, lambda: selection.select(TOP_NODES[0]))
-    rivals = [int(item) for item in tab.inspector.candidates.contest.ranked[1:4]]
+    contest = tab.inspector.candidates.contest
+    rivals = [item for item in contest.ranked.tolist() if item not in contest.asked][:3]
     _settled(tab, lambda: tab.inspector.tabs.setCurrentIndex(SUMMARY))
-    edits = [selection.edit_here(Action.ASK, item) for item in rivals]
-    regrowing = median(_settled(tab, lambda edit=edit: workspace.edit(edit)) for edit in edits)
+    edits = [selection.edit_here(Action.ASK, *contest.page_with(item)) for item in rivals]
+    editing = median(_settled(tab, lambda edit=edit: workspace.edit(edit)) for edit in edits)
     return [
         ("select a node", f"{summary * 1000:.0f} ms", "under 100 ms", summary < 0.1),
         ("list its candidates", f"{candidates:.2f} s", "under 1 s", candidates < 1),
-        ("regrow and score a second-level node", f"{regrowing:.2f} s", "under 1 s", regrowing < 1),
+        ("regrow and score a second-level node", f"{editing:.2f} s", "under 1 s", editing < 1),
     ]
 
 
@@ -103,7 +139,7 @@ def _moving(tab: TreeTab) -> list[Row]:
         canvas.fit()
         if zoom:
             canvas.zoom_by(zoom / canvas.camera.zoom)
-            canvas.centre_on(*crowded)
+            canvas.pan(canvas.room.center() - canvas.camera.point(*crowded))
         rates.append(FRAMES / seconds(move))
     tab.browser.navigator.unfold(None)
     what = f"pan and zoom {len(layout.nodes):,} nodes (depth 8), at the slowest zoom"

@@ -1,7 +1,7 @@
 """Two models side by side: the nodes that differ, the users who moved, and which serves better."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.inspection.layout import counterparts
+from recboot_gui.inspection.naming import Terms
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.inspection.sittings import sittings_of
 from recboot_gui.interview.model import Model
@@ -40,8 +41,17 @@ class TreeDiff:
     @cached_property
     def changed(self) -> Bools:
         """It asks other titles, or is a leaf in one tree only."""
-        nodes = range(len(self.tree))
-        return np.array([set(self.tree.items_at(node)) != set(self.was(node)) for node in nodes])
+        width = max(tree.items.shape[1] for tree in (self.tree, self.other))
+        own, theirs = (
+            np.sort(
+                np.pad(
+                    t.items, ((0, 1), (0, width - t.items.shape[1])), constant_values=NO_QUESTION
+                )
+            )
+            for t in (self.tree, self.other)
+        )
+        changed: Bools = (own[:-1] != theirs[self.twins]).any(axis=1)  # Row -1 asks nothing.
+        return changed
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +63,12 @@ class Contrast:
     people: int
     users: Ints
     ids: list[str]
-    was: Ints  # Their leaf in the other tree,
-    now: Ints  # and in this one.
+    partings: list[str]
     new_titles: Ints  # Asked now and not before, in the whole interview.
     changes: Floats  # Of their own score. NaN without a verdict.
 
 
-def contrast(probe: Probe, other: Model, monitor: Monitor = SILENT) -> Contrast:
+def contrast(probe: Probe, other: Model, terms: Terms, monitor: Monitor = SILENT) -> Contrast:
     """Changes are the probe's model minus the other."""
     people, yardstick = probe.people, probe.model.yardstick
     diff = TreeDiff(probe.tree, other.trees[min(probe.index, len(other.trees) - 1)])
@@ -74,15 +83,14 @@ def contrast(probe: Probe, other: Model, monitor: Monitor = SILENT) -> Contrast:
     changes = yardstick.pooled(new.after, counts) - yardstick.pooled(old.after, counts)
     # Under another split, the other model was trained on most of these users.
     fair = other.split == probe.model.split
-    diff.changed  # noqa: B018  Worked out here, off the GUI thread.
+    parting = cache(lambda first, second: terms.parting(diff.other, first, diff.tree, second))
     return Contrast(
         diff=diff,
         verdict=difference(yardstick, people, users, old.after, new.after) if fair else None,
         people=len(users),
         users=users[moved],
         ids=[people.scored.user_ids[user] for user in users[moved]],
-        was=was[moved],
-        now=now[moved],
+        partings=list(map(parting, was[moved].tolist(), now[moved].tolist())),
         new_titles=np.array([len(second - first) for first, second in pairs], int)[moved],
         changes=np.where(fair, changes, np.nan)[moved],
     )

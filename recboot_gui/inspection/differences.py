@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.core.intervals import CONFIDENCE, bounds, jackknife, leave_one_out
+from recboot_gui.core.intervals import CONFIDENCE, ROUGH_BELOW, bounds, jackknife, leave_one_out
 from recboot_gui.data.split import HeldOut
 from recboot_gui.inspection.measures import FEWEST_RATINGS, FEWEST_USERS
 from recboot_gui.interview.yardsticks import Yardstick
@@ -25,6 +25,7 @@ class Difference:
     after: float = math.nan
     low: float = math.nan
     high: float = math.nan
+    rough: bool = False  # So few users' scores differ that it covers somewhat less than 95%.
 
     @property
     def change(self) -> float:
@@ -70,4 +71,5 @@ def difference(
     weights = leave_one_out(yardstick.counts(people)[users[differing]])
     _, _, reach = jackknife(weights, weights, confidence=1 - (1 - CONFIDENCE) / tests)
     low, high = bounds(change, deviations, reach)
-    return Difference(yardstick, len(users), *scores, float(low), float(high))
+    rough = bool(differing.sum() < ROUGH_BELOW)
+    return Difference(yardstick, len(users), *scores, float(low), float(high), rough)

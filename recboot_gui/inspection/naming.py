@@ -20,7 +20,7 @@ EVERYONE = "Everyone"
 
 _NONE_KNOWN = 0.25  # Titles known on average, below which a branch knew none,
 _FEW_KNOWN = 1.5  # or few.
-_COMMON = 0.5  # An answer names a branch if this share gave it,
+_COMMON = 0.4  # An answer names a branch if this share gave it,
 _APART = 0.15  # and this much more than in a sibling.
 _SHORT = 24
 _SUBTITLE = re.compile(r"(?<=.{4}): .*")
@@ -44,12 +44,14 @@ class Terms:
     catalogue: Catalogue
     nouns: Nouns
     graded: bool  # Ratings, not a log.
+    paged: bool = False
     endless: bool = False  # The interview can go on past a leaf.
 
     @classmethod
     def of(cls, model: Model, nouns: Nouns | None = None) -> "Terms":
         nouns = nouns or nouns_for(model.catalogue.kind)
-        return cls(model.catalogue, nouns, model.predictor.has_ratings, model.policy.endless)
+        graded, paged = model.predictor.has_ratings, model.settings.page_size > 1
+        return cls(model.catalogue, nouns, graded, paged, model.policy.endless)
 
     @property
     def yardstick(self) -> Yardstick:
@@ -59,6 +61,11 @@ class Terms:
     def row(self) -> str:
         """What one row of the data is called."""
         return "rating" if self.graded else "pick"
+
+    @property
+    def unit(self) -> str:
+        """What one node asks."""
+        return "page" if self.paged else "question"
 
     def name(self, item: int) -> str:
         """Return a title as visitors see it, without its year or other names."""
@@ -101,6 +108,17 @@ class Terms:
         """Return "Liked Fargo (1996)"."""
         return EVERYONE if node == ROOT else capitalised(self.branch_into(tree, node).name)
 
+    def parting(self, old: Tree, was: int, new: Tree, now: int) -> str:
+        """Say how one person's way to a leaf differs between two trees."""
+        before, after = old.lineage(was), new.lineage(now)
+        for step, (first, second) in enumerate(zip(before[1:], after[1:], strict=False), start=1):
+            if old.branch_into(first) != new.branch_into(second):
+                names = self.branch_into(new, second).name, self.branch_into(old, first).name
+                return "Step {}: {} (was: {})".format(step, *names)
+        if len(before) == len(after):
+            return "Same branches, other titles"
+        return f"Leaves the tree after step {len(after) - 1} (was: {len(before) - 1})"
+
     def who(self, route: Route) -> str:
         """Return "People who liked Fargo (1996), then knew none"."""
         steps = [self.branches(question)[branch].name for question, branch in route]
@@ -136,7 +154,7 @@ class Terms:
             count = known[branch].sum()
             if branch == blank and count < _NONE_KNOWN:
                 return Branch(f"{self._knew} none", Answer.UNKNOWN)
-            if branch == blank and count < _FEW_KNOWN and known[branch].max() < _COMMON:
+            if branch == blank and count < _FEW_KNOWN and known[branch].max() < 0.5:
                 return Branch(f"{self._knew} few", Answer.UNKNOWN)
             if not count:
                 return Branch("answered otherwise")
@@ -174,6 +192,8 @@ def _traits(shares: Floats, branch: int, most: int) -> list[Trait]:
         apart += leads[:, place, answer]
         lead = leads[apart.argmin()]  # Over the sibling that is still most alike.
         scores = np.where((own >= _COMMON) & (lead >= _APART), lead * _WORTH, -np.inf)
+        if apart.min() >= 2 * _APART:  # What they did not know is told only where it must be.
+            scores[:, Answer.UNKNOWN] = -np.inf
         scores[[place for place, _ in traits]] = -np.inf
     return traits
 

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from recboot_gui.core.arrays import Ints
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue, plain
 from recboot_gui.data.ratings import Answer
 
@@ -43,13 +45,15 @@ class Taste:
         return list(dict.fromkeys(item for items in named for item in items.tolist()))
 
 
-def read_taste(text: str, catalogue: Catalogue, graded: bool) -> Taste:
+def read_taste(text: str, catalogue: Catalogue, graded: bool, monitor: Monitor = SILENT) -> Taste:
     """Entries stand on lines or between commas. On a log, a "not" is only not picked."""
     against, entries = Answer.DISLIKE if graded else Answer.UNKNOWN, list[Entry]()
     topics = {_key(name): name for name in (*catalogue.genre_names, *catalogue.topics)}
 
+    @cache
     def named(words: str) -> Ints:
         """Return the titles that are exactly these words."""
+        monitor.check()
         found, key = catalogue.search(words) if _key(words) else np.arange(0), _key(words)
         names = catalogue.name, catalogue.label
         exact = [item for item in found.tolist() if any(_key(n(item)) == key for n in names)]

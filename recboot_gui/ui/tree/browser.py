@@ -149,7 +149,7 @@ class Browser(QWidget):
         for each in self._zooming:
             each.setVisible(drawn)
         if evidence := self.navigator.departed:
-            self.departure.show_message(wording.departure(evidence, self._selection.tree))
+            self.departure.show_message(wording.departure(evidence, self._selection.terms))
         else:
             self.departure.hide()
         self.focus_button.setChecked(focused)

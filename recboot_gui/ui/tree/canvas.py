@@ -88,9 +88,6 @@ class Canvas(QWidget):
     def pan(self, by: QPointF) -> None:
         self._look(self.camera.moved(by))
 
-    def centre_on(self, column: float, row: float) -> None:
-        self.pan(self.room.center() - self.camera.point(column, row))
-
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
         if not self.scene:
             return

@@ -144,7 +144,7 @@ class CardPainter:
         scene, left, muted = self._scene, self._inner.left(), self._colours.muted
         title = wording.node_title(scene.tree, scene.terms, node)
         write(self._painter, left, 4 + LINE, title, muted, _LISTED, True)
-        after = wording.past_a_leaf(scene.tree, scene.terms)
+        after = wording.past_a_leaf(scene.terms)
         lines = wrapped(after, self._inner.width(), _BODY, False, scene.shape.lines - 1)
         for place, line in enumerate(lines):
             write(self._painter, left, 4 + LINE * (place + 2), line, muted, _BODY)

@@ -96,9 +96,9 @@ class ComparePage(Page):
 
     def _compare(self) -> None:
         if probe := self.selection.probe:
-            other = self._others[self.other_box.currentIndex()]
+            other, terms = self._others[self.other_box.currentIndex()], self.selection.terms
             self.verdict.show_message("Interviewing the held-out users with both…")
-            self.work(lambda monitor: contrast(probe, other, monitor), self._show)
+            self.work(lambda monitor: contrast(probe, other, terms, monitor), self._show)
 
     def _show(self, found: Contrast) -> None:
         self.contrast, diff, terms = found, found.diff, self.selection.terms
@@ -134,20 +134,8 @@ class ComparePage(Page):
         self.users.set_columns(
             [
                 Column("User", found.ids, width=64),
-                Column(
-                    "Ended at",
-                    found.was,
-                    lambda n: terms.step_into(diff.other, n),
-                    stretch=True,
-                    left=True,
-                ),
-                Column(
-                    "Ends at",
-                    found.now,
-                    lambda n: terms.step_into(diff.tree, n),
-                    stretch=True,
-                    left=True,
-                ),
+                Column("Their way", found.partings, stretch=True),
+                Column("New", found.new_titles, tip="Titles that only this model asks them"),
                 change_column(found.changes, terms, "Their own, after the whole interview."),
             ]
         )

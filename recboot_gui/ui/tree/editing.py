@@ -75,7 +75,7 @@ class EditActions(QObject):
         selection, noun = self._selection, text.no_shortcut(self._selection.noun)
         asks, room, unit = False, False, "question"
         if selection.model:
-            unit = wording.unit(selection.tree)
+            unit = selection.terms.unit
             asks = not selection.tree.is_leaf(selection.node)
             room = selection.tree.depth[selection.node] < MAX_DEPTH
         pin = "Unpin" if self._pinned() else "Pin"

@@ -65,7 +65,8 @@ def with_interval(difference: Difference) -> str:
     low, high = (
         text.number(end, DECIMALS, signed=True) for end in (difference.low, difference.high)
     )
-    return f"{moved} (95%: {low} to {high})" if difference.measurable else moved
+    level = "95%, rough" if difference.rough else "95%"
+    return f"{moved} ({level}: {low} to {high})" if difference.measurable else moved
 
 
 def verdict(difference: Difference) -> str:

@@ -163,7 +163,7 @@ class Navigator(QObject):
             self._canvas.set_selected(None)
             workspace, catalogue = self._selection.workspace, sapling.catalogue
             graded = not workspace.project or workspace.project.ratings.graded
-            terms = Terms(catalogue, workspace.kiosk.nouns(catalogue), graded)
+            terms = Terms(catalogue, workspace.kiosk.nouns(catalogue), graded, Shape.of(tree).paged)
             shading = shade(Measure.SHARE, tree, None, terms.yardstick)
             self._show(Scene(layout, terms, None, shading))
             self._canvas.fit()

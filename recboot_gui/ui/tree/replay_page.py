@@ -7,7 +7,6 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
 
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.naming import Terms, capitalised
 from recboot_gui.inspection.replay import Replay, Roster, replay_taste, replay_user, roster_of
 from recboot_gui.inspection.taste import Entry, Taste, read_taste
@@ -125,8 +124,8 @@ class ReplayPage(Page):
             return
         terms = self.selection.terms
 
-        def work(_: Monitor) -> tuple[Taste, Replay]:
-            taste = read_taste(typed, model.catalogue, terms.graded)
+        def work(monitor: Monitor) -> tuple[Taste, Replay]:
+            taste = read_taste(typed, model.catalogue, terms.graded, monitor)
             return taste, replay_taste(model, taste, choose)
 
         def show(found: tuple[Taste, Replay]) -> None:
@@ -148,4 +147,4 @@ def _understood(entry: Entry, terms: Terms) -> str:
     what = terms.catalogue.label(int(entry.items[0]))
     if entry.topic or len(entry.items) > 1:
         what = f"{entry.topic or entry.typed:.40} ({len(entry.items):,} {terms.nouns.many})"
-    return capitalised(terms.said([(what, Answer(entry.answer))]))
+    return capitalised(terms.said([(what, entry.answer)]))

@@ -39,7 +39,7 @@ class ReplaySteps(QWidget):
         for each in (self.picks, self.ratings, self.scatter):
             views.addWidget(each)
         self.table.setMinimumHeight(
-            _ROWS_SHOWN * self.table.verticalHeader().defaultSectionSize() + 38
+            _ROWS_SHOWN * self.table.verticalHeader().defaultSectionSize() + 44
         )
         parts = column(self.table, self.view, views, spacing=6)
         parts.setStretch(0, 1)
@@ -59,7 +59,14 @@ class ReplaySteps(QWidget):
             self.moved.emit()
             return
         terms, steps = self._selection.terms, replay.steps
-        columns = [Column("Step", [_told(step, terms) for step in steps])]
+        told = [_told(step, terms) for step in steps]
+
+        def in_full(place: int) -> str:
+            answers = steps[place].answers.items()
+            lines = (f"{terms.catalogue.label(item)}: {terms.answer(own)}" for item, own in answers)
+            return "\n".join(lines) or told[place]
+
+        columns = [Column("Step", told, cell_tip=in_full)]
         if replay.scored:
             scores = np.array([step.score for step in steps])
             columns.append(Column(terms.yardstick.label, scores, figures.score, "Theirs, by then"))

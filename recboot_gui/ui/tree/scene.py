@@ -48,7 +48,7 @@ class Shape:
             return cls()
         lists = 1 + (size > _LONGEST_LIST)
         lines = max(-(-size // lists), 3)
-        return cls(176 + 64 * lists, 60 + LINE * lines, 47, lists, lines)
+        return cls(200 + 40 * lists, 60 + LINE * lines, 47, lists, lines)
 
     @property
     def paged(self) -> bool:

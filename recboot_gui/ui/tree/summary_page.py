@@ -117,13 +117,13 @@ class SummaryPage(Page):
     def fill(self, model: Model) -> None:
         selection, probe, index = self.selection, self.selection.probe, self.selection.index
         tree, node, stats = selection.tree, selection.node, model.stats[index]
-        terms, question, unit = selection.terms, tree.questions[node], wording.unit(tree)
+        terms, question, unit = selection.terms, tree.questions[node], selection.terms.unit
         self.who.setText(terms.who(tree.route(node)))
         for label, name in zip(
             self._names, ("Users", f"{terms.row.title()}s", terms.yardstick.label), strict=True
         ):
             label.setText(name)
-        self.from_parent.heading.setText(f"The answer{'s' * (unit == 'page')} that led here")
+        self.from_parent.heading.setText(f"The answer{'s' * terms.paged} that led here")
         self.of_split.heading.setText(f"The {unit} asked here")
         self.answers.setVisible(isinstance(question, question_set.Page))
         if isinstance(question, question_set.Page):

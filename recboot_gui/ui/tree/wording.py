@@ -35,11 +35,6 @@ MARKS = {
 _NAMED = 3
 
 
-def unit(tree: Tree) -> str:
-    """What one node asks."""
-    return "page" if tree.items.shape[1] > 1 else "question"
-
-
 def titles(items: Sequence[int], terms: Terms) -> str:
     """Return "Alien (1979), Heat (1995)"; of many, the first few and how many more."""
     named = items if len(items) <= _NAMED + 2 else items[:_NAMED]
@@ -51,7 +46,7 @@ def node_title(tree: Tree, terms: Terms, node: int) -> str:
     if items := tree.items_at(node):
         return f"Page {tree.depth[node] + 1}" if len(items) > 1 else titles(items, terms)
     return {
-        Stop.DEPTH: f"Leaf: last {unit(tree)}",
+        Stop.DEPTH: f"Leaf: last {terms.unit}",
         Stop.GAIN: "Leaf: nothing to gain",
         Stop.FEW_RATINGS: f"Leaf: too few {terms.row}s",
         Stop.FEW_USERS: "Leaf: too few users",
@@ -60,15 +55,15 @@ def node_title(tree: Tree, terms: Terms, node: int) -> str:
     }[Stop(tree.stop[node])]
 
 
-def past_a_leaf(tree: Tree, terms: Terms) -> str:
-    return f"Later {unit(tree)}s come from the person's own answers." * terms.endless
+def past_a_leaf(terms: Terms) -> str:
+    return f"Later {terms.unit}s come from the person's own answers." * terms.endless
 
 
-def departure(evidence: Evidence, tree: Tree) -> str:
+def departure(evidence: Evidence, terms: Terms) -> str:
     told = [*evidence.topics, *(f"{name} {value}" for name, value in evidence.attributes.items())]
     return (
         f"This visitor chose {', '.join(told)}, and so has left the drawn tree. "
-        f"Their {unit(tree)}s come from their own choices and answers."
+        f"Their {terms.unit}s come from their own choices and answers."
     )
 
 
@@ -111,13 +106,13 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
     rules = Rules.of(settings, int(tree.ratings[ROOT]))
     least = figures.gain(rules.min_gain)
     why = {
-        Stop.DEPTH: f"The tree stops after {text.count(rules.depth, unit(tree))}.",
-        Stop.GAIN: f"The best {unit(tree)} gains {gained}, and must gain over {least}.",
+        Stop.DEPTH: f"The tree stops after {text.count(rules.depth, terms.unit)}.",
+        Stop.GAIN: f"The best {terms.unit} gains {gained}, and must gain over {least}.",
         Stop.FEW_RATINGS: f"A split needs at least {text.count(rules.min_ratings, terms.row)}.",
         Stop.FEW_USERS: f"A split needs at least {text.count(rules.min_users, 'user')}.",
         Stop.PRUNED: "It was pruned by hand.",
     }[Stop(tree.stop[node])]
-    return f"{why} {past_a_leaf(tree, terms)}".strip()
+    return f"{why} {past_a_leaf(terms)}".strip()
 
 
 def edit_title(edit: Edit, terms: Terms) -> str:
@@ -169,18 +164,18 @@ def finding(problem: Problem, tree: Tree, terms: Terms) -> str:
         if problem.kind is Kind.TINY:
             asked = text.count(tree.users[tree.parent[node]], "user")
             return f"Only {problem.count} of {asked} take this branch."
-        share, steps = tree.users[node] / tree.users[ROOT], text.count(problem.count, unit(tree))
+        share, steps = tree.users[node] / tree.users[ROOT], text.count(problem.count, terms.unit)
         return f"{text.percent(share)} of users end with {steps} in a row that mean little to them."
     users, moved = text.count(evidence.users, "held-out user"), figures.with_interval(evidence)
     if problem.kind is Kind.OVERFIT:
         return f"The {name} of its {users}, less the training {name}: {moved}."
-    return f"What its {unit(tree)} does to the {name} of {users}: {moved}."
+    return f"What its {terms.unit} does to the {name} of {users}: {moved}."
 
 
 def place(problem: Problem, tree: Tree, terms: Terms) -> str:
     """Name a harmful split by what it asks, and any other node by the way to it."""
     if problem.kind in (Kind.HURTS, Kind.MAY_HURT):
         return titles(tree.items_at(problem.node), terms)
-    if problem.kind is Kind.UNSEEN_RUN and unit(tree) == "page":
+    if problem.kind is Kind.UNSEEN_RUN and terms.paged:
         return terms.who(tree.route(problem.node))
     return terms.step_into(tree, problem.node)

@@ -1,7 +1,7 @@
 """The inspector's pages."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from tree_user import click_node, press
 
 from recboot_gui.inspection import candidates
@@ -108,3 +108,31 @@ def test_every_page_copes_without_ratings_or_held_out_users(tab, driver, workspa
         tab.inspector.predictions.table.model().headerData(0, Qt.Orientation.Horizontal) == "Book"
     )
     assert not any(action.isEnabled() for action in tab.menu_actions["Edit"])
+
+
+def test_hints_are_folded_away_and_can_be_sorted(tab, driver):
+    page = tab.inspector.problems
+    open_page(tab, driver, PROBLEMS)
+    assert page.headline.text() == "None beyond chance" and not page.listed
+    driver.click(page.more_button)
+    assert page.listed == page.findings.problems
+    header = page.table.horizontalHeader()
+    driver.click(header, QPoint(header.sectionViewportPosition(2) + 20, 10))
+    users = [tab.selection.tree.users[page.listed[row].node] for row in page.table.shown_rows()]
+    assert users == sorted(users) and users[0] < users[-1]
+
+
+def test_quitting_on_candidates_leaves_the_next_start_as_it_was(user, new_user, tmp_path):
+    def tree_tab(someone):
+        someone.window.tabs.show_tab("Tree")
+        someone.wait_idle()
+        return someone.window.tabs.by_name["Tree"]
+
+    tab = tree_tab(user)
+    width = tab.browser.width()
+    open_page(tab, user, NODE, CANDIDATES)
+    assert tab.browser.width() < width - 200
+    user.window.close_without_asking()
+    later = new_user()
+    later.launch(tmp_path / "work.recboot")
+    assert tree_tab(later).browser.width() > width - 30

@@ -1,0 +1,165 @@
+"""The tab on a tree of pages, of ratings and of a log."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from page_projects import logged_pages, rated_pages
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QTableView
+from tree_user import click_node, press
+
+from recboot_gui.questions.evidence import Evidence
+from recboot_gui.selftest.tree import click_row, open_page, tour
+from recboot_gui.storage.tree_export import export_tree
+from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.tree import ROOT
+from recboot_gui.ui.tree import wording
+from recboot_gui.ui.tree.edits_page import NEVER_ASK, NEVER_RECOMMEND
+from recboot_gui.ui.tree.inspector import COMPARE, EDITS, NODE, PREDICTIONS, REPLAY, SUMMARY
+from recboot_gui.ui.tree.picture import save_tree_picture
+from recboot_gui.ui.tree.replay_page import TASTE
+
+
+@pytest.fixture
+def project():
+    return rated_pages()
+
+
+def words_on(tab):
+    words = [
+        each.text()
+        for kind in (QLabel, QAbstractButton)
+        for each in tab.findChildren(kind)
+        if each.isVisible()
+    ]
+    for box in filter(QComboBox.isVisible, tab.findChildren(QComboBox)):
+        words += map(box.itemText, range(box.count()))
+    for table in filter(QTableView.isVisible, tab.findChildren(QTableView)):
+        words += [f"{each.name} {each.tip}" for each in table.model().columns]
+    return [*words, wording.node_tip(tab.browser.canvas.scene, tab.selection.node)]
+
+
+@pytest.mark.parametrize(("make", "rated"), [(rated_pages, True), (logged_pages, False)])
+def test_the_tour_passes_and_a_log_shows_no_ratings(tab, driver, workspace, make, rated, tmp_path):
+    workspace.open_project(make())
+    seen = []
+    driver.shot = lambda name: (tab.grab(), seen.extend(words_on(tab)))
+    tour(tab, driver)
+    save_tree_picture(workspace.model, 0, tmp_path / "tree.svg")
+    said = " ".join([*seen, *ElementTree.parse(tmp_path / "tree.svg").getroot().itertext()])
+    assert bool(re.search(r"RMSE|[Rr]at(ing|es?\b|ed)|[Dd]islike|seen\b", said)) == rated
+    assert ("NDCG" in said and "Top albums" in said) != rated
+    assert "club yes" in said or "club no" in said
+
+
+def test_one_title_of_a_page_is_replaced_banned_and_the_page_pinned(tab, driver, workspace):
+    page, asked = tab.inspector.candidates, tab.selection.tree.items_at(ROOT)
+    press(driver, Action.ASK)
+    driver.key(page.slot_box, Qt.Key.Key_Down)
+    driver.wait_idle()
+    row = int(np.flatnonzero(~np.isin(page.items, asked))[0])
+    edited = (asked[0], int(page.items[row]), *asked[2:])
+    click_row(driver, page.table, row)
+    driver.click(page.ask_button)
+    driver.wait_idle()
+    assert tab.selection.tree.items_at(ROOT) == edited
+    assert f"in place of {workspace.model.catalogue.label(asked[1])}" in tab.notice.message.text()
+    driver.click(tab.notice.undo_button)
+
+    open_page(tab, driver, NODE, SUMMARY)
+    press(driver, Action.BAN)
+    menu = tab.edit_actions.ban_menu
+    driver.click(menu, menu.actionGeometry(menu.actions()[2]).center())
+    driver.wait_idle()
+    assert workspace.model.edits == (Edit(Action.BAN, items=(asked[2],)),)
+    assert asked[2] not in tab.selection.tree.items
+    press(driver, Action.PIN)
+    assert workspace.model.edits[1].items == tab.selection.tree.items_at(ROOT)
+    press(driver, Action.PRUNE)
+    assert "Later pages come from the person's own answers" in tab.inspector.summary.reason.text()
+    press(driver, Action.GROW)
+    assert len(tab.selection.tree.items_at(ROOT)) == len(asked)
+
+
+def test_the_lists_are_filled_and_lifted_an_item_at_a_time(tab, driver, workspace):
+    original, edits, picks = workspace.model, tab.inspector.edits, tab.inspector.predictions
+    workspace.edit(Edit(Action.BAN, items=tuple(range(40, 50))))
+    driver.wait_idle()
+    open_page(tab, driver, NODE, PREDICTIONS)
+    best = picks.table.model().index(0, 0).data()
+    driver.click(picks.hide_button)
+    driver.wait_idle()
+    assert picks.table.model().index(0, 0).data() != best
+    open_page(tab, driver, EDITS)
+    for view, count in ((NEVER_ASK, 10), (NEVER_RECOMMEND, 1)):
+        driver.click(edits.view.buttons[view])
+        assert len(edits.table.shown_rows()) == count
+        click_row(driver, edits.table, 0)
+        driver.click(edits.lift_button)
+        driver.wait_idle()
+    assert workspace.model.edits == (Edit(Action.BAN, items=tuple(range(41, 50))),)
+    for _ in range(4):
+        workspace.undo()
+    assert workspace.model is original
+
+
+def test_a_visitor_who_chose_a_topic_is_shown_to_have_left_the_tree(tab, driver, workspace):
+    browser, asked = tab.browser, np.array(tab.selection.tree.items_at(ROOT))
+    workspace.visitor_moved.emit(Evidence.of(asked, 0 * asked))
+    assert len(browser.canvas.scene.lit) == 2 and not browser.departure.isVisible()
+    workspace.visitor_moved.emit(Evidence(topics=("Drama",)))
+    assert not browser.canvas.scene.lit and browser.departure.isVisible()
+    assert "Drama" in browser.departure.message.text()
+    workspace.visitor_moved.emit(None)
+    assert not browser.departure.isVisible()
+
+
+def test_a_typed_taste_is_replayed_step_by_step(tab, driver):
+    page, canvas = tab.inspector.replay, tab.browser.canvas
+    open_page(tab, driver, REPLAY)
+    driver.click(page.source.buttons[TASTE])
+    driver.type(page.taste, "Drama, xyzzy")
+    driver.wait_until(lambda: "Nothing matches “xyzzy”" in page.note.text(), "the taste")
+    last = page.steps.step
+    assert len(canvas.scene.lit) == 3
+    click_row(driver, page.steps.table, 0)
+    assert canvas.scene.lit == {ROOT} and page.steps.step.picks != last.picks
+    page.topics_box.click()
+    driver.wait_idle()
+    assert tab.browser.departure.isVisible()
+    open_page(tab, driver, NODE)
+    assert not tab.browser.departure.isVisible()
+
+
+def test_the_diff_is_drawn_only_while_its_page_is_open(tab, driver, workspace):
+    page, canvas = tab.inspector.compare, tab.browser.canvas
+    open_page(tab, driver, COMPARE)
+    assert page.empty.isVisible()
+    workspace.edit(Edit(Action.PRUNE, route=tab.selection.tree.route(1)))
+    driver.wait_idle()
+    assert canvas.scene.flagged == {1} and "compare" in canvas.scene.marks[1]
+    driver.click(page.view.buttons[1])
+    click_row(driver, page.users, 0)
+    driver.wait_idle()
+    assert canvas.scene.lit == {ROOT, 1}
+    assert page.contrast.partings[0] == "Leaves the tree after step 1 (was: 2)"
+    open_page(tab, driver, NODE)
+    assert not canvas.scene.flagged and not canvas.scene.lit
+
+
+def test_search_the_breadcrumb_and_exports_know_pages(tab, driver, workspace, tmp_path):
+    tree, terms = tab.selection.tree, tab.selection.terms
+    item = next(each for each in tree.items[1:4, 1:].ravel().tolist() if each >= 10)
+    driver.type(tab.browser.find_box, terms.catalogue.label(item))
+    driver.wait_idle()
+    assert item in tree.items_at(tab.selection.node)
+    click_node(driver, 1)
+    assert tab.browser.breadcrumb.steps[1].accessibleName() == terms.step_into(tree, 1)
+    export_tree(workspace.model, 0, tmp_path / "tree.json")
+    graph = json.loads((tmp_path / "tree.json").read_bytes())
+    assert graph["nodes"][0]["item"].split("\n") == [f"i{k}" for k in tree.items_at(ROOT)]
+    names = [edge["name"] for edge in graph["edges"][:3]]
+    assert names == [each.name for each in terms.branches(tree.questions[ROOT])]

@@ -1,21 +1,42 @@
-"""How long the default comparison takes, training included."""
+"""How long the default comparison takes, how much memory, and how soon it heeds Cancel."""
 
+import time
+from contextlib import suppress
 from functools import partial
+from threading import Timer
 
-from measuring import Row, seconds
+import numpy as np
+from measuring import Row, peak_gigabytes, seconds
 
+from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sample import load_sample
-from recboot_gui.evaluation.comparing import compare
+from recboot_gui.evaluation.comparing import compare, fullest_settings
 from recboot_gui.project.project import Project
+from recboot_gui.training.train import train_model
 
 
 def run(ratings: Ratings) -> list[Row]:
-    sample = load_sample()
-    compare(Project.of(sample))  # Compiling is not what is measured.
-    rows = []
-    for name, data, target in (("the sample", sample, 15), ("ml-1m", ratings, 60)):
-        taken = seconds(partial(compare, Project.of(data)))
-        what = f"Default comparison on {name}"
-        rows.append((what, f"{taken:.1f} s", f"under {target} s", taken < target))
-    return rows
+    compare(Project.of(load_sample()))  # Compiling is not what is measured.
+    project = Project.of(ratings)
+    model = train_model(project.data, fullest_settings(ratings))
+    project, reports = project.with_model(model), list[float]()
+    monitor = Monitor(lambda *_: reports.append(time.perf_counter()))
+    taken = seconds(partial(compare, project, monitor=monitor))
+    whole, silence = taken + model.training_seconds, np.diff(sorted(reports)).max()
+    memory, stopping = peak_gigabytes(), _cancelled_after(project, taken / 4)
+    return [
+        ("Default comparison of a trained model", f"{taken:.1f} s", "under 30 s", taken < 30),
+        ("The same, with its training", f"{whole:.1f} s", "under 30 s", whole < 30),
+        ("Its peak memory", f"{memory:.2f} GB", "under 2 GB", memory < 2),
+        ("Its longest wait for progress", f"{silence:.1f} s", "under 2 s", silence < 2),
+        ("From Cancel to its end", f"{stopping:.2f} s", "under 1 s", stopping < 1),
+    ]
+
+
+def _cancelled_after(project: Project, delay: float) -> float:
+    monitor, began = Monitor(), time.perf_counter()
+    Timer(delay, monitor.cancelled.set).start()
+    with suppress(Cancelled):
+        compare(project, monitor=monitor)
+    return time.perf_counter() - began - delay

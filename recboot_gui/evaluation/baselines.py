@@ -17,6 +17,7 @@ from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import FixedList
 from recboot_gui.interview.predictor import Forecast, Predictor
+from recboot_gui.methods.rivals import interviewer_for
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.system.parallel import Workers
 
@@ -53,14 +54,8 @@ class NoInterview:
 
     def fit(self, training: Ratings, workers: Workers, monitor: Monitor) -> Interviewer:
         likes = item_stats(training, monitor).likes
-        return unasked(training, _Plain(training.scale, *item_means(training, _DAMPING), likes))
-
-
-def unasked(training: Ratings, predictor: Predictor) -> Interviewer:
-    """Return an interviewer that asks nothing, and may recommend any rated item."""
-    catalogue = training.catalogue
-    rated = np.arange(len(catalogue.ids)) < len(catalogue)
-    return Interviewer(catalogue, FixedList(()), predictor, rated, np.full(len(catalogue), -1))
+        plain = _Plain(training.scale, *item_means(training, _DAMPING), likes)
+        return interviewer_for(training, FixedList(()), plain)
 
 
 def entropy0(stats: ItemStats, users: int) -> Floats:

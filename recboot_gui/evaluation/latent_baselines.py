@@ -13,14 +13,15 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.evaluation.baselines import unasked
 from recboot_gui.evaluation.contenders import Contender
 from recboot_gui.evaluation.lab import Lab
 from recboot_gui.evaluation.scoring import Trial
 from recboot_gui.evaluation.sittings import Manner
+from recboot_gui.interview.policy import FixedList
 from recboot_gui.interview.predictor import Forecast, Predictor
 from recboot_gui.methods.latent.answer_model import AnswerModel
 from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.methods.rivals import interviewer_for
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.system.parallel import Workers
 
@@ -40,7 +41,8 @@ def greedy(lab: Lab) -> list[Sequence[int]]:
 class Ceiling(Contender):
     def prepare(self, lab: Lab) -> Trial:
         predictor = Informed(cast(AnswerModel, lab.model(LATENT).predictor), lab.training)
-        return Trial([unasked(lab.training, predictor)], Manner(graded=True, everything=True))
+        interviewer = interviewer_for(lab.training, FixedList(()), predictor)
+        return Trial([interviewer], Manner(graded=True, everything=True))
 
 
 class Informed(Predictor):

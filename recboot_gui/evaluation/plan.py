@@ -9,7 +9,7 @@ from recboot_gui.core.arrays import Bools
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.settings import MAX_SEED
 from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings, hold_out
-from recboot_gui.evaluation.contenders import Contender, Kind, Trained
+from recboot_gui.evaluation.contenders import Contender, Kind, Trained, Variant
 from recboot_gui.evaluation.naming import Identity, model_strategy_name
 from recboot_gui.evaluation.notes import Note
 from recboot_gui.evaluation.options import FEWEST_USERS, Options
@@ -73,7 +73,7 @@ def make_plan(bench: Bench, names: Iterable[str], options: Options) -> Plan:
     if CURRENT in wanted and bench.current is not None:
         wanted.add(model_strategy_name(bench.current))
     chosen = {built_in(name, [CURRENT, *own]).name for name in sorted(wanted - {CURRENT, *own})}
-    rest = [each for name, each in known_strategies().items() if name in chosen]
+    rest = [_as_set(each, bench) for name, each in known_strategies().items() if name in chosen]
     entrants, notes = [], []
     for name, index in sorted(own.items(), key=lambda pair: pair[1] != bench.current):
         if name not in wanted:
@@ -160,6 +160,13 @@ def _eligible(data: SplitRatings, seen: Iterable[Split]) -> Bools:
     for split in seen:
         eligible &= SplitRatings(data.ratings, split).roles == Role.UNSEEN
     return eligible
+
+
+def _as_set(contender: Contender, bench: Bench) -> Contender:
+    """Follow the kiosk's settings, where a strategy stands for the kiosk."""
+    if isinstance(contender, Variant) and contender.manner.as_kiosk:
+        return replace(contender, manner=replace(contender.manner, topics=bench.kiosk.ask_topics))
+    return contender
 
 
 def _is_twin(model: Model, other: Contender) -> bool:

@@ -26,6 +26,11 @@ _CSV_DIGITS = 7
 _KEY_SAMPLE = 200_000
 
 
+class _Kiosk(Protocol):
+    @property
+    def ask_topics(self) -> bool: ...
+
+
 class Bench(Protocol):
     """Ratings under a split, and the models trained on them. A project is one."""
 
@@ -37,6 +42,9 @@ class Bench(Protocol):
 
     @property
     def current(self) -> int | None: ...
+
+    @property
+    def kiosk(self) -> _Kiosk: ...
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,10 @@ from recboot_gui.evaluation.contenders import (
     Variant,
 )
 from recboot_gui.evaluation.latent_baselines import LATENT, Ceiling, greedy
+from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.sittings import Manner
+from recboot_gui.methods.fmf.strategy import FunctionalFactorisation
+from recboot_gui.methods.maxvol.strategy import MaxVolume
 from recboot_gui.training.registry import METHODS, settings_for
 
 NO_QUESTIONS = "none"
@@ -36,6 +39,9 @@ _ALL = (
             "place of the weighted blend.", settings_for("paper", trees=5, blend="mean")),
     Crossed("paper-1-answers", "Paper + answer model", "The questions of the paper's tree, with "
             "the latent method's predictions.", _PAPER, LATENT, needs_ratings=True),
+    Fitted("fmf", "Functional MF", "Zhou, Yang and Zha (2011): a tree of user profiles, fitted in "
+           "turn with the item factors that it predicts with.", FunctionalFactorisation(),
+           needs_ratings=True),
     Variant("topics", "With the opening screen", "The first model, after each user has chosen the "
             "topics that stand out among the likes that they answer from.", Manner(topics=True)),
     Variant("graded", "With graded answers", "The first model, where users answer with the rating "
@@ -50,6 +56,8 @@ _ALL = (
            best_by(lambda stats, _: stats.popularity)),
     Listed("greedy", "Greedy list", "Each next item is the one that most lowers the latent "
            "method's training error.", greedy, needs_ratings=True),
+    Fitted("maxvol", "Maximal volume", "Liu et al. (2011) and Fonarev et al. (2016): the items "
+           "whose factors span the largest volume.", MaxVolume(MOST_QUESTIONS), kind=Kind.FIXED),
     Listed("random", "Random titles", f"{SHUFFLES} shuffles of the items, dealt out among the "
            "users.", baselines.shuffles),
     Listed("entropy", "Most divisive", "Entropy: the items whose raters disagree most, however few "

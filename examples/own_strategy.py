@@ -23,7 +23,7 @@ class KnownToFans:
 
 
 ratings = rb.read_ratings(sys.argv[1]) if len(sys.argv) > 1 else rb.load_sample()
-result = rb.evaluate(ratings, ["latent", KnownToFans(), "popularity", "none"], questions=15)
+result = rb.evaluate(ratings, ["pages", KnownToFans(), "popularity", "none"], questions=15)
 print(result)
 gaps = result.differences.query("reference == 'popularity' and questions == 15")
 print(gaps[gaps.metric == "ndcg@10"].to_string(index=False))

@@ -1,9 +1,11 @@
 """Small made-up ratings for tests."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Ratings, Scale
+from recboot_gui.data.ratings import Attribute, Feedback, Ratings, Scale
 
 GENRES = ("Comedy", "Drama", "Sci-Fi")
 MARKUP_TITLE = "<b>Tom & Jerry</b>"
@@ -64,3 +66,21 @@ def questions_by_path(tree):
         tree.path(node): None if tree.is_leaf(node) else int(tree.items[node, 0])
         for node in range(len(tree))
     }
+
+
+def fan_log(users=400, items=60):
+    """The likes among `fan_ratings`, as a log."""
+    ratings = fan_ratings(users, items)
+    table = np.where(to_dense(ratings) >= 4, 1.0, np.nan)
+    log = from_dense(table[~np.isnan(table).all(axis=1)], Scale(0.0, 1.0, 0.0), ratings.catalogue)
+    return replace(log, feedback=Feedback.LIKES)
+
+
+def with_attributes(ratings):
+    """Give `fan_ratings` a club, which tells a user's genre, and a coin, which does not."""
+    users = np.arange(ratings.n_users, dtype=np.int16)
+    told = (
+        Attribute("club", GENRES, users % 3),
+        Attribute("coin", ("heads", "tails"), users // 3 % 2),
+    )
+    return replace(ratings, attributes=told)

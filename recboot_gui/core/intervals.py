@@ -15,7 +15,9 @@ from recboot_gui.core.arrays import Floats, Ints
 CONFIDENCE = 0.95
 ROUGH_BELOW = 100  # With fewer users, the intervals are only a guide.
 
-_SKEW_WIDENING = 0.6  # Chosen by simulation, on real users of three datasets.
+_NORMAL_REACH = 1.96
+# Chosen by simulation, on real users of three datasets.
+_WIDENING, _STRETCH, _MOST_STRETCH = 0.6, 3.0, 2.0
 
 
 def leave_one_out(parts: Floats | Ints) -> Floats:
@@ -44,10 +46,17 @@ def jackknife(
 
 
 def bounds(value: Floats, deviations: Floats, reach: Floats) -> tuple[Floats, Floats]:
-    """Return the interval's ends. It leans toward the side to which a few users pull."""
+    """Return the interval's ends. It leans toward the side to which a few users pull.
+
+    A gain that comes mostly from a few heavy users looks both smaller and surer in a sample that
+    lacks them. Where few users matter and a figure is near its margin, the far end thus moves out.
+    """
     squares = deviations**2
     variance = squares.sum(axis=-1)
-    skew = (squares * deviations).sum(axis=-1) / np.where(variance > 0, variance, 1)
-    half = reach * np.sqrt(variance)
-    middle, half = value + skew, half + _SKEW_WIDENING * np.abs(skew)
-    return middle - half, middle + half
+    divisor = np.where(variance > 0, variance, 1)
+    skew, half = (squares * deviations).sum(axis=-1) / divisor, reach * np.sqrt(variance)
+    margins = value / (reach * np.sqrt(divisor))
+    stretch = np.minimum(_STRETCH * (reach - _NORMAL_REACH), _MOST_STRETCH)
+    further = stretch * half * margins**3 / (1 + margins**4)
+    middle, half = value + skew, half + _WIDENING * np.abs(skew)
+    return middle - half + np.minimum(further, 0), middle + half + np.maximum(further, 0)

@@ -32,6 +32,7 @@ from recboot_gui.evaluation.scoring import Trial, UserScores
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, usual
 from recboot_gui.evaluation.tally import Grouped, Tally
 from recboot_gui.interview.conversation import Conversation
+from recboot_gui.questions.topics import simulated_topics
 from recboot_gui.system.parallel import start_workers
 from recboot_gui.training.registry import methods_for, settings_for
 from recboot_gui.trees.settings import Settings
@@ -61,7 +62,9 @@ def try_out(
     lab.begin(Monitor(cancelled=monitor.cancelled))
     scores = UserScores(fold.users, steps, options, lab.stats.popularity)
     stage = f"Scoring {contender.label}"
-    scores.fill(trial, stage, lab.workers, monitor.part(_TRAINING_SHARE, 1))
+    offered = trial.interviewers[0].predictor.topics * trial.manner.topics
+    topics = simulated_topics(fold.users.known, lab.training, offered) if offered else []
+    scores.fill(trial, topics, stage, lab.workers, monitor.part(_TRAINING_SHARE, 1))
     return Outcome(trial, scores, seconds)
 
 

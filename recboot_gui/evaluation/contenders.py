@@ -107,7 +107,8 @@ class Variant(Contender):
             raise LeftOut("no-topics")
         topics = manner.topics and bool(interviewer.predictor.topics)
         graded = manner.graded and lab.training.graded
-        return Trial([interviewer], replace(manner, topics=topics, graded=graded))
+        told = tuple(interviewer.predictor.attributes) if manner.as_kiosk else ()
+        return Trial([interviewer], replace(manner, topics=topics, attributes=told, graded=graded))
 
 
 def with_lists(lab: Lab, lists: Sequence[Sequence[int]]) -> list[Interviewer]:

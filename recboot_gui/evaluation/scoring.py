@@ -9,7 +9,7 @@ from recboot_gui.core.arrays import Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import HeldOut
 from recboot_gui.evaluation.options import Options
-from recboot_gui.evaluation.sittings import Manner, Sitting, sittings
+from recboot_gui.evaluation.sittings import Manner, Sitting, Topics, sittings
 from recboot_gui.interview.interviewer import Interviewer, ListStyle
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.ranking import NO_ITEM
@@ -55,13 +55,15 @@ class UserScores:
         shown: Ints = self.given.sum(axis=2)
         return shown
 
-    def fill(self, trial: Trial, stage: str, workers: Workers, monitor: Monitor) -> "UserScores":
+    def fill(
+        self, trial: Trial, topics: Topics, stage: str, workers: Workers, monitor: Monitor
+    ) -> "UserScores":
         everyone, count, done = np.arange(self.users.n_users), len(trial.interviewers), list[int]()
         self.has_ratings = self.users.scored.graded and trial.interviewers[0].predictor.has_ratings
 
         def interview(task: tuple[Interviewer, Ints]) -> None:
             most = int(self.steps.max())
-            for sitting in sittings(task[0], self.users.known, task[1], most, trial.manner):
+            for sitting in sittings(task[0], self.users.known, task[1], most, trial.manner, topics):
                 monitor.report(stage, len(done) / len(everyone))
                 self._record(sitting, task[0], trial.manner)
                 done.extend(sitting.users)

@@ -1,7 +1,7 @@
 """Putting questions to held-out users, who answer from the known part of their ratings."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import TreePolicy
 from recboot_gui.questions.evidence import Evidence
 
+Topics = Sequence[tuple[str, ...]]
 Reply = tuple[Answer, float | None]  # With the rating, where it is graded.
 
 _UNKNOWN: Reply = (Answer.UNKNOWN, None)
@@ -26,7 +27,7 @@ class Manner:
     attributes: tuple[str, ...] = ()  # They tell these, where the data knows them.
     graded: bool = False
     everything: bool = False  # They hand over all their ratings, and are asked nothing.
-    as_kiosk: bool = False  # They have the kiosk's grades, and get its kind of list.
+    as_kiosk: bool = False  # They have the kiosk's grades, its length and its kind of list.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,16 +41,25 @@ class Sitting:
 
 
 def sittings(
-    interviewer: Interviewer, known: Ratings, users: Ints, most: int, manner: Manner
+    interviewer: Interviewer,
+    known: Ratings,
+    users: Ints,
+    most: int,
+    manner: Manner,
+    topics: Topics = (),
 ) -> Iterator[Sitting]:
-    """Hold the real interview, once for each distinct run of answers, up to `most` questions."""
+    """Hold the real interview, once for each distinct run of answers, up to `most` questions.
+
+    `topics` holds each user's choices on the opening screen, if there is one.
+    """
     # Of the kiosk's marks, only “loved” stands for a rating.
     graded_from = np.inf if not manner.graded else known.scale.high if manner.as_kiosk else -np.inf
+    goes_on = interviewer.policy.endless and not manner.as_kiosk
     replies = {user: _replies(known, user, graded_from) for user in users.tolist()}
 
     def carry_on(talk: Conversation, group: list[int], done: Sitting) -> Iterator[Sitting]:
         room = most - talk.shown
-        if room and interviewer.policy.endless and (short := most - talk.planned) > 0:
+        if room and goes_on and (short := most - talk.planned) > 0:
             talk.extend(short)
         if not room or not (page := talk.page[:room]):
             yield Sitting(np.array(group), talk.evidence, done.pages, done.from_trees)
@@ -73,7 +83,7 @@ def sittings(
             ratings = {item: rating for item, (_, rating) in own.items() if rating is not None}
             yield Sitting(np.array([user]), Evidence(answers, ratings))
         return
-    for talk, group in _openings(interviewer, known, users, manner):
+    for talk, group in _openings(interviewer, known, users, manner, topics):
         yield from carry_on(talk, group, Sitting(users, talk.evidence))
 
 
@@ -81,12 +91,6 @@ def _on_tree(talk: Conversation) -> bool:
     policy = talk.interviewer.policy
     reached = policy.reached(talk.evidence) if isinstance(policy, TreePolicy) else []
     return not all(tree.is_leaf(node) for tree, node in reached)
-
-
-def favourite_topics(known: Ratings, user: int, topics: tuple[str, ...]) -> tuple[str, ...]:
-    items = known.items[known.rows(user)][known.scale.likes(known.values[known.rows(user)])]
-    counts = {topic: int(known.catalogue.in_topic(topic)[items].sum()) for topic in topics}
-    return tuple(each for each in sorted(topics, key=lambda t: -counts[t])[:2] if counts[each])
 
 
 def _replies(known: Ratings, user: int, graded_from: float) -> dict[int, Reply]:
@@ -100,21 +104,20 @@ def _replies(known: Ratings, user: int, graded_from: float) -> dict[int, Reply]:
 
 
 def _openings(
-    interviewer: Interviewer, known: Ratings, users: Ints, manner: Manner
+    interviewer: Interviewer, known: Ratings, users: Ints, manner: Manner, topics: Topics
 ) -> Iterator[tuple[Conversation, list[int]]]:
     """Yield a conversation for each way of filling in the opening screen, with its users."""
     predictor, alike = interviewer.predictor, defaultdict(list)
     asked = [each for each in known.attributes if each.name in manner.attributes]
     for user in users.tolist():
-        topics = favourite_topics(known, user, predictor.topics) if manner.topics else ()
         facts = (
             (each.name, each.values[each.codes[user]]) for each in asked if each.codes[user] >= 0
         )
         told = tuple(pair for pair in facts if pair[1] in predictor.attributes.get(pair[0], ()))
-        alike[tuple(topics), told].append(user)
-    for (topics, told), group in alike.items():
+        alike[topics[user] if topics else (), told].append(user)
+    for (chosen, told), group in alike.items():
         talk = Conversation(interviewer)
-        for topic in topics:
+        for topic in chosen:
             talk.prefer(topic)
         for name, value in told:
             talk.tell(name, value)

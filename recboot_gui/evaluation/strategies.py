@@ -47,7 +47,8 @@ _ALL = (
     Variant("graded", "With graded answers", "The first model, where users answer with the rating "
             "itself.", Manner(graded=True), needs_ratings=True),
     Variant("kiosk", "As in the kiosk", "The first model with the kiosk's opening screen, grades, "
-            "series cap and distinctive list.", Manner(topics=True, graded=True, as_kiosk=True)),
+            "series cap and distinctive list. That list gives up some NDCG on purpose.",
+            Manner(topics=True, graded=True, as_kiosk=True)),
     Fitted(NO_QUESTIONS, "No interview", "Plain item means, and the most-liked list.",
            baselines.NoInterview(), kind=Kind.PLAIN),
     Listed("most-asked", "Most asked", "The titles that the leading interview asks its training "

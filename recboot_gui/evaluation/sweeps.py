@@ -4,12 +4,13 @@ All use the comparison's first split, and score its users.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
+from recboot_gui.core.settings import specs
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.comparing import Record, fullest_settings, try_out
 from recboot_gui.evaluation.contenders import Contender, Trained
@@ -25,6 +26,7 @@ from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, SWEPT, s
 from recboot_gui.evaluation.tally import Grouped
 from recboot_gui.interview.model import Model
 from recboot_gui.system.parallel import Workers, start_workers
+from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.settings import Settings
 
 TREE_COUNTS = (1, 2, 3, 5)
@@ -118,8 +120,12 @@ def sweep_attributes(bench: Bench, comparison: Comparison, monitor: Monitor) -> 
     sizes, steps = _sizes(bench.data, ATTRIBUTE_SHARES), [0, comparison.planned]
     told = [Entrant.of(_Told(f"attribute-{name}", name, "", (name,)), name) for name in names]
     told.append(Entrant.of(_Told(UNTOLD, "no attribute", "", ())))
-    models = [each for each in _current(bench) if each.predictor.attributes]
-    settings = [models[0].settings if models else fullest_settings(bench.data.ratings)]
+    candidates = (
+        *(each.settings for each in _current(bench)),
+        fullest_settings(bench.data.ratings),
+    )
+    able = next(each for each in candidates if "attributes" in specs(each))
+    settings = [settings_for(able.preset, **asdict(able) | {"attributes": ",".join(names)})]
     points = _Points(bench, comparison, len(sizes) * len(told), monitor)
     with start_workers(None, monitor) as workers:
         for lab in _labs(bench, sizes, settings, comparison.planned, workers):

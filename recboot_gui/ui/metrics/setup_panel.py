@@ -32,7 +32,7 @@ class SetupPanel(Card):
         self.strategies.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self._models = self._group("This project's models")
         self._variants = self._group("Ways of answering")
-        self._methods, self._lists = self._group("Methods"), self._group("Fixed lists")
+        self._methods, self._lists = self._group(""), self._group("")
         self._built_in, ticked = (
             known_strategies(),
             {each.name for name in usual() if (each := strategy_called(name))},
@@ -40,9 +40,10 @@ class SetupPanel(Card):
         for name, each in self._built_in.items():
             _add_item(self._group_of(each), name, name, each.label, each.about, name in ticked)
         self._lists.setFlags(self._lists.flags() | Qt.ItemFlag.ItemIsAutoTristate)
+        self._methods.setExpanded(False)
         self._lists.setExpanded(False)
-        self.strategies.itemChanged.connect(self._count_lists)
-        self._count_lists()
+        self.strategies.itemChanged.connect(self._count_ticks)
+        self._count_ticks()
         self.body.setContentsMargins(12, 12, 12, 12)
         self.body.addWidget(self.compare_button)
         self.body.addWidget(self.strategies, 1)
@@ -75,7 +76,7 @@ class SetupPanel(Card):
         scoring.editor.setToolTip(text.tooltip(spec.help if timed else NO_TIMES))
         for name, each in self._built_in.items():
             self.item(name).setHidden(not (project.ratings.graded or each.suits_logs))
-        self._count_lists()
+        self._count_ticks()
 
     def show_models(self, project: Project) -> None:
         before = {item.data(0, _IDENTITY): _is_ticked(item) for item in self._models.takeChildren()}
@@ -101,10 +102,12 @@ class SetupPanel(Card):
                 item.setData(0, Qt.ItemDataRole.CheckStateRole, None)
         self._models.setHidden(not project.models)
 
-    def _count_lists(self) -> None:
-        lists = [item for item in self._items() if item.parent() is self._lists]
-        ticked, offered = sum(map(_is_ticked, lists)), sum(not each.isHidden() for each in lists)
-        self._lists.setText(0, f"Fixed lists ({ticked} of {offered})")
+    def _count_ticks(self) -> None:
+        for group, title in ((self._methods, "Methods"), (self._lists, "Fixed lists")):
+            offered = [
+                each for each in self._items() if each.parent() is group and not each.isHidden()
+            ]
+            group.setText(0, f"{title} ({sum(map(_is_ticked, offered))} of {len(offered)})")
 
     def _group_of(self, contender: Contender) -> QTreeWidgetItem:
         groups = {Kind.ADAPTIVE: self._methods, Kind.FIXED: self._lists}

@@ -286,7 +286,8 @@ class MetricsTab(QWidget):
             self._write(path, lambda: images.save_recording(path, picture))
 
         if (chart := self.results.chart) and self.comparison:
-            footnote = ", ".join(" ".join(pair) for pair in self.comparison.provenance.items())
+            digest, *rest = map(": ".join, self.comparison.provenance.items())
+            footnote = f"{digest}\n{', '.join(rest)}"
             if path := dialogs.pick_save_path(self, "Export", "chart.png", images.FILTERS):
                 self._recording.run(steps(chart, path))
 

@@ -67,7 +67,7 @@ class TableView(QWidget):
             *difference_columns(
                 metric, difference, calls, f"This minus “{choice.reference.label}”."
             ),
-            Column("Training", seconds, "{:,.1f} s".format, TRAINING_TIME.meaning, optional=True),
+            Column("Training", seconds, "{:,.1f} s".format, TRAINING_TIME.meaning),
         ]
         if metric is TRAINING_TIME:
             return [columns[0], columns[1], columns[4]]

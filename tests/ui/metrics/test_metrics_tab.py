@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from factories import fan_ratings, to_dense
+from factories import fan_log, fan_ratings, to_dense, with_attributes
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QLabel
+from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsPathItem, QLabel
 
 from recboot_gui.cli import main
 from recboot_gui.data.item_stats import item_means
@@ -369,3 +369,35 @@ def test_a_value_out_of_range_is_named(tab, driver):
     tab.setup.form.fields["k"].set_value(None)
     driver.click(tab.setup.compare_button)
     assert "“List length” must be" in tab.invitation.sentence.text()
+
+
+def test_a_log_shows_no_rating_error_anywhere(tab, driver, workspace):
+    tick(tab, driver, "paper-1")
+    workspace.open_project(Project.of(fan_log(150, 30)))
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    results = tab.results
+    assert "NDCG" in results.headline.text() and tab.setup.item("paper-1").isHidden()
+    assert not results.tabs.isTabVisible(results.tabs.indexOf(results.trees_view))
+    words = [results.metric_box.itemText(index) for index in range(results.metric_box.count())]
+    for view in (results.table_view, results.activity_view, results.answers_view):
+        results.tabs.setCurrentWidget(view)
+        widgets = (*tab.findChildren(QLabel), *tab.findChildren(QAbstractButton))
+        words += [each.text() for each in widgets if each.isVisible()]
+    words.append(results.answers_view.panel.chart.figure.y_label)
+    assert "NDCG" in words[-1] and not [each for each in words if "MSE" in each or "ating" in each]
+
+
+def test_attributes_are_measured_on_request(tab, driver, workspace):
+    tabs, view = tab.results.tabs, tab.results.attributes_view
+    assert not tabs.isTabVisible(tabs.indexOf(view))
+    workspace.open_project(Project.of(with_attributes(fan_ratings(400, 30))))
+    tick_only(tab, driver, "pages")
+    driver.click(tab.setup.compare_button)
+    driver.wait_idle()
+    driver.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(view)).center())
+    driver.click(view.run_button)
+    driver.wait_idle()
+    club, coin = view.summary.text().splitlines()
+    assert "“club” makes NDCG@10 better" in club and "“coin” is worth nothing" in coin
+    assert view.table.isVisible() and view.table.model().rowCount() == 8

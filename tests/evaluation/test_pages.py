@@ -1,0 +1,111 @@
+"""What comes with the page method: logs, the opening screen, grades and attributes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from factories import fan_log, fan_ratings, to_dense, with_attributes
+
+from recboot_gui.core.errors import DataError
+from recboot_gui.core.progress import SILENT
+from recboot_gui.evaluation.comparing import compare
+from recboot_gui.evaluation.metrics import ANSWERED, NDCG, RMSE, SECONDS
+from recboot_gui.evaluation.options import Options
+from recboot_gui.evaluation.report import report
+from recboot_gui.evaluation.strategies import known_strategies
+from recboot_gui.evaluation.sweeps import sweep_attributes, sweep_data
+from recboot_gui.evaluation.worth import worth_in_words, worths
+from recboot_gui.project.project import Project
+from recboot_gui.questions.topics import simulated_topics
+from recboot_gui.storage.latex import latex_table
+from recboot_gui.training.registry import settings_for
+from recboot_gui.training.train import train_model
+
+SHORT = Options(questions=9)
+
+
+def trained(ratings, **settings):
+    project = Project.of(ratings)
+    settings = settings_for("pages", depth=2, page_size=3, **settings)
+    return project.with_model(train_model(project.data, settings))
+
+
+@pytest.fixture(scope="module")
+def paged(ratings):
+    return trained(ratings)
+
+
+@pytest.mark.parametrize("name", ["current", "topics", "graded", "kiosk"])
+def test_each_way_of_answering_scores_as_interviews_by_hand_do(paged, name):
+    model, users, ids = paged.model, paged.data.held_out(), np.array(paged.model.catalogue.ids)
+    chosen = simulated_topics(users.known, paged.data.training, model.predictor.topics)
+    style = model.interviewer.shown_with._asdict() if name == "kiosk" else {}
+    errors, hits, length = [], [], 6 if name == "kiosk" else 9
+    for known, scored, topics in zip(
+        to_dense(users.known), to_dense(users.scored), chosen, strict=True
+    ):
+        interview = model.interview()
+        for topic in topics * (name in ("topics", "kiosk")):
+            interview.prefer(topic)
+        interview.extend(3)
+        for item in (interview.questions[0] for _ in range(length)):
+            rating = known[int(item[1:])]
+            if rating >= {"graded": 1, "kiosk": 5}.get(name, np.inf):
+                interview.rate(item, rating)
+            else:
+                interview.answer(
+                    item, "like" if rating >= 4 else "dislike" if rating < 4 else "unknown"
+                )
+        errors.append(interview.predict(ids) - scored)
+        if (liked := ids[scored >= 4]).size:
+            hits.append(np.isin(interview.recommend(10, ids[known > 0], **style), liked).sum() / 10)
+    result = compare(paged, {"current", name}, SHORT)
+    curve, precision = result.curves[-1], next(m for m in result.metrics if m.key == "precision")
+    assert curve.value(RMSE)[9] == pytest.approx(np.sqrt(np.nanmean(np.square(errors))), rel=1e-5)
+    assert curve.value(precision)[9] == pytest.approx(np.mean(hits))
+    opening = 2.4 + 2 * np.mean(list(map(len, chosen))) if name in ("topics", "kiosk") else 0
+    assert curve.value(SECONDS)[9] == pytest.approx(opening + length * 2.8)
+
+
+def test_the_kiosks_opening_screen_is_scored_only_if_it_is_shown(paged):
+    without = replace(paged, kiosk=replace(paged.kiosk, ask_topics=False))
+    assert compare(without, ["current", "kiosk"], SHORT).curve("kiosk").value(SECONDS)[0] == 0
+
+
+def test_fixed_lists_borrow_the_leading_models_predictor(paged):
+    own, latent, *lists = compare(
+        paged, ["current", "default-1", "greedy", "most-asked"], SHORT
+    ).curves
+    assert own.who.shares_predictor and not latent.who.shares_predictor
+    assert (
+        {each.value(RMSE)[0] for each in lists} == {own.value(RMSE)[0]} != {latent.value(RMSE)[0]}
+    )
+    assert lists[0].value(ANSWERED)[3] == own.value(ANSWERED)[3]  # The first page is everyone's.
+
+
+def test_a_log_is_scored_by_ranking_alone():
+    project = trained(fan_log())
+    result = compare(project, ["current", *known_strategies()], SHORT)
+    left_out = {note.who.name for note in result.notes if note.key == "needs-ratings"}
+    assert {"default-1", "paper-1", "greedy", "graded", "ceiling"} <= left_out
+    assert not left_out & {each.name for each in result.curves}
+    assert result.curves[0].minus(result.curve("none"), NDCG).low[9] > 0
+    assert sweep_data(project, result, SILENT).curves[0].has(NDCG)
+    for export in (report(result, [6]), latex_table(result, [6]), str(result.rows())):
+        assert "ndcg" in export.lower() and "mse" not in export.lower()
+    assert compare(project, options=SHORT).remarks == []
+
+
+def test_an_attribute_is_worth_what_it_tells(ratings):
+    with pytest.raises(DataError, match="no attributes"):
+        sweep_attributes(bare := Project.of(ratings), compare(bare, ["none"]), SILENT)
+    project = trained(with_attributes(fan_ratings(800)))
+    sweep = sweep_attributes(project, compare(project, ["current"], SHORT), SILENT)
+    rows = worths(sweep, NDCG)
+    assert [(row.users, row.titles) for row in rows[:4]] == [(600, 0), (600, 6), (60, 0), (60, 6)]
+    assert rows[0].call == "better" and rows[0].change[0] > 0.05
+    club, coin = worth_in_words(rows, NDCG, "NDCG@10")
+    assert club.startswith(
+        f"“club” makes NDCG@10 better: {rows[0].change[0]:+.4f} before any title"
+    )
+    assert coin.startswith("“coin” is worth nothing on NDCG@10")

@@ -7,7 +7,8 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.system.parallel import Workers, kernel, spans
+from recboot_gui.system.lanes import LANES, LINE, aligned_zeros, load, repeated, store
+from recboot_gui.system.parallel import Workers, inlined, kernel, spans
 
 _CHUNK_ENTRIES = 200_000
 
@@ -42,33 +43,31 @@ class SparseRows:
 
     def times(self, dense: Floats, workers: Workers) -> Floats:
         """Return self @ dense."""
-        dense = np.ascontiguousarray(dense, np.float32)
-        product = np.zeros((len(self.starts) - 1, dense.shape[1]), np.float32)
+        padded, product = _padded(dense), aligned_zeros(len(self.starts) - 1, dense.shape[1])
         workers.map(
-            lambda span: _gather(self.starts, self.columns, self.values, *span, dense, product),
+            lambda span: _gather(self.starts, self.columns, self.values, *span, padded, product),
             self._spans,
         )
-        return product
+        return product[:, : dense.shape[1]]
 
     def transposed_times(self, dense: Floats, workers: Workers) -> Floats:
         """Return self.T @ dense."""
-        product = np.zeros((self.width, dense.shape[1]), np.float32)
 
         def sums(span: tuple[int, int]) -> Floats:
             return self.column_sums(np.arange(*span), dense[slice(*span)])
 
+        product = None
         at_once = 4 * workers.threads  # Bounds the partial products held.
         for first in range(0, len(self._spans), at_once):
             for part in workers.map(sums, self._spans[first : first + at_once]):
-                product += part
-        return product
+                product = part if product is None else np.add(product, part, out=product)
+        return np.zeros((self.width, dense.shape[1]), np.float32) if product is None else product
 
     def column_sums(self, rows: Ints, dense: Floats) -> Floats:
         """Return self[rows].T @ dense."""
-        product = np.zeros((self.width, dense.shape[1]), np.float32)
-        dense = np.ascontiguousarray(dense, np.float32)
-        _scatter(self.starts, self.columns, self.values, rows, dense, product)
-        return product
+        product = aligned_zeros(self.width, dense.shape[1])
+        _scatter(self.starts, self.columns, self.values, rows, _padded(dense), product)
+        return product[:, : dense.shape[1]]
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
@@ -78,27 +77,57 @@ class SparseRows:
         return spans(np.diff(self.starts), len(self.columns) // chunks + 1)
 
 
+def _padded(dense: Floats) -> Floats:
+    padded = aligned_zeros(*dense.shape)
+    padded[:, : dense.shape[1]] = dense
+    return padded
+
+
 @kernel
 def _gather(
     starts: Ints, columns: Ints, values: Floats, first: int, stop: int, dense: Floats, out: Floats
 ) -> None:
+    width = dense.shape[1]
+    wide = width - width % LANES
+    for left in range(0, wide, LANES):
+        _gather_strip(starts, columns, values, first, stop, dense, out, left, LANES)
+    for left in range(wide, width, LINE):
+        _gather_strip(starts, columns, values, first, stop, dense, out, left, LINE)
+
+
+@inlined
+def _gather_strip(
+    starts: Ints, columns: Ints, values: Floats, first: int, stop: int, dense: Floats, out: Floats,
+    left: int, lanes: int,
+) -> None:  # fmt: skip
     for row in range(first, stop):
-        target = out[row]
-        for entry in range(starts[row], starts[row + 1]):
-            value = values[entry] if len(values) else np.float32(1)
-            column = np.uint32(columns[entry])
-            for k in range(len(target)):
-                target[k] += value * dense[column, k]
+        sums = repeated(np.float32(0), lanes)
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            value = repeated(values[entry] if len(values) else np.float32(1), lanes)
+            sums = sums + value * load(dense, columns[entry] * dense.shape[1] + left, lanes)
+        store(out, row * out.shape[1] + left, sums)
 
 
 @kernel
 def _scatter(
     starts: Ints, columns: Ints, values: Floats, rows: Ints, dense: Floats, out: Floats
 ) -> None:
+    width = dense.shape[1]
+    wide = width - width % LANES
+    for left in range(0, wide, LANES):
+        _scatter_strip(starts, columns, values, rows, dense, out, left, LANES)
+    for left in range(wide, width, LINE):
+        _scatter_strip(starts, columns, values, rows, dense, out, left, LINE)
+
+
+@inlined
+def _scatter_strip(
+    starts: Ints, columns: Ints, values: Floats, rows: Ints, dense: Floats, out: Floats,
+    left: int, lanes: int,
+) -> None:  # fmt: skip
     for place in range(len(rows)):
-        source = dense[place]
-        for entry in range(starts[rows[place]], starts[rows[place] + 1]):
-            value = values[entry] if len(values) else np.float32(1)
-            column = np.uint32(columns[entry])
-            for k in range(len(source)):
-                out[column, k] += value * source[k]
+        source = load(dense, place * dense.shape[1] + left, lanes)
+        for entry in range(np.uint64(starts[rows[place]]), np.uint64(starts[rows[place] + 1])):
+            value = repeated(values[entry] if len(values) else np.float32(1), lanes)
+            target = columns[entry] * out.shape[1] + left
+            store(out, target, load(out, target, lanes) + value * source)

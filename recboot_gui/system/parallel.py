@@ -45,6 +45,11 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
+def inlined(function: Function) -> Function:
+    """Make a part of kernels that is pasted into each, so that its vectors stay in registers."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 @dataclass(frozen=True)
 class Workers:
     pool: ThreadPoolExecutor | None = None

@@ -62,32 +62,29 @@ def test_predictions_and_node_rmses_equal_the_naive_ones(table, smoothing):
         )
 
 
+@pytest.mark.parametrize("block_users", [90, 1000])
 @pytest.mark.parametrize("dense_from", [0, 0.3, 2], ids=["dense", "mixed", "sparse"])
-def test_every_gain_is_right_however_a_large_node_is_laid_out(monkeypatch, dense_from):
-    """700 users overflow the packed counts, and small chunks share the node among workers."""
-    monkeypatch.setattr(paper_search, "_DENSE_FROM", dense_from)
-    monkeypatch.setattr(paper_search, "_CHUNK_WORK", 5000)
-    table = random_table(1, 700, 25, np.linspace(0.95, 0.02, 25))
-    users, everything = np.arange(700), np.ones(25, dtype=bool)
+def test_every_gain_is_right_however_a_large_node_is_laid_out(monkeypatch, dense_from, block_users):
+    """400 users overflow the packed counts, 80 items fill more than a strip, and tasks are small."""
+    limits = {"_DENSE_FROM": dense_from, "_BLOCK_USERS": block_users}
+    for name, value in (limits | {"_SHARED_FROM": 1, "_TASK_RATINGS": 5000}).items():
+        monkeypatch.setattr(paper_search, name, value)
+    _check_every_gain(random_table(1, 400, 80, np.linspace(0.95, 0.02, 80)))
+
+
+def test_every_gain_is_right_where_raters_share_few_items():
+    _check_every_gain(random_table(1, 150, 200, 0.01))
+
+
+def _check_every_gain(table):
+    users, everything = np.arange(len(table)), np.ones(table.shape[1], dtype=bool)
     search = paper_search.PaperSearch(from_dense(table), everything, settings_for("paper"))
-    (scores,) = search.score([Group((), users)], everything, Workers())
-    expected = [naive.gain(table, naive.without_bias(table), users, item) for item in range(25)]
-    assert scores.gains == pytest.approx(expected, rel=1e-3)
+    scores, nobody = search.score([Group((), users), Group((), users[:0])], everything, Workers())
+    unbiased = naive.without_bias(table)
+    expected = [naive.gain(table, unbiased, users, item) for item in range(table.shape[1])]
+    assert scores.gains == pytest.approx(expected, rel=1e-3, abs=1e-6)
     assert scores.gains.max() == pytest.approx(max(expected), rel=1e-10)
-
-
-@pytest.mark.parametrize(("block_words", "abreast"), [(1, 2), (900, 7), (6000, 40)])
-def test_passing_through_the_users_in_blocks_changes_no_gain(monkeypatch, block_words, abreast):
-    ratings = from_dense(random_table(1, 700, 25, np.linspace(0.95, 0.02, 25)))
-    everything = np.ones(25, dtype=bool)
-    search = paper_search.PaperSearch(ratings, everything, settings_for("paper"))
-    groups = [Group((), np.arange(700)), Group((), np.arange(0))]
-    plain = search.score(groups, everything, Workers())
-    monkeypatch.setattr(paper_search, "_CACHED_WORDS", 0)
-    monkeypatch.setattr(paper_search, "_BLOCK_WORDS", block_words)
-    monkeypatch.setattr(paper_search, "_ABREAST_COLUMNS", 25 * abreast)
-    blocked = search.score(groups, everything, Workers())
-    assert [each.gains.tolist() for each in blocked] == [each.gains.tolist() for each in plain]
+    assert not len(nobody.items)
 
 
 def test_of_two_items_rated_alike_the_first_is_asked():

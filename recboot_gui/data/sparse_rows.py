@@ -11,6 +11,7 @@ from recboot_gui.system.lanes import LANES, LINE, aligned_zeros, load, repeated,
 from recboot_gui.system.parallel import Workers, inlined, kernel, spans
 
 _CHUNK_ENTRIES = 200_000
+_MOST_ENTRIES = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +73,17 @@ class SparseRows:
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
         # A chunk's partial product is as wide as the table, so chunks grow with the width.
-        per_chunk = max(_CHUNK_ENTRIES, 25 * self.width)
+        per_chunk = max(
+            _CHUNK_ENTRIES, 25 * self.width, min(len(self.columns) // 50, _MOST_ENTRIES)
+        )
         chunks = 2 * -(-len(self.columns) // (2 * per_chunk)) or 1
         return spans(np.diff(self.starts), len(self.columns) // chunks + 1)
 
 
 def _padded(dense: Floats) -> Floats:
+    aligned = not dense.shape[1] % LINE and not dense.ctypes.data % (4 * LINE)
+    if aligned and dense.dtype == np.float32 and dense.flags.c_contiguous:
+        return dense
     padded = aligned_zeros(*dense.shape)
     padded[:, : dense.shape[1]] = dense
     return padded

@@ -9,7 +9,6 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.split import HeldOut
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.interview.yardsticks import yardstick_of
-from recboot_gui.questions.replies import answer_table
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.routing import PAST_THE_LEAF, Membership, membership
 from recboot_gui.trees.tree import Tree
@@ -49,15 +48,21 @@ class Walks:
     @classmethod
     def of(cls, tree: Tree, predictor: Predictor, people: HeldOut, workers: Workers) -> "Walks":
         members, yardstick = membership(tree, people.known), yardstick_of(predictor)
-        sums = np.zeros(members.paths.shape)
-        for depth, nodes in enumerate(members.paths.T):
-            users = np.flatnonzero(nodes != PAST_THE_LEAF)
+
+        def score(depth: int) -> tuple[Ints, Floats]:
+            users = np.flatnonzero(members.paths[:, depth] != PAST_THE_LEAF)
             above = tree.items[members.paths[users, :depth]]
             items = above.reshape(len(users), depth * tree.items.shape[1])
-            answers = answer_table(people.known, users, items)
-            sums[users, depth:] = yardstick.after_answers(
-                predictor.forecast_each, people, users, items, answers, workers
-            )[:, None]
+            answers = members.answers[users, :depth].reshape(items.shape)
+            forecaster = predictor.forecast_each
+            return users, yardstick.after_answers(
+                forecaster, people, users, items, answers, workers
+            )
+
+        sums = np.zeros(members.paths.shape)
+        deepest_first = workers.map(score, range(len(members.paths.T))[::-1])
+        for depth, (users, own) in enumerate(reversed(deepest_first)):
+            sums[users, depth:] = own[:, None]
         return cls(members, sums, yardstick.counts(people))
 
     def by_node(self, values: Floats | Ints, nodes: int) -> Floats:
@@ -70,7 +75,9 @@ class Walks:
 def measure(
     tree: Tree, predictor: Predictor, trained: HeldOut, validation: HeldOut, workers: Workers
 ) -> NodeStats:
-    own, held = (Walks.of(tree, predictor, each, workers) for each in (trained, validation))
+    own, held = workers.map(
+        lambda each: Walks.of(tree, predictor, each, workers), (trained, validation)
+    )
 
     def score(walks: Walks, sums: Floats) -> Floats:
         counts = walks.by_node(walks.counts[:, None], len(tree))

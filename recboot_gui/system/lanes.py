@@ -16,7 +16,7 @@ from numba.core import cgutils
 
 from recboot_gui.core.arrays import Floats
 
-LINE = 16  # Numbers in a cache line.
+LINE = 16  # float32s in a cache line.
 LANES = 4 * LINE  # Enough additions side by side to hide the delay of each.
 
 _intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic(prefer_literal=True)
@@ -53,7 +53,7 @@ def _address(context: Any, builder: Any, signature: Any, given: Any, lanes: _Lan
 
 @_intrinsic
 def load(_: Any, array: Any, first: Any, width: Any) -> Any:
-    """Return entries of a contiguous int32 or float32 array, from flat index `first` on."""
+    """Return entries of a contiguous array, from flat index `first` on."""
     lanes = _Lanes(array.dtype, width.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:

@@ -11,12 +11,12 @@ from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.series import find_series
-from recboot_gui.data.split import SplitRatings
+from recboot_gui.data.split import HeldOut, SplitRatings
 from recboot_gui.interview.model import Model
-from recboot_gui.interview.node_stats import measure
+from recboot_gui.interview.node_stats import NodeStats, measure
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.methods.method import Job
-from recboot_gui.system.parallel import start_workers
+from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.system.stopwatch import stopwatch
 from recboot_gui.training.measuring import panels
 from recboot_gui.training.registry import method_of, methods_for
@@ -42,8 +42,12 @@ def train_model(
     threads: int | None = None,
     monitor: Monitor = SILENT,
     predictor: Predictor | None = None,
+    earlier: Tree | None = None,
 ) -> Model:
-    """`predictor` spares a fit that was made on these users, with settings alike but for GROWTH."""
+    """`predictor` spares a fit that was made on these users, with settings alike but for GROWTH.
+
+    `earlier` spares searches: it is the first tree of a model that differs only in depth.
+    """
     method = method_of(settings)
     with stopwatch() as elapsed, start_workers(threads, monitor) as workers:
         monitor.report("Preparing", 0)
@@ -52,19 +56,17 @@ def train_model(
         job = Job(training, settings, find_series(training), workers)
         fitting = 0 if predictor else method.fitting_cost / (method.fitting_cost + settings.trees)
         fitted = predictor or method.fit(job, monitor.part(0, 0.9 * fitting))
-        trees = _grow(job, fitted, edits, monitor.part(0.9 * fitting, 0.9))
+        trees = _grow(job, fitted, edits, earlier, monitor.part(0.9 * fitting, 0.9))
         monitor.report("Measuring the nodes", 0.9)
-        fitted, people, stats = method.grown(job, fitted, trees), panels(data, settings), []
-        for index, tree in enumerate(trees):
-            stats.append(measure(tree, fitted.alone(index), *people, workers))
-            monitor.report("Measuring the nodes", 0.9 + 0.1 * len(stats) / len(trees))
+        fitted, people = method.grown(job, fitted, trees), panels(data, settings)
+        stats = _measure(trees, fitted, people, workers, monitor.part(0.9, 1))
         return Model(
             settings=settings,
             split=data.split,
             catalogue=training.catalogue,
             trees=trees,
             predictor=fitted,
-            stats=tuple(stats),
+            stats=stats,
             series=job.series,
             edits=tuple(edits),
             training_seconds=elapsed(),
@@ -76,7 +78,11 @@ def regrown(model: Model, data: SplitRatings, monitor: Monitor = SILENT, **chang
     assert changes.keys() <= GROWTH
     settings = replace(model.settings, **changes)
     edits = [edit for edit in model.edits if fits(edit, settings)]
-    grown = train_model(data, settings, edits, monitor=monitor, predictor=model.predictor)
+    alike = replace(settings, depth=model.settings.depth) == model.settings
+    earlier = model.trees[0] if alike else None
+    grown = train_model(
+        data, settings, edits, monitor=monitor, predictor=model.predictor, earlier=earlier
+    )
     return replace(grown, name=model.name, training_seconds=model.training_seconds)
 
 
@@ -105,8 +111,29 @@ def _check(training: Ratings, settings: Settings) -> None:
         )
 
 
+def _measure(
+    trees: tuple[Tree, ...],
+    predictor: Predictor,
+    people: tuple[HeldOut, HeldOut],
+    workers: Workers,
+    monitor: Monitor,
+) -> tuple[NodeStats, ...]:
+    parts = monitor.shared([1] * len(trees))
+
+    def of_tree(index: int) -> NodeStats:
+        stats = measure(trees[index], predictor.alone(index), *people, workers)
+        parts[index].report("Measuring the nodes", 1)
+        return stats
+
+    return tuple(workers.map(of_tree, range(len(trees))))
+
+
 def _grow(
-    job: Job[Settings], predictor: Predictor, edits: Sequence[Edit], monitor: Monitor
+    job: Job[Settings],
+    predictor: Predictor,
+    edits: Sequence[Edit],
+    earlier: Tree | None,
+    monitor: Monitor,
 ) -> tuple[Tree, ...]:
     settings, trees = job.settings, list[Tree]()
     search = method_of(settings).search(job, predictor)
@@ -116,10 +143,11 @@ def _grow(
         stage = f"Growing tree {index + 1} of {settings.trees}" if settings.trees > 1 else "Growing"
         part = monitor.part(index / settings.trees, (index + 1) / settings.trees)
         part.report(stage, 0)
-        levels = Grower(job.training, settings, search, index, edits, job.workers).levels()
-        for depth, tree in enumerate(levels, start=1):
+        grower = Grower(job.training, settings, search, index, edits, job.workers, earlier)
+        for depth, tree in enumerate(grower.levels(), start=1):
             part.report(stage, min(depth / settings.depth, 1))
             if not trees:
                 monitor.publish(Sapling(tree, job.training.catalogue))
         trees.append(tree)
+        earlier = None  # A later tree may depend on the ones before it.
     return tuple(trees)

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from recboot_gui.core.arrays import Bools
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.questions.question_set import QuestionSet
+from recboot_gui.questions.question_set import BRANCHES, QuestionSet
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.edits import Action, Edit, Plan, spared
-from recboot_gui.trees.routing import divide
+from recboot_gui.trees.routing import descend
 from recboot_gui.trees.search import Choice, Group, SplitSearch
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Stop, Tree, path_of
@@ -60,7 +61,10 @@ class Grower:
         index: int,
         edits: Sequence[Edit],
         workers: Workers,
+        earlier: Tree | None = None,
     ) -> None:
+        """`earlier` was grown alike but for its depth, so its searches need no repeating."""
+        self._earlier = earlier
         self._training, self._search, self._workers = training, search, workers
         self._rules = Rules.of(settings, training.n_ratings)
         self._plan = Plan(edits, index)
@@ -80,28 +84,43 @@ class Grower:
             searched = iter(self._searched(open_groups))
             made = [each or next(searched) for each in known]
             decisions += made
-            level = [
-                Group((*group.route, (question, branch)), users)
-                for group, (question, _, _) in zip(level, made, strict=True)
-                if question
-                for branch, users in enumerate(divide(self._training, group.users, question))
-            ]
-            sizes += [(len(g.users), self._training.user_counts[g.users].sum()) for g in level]
+            level, below = self._children(level, made)
+            sizes += below
             yield _assemble(decisions + [_Decision(stop=Stop.GROWING)] * len(level), sizes)
+
+    def _children(
+        self, level: list[Group], made: list[_Decision]
+    ) -> tuple[list[Group], list[tuple[int, int]]]:
+        """Return the next level, and each of its nodes' numbers of users and ratings."""
+        splits = [(g, each.question) for g, each in zip(level, made, strict=True) if each.question]
+        if not splits:
+            return [], []
+        runs, questions = [group.users for group, _ in splits], [each for _, each in splits]
+        above = np.array(list(map(len, runs)))
+        users, sizes, _ = descend(self._training, np.concatenate(runs), above, questions)
+        bounds = np.append(0, sizes.cumsum())
+        ratings = np.diff(np.append(0, self._training.user_counts[users].cumsum())[bounds])
+        routes = ((*g.route, (each, branch)) for g, each in splits for branch in range(BRANCHES))
+        parts = (users[first:stop] for first, stop in pairwise(bounds.tolist()))
+        counts = zip(sizes.tolist(), ratings.tolist(), strict=True)
+        return list(map(Group, routes, parts)), list(counts)
 
     def _without_search(
         self, group: Group, users: int, ratings: int, old: Tree | None, redo: tuple[str, ...]
     ) -> _Decision | None:
         path, plan = path_of(group.route), self._plan
-        if old and not path.startswith(redo) and (node := old.find(path)) is not None:
-            return _Decision(old.questions[node], old.gain[node], old.stop[node])
+        if not path.startswith(redo) and (kept := _decided(old, path)):
+            return kept
         if path in plan.pruned:
             return _Decision(stop=Stop.PRUNED)
         if path in plan.forced:
             choice = self._search.ask(group, plan.forced[path], self._candidates, self._workers)
             return _Decision(plan.held.get(path, choice.question), choice.gain)
         stop = None if path in plan.grown else self._rules.stop(len(path), users, ratings)
-        return _Decision(stop=stop) if stop else None
+        if stop:
+            return _Decision(stop=stop)
+        earlier = _decided(self._earlier, path)
+        return earlier if earlier and earlier.stop in (Stop.SPLIT, Stop.GAIN) else None
 
     def _searched(self, groups: list[Group]) -> list[_Decision]:
         decisions: list[_Decision] = []
@@ -117,6 +136,12 @@ class Grower:
         if choice.question is None or choice.gain <= needed:
             return _Decision(gain=choice.gain, stop=Stop.GAIN)
         return _Decision(*choice)
+
+
+def _decided(tree: Tree | None, path: str) -> _Decision | None:
+    if not tree or (node := tree.find(path)) is None:
+        return None
+    return _Decision(tree.questions[node], tree.gain[node], tree.stop[node])
 
 
 def _assemble(decisions: list[_Decision], sizes: list[tuple[int, int]]) -> Tree:

@@ -27,7 +27,7 @@ class ProfileSearch(SplitSearch):
         self.pool, self._items = pool, np.flatnonzero(pool)
         self._answers, self._squares, self._products = answers, squares, products
         self._size = products.shape[1]
-        self._shrink = np.full(self._size, shrink)
+        self._shrink = np.full(self._size, shrink, float)
         self._profiles: dict[Route, Floats] = {}
 
     def score(self, groups: Sequence[Group], candidates: Bools, workers: Workers) -> list[Scores]:

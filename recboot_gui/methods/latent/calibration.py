@@ -12,13 +12,13 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import HeldOut, hold_out
-from recboot_gui.interview.ranking import top_items
+from recboot_gui.interview.ranking import NO_ITEM, top_items
 from recboot_gui.methods.latent.answer_fitting import fit_answer_model
 from recboot_gui.methods.latent.answer_model import AnswerModel
 from recboot_gui.methods.latent.follow_up import BestForEveryone
 from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.questions.replies import answers_to
-from recboot_gui.system.parallel import Workers, spans
+from recboot_gui.system.parallel import Workers, kernel, spans
 
 _FOLDS = 4
 _ENOUGH_USERS = 1000  # Validation users after which no further fold is fitted.
@@ -28,7 +28,9 @@ _FEWEST_USERS = 40
 _QUESTIONS = 8
 _LIST_LENGTH = 20
 _DISCOUNTS = 1 / np.log2(np.arange(_LIST_LENGTH) + 2)
-_CELLS_AT_ONCE = 250_000
+_CELLS_AT_ONCE = 500_000
+_WIDEST = 20_000  # Past this many items, fewer users at once would only mean more passes over them.
+_ROUNDING = 1e-6
 _TRUSTS = np.linspace(0, 1.5, 7, dtype=np.float32)
 
 
@@ -91,7 +93,7 @@ def _interview(model: AnswerModel, users: HeldOut, workers: Workers) -> list[_Ev
     questions = follow_up.questions((), _QUESTIONS)
     answers = np.array([answers_to(known, np.arange(users.n_users), item) for item in questions])
     tastes, patterns = model.movements(np.array(questions), answers.T)
-    cuts = spans(np.full(users.n_users, known.n_items), _CELLS_AT_ONCE)
+    cuts = spans(np.full(users.n_users, min(known.n_items, _WIDEST)), _CELLS_AT_ONCE)
     chunks = [np.arange(*cut) for cut in cuts]
     return workers.map(lambda own: _score(model, users, own, tastes[own], patterns[own]), chunks)
 
@@ -101,19 +103,53 @@ def _score(
 ) -> _Evidence:
     """Return the evidence from the consecutive users `own`."""
     who, items, values = _rows_of(users.scored, own)
-    movement = model.ratings_of(tastes, slice(None))[who, items] - model.root[items]
+    change = np.einsum("nk,kn->n", tastes[who], model.taste_vectors[:, items])
+    movement = (model.root[items] + change).clip(model.scale.low, model.scale.high)
+    movement -= model.root[items]
     products = movement * (values - model.root[items]), movement**2
     sums = np.array([np.bincount(who, each, len(own)) for each in products], float).T
 
     relevant = np.zeros((len(own), len(model.root) + 1), bool)  # The last is NO_ITEM.
     relevant[who, items] = users.scored.scale.likes(values)
-    shift, usual = patterns @ model.like_vectors, np.tile(model.like_share, (len(own), 1))
-    usual[_rows_of(users.known, own)[:2]] = -np.inf
-    everything = np.ones(len(model.root), bool)
-    tops = [top_items(usual + trust * shift, everything, _LIST_LENGTH) for trust in _TRUSTS]
-    gains = relevant[np.arange(len(own))[:, None], np.array(tops)] @ _DISCOUNTS
-    liked = relevant.sum(axis=1).clip(max=_LIST_LENGTH)
+    shift, known = patterns @ model.like_vectors, _rows_of(users.known, own)[:2]
+    tops = _tops(model.like_share, shift, known)
+    gains = relevant[np.arange(len(own))[:, None], tops] @ _DISCOUNTS
+    liked = np.bincount(who, relevant[who, items], len(own)).astype(int).clip(max=_LIST_LENGTH)
     return _Evidence(sums, (gains / np.cumsum(_DISCOUNTS)[liked - 1]).T[liked > 0])
+
+
+def _tops(usual: Floats, shift: Floats, known: tuple[Ints, Ints]) -> Ints:
+    """Return (trusts, users, places): the best items by usual + trust · shift, less the known.
+
+    An item's score lies between those at the two extreme trusts, which rules most items out.
+    """
+    worst = np.empty(shift.shape, np.float32)
+    _fill_worst(usual, shift, _TRUSTS[-1], worst)
+    worst[known] = -np.inf
+    last = top_items(worst, np.ones(len(usual), bool), _LIST_LENGTH)[:, -1]
+    bars = np.where(last == NO_ITEM, -np.inf, worst[np.arange(len(worst)), last] - _ROUNDING)
+    items = np.flatnonzero(_in_reach(usual, shift, _TRUSTS[-1], bars.astype(np.float32)))
+    base, shift = np.where(worst[:, items] > -np.inf, usual[items], -np.inf), shift[:, items]
+    everything = np.ones(len(items), bool)
+    tops = [top_items(base + trust * shift, everything, _LIST_LENGTH) for trust in _TRUSTS]
+    return np.append(items, NO_ITEM).take(np.array(tops))
+
+
+@kernel
+def _fill_worst(usual: Floats, shift: Floats, trust: np.float32, worst: Floats) -> None:
+    for user in range(len(shift)):
+        for item in range(len(usual)):
+            worst[user, item] = usual[item] + min(trust * shift[user, item], np.float32(0))
+
+
+@kernel
+def _in_reach(usual: Floats, shift: Floats, trust: np.float32, bars: Floats) -> Bools:
+    reached = np.zeros(len(usual), np.bool_)
+    for user in range(len(shift)):
+        for item in range(len(usual)):
+            best = usual[item] + max(trust * shift[user, item], np.float32(0))
+            reached[item] |= best >= bars[user]
+    return reached
 
 
 def _rows_of(ratings: Ratings, users: Ints) -> tuple[Ints, Ints, Floats]:

@@ -10,10 +10,11 @@ from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.system.lanes import LINE, aligned_zeros, larger, load, repeated, store
 from recboot_gui.system.parallel import Workers, kernel, spans
 
 _ROUNDS = 6
-_ROWS_AT_ONCE = 1024
+_ROWS_AT_ONCE = 2048
 _RATINGS_AT_ONCE = 50_000
 
 
@@ -118,12 +119,13 @@ class RatingTable:
 
     def sums(self, vectors: Floats, bias: Floats, by_user: bool) -> tuple[Floats, Floats]:
         """Return the upper triangle of Σ v vᵀ, and Σ (r − bias) v, for every user or item."""
-        upper = np.triu_indices(vectors.shape[1])
+        size = vectors.shape[1]
         multiply = SparseRows.times if by_user else SparseRows.transposed_times
-        pairs = np.hstack((vectors[:, upper[0]] * vectors[:, upper[1]], vectors * bias[:, None]))
-        sums = multiply(self._rated, pairs, self._workers)
-        right = multiply(self._values, vectors, self._workers) - sums[:, len(upper[0]) :]
-        return sums[:, : len(upper[0])], right
+        pairs = aligned_zeros(len(vectors), size * (size + 3) // 2)
+        _fill_pairs(np.ascontiguousarray(vectors), np.ascontiguousarray(bias), pairs)
+        sums, triangle = multiply(self._rated, pairs, self._workers), size * (size + 1) // 2
+        right = multiply(self._values, vectors, self._workers) - sums[:, triangle : triangle + size]
+        return sums[:, :triangle], right
 
     def solve(self, vectors: Floats, bias: Floats, by_user: bool) -> Floats:
         """Fit every user, or every item, by ridge regression on the other side's vectors."""
@@ -134,28 +136,53 @@ class RatingTable:
 
 
 @kernel
+def _fill_pairs(vectors: Floats, bias: Floats, pairs: Floats) -> None:
+    """Each row gets the upper triangle of v vᵀ, and then bias · v."""
+    size = vectors.shape[1]
+    for row in range(len(vectors)):
+        place = np.uint64(0)
+        for i in range(size + 1):
+            factor = vectors[row, i] if i < size else bias[row]
+            for j in range(np.uint64(i % size), np.uint64(size)):
+                pairs[row, place] = factor * vectors[row, j]
+                place += np.uint64(1)
+
+
+@kernel
 def solve_in_place(triangles: Floats, ridge: Floats, right: Floats) -> None:
     """Replace each row b of `right` by (A + diag ridge)⁻¹ b. A row of `triangles` starts with the
     upper triangle of its A, which is positive semi-definite, so elimination needs no pivoting.
+
+    LINE systems are solved side by side, one in each lane.
     """
     size = len(ridge)
-    system = np.empty((size, size + 1))
-    for row in range(len(right)):
-        place = 0
+    system, down = np.zeros((size, size + 1, LINE)), (size + 1) * LINE
+    for first in range(0, len(right), LINE):
+        count = min(LINE, len(right) - first)
+        for lane in range(count):
+            row, place = np.uint64(first + lane), np.uint64(0)
+            for i in range(size):
+                for j in range(np.uint64(i), np.uint64(size)):
+                    system[i, j, lane] = triangles[row, place]
+                    place += np.uint64(1)
+                system[i, size, lane] = right[row, i]
         for i in range(size):
-            for j in range(i, size):
-                system[i, j] = triangles[row, place]
-                place += 1
-            system[i, i] += ridge[i]
-            system[i, size] = right[row, i]
+            at = i * (down + LINE)
+            store(system, at, load(system, at, LINE) + repeated(ridge[i], LINE))
         for i in range(size):
-            system[i, i] = max(system[i, i], ridge[i])  # Only rounding can take it lower.
+            at = i * (down + LINE)  # Only rounding can take a pivot below its ridge.
+            pivot = larger(load(system, at, LINE), repeated(ridge[i], LINE))
+            store(system, at, pivot)
             for below in range(i + 1, size):
-                factor = system[i, below] / system[i, i]
-                for j in range(np.uint64(below), np.uint64(size + 1)):
-                    system[below, j] -= factor * system[i, j]
+                factor = load(system, i * down + below * LINE, LINE) / pivot
+                for k in range(below * LINE, down, LINE):
+                    taken = factor * load(system, i * down + k, LINE)
+                    store(system, below * down + k, load(system, below * down + k, LINE) - taken)
         for i in range(size - 1, -1, -1):
-            rest = system[i, size]
-            for j in range(i + 1, size):
-                rest -= system[i, j] * system[j, size]
-            system[i, size] = right[row, i] = rest / system[i, i]
+            rest = load(system, (i + 1) * down - LINE, LINE)
+            for k in range(i + 1, size):
+                solved = load(system, (k + 1) * down - LINE, LINE)
+                rest = rest - load(system, i * down + k * LINE, LINE) * solved
+            store(system, (i + 1) * down - LINE, rest / load(system, i * (down + LINE), LINE))
+            for lane in range(count):
+                right[first + lane, i] = system[i, size, lane]

@@ -7,7 +7,7 @@ at what the earlier ones left unexplained.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, groupby
 
 import numpy as np
@@ -53,36 +53,33 @@ class LatentSearch(SplitSearch):
         return list(chain.from_iterable(scores))
 
     def _score(self, family: list[Group], pool: Candidates, table: SparseRows) -> list[Scores]:
-        settings, items = self.settings, pool.items
-        asked = np.array(_asked(family[0]), np.int64)
-        g, h = pool.given(asked)
-        effect = leverage(g, h, settings.gain_ridge)
-        prior = (effect * g).sum(axis=(1, 2)) * (settings.prior_users / self.moments.users)
-
-        counts, totals = np.empty((len(family), len(items), 2)), np.empty((len(family), 1))
-        for place, group in enumerate(family):
-            copies = None if group.copies is None else group.copies[self.panel_users]
-            users, presence = self._present(group.route, copies)
-            weights = presence * self._stakes[users]
-            counts[place] = table.column_sums(users, weights[:, None]).reshape(-1, 2)
-            totals[place] = weights.sum()
-        counts *= 1 - settings.skip_share
-
-        # The indicators' covariance is diag(counts) − counts countsᵀ / total.
-        moved = prior + np.einsum("iaa,nia->ni", effect, counts)
-        moved -= np.einsum("iab,nia,nib->ni", effect, counts, counts) / np.maximum(totals, 1e-9)
-        answered = (counts + settings.prior_users * self.moments.mean[items]).sum(axis=2)
-        totals += settings.prior_users
-        gains = moved.clip(0) / totals * familiarity(answered / totals, settings.familiar)
+        settings, moments, items = self.settings, self.moments, pool.items
+        asked = _asked(family[0])
+        g, h = pool.given(np.array(asked, np.int64))
+        steps = self._steps([group.route for group in family])
+        copies = np.array(list(map(self._copies, family)))
+        gains, chances = _gains(
+            table.starts, table.columns, self._stakes, *steps, copies,
+            g, leverage(g, h, settings.gain_ridge), moments.mean[items],
+            float(settings.prior_users), moments.users, 1.0 - settings.skip_share,
+        )  # fmt: skip
+        if settings.familiar:
+            gains *= familiarity(chances, settings.familiar)
         unasked = (items[:, None] != asked).all(axis=1)
-        return [Scores(items[unasked], own) for own in gains[:, unasked]]
+        return list(map(partial(Scores, items[unasked]), gains[:, unasked]))
+
+    def _copies(self, group: Group) -> Floats:
+        if group.copies is None:
+            return np.ones(self.panel.n_users, np.float32)
+        return group.copies[self.panel_users].astype(np.float32)
 
     def after(self, tree: Tree, workers: Workers) -> "LatentSearch":
         routes = [tree.route(leaf) for leaf in np.flatnonzero(tree.first_child < 0).tolist()]
+        expected = self._expected(routes)
         explained = np.zeros((self.panel.n_users, len(self.emphasis)), np.float32)
-        present = workers.map(self._present, routes)
-        for (users, presence), targets in zip(present, self._expected(routes), strict=True):
-            explained[users] += np.outer(presence, targets)
+        for _, family in groupby(range(len(routes)), lambda place: items_on(routes[place])):
+            own = list(family)
+            _explain(*self._steps([routes[k] for k in own]), expected[own], explained)
         explained -= self.weights @ explained / self.weights.sum()
 
         share = (1 - self.settings.skip_share) * self.moments.users / self.panel.n_users
@@ -114,22 +111,18 @@ class LatentSearch(SplitSearch):
         scaled: Floats = stakes / stakes.mean()
         return scaled.astype(np.float32)
 
-    def _present(self, route: Route, copies: Ints | None = None) -> tuple[Ints, Floats]:
-        """Return the panel users who may give these answers, and each one's chance of doing so:
-        people skip what they know.
+    def _steps(self, routes: Sequence[Route]) -> tuple[Ints, Floats]:
+        """For routes past the same items, return the panel's answers (steps, users), and the chance
+        that someone with each answer takes the step (routes, steps, 3): people skip what they know.
         """
-        skip = self.settings.skip_share
+        skip, items = self.settings.skip_share, items_on(routes[0])
         chances = np.array([[1 - skip, 0, 0], [0, 1 - skip, 0], [skip, skip, 1]], np.float32)
-        given = np.empty((len(route), self.panel.n_users), np.int8)
-        for step, item in enumerate(items_on(route)):
+        given = np.empty((len(items), self.panel.n_users), np.int8)
+        for step, item in enumerate(items):
             if item not in self._answers:
                 self._answers[item] = answers_to(self.panel, np.arange(self.panel.n_users), item)
             given[step] = self._answers[item]
-        presence = np.ones(len(self.panel_users), np.float32)
-        if copies is not None:
-            presence *= copies
-        users = _multiply_along(given, chances[[answer for _, answer in route]], presence)
-        return users, presence[users]
+        return given, chances[np.array([[step for _, step in route] for route in routes], np.intp)]
 
     def _table(self, items: Ints) -> SparseRows:
         """Return the panel's answer indicators for these items alone. The last one is kept."""
@@ -145,6 +138,47 @@ class LatentSearch(SplitSearch):
 
 def _asked(group: Group) -> list[int]:
     return items_on(group.route)
+
+
+@kernel
+def _gains(
+    starts: Ints, columns: Ints, stakes: Floats, given: Ints, chances: Floats, presence: Floats,
+    g: Floats, effect: Floats, mean: Floats, prior_users: float, all_users: int, keep: float,
+) -> tuple[Floats, Floats]:  # fmt: skip
+    """Return, by (route, candidate), the gain and the chance of a like or dislike.
+
+    `starts` and `columns` hold the panel's answer indicators; `effect` is the leverage of `g`.
+    """
+    gains, answered = np.empty((len(chances), len(g))), np.empty((len(chances), len(g)))
+    for route in range(len(chances)):
+        counts, total = np.zeros(2 * len(g), np.float32), 0.0
+        for user in _multiply_along(given, chances[route], presence[route]):
+            weight = presence[route, user] * stakes[user]
+            total += weight
+            for entry in range(np.uint64(starts[user]), np.uint64(starts[user + 1])):
+                counts[np.uint32(columns[entry])] += weight
+        for i in range(len(g)):
+            a, b, moved = keep * counts[2 * i], keep * counts[2 * i + 1], 0.0
+            for k in range(4):
+                moved += effect[i, k // 2, k % 2] * g[i, k // 2, k % 2] * prior_users / all_users
+            # The indicators' covariance is diag(counts) − counts countsᵀ / total.
+            like, both, dislike = effect[i, 0, 0], effect[i, 0, 1], effect[i, 1, 1]
+            moved += like * a + dislike * b
+            moved -= (like * a * a + 2 * both * a * b + dislike * b * b) / max(total, 1e-9)
+            gains[route, i] = max(moved, 0) / (total + prior_users)
+            usual = prior_users * (mean[i, 0] + mean[i, 1])
+            answered[route, i] = (a + b + usual) / (total + prior_users)
+    return gains, answered
+
+
+@kernel
+def _explain(given: Ints, chances: Floats, targets: Floats, explained: Floats) -> None:
+    """Add each route's targets to the users who may take it, by their chance of doing so."""
+    for route in range(len(chances)):
+        presence = np.ones(len(explained), np.float32)
+        for user in _multiply_along(given, chances[route], presence):
+            for k in range(targets.shape[1]):
+                explained[user, k] += presence[user] * targets[route, k]
 
 
 @kernel

@@ -34,7 +34,7 @@ _RIDGE = 25.0
 class MaxVolume:
     """It learns from ratings and from logs. Its list suits any predictor."""
 
-    length: int = 200
+    length: int = 100
 
     def fit(self, training: Ratings, workers: Workers, monitor: Monitor) -> Interviewer:
         rank = _tuned_rank(training, workers, monitor.part(0, 0.6))

@@ -68,23 +68,22 @@ def node_table(
     totals, before = np.zeros(count, np.int64), 0
     for each in range(blocks):
         rater_starts[each, 0] = before
-        for answer in range(2 * count):
-            totals[answer // 2] += rater_starts[each, answer + 1]
-            before += rater_starts[each, answer + 1]
-            rater_starts[each, answer + 1] = before
+        for j in range(2 * count):
+            totals[j // 2] += rater_starts[each, j + 1]
+            before += rater_starts[each, j + 1]
+            rater_starts[each, j + 1] = before
     dense, sparse_of = np.empty(count, np.int64), np.empty(count, np.int32)
     sparse_totals = np.empty(count, np.float32)
     n_dense = n_sparse = n_entries = 0
-    for column in range(count):
-        raters_here = totals[column]
-        means[column] /= raters_here
-        sparse_of[column] = -1
-        if raters_here > 1 and work[column] > dense_from * n_ratings:
-            dense[n_dense] = column
+    for j in range(count):
+        means[j] /= totals[j]
+        sparse_of[j] = -1
+        if totals[j] > 1 and work[j] > dense_from * n_ratings:
+            dense[n_dense] = j
             n_dense += 1
-        elif raters_here > 1:
-            sparse_of[column], sparse_totals[n_sparse] = n_sparse, raters_here
-            n_sparse, n_entries = n_sparse + 1, n_entries + raters_here
+        elif totals[j] > 1:
+            sparse_of[j], sparse_totals[n_sparse] = n_sparse, totals[j]
+            n_sparse, n_entries = n_sparse + 1, n_entries + totals[j]
 
     raters, steps = np.empty(n_ratings, np.uint32), np.empty(n_ratings, np.int32)
     row_starts, next_rater = np.zeros(len(users) + 1, np.int64), rater_starts.copy()
@@ -105,8 +104,9 @@ def node_table(
 
     competitors, twin, candidates = _distinct(item_of, competing, signatures)
     return NodeTable(
-        column_of, means, squares, step, totals, block, rater_starts, raters, steps, dense[:n_dense],
-        sparse_totals[:n_sparse], row_starts, row_columns, row_steps, competitors, twin, candidates,
+        column_of, means, squares, step, totals, block, rater_starts, raters, steps,
+        dense[:n_dense], sparse_totals[:n_sparse], row_starts, row_columns, row_steps,
+        competitors, twin, candidates,
     )  # fmt: skip
 
 

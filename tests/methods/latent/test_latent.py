@@ -14,7 +14,7 @@ from recboot_gui.data.ratings import Answer
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.ranking import NO_ITEM, top_items
-from recboot_gui.methods.latent import answer_fitting
+from recboot_gui.methods.latent import answer_fitting, calibration
 from recboot_gui.methods.latent.answer_fitting import fit_answer_model
 from recboot_gui.methods.latent.factors import solve_in_place
 from recboot_gui.methods.latent.method import Latent
@@ -232,3 +232,24 @@ def test_a_distinctive_effect_is_what_the_score_loses_without_the_answers_terms(
     chances, scores = forecast.ranking(0)[0], forecast.ranking(0.5)[0]
     without = scores * (chances - terms) / chances / np.exp(0.5 * leans)
     assert forecast.ranking_effects(items, 0.5) == pytest.approx(scores - without, abs=1e-4)
+
+
+@pytest.mark.parametrize("items", [5, 300])
+def test_ruling_items_out_changes_no_list_of_the_calibration(items):
+    random = np.random.default_rng(0)
+    usual, shift = random.random(items, np.float32), random.normal(0, 0.1, (9, items))
+    shift, known = shift.astype(np.float32), np.nonzero(random.random(shift.shape) < 0.3)
+    scores = usual + calibration._TRUSTS[:, None, None] * shift
+    scores[:, *known] = -np.inf
+    expected = [top_items(each, np.ones(items, bool), 20) for each in scores]
+    assert np.array_equal(calibration._tops(usual, shift, known), expected)
+
+
+@pytest.mark.parametrize(("rows", "size"), [(1, 1), (37, 5)])
+def test_systems_solved_side_by_side_are_each_solved(rows, size):
+    random = np.random.default_rng(0)
+    halves, ridge = random.normal(size=(rows, size, 3)), np.arange(1.0, size + 1)
+    systems, right = halves @ halves.swapaxes(1, 2), random.normal(size=(rows, size))
+    expected = np.linalg.solve(systems + np.diag(ridge), right[..., None])[..., 0]
+    solve_in_place(systems[:, *np.triu_indices(size)], ridge, right)
+    assert right == pytest.approx(expected)

@@ -65,7 +65,7 @@ def test_predictions_and_node_rmses_equal_the_naive_ones(table, smoothing):
 @pytest.mark.parametrize("block_users", [90, 1000])
 @pytest.mark.parametrize("dense_from", [0, 0.3, 2], ids=["dense", "mixed", "sparse"])
 def test_every_gain_is_right_however_a_large_node_is_laid_out(monkeypatch, dense_from, block_users):
-    """400 users overflow the packed counts, 80 items fill more than a strip, and tasks are small."""
+    """400 users overflow the packed counts, 80 items fill two strips, and tasks are small."""
     limits = {"_DENSE_FROM": dense_from, "_BLOCK_USERS": block_users}
     for name, value in (limits | {"_SHARED_FROM": 1, "_TASK_RATINGS": 5000}).items():
         monkeypatch.setattr(paper_search, name, value)

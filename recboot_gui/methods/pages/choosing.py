@@ -1,7 +1,7 @@
 """Which titles to ask next: greedily, each for what it adds to those already on the page."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ _RANKING_GROWTH = 0.08  # With each answer; the first ones settle how kindly a p
 _SERIES_ASKED = 0.5  # The factor on a title whose series was on an earlier page.
 _LEAST_GAIN = 1e-12  # So that a page is filled even when nothing is left to learn.
 _STEERING = 0.6  # The power of a topic's lift on a gain: below 1, pages are not on it alone.
-_POOLS_KEPT = 8
+_POOLS_KEPT, _PAGES_KEPT = 8, 2000
 
 
 class Pool(NamedTuple):
@@ -64,8 +64,9 @@ class Draft:
         self.gain = 0.0
         self._pool, self._weights, self._shares = pool, weights, shares
         self._series = chooser.series[pool.items]
-        self._open = ~np.isin(pool.items, asked)
-        repeated = (self._series >= 0) & np.isin(self._series, chooser.series[list(asked)])
+        before = np.array(asked, np.int64)[:, None]
+        self._open = (pool.items != before).all(axis=0)
+        repeated = (self._series >= 0) & (self._series == chooser.series[before]).any(axis=0)
 
         outlooks = population.types.outlooks.T
         apart = weights[:, None, :] * (outlooks - (weights @ outlooks.T)[:, :, None])
@@ -148,13 +149,22 @@ class OwnPages:
     allowed: Bools
     believed: Callable[[Evidence], Posterior]
     lifts: Callable[[Sequence[str]], Floats]
+    _pages: dict[Hashable, list[int]] = field(default_factory=dict)
 
     def page(self, evidence: Evidence, room: int) -> list[int]:
-        asked = list(evidence.answers)
-        pool = self._pools(frozenset(evidence.topics), self.chooser.pool_size(len(asked)))
-        draft = Draft(self.chooser, pool, self.believed(evidence), np.ones(1), asked)
-        draft.fill(min(room, self.chooser.settings.page_size))
-        return draft.items
+        """Many people answer their first pages alike, so recent choices are remembered."""
+        size, topics = min(room, self.chooser.settings.page_size), frozenset(evidence.topics)
+        said = evidence.answers, evidence.ratings, evidence.attributes
+        key = size, topics, *(tuple(sorted(each.items())) for each in said)
+        if (page := self._pages.get(key)) is None:
+            asked = list(evidence.answers)
+            pool = self._pools(topics, self.chooser.pool_size(len(asked)))
+            draft = Draft(self.chooser, pool, self.believed(evidence), np.ones(1), asked)
+            draft.fill(size)
+            if len(self._pages) >= _PAGES_KEPT:
+                self._pages.clear()
+            page = self._pages[key] = draft.items
+        return list(page)
 
     @cached_property
     def _pools(self) -> Callable[[frozenset[str], int], Pool]:

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_expit, softmax
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer, Scale
@@ -17,6 +16,7 @@ from recboot_gui.methods.pages.tables import Items, Tastes, Trust, Types
 
 EVERY_ITEM = slice(None)
 _LEAST_CHANCE = 1e-6  # No single answer rules a type out.
+_LARGEST_LOG_ODDS = 500  # Past it, the odds overflow.
 _LEAST_CHANGE = 0.05  # No score falls below this share of the usual one.
 _MOST_LEAN = 10.0
 _OBSCURITY_GUARD = 0.1  # Distinctive picks divide by the usual score plus this share of the best.
@@ -51,8 +51,8 @@ class Population:
 
     def marking(self, items: Ints) -> Floats:
         """Return (items, types): the chance of a like or a dislike."""
-        chances: Floats = expit(self.items.knowing[items] @ self.types.traits.T)
-        return self.trust.recall * chances + _LEAST_CHANCE * (1 - chances)
+        against = _odds_against(self.items.knowing[items] @ self.types.traits.T)
+        return _LEAST_CHANCE + (self.trust.recall - _LEAST_CHANCE) / (1 + against)
 
     def terms(self, items: Ints, answers: Ints, grades: Floats | None = None) -> Tally:
         """Return a row for each answer. `grades` holds ratings, and NaN where none was given."""
@@ -61,11 +61,13 @@ class Population:
         known = (answers != Answer.UNKNOWN if tastes else liked)[:, None]
         knowing = np.log(np.where(known, marking, 1 - marking))
         strength = np.where(liked, 1, trust.dislike)
-        verdicts, precision, pull = 0 * knowing, knowing[:, :0], knowing[:, :0]
+        verdicts, precision, pull = np.zeros_like(knowing), knowing[:, :0], knowing[:, :0]
         if tastes:
             vectors, (above, below, variance) = tastes.vectors[items], tastes.readings[items].T
-            odds = tastes.like_odds[items, None] + trust.verdict * vectors @ tastes.of_types.T
-            verdicts = known * log_expit(np.where(liked[:, None], odds, -odds))
+            rows = np.flatnonzero(known)
+            odds = trust.verdict * vectors[rows] @ tastes.of_types.T
+            odds += tastes.like_odds[items[rows], None]
+            verdicts[rows] = -np.log(1 + _odds_against(np.where(liked[rows, None], odds, -odds)))
             reading = np.where(liked, above, below)
             if grades is not None:
                 graded = ~np.isnan(grades)
@@ -144,7 +146,10 @@ class Posterior:
         return scores
 
     def _weighed(self, prior: Ints | Floats, log_likelihood: Floats) -> Floats:
-        weights: Floats = softmax(np.log(prior) + self.clues + log_likelihood, axis=1)
+        weights: Floats = log_likelihood + (np.log(prior) + self.clues)
+        weights -= weights.max(axis=1, keepdims=True)
+        np.exp(weights, out=weights)
+        weights /= weights.sum(axis=1, keepdims=True)
         return weights
 
     @property
@@ -165,3 +170,8 @@ class Posterior:
         added = self._added_precision
         surprise = self.tally.pull[:, :, None] - added @ self._prior_taste[:, :, None]
         return np.linalg.solve(self._tastes.precision + added, surprise)[:, :, 0]
+
+
+def _odds_against(log_odds: Floats) -> Floats:
+    odds: Floats = np.exp(np.minimum(-log_odds, _LARGEST_LOG_ODDS))
+    return odds

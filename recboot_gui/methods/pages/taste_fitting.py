@@ -5,6 +5,7 @@ from scipy.special import logit, ndtri
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.core.progress import Monitor
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.latent.factors import Factors
 from recboot_gui.methods.latent.fair_means import fair_means
@@ -15,6 +16,8 @@ from recboot_gui.methods.pages.type_fitting import Crowd, like_strengths, table_
 from recboot_gui.system.parallel import Workers
 
 _NOISE = 0.6  # Of a rating's variance, what no taste explains.
+_NP = 1
+_NOISE_DAMPING, _MOST_RESIDUALS = 60, 1_000_000
 _TRAIT_RIDGE = 300.0
 _OWN_SHARE = 0.5  # Of what a type's members' tastes add to the one that its traits imply.
 # Fitted tastes are shrunken, so their variance is widened, and some of their uncertainty added.
@@ -59,7 +62,7 @@ def fit_tastes(crowd: Crowd, settings: PageSettings, workers: Workers, monitor: 
     likes = np.bincount(ratings.items, like_strengths(ratings), ratings.n_items)
     liked = (likes + _LIKE_DAMPING * likes.sum() / raters.sum()) / (raters + _LIKE_DAMPING)
     liked = liked.clip(0.02, 0.98)
-    precision = np.linalg.inv(covariance)
+    precision, noises = np.linalg.inv(covariance), _noises(ratings, factors, fitted)
     return Tastes(
         spread=float(factors.spread),
         noise=_NOISE,
@@ -67,7 +70,7 @@ def fit_tastes(crowd: Crowd, settings: PageSettings, workers: Workers, monitor: 
         means=means,
         vectors=halved(vectors),
         like_odds=halved(logit(liked)),
-        readings=halved(_readings(liked, ((vectors @ covariance) * vectors).sum(axis=1))),
+        readings=halved(_readings(liked, ((vectors @ covariance) * vectors).sum(axis=1), noises)),
         of_types=halved(crowd.by_type(implied) + _OWN_SHARE * own),
         precision=(precision + precision.T) / 2,
     )
@@ -80,10 +83,22 @@ def _regressed(tastes: Floats, traits: Floats, weights: Floats) -> Floats:
     return implied
 
 
-def _readings(liked: Floats, explained: Floats) -> Floats:
+def _noises(ratings: Ratings, factors: Factors, fitted: Floats) -> Floats:
+    """Return (items): the variance that no taste explains. It is larger for divisive items."""
+    users = np.repeat(np.arange(ratings.n_users), ratings.user_counts)
+    rows = slice(None, None, -(-ratings.n_ratings // _MOST_RESIDUALS))
+    items = ratings.items[rows]
+    errors = (ratings.values[rows] - factors.offsets[items]) / factors.spread
+    errors -= np.einsum("rf,rf->r", fitted[users[rows]], factors.vectors[items])
+    squares = errors**2 / max(np.mean(errors**2), 1e-9)
+    sums, counts = (np.bincount(items, each, ratings.n_items) for each in (squares, None))
+    return _NOISE * ((sums + _NOISE_DAMPING) / (counts + _NOISE_DAMPING)) ** _NP
+
+
+def _readings(liked: Floats, explained: Floats, noises: Floats) -> Floats:
     """A like is a normal rating over a threshold. The best linear estimate of the taste takes it
     as a certain noisier rating, so that answers combine in one solve and in any order.
     """
-    scale = np.sqrt((explained + _NOISE) * 2 * np.pi) * np.exp(ndtri(liked) ** 2 / 2)
+    scale = np.sqrt((explained + noises) * 2 * np.pi) * np.exp(ndtri(liked) ** 2 / 2)
     variance = scale**2 * liked * (1 - liked) - explained
     return np.column_stack((scale * (1 - liked), -scale * liked, variance))

@@ -10,7 +10,6 @@ from scipy import sparse
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Answer
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.predictor import NO_RATINGS, Forecast, Predictor, step_counts
 from recboot_gui.methods.pages.choosing import Chooser, OwnPages
@@ -20,9 +19,10 @@ from recboot_gui.methods.pages.tables import AskedAttribute, Clue
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.trees.settings import Settings
 
-_SHOWN_DISTINCTIVENESS = 0.5
+_SHOWN_DISTINCTIVENESS = 0.4
 _FURTHER_MATCH = 7.0  # The factor for an item's second chosen topic, and again for its third.
 _MOST_FURTHER = 2
+_TOPIC_CREDIT = 1.0, 0.5, 0.0  # How far each Answer about a topic's item bears the choice out.
 _TOPIC_PATIENCE = 1.0  # The choice of topics counts as this many likes inside them.
 
 
@@ -108,7 +108,7 @@ class BeliefForecast(Forecast):
         self._places = order = np.argsort(items)  # Summed in item order, to round alike.
         self._terms = belief.terms(items[order], answers[order], grades[order])
         self._clues = belief.clues(evidence.topics, evidence.attributes)
-        self._items, self._liked = items[order], answers[order] == Answer.LIKE
+        self._items, self._credit = items[order], np.array(_TOPIC_CREDIT)[answers[order]]
         self._included = order < steps[:, None]
         self.posterior = self._after(self._included)
 
@@ -156,9 +156,10 @@ class BeliefForecast(Forecast):
         if not topics:
             return 1.0
         inside = np.mean([self._belief.members[topic][self._items] for topic in topics], axis=0)
-        borne_out = _TOPIC_PATIENCE + included @ (self._liked * inside)
-        devotion = borne_out / (_TOPIC_PATIENCE + included @ self._terms.known[:, 0])
-        lifts: Floats = self._belief.lifts(topics)[items] ** devotion[:, None]
+        known = self._terms.known[:, 0]
+        borne_out = _TOPIC_PATIENCE + included @ (known * self._credit * inside)
+        devotion = borne_out / (_TOPIC_PATIENCE + included @ known)
+        lifts: Floats = self._belief.lifts(topics)[items] ** (devotion[:, None] ** 2)
         return lifts
 
     @property

@@ -18,7 +18,7 @@ _LEAST_VARIANCE = 0.005
 _RANKING_GROWTH = 0.08  # With each answer; the first ones settle how kindly a person rates.
 _SERIES_ASKED = 0.5  # The factor on a title whose series was on an earlier page.
 _LEAST_GAIN = 1e-12  # So that a page is filled even when nothing is left to learn.
-_STEERING = 0.6  # The power of a topic's lift on a gain: below 1, pages are not on it alone.
+_STEERING = 0.45  # The power of a topic's lift on a gain: below 1, pages are not on it alone.
 _POOLS_KEPT, _PAGES_KEPT = 8, 2000
 
 
@@ -69,10 +69,14 @@ class Draft:
         repeated = (self._series >= 0) & (self._series == chooser.series[before]).any(axis=0)
 
         outlooks = population.types.outlooks.T
-        apart = weights[:, None, :] * (outlooks - (weights @ outlooks.T)[:, :, None])
-        moves = apart.reshape(-1, weights.shape[1]) @ pool.marking.T
-        self._moves = moves.reshape(len(weights), len(outlooks), -1)  # Covariances with the mark.
-        self._chances = chances = weights @ pool.marking.T
+        rows = np.empty((len(weights), 2 + len(outlooks), weights.shape[1]))
+        rows[:, 0], rows[:, 1] = weights, people.rater_weights if population.tastes else 0
+        np.subtract(outlooks, (weights @ outlooks.T)[:, :, None], out=rows[:, 2:])
+        rows[:, 2:] *= weights[:, None, :]
+        # One pass over the pool's table, which is too large for the processor's cache.
+        sums = (rows.reshape(-1, rows.shape[2]) @ pool.marking.T).reshape(*rows.shape[:2], -1)
+        self._chances = chances = sums[:, 0]
+        self._moves = sums[:, 2:]  # (people, views, candidates): covariances with the mark
         self._variances = chances * (1 - chances) + _VARIANCE_RIDGE
         self._explained: list[Floats] = []
         self._factors = chances ** (2 * settings.familiar) * pool.lifts
@@ -81,15 +85,24 @@ class Draft:
         self._taste: _TasteGains | None = None
         self._ranking_weight = 1.0
         if population.tastes:
-            self._taste = _TasteGains(people, pool, 1 - settings.ranking_weight)
+            self._taste = _TasteGains(people, pool.items, sums[:, 1], 1 - settings.ranking_weight)
             self._ranking_weight = settings.ranking_weight * (1 + _RANKING_GROWTH * len(asked))
 
-    def gains(self) -> Floats:
-        """Return (candidates): what each would add to the page."""
+    def own_gains(self) -> Floats:
+        """Return (people, candidates): what each would add to the page."""
         moved = np.einsum("pvi,pvi->pi", self._moves, self._moves) / self._variances
         own = self._ranking_weight * moved + (self._taste.gains() if self._taste else 0)
-        gains: Floats = self._shares @ ((own + _LEAST_GAIN) * self._factors)
+        gains: Floats = (own + _LEAST_GAIN) * self._factors
         return gains
+
+    def gains(self) -> Floats:
+        return self._shares @ self.own_gains()
+
+    def shared_part(self, size: int) -> float:
+        """Return what the titles that are best for all gain, as a share of each one's own best."""
+        own = self.own_gains() * self._open
+        apart = self._shares @ np.sort(own, axis=1)[:, -size:].sum(axis=1)
+        return float(np.sort(self._shares @ own)[-size:].sum() / apart) if apart else 1.0
 
     def fill(self, size: int, candidates: Bools | bool = True) -> None:
         """Add the best titles. Of near ties, the item first in the file wins."""
@@ -120,12 +133,12 @@ class Draft:
 
 
 class _TasteGains:
-    def __init__(self, people: Posterior, pool: Pool, weight: float) -> None:
+    def __init__(self, people: Posterior, items: Ints, chances: Floats, weight: float) -> None:
         population, tastes = people.population, people.population.tastes
         assert tastes
-        self._vectors, self._noise = tastes.vectors[pool.items].T, tastes.readings[pool.items, 2]
+        self._vectors, self._noise = tastes.vectors[items].T.copy(), tastes.readings[items, 2]
         self._moves = people.covariance @ self._vectors  # (people, factors, candidates)
-        self._chances = people.rater_weights @ pool.marking.T
+        self._chances = chances
         # Whoever rates more makes up more of the rating error.
         activity = (people.weights @ population.types.activity)[:, None]
         self._weights = weight * activity * self._chances / tastes.variance

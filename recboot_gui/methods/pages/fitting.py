@@ -18,7 +18,7 @@ from recboot_gui.system.parallel import Workers
 # The tables settle long before these sizes; past them, users are sampled.
 _MOST_RATINGS, _MOST_USERS = 12_000_000, 200_000
 _DISTINCT_ECHO = 2.0
-_KINSHIP = 0.1, 3.0
+_KINSHIP = 0.1, 3.5
 
 
 def fit_belief(

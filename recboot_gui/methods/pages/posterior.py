@@ -17,6 +17,7 @@ from recboot_gui.methods.pages.tables import Items, Tastes, Trust, Types
 EVERY_ITEM = slice(None)
 _LEAST_CHANCE = 1e-6  # No single answer rules a type out.
 _LARGEST_LOG_ODDS = 500  # Past it, the odds overflow.
+_ITEMS_READY = 1500
 _LEAST_CHANGE = 0.05  # No score falls below this share of the usual one.
 _MOST_LEAN = 10.0
 _OBSCURITY_GUARD = 0.1  # Distinctive picks divide by the usual score plus this share of the best.
@@ -51,8 +52,11 @@ class Population:
 
     def marking(self, items: Ints) -> Floats:
         """Return (items, types): the chance of a like or a dislike."""
-        against = _odds_against(self.items.knowing[items] @ self.types.traits.T)
-        return _LEAST_CHANCE + (self.trust.recall - _LEAST_CHANCE) / (1 + against)
+        rows, table = self._usual_markings
+        marking, missing = table[rows[items]], np.flatnonzero(rows[items] < 0)
+        if len(missing):
+            marking[missing] = self._marking(items[missing])
+        return marking
 
     def terms(self, items: Ints, answers: Ints, grades: Floats | None = None) -> Tally:
         """Return a row for each answer. `grades` holds ratings, and NaN where none was given."""
@@ -82,6 +86,18 @@ class Population:
         echo = strength * self.items.loudness[items, None] * self.items.patterns[items]
         genres = strength * self.items.genres[items]
         return Tally(1.0 * known, knowing, verdicts, echo, genres, precision, pull)
+
+    def _marking(self, items: Ints) -> Floats:
+        against = _odds_against(self.items.knowing[items] @ self.types.traits.T)
+        return _LEAST_CHANCE + (self.trust.recall - _LEAST_CHANCE) / (1 + against)
+
+    @cached_property
+    def _usual_markings(self) -> tuple[Ints, Floats]:
+        """The best-known items' chances, kept ready: each item's row (or -1), and the table."""
+        items = np.argsort(-self.items.raters, kind="stable")[:_ITEMS_READY]
+        rows = np.full(len(self.items.raters), -1)
+        rows[items] = np.arange(len(items))
+        return rows, self._marking(items)
 
     def _strength(self, grades: Floats) -> Floats:
         room = self.scale.high - self.scale.like_from
@@ -135,7 +151,8 @@ class Posterior:
         ends = np.array([1 - distinctiveness, distinctiveness])
         patterns = self.weights @ population.types.patterns + ends @ trust.echo * tally.echo
         scores: Floats = patterns @ population.items.patterns[items].T
-        np.maximum(scores + 1, _LEAST_CHANGE, out=scores)
+        scores += 1
+        np.maximum(scores, _LEAST_CHANGE, out=scores)
         genres = ends @ trust.kinship * tally.genres / (1 + tally.known)
         lean = genres @ population.items.genres[items].T
         if population.tastes:

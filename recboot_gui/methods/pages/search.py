@@ -20,6 +20,7 @@ from recboot_gui.trees.tree import items_on
 
 _MOST_USERS = 2000  # Of a node, to find its branches.
 _MOST_STATES = 48  # Sets of answers that stand for a node's users when its page is chosen.
+_ALWAYS_SHARED = 2  # Pages, before which users have said too little to want their own.
 _ITEMS_AT_ONCE = 1000
 
 
@@ -58,6 +59,9 @@ class PageSearch(SplitSearch):
         if len(items) or (candidates & ~self.pool).any():
             pool = self._pool(np.union1d(np.flatnonzero(candidates), np.array(items, np.int64)))
         draft = Draft(self.chooser, pool, *self._states(group), asked)
+        judged = size > 1 and len(group.route) >= _ALWAYS_SHARED and not len(items)
+        if judged and draft.shared_part(size) < self.chooser.settings.least_shared:
+            return Choice()
         for place in np.searchsorted(pool.items, items).tolist():
             draft.add(place, draft.gains()[place])
         draft.fill(size, candidates[pool.items])

@@ -38,6 +38,13 @@ class PageSettings(Settings):
         advanced=False,
     )
     min_users: int = _shared("min_users", 30)
+    least_shared: float = setting(
+        0.85,
+        "Least shared gain",
+        "After two pages, a node is a leaf unless one page gains this share of what each user's "
+        "own would. 0 grows the tree to its full depth.",
+        high=1,
+    )
     pool_size: int = _shared("pool_size", 500)
     ranking_weight: float = _shared("ranking_weight", 0.45)
 

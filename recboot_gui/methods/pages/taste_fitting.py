@@ -16,7 +16,6 @@ from recboot_gui.methods.pages.type_fitting import Crowd, like_strengths, table_
 from recboot_gui.system.parallel import Workers
 
 _NOISE = 0.6  # Of a rating's variance, what no taste explains.
-_NP = 1
 _NOISE_DAMPING, _MOST_RESIDUALS = 60, 1_000_000
 _TRAIT_RIDGE = 300.0
 _OWN_SHARE = 0.5  # Of what a type's members' tastes add to the one that its traits imply.
@@ -92,7 +91,7 @@ def _noises(ratings: Ratings, factors: Factors, fitted: Floats) -> Floats:
     errors -= np.einsum("rf,rf->r", fitted[users[rows]], factors.vectors[items])
     squares = errors**2 / max(np.mean(errors**2), 1e-9)
     sums, counts = (np.bincount(items, each, ratings.n_items) for each in (squares, None))
-    return _NOISE * ((sums + _NOISE_DAMPING) / (counts + _NOISE_DAMPING)) ** _NP
+    return _NOISE * (sums + _NOISE_DAMPING) / (counts + _NOISE_DAMPING)
 
 
 def _readings(liked: Floats, explained: Floats, noises: Floats) -> Floats:

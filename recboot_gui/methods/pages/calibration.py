@@ -17,7 +17,7 @@ from recboot_gui.questions.evidence import Evidence
 from recboot_gui.questions.replies import answer_table
 from recboot_gui.system.parallel import Workers
 
-_FEWEST_USERS = 400  # With fewer, a trial could not tell the candidates apart.
+_FEWEST_USERS = 1000  # With fewer, a trial could not tell the candidates apart.
 _MOST_TRIAL_RATINGS, _MOST_TRIAL_USERS = 1_500_000, 30_000
 _MOST_INTERVIEWS = 4000
 _QUESTIONS = 15

@@ -89,7 +89,7 @@ def _noises(ratings: Ratings, factors: Factors, fitted: Floats) -> Floats:
     items = ratings.items[rows]
     errors = (ratings.values[rows] - factors.offsets[items]) / factors.spread
     errors -= np.einsum("rf,rf->r", fitted[users[rows]], factors.vectors[items])
-    squares = errors**2 / max(np.mean(errors**2), 1e-9)
+    squares = errors**2 / max(float(np.mean(errors**2)), 1e-9)
     sums, counts = (np.bincount(items, each, ratings.n_items) for each in (squares, None))
     return _NOISE * (sums + _NOISE_DAMPING) / (counts + _NOISE_DAMPING)
 

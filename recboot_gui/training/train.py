@@ -22,6 +22,7 @@ from recboot_gui.training.measuring import panels
 from recboot_gui.training.registry import method_of, methods_for
 from recboot_gui.trees.edits import Edit, fits
 from recboot_gui.trees.growing import Grower
+from recboot_gui.trees.search import SplitSearch
 from recboot_gui.trees.settings import GROWTH, Settings
 from recboot_gui.trees.tree import Tree
 
@@ -42,11 +43,11 @@ def train_model(
     threads: int | None = None,
     monitor: Monitor = SILENT,
     predictor: Predictor | None = None,
-    earlier: Tree | None = None,
+    earlier: Model | None = None,
 ) -> Model:
     """`predictor` spares a fit that was made on these users, with settings alike but for GROWTH.
 
-    `earlier` spares searches: it is the first tree of a model that differs only in depth.
+    `earlier` spares searches: the model that has that predictor and these edits.
     """
     method = method_of(settings)
     with stopwatch() as elapsed, start_workers(threads, monitor) as workers:
@@ -78,10 +79,8 @@ def regrown(model: Model, data: SplitRatings, monitor: Monitor = SILENT, **chang
     assert changes.keys() <= GROWTH
     settings = replace(model.settings, **changes)
     edits = [edit for edit in model.edits if fits(edit, settings)]
-    alike = replace(settings, depth=model.settings.depth) == model.settings
-    earlier = model.trees[0] if alike else None
     grown = train_model(
-        data, settings, edits, monitor=monitor, predictor=model.predictor, earlier=earlier
+        data, settings, edits, monitor=monitor, predictor=model.predictor, earlier=model
     )
     return replace(grown, name=model.name, training_seconds=model.training_seconds)
 
@@ -128,26 +127,36 @@ def _measure(
     return tuple(workers.map(of_tree, range(len(trees))))
 
 
+def _known_searches(job: Job[Settings], search: SplitSearch, earlier: Model) -> Tree | None:
+    """Return a model's first tree, if it differs only in depth and had the same candidates."""
+    if replace(job.settings, depth=earlier.settings.depth) != earlier.settings:
+        return None
+    method = method_of(job.settings)
+    pool = method.search(replace(job, settings=earlier.settings), earlier.predictor).pool
+    return earlier.trees[0] if np.array_equal(pool, search.pool) else None
+
+
 def _grow(
     job: Job[Settings],
     predictor: Predictor,
     edits: Sequence[Edit],
-    earlier: Tree | None,
+    earlier: Model | None,
     monitor: Monitor,
 ) -> tuple[Tree, ...]:
     settings, trees = job.settings, list[Tree]()
     search = method_of(settings).search(job, predictor)
+    known = _known_searches(job, search, earlier) if earlier else None
     for index in range(settings.trees):
         if trees:
             search = search.after(trees[-1], job.workers)
         stage = f"Growing tree {index + 1} of {settings.trees}" if settings.trees > 1 else "Growing"
         part = monitor.part(index / settings.trees, (index + 1) / settings.trees)
         part.report(stage, 0)
-        grower = Grower(job.training, settings, search, index, edits, job.workers, earlier)
+        grower = Grower(job.training, settings, search, index, edits, job.workers, known)
         for depth, tree in enumerate(grower.levels(), start=1):
             part.report(stage, min(depth / settings.depth, 1))
             if not trees:
                 monitor.publish(Sapling(tree, job.training.catalogue))
         trees.append(tree)
-        earlier = None  # A later tree may depend on the ones before it.
+        known = None  # A later tree may depend on the ones before it.
     return tuple(trees)

@@ -31,7 +31,8 @@ def figures(model):
 
 @both_presets
 def test_the_seed_decides_the_model_and_the_thread_count_does_not(monkeypatch, ratings, preset):
-    monkeypatch.setattr(paper_search, "_CHUNK_WORK", 10_000)
+    monkeypatch.setattr(paper_search, "_SHARED_FROM", 2000)
+    monkeypatch.setattr(paper_search, "_TASK_RATINGS", 1000)
     monkeypatch.setattr(sparse_rows, "_CHUNK_ENTRIES", 500)
     one, two, five, other = (
         figures(rb.train(ratings, preset, depth=3, trees=2, threads=threads, seed=seed))

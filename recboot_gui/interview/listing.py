@@ -13,7 +13,8 @@ from recboot_gui.interview.ranking import BLOCK, NO_ITEM, top_items
 from recboot_gui.questions.evidence import Evidence
 
 _LEAST_LIFT = 0.02  # A reason explains at least this share of an item's lead over the mean score,
-_LEAST_OF_BEST = 0.3  # and this share of what its strongest reason does.
+_LEAST_OF_BEST = 0.3  # and this share of what the strongest like, or the strongest topic, does.
+_RIVALS = 40  # Nor may it have done so much for these best items that they overtook this one.
 _WEAR = 0.6  # Each use makes a reason this much weaker against the others.
 
 
@@ -47,8 +48,12 @@ class Lister:
                 scores[np.ix_(counts > place, host.series == host.series[item])] = -np.inf
         lists = top_items(scores, allowed, min(count, len(allowed)), host.series, variety)
         if host.arrivals:
+            liked = np.cumsum([0, *(each == Answer.LIKE for each in evidence.answers.values())])
+            matches: dict[int, list[int]] = {}  # They change only with a like.
             for own, answered in zip(lists, counts.tolist(), strict=True):
-                _admit(own, host.arrivals.matching(evidence.first(answered), allowed))
+                if (likes := liked[answered]) not in matches:
+                    matches[likes] = host.arrivals.matching(evidence.first(answered), allowed)
+                _admit(own, matches[likes])
         return lists
 
     def explain(self, items: Sequence[int]) -> list[Pick]:
@@ -73,16 +78,24 @@ class Lister:
         evidence, catalogue = self.evidence, self.interviewer.catalogue
         if not (len(items) and (evidence.topics or evidence.items_with(Answer.LIKE))):
             return {}
-        effects = self.forecast.ranking_effects(items, self.style.distinctiveness)
+        scores = self.forecast.ranking(self.style.distinctiveness)[-1]
+        (rivals,) = top_items(scores[None], np.ones(len(scores), bool), min(_RIVALS, len(scores)))
+        both, count = np.concatenate((items, rivals)), len(items)
+        effects = self.forecast.ranking_effects(both, self.style.distinctiveness)
         if effects is None:
             return {}
         causes: list[int | str] = [*evidence.answers, *evidence.topics]
-        apt = [np.full(len(items), given == Answer.LIKE) for given in evidence.answers.values()]
+        apt = [np.full(count, given == Answer.LIKE) for given in evidence.answers.values()]
         apt += [catalogue.in_topic(topic)[items] for topic in evidence.topics]
-        scores = self.forecast.ranking(self.style.distinctiveness)[-1]
-        least = _LEAST_LIFT * np.abs(scores[items] - scores.mean())
-        effects = np.where(np.array(apt) & (effects > least), effects, 0)
-        effects[effects < _LEAST_OF_BEST * effects.max(axis=0)] = 0
+        # A row as things are, then one without each cause.
+        table = np.vstack((scores[both], scores[both] - effects))
+        above = (table[:, None, count:] > table[:, :count, None]) & (rivals != items[:, None])
+        places, effects = above.sum(axis=2), effects[:, :count]
+        raised = effects > _LEAST_LIFT * np.abs(scores[items] - scores.mean())
+        effects = np.where(np.array(apt) & raised & (places[1:] >= places[0]), effects, 0)
+        for kind in np.split(effects, [len(evidence.answers)]):  # A topic would dwarf any like.
+            kind /= np.maximum(kind.max(axis=0, initial=0), 1e-30)
+        effects[effects < _LEAST_OF_BEST] = 0
         uses, reasons = np.zeros(len(causes)), dict[int, int | str | None]()
         for item, own in zip(items.tolist(), effects.T, strict=True):
             if own.any():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,11 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import recboot_gui as rb
+from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.arrivals import Arrivals
 from recboot_gui.interview.conversation import Conversation
-from recboot_gui.interview.interviewer import ListStyle
+from recboot_gui.interview.interviewer import Interviewer, ListStyle
 from recboot_gui.interview.listing import Lister
+from recboot_gui.interview.predictor import Forecast
 from recboot_gui.interview.ranking import NO_ITEM, top_items
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import METHODS
@@ -145,3 +148,29 @@ def test_recent_unrated_items_are_matched_by_topic(arrivals, evidence, expected,
     assert arrivals.matching(evidence, np.ones(63, bool)) == expected
     assert arrivals.matching(evidence, np.zeros(63, bool)) == []
     assert [arrivals.reason(evidence, item) for item in expected] == [reason] * len(expected)
+
+
+def test_a_chosen_topic_shares_the_reasons_with_the_likes(ratings):
+    interview = rb.train(ratings, "pages").interview()
+    interview.prefer("Comedy")
+    for item in COMEDIES[:4]:
+        interview.answer(item, "like")
+    reasons = Counter(interview.reasons(interview.recommend()))
+    assert {reason.topic for reason in reasons} == {"Comedy", None}
+    assert max(reasons.values()) <= 6
+
+
+def test_a_like_is_no_reason_for_an_item_that_it_pushed_down():
+    class Lifted(Forecast):
+        """The like raises every score, but takes item 1 from the first place to the third."""
+
+        def ranking(self, distinctiveness=None):
+            return np.array([[0.0, 5, 7, 6]])
+
+        def ranking_effects(self, items, distinctiveness=None):
+            return np.array([[0.0, 1, 5, 5]])[:, items]
+
+    catalogue, predictor = Catalogue.untitled("abcd"), SimpleNamespace(has_ratings=False, topics=())
+    host = Interviewer(catalogue, None, predictor, np.ones(4, bool), np.full(4, -1))
+    picks = Lister(host, Evidence({0: Answer.LIKE}), Lifted(), ListStyle()).explain([2, 3, 1])
+    assert [pick.because for pick in picks] == [0, 0, None]

@@ -1,11 +1,11 @@
 """Train…: a field for every setting that the chosen method reads, built from their specs."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import Spec, specs
@@ -20,6 +20,7 @@ from recboot_gui.ui.widgets import STRETCH, Notice, button, column, row
 
 _WIDTH, _FOLDED, _TALLEST = 820, 480, 640
 _LABEL_WIDTH, _FIELD_WIDTH = 170, 140
+_NO_ATTRIBUTES = "This data has no table of users, with their age or the like, to ask from."
 
 
 class TrainDialog(DialogFrame):
@@ -72,7 +73,7 @@ class TrainDialog(DialogFrame):
 
     def _build(self, values: dict[str, Any]) -> None:
         described, values = specs(self._kind) | specs(Split), self._defaults() | values
-        fields = {name: field_for(spec, values[name]) for name, spec in described.items()}
+        fields = {name: self._field(name, spec, values[name]) for name, spec in described.items()}
         self.fields = {"preset": self._method, **fields}
         self._about.setText(METHODS[self._kind.preset].about)
         for box in (self._main, self.advanced):
@@ -89,6 +90,13 @@ class TrainDialog(DialogFrame):
             field.changed.connect(self._review)
         self.guard_fields()
         self._review()
+
+    def _field(self, name: str, spec: Spec, value: Any) -> SettingField:
+        if name != "attributes":
+            return field_for(spec, value)
+        names = [each.name for each in self._project.ratings.attributes]
+        about = "What the opening screen may ask about the person. Each can be skipped."
+        return _Ticks(replace(spec, help=about if names else _NO_ATTRIBUTES), names, value)
 
     def _review(self) -> None:
         try:
@@ -114,6 +122,21 @@ class TrainDialog(DialogFrame):
         self.advanced.setVisible(on)
         self.advanced_button.setIcon(icons.icon(f"chevron-{'down' if on else 'right'}", "accent"))
         self.fit(_WIDTH, _TALLEST if on else _FOLDED)
+
+
+class _Ticks(SettingField):
+    """Some of the names, as a text with commas between them."""
+
+    def __init__(self, spec: Spec, names: list[str], value: str) -> None:
+        self.boxes, holder = {name: QCheckBox(text.no_shortcut(name)) for name in names}, QWidget()
+        holder.setLayout(column(*self.boxes.values() or [text.label("none", "muted")], spacing=4))
+        super().__init__(spec, holder)
+        for name, box in self.boxes.items():
+            box.setChecked(name in map(str.strip, value.split(",")))
+            box.toggled.connect(self.changed)
+
+    def value(self) -> str:
+        return ",".join(name for name, box in self.boxes.items() if box.isChecked())
 
 
 def _grid(rows: list[tuple[SettingField, QLabel]]) -> QWidget:

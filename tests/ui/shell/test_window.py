@@ -3,6 +3,7 @@
 import threading
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
@@ -24,7 +25,9 @@ from PySide6.QtWidgets import (
 )
 
 from recboot_gui.core.version import __version__
+from recboot_gui.data.ratings import Attribute
 from recboot_gui.data.split import Split
+from recboot_gui.project.project import Project
 from recboot_gui.storage.files import load_model
 from recboot_gui.training import train as training
 from recboot_gui.training.registry import settings_for
@@ -223,3 +226,16 @@ def test_a_file_of_items_never_to_recommend_is_one_edit(user, tmp_path):
     assert not set(best) & set(user.workspace.model.interview().recommend(100))
     user.workspace.undo()
     assert user.workspace.model.interview().recommend(2) == best
+
+
+def test_attributes_are_off_until_they_are_ticked(user, ratings):
+    codes = (np.arange(ratings.n_users) % 3).astype(np.int16)
+    known = tuple(Attribute(name, ("a", "b", "c"), codes) for name in ("age", "R&D"))
+    user.workspace.open_project(Project.of(replace(ratings, attributes=known)))
+    user.press("T")
+    dialog = user.dialog(TrainDialog)
+    assert dialog.choices()[0].attributes == ""
+    user.key(dialog.fields["attributes"].boxes["R&D"], Qt.Key.Key_Space)
+    user.click(dialog.accept_button)
+    user.settle()
+    assert user.workspace.model.interview().attributes == {"R&D": ["a", "b", "c"]}

@@ -12,14 +12,16 @@ from PySide6.QtWidgets import QLabel
 
 import recboot_gui
 from recboot_gui.core.errors import DataError
+from recboot_gui.evaluation.comparing import compare
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.storage import files
+from recboot_gui.storage.comparison import exporter_for
 from recboot_gui.storage.spreadsheet import write_csv
 from recboot_gui.storage.tree_export import export_tree
 from recboot_gui.ui import images
 from recboot_gui.ui.tree.picture import save_tree_picture
 
-ROOM = 512
+ROOM = 256
 UNWRITABLE = "\x00\x08\x0b\x1f\ud800\ufffe\uffff"
 
 
@@ -35,14 +37,20 @@ def room_for(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
+@pytest.fixture(scope="module")
+def comparison(project):
+    return compare(project, ["none", "popularity"])
+
+
 @pytest.fixture
-def writers(qtbot, project, jobs, tmp_path):
+def writers(qtbot, project, comparison, jobs, tmp_path):
     model, widget = project.model, QLabel("A widget, as a chart is")
     qtbot.addWidget(widget)
     widget.resize(400, 300)
     return {
         "project.recboot": lambda path: files.save_project(project, path),
-        "model.recboot": model.save,
+        "model.recboot": lambda path: files.save_model(model, path),
+        "table.tex": lambda path: exporter_for(path)(path, comparison, [3, 6]),
         "table.csv": lambda path: write_csv(path, [range(1000)]),
         "tree.json": lambda path: export_tree(model, 0, path),
         "tree.graphml": lambda path: export_tree(model, 0, path),
@@ -58,7 +66,7 @@ def writers(qtbot, project, jobs, tmp_path):
     "name",
     [
         *("project.recboot", "model.recboot", "table.csv", "tree.json", "tree.graphml"),
-        *("tree.svg", "tree.png", "chart.svg", "chart.png", "shot.png"),
+        *("tree.svg", "tree.png", "chart.svg", "chart.png", "shot.png", "table.tex"),
     ],
 )
 def test_a_failed_write_is_reported_and_keeps_the_old_file(writers, tmp_path, name):

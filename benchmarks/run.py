@@ -12,7 +12,17 @@ from measuring import Row, in_new_process
 
 import recboot_gui as rb
 
-SUITES = ("training", "comparison", "intervals", "tree_tab", "kiosk", "window", "soak", "scale")
+SUITES = (
+    "training",
+    "comparison",
+    "intervals",
+    "tree_tab",
+    "kiosk",
+    "window",
+    "web",
+    "soak",
+    "scale",
+)
 
 
 def run_suite(name: str, path: Path) -> list[Row]:

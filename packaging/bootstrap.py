@@ -3,7 +3,7 @@
   run [ARGUMENTS]    open the app; the arguments are those of the recboot command
   test [ARGUMENTS]   run the tests; the arguments go to pytest
   lowest [ARGUMENTS] run the tests at the lowest declared versions, in build/lowest
-  lint               check style, types and the direction of imports
+  lint               check style, types and the direction of imports; needs npm too
   build              make the standalone app in dist/, from a new environment of its own
 
 On Linux, missing system libraries are installed if that needs no password.
@@ -87,7 +87,15 @@ def lint(arguments):
     install_project(["lint"])
     checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
     statuses = [call([PROGRAMS / program, *options], cwd=ROOT) for program, *options in checks]
-    return int(any(statuses))
+    return int(any([*statuses, lint_page()]))
+
+
+def lint_page():
+    if not shutil.which("npm"):
+        provide("npm, which checks the web page's scripts", "npm", "npm", "npm")
+    npm = shutil.which("npm") or "npm"  # Windows finds npm.cmd only by its full name.
+    install = [npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"]
+    return call(install, cwd=ROOT) or call([npm, "run", "check"], cwd=ROOT)
 
 
 def build(arguments):

@@ -31,7 +31,9 @@ _COMMANDS = {
         "Compare interviews with the baselines.", batch.evaluate_arguments, batch.evaluate
     ),
     "export": _Command(
-        "Write a tree as GraphML, JSON, SVG or PNG.", batch.export_arguments, batch.export
+        "Write the interview as a web page, or a tree as a file.",
+        batch.export_arguments,
+        batch.export,
     ),
     "serve": _Command("Serve the interview as JSON and a web page.", serve.arguments, serve.serve),
     "self-test": _Command(

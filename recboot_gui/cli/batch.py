@@ -17,7 +17,7 @@ from recboot_gui.data.split import Split
 if TYPE_CHECKING:
     from recboot_gui.project.project import Project
 
-_GRAPHS, _PICTURES = (".graphml", ".json"), (".svg", ".png")
+_GRAPHS, _PICTURES, _PAGES = (".graphml", ".json"), (".svg", ".png"), (".html", ".htm")
 
 
 def train_arguments(parser: argparse.ArgumentParser) -> None:
@@ -89,15 +89,21 @@ def evaluate(args: argparse.Namespace) -> int:
 
 def export_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a project or a model")
-    _add_output(parser, "the file to write: .graphml, .json, .svg or .png")
+    _add_output(parser, "the tree as .graphml, .json, .svg or .png, or the interview as .html")
     parser.add_argument("--tree", type=int, default=1, metavar="N", help="which tree (default: 1)")
     parser.add_argument("--depth", type=int, metavar="N", help="how many levels a picture shows")
+    about = "the site that may embed the .html page and receive the answers"
+    parser.add_argument("--origin", metavar="URL", help=about)
 
 
 def export(args: argparse.Namespace) -> int:
     suffix = args.output.suffix.lower()
+    if suffix in _PAGES:
+        return _export_page(args)
     if suffix not in _GRAPHS + _PICTURES:
-        raise DataError(f"{args.output.name} must end in .graphml, .json, .svg or .png.")
+        raise DataError(f"{args.output.name} must end in .html, .graphml, .json, .svg or .png.")
+    if args.origin is not None:
+        raise SettingError("--origin is for a web page, whose name ends in .html.")
     if args.depth is not None and suffix in _GRAPHS:
         raise SettingError("--depth is for pictures; GraphML and JSON hold the whole tree.")
     if args.depth is not None and args.depth < 1:
@@ -122,6 +128,25 @@ def export(args: argparse.Namespace) -> int:
 
         export_tree(model, args.tree - 1, args.output)
     print(f"Wrote {args.output}.")
+    return 0
+
+
+def _export_page(args: argparse.Namespace) -> int:
+    from recboot_gui.storage.files import load_for_kiosk
+    from recboot_gui.web import page
+    from recboot_gui.web.origin import as_origin
+
+    if args.depth is not None or args.tree != 1:
+        raise SettingError("--tree and --depth are for trees; a web page holds it all.")
+    origin = None if args.origin is None else as_origin(args.origin)
+    paths.check_writable(args.output)
+    paths.check_not_among(args.output, [args.file])
+    opened = load_for_kiosk(args.file)
+    if not page.runs_in_browser(opened.model):
+        command = f"recboot train DATA -o FILE --preset {page.page_preset()}"
+        raise DataError(f"{page.refusal(opened.model)} Train one with: {command}")
+    page.export_page(opened.model, opened.kiosk, args.output, origin)
+    print(f"Wrote {args.output}. {page.disclosure(opened.model)}")
     return 0
 
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from recboot_gui.core.arrays import Bools, Ints
@@ -11,6 +12,7 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.interview.yardsticks import Forecaster
+from recboot_gui.methods.portable import Portable
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.search import SplitSearch
 from recboot_gui.trees.settings import Settings
@@ -56,6 +58,7 @@ class Method(ABC, Generic[S, P]):
     fitting_cost = 3.0  # Of `fit`, in trees grown; it shares out the progress bar.
     gain_unit = "per person"
     ranks_by = "the chance of a like"
+    script: Path | None = None  # JavaScript that exports `method`, if a browser can run it.
 
     @abstractmethod
     def fit(self, job: Job[S], monitor: Monitor) -> P:
@@ -78,6 +81,10 @@ class Method(ABC, Generic[S, P]):
 
     def how_chosen(self, settings: S) -> str:
         return "Of all candidates it gained most on the training users"
+
+    def for_browser(self, predictor: P, settings: S) -> Portable:
+        """Return what `script` needs. Only a method with one is asked."""
+        raise NotImplementedError
 
     def write(self, predictor: P, name: str, members: Members) -> dict[str, Any]:
         return self.stored.write(predictor, f"{name}/{self.stored_as}", members)

@@ -97,6 +97,7 @@ class About(BaseModel):
     items: int
     questions: int = Field(description="How many titles an interview asks, at most.")
     scale: Scale | None = Field(description="Null on a log, which takes no ratings.")
+    distinctiveness: float = Field(description="Where the kiosk and the web page start.")
     topics: list[str]
     attributes: dict[str, list[str]]
 

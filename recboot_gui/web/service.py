@@ -25,6 +25,7 @@ class Service:
             items=len(model.catalogue.ids),
             questions=model.settings.questions,
             scale=Scale(**vars(model.scale)) if model.predictor.has_ratings else None,
+            distinctiveness=self._showcase.distinctiveness,
             topics=interview.topics,
             attributes=interview.attributes,
         )

@@ -102,6 +102,11 @@ def test_one_failing_linter_fails_the_command_and_the_rest_still_run(bootstrap, 
     assert system.ran("lint-imports")
 
 
+def test_the_pages_scripts_are_checked_too(bootstrap, system):
+    system.failing = ["npm run check"]
+    assert bootstrap("lint") == 1
+
+
 @pytest.mark.parametrize(("user", "start"), [(0, "env"), (1000, "sudo -n env")])
 def test_missing_libraries_are_installed_when_that_is_allowed(bootstrap, system, user, start):
     system.absent, system.user = {CURSOR}, user

@@ -71,11 +71,13 @@ class Menus(QObject):
         tip = "Write the current model alone, with no user ids or ratings."
         export = add("Export for &kiosk…", saver.export_for_kiosk, tip)
         self.by_name["Export"] = menu.addMenu(icons.icon("export"), "&Export")
+        tip = "Write the interview as one HTML file, for any browser."
+        web = self._add(self.by_name["Export"], "&Web page…", saver.export_web_page, tip)
         menu.addSeparator()
         leave = add("&Quit", self._window.close, "Close RecBoot.", "Ctrl+Q")
         leave.setMenuRole(QAction.MenuRole.QuitRole)
         self._conditions |= dict.fromkeys((save, save_as), lambda: workspace.project)
-        self._conditions[export] = lambda: workspace.model
+        self._conditions |= dict.fromkeys((export, web), lambda: workspace.model)
 
     def _edit(self, menu: QMenu) -> None:
         workspace, add = self._workspace, partial(self._add, menu)

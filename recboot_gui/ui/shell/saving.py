@@ -54,6 +54,14 @@ class Saver(QObject):
             return
         self._write("Exporting", path, lambda m: files.export_for_kiosk(model, path, kiosk, m))
 
+    def export_web_page(self) -> None:
+        from recboot_gui.ui.shell.web_export import export_web_page
+
+        def write(path: Path, work: Then) -> None:
+            self._write("Exporting", path, lambda _: work(), reopens=False)
+
+        export_web_page(self._window, self._workspace, write)
+
     def leave(self, then: Then, warning: str = "") -> None:
         """Call `then` once saves have ended and the user agrees to give up the open work.
 
@@ -96,7 +104,12 @@ class Saver(QObject):
         self._write("Saving", path, lambda m: files.save_project(project, path, m), saved)
 
     def _write(
-        self, title: str, path: Path, write: Callable[[Monitor], object], then: Then | None = None
+        self,
+        title: str,
+        path: Path,
+        write: Callable[[Monitor], object],
+        then: Then | None = None,
+        reopens: bool = True,
     ) -> None:
         def work(monitor: Monitor) -> None:
             with self._disk:
@@ -104,7 +117,8 @@ class Saver(QObject):
 
         def done(_: None) -> None:
             self._workspace.told.emit(f"Wrote {path}.")
-            self.wrote.emit(path)
+            if reopens:
+                self.wrote.emit(path)
             if then:
                 then()
 

@@ -1,0 +1,25 @@
+"""What a method hands over, so that a browser can run its interview."""
+
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Portable:
+    tables: dict[str, Any]  # For its script: numbers, texts, arrays, and dataclasses of them.
+    smallest_group: int  # The fewest training users behind any row that describes people.
+
+
+def constants_of(*modules: ModuleType) -> dict[str, Any]:
+    """Return their numeric constants by name, so that no script holds a second copy of one."""
+    return {
+        name.lstrip("_"): value
+        for module in modules
+        for name, value in vars(module).items()
+        if name.isupper() and all(isinstance(each, int | float) for each in _parts(value))
+    }
+
+
+def _parts(value: object) -> tuple[object, ...]:
+    return value if isinstance(value, tuple) else (value,)

@@ -1,0 +1,137 @@
+// A page of cards beside the list that follows each mark, and the closing screen.
+
+import { cardGrid } from "./cards.js";
+import { contents } from "./contents.js";
+import { button, el, headline, icon, set } from "./dom.js";
+import { nextButton } from "./opening.js";
+import { genreFilter, pickList, rowParts } from "./picks.js";
+import { download } from "./sharing.js";
+import { openAnswers, openSearch } from "./sheets.js";
+import { reasonOf, say } from "./words.js";
+
+/** @typedef {import("./app.js").App} App @typedef {import("./app.js").Screen} Screen */
+
+/** @param {number} cards */
+function instructions(cards) {
+  if (contents.marks.length === 1) {
+    return [say("Pick the ones you like"), say("Tap as many as you want.")];
+  }
+  if (cards === 1) return [say("Have you {verb} this one?"), say("Say what you thought of it.")];
+  return [say("Mark the ones you know"), say("Leave the ones you haven't {verb}.")];
+}
+
+/** @param {number} number @param {number} count */
+function progress(number, count) {
+  const track = el("span", "track");
+  track.style.setProperty("--done", String(number / count));
+  return el("span", "progress", track, say("Page {number} of {count}", { number, count }));
+}
+
+/** @param {App} app @returns {Screen} */
+export function pageScreen(app) {
+  const { visit } = app;
+  const { page, turned } = visit.now;
+  const [title, hint] = instructions(page.length);
+  const grid = cardGrid(page, app);
+  const picks = pickList(app, "rows");
+  const next = () => app.go(() => visit.turnPage());
+  const onward = nextButton(next);
+  // On a phone the list is below the cards, so its first title stays in view down here.
+  const peek = set(el("div", "peek"), { "aria-hidden": true });
+  peek.addEventListener("click", () => picks.node.scrollIntoView({ block: "center" }));
+  const top = headline(title);
+  top.prepend(progress(turned + 1, visit.pageCount), " ");
+  const buttons = el(
+    "nav",
+    "",
+    ...app.waysBack(),
+    button(say("Search"), "search", () => openSearch(app), "terse"),
+    button(say("Finish"), "check", () => app.go(() => visit.finish()), "terse"),
+    onward.node,
+  );
+  const node = el(
+    "main",
+    "asking",
+    el("header", "", el("div", "", top, el("p", "hint", hint)), app.tools()),
+    grid.node,
+    el("footer", "", peek, buttons),
+    el("aside", "", el("header", "", el("h2", "", say("For you")), genreFilter(app)), picks.node),
+  );
+
+  function update() {
+    grid.update();
+    picks.update();
+    const [first] = visit.entries;
+    const why = first && el("span", "reason", ...reasonOf(first, visit));
+    peek.replaceChildren(
+      ...(why ? [el("b", "", say("For you")), ...rowParts(first.item, why)] : []),
+    );
+    const { marks } = visit;
+    if (page.some((item) => marks.get(item))) {
+      onward.show(turned + 1 === visit.pageCount ? say("See my list") : say("Next"), true);
+    } else {
+      const lone = page.length === 1 && contents.marks.length > 1;
+      onward.show(lone ? say("Haven't {verb} it") : say("None of these"), false);
+    }
+  }
+  return { node, next, update, cycle: grid.cycle };
+}
+
+/** @param {App} app */
+function tasteSlider(app) {
+  const { visit } = app;
+  const [safe, distinct] = [say("Safe favourites"), say("Distinctive picks")];
+  const slider = set(el("input"), { type: "range", min: 0, max: 1, step: 0.05 });
+  slider.valueAsNumber = visit.distinctiveness;
+  slider.addEventListener("input", () =>
+    app.change(() => visit.tune(slider.valueAsNumber, visit.only)),
+  );
+  return el("label", "slider", el("span", "", safe), slider, el("span", "", distinct));
+}
+
+/** @param {App} app @returns {Screen} */
+export function resultScreen(app) {
+  const { visit } = app;
+  const [title, hint, picks] = [headline(""), el("p", "hint"), pickList(app, "wall")];
+  const everyone = contents.everyone.map((item) => {
+    const note = el("span", "reason shared", icon("check"), say("On your list too"));
+    return { item, note, row: el("li", "", el("div", "pick", ...rowParts(item, note))) };
+  });
+  const answers = button(say("My answers"), "edit", () => openAnswers(app));
+  const save = button(say("Download answers"), "download", () => download(visit));
+  const more = button(say("Ask me more"), "plus", () => app.go(() => visit.askMore()));
+  more.classList.add("primary", "filled");
+  const search = button(say("Search"), "search", () => openSearch(app), "terse");
+  const node = el(
+    "main",
+    "results",
+    el("header", "", el("div", "", title, hint), app.tools()),
+    el("div", "tuning", tasteSlider(app), genreFilter(app)),
+    picks.node,
+    el("div", "keeping", answers, save),
+    el("footer", "", el("nav", "", ...app.waysBack(), search, more)),
+    el(
+      "aside",
+      "",
+      el("h2", "", say("For everyone")),
+      el("ol", "picks rows", ...everyone.map(({ row }) => row)),
+    ),
+  );
+
+  function update() {
+    const yours = visit.entries.map(({ item }) => item);
+    const count = yours.filter((item) => !contents.everyone.includes(item)).length;
+    const summary = count
+      ? say("Your answers brought in {count} of these.", { count })
+      : say("So far, your list is everyone's.");
+    const several = yours.length > 1;
+    title.textContent = several ? say("Your top {count}", { count: yours.length }) : say("For you");
+    hint.textContent = yours.length ? `${summary} ${say("Already {verb} one? Tap it.")}` : "";
+    picks.update();
+    for (const { item, note } of everyone) note.hidden = !yours.includes(item);
+    answers.disabled = !visit.marks.size;
+    save.disabled = ![...visit.marks.values()].some(Boolean);
+    more.hidden = !visit.canAskMore;
+  }
+  return { node, update };
+}

@@ -1,0 +1,163 @@
+// One visitor: the page on screen, their list, and the way back. It follows kiosk/visit.py.
+
+import { contents, inTopic, rules, topics, unpacked } from "./contents.js";
+import { budget, evidenceOf, merged, told, withPage } from "./conversation.js";
+import { picksFor } from "./listing.js";
+
+/**
+ * @typedef {object} Step
+ * @property {import("./conversation.js").Talk} talk It has heard the pages turned.
+ * @property {number} limit The results come after this many questions at the latest.
+ * @property {number} turned
+ * @property {number[]} page
+ * @property {Marks} pending Marked since, on the page or off it.
+ * @property {number[]} hidden
+ *
+ * @typedef {{steps: Step[], only: string, distinctiveness: number}} Saved
+ * @typedef {import("./listing.js").Pick & {arrived: boolean, rise: number}} Entry
+ * @typedef {(tables: any, world: World) => Predictor} Method
+ */
+
+/** @param {Method} method */
+export function predictorOf(method) {
+  const { series, askable } = contents;
+  return method(unpacked(contents.tables), { series, askable, topics });
+}
+
+/** A page of fourteen shows as seven and seven, not twelve and two.
+ * @param {number} count @param {number} most */
+function shareOf(count, most) {
+  return Math.ceil(count / Math.max(1, Math.ceil(count / most)));
+}
+
+const CARDS = shareOf(contents.pageSize, rules.MOST_CARDS);
+
+export class Visit {
+  /** @param {Predictor} predictor @param {Saved} [saved] */
+  constructor(predictor, saved) {
+    this.predictor = predictor;
+    /** The last one is now; there are none before `begin`. */
+    this.steps = saved?.steps ?? [];
+    /** The topic that the list keeps to, if any. */
+    this.only = saved?.only ?? "";
+    this.distinctiveness = saved?.distinctiveness ?? contents.distinctiveness;
+    /** @type {Entry[]} */
+    this.entries = [];
+    if (this.steps.length) this.rank(false);
+  }
+
+  /** @returns {Saved} */
+  toJSON() {
+    return { steps: this.steps, only: this.only, distinctiveness: this.distinctiveness };
+  }
+
+  get now() {
+    return this.steps[this.steps.length - 1];
+  }
+
+  get marks() {
+    return new Map([...this.now.talk.said, ...this.now.pending]);
+  }
+
+  get evidence() {
+    return evidenceOf(this.now.talk, this.now.pending);
+  }
+
+  get pageCount() {
+    const { talk, limit, turned, page } = this.now;
+    const later = Math.max(0, Math.min(budget(talk), limit) - talk.shown - page.length);
+    return page.length ? turned + 1 + Math.ceil(later / CARDS) : turned;
+  }
+
+  get canAskMore() {
+    const { marks } = this;
+    return contents.askable.some((askable, item) => askable && !marks.has(item));
+  }
+
+  /** @param {string[]} chosen @param {[string, string][]} attributes */
+  begin(chosen, attributes) {
+    const talk = { topics: chosen, attributes, said: [], shown: 0, extra: 0, page: [] };
+    const limit = contents.mostQuestions;
+    this.steps = [this.opened({ talk, limit, turned: 0, page: [], pending: [], hidden: [] })];
+    this.only = "";
+    this.rank(false);
+  }
+
+  /** Mark any rated item, or take its mark away. The page stays as it is.
+   * @param {number} item @param {Mark | null} mark */
+  mark(item, mark) {
+    const pending = new Map(this.now.pending).set(item, mark);
+    if (mark === (new Map(this.now.talk.said).get(item) ?? null)) pending.delete(item);
+    this.amend({ pending: [...pending] });
+  }
+
+  /** @param {number} item */
+  hide(item) {
+    this.amend({ hidden: [...this.now.hidden, item] });
+  }
+
+  turnPage() {
+    const { page, pending, turned } = this.now;
+    /** @type {Marks} The page comes first, so that its answers count as asked for. */
+    const unmarked = page.map((item) => [item, null]);
+    const talk = told(this.now.talk, merged([...unmarked, ...pending]), this.predictor);
+    this.advance(this.opened({ ...this.now, talk, pending: [], turned: turned + 1 }));
+  }
+
+  finish() {
+    this.advance({ ...this.now, page: [] });
+  }
+
+  askMore() {
+    let talk = withPage(told(this.now.talk, this.now.pending, this.predictor), this.predictor);
+    const limit = talk.shown + Math.max(rules.FEWEST_MORE_QUESTIONS, CARDS);
+    talk = { ...talk, extra: talk.extra + Math.max(0, limit - budget(talk)) };
+    this.advance(this.opened({ ...this.now, talk, pending: [], limit }));
+  }
+
+  /** Return to the page before, with its marks as they were. */
+  back() {
+    this.steps.pop();
+    if (this.steps.length) this.rank();
+  }
+
+  /** @param {number} distinctiveness @param {string} only */
+  tune(distinctiveness, only) {
+    this.distinctiveness = distinctiveness;
+    this.only = only;
+    this.rank(false);
+  }
+
+  /** @private @param {Partial<Step>} changes */
+  amend(changes) {
+    this.steps[this.steps.length - 1] = { ...this.now, ...changes };
+    this.rank();
+  }
+
+  /** @private @param {Step} step */
+  advance(step) {
+    this.steps.push(step);
+    this.rank();
+  }
+
+  /** @private @param {Step} step @returns {Step} */
+  opened(step) {
+    const talk = withPage(step.talk, this.predictor);
+    const page = talk.page.slice(0, Math.max(0, step.limit - talk.shown));
+    return { ...step, talk, page: page.slice(0, shareOf(page.length, CARDS)) };
+  }
+
+  /** @private */
+  rank(moves = true) {
+    const { evidence, only, distinctiveness } = this;
+    const { hidden } = this.now;
+    /** @param {number} item */
+    const wanted = (item) => !hidden.includes(item) && (!only || inTopic(only, item));
+    const picks = picksFor(evidence, this.predictor.forecast(evidence), distinctiveness, wanted);
+    const before = (moves ? this.entries : picks).map(({ item }) => item);
+    this.entries = picks.map((pick, place) => {
+      const was = before.indexOf(pick.item);
+      return { ...pick, arrived: was < 0, rise: was < 0 ? 0 : was - place };
+    });
+  }
+}

@@ -1,0 +1,99 @@
+// What the page says, in the visitor's language. It follows kiosk/wording.py.
+
+import { contents, decadeOf } from "./contents.js";
+
+/** @typedef {Record<string, string | number>} Values */
+
+/** @type {Map<string, string>} */
+let sentences = new Map();
+/** @type {Map<string, string>} */
+let names = new Map();
+
+/** @param {string} code */
+export function speak(code) {
+  sentences = new Map(contents.languages[code].sentences);
+  names = new Map(contents.languages[code].names);
+  document.documentElement.lang = code.replace("_", "-");
+  document.title = heading();
+}
+
+export function heading() {
+  return sentences.get(contents.title) ?? contents.title;
+}
+
+/** @param {string} name */
+export function named(name) {
+  return names.get(name.toLowerCase()) ?? name;
+}
+
+/** A message's own words, at the even places, and what fills it in.
+ * @param {string} english @param {Values} values */
+function pieces(english, values) {
+  /** @type {Values} */
+  const all = { items: named(contents.nouns.items), verb: named(contents.nouns.verb), ...values };
+  const parts = (sentences.get(english) ?? english).split(/\{(\w+)\}/);
+  return parts.map((part, place) => (place % 2 ? String(all[part]) : part));
+}
+
+/** @param {string} english @param {Values} values */
+export function say(english, values = {}) {
+  return pieces(english, values).join("");
+}
+
+/** For users' text, whose direction marks must not turn the sentence around it.
+ * @param {string} english @param {Values} values */
+export function quoting(english, values) {
+  return pieces(english, values).map((part, place) =>
+    place % 2 ? Object.assign(document.createElement("bdi"), { textContent: part }) : part,
+  );
+}
+
+/** @param {string} topic */
+export function topicName(topic) {
+  const decade = decadeOf(topic);
+  return decade ? say("{decade}s", { decade }) : named(topic);
+}
+
+/** @param {Mark | null} mark */
+export function markName(mark) {
+  if (mark === "loved") return say("Loved");
+  if (mark === "liked") return say("Liked");
+  return mark ? say("Not for me") : say("Haven't {verb}");
+}
+
+/** @param {number} item */
+export function titleOf(item) {
+  return contents.items.titles[item] || say("Item {id}", { id: contents.items.ids[item] });
+}
+
+/** @param {number} item */
+export function labelOf(item) {
+  const year = contents.items.years[item];
+  return year ? `${titleOf(item)} (${year})` : titleOf(item);
+}
+
+/** "1982 · Sci-Fi" and ", Thriller", so that a narrow card can leave the second out.
+ * @param {number} item */
+export function detailsOf(item) {
+  const [first, ...others] = contents.items.genres[item].map(topicName);
+  const always = [contents.items.years[item], first].filter(Boolean).join(" · ");
+  return [always, ...others.map((genre) => say(", ") + genre)];
+}
+
+/** Name the like or topic that lifted a pick. Until something was said, claim nothing.
+ * @param {import("./listing.js").Pick} pick @param {import("./visit.js").Visit} visit */
+export function reasonOf({ item, because }, { marks, now: { talk } }) {
+  if (typeof because === "string") {
+    return quoting("You chose {topic}", { topic: topicName(because) });
+  }
+  if (because !== null) {
+    const title = titleOf(because);
+    const loved = marks.get(because) === "loved";
+    return loved
+      ? quoting("You loved {title}", { title })
+      : quoting("You liked {title}", { title });
+  }
+  if (item >= contents.rated) return [say("New in the catalogue")];
+  const personal = marks.size || talk.topics.length || talk.attributes.length;
+  return [personal ? say("Popular with people like you") : say("Popular with everyone")];
+}

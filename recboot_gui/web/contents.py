@@ -1,0 +1,138 @@
+"""All that the page's scripts are given. browser/types.d.ts describes it."""
+
+import tomllib
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+from recboot_gui.data.catalogue import Catalogue, plain
+from recboot_gui.data.ratings import Scale
+from recboot_gui.data.topics import decade_of
+from recboot_gui.interview import arrivals, listing
+from recboot_gui.interview.model import Model
+from recboot_gui.kiosk import looks, visit
+from recboot_gui.kiosk.marks import marks_for
+from recboot_gui.kiosk.settings import LANGUAGES, KioskSettings
+from recboot_gui.kiosk.showcase import Showcase
+from recboot_gui.kiosk.wording import Wording
+from recboot_gui.methods.portable import constants_of
+from recboot_gui.questions.nouns import shown_title
+from recboot_gui.questions.question_set import BRANCHES, Page
+from recboot_gui.system.paths import RESOURCES
+from recboot_gui.trees.tree import Tree
+
+MOST_PICTURE_BYTES = 300_000
+MOST_PICTURES_BYTES = 15_000_000
+_GENRES_SHOWN = 2
+
+
+def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
+    catalogue, predictor, host = model.catalogue, model.predictor, model.interviewer
+    showcase, nouns = Showcase.of(model), kiosk.nouns(catalogue)
+    own_looks = [looks.look_of(catalogue, item) for item in range(len(catalogue.ids))]
+    numbered = {look: number for number, look in enumerate(dict.fromkeys(own_looks))}
+    icons = tomllib.loads((RESOURCES / "icons.toml").read_text(encoding="utf-8"))
+    (tree,), new = model.trees, host.arrivals
+    return {
+        "title": kiosk.title,
+        "language": kiosk.language,
+        "languages": {code: {"name": name, **_messages(code)} for code, name in LANGUAGES.items()},
+        "nouns": {"items": nouns.many, "verb": nouns.verb},
+        "marks": [mark.name.lower() for mark in marks_for(model)],
+        "ratings": _ratings(model.scale) if predictor.has_ratings else None,
+        "rated": len(catalogue),
+        "items": _items(catalogue)
+        | {"looks": [numbered[look] for look in own_looks], "pictures": pictures_of(model)},
+        "looks": list(numbered),
+        "outlines": looks.outlines() | {"icons": icons},
+        "topics": _topics(catalogue, predictor.topics),
+        "offered": [(topic, looks.topic_look(topic)) for topic in predictor.topics],
+        "askTopics": kiosk.ask_topics and bool(predictor.topics),
+        "attributes": [
+            (name, [(value, Wording(kiosk, catalogue).value(name, value)) for value in values])
+            for name, values in predictor.attributes.items()
+        ],
+        "favourites": showcase.favourites,
+        "everyone": showcase.for_everyone,
+        "distinctiveness": showcase.distinctiveness,
+        "variety": showcase.variety,
+        "mostQuestions": kiosk.most_questions,
+        "series": model.series,
+        "askable": model.askable,
+        "recommendable": host.recommendable,
+        "arrivals": new and {"items": new.items, "usual": new.usual.tolist()},
+        "tree": [_node(tree, node) for node in range(len(tree))],
+        "depth": model.settings.depth,
+        "pageSize": model.settings.page_size,
+        "rules": constants_of(arrivals, listing, looks, visit),
+    }
+
+
+def pictures_of(model: Model) -> dict[int, bytes]:
+    """Return those that fit: first of the tree's titles, then of the best loved."""
+    pictures, kept, room = model.catalogue.pictures, {}, MOST_PICTURES_BYTES
+    if any(pictures):
+        asked = [item for _, question in model.trees[0].asked for item in question.items]
+        loved = np.argsort(-Showcase.of(model).standing, kind="stable").tolist()
+        for item in dict.fromkeys([*asked, *loved, *model.catalogue.new_items]):
+            if 0 < len(pictures[item]) <= min(room, MOST_PICTURE_BYTES):
+                kept[item] = pictures[item]
+                room -= len(pictures[item])
+    return kept
+
+
+def _ratings(scale: Scale) -> dict[str, float]:
+    disliked = scale.low + (scale.like_from - scale.low) // 2
+    return {"loved": scale.high, "liked": scale.like_from, "disliked": disliked}
+
+
+def _items(catalogue: Catalogue) -> dict[str, Any]:
+    items = range(len(catalogue.ids))
+    return {
+        "ids": catalogue.ids,
+        "titles": [shown_title(title) for title in catalogue.titles],
+        "years": [catalogue.year_label(item) for item in items],
+        "creators": catalogue.creators,
+        "genres": [looks.leading_genres(catalogue, item)[:_GENRES_SHOWN] for item in items],
+        "initials": [looks.initial(catalogue.name(item)) for item in items],
+        "searched": [plain(f"{catalogue.label(k)} {catalogue.creators[k]}") for k in items],
+    }
+
+
+def _topics(catalogue: Catalogue, offered: tuple[str, ...]) -> list[dict[str, Any]]:
+    named = (name for own in (*catalogue.genres, *catalogue.tags) for name in own)
+    return [
+        {
+            "name": name,
+            "words": plain(name).split(),
+            "decade": decade_of(name),
+            "items": np.flatnonzero(catalogue.in_topic(name, with_new=True)),
+        }
+        for name in dict.fromkeys([*offered, *named])
+    ]
+
+
+def _node(tree: Tree, node: int) -> dict[str, Any]:
+    """A lone title's answer votes for its own branch."""
+    question = tree.questions[node]
+    votes = question.votes if isinstance(question, Page) else np.eye(BRANCHES)[None]
+    return {
+        "items": tree.items_at(node),
+        "votes": votes.tolist() if question else [],
+        "depth": tree.depth[node],
+        "firstChild": tree.first_child[node],
+    }
+
+
+def _messages(language: str) -> dict[str, list[tuple[str, str]]]:
+    """Read the kiosk's translation. The page's own sentences are in its context "Web"."""
+    found: dict[str, list[tuple[str, str]]] = {"sentences": [], "names": []}
+    if language != "en":
+        file = RESOURCES / "translations" / f"kiosk_{language}.ts"
+        for context in ElementTree.parse(file).iter("context"):
+            found["names" if context.findtext("name") == "Names" else "sentences"] += [
+                (each.findtext("source", ""), each.findtext("translation", ""))
+                for each in context.iter("message")
+            ]
+    return found

@@ -1,0 +1,267 @@
+"""The exported page, used in a browser as a visitor would."""
+
+import base64
+import re
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+import recboot_gui as rb
+from recboot_gui.data.ratings import Feedback
+from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.web.messages import SoFar
+from recboot_gui.web.page import export_page
+from recboot_gui.web.service import Service
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+NO_OPENING = KioskSettings(ask_topics=False)
+DOT = base64.b64decode("R0lGODlhAQABAIAAAP8AAAAAACwAAAAAAQABAAACAkQBADs=")
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def ids(tab, selector):
+    return tab.locator(selector).evaluate_all("(all) => all.map((each) => each.dataset.id)")
+
+
+def cards(tab):
+    return ids(tab, "main .card")
+
+
+def listed(tab):
+    return ids(tab, ".list li")
+
+
+def begin(tab):
+    press(tab, "Start")
+    while not tab.locator(".card").count():
+        press(tab, "Skip")
+
+
+def finish(tab):
+    while cards(tab):
+        tab.locator("nav .primary").click()
+
+
+def shown_list(interview, model):
+    return interview.recommend(10, distinctiveness=model.predictor.shown_distinctiveness)
+
+
+def test_a_visit_on_a_phone_asks_and_lists_as_the_api(opened, graded_model):
+    tab, interview = opened(graded_model, **PHONE), graded_model.interview()
+    for name in ("Start", "Sci-Fi", "Next", "young", "Next"):
+        tab.get_by_role("button", name=name, exact=True).tap()
+    interview.prefer("Sci-Fi")
+    interview.tell("age", "young")
+    while page := interview.questions:
+        assert cards(tab) == page
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360
+        for place, mark in enumerate(("Loved", "Liked", "Not for me")):
+            tab.locator(".card").nth(place).get_by_role("button", name=mark, exact=True).tap()
+        interview.rate(page[0], 5)
+        for item, answer in zip(page[1:], ("like", "dislike", "unknown", "unknown"), strict=True):
+            interview.answer(item, answer)
+        tab.locator("nav .primary").tap()
+    assert tab.locator("h1").inner_text() == "Your top 10"
+    assert listed(tab) == shown_list(interview, graded_model)
+    assert "You chose Sci-Fi" in tab.locator(".wall .reason").all_inner_texts()
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_reload_and_back_keep_the_answers_and_start_over_drops_them(opened, graded_model):
+    tab = opened(graded_model)
+    begin(tab)
+    first, everyone = cards(tab), listed(tab)
+    press(tab.locator(".card").first, "Loved")
+    assert listed(tab) != everyone
+    press(tab, "Next")
+    press(tab.locator(".card").last, "Not for me")
+    before = cards(tab), listed(tab)
+    tab.reload()
+    assert (cards(tab), listed(tab)) == before
+    expect(tab.get_by_role("button", pressed=True)).to_have_text("Not for me")
+    press(tab, "Back")
+    assert cards(tab) == first
+    expect(tab.get_by_role("button", pressed=True)).to_have_text("Loved")
+    press(tab, "Start over")
+    tab.reload()
+    begin(tab)
+    assert (cards(tab), listed(tab)) == (first, everyone)
+
+
+def test_keys_alone_reach_the_list_and_a_screen_reader_follows(opened, graded_model):
+    tab = opened(graded_model)
+    for key in ("Enter", "Enter", "Enter", "Digit1", "Digit1"):
+        tab.keyboard.press(key)
+    expect(tab.get_by_role("heading", level=1)).to_be_focused()
+    expect(tab.get_by_role("heading", level=1)).to_contain_text("Page 1 of 3")
+    group = tab.get_by_role("group", name=graded_model.title(cards(tab)[0]), exact=True)
+    expect(group.get_by_role("button", pressed=True)).to_have_text("Loved")
+    expect(tab.get_by_role("status").first).to_contain_text("Loved")
+    for key in ("Tab", "Tab", "Tab", "Tab", "Space"):
+        tab.keyboard.press(key)
+    expect(group.get_by_role("button", pressed=True)).to_have_text("Liked")
+    expect(group.get_by_role("button", pressed=True)).to_be_focused()
+    assert not re.search(
+        r"- (button|combobox|slider)\s*$", tab.locator("body").aria_snapshot(), re.M
+    )
+    tab.keyboard.press("/")
+    tab.keyboard.type("film 77")
+    for key in ("ArrowDown", "Enter"):
+        tab.keyboard.press(key)
+    expect(tab.locator(".notice")).to_have_text("Added Film 77")
+    tab.keyboard.press("Backspace")
+    expect(tab.get_by_role("heading", level=1)).to_have_text("About you: age")
+
+
+def test_the_closing_screen_takes_second_thoughts(opened, graded_model):
+    tab = opened(graded_model, NO_OPENING)
+    begin(tab)
+    press(tab.locator(".card").first, "Loved")
+    press(tab, "Finish")
+    top = listed(tab)[0]
+    tab.locator(".wall .pick").first.click()
+    press(tab, "Just hide it")
+    assert top not in listed(tab)
+    before = listed(tab)
+    press(tab, "My answers")
+    press(tab.locator("dialog .card").first, "Not for me")
+    expect(tab.locator("dialog").get_by_role("button", pressed=True)).to_have_text("Not for me")
+    tab.keyboard.press("Escape")
+    assert listed(tab) != before
+    before = listed(tab)
+    tab.get_by_role("slider").fill("0")
+    assert listed(tab) != before
+    tab.get_by_role("combobox").select_option("Drama")
+    assert all("Drama" in each for each in tab.locator(".wall .details").all_inner_texts())
+    press(tab, "Ask me more")
+    assert cards(tab)
+
+
+def test_it_speaks_chinese_and_follows_a_dark_device(opened, graded_model):
+    tab = opened(graded_model, KioskSettings(language="zh_CN"), color_scheme="dark")
+    expect(tab.locator("html")).to_have_attribute("lang", "zh-CN")
+    expect(tab.locator(".hint")).to_contain_text("电影")
+    expect(tab.locator("body")).to_have_css("background-color", "rgb(18, 20, 28)")
+    press(tab, "浅色")
+    press(tab, "English")
+    tab.reload()
+    expect(tab.locator("body")).to_have_css("background-color", "rgb(243, 244, 248)")
+    assert tab.title() == tab.locator("h1").inner_text() == "Find your next favourite"
+
+
+@pytest.mark.parametrize("name", ["graded_model", "log_model"])
+def test_recboot_reads_the_downloaded_answers(opened, name, request, tmp_path):
+    model = request.getfixturevalue(name)
+    titles = tuple(f'=Zoë, "{k}"' for k in range(len(model.catalogue.ids)))
+    tab = opened(replace(model, catalogue=replace(model.catalogue, titles=titles)))
+    begin(tab)
+    graded, marked = model.predictor.has_ratings, cards(tab)[:3]
+    for key in "112333" if graded else "123":
+        tab.keyboard.press(key)
+    assert tab.get_by_role("button", name="Not for me").count() == 5 * graded
+    finish(tab)
+    with tab.expect_download() as download:
+        press(tab, "Download answers")
+    download.value.save_as(tmp_path / "answers.csv")
+    text = (tmp_path / "answers.csv").read_text("utf-8")
+    another = text.splitlines()[1].replace("visitor", "another")
+    (tmp_path / "joined.csv").write_text(text + another, "utf-8")
+    read = rb.read_ratings(tmp_path / "joined.csv")
+    assert read.catalogue.ids == tuple(marked)
+    assert read.feedback == (Feedback.RATINGS if graded else Feedback.LIKES)
+    assert read.values[:3].tolist() == ([5, 4, 2] if graded else [1, 1, 1])
+    assert '"\'=Zoë, ""' in text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "</script><script>alert(1)</script><!--",
+        "\"'`${title}{verb}$& <img src=x>",
+        "\u202eשלום\u200f",
+    ],
+)
+def test_titles_stay_text(opened, graded_model, text):
+    catalogue, count = graded_model.catalogue, len(graded_model.catalogue.ids)
+    catalogue = replace(catalogue, titles=(text,) * count, creators=(text,) * count)
+    tab = opened(replace(graded_model, catalogue=catalogue), KioskSettings(title=text))
+    assert tab.locator("h1").text_content() == text
+    begin(tab)
+    press(tab.locator(".card").first, "Loved")
+    assert set(tab.locator("bdi.title").all_text_contents()) == {text}
+    assert text in tab.locator(".list .reason bdi").all_text_contents()
+    assert f"You loved {text}" in tab.locator(".list .reason").all_text_contents()
+    assert (tab.locator("script").count(), tab.locator("img").count()) == (2, 0)
+
+
+def test_the_policy_stops_a_script_that_was_slipped_in(browser, graded_model, tmp_path):
+    file = tmp_path / "interview.html"
+    export_page(graded_model, KioskSettings(), file, None)
+    file.write_bytes(file.read_bytes().replace(b"<main>", b"<script>ran = true</script><main>", 1))
+    with browser.new_page() as tab:
+        tab.goto(file.as_uri())
+        expect(tab.get_by_role("button", name="Start")).to_be_visible()
+        assert tab.evaluate("window.ran") is None
+
+
+def test_a_damaged_picture_leaves_the_drawn_card(opened, graded_model):
+    catalogue, (good, bad, *_) = graded_model.catalogue, graded_model.trees[0].items_at(0)
+    pictures = tuple({good: DOT, bad: b"junk"}.get(k, b"") for k in range(len(catalogue.ids)))
+    tab = opened(replace(graded_model, catalogue=replace(catalogue, pictures=pictures)))
+    begin(tab)
+    expect(tab.locator(".card").first.locator("img")).to_be_visible()
+    assert tab.locator(".card img").count() == 1
+
+
+@pytest.fixture
+def sites(tmp_path):
+    """The origins of two hosts of the same folder."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    handler = partial(Quiet, directory=tmp_path)
+    servers = [ThreadingHTTPServer(("127.0.0.1", 0), handler) for _ in range(2)]
+    for server in servers:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    yield [f"http://127.0.0.1:{server.server_port}" for server in servers]
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.mark.parametrize("told", ["this site", "another site", "no site"])
+def test_only_the_site_given_at_export_hears(browser, graded_model, sites, tmp_path, told):
+    shop, host = sites
+    origin = {"this site": shop, "another site": host, "no site": None}[told]
+    export_page(graded_model, NO_OPENING, tmp_path / "interview.html", origin)
+    (tmp_path / "shop.html").write_text(
+        "<script>heard = []; onmessage = (event) => heard.push(event.data)</script>"
+        f'<iframe src="{host}/interview.html" width="900" height="700"></iframe>'
+    )
+    with browser.new_page() as tab:
+        tab.goto(f"{shop}/shop.html")
+        (frame,) = tab.main_frame.child_frames
+        begin(frame)
+        press(frame.locator(".card").first, "Loved")
+        finish(frame)
+        frame.evaluate("parent.postMessage('the end', '*')")
+        tab.wait_for_function("heard.at(-1) === 'the end'")
+        heard, shown = tab.evaluate("heard")[:-1], listed(frame)
+    if origin != shop:
+        assert not heard
+        return
+    assert [each["finished"] for each in heard[-2:]] == [False, True]
+    assert [each["id"] for each in heard[-1]["recommendations"]] == shown
+    said = {name: heard[-1][name] for name in ("topics", "attributes", "answers")}
+    far = graded_model.predictor.shown_distinctiveness
+    reply = Service(graded_model).next(SoFar(**said, distinctiveness=far))
+    assert [each.id for each in reply.recommendations] == shown

@@ -3,7 +3,7 @@
 import multiprocessing
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -11,6 +11,16 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 Row = tuple[str, str, str, bool]  # What, measured, target, met.
+
+
+def report(rows: Iterable[Row]) -> int:
+    """Print a Markdown table as the rows come, and return 1 if a target is missed."""
+    print("| Work | Measured | Target |\n|---|---|---|")
+    missed = False
+    for what, measured, target, met in rows:
+        print(f"| {what} | {measured} | {target}{'' if met else ' (missed)'} |", flush=True)
+        missed |= not met
+    return int(missed)
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -6,9 +6,10 @@ The memory figures need Linux. The exit status is 1 if a target is missed.
 import argparse
 import importlib
 import os
+from itertools import chain
 from pathlib import Path
 
-from measuring import Row, in_new_process
+from measuring import Row, in_new_process, report
 
 import recboot_gui as rb
 
@@ -28,7 +29,7 @@ SUITES = (
 def run_suite(name: str, path: Path) -> list[Row]:
     suite = importlib.import_module(name)
     if name == "training":  # It times the reading too.
-        return suite.run(path)
+        return list(suite.run(path))
     return suite.run(rb.read_ratings(path))
 
 
@@ -38,13 +39,8 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=SUITES, default=SUITES)
     given = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    print("| Work | Measured | Target |\n|---|---|---|")
-    missed = False
-    for name in given.only:
-        for what, measured, target, met in in_new_process(run_suite, name, given.ml_1m):
-            print(f"| {what} | {measured} | {target}{'' if met else ' (missed)'} |", flush=True)
-            missed |= not met
-    return int(missed)
+    suites = (in_new_process(run_suite, name, given.ml_1m) for name in given.only)
+    return report(chain.from_iterable(suites))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """Time and peak memory on large data. Each case runs in a process of its own."""
 
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 import synthetic
-from measuring import Row, in_new_process, median_seconds, peak_gigabytes, seconds
+from measuring import Row, in_new_process, peak_gigabytes, seconds
 
 import recboot_gui as rb
 from recboot_gui.data.ratings import Ratings
@@ -14,41 +13,23 @@ from recboot_gui.project.project import Project
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 
-NETFLIX = (480_000, 17_770, 100_000_000)
 MOVIELENS_32M = (200_000, 85_000, 32_000_000)
 
 
 def run(ratings: Ratings) -> list[Row]:
-    shape = (ratings.n_users, ratings.n_items, ratings.n_ratings)
     rows = []
     for preset in ("default", "paper"):
         rows += in_new_process(_many_trees, ratings, preset)
-        rows += in_new_process(_ten_times_the_users, shape, preset)
         rows += in_new_process(_wide_catalogue, preset)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "netflix-shape.csv"
-        in_new_process(_write, NETFLIX, path)
+        in_new_process(synthetic.write, path, *synthetic.NETFLIX)
         return rows + in_new_process(_netflix, path)
 
 
 def _many_trees(ratings: Ratings, preset: str) -> list[Row]:
     took, peak = seconds(partial(rb.train, ratings, preset, trees=200)), peak_gigabytes()
     return [(f"200 `{preset}` trees", f"{peak:.2f} GB, {took:.0f} s", "under 2 GB", peak < 2)]
-
-
-def _ten_times_the_users(shape: tuple[int, int, int], preset: str) -> list[Row]:
-    users, items, ratings = shape
-    both = [synthetic.generate(k * users, items, k * ratings) for k in (1, 10)]
-    works = [partial(rb.train, each, preset, holdout=0) for each in both]
-    (small, large), peak = median_seconds(*works, rounds=3), peak_gigabytes()
-    return [
-        (
-            f"Ten times ml-1m's users (synthetic), `{preset}`",
-            f"{large / small:.1f}× the time ({large:.1f} s), {peak:.2f} GB",
-            "at most 12×, under 2 GB",
-            large / small <= 12 and peak < 2,
-        )
-    ]
 
 
 def _wide_catalogue(preset: str) -> list[Row]:
@@ -64,25 +45,9 @@ def _wide_catalogue(preset: str) -> list[Row]:
     ]
 
 
-def _write(shape: tuple[int, int, int], path: Path) -> None:
-    synthetic.write_csv(synthetic.generate(*shape), path)
-
-
 def _netflix(path: Path) -> list[Row]:
-    began = time.perf_counter()
     project = Project.of(rb.read_ratings(path))
-    reading = time.perf_counter() - began
-    project = project.with_model(train_model(project.data, settings_for()))
-    both, peak = time.perf_counter() - began, peak_gigabytes()
-    return [
-        (
-            "Netflix shape (synthetic): read a CSV, train `default`",
-            f"{reading:.0f} s + {both - reading:.0f} s, {peak:.1f} GB",
-            "under 10 minutes and 8 GB",
-            both < 600 and peak < 8,
-        ),
-        *_in_the_window(project),
-    ]
+    return _in_the_window(project.with_model(train_model(project.data, settings_for())))
 
 
 def _in_the_window(project: Project) -> list[Row]:

@@ -15,6 +15,8 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.chunks import user_chunks
 from recboot_gui.data.ratings import Ratings, Scale
 
+NETFLIX = (480_000, 17_770, 100_000_000)  # Users, items, ratings.
+
 _GENRES = ("Action", "Comedy", "Drama", "Horror", "Romance", "Sci-Fi", "Family", "Crime")
 _TASTE_GROUPS = 64
 _ACTIVITY_SPREAD = 1.0  # σ of the log of a user's number of ratings.
@@ -88,6 +90,15 @@ def write_csv(ratings: Ratings, path: Path) -> None:
                 "timestamp": made_up if ratings.times is None else ratings.times[rows],
             }
             pyarrow.csv.write_csv(pa.table(columns), file, style)
+
+
+def write(path: Path, users: int, items: int, ratings: int, all_rated: bool = False) -> None:
+    """With `all_rated`, one rating of each item is among the rows, and may repeat a pair."""
+    write_csv(generate(users, items, ratings - all_rated * items), path)
+    draws = np.random.default_rng(0).integers(1, [users + 1, 6], (all_rated * items, 2))
+    with path.open("a", encoding="ascii") as file:
+        for item, (user, rating) in enumerate(draws.tolist(), 1):
+            file.write(f"{user},{item},{rating},1000000000\n")
 
 
 def _user_counts(rng: np.random.Generator, users: int, items: int, ratings: int) -> Ints:

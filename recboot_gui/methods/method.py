@@ -68,6 +68,10 @@ class Method(ABC, Generic[S, P]):
     def search(self, job: Job[S], predictor: P) -> SplitSearch:
         """Return the search for the first tree."""
 
+    def memory(self, training: Ratings, settings: S) -> float:
+        """Return roughly the bytes that training needs beside the ratings. Too many is refused."""
+        return 10 * training.n_ratings + 150 * training.n_users + 250 * training.n_items
+
     def grown(self, job: Job[S], predictor: P, trees: tuple[Tree, ...]) -> P:
         """Return the predictor that goes with these trees."""
         return predictor

@@ -19,6 +19,7 @@ from recboot_gui.methods.method import Job
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.system.stopwatch import stopwatch
 from recboot_gui.training.measuring import panels
+from recboot_gui.training.memory import check_memory
 from recboot_gui.training.registry import method_of, methods_for
 from recboot_gui.trees.edits import Edit, fits
 from recboot_gui.trees.growing import Grower
@@ -54,6 +55,7 @@ def train_model(
         monitor.report("Preparing", 0)
         training = data.training
         _check(training, settings)
+        check_memory(training, settings, fitting=not predictor)
         job = Job(training, settings, find_series(training), workers)
         fitting = 0 if predictor else method.fitting_cost / (method.fitting_cost + settings.trees)
         fitted = predictor or method.fit(job, monitor.part(0, 0.9 * fitting))

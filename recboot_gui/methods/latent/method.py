@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from recboot_gui.core.progress import Monitor
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.methods.latent.answer_model import AnswerModel
 from recboot_gui.methods.latent.calibration import fit_calibrated
 from recboot_gui.methods.latent.search import LatentSearch
@@ -24,6 +25,12 @@ class Latent(Method[LatentSettings, AnswerModel]):
 
     def fit(self, job: Job[LatentSettings], monitor: Monitor) -> AnswerModel:
         return fit_calibrated(job.training, job.settings, job.workers, monitor)
+
+    def memory(self, training: Ratings, settings: LatentSettings) -> float:
+        tastes = settings.factors + 1
+        per_user = max(4 * tastes**2, 25 * (tastes + settings.patterns))
+        per_item = max(8 * tastes**2, 120 * (tastes + settings.patterns))
+        return 12 * training.n_ratings + per_user * training.n_users + per_item * training.n_items
 
     def search(self, job: Job[LatentSettings], predictor: AnswerModel) -> LatentSearch:
         training, settings = job.training, job.settings

@@ -9,6 +9,7 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.core.stored import Archive, Array, Members, Number, Record, Sizes
 from recboot_gui.data.item_stats import item_means
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.stored import SCALE, check_rows
 from recboot_gui.interview.yardsticks import Forecaster
 from recboot_gui.methods.method import Job, Method, Shelf
@@ -17,6 +18,7 @@ from recboot_gui.methods.paper.node_means import Shifts, item_totals
 from recboot_gui.methods.paper.search import PaperSearch
 from recboot_gui.methods.paper.settings import PaperSettings
 from recboot_gui.questions.question_set import Title
+from recboot_gui.trees.growing import Rules
 from recboot_gui.trees.routing import divide
 from recboot_gui.trees.tree import Tree
 
@@ -32,6 +34,13 @@ class Paper(Method[PaperSettings, Blend]):
     def fit(self, job: Job[PaperSettings], monitor: Monitor) -> Blend:
         means = item_means(job.training, job.settings.root_smoothing)
         return Blend(job.settings, job.training.scale, *means, (), ())
+
+    def memory(self, training: Ratings, settings: PaperSettings) -> float:
+        """A node keeps 6 bytes for each item rated there; a deep level, one per 4 ratings or so."""
+        least = max(Rules.of(settings, training.n_ratings).min_ratings, 1)
+        depths = range(1, min(settings.depth, int(np.log2(training.n_ratings / least + 1))) + 1)
+        entries = sum(min(3**depth * training.n_items, training.n_ratings / 4) for depth in depths)
+        return super().memory(training, settings) + 6 * entries * settings.trees
 
     def search(self, job: Job[PaperSettings], predictor: Blend) -> PaperSearch:
         return PaperSearch(job.training, job.in_years, job.settings)

@@ -11,7 +11,7 @@ from recboot_gui.trees.tree import ROOT, Tree
 
 HIDDEN = -1
 
-_MOST_TRIES = 40
+_MOST_TRIES = 24
 
 
 @dataclass(frozen=True, eq=False)

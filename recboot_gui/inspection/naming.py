@@ -24,6 +24,7 @@ _COMMON = 0.4  # An answer names a branch if this share gave it,
 _APART = 0.15  # and this much more than in a sibling.
 _SHORT = 24
 _SUBTITLE = re.compile(r"(?<=.{4}): .*")
+_SEQUEL = re.compile(r"(?<=.{8}) and the .*")
 
 _KNEW = len(Answer)  # A like or a dislike.
 _WORTH = np.array([1, 1, 0.5, 0.75])  # How much each answer, and that, says in a name.
@@ -200,4 +201,6 @@ def _traits(shares: Floats, branch: int, most: int) -> list[Trait]:
 
 def _shortened(title: str) -> str:
     title = _SUBTITLE.sub("", title)
-    return title if len(title) <= _SHORT else title[: _SHORT - 1].rstrip() + "…"
+    if len(title) > _SHORT:
+        title = _SEQUEL.sub("", title)
+    return title if len(title) <= _SHORT else title[:_SHORT].rsplit(" ", 1)[0].rstrip(",") + "…"

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from recboot_gui.core.limits import MAX_DEPTH
+from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.edit_outcome import edit_outcome
 from recboot_gui.inspection.layout import nearest
@@ -17,6 +18,8 @@ from recboot_gui.ui.tree.scene import EDIT_ICONS
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import Notice, button
 from recboot_gui.ui.workspace import Change
+
+_PAINTING_SECONDS = 0.08
 
 
 class EditActions(QObject):
@@ -135,10 +138,10 @@ class OutcomeNotice(Notice):
         if edit and edit.action.has_node:
             selection.show_tree(edit.tree)
             selection.jump_to(nearest(selection.tree, edit.path))
-        selection.workspace.jobs.start(
-            "Scoring the edit",
-            lambda monitor: edit_outcome(change.before, change.after, data, edit, monitor),
-            show,
-            key=id(self),
-            quiet=True,
-        )
+
+        def score(monitor: Monitor) -> Difference | None:
+            # It holds the GIL throughout, which would slow the first painting of the new tree.
+            monitor.cancelled.wait(_PAINTING_SECONDS)
+            return edit_outcome(change.before, change.after, data, edit, monitor)
+
+        selection.workspace.jobs.start("Scoring the edit", score, show, key=id(self), quiet=True)

@@ -1,7 +1,7 @@
 """The settings that regrow the tree as they are changed."""
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import specs
@@ -23,6 +23,7 @@ class GrowthBar(QWidget):
         self._workspace = workspace
         self.fields: dict[str, SettingField] = {}
         self._kind: type[Settings] | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self._row = row(spacing=6)
         self.setLayout(self._row)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)

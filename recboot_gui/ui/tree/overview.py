@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.inspection.naming import capitalised
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
@@ -16,7 +17,9 @@ from recboot_gui.ui.tree.lettering import elided, width_of, wrapped, write
 from recboot_gui.ui.tree.scene import Scene
 
 _INSET = 8
-_THINNEST = 0.4
+_THINNEST = 0.5
+_SLIVER = 10
+_SLIVER_GAPS = (0.2, 1.5, -0.4, -3)
 _NARROWEST_LETTERED = 44
 _PIXELS, _LINE = 12, 15
 
@@ -37,11 +40,7 @@ class Overview(QWidget):
 
     def cell(self, node: int) -> QRectF:
         assert self._canvas.scene
-        scene, room = self._canvas.scene, self._room
-        (starts, ends), depth = scene.spans, scene.tree.depth
-        height = room.height() / (depth[-1] + 1)
-        left, width = room.left() + starts[node] * room.width(), ends[node] - starts[node]
-        return QRectF(left, room.top() + depth[node] * height, width * room.width(), height)
+        return QRectF(*self._boxes(self._canvas.scene, np.array([node]))[0])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         canvas = self._canvas
@@ -79,6 +78,15 @@ class Overview(QWidget):
     def _room(self) -> QRectF:
         return QRectF(self.rect()).adjusted(_INSET, _INSET, -_INSET, -_INSET)
 
+    def _boxes(self, scene: Scene, nodes: Ints) -> Floats:
+        """Return (nodes, 4): left, top, width and height."""
+        (starts, ends), depth, room = scene.spans, scene.tree.depth, self._room
+        boxes = np.full((len(nodes), 4), room.height() / (depth[-1] + 1))
+        boxes[:, 0] = room.left() + starts[nodes] * room.width()
+        boxes[:, 1] = room.top() + depth[nodes] * boxes[:, 3]
+        boxes[:, 2] = (ends[nodes] - starts[nodes]) * room.width()
+        return boxes
+
     def _node_at(self, point: QPointF) -> int | None:
         scene, room = self._canvas.scene, self._room
         if not scene or not room.contains(point):
@@ -98,9 +106,18 @@ class Overview(QWidget):
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_ground(painter)
-            for node in np.flatnonzero((ends - starts) * self._room.width() >= _THINNEST).tolist():
+            widths, flagged = (ends - starts) * self._room.width(), list(scene.flagged)
+            # Slivers may be thousands, so they are drawn plainly, a colour at a time.
+            slivers = (widths >= _THINNEST) & (widths < _SLIVER)
+            shades = np.where(np.isin(np.arange(len(widths)), flagged), -2, scene.shades)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for shade in np.unique(shades[slivers]).tolist():
+                boxes = self._boxes(scene, np.flatnonzero(slivers & (shades == shade)))
+                painter.setBrush(QColor([*palette[:-1], colours.warning, colours.border][shade]))
+                painter.drawRects([QRectF(*box) for box in (boxes + _SLIVER_GAPS).tolist()])
+            for node in np.flatnonzero(widths >= _SLIVER).tolist():
                 cell, fill = self.cell(node), palette[scene.shades[node]]
-                gap = min(cell.width() / 4, cell.height() / 12, 1.5)
+                gap = min(cell.height() / 12, 1.5)
                 edge = colours.warning if node in scene.flagged else mix(fill, colours.faint, 0.5)
                 painter.setPen(QPen(QColor(edge), 1.5 if node in scene.flagged else 0.7))
                 painter.setBrush(QColor(fill))

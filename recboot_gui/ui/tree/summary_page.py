@@ -200,5 +200,5 @@ class SummaryPage(Page):
 
 
 def _presence(presence: Presence, at_root: bool) -> str:
-    against = "" if at_root else f", against {text.percent(presence.everywhere)} of everyone"
+    against = "" if at_root else f" (everyone: {text.percent(presence.everywhere)})"
     return f"{presence.attribute} {presence.value}: {text.percent(presence.here)}{against}"

@@ -84,7 +84,10 @@ class Navigator(QObject):
 
     def light(self, evidence: Evidence | None) -> None:
         """Light up a person's path, and select its end. None puts it out."""
-        self._evidence = evidence
+        was_away, self._evidence = self.departed, evidence
+        if self.departed and not was_away:  # The last person's path would pass for this one's.
+            self._selection.select(ROOT)
+            self.focus_on(ROOT)
         if not self._ready or not (path := self._path()):
             self._restyle()
             return

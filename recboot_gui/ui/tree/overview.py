@@ -2,7 +2,16 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+)
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from recboot_gui.core.arrays import Floats, Ints
@@ -18,7 +27,7 @@ from recboot_gui.ui.tree.scene import Scene
 
 _INSET = 8
 _THINNEST = 0.5
-_SLIVER = 10
+_SLIVER = 6
 _SLIVER_GAPS = (0.2, 1.5, -0.4, -3)
 _NARROWEST_LETTERED = 44
 _PIXELS, _LINE = 12, 15
@@ -34,6 +43,7 @@ class Overview(QWidget):
         super().__init__()
         self.setAccessibleName("Overview of the whole tree")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._canvas = canvas
         self._picture, self._pictured = QPixmap(), tuple[object, ...]()
         canvas.moved.connect(self.update)
@@ -62,6 +72,9 @@ class Overview(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (node := self._node_at(event.position())) is not None:
             self.clicked.emit(node)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._canvas.keyPressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.opened.emit()
@@ -102,7 +115,7 @@ class Overview(QWidget):
         picture = QPixmap(self.size() * self.devicePixelRatioF())
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         picture.fill(Qt.GlobalColor.transparent)
-        palette = [*scene.palette(colours)[:-1], colours.surface]
+        palette = [*scene.palette(colours)[:-1], mix(colours.surface, colours.border, 0.55)]
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_ground(painter)
@@ -117,7 +130,8 @@ class Overview(QWidget):
                 painter.drawRects([QRectF(*box) for box in (boxes + _SLIVER_GAPS).tolist()])
             for node in np.flatnonzero(widths >= _SLIVER).tolist():
                 cell, fill = self.cell(node), palette[scene.shades[node]]
-                gap = min(cell.height() / 12, 1.5)
+                fill = fill if node or scene.shading.trusted[node] else colours.surface
+                gap = min(cell.height() / 12, cell.width() / 8, 1.5)
                 edge = colours.warning if node in scene.flagged else mix(fill, colours.faint, 0.5)
                 painter.setPen(QPen(QColor(edge), 1.5 if node in scene.flagged else 0.7))
                 painter.setBrush(QColor(fill))
@@ -162,6 +176,7 @@ class CornerOverview(Overview):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self.setParent(canvas)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         canvas.resized.connect(self._place)
         canvas.framed.connect(self._place)
 

@@ -22,7 +22,7 @@ from recboot_gui.ui.widgets import Segmented, column, row, search_box
 USER, TASTE = range(2)
 
 _TYPING_MILLISECONDS = 300
-_CHOOSER_WIDTH = 276
+_CHOOSER_WIDTH = 288
 _ENTRIES_TOLD = 8
 
 

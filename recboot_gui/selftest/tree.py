@@ -66,7 +66,6 @@ def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
     reach = {
         row: selection.tree.users[problem.node]
         for row, problem in enumerate(inspector.problems.listed)
-        if not selection.tree.is_leaf(problem.node)
     }
     if (row := max(reach, key=reach.__getitem__, default=None)) is None:
         driver.key(tab.browser.canvas, Qt.Key.Key_Home)
@@ -74,6 +73,8 @@ def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
         click_row(driver, inspector.problems.table, row)
         driver.check(selection.node == inspector.problems.listed[row].node, "a problem is shown")
     driver.shot("tree-problems")
+    if selection.tree.is_leaf(selection.node):
+        driver.key(tab.browser.canvas, Qt.Key.Key_Up)
 
     open_page(tab, driver, NODE, CANDIDATES)
     page = inspector.candidates

@@ -32,7 +32,7 @@ def branch_colour(branch: Branch, place: int) -> str:
 
 def ink_on(fill: str) -> str:
     """Where black and white contrast about equally, white is the easier to read."""
-    return "#ffffff" if contrast("#ffffff", fill) >= 4 else text_on(fill)
+    return "#ffffff" if contrast("#ffffff", fill) >= 3.6 else text_on(fill)
 
 
 @lru_cache(maxsize=4096)

@@ -22,7 +22,7 @@ _WIDEST_EDGE = 22
 _THINNEST_EDGE = 1.5
 _SMALLEST_BLOCK = 3
 _NAME_PIXELS = 12
-_NAME_WIDTHS = (84, 260)
+_NAME_WIDTHS = (84, 200)
 _NAMED_PITCH = 44  # Rows any closer have no room for names.
 
 

@@ -44,8 +44,7 @@ class ProblemsPage(Page):
         self.say("" if self.findings.problems else "Nothing in this tree looks wrong.")
         self.headline.setText(f"{text.count(certain) if certain else 'None'} beyond chance")
         self.basis.setText(
-            f"This allows for the {text.count(tests, 'test')} made on held-out users: among so "
-            "many, a few look bad by luck."
+            f"Of {text.count(tests, 'test')}, a few would look bad by luck; this allows for that."
             if tests
             else "Too few users are held out to test any node."
         )

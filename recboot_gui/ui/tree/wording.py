@@ -47,7 +47,7 @@ def node_title(tree: Tree, terms: Terms, node: int) -> str:
         return f"Page {tree.depth[node] + 1}" if len(items) > 1 else titles(items, terms)
     return {
         Stop.DEPTH: f"Leaf: last {terms.unit}",
-        Stop.GAIN: "Leaf: nothing to gain",
+        Stop.GAIN: "Leaf: no page suits all" if terms.paged else "Leaf: nothing to gain",
         Stop.FEW_RATINGS: f"Leaf: too few {terms.row}s",
         Stop.FEW_USERS: "Leaf: too few users",
         Stop.PRUNED: "Leaf: pruned by hand",
@@ -107,7 +107,9 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
     least = figures.gain(rules.min_gain)
     why = {
         Stop.DEPTH: f"The tree stops after {text.count(rules.depth, terms.unit)}.",
-        Stop.GAIN: f"The best {terms.unit} gains {gained}, and must gain over {least}.",
+        Stop.GAIN: f"The best {terms.unit} gains {gained}, and must gain over {least}."
+        if tree.gain[node]
+        else f"No one {terms.unit} is worth asking of everyone here.",
         Stop.FEW_RATINGS: f"A split needs at least {text.count(rules.min_ratings, terms.row)}.",
         Stop.FEW_USERS: f"A split needs at least {text.count(rules.min_users, 'user')}.",
         Stop.PRUNED: "It was pruned by hand.",

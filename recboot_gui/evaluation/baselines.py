@@ -97,6 +97,7 @@ def most_asked(lab: Lab) -> list[list[int]]:
     """Interview some training users, and list what the leading model asked most.
 
     Its planned length is filled from that many questions, and each later place from one more.
+    Of titles asked equally often, the one asked sooner comes first.
     """
     training, interviewer = lab.training, lab.lead.interviewer
     chosen = np.random.default_rng(0).permutation(training.n_users) < _REHEARSALS
@@ -114,7 +115,7 @@ def most_asked(lab: Lab) -> list[list[int]]:
     counts = np.cumsum(sum(lab.workers.map(rehearse, halves)), axis=0)
     planned, items = min(Conversation(interviewer).planned, lab.questions), list[int]()
     for place in range(lab.questions):
-        own = counts[max(place, planned - 1)]
+        own = counts[max(place, planned - 1)] + counts[place] / (known.n_users + 1)
         if own.any():
             items.append(int(own.argmax()))
             counts[:, items[-1]] = 0

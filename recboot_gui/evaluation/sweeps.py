@@ -15,7 +15,7 @@ from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.comparing import Record, fullest_settings, try_out
 from recboot_gui.evaluation.contenders import Contender, Trained
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.lab import Lab, Recipe
 from recboot_gui.evaluation.latent_baselines import LATENT
 from recboot_gui.evaluation.options import FEWEST_USERS
 from recboot_gui.evaluation.plan import Entrant, built_in, fold_of
@@ -27,7 +27,6 @@ from recboot_gui.evaluation.tally import Grouped
 from recboot_gui.interview.model import Model
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.training.registry import settings_for
-from recboot_gui.trees.settings import Settings
 
 TREE_COUNTS = (1, 2, 3, 5)
 MOST_TREES = 10  # It costs more than all of those together, so it waits to be asked for.
@@ -83,13 +82,11 @@ def sweep_data(bench: Bench, comparison: Comparison, monitor: Monitor) -> Sweep:
     sizes, first = _sizes(bench.data, DATA_SHARES), _leading(bench, comparison)
     entrants = [first, *(Entrant.of(STRATEGIES[name]) for name in ("popularity", NO_QUESTIONS))]
     assert isinstance(first.contender, Trained)
-    settings = [
-        first.contender.settings,
-        LATENT if comparison.graded else fullest_settings(bench.data.ratings),
-    ]
+    fallback = LATENT if comparison.graded else fullest_settings(bench.data.ratings)
+    recipes = [(first.contender.settings, first.contender.edits), (fallback, ())]
     points = _Points(bench, comparison, len(sizes) * len(entrants), monitor)
     with start_workers(None, monitor) as workers:
-        for lab in _labs(bench, sizes, settings, comparison.planned, workers):
+        for lab in _labs(bench, sizes, recipes, comparison.planned, workers):
             for entrant in entrants:
                 points.add(entrant, lab, [comparison.planned])
     return Sweep("data", sizes, points.curves())
@@ -125,10 +122,12 @@ def sweep_attributes(bench: Bench, comparison: Comparison, monitor: Monitor) -> 
         fullest_settings(bench.data.ratings),
     )
     able = next(each for each in candidates if "attributes" in specs(each))
-    settings = [settings_for(able.preset, **asdict(able) | {"attributes": ",".join(names)})]
+    recipes: list[Recipe] = [
+        (settings_for(able.preset, **asdict(able) | {"attributes": ",".join(names)}), ())
+    ]
     points = _Points(bench, comparison, len(sizes) * len(told), monitor)
     with start_workers(None, monitor) as workers:
-        for lab in _labs(bench, sizes, settings, comparison.planned, workers):
+        for lab in _labs(bench, sizes, recipes, comparison.planned, workers):
             for entrant in told:
                 points.add(entrant, lab, steps)
     return Sweep("attributes", tuple(size for size in sizes for _ in steps), points.curves())
@@ -139,13 +138,12 @@ def _current(bench: Bench) -> list[Model]:
 
 
 def _leading(bench: Bench, comparison: Comparison) -> Entrant:
-    """Return the first model of the comparison, to be trained without its edits."""
+    """Return the first model of the comparison, with its never-lists but no edit of a node."""
     for curve in comparison.curves:
         if 0 < curve.who.model <= len(bench.models):
-            contender = Trained(
-                curve.name, curve.label, "", bench.models[curve.who.model - 1].settings
-            )
-            return Entrant(replace(curve.who, edited=False), contender)
+            model = bench.models[curve.who.model - 1]
+            lists = tuple(edit for edit in model.edits if not edit.action.has_node)
+            return Entrant(curve.who, Trained(curve.name, curve.label, "", model.settings, lists))
         if isinstance(known := strategy_called(curve.name), Trained):
             return Entrant.of(known)
     return Entrant.of(built_in(fullest_settings(bench.data.ratings).preset))
@@ -160,14 +158,14 @@ def _sizes(data: SplitRatings, shares: Sequence[float]) -> tuple[int, ...]:
 
 
 def _labs(
-    bench: Bench, sizes: Sequence[int], settings: list[Settings], questions: int, workers: Workers
+    bench: Bench, sizes: Sequence[int], recipes: list[Recipe], questions: int, workers: Workers
 ) -> Iterator[Lab]:
     """Each smaller set of training users lies within the larger ones."""
     data, training = bench.data, bench.data.training
     rank = np.random.default_rng(data.split.split_seed).permutation(training.n_users)
     for size in sizes:
         smaller = SplitRatings(training.of_users(rank < size), Split(holdout=0))
-        lab = Lab(smaller, [(each, ()) for each in settings], questions, workers)
+        lab = Lab(smaller, recipes, questions, workers)
         for model in _current(bench):
             if size == training.n_users and model.split == data.split:
                 lab.adopt(model)

@@ -80,7 +80,7 @@ def test_fixed_lists_borrow_the_leading_models_predictor(paged):
     assert (
         {each.value(RMSE)[0] for each in lists} == {own.value(RMSE)[0]} != {latent.value(RMSE)[0]}
     )
-    assert lists[0].value(ANSWERED)[3] == own.value(ANSWERED)[3]  # The first page is everyone's.
+    assert np.array_equal(lists[0].value(ANSWERED)[1:4], own.value(ANSWERED)[1:4])  # The root.
 
 
 def test_a_log_is_scored_by_ranking_alone():

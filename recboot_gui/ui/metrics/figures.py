@@ -179,12 +179,12 @@ def by_group(choice: Choice, grouping: Grouping, relative: bool) -> Figure | str
     name = metric.label(comparison.options.k)
     return Figure(
         x_label,
-        f"{name}{' minus no interview' * relative}{_DIRECTIONS[metric.better]}",
+        f"{name}{' change' * relative}{_DIRECTIONS[metric.better]}",
         lines,
         ticks=list(enumerate(labels)),
         x_words=lambda group: heads[round(group)],
         y_words=partial(metric.shown, signed=relative),
-        key=f"After {titles}. Larger dots stand for more users; "
+        key=f"After {titles}{', minus no interview' * relative}. Larger dots stand for more users; "
         f"groups of under {FEWEST_IN_GROUP} are left out.",
     )
 

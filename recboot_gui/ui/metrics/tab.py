@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.results import Comparison, data_key
+from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.sweeps import SWEEPS
 from recboot_gui.storage.comparison import exporter_for, require_suffix
 from recboot_gui.storage.spreadsheet import write_csv
@@ -247,8 +247,8 @@ class MetricsTab(QWidget):
             return "Training and scoring…" if own else "Another view is training. This can follow."
         if self._unfinished or self._jobs.busy(_COMPARING):
             return "This view needs a finished comparison."
-        if project and comparison and comparison.data_key != data_key(project.data):
-            return "The data has changed. Press Compare first."
+        if project and comparison and comparison.why_stale(project):
+            return "The comparison is out of date. Press Compare first."
         return ""
 
     def _enable_actions(self) -> None:

@@ -23,6 +23,7 @@ SUITES = (
     "web",
     "soak",
     "scale",
+    "logs",
 )
 
 

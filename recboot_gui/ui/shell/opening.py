@@ -32,7 +32,10 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _JOB = "open"
-_TABLES = "*.csv *.tsv *.txt *.dat *.data *.inter *.xlsx *.parquet *.zip *.gz"
+_TABLES = (
+    "*.csv *.tsv *.txt *.dat *.data *.inter *.xlsx *.parquet *.json *.jsonl "
+    "*.zip *.tar *.tgz *.gz *.bz2 *.xz"
+)
 _RATINGS_FILTER = f"Ratings ({_TABLES});;All files (*)"
 _ANY_FILTER = f"Ratings and projects (*.recboot {_TABLES});;{PROJECT_FILTER};;All files (*)"
 

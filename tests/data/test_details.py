@@ -235,7 +235,7 @@ def test_attributes_past_a_limit(read, tmp_path, monkeypatch):
         ("1\n\n4\n77\n", (0, 3), ("77",)),
         ("\ufefftitle\r\nMatrix, The (1999)\r\nheat (1986)\r\n", (0, 2), ()),
         ('# sold out\n"The Matrix"\nHEAT\nsalt, smoke\n', (0, 1, 2, 3), ()),
-        ("count;item\n1;2.0\n1;3\n", (1, 2), ()),
+        ("Stock report\ncount;item\n1;2.0\n1;3\n", (1, 2), ()),
         ("2,out of stock\n3,unsuitable\n", (1, 2), ()),
         ("", (), ()),
     ],

@@ -39,6 +39,7 @@ def weights(rows_of):
             {"aU 2": 907, "bU 2": 1},
         ),
         ("user;game;Hours played\na;1;0,5\nb;1;3\n", "counts", {"a1": 0.5, "b1": 3}),
+        ("user;item;plays\na;1;1 024\nb;1;2'000'000\n", "counts", {"a1": 1024, "b1": 2e6}),
         ("user,item,event\n" + EVENTS, "events", {"a1": 4, "a2": 5, "b1": 2}),
         ("user,item,what\n" + EVENTS, "events", {"a1": 4, "a2": 5, "b1": 2}),
         ("user,item,rating,quantity\na,1,2,7\nb,1,4,9\n", "ratings", {"a1": 2, "b1": 4}),
@@ -83,6 +84,22 @@ def test_a_log_without_a_header_is_read_with_a_warning(content, feedback, write)
 def test_an_unclear_column_is_asked_about(content, write):
     with pytest.raises(DataError, match=r"\(feedback\)"):
         read_ratings(write(content))
+
+
+@pytest.mark.parametrize("row", ["user,item", "----,----"])
+def test_a_second_header_is_no_like(row, write):
+    with pytest.warns(ReadWarning, match="repeats or underlines the header"):
+        assert read_ratings(write(f"user,item\na,1\n{row}\nb,1\n")).user_ids == ("a", "b")
+
+
+def test_ids_that_differ_in_spelling_only_are_pointed_out(write):
+    with pytest.warns(ReadWarning, match="“Björk”, “BJO\u0308RK” count as different items"):
+        read_ratings(write("user,artist\na,Björk\nb,BJO\u0308RK\n"))
+
+
+def test_a_point_in_a_count_may_group_thousands():
+    with pytest.raises(DataError, match=r"\(decimal\)"):
+        read_ratings(pd.DataFrame({"user": [1, 2], "item": 1, "plays": ["1.024", "7"]}))
 
 
 def test_the_answer_settles_it(write, weights):

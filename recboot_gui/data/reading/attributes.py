@@ -13,7 +13,7 @@ from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Attribute
 from recboot_gui.data.reading.display import tidy
 from recboot_gui.data.reading.files import File
-from recboot_gui.data.reading.heading import HEADER_WITHIN, is_number
+from recboot_gui.data.reading.heading import is_number
 from recboot_gui.data.reading.names import TRAITS, plain_name, roles_named, undecorated
 from recboot_gui.data.reading.opening import tables_in
 from recboot_gui.data.reading.report import listed, shortened
@@ -111,7 +111,7 @@ def make_attributes(traits: Traits) -> tuple[tuple[Attribute, ...], list[str]]:
 
 def _layout(table: Table, user_column: str) -> tuple[int, list[str], int] | None:
     """Return the header's line, the columns' names, and the place of the ids."""
-    for line, names in [(0, table.names)] if table.names else table.head[:HEADER_WITHIN]:
+    for line, names in table.top():
         plain = list(map(plain_name, names))
         keys = [plain.index(name) for name in (plain_name(user_column),) if name in plain]
         keys += roles_named(names).get("user", []) + [k for k, n in enumerate(plain) if n == "id"]

@@ -22,7 +22,10 @@ NEEDED = ("user", "item", "rating")  # A log may do without the last.
 DETAILS = ("title", "year", "genres", "creator", "tags", "picture")
 _MARK = re.compile(r"(\d|10)([.,]\d+)?")
 _FEWEST_GRID_ROWS = 5
-_NO_OPINION = re.compile(r".*(id|no|number|price|cost|total|code)|index|unnamed\d*|day|month|")
+_NO_OPINION = re.compile(
+    r".*(id|no|number|price|cost|total|code)|index|unnamed\d*|day|month|remarks?|comments?|notes"
+    r"|country|city|store|device|source|channel|"
+)
 _OPINION = re.compile(r".*(like|liked|rating|opinion|sentiment|thumb|thumbs|recommended|type)")
 _ASK = f"set {named('rating')} and {named('feedback')}"
 

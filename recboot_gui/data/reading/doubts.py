@@ -8,7 +8,7 @@ from recboot_gui.core.arrays import Floats
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.reading.heading import Heading
 from recboot_gui.data.reading.options import ReadOptions, named
-from recboot_gui.data.reading.report import shortened
+from recboot_gui.data.reading.report import listed, shortened
 from recboot_gui.data.reading.scale import doubts_about_markers, sample_of
 from recboot_gui.data.reading.table import Texts, matches
 
@@ -76,6 +76,13 @@ def about_ids(ids: Texts, role: str, n_rows: int) -> list[str]:
     if len(whole) and len(twins := whole.filter(pc.is_in(whole, ids))):
         twin = shortened(twins[0].as_py())
         notes.append(f"“{twin}” and “{twin}.0” count as different {role}s, because ids are text.")
+    long = ids.filter(pc.greater(pc.utf8_length(ids), 3))  # Short codes may differ by case alone.
+    folded = pc.utf8_lower(pc.utf8_normalize(long, "NFKD"))
+    if len(pc.unique(folded)) < len(long):
+        counts = pc.value_counts(folded)
+        twin = counts.field("values").filter(pc.greater(counts.field("counts"), 1))[0]
+        alike = listed(long.filter(pc.equal(folded, twin)).to_pylist(), 2)
+        notes.append(f"{alike} count as different {role}s, because they are spelled differently.")
     return notes
 
 

@@ -9,10 +9,9 @@ from statistics import median
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.names import n_roles, plain_name, role_of
 from recboot_gui.data.reading.options import NONE, ReadOptions
-from recboot_gui.data.reading.table import Row, Table
+from recboot_gui.data.reading.table import HEADER_WITHIN, Row, Table
 
 CHOOSABLE = ("user", "item", "rating", "time", "title")
-HEADER_WITHIN = 30
 LARGEST_USUAL_RATING = 100
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _TIME = re.compile(

@@ -8,7 +8,7 @@ from recboot_gui.core.progress import SILENT
 from recboot_gui.data.catalogue import Catalogue, plain
 from recboot_gui.data.reading.display import split_title
 from recboot_gui.data.reading.files import disk_file
-from recboot_gui.data.reading.names import plain_name, role_of, roles_named
+from recboot_gui.data.reading.names import plain_name, roles_named
 from recboot_gui.data.reading.opening import tables_in
 from recboot_gui.data.reading.options import AnyPath
 from recboot_gui.data.reading.report import ItemList, listed
@@ -41,7 +41,7 @@ def read_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
         return by_title.get(_key(f"{title} {year or ''}")) or by_title.get(_key(text), [])
 
     readings = ({text: find(text) for text in column} for column in columns)
-    best = max(readings, key=lambda found: sum(map(bool, found.values())))
+    best = max(readings, key=lambda found: (sum(map(bool, found.values())), -len(found)))
     if not any(best.values()):
         raise DataError(f"{file.name} names no item by its id or title: {listed(list(best), 3)}.")
     items = {item for own in best.values() for item in own}
@@ -52,12 +52,13 @@ def _columns(table: Table) -> list[list[str]]:
     """Return the columns that may list items: those named so, or else all."""
     if not table.head:
         return []
-    line, names = (0, table.names) if table.names else table.head[0]
-    if table.separator == _NO_SEPARATOR and len(names) == 1:
-        names = names if role_of(names[0]) or plain_name(names[0]) == "id" else []
-    roles = roles_named(names)
-    places = [k for k, name in enumerate(names) if plain_name(name) == "id"]
-    places = roles.get("item", []) + places + roles.get("title", [])
+    top = table.top()  # Further down a plain list, "Show" or "Game" is a title.
+    headers = (
+        (line, _item_columns(names))
+        for line, names in top
+        if line <= top[0].line or _is_header(names)
+    )
+    line, places = next((header for header in headers if header[1]), (0, []))
     width = min(max(len(row.cells) for row in table.head), _MOST_COLUMNS)
     columns: dict[int, list[str]] = {place: [] for place in places or range(width)}
     rows = 0
@@ -66,9 +67,18 @@ def _columns(table: Table) -> list[list[str]]:
             most = f"{limits.MAX_LISTED_ITEMS:,} rows, the most that RecBoot reads of a list"
             raise DataError(f"{table.name} has over {most}.")
         for place, texts in columns.items():
-            cells = block.column(place).filter(block.lines > (line if places else 0)).to_pylist()
+            cells = block.column(place).filter(block.lines > line).to_pylist()
             texts += [cell for cell in cells if cell and not cell.startswith("# ")]
     return list(columns.values())
+
+
+def _is_header(cells: list[str]) -> bool:
+    return len(cells) > 1 and not any(map(str.isdigit, "".join(cells)))
+
+
+def _item_columns(names: list[str]) -> list[int]:
+    roles, ids = roles_named(names), [k for k, name in enumerate(names) if plain_name(name) == "id"]
+    return roles.get("item", []) + ids + roles.get("title", [])
 
 
 def _key(title: str) -> str:

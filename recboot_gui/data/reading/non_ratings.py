@@ -30,6 +30,15 @@ def comments(first_cells: Texts) -> Bools:
     return _marked_with_hash(first_cells, "^#( |$)")
 
 
+def headers(users: Texts, items: Texts, names: list[str]) -> Bools:
+    """Mark the headers of files that were joined, and lines such as ----,----."""
+    repeats = pc.and_(pc.equal(users, names[0]), pc.equal(items, names[1]))
+    marks: Bools = repeats.to_numpy(zero_copy_only=False)
+    if pc.starts_with(users, "-").true_count:
+        marks = marks | (matches(users, "^-+$") & matches(items, "^-+$"))
+    return marks
+
+
 def spreadsheet_errors(ids: Texts) -> Bools:
     return _marked_with_hash(ids, _SPREADSHEET_ERROR)
 

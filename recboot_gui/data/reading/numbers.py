@@ -24,8 +24,9 @@ def parse_numbers(texts: Texts) -> Floats:
 class RatingParser:
     """Reads either mark as the decimal one, and objects at the end if it may have meant 1000s."""
 
-    def __init__(self, decimal: str | None, point_is_decimal: bool) -> None:
-        self._decimal = decimal
+    def __init__(self, decimal: str | None, point_is_decimal: bool, counts: bool) -> None:
+        self._decimal, self._counts = decimal, counts
+        point_is_decimal &= not counts  # These do run into thousands.
         self._unsure = set() if decimal else {","} if point_is_decimal else {",", "."}
         self._doubts: dict[str, str] = {}
         self._seen_without: set[str] = set()
@@ -60,6 +61,9 @@ class RatingParser:
             )
 
     def _values(self, texts: Texts) -> Floats:
+        if self._counts:
+            spaced = pc.match_substring_regex(texts, r"^\d{1,3}([ '’]\d\d\d)+([.,]\d*)?$")
+            texts = pc.if_else(spaced, pc.replace_substring_regex(texts, "[ '’]", ""), texts)
         if self._decimal:
             other = "," if self._decimal == "." else "."
             pattern = rf"^[-+]?\d{{1,3}}([{other} ]\d\d\d)+([{self._decimal}]\d*)?$"

@@ -27,12 +27,13 @@ _NO_ITEM = "the item is empty"
 _NO_RATING = "the rating is empty"
 _NO_NUMBER = "the rating is not a number"
 _COMMENT = "the row is a comment"
+_HEADER = "the row repeats or underlines the header"
 _TOTAL = "the row is a total or an average"
 _ERROR_ID = "an id is a spreadsheet error"
 _OUTSIDE = "the rating is outside the scale"
 _EXTRA_CELLS = "more cells than the table has columns"
 _NO_LIKE = "the value is 0 or less, which is no like"
-_HARMLESS = (_NO_RATING, _NO_LIKE, _OUTSIDE, _COMMENT, _TOTAL)
+_HARMLESS = (_NO_RATING, _NO_LIKE, _OUTSIDE, _COMMENT, _HEADER, _TOTAL)
 _ADVICE = {
     _NO_USER: f"Each row needs its user, also under a merged cell. Check {named('user')}.",
     _NO_ITEM: f"Each row needs its item, also under a merged cell. Check {named('item')}.",
@@ -50,7 +51,9 @@ class StrayQuote(Exception):
 class RowReader:
     def __init__(self, table: Table, columns: Columns, options: ReadOptions, note: str) -> None:
         self._table, self._columns, self._options = table, columns, options
-        self._ratings = RatingParser(options.decimal, table.separator in (None, ","))
+        self._ratings = RatingParser(
+            options.decimal, table.separator in (None, ","), columns.feedback == Feedback.COUNTS
+        )
         self.feedback, self.events = columns.feedback, EventWeigher(options)
         self._traits = columns.traits()
         item_name = plain_name(columns.heading.labels[columns.places["item"]])
@@ -165,6 +168,9 @@ class RowReader:
             self._skip(block, keep, non_ratings.totals(labels), _TOTAL)
         if self._table.separator:
             self._skip(block, keep, block.overflowing(self._columns.heading.width), _EXTRA_CELLS)
+        if self.feedback != Feedback.RATINGS:  # No rating gives such a row away.
+            names = [self._columns.heading.labels[places[role]] for role in ("user", "item")]
+            self._skip(block, keep, non_ratings.headers(users, items, names), _HEADER)
         self._skip(block, keep, no_user, _NO_USER)
         self._skip(block, keep, no_item, _NO_ITEM)
         for ids in (users, items):

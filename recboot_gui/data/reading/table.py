@@ -18,6 +18,7 @@ from recboot_gui.core.progress import Monitor
 Texts: TypeAlias = Any  # A pyarrow string array without nulls.
 
 HEAD_ROWS = 200
+HEADER_WITHIN = 30
 _EXTRA_CELLS_CHECKED = 8
 _IDS_AT_ONCE = 50_000
 _LEAST_BYTES_PER_ROW = 20  # Of memory, at the peak of reading.
@@ -86,6 +87,10 @@ class Table:
     encoding: str | None = None
     resplit: Callable[[Splitting], Blocks] | None = None  # Only text has it.
     unpivoted: bool = False  # It was a grid.
+
+    def top(self) -> list[Row]:
+        """Return the rows that may be the header."""
+        return [Row(0, self.names)] if self.names else self.head[:HEADER_WITHIN]
 
     def read(self, monitor: Monitor, splitting: Splitting | None = None) -> Blocks:
         """Yield the blocks. A table that will be too long is refused after its first."""

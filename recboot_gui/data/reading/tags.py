@@ -122,5 +122,5 @@ class TagTables:
 def _part(table: Table) -> _Part:
     if table.separator == "::" and len(table.head[0].cells) == 4:  # MovieLens 10M
         return _Part(table, 0, ["userid", "movieid", "tag", "timestamp"])
-    line, names = (0, table.names) if table.names else table.head[0]
-    return _Part(table, line, list(map(plain_name, names)))
+    parts = [_Part(table, line, list(map(plain_name, names))) for line, names in table.top()]
+    return next((part for part in parts if part.place((*_TAG, "tagid")) is not None), parts[0])

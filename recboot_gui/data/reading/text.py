@@ -17,7 +17,15 @@ from recboot_gui.data.reading.files import File, check_unpacked
 from recboot_gui.data.reading.names import n_roles
 from recboot_gui.data.reading.options import SEPARATORS, named
 from recboot_gui.data.reading.splitting import LONGEST_ROW, split
-from recboot_gui.data.reading.table import Block, Blocks, Row, Splitting, Table, Texts
+from recboot_gui.data.reading.table import (
+    HEADER_WITHIN,
+    Block,
+    Blocks,
+    Row,
+    Splitting,
+    Table,
+    Texts,
+)
 
 BLOCK_BYTES = 1 << 21
 ENCODING_SAMPLE_BYTES = 1 << 22
@@ -86,7 +94,7 @@ def encoding_of(file: File) -> str:
 def _likeliest_separator(heads: dict[str, list[Row]], least_cells: int) -> str:
     """Prefer a separator that reveals a header, then the first that splits most rows."""
     for mark, rows in heads.items():
-        if mark != " " and any(n_roles(row.cells) >= 2 for row in rows[:30]):
+        if mark != " " and any(n_roles(row.cells) >= 2 for row in rows[:HEADER_WITHIN]):
             return mark
     # Titles have spaces, so a log of two columns must not lose to them.
     sure = [mark for mark, rows in heads.items() if mark != " " and _are_pairs(rows)]

@@ -14,7 +14,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.reading.columns import DETAILS
 from recboot_gui.data.reading.files import File
-from recboot_gui.data.reading.heading import HEADER_WITHIN, is_number
+from recboot_gui.data.reading.heading import is_number
 from recboot_gui.data.reading.names import plain_name, role_of, roles_named
 from recboot_gui.data.reading.non_ratings import comments
 from recboot_gui.data.reading.opening import tables_in
@@ -169,7 +169,7 @@ def _layout(file: File, item_column: str, encoding: str | None) -> _Layout:
     if not tables:
         raise DataError(f"{file.name} is empty.")
     for table in tables:
-        for line, names in [(0, table.names)] if table.names else table.head[:HEADER_WITHIN]:
+        for line, names in table.top():
             if layout := _named_layout(table, line, names, item_column):
                 return layout
     table = tables[0]

@@ -105,7 +105,7 @@ class Catalogue:
 
     def in_topic(self, name: str, with_new: bool = False) -> Bools:
         """Mark the items of a genre, a tag or a decade such as "2000s"."""
-        if name not in self._items_of and (decade := decade_of(name)):
+        if (decade := decade_of(name)) and self.years.any():  # Without years, it may be a tag.
             return self.in_years(decade, decade + 9, with_new)
         inside = np.zeros(len(self.ids), dtype=bool)
         inside[self._items_of.get(name, [])] = True

@@ -40,6 +40,12 @@ def test_topics_leave_out_what_is_everywhere_rare_or_said_twice():
     assert len(many.topics) == MOST_TOPICS
 
 
+def test_a_tag_does_not_hide_a_decade():
+    tagged = replace(SHELF, tags=((), ("1960s",), (), (), (), ()))
+    assert tagged.in_topic("1960s").tolist() == [1, 0, 1, 0, 1]
+    assert replace(tagged, years=0 * SHELF.years).in_topic("1960s").tolist() == [0, 1, 0, 0, 0]
+
+
 @pytest.mark.parametrize(
     ("text", "items"),
     [("herbert dune", [0]), ("LEM", [4]), ("opera", [0, 2, 4]), ("oper", []), ("750 bce", [3])],

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import recboot_gui as rb
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.data.reading import ReadOptions, ReadWarning, import_ratings, preview, read_ratings
 
@@ -100,6 +101,23 @@ def test_ids_that_differ_in_spelling_only_are_pointed_out(write):
 def test_a_point_in_a_count_may_group_thousands():
     with pytest.raises(DataError, match=r"\(decimal\)"):
         read_ratings(pd.DataFrame({"user": [1, 2], "item": 1, "plays": ["1.024", "7"]}))
+
+
+@pytest.mark.parametrize(
+    ("cells", "feedback"),
+    [
+        ("rating,title\n{0},7,5,Up\n{0},8,2,Ran", "ratings"),
+        ("rating,title\n{0},7,1,Up", "ratings"),
+        ("title\n{0},7,Up", "likes"),
+    ],
+)
+def test_one_visitor_s_answers_open_but_train_nothing(cells, feedback, write):
+    path = write("\ufeffuser,item," + cells.format("visitor-3fa9"))
+    with pytest.warns(ReadWarning, match="one visitor's answers"):
+        ratings = read_ratings(path)
+    assert (ratings.feedback, ratings.title(7), preview(path).problem) == (feedback, "Up", None)
+    with pytest.raises(DataError, match="at least 2 users"):
+        rb.train(ratings)
 
 
 def test_the_answer_settles_it(write, weights):

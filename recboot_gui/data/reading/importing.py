@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from recboot_gui.core.arrays import Floats
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Feedback, Ratings, Scale
@@ -28,6 +29,10 @@ from recboot_gui.data.reading.scale import check_no_stray, find_scale
 from recboot_gui.data.reading.table import Splitting, Table, strings
 
 PREVIEW_ROWS = 50
+_ONE_VISITOR = (
+    "These are one visitor's answers. To train on them, join them with many other people's, "
+    "which also settles the scale."
+)
 
 
 def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ratings, ReadReport]:
@@ -37,7 +42,10 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         about = _describer(finder, columns)
         reader, _ = _read_rows(table, columns, options, monitor.part(0, 0.7))
         notes = [*_guesses(finder, columns), *reader.finish()]
-        _check_many_people(table, columns, reader)
+        if reader.is_visit:
+            notes.append(_ONE_VISITOR)
+        else:
+            _check_many_people(table, columns, reader)
         about.read_items(reader.items, monitor.part(0.7, 0.73))
 
         graded = reader.feedback == Feedback.RATINGS
@@ -46,7 +54,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         minimums = options.min_user_ratings, options.min_item_ratings
         n_items = len(reader.items.ids)
         users, items = keep_well_rated(grouped, n_items, *minimums, monitor.part(0.93, 0.95))
-        if users.sum() < 2:
+        if users.sum() < 2 - reader.is_visit:
             raise DataError(
                 f"Fewer than two users are left. Lower {named('min_user_ratings')} or "
                 f"{named('min_item_ratings')}."
@@ -56,7 +64,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
             check_no_stray(values, *reader.largest)
         ratings = Ratings(
             name=finder.name,
-            scale=find_scale(values, options, monitor) if graded else Scale.of_log(values),
+            scale=_scale(values, reader, options, monitor),
             catalogue=about.catalogue(reader.items, items, monitor.part(0.95, 0.99)),
             user_ids=strings(reader.users.ids.filter(users)),
             starts=grouped.starts,
@@ -70,8 +78,8 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
     used = about.encoding if about.titles_file else table.encoding
     guess = None if getattr(options, option) else used
     notes += doubts.about_header(columns.heading)
-    notes += doubts.about_ids(reader.users.ids, "user", reader.n_rows)
-    notes += doubts.about_ids(reader.items.ids, "item", reader.n_rows)
+    for role, own in () if reader.is_visit else (("user", reader.users), ("item", reader.items)):
+        notes += doubts.about_ids(own.ids, role, reader.n_rows)
     if graded:
         notes += doubts.about_values(values, options)
         notes += doubts.about_likes(ratings, options, reader.largest[1])
@@ -124,8 +132,8 @@ def read_start(source: Source, options: ReadOptions) -> Preview:
             )
             values = np.concatenate(reader.values)
             if reader.feedback == Feedback.RATINGS and (complete or np.ptp(values)):
-                scale = find_scale(
-                    values, options if complete else replace(options, like_from=None)
+                scale = _scale(
+                    values, reader, options if complete else replace(options, like_from=None)
                 )
                 like_from = scale.like_from if options.like_from is None else options.like_from
                 shown = replace(shown, scale=replace(scale, like_from=like_from))
@@ -137,6 +145,17 @@ def read_start(source: Source, options: ReadOptions) -> Preview:
         except DataError as error:
             shown = replace(shown, problem=str(error))
     return replace(shown, files=tuple(finder.choices), sheets=tuple(finder.sheets))
+
+
+def _scale(
+    values: Floats, reader: RowReader, options: ReadOptions, monitor: Monitor = SILENT
+) -> Scale:
+    if reader.feedback != Feedback.RATINGS:
+        return Scale.of_log(values)
+    if reader.is_visit and not np.ptp(values):
+        only = float(values[0])
+        return Scale(only - 1, only + 1, only)
+    return find_scale(values, options, monitor)
 
 
 def _describer(finder: Finder, columns: Columns) -> Describer:

@@ -17,7 +17,7 @@ from recboot_gui.data.reading.numbering import Numbering
 from recboot_gui.data.reading.numbers import RatingParser
 from recboot_gui.data.reading.options import LARGEST_RATING, ReadOptions, named
 from recboot_gui.data.reading.report import SkippedRow, counted, mended_note, shortened
-from recboot_gui.data.reading.table import Block, Table, Texts, is_empty
+from recboot_gui.data.reading.table import Block, Table, Texts, is_empty, matches
 from recboot_gui.data.reading.times import NO_TIME, TimeParser
 
 EXAMPLES_PER_REASON = 20
@@ -28,6 +28,7 @@ _NO_RATING = "the rating is empty"
 _NO_NUMBER = "the rating is not a number"
 _COMMENT = "the row is a comment"
 _HEADER = "the row repeats or underlines the header"
+_VISITOR = "^visitor-[0-9a-f]+$"
 _TOTAL = "the row is a total or an average"
 _ERROR_ID = "an id is a spreadsheet error"
 _OUTSIDE = "the rating is outside the scale"
@@ -119,11 +120,20 @@ class RowReader:
             f"first in line {example.line:,} ({example.text}). {_ADVICE.get(reason, '')}".rstrip()
         )
 
+    @property
+    def is_visit(self) -> bool:
+        """Whether these are one visitor's answers, as the web page saves them."""
+        return len(self.users.ids) == 1 and bool(matches(self.users.ids, _VISITOR).all())
+
     def settle(self) -> None:
         """Number the ids that wait. A column that holds only 1 is a log of likes."""
         self.users.finish()
         self.items.finish()
-        if self._options.feedback is None and self.feedback != Feedback.EVENTS:
+        if (
+            self._options.feedback is None
+            and self.feedback != Feedback.EVENTS
+            and not self.is_visit
+        ):
             only_ones = all((values == 1).all() for values in self.values)
             self.feedback = Feedback.LIKES if only_ones else self.feedback
 

@@ -28,7 +28,7 @@ class Timing(NamedTuple):
 
 
 def unpack(commit: str, folder: Path) -> Path:
-    command = ["git", "-C", str(CHECKOUT), "archive", commit, "recboot_gui"]
+    command = ["git", "-C", str(CHECKOUT), "archive", commit]
     packed = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
         archive.extractall(folder, filter="data")

@@ -1,6 +1,7 @@
 """The window's speed: launching, the longest stall of its event loop, and Cancel.
 
-A stall is the gap between two ticks of a 1 ms timer. Cancel is timed from the click until the
+A stall is the gap between two ticks of a 1 ms timer. The GUI thread's own work in such a gap is
+given too, since a busy machine does not lengthen that. Cancel is timed from the click until the
 job's thread has ended. Run as a script, this file is the launch that `run` times.
 """
 
@@ -12,10 +13,13 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 
+import numpy as np
 from measuring import Row
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, Qt, QTimer
+from PySide6.QtTest import QTest
 
 from recboot_gui.cli.windows import require_qt
 from recboot_gui.data.ratings import Ratings
@@ -32,27 +36,35 @@ class Pulse(QObject):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
-        self.painted, self.longest, self._last = 0.0, 0.0, time.perf_counter()
+        self.painted = 0.0
+        self.restart()
         window.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint and not self.painted:
-            self.painted, self.longest, self._last = time.time(), 0.0, time.perf_counter()
+        if event.type() == QEvent.Type.Paint:
+            self.painted = time.time()
+            watched.removeEventFilter(self)
+            self.restart()
         return False
+
+    def restart(self) -> None:
+        """`longest` is in seconds on the clock, and of the GUI thread's work."""
+        self.longest, self._last = np.zeros(2), _clocks()
 
     def watch(self, act: Callable[[], object], until: Callable[[], object]) -> float:
         """Return the seconds from `act` until `until` holds."""
         loop, timer = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
 
         def tick() -> None:
-            now = time.perf_counter()
-            self.longest, self._last = max(self.longest, now - self._last), now
+            now = _clocks()
+            self.longest, self._last = np.maximum(self.longest, now - self._last), now
             if until():
                 loop.quit()
 
         timer.timeout.connect(tick)
         timer.start()
-        self.longest, self._last = 0.0, (began := time.perf_counter())
+        self.restart()
+        began = time.perf_counter()
         act()
         loop.exec()
         timer.stop()
@@ -61,6 +73,10 @@ class Pulse(QObject):
     def wait(self, seconds: float) -> None:
         end = time.perf_counter() + seconds
         self.watch(lambda: None, lambda: time.perf_counter() > end)
+
+
+def _clocks() -> np.ndarray:
+    return np.array([time.perf_counter(), time.thread_time()])
 
 
 def run(ratings: Ratings) -> list[Row]:
@@ -83,7 +99,7 @@ def _launches(folder: Path) -> list[Row]:
             _row(f"{which}: window painted", painted - began, 2),
             _row(f"{which}: sample trained", ready - began, limit),
             _row(f"{which}: first kiosk page", asking - began, limit + 1),
-            _row(f"{which}: longest stall", stall, 0.1),
+            _stall(which, *stall),
         ]
     return rows
 
@@ -103,10 +119,13 @@ def _jobs(ratings: Ratings, folder: Path) -> list[Row]:
     workspace, opener, rows = window.workspace, window.opener, []
     table, project = folder / "ratings.csv", folder / "work.recboot"
     _write_table(ratings, table)
+    page_sizes = count(6)
     steps: dict[str, tuple[str, Callable[[], object]]] = {
         "Loading ratings": ("Data", lambda: opener.open(table)),
         "Training default": ("Tree", lambda: workspace.train(settings_for(trees=5), Split())),
         "Training paper": ("Tree", lambda: workspace.train(settings_for(preset="paper"), Split())),
+        "Training pages": ("Tree", lambda: workspace.train(settings_for("pages"), Split())),
+        "Regrowing": ("Tree", lambda: workspace.regrow(page_size=next(page_sizes))),
         "Comparing": ("Metrics", window.tabs.by_name["Metrics"].compare_action.trigger),
         "Saving": ("Tree", window.saver.save),
         "Loading a project": ("Tree", lambda: opener.open(project)),
@@ -118,7 +137,7 @@ def _jobs(ratings: Ratings, folder: Path) -> list[Row]:
             window.tabs.show_tab(tab)
             pulse.wait(0.5)
             seconds = pulse.watch(act, Settled(window)) - Settled.SECONDS
-            rows.append(_row(f"{what}: longest stall", pulse.longest, 0.1))
+            rows.append(_stall(what, *pulse.longest))
             waits = [_cancel(window, pulse, act, share * seconds) for share in CANCEL_AT]
             rows.append(_row(f"{what}: slowest Cancel", max(waits), 0.5))
     finally:
@@ -152,12 +171,16 @@ def _cancel(window: MainWindow, pulse: Pulse, act: Callable[[], object], after: 
 
 
 def _write_table(ratings: Ratings, path: Path) -> None:
-    import numpy as np
     import pandas as pd
 
     users = np.repeat(np.arange(ratings.n_users), ratings.user_counts)
     columns = {"user": users, "item": ratings.items, "rating": ratings.values}
     pd.DataFrame(columns).to_csv(path, index=False)
+
+
+def _stall(what: str, seconds: float, work: float) -> Row:
+    what, measured, *target = _row(f"{what}: longest stall", seconds, 0.1)
+    return what, f"{measured} ({work * 1000:.0f} ms of work)", *target
 
 
 def _row(what: str, seconds: float, limit: float) -> Row:
@@ -166,10 +189,23 @@ def _row(what: str, seconds: float, limit: float) -> Row:
     return what, f"{seconds:.1f} s", f"under {limit} s", seconds < limit
 
 
+def _launch_to_kiosk(folder: Path) -> None:
+    window, pulse = launched(folder)
+    trained, longest, tab = time.time(), pulse.longest, window.tabs.by_name["Interview"]
+
+    def asking() -> bool:
+        """Press Start, and skip the topics."""
+        stage = tab.kiosk.stage
+        for button in (stage.welcome.start, stage.opening.next):
+            if button.isVisible():
+                QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+                return False
+        return stage.page.isVisible()
+
+    pulse.watch(lambda: tab.present(window.screen()), asking)
+    print(json.dumps([pulse.painted, trained, time.time(), [*np.maximum(longest, pulse.longest)]]))
+    window.close_without_asking()
+
+
 if __name__ == "__main__":
-    its_window, its_pulse = launched(Path(sys.argv[1]))
-    trained, longest = time.time(), its_pulse.longest
-    director = its_window.tabs.by_name["Interview"].stage.director
-    its_pulse.watch(lambda: its_window.tabs.show_tab("Interview"), lambda: director.has_visitor)
-    print(json.dumps([its_pulse.painted, trained, time.time(), max(longest, its_pulse.longest)]))
-    its_window.close_without_asking()
+    _launch_to_kiosk(Path(sys.argv[1]))

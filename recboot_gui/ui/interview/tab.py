@@ -1,6 +1,6 @@
 """The Interview tab: try the interview here, then put it on a display."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QScreen, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -78,24 +78,12 @@ class InterviewTab(QWidget):
             self.kiosk.closed.connect(self._refresh)
             self.kiosk.closed.connect(self._tell_whereabouts)
             self.kiosk.log_trouble.connect(self._show_trouble)
-            self.window().installEventFilter(self)
         self.kiosk.present(screen)
         self._refresh()
         return self.kiosk
 
     def showEvent(self, event: QShowEvent) -> None:
         self._take_keys()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The kiosk goes with the main window, which no visitor's Quit may therefore close."""
-        if not (self.kiosk and self.presenting):
-            return False
-        if event.type() == QEvent.Type.Close and self.kiosk.isActiveWindow():
-            event.ignore()
-            return True
-        if event.type() == QEvent.Type.Hide and not event.spontaneous():  # Not when minimised.
-            self.kiosk.leave()
-        return False
 
     def _refresh(self) -> None:
         workspace, before = self._workspace, self._pages.currentWidget()

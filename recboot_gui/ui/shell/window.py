@@ -1,10 +1,11 @@
 """The main window, which joins the workspace, the tabs, the menus and the files."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.system import folders
@@ -23,6 +24,9 @@ from recboot_gui.ui.shell.recovery import Recovery
 from recboot_gui.ui.shell.saving import Saver
 from recboot_gui.ui.shell.tabs import Kinds, Tab, Tabs, import_tabs
 from recboot_gui.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from recboot_gui.ui.interview.kiosk_window import KioskWindow
 
 _FIRST_SIZE = QSize(1440, 900)
 _GEOMETRY = "window/geometry"
@@ -102,7 +106,10 @@ class MainWindow(QMainWindow):
             self._after_paint.start(0)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not (self._may_close or self.saver.settled):
+        kiosk = self._kiosk()
+        if kiosk and kiosk.isActiveWindow() and not self._may_close:
+            event.ignore()  # A visitor's Quit, which would take the kiosk with it.
+        elif not (self._may_close or self.saver.settled):
             event.ignore()
             # Qt ignores a close() made from inside this event.
             self.saver.leave(lambda: QTimer.singleShot(0, self, self.close_without_asking))
@@ -131,6 +138,10 @@ class MainWindow(QMainWindow):
             if isinstance(state := preferences().value(key), QByteArray):
                 splitter.restoreState(state)
 
+    def _kiosk(self) -> "KioskWindow | None":
+        tab = self.tabs.by_name.get("Interview")
+        return tab.kiosk if tab and tab.presenting else None
+
     def _place(self) -> None:
         saved = preferences().value(_GEOMETRY)
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
@@ -148,9 +159,8 @@ class MainWindow(QMainWindow):
         self._after_paint.stop()
         for part in (self.tabs, self.saver, self.problems):
             part.stop()
-        for other in QApplication.topLevelWidgets():
-            if other is not self and other.isVisible() and other.isFullScreen():
-                other.close()
+        if kiosk := self._kiosk():
+            kiosk.leave()
         self.hide()
         self.jobs.shutdown()
         self.recovery.close()

@@ -70,7 +70,8 @@ def visitor(qtbot, workspace):
     qtbot.waitUntil(lambda: not workspace.jobs.busy(), timeout=60_000)
     qtbot.mouseClick(tab.present_button, LEFT)
     yield Visitor(tab, workspace)
-    tab.hide()
+    if tab.presenting:
+        tab.kiosk.leave()
 
 
 def test_touch_goes_from_the_welcome_to_the_results_and_the_path(visitor):
@@ -125,15 +126,6 @@ def test_the_keys_on_macos_are_not_the_systems():
     command = Modifier.ControlModifier  # As Qt calls it there.
     assert not keys.way_out("darwin")[0].keyboardModifiers() & command
     assert keys.way_in("darwin")[0].key() != Key.Key_F11
-
-
-def test_quit_closes_neither_the_kiosk_nor_the_window_behind_it(visitor):
-    visitor.tab.close()  # As the menu's Quit does.
-    QApplication.closeAllWindows()  # As the system's does.
-    assert visitor.tab.presenting
-    assert visitor.tab.isVisible()
-    visitor.leave()
-    assert visitor.tab.close()
 
 
 def test_the_applications_shortcuts_are_dead_in_the_kiosk(visitor):

@@ -239,3 +239,18 @@ def test_attributes_are_off_until_they_are_ticked(user, ratings):
     user.click(dialog.accept_button)
     user.settle()
     assert user.workspace.model.interview().attributes == {"R&D": ["a", "b", "c"]}
+
+
+def test_a_visitors_quit_closes_nothing_and_the_presenters_closes_the_kiosk_too(user):
+    tab = user.window.tabs.by_name["Interview"]
+    kiosk = tab.present(tab.screen())
+    user.wait_until(kiosk.isActiveWindow, "the kiosk")
+    user.window.close()  # As the menu's Quit does.
+    QApplication.closeAllWindows()  # As the system's does.
+    assert kiosk.isVisible()
+    assert user.window.isVisible()
+
+    user.window.activateWindow()
+    user.wait_until(user.window.isActiveWindow, "the main window")
+    assert user.window.close()
+    assert not kiosk.isVisible()

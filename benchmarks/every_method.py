@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 import recboot_gui as rb
-from recboot_gui.evaluation.contenders import Kind
+from recboot_gui.evaluation.contenders import Kind, Variant
 from recboot_gui.evaluation.report import markdown
 from recboot_gui.evaluation.strategies import known_strategies
 
@@ -34,16 +34,16 @@ def main() -> None:
     parser.add_argument("data", type=Path, nargs="+", help="such as ml-1m.zip lastfm-2k.zip")
     for path in parser.parse_args().data:
         ratings = rb.read_ratings(path)
-        names = [
-            name for name, each in known_strategies().items() if ratings.graded or each.suits_logs
-        ]
+        known = known_strategies()
+        suited = (each for each in known.values() if ratings.graded or each.suits_logs)
+        names = [each.name for each in suited if not isinstance(each, Variant)]
         result = rb.evaluate(ratings, names, questions=TITLES, seeds=SEEDS)
         gaps = result.differences[result.differences.reference == names[0]]
         print(f"### {ratings.name}\n\n{' '.join(result.notes)}")
         print(f"▲ is better than `{names[0]}` beyond noise, on the same users, and ▽ worse.\n")
         for metric in filter(set(result.summary.metric).__contains__, METRICS):
             print(table(result.summary, gaps, metric), end="\n\n")
-        rivals = [name for name in names if known_strategies()[name].kind is not Kind.CEILING]
+        rivals = [name for name in names if known[name].kind is not Kind.CEILING]
         wins = gaps[
             gaps.strategy.isin(rivals) & gaps.metric.isin(METRICS) & (gaps.reading == "better")
         ]

@@ -24,17 +24,19 @@ from recboot_gui.system.paths import as_path
 
 class Evaluation:
     def __init__(
-        self, plan: Plan, folds: Sequence[Fold], options: Options, origin: Origin, steps: list[int]
+        self, plan: Plan, folds: Sequence[Fold], options: Options, origin: Origin, only: list[int]
     ) -> None:
-        self._steps, self._k, self._seeds = sorted(steps), options.k, origin.seeds
+        """`only` holds rising numbers of questions to score after; left empty, all are."""
+        self._only, self._k, self._seeds = only, options.k, origin.seeds
         self._users: list[pd.DataFrame] = []
-        self._comparison = run(begun(plan, folds, options, origin), plan, folds, SILENT, self._keep)
+        self._comparison = run(
+            begun(plan, folds, options, origin), plan, folds, SILENT, self._keep, only
+        )
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         """Every metric of every strategy, with its 95% interval."""
-        rows = (row for row in self._comparison.figures() if row[1] in self._steps)
-        return pd.DataFrame(rows, columns=CSV_HEADER)
+        return pd.DataFrame(self._comparison.figures(), columns=CSV_HEADER)
 
     @cached_property
     def per_user(self) -> pd.DataFrame:
@@ -56,8 +58,7 @@ class Evaluation:
             for own, other in permutations(self._comparison.curves, 2)
             for metric in self._comparison.metrics
             for gap in [own.minus(other, metric)]
-            for step in self._steps
-            if not np.isnan(gap.value[step])
+            for step in np.flatnonzero(gap.defined).tolist()
         ]
         return pd.DataFrame(rows, columns=["strategy", "reference", *CSV_HEADER[1:], "reading"])
 
@@ -73,17 +74,18 @@ class Evaluation:
     def save(self, path: str | PathLike[str]) -> None:
         """Write every figure as .csv, or a table as .tex."""
         target, comparison = as_path(path), self._comparison
-        chosen = len(self._steps) <= comparison.options.questions
-        exporter_for(target)(target, comparison, self._steps if chosen else comparison.usual_steps)
+        exporter_for(target)(target, comparison, self._only or comparison.usual_steps)
 
     def __str__(self) -> str:
-        return report(self._comparison, self._steps[-1:])
+        """A verdict counts along whole curves, so chosen steps get their tables alone."""
+        steps = self._only or [self._comparison.options.questions]
+        return report(self._comparison, steps, verdicts=not self._only)
 
     def __repr__(self) -> str:
         return f"<Evaluation of {', '.join(each.name for each in self._comparison.curves)}>"
 
     def _keep(self, who: Identity, repeat: int, scores: UserScores) -> None:
-        steps, users = self._steps, scores.users.scored
+        steps, users = scores.steps, scores.users.scored
         columns = {
             "strategy": who.name,
             "seed": self._seeds[repeat],
@@ -99,5 +101,5 @@ class Evaluation:
             ):
                 above, below = metric.parts(scores)
                 ratios = (above / np.where(below > 0, below, np.nan)) ** metric.power
-                columns[metric.name(self._k)] = ratios[:, steps].ravel()
+                columns[metric.name(self._k)] = ratios.ravel()
         self._users.append(pd.DataFrame(columns))

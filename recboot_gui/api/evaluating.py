@@ -36,7 +36,7 @@ def plan_for(ratings: Ratings, strategies: Any) -> Plan:
         kind = type(ratings).__name__
         raise SettingError(f"evaluate takes what read_ratings returns, not a value of type {kind}.")
     if strategies is None:
-        strategies = [name for name in usual(ratings.graded) if name != CURRENT]
+        strategies = [name for name in usual(ratings) if name != CURRENT]
     elif isinstance(strategies, str) or not isinstance(strategies, Iterable):
         strategies = [strategies]
     named = (

@@ -40,7 +40,5 @@ def evaluate(
     options = Options(scoring, len(seeds), k, most_users, max(*steps, 1), variety)
     plan = plan_for(ratings, strategies)
     plan, folds, origin = folds_for(ratings, plan, options, holdout, seeds, split)
-    every = list(range(steps[0] + 1))
-    return Evaluation(
-        plan, folds, options, origin, steps if isinstance(questions, Iterable) else every
-    )
+    only = sorted(steps) if isinstance(questions, Iterable) or steps == [0] else []
+    return Evaluation(plan, folds, options, origin, only)

@@ -23,7 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--strategies",
         metavar="NAMES",
         help=f"Names with commas between them: all, {', '.join(known_strategies())}, or a "
-        f"project's current, model-1, model-2 and so on. Default: {','.join(usual())}.",
+        "project's current, model-1, model-2 and so on. Default: the current model, the page "
+        "method and the strongest fixed lists.",
     )
     group.add_argument(
         "--at",
@@ -42,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(project: Project, args: Namespace, monitor: Monitor) -> None:
     # Whatever can be refused is refused before the long part.
-    options, names = Options(**flags.given(args, Options)), usual(project.ratings.graded)
+    options, names = Options(**flags.given(args, Options)), usual(project.ratings)
     step = Spec("", "", kind=int, high=options.questions)
     steps = [step.checked("at", each) for each in args.at or []]
     if args.strategies is not None:

@@ -107,7 +107,7 @@ def compare(
     further split, so that whatever it holds was scored on the same users.
     """
     options, data = options or Options(), bench.data
-    plan = make_plan(bench, usual(data.ratings.graded) if names is None else names, options)
+    plan = make_plan(bench, usual(data.ratings) if names is None else names, options)
     folds = []
     for repeat in range(options.repeats):
         monitor.report("Choosing the ratings to score", 0)
@@ -145,8 +145,11 @@ def run(
     folds: Sequence[Fold],
     monitor: Monitor,
     listener: Listener | None = None,
+    only: Sequence[int] = (),
 ) -> Comparison:
-    options, steps = result.options, range(result.options.questions + 1)
+    """With `only`, other numbers of questions get no figures, which is much quicker."""
+    options = result.options
+    steps = only or range(options.questions + 1)
     grouped, recipes = (
         Grouped([each.users for each in folds]),
         _recipes(plan, folds[0].data.ratings),
@@ -173,7 +176,8 @@ def run(
                     del records[entrant]
                     continue
                 record = records[entrant].add(outcome, grouped)
-                if (sums := group_sums(outcome.scores, plain, result.activity_starts)) is not None:
+                sums = None if only else group_sums(outcome.scores, plain, result.activity_starts)
+                if sums is not None:
                     record.group_sums.append(sums)
                 if listener:
                     listener(entrant.who, repeat, outcome.scores)
@@ -189,7 +193,7 @@ def run(
                 monitor.publish(result)
     if not records:
         raise SettingError(" ".join(result.remarks))
-    return result
+    return replace(result, curves=tuple(each.spaced(steps) for each in result.curves))
 
 
 def fullest_settings(ratings: Ratings) -> Settings:

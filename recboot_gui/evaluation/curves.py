@@ -12,6 +12,7 @@ from recboot_gui.evaluation.naming import Identity
 from recboot_gui.evaluation.tally import Tally
 
 _ROUNDING = 1e-6  # Relative differences below this come from float32, not from the strategies.
+_POINTS = {"values": 1, "units": 1, "deviations": 1, "reach": 1, "shown": 0, "seconds": 0}  # Axes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +62,17 @@ class Curve:
     @classmethod
     def joined(cls, curves: Sequence["Curve"]) -> "Curve":
         """Put the points of curves with the same metrics and groups one after another."""
-        tables = {
-            name: np.hstack([getattr(each, name) for each in curves])
-            for name in ("values", "units", "deviations", "reach", "shown", "seconds")
-        }
+        tables = {name: np.hstack([getattr(each, name) for each in curves]) for name in _POINTS}
         return replace(curves[0], **tables)  # type: ignore[arg-type]
+
+    def spaced(self, steps: Sequence[int]) -> "Curve":
+        """Put the points at these rising places, and leave the metrics undefined in between."""
+        places = np.searchsorted(steps, np.arange(steps[-1] + 1))
+        tables = {
+            name: np.take(getattr(self, name), places, axis) for name, axis in _POINTS.items()
+        }
+        tables["values"][:, np.take(steps, places) != np.arange(len(places))] = np.nan
+        return replace(self, **tables)  # type: ignore[arg-type]
 
     @property
     def name(self) -> str:

@@ -21,15 +21,17 @@ from recboot_gui.evaluation.standings import judged, standings, verdict
 _ALSO = (COVERAGE, POPULARITY, ANSWERED, SECONDS, TRAINING_TIME)
 
 
-def report(comparison: Comparison, steps: Sequence[int], reference: str = "") -> str:
+def report(
+    comparison: Comparison, steps: Sequence[int], reference: str = "", verdicts: bool = True
+) -> str:
     metrics = judged(comparison)
     notes = [comparison.scope, *comparison.remarks, comparison.head_start(RMSE)]
     if NDCG not in metrics:
         notes.append(comparison.why_undefined(NDCG))
     parts = ["\n".join(filter(None, notes))]
     for questions in steps:
-        verdicts = dict.fromkeys(verdict(comparison, each, questions) for each in metrics)
-        parts += [f"{each.headline}\n{each.detail}".strip() for each in verdicts]
+        said = dict.fromkeys(verdict(comparison, each, questions) for each in metrics if verdicts)
+        parts += [f"{each.headline}\n{each.detail}".strip() for each in said]
         parts.append(f"Titles shown: {questions}. A word marks each difference beyond noise.")
         parts.append(_table(comparison, metrics, questions, comparison.reference(reference)))
     return "\n\n".join(parts).replace("−", "-")

@@ -144,9 +144,9 @@ class Comparison:
     def head_start(self, metric: Metric) -> str:
         """Say how far the fixed lists' predictor is from `none` before any question, if it is."""
         none, lists = self.curve(NO_QUESTIONS), self.of_kind(Kind.FIXED)
-        if metric.better >= 0 or not none or not lists or not lists[0].has(metric):
+        gap = lists[0].value(metric)[0] - none.value(metric)[0] if none and lists else np.nan
+        if metric.better >= 0 or np.isnan(gap):
             return ""
-        gap = lists[0].value(metric)[0] - none.value(metric)[0]
         return (
             f"Before any title, the fixed lists' {metric.title} already differs from plain item "
             f"means by {metric.shown(gap, signed=True)} ({'worse' if gap > 0 else 'better'})."

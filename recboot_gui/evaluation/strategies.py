@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.evaluation import baselines
 from recboot_gui.evaluation.baselines import SHUFFLES, best_by
 from recboot_gui.evaluation.contenders import (
@@ -20,7 +21,7 @@ from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.sittings import Manner
 from recboot_gui.methods.fmf.strategy import FunctionalFactorisation
 from recboot_gui.methods.maxvol.strategy import MaxVolume
-from recboot_gui.training.registry import METHODS, settings_for
+from recboot_gui.training.registry import METHODS, methods_for, settings_for
 
 NO_QUESTIONS = "none"
 CURRENT = "current"  # Stands for whichever of the project's models is the current one.
@@ -89,13 +90,16 @@ SWEPT = {
     )
 }
 
-_USUAL = ("kiosk", NO_QUESTIONS, "most-asked", "popularity", "greedy")
+_USUAL = (NO_QUESTIONS, "most-asked", "popularity")
+_USUAL_IF_FEW = ("kiosk", "greedy")  # They take as long again.
+_FEW_USERS = 3000
 
 
-def usual(graded: bool = True) -> list[str]:
-    """Name the default comparison: the interviews that people get, and their strongest rivals."""
-    suited = (name for name in _USUAL if graded or STRATEGIES[name].suits_logs)
-    return [CURRENT, next(iter(METHODS)), *suited]
+def usual(ratings: Ratings) -> list[str]:
+    """Name the default comparison: the interview that people get, and its strongest rivals."""
+    names = (*_USUAL, *_USUAL_IF_FEW * (ratings.n_users <= _FEW_USERS))
+    suited = (name for name in names if ratings.graded or STRATEGIES[name].suits_logs)
+    return [CURRENT, methods_for(ratings)[0].settings.preset, *suited]
 
 
 def known_strategies() -> dict[str, Contender]:

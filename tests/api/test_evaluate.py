@@ -48,6 +48,14 @@ def test_the_summary_is_the_tabs(ratings, result):
     assert found == set(compare(Project.of(ratings), names, options).figures())
 
 
+def test_chosen_numbers_of_questions_get_the_same_figures(ratings, result):
+    few = rb.evaluate(ratings, ["default-1", "popularity", "none"], [3, 1], seeds=[0, 1])
+    for part in ("summary", "differences", "per_user"):
+        expected = getattr(result, part).query("questions in (1, 3)").reset_index(drop=True)
+        pd.testing.assert_frame_equal(getattr(few, part), expected, atol=1e-5)
+    assert "Titles shown: 3" in str(few) and "nan" not in str(few)
+
+
 def test_the_users_add_up_to_the_summary(result):
     users = result.per_user.query("strategy == 'popularity' and questions == 3")
     assert len(users) == 200 and set(users.seed) == {0, 1}

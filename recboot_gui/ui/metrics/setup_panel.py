@@ -18,6 +18,7 @@ from recboot_gui.ui.widgets import Card, button
 _NAME = Qt.ItemDataRole.UserRole
 _IDENTITY = Qt.ItemDataRole.UserRole + 1  # Outlasts the renumbering when a model is removed.
 _WIDTH_IN_LETTERS = 36
+_STATES = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
 
 
 class SetupPanel(Card):
@@ -33,12 +34,9 @@ class SetupPanel(Card):
         self._models = self._group("This project's models")
         self._variants = self._group("Ways of answering")
         self._methods, self._lists = self._group(""), self._group("")
-        self._built_in, ticked = (
-            known_strategies(),
-            {each.name for name in usual() if (each := strategy_called(name))},
-        )
+        self._built_in, self._usual = known_strategies(), set[str]()
         for name, each in self._built_in.items():
-            _add_item(self._group_of(each), name, name, each.label, each.about, name in ticked)
+            _add_item(self._group_of(each), name, name, each.label, each.about, ticked=False)
         self._lists.setFlags(self._lists.flags() | Qt.ItemFlag.ItemIsAutoTristate)
         self._methods.setExpanded(False)
         self._lists.setExpanded(False)
@@ -74,8 +72,14 @@ class SetupPanel(Card):
             scoring.set_value(Options().scoring)
         scoring.setEnabled(timed)
         scoring.editor.setToolTip(text.tooltip(spec.help if timed else NO_TIMES))
+        before = self._usual
+        self._usual = {
+            own.name for name in usual(project.ratings) if (own := strategy_called(name))
+        }
         for name, each in self._built_in.items():
             self.item(name).setHidden(not (project.ratings.graded or each.suits_logs))
+            if name in before ^ self._usual:  # Other ticks stay as they were left.
+                self.item(name).setCheckState(0, _STATES[name in self._usual])
         self._count_ticks()
 
     def show_models(self, project: Project) -> None:
@@ -133,7 +137,7 @@ def _add_item(
     item.setData(0, _NAME, name)
     item.setData(0, _IDENTITY, identity)
     item.setToolTip(0, text.tooltip(about))
-    item.setCheckState(0, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+    item.setCheckState(0, _STATES[ticked])
     return item
 
 

@@ -19,7 +19,6 @@ from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation import comparing
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.metrics import NDCG, RMSE
-from recboot_gui.evaluation.strategies import strategy_called, usual
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
@@ -306,7 +305,7 @@ def test_a_model_refitted_on_everyone_cannot_be_ticked(tab, driver, workspace):
 def test_cancel_shows_what_arrived_but_keeps_none(held_at_third_strategy, tab, driver, workspace):
     driver.click(tab.setup.compare_button)
     driver.wait_until(lambda: len(tab.results.questions_view.panel.entries) == 2, "two results")
-    assert drawn(tab.results.questions_view.panel) == ["model-3", strategy_called(usual()[1]).name]
+    assert drawn(tab.results.questions_view.panel) == ["model-3", "pages"]
     driver.click(tab.setup.compare_button)
     assert not workspace.jobs.busy() and workspace.project.comparison is None
     assert "Stopped early" in tab.notice.message.text()

@@ -18,7 +18,6 @@ from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Attribute
 from recboot_gui.data.reading.attributes import make_attributes, read_traits
-from recboot_gui.data.reading.columns import Columns
 from recboot_gui.data.reading.display import creator_of, split_lists, title_and_year
 from recboot_gui.data.reading.finding import Finder
 from recboot_gui.data.reading.names import kind_named, plain_name, role_of
@@ -27,6 +26,7 @@ from recboot_gui.data.reading.numbering import Numbering
 from recboot_gui.data.reading.options import NONE
 from recboot_gui.data.reading.pictures import picture_files, read_pictures
 from recboot_gui.data.reading.report import counted, listed
+from recboot_gui.data.reading.roles import Columns
 from recboot_gui.data.reading.table import strings
 from recboot_gui.data.reading.tags import TagTables
 from recboot_gui.data.reading.titles import Details, ItemTable, read_titles

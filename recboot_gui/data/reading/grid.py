@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from recboot_gui.core.errors import DataError
-from recboot_gui.data.reading.columns import Columns, chosen_column, find_columns
+from recboot_gui.data.reading.columns import chosen_column, find_columns
 from recboot_gui.data.reading.heading import LARGEST_USUAL_RATING, Heading
 from recboot_gui.data.reading.names import TRAITS, plain_name, role_of, roles_named
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import listed
+from recboot_gui.data.reading.roles import Columns
 from recboot_gui.data.reading.table import Block, Blocks, Table, Texts, is_empty
 
 _FEWEST_ITEMS = 3

@@ -11,7 +11,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Feedback, Ratings, Scale
 from recboot_gui.data.reading import doubts
-from recboot_gui.data.reading.columns import Columns, find_columns
+from recboot_gui.data.reading.columns import find_columns
 from recboot_gui.data.reading.describing import Describer
 from recboot_gui.data.reading.finding import Finder
 from recboot_gui.data.reading.grid import as_rows
@@ -24,6 +24,7 @@ from recboot_gui.data.reading.grouping import (
 from recboot_gui.data.reading.heading import CHOOSABLE
 from recboot_gui.data.reading.options import NONE, ReadOptions, Source, named
 from recboot_gui.data.reading.report import Preview, ReadReport, shortened
+from recboot_gui.data.reading.roles import Columns
 from recboot_gui.data.reading.rows import RowReader, StrayQuote
 from recboot_gui.data.reading.scale import check_no_stray, find_scale
 from recboot_gui.data.reading.table import Splitting, Table, strings

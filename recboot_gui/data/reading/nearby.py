@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import cached_property
 
 from recboot_gui.core.errors import DataError
-from recboot_gui.data.reading.columns import DETAILS
 from recboot_gui.data.reading.files import PACKED, File, disk_file, files_beside
 from recboot_gui.data.reading.finding import MOST_FILES_TRIED, TABLE, TITLES, Finder, called
 from recboot_gui.data.reading.heading import find_heading
 from recboot_gui.data.reading.names import TRAITS, plain_name, roles_named
 from recboot_gui.data.reading.opening import is_named, tables_in
 from recboot_gui.data.reading.options import NONE, AnyPath, ReadOptions
+from recboot_gui.data.reading.roles import DETAILS
 from recboot_gui.system.paths import as_path
 
 _MORE_TITLES = (

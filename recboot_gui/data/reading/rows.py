@@ -10,13 +10,13 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading import non_ratings
-from recboot_gui.data.reading.columns import DETAILS, Columns
 from recboot_gui.data.reading.feedback import EventWeigher, as_digits
 from recboot_gui.data.reading.names import plain_name
 from recboot_gui.data.reading.numbering import Numbering
 from recboot_gui.data.reading.numbers import RatingParser
 from recboot_gui.data.reading.options import LARGEST_RATING, ReadOptions, named
 from recboot_gui.data.reading.report import SkippedRow, counted, mended_note, shortened
+from recboot_gui.data.reading.roles import DETAILS, Columns
 from recboot_gui.data.reading.table import Block, Table, Texts, is_empty, matches
 from recboot_gui.data.reading.times import NO_TIME, TimeParser
 

@@ -12,13 +12,13 @@ from recboot_gui.core import limits
 from recboot_gui.core.arrays import Bools
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.reading.columns import DETAILS
 from recboot_gui.data.reading.files import File
 from recboot_gui.data.reading.heading import is_number
 from recboot_gui.data.reading.names import plain_name, role_of, roles_named
 from recboot_gui.data.reading.non_ratings import comments
 from recboot_gui.data.reading.opening import tables_in
 from recboot_gui.data.reading.report import listed, mended_note
+from recboot_gui.data.reading.roles import DETAILS
 from recboot_gui.data.reading.table import (
     Block,
     Splitting,

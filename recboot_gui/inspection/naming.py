@@ -18,8 +18,8 @@ from recboot_gui.trees.tree import ROOT, Route, Tree
 
 EVERYONE = "Everyone"
 
-_NONE_KNOWN = 0.25  # Titles known on average, below which a branch knew none,
-_FEW_KNOWN = 1.5  # or few.
+_NONE_KNOWN = 0.25  # Titles known on average, below which a branch knew none.
+_FEW_KNOWN = 0.4  # The share of a page below which it knew few.
 _COMMON = 0.4  # An answer names a branch if this share gave it,
 _APART = 0.15  # and this much more than in a sibling.
 _SHORT = 24
@@ -155,7 +155,9 @@ class Terms:
             count = known[branch].sum()
             if branch == blank and count < _NONE_KNOWN:
                 return Branch(f"{self._knew} none", Answer.UNKNOWN)
-            if branch == blank and count < _FEW_KNOWN and known[branch].max() < 0.5:
+            few = count < _FEW_KNOWN * len(known[branch]) and count <= known.sum(axis=1).min()
+            lead = known[branch] - np.delete(known, branch, axis=0).max(axis=0)
+            if branch == blank and few and not ((lead > 0) & (known[branch] >= 0.5)).any():
                 return Branch(f"{self._knew} few", Answer.UNKNOWN)
             if not count:
                 return Branch("answered otherwise")

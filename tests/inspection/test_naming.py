@@ -39,6 +39,11 @@ def test_a_branch_of_mixed_opinions_is_not_called_a_like():
     assert names == ["liked Scream; knew Alien", "knew Alien; haven't read Scream", "knew few"]
 
 
+def test_those_who_know_least_are_not_named_after_a_title_that_everyone_knows():
+    most, some = [(0.9, 0), (0.9, 0), (0.9, 0)], [(0.9, 0), (0, 0), (0.9, 0)]
+    assert named([most, some, [(0.4, 0.2), (0.1, 0), (0.1, 0)]])[2].name == "knew few"
+
+
 def test_a_log_has_only_picks():
     names = [
         each.name

@@ -241,7 +241,9 @@ class Canvas(QWidget):
             return None
         (x, y), zoom = self.camera.points(self.scene.layout), self.camera.zoom
         across, down = np.abs(x - point.x()), point.y() - y
-        near = (across <= max(self.scene.shape.width / 2 * zoom, 10)) & (down >= -3)
+        near = (
+            (across <= max(self.scene.shape.width / 2 * zoom, 10)) & (down >= -3) & self.scene.drawn
+        )
         near &= down <= max(self.scene.shape.handle.bottom() * zoom, 14)
         if not near.any():
             return None

@@ -209,7 +209,8 @@ class Navigator(QObject):
         elif key == Qt.Key.Key_Down:
             node = max(tree.children(node), key=tree.users.__getitem__, default=node)
         else:
-            peers = layout.nodes[tree.depth[layout.nodes] == tree.depth[node]].tolist()
+            drawn = self._canvas.scene.drawn | (layout.nodes == node)
+            peers = layout.nodes[drawn & (tree.depth[layout.nodes] == tree.depth[node])].tolist()
             place = peers.index(node) + (1 if key == Qt.Key.Key_Right else -1)
             node = peers[min(max(place, 0), len(peers) - 1)]
         self._unfold_to(node)

@@ -39,7 +39,9 @@ def paint_scene(
         across = (np.maximum(x, x[others]) >= reach.left()) & (
             np.minimum(x, x[others]) <= reach.right()
         )
-        return np.flatnonzero(across & (y >= reach.top()) & (y[others] <= reach.bottom()))
+        return np.flatnonzero(
+            scene.drawn & across & (y >= reach.top()) & (y[others] <= reach.bottom())
+        )
 
     cards, edges = touching(np.arange(len(x))), touching(layout.parent_place)
     edges = edges[edges > 0]

@@ -20,6 +20,9 @@ class ProblemsPage(Page):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "check", per_node=False)
+        # The search outdates the page itself, once the last tree's findings are gone.
+        selection.tree_changed.disconnect(self.outdate)
+        selection.tree_changed.connect(self._search)
         self.findings: Findings | None = None
         self.listed: list[Problem] = []
         self.headline, self.basis = heading(""), text.label(role="muted", wrap=True)
@@ -33,7 +36,6 @@ class ProblemsPage(Page):
         self.set_content(content)
         self.table.row_selected.connect(self._go)
         self.table.row_activated.connect(self._go)
-        selection.tree_changed.connect(self._search)
         self._search()
 
     def fill(self, model: Model) -> None:

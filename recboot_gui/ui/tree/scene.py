@@ -14,6 +14,7 @@ from recboot_gui.inspection.layout import Layout, descendants, nearest, spans
 from recboot_gui.inspection.measures import Shading, enough_heldout, enough_training
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.node_stats import NodeStats
+from recboot_gui.questions.question_set import BRANCHES
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui.colours import Colours
@@ -98,6 +99,13 @@ class Scene:
     @cached_property
     def shape(self) -> Shape:
         return Shape.of(self.tree)
+
+    @cached_property
+    def drawn(self) -> Bools:
+        """For each entry of the layout. On a log, nobody can take a lone title's dislike branch."""
+        nodes, possible = self.layout.nodes, self.terms.graded or self.shape.paged
+        drawn: Bools = possible | (nodes == ROOT) | ((nodes - 1) % BRANCHES != Answer.DISLIKE)
+        return drawn
 
     @cached_property
     def spans(self) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ from recboot_gui.inspection import candidates
 from recboot_gui.inspection.measures import Measure
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.selftest.tree import open_page
-from recboot_gui.trees.edits import Action
+from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import text
 from recboot_gui.ui.job_status import JobStatus
 from recboot_gui.ui.tree.inspector import (
@@ -120,6 +120,16 @@ def test_hints_are_folded_away_and_can_be_sorted(tab, driver):
     driver.click(header, QPoint(header.sectionViewportPosition(2) + 20, 10))
     users = [tab.selection.tree.users[page.listed[row].node] for row in page.table.shown_rows()]
     assert users == sorted(users) and users[0] < users[-1]
+
+
+def test_problems_of_a_larger_tree_are_not_listed_against_a_smaller_one(tab, driver, workspace):
+    page = tab.inspector.problems
+    open_page(tab, driver, PROBLEMS)
+    driver.click(page.more_button)
+    assert page.listed
+    workspace.edit(Edit(Action.PRUNE))
+    driver.wait_idle()
+    assert not page.listed
 
 
 def test_quitting_on_candidates_leaves_the_next_start_as_it_was(user, new_user, tmp_path):

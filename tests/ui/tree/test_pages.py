@@ -55,6 +55,18 @@ def test_the_tour_passes_and_a_log_shows_no_ratings(tab, driver, workspace, make
     assert "club yes" in said or "club no" in said
 
 
+def test_a_log_s_lone_titles_have_no_dislike_branch(tab, driver, workspace, tmp_path):
+    workspace.open_project(logged_pages())
+    workspace.regrow(page_size=1)
+    driver.wait_idle()
+    click_node(driver, 1)
+    driver.key(tab.browser.canvas, Qt.Key.Key_Right)
+    assert tab.selection.node == 3
+    save_tree_picture(workspace.model, 0, tmp_path / "tree.svg")
+    said = (tmp_path / "tree.svg").read_text(encoding="utf-8")
+    assert "Not picked" in said and "Disliked" not in said
+
+
 def test_one_title_of_a_page_is_replaced_banned_and_the_page_pinned(tab, driver, workspace):
     page, asked = tab.inspector.candidates, tab.selection.tree.items_at(ROOT)
     press(driver, Action.ASK)

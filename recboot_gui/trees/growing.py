@@ -1,7 +1,7 @@
 """Growing one tree level by level: stopping rules and edits."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -126,13 +126,16 @@ class Grower:
         decisions: list[_Decision] = []
         at_once = max(64, 8_000_000 // self._training.n_items)  # Bounds the scores held.
         for first in range(0, len(groups), at_once):
-            batch = groups[first : first + at_once]
+            batch = [
+                replace(group, by_hand=True) if path_of(group.route) in self._plan.grown else group
+                for group in groups[first : first + at_once]
+            ]
             choices = self._search.split(batch, self._candidates, self._workers)
             decisions += map(self._decide, batch, choices)
         return decisions
 
     def _decide(self, group: Group, choice: Choice) -> _Decision:
-        needed = 0 if path_of(group.route) in self._plan.grown else self._rules.min_gain
+        needed = 0 if group.by_hand else self._rules.min_gain
         if choice.question is None or choice.gain <= needed:
             return _Decision(gain=choice.gain, stop=Stop.GAIN)
         return _Decision(*choice)

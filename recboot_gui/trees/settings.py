@@ -9,7 +9,16 @@ from recboot_gui.core.settings import MAX_SEED, Checked, setting
 
 # A change of these keeps the fitted predictor, and only grows the trees again.
 GROWTH = frozenset(
-    {"depth", "trees", "page_size", "familiar", "min_users", "min_ratings", "min_gain"}
+    {
+        "depth",
+        "trees",
+        "page_size",
+        "familiar",
+        "min_users",
+        "min_ratings",
+        "min_gain",
+        "least_shared",
+    }
 )
 
 

@@ -119,3 +119,11 @@ def test_regrowing_equals_training_with_the_new_settings(project, model):
     trained = train_model(project.data, grown.settings)
     assert grown.fingerprint == trained.fingerprint != model.fingerprint
     np.testing.assert_array_equal(grown.stats[-1].heldout_score, trained.stats[-1].heldout_score)
+
+
+def test_a_leaf_whose_users_get_their_own_pages_can_be_grown_by_hand(project):
+    model = train_model(project.data, settings_for("pages", least_shared=1, min_users=2))
+    tree = model.trees[0]
+    path = tree.path(np.argmax(tree.users * (tree.stop == Stop.GAIN)))
+    grown = apply_edit(model, project.data, at(model, Action.GROW, path)).trees[0]
+    assert tree.is_leaf(tree.find(path)) and len(grown.items_at(grown.find(path))) == 5

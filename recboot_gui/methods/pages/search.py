@@ -59,7 +59,9 @@ class PageSearch(SplitSearch):
         if len(items) or (candidates & ~self.pool).any():
             pool = self._pool(np.union1d(np.flatnonzero(candidates), np.array(items, np.int64)))
         draft = Draft(self.chooser, pool, *self._states(group), asked)
-        judged = size > 1 and len(group.route) >= _ALWAYS_SHARED and not len(items)
+        judged = (
+            size > 1 and len(group.route) >= _ALWAYS_SHARED and not (len(items) or group.by_hand)
+        )
         if judged and draft.shared_part(size) < self.chooser.settings.least_shared:
             return Choice()
         for place in np.searchsorted(pool.items, items).tolist():

@@ -45,6 +45,7 @@ def check(rows_of):
 
 CLEAR = {
     "savetxt": savetxt(fmt="%d"),
+    "savetxt with %": savetxt(fmt="%d", comments="% "),
     "savetxt floats": savetxt(),
     "R": "user item rating\n" + TABLE.to_csv(header=False, sep=" "),
     "feedback": CLEAN.replace("rating", "Feedback"),
@@ -86,6 +87,8 @@ def test_a_guess_is_right_and_told(name, write, check):
 
 def test_a_grid_in_a_frame_and_one_without_names(check, write):
     check(GRID, "a grid")
+    nameless, _ = import_ratings(write(GRID.add_prefix("Dish ").to_csv(index=False)))
+    assert (nameless.n_users, nameless.n_ratings) == (12, len(ROWS))
     answers = "Timestamp,Age,Up,Ran,Big,Heat\n2024-01-31,20,1,,3,4\n2024-02-01,60,5,2,,\n"
     ratings, _ = import_ratings(write(answers))
     assert (ratings.user_ids, ratings.catalogue.titles) == (

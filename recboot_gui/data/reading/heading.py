@@ -74,7 +74,7 @@ def find_heading(table: Table, options: ReadOptions) -> Heading:
     if place is None:
         return Heading(None, 0, rows, width if table.separator else max(widths))
     (line, names), below = rows[place], rows[place + 1 :]
-    if names[0] == "#" and len(names) == width + 1:  # numpy.savetxt
+    if names[0] in ("#", "%", "//") and len(names) == width + 1:  # numpy.savetxt
         names = names[1:]
     one_more = all(len(row.cells) == len(names) + 1 and row.cells[-1] for row in below)
     if one_more and Heading(None, line, below, width).numbers_rows(0):  # R's write.table
@@ -104,7 +104,8 @@ def _header_place(rows: list[Row], width: int, options: ReadOptions) -> int | No
     for place in full:
         cells = top[place].cells
         # A grid's items may be numbers, and a log need not have any.
-        starts_grid = not cells[0] and width > 4 and all(cells[1:]) and top[-1].cells[0]
+        cornered = not cells[0] and width > 4 and all(cells[1:]) and top[-1].cells[0]
+        starts_grid = cornered and place == full[0]
         named = role_of(cells[0]) in ("user", "item") and cells[0] != top[-1].cells[0]
         if len(cells) == width and (starts_grid or (named and _is_alone(cells[0], rows))):
             return place

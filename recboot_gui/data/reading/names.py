@@ -54,8 +54,8 @@ _USUAL = {
 _WIDER = {
     "user": [
         _with(_MORE_USERS, "id no") + " " + _with(_USERS, "code key number"),
-        _with("用户 用戶 顾客 客户 会员 ユーザー 사용자", "id 编号 編號"),
-        f"{_MORE_USERS} customers 用户 用戶 顾客 客户 用户名 ユーザー 사용자",
+        _with("用户 用戶 使用者 顾客 客户 会员 ユーザー 사용자", "id 编号 編號"),
+        f"{_MORE_USERS} customers 用户 用戶 使用者 顾客 客户 用户名 ユーザー 사용자",
         "benutzer nutzer kunde utilisateur usuario usuário utente cliente пользователь",
         "sessionid session",
     ],

@@ -22,6 +22,7 @@ from recboot_gui.web.server import create_app
 
 _BACKLOG = 2048
 _GRACE_SECONDS = 3
+_PATIENCE_SECONDS = 120  # After its usual 5, uvicorn kills a worker that is still importing.
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ def serve(site: Site, listener: socket.socket, workers: int, ready: Callable[[],
         log_level="warning",
         access_log=False,
         ws="none",
+        timeout_worker_healthcheck=_PATIENCE_SECONDS,
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
     ready()

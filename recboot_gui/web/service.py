@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from recboot_gui.core.errors import DataError
@@ -11,11 +12,16 @@ from recboot_gui.interview.model import Model
 from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.web.messages import About, Item, Next, Recommendation, Scale, SoFar, Why
 
+_OPENINGS_KEPT = 128
+
 
 class Service:
     def __init__(self, model: Model) -> None:
         """Slow: it loads the kernels and builds the indexes that no request should await."""
         self._model, self._showcase = model, Showcase.of(model)
+        self._openings = lru_cache(_OPENINGS_KEPT)(
+            lambda text: self._next(SoFar.model_validate_json(text))
+        )
         self.next(SoFar(topics=list(model.predictor.topics[:1])))
 
     def about(self) -> About:
@@ -35,6 +41,12 @@ class Service:
         return [Item(**self._item(ids[item])) for item in self._showcase.search(text, count)]
 
     def next(self, said: SoFar) -> Next:
+        """Most people begin alike, so the replies to plain openings are remembered."""
+        if said.answers or said.exclude or said.predict:
+            return self._next(said)
+        return self._openings(said.model_dump_json())
+
+    def _next(self, said: SoFar) -> Next:
         interview = self._replayed(said)
         for field, ids in (("exclude", said.exclude), ("predict", said.predict)):
             with _naming(field):

@@ -64,16 +64,19 @@ export class App {
     document.addEventListener("keydown", (event) => this.press(event));
     deviceIsDark.addEventListener("change", () => this.draw());
     this.draw();
-    this.prepare();
   }
 
-  /** Do something that leads to another screen.
+  /** Do something that leads to another screen, or another page.
    * @param {() => void} act */
   go(act) {
+    const wasAsking = this.asking;
     act();
-    this.draw();
-    this.screen.node.querySelector("h1")?.focus({ preventScroll: true });
     scrollTo(0, 0);
+    if (wasAsking && this.asking) this.refresh();
+    else this.draw();
+    const heading = this.screen.node.querySelector("h1");
+    if (heading === document.activeElement) this.announce(heading?.textContent ?? "");
+    else heading?.focus({ preventScroll: true });
   }
 
   /** Do something that stays on this screen.
@@ -81,8 +84,7 @@ export class App {
   change(act) {
     const before = this.visit.entries[0]?.item;
     act();
-    this.screen.update?.();
-    this.keep();
+    this.refresh();
     const first = this.visit.entries[0]?.item;
     if (first !== before && first !== undefined) {
       this.announce(`${say("For you")}: ${titleOf(first)}`);
@@ -103,7 +105,6 @@ export class App {
     const others = this.state.topics.filter((other) => other !== topic);
     const topics = others.length < this.state.topics.length ? others : [...others, topic];
     this.change(() => Object.assign(this.state, { topics }));
-    this.prepare();
   }
 
   /** @param {string} name @param {string} value */
@@ -176,6 +177,11 @@ export class App {
   }
 
   /** @private */
+  get asking() {
+    return this.visit.steps.length > 0 && this.visit.now.page.length > 0;
+  }
+
+  /** @private */
   get dark() {
     return this.state.dark ?? deviceIsDark.matches;
   }
@@ -183,26 +189,26 @@ export class App {
   /** @private */
   draw() {
     speak(this.state.language);
-    document.documentElement.dataset.theme = this.dark ? "dark" : "light";
+    document.documentElement.classList.toggle("dark", this.dark);
     const { node } = this.screen;
     this.screen = this.newScreen();
-    this.screen.update?.();
+    this.refresh();
     node.replaceWith(this.screen.node);
-    this.keep();
   }
 
   /** @private */
   newScreen() {
-    if (this.visit.steps.length)
-      return (this.visit.now.page.length ? pageScreen : resultScreen)(this);
+    if (this.visit.steps.length) return this.asking ? pageScreen(this) : resultScreen(this);
     if (this.state.opening === WELCOME) return welcomeScreen(this);
     const attribute = OPENINGS[this.state.opening];
     return attribute ? attributeScreen(this, attribute) : topicScreen(this);
   }
 
   /** @private */
-  keep() {
+  refresh() {
+    this.screen.update?.();
     report(this.visit);
+    this.prepare();
     try {
       sessionStorage.setItem(STORED_AS, JSON.stringify({ state: this.state, visit: this.visit }));
     } catch {
@@ -213,7 +219,7 @@ export class App {
   /** Use the time in which a visitor reads, in slices that no tap has to wait for.
    * @private */
   prepare() {
-    const steps = this.predictor.prepare(this.state.topics);
+    const steps = this.visit.ahead(this.state.topics, this.state.attributes);
     const work = () => {
       const until = performance.now() + IDLE_MILLISECONDS;
       while (performance.now() < until) if (steps.next().done) return;

@@ -8,21 +8,21 @@ import { detailsOf, labelOf, markName, titleOf } from "./words.js";
 export const MARK_ICONS = { loved: "heart", liked: "like", disliked: "dislike" };
 /** @type {(Mark | null)[]} */
 const CYCLE = [null, "liked", "loved", "disliked"];
+const BACKDROP = { class: "backdrop", opacity: rules.BACKDROP_OPACITY };
+const LETTER = { x: 50, y: 86 };
+const MOST_IN_A_ROW = 6;
 const LONG_TITLE = 34;
 const LONG_WORD = /\S{11}/;
 
-/** @param {Look} look @param {string} initial @param {...import("./dom.js").Child} children */
-export function painted(look, initial, ...children) {
+/** A thumbnail has no `words`, and is too small to show a backdrop.
+ * @param {Look} look @param {string} initial @param {HTMLElement} [words] */
+export function painted(look, initial, words) {
   const { backdrops, motifs } = contents.outlines;
-  const letter = shape("text", { x: 50, y: 86 });
-  letter.textContent = initial;
-  const art = drawing(
-    "art",
-    100,
-    shape("path", { d: backdrops[look.backdrop], opacity: rules.BACKDROP_OPACITY }),
-    look.motif ? shape("path", { d: motifs[look.motif] }) : letter,
-  );
-  const node = el("span", look.serif ? "poster serif" : "poster", art, ...children);
+  const motif = look.motif ? shape("path", { d: motifs[look.motif] }) : shape("text", LETTER);
+  if (!look.motif) motif.textContent = initial;
+  const art = drawing("art", 100, motif);
+  if (words) art.prepend(shape("path", { d: backdrops[look.backdrop], ...BACKDROP }));
+  const node = el("span", look.serif ? "poster serif" : "poster", art, words);
   for (const colour of /** @type {const} */ (["deep", "bright", "glow"])) {
     node.style.setProperty(`--${colour}`, look[colour]);
   }
@@ -30,10 +30,10 @@ export function painted(look, initial, ...children) {
 }
 
 /** Its picture, or else its drawn art.
- * @param {number} item @param {...import("./dom.js").Child} children */
-export function thumbnail(item, ...children) {
+ * @param {number} item @param {HTMLElement} [words] */
+export function thumbnail(item, words) {
   const { looks, initials, pictures } = contents.items;
-  const node = painted(contents.looks[looks[item]], initials[item], ...children);
+  const node = painted(contents.looks[looks[item]], initials[item], words);
   if (pictures[item]) {
     const picture = set(el("img"), { alt: "" });
     picture.addEventListener("load", () => node.firstChild?.after(picture));
@@ -59,55 +59,71 @@ export function poster(item) {
 }
 
 /** A tap on a mark sets it or takes it away. One on the card itself is a like.
- * @param {number[]} items @param {import("./app.js").App} app */
-export function cardGrid(items, app) {
+ * @param {import("./app.js").App} app */
+function markCard(app) {
   const graded = contents.marks.length > 1;
-  /** @param {number} item */
-  const markOf = (item) => app.visit.marks.get(item) ?? null;
-  /** @param {number} item @param {Mark} mark */
-  const toggle = (item, mark) => app.mark(item, markOf(item) === mark ? null : mark);
-
-  const cards = items.map((item) => {
-    const badge = el("span", "badge");
-    const tap = () => toggle(item, markOf(item) ?? "liked");
-    const face = pressable("face", tap, poster(item), badge);
-    const buttons = graded
-      ? contents.marks.map((mark) =>
-          button(markName(mark), MARK_ICONS[mark], () => toggle(item, mark), mark),
-        )
-      : [face];
-    const node = el("div", "card", face, graded && el("div", "marks", ...buttons));
-    set(node, { "data-id": contents.items.ids[item] });
-    // With marks to choose from, the face only repeats one of them.
-    if (graded) set(face, { tabindex: -1 });
-    if (graded) set(node, { role: "group", "aria-label": labelOf(item) });
-    return { item, node, badge, buttons };
-  });
-
-  const size = items.length > 6 ? "many" : "few";
-  const node = el("div", `cards ${size} ${graded ? "graded" : "plain"}`);
-  node.style.setProperty("--columns", String(Math.ceil(items.length / (size === "many" ? 2 : 1))));
-  node.append(...cards.map((card) => card.node));
+  let item = -1;
+  const markOf = () => app.visit.marks.get(item) ?? null;
+  /** @param {Mark} mark */
+  const toggle = (mark) => app.mark(item, markOf() === mark ? null : mark);
+  const badge = el("span", "badge");
+  const face = pressable("face", () => toggle(markOf() ?? "liked"));
+  const buttons = graded
+    ? contents.marks.map((mark) =>
+        button(markName(mark), MARK_ICONS[mark], () => toggle(mark), mark),
+      )
+    : [face];
+  const node = el("div", "card", face, graded && el("div", "marks", ...buttons));
+  // With marks to choose from, the face only repeats one of them.
+  if (graded) set(face, { tabindex: -1 });
   return {
     node,
-    update() {
-      for (const { item, node, badge, buttons } of cards) {
-        const mark = markOf(item);
-        if (node.dataset.mark === (mark ?? "")) continue;
-        node.dataset.mark = mark ?? "";
-        badge.replaceChildren(mark ? icon(MARK_ICONS[mark]) : "");
-        buttons.forEach((own, place) => {
-          set(own, { "aria-pressed": contents.marks[place] === mark });
-        });
+    /** @param {number} shown */
+    show(shown) {
+      if (shown !== item) {
+        item = shown;
+        face.replaceChildren(poster(item), badge);
+        node.dataset.id = contents.items.ids[item];
+        if (graded) set(node, { role: "group", "aria-label": labelOf(item) });
       }
+      const mark = markOf();
+      if (node.dataset.mark === (mark ?? "")) return;
+      node.dataset.mark = mark ?? "";
+      badge.replaceChildren(...(mark ? [icon(MARK_ICONS[mark])] : []));
+      buttons.forEach((own, place) => {
+        set(own, { "aria-pressed": contents.marks[place] === mark });
+      });
+    },
+    cycle() {
+      const marks = CYCLE.filter((mark) => mark === null || contents.marks.includes(mark));
+      const next = marks[(marks.indexOf(markOf()) + 1) % marks.length];
+      app.mark(item, next);
+      app.announce(`${titleOf(item)}: ${markName(next)}`);
+    },
+  };
+}
+
+/** The next page takes over the cards of the last, which is quicker than making them again.
+ * @param {import("./app.js").App} app */
+export function cardGrid(app) {
+  const node = el("div", `cards ${contents.marks.length > 1 ? "graded" : "plain"}`);
+  /** @type {ReturnType<typeof markCard>[]} */
+  let cards = [];
+  return {
+    node,
+    /** @param {number[]} items */
+    show(items) {
+      if (items.length !== cards.length) {
+        const many = items.length > MOST_IN_A_ROW;
+        node.classList.toggle("many", many);
+        node.classList.toggle("few", !many);
+        node.style.setProperty("--columns", String(Math.ceil(items.length / (many ? 2 : 1))));
+        cards = items.map(() => markCard(app));
+        node.replaceChildren(...cards.map((card) => card.node));
+      }
+      for (const [place, card] of cards.entries()) card.show(items[place]);
     },
     /** @param {number} place */
-    cycle(place) {
-      if (place >= items.length) return;
-      const marks = CYCLE.filter((mark) => mark === null || contents.marks.includes(mark));
-      const next = marks[(marks.indexOf(markOf(items[place])) + 1) % marks.length];
-      app.mark(items[place], next);
-      app.announce(`${titleOf(items[place])}: ${markName(next)}`);
-    },
+    cycle: (place) => cards[place]?.cycle(),
   };
 }

@@ -58,14 +58,35 @@ export function budget(talk) {
   return talk.extra + contents.pageSize * Math.max(contents.depth, pages);
 }
 
-/** @param {Talk} talk @param {Predictor} predictor @returns {Talk} With its page chosen. */
-export function withPage(talk, predictor) {
+/** The predictor's latest page, which may be half done.
+ * @type {{key: string, steps: Generator<void, number[]>, page?: number[]} | undefined} */
+let draft;
+
+/** Choose the page in short steps. Another call for the same talk goes on where this one stopped.
+ * @param {Talk} talk @param {Predictor} predictor @returns {Generator<void, number[]>} */
+export function* choosingPage(talk, predictor) {
   const room = budget(talk) - talk.shown;
-  if (talk.page.length || room <= 0) return talk;
+  if (talk.page.length || room <= 0) return talk.page;
   const evidence = evidenceOf(talk);
   const open = reached(evidence)?.items.filter((item) => !evidence.answers.has(item)) ?? [];
-  const page = open.length ? open : predictor.page(evidence, Math.min(room, contents.pageSize));
-  return { ...talk, page: page.slice(0, room) };
+  if (open.length) return open.slice(0, room);
+  const key = JSON.stringify(talk);
+  if (draft?.key !== key) draft = { key, steps: predictor.page(evidence, room) };
+  const own = draft;
+  while (!own.page) {
+    own.page = own.steps.next().value ?? undefined;
+    yield;
+  }
+  return own.page;
+}
+
+/** @param {Talk} talk @param {Predictor} predictor @returns {Talk} With its page chosen. */
+export function withPage(talk, predictor) {
+  const steps = choosingPage(talk, predictor);
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return { ...talk, page: value };
+  }
 }
 
 /** @param {Talk} talk @param {Marks} marks @param {Predictor} predictor @returns {Talk} */

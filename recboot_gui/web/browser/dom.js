@@ -20,6 +20,14 @@ export function set(node, attributes) {
   return node;
 }
 
+/** Give a node these children, unless it reads so already: laying text out again is slow.
+ * @param {Element} node @param {(Node | string)[]} children */
+export function refill(node, children) {
+  const text = children.map((child) => (typeof child === "string" ? child : child.textContent));
+  const same = node.childNodes.length === children.length && node.textContent === text.join("");
+  if (!same) node.replaceChildren(...children);
+}
+
 /** @param {string} tag @param {Record<string, string | number>} attributes */
 export function shape(tag, attributes) {
   return set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);

@@ -104,10 +104,18 @@ function reasonsFor(items, evidence, forecast, distinctiveness, scores) {
  * @param {Vector} scores */
 function rivalsIn(scores) {
   const coarse = new Float32Array(scores);
-  const bar = coarse.slice().sort()[Math.max(0, coarse.length - rules.RIVALS)];
+  /** @type {number[]} */
   const rivals = [];
-  for (let item = 0; item < coarse.length; item++) if (coarse[item] >= bar) rivals.push(item);
-  return rivals.sort((first, second) => coarse[second] - coarse[first]).slice(0, rules.RIVALS);
+  for (let item = 0, bar = -Infinity; item < coarse.length; item++) {
+    if (coarse[item] <= bar) continue;
+    let place = Math.min(rivals.length, rules.RIVALS - 1);
+    for (; place > 0 && coarse[rivals[place - 1]] < coarse[item]; place--) {
+      rivals[place] = rivals[place - 1];
+    }
+    rivals[place] = item;
+    if (rivals.length === rules.RIVALS) bar = coarse[rivals[rules.RIVALS - 1]];
+  }
+  return rivals;
 }
 
 const offeredTopics = contents.offered.map(([name]) => name);

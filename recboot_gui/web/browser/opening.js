@@ -2,7 +2,7 @@
 
 import { painted, poster } from "./cards.js";
 import { contents, decadeOf } from "./contents.js";
-import { button, el, headline, icon, pressable, set } from "./dom.js";
+import { button, el, headline, icon, pressable, refill, set } from "./dom.js";
 import { listener } from "./sharing.js";
 import { heading, named, say, topicName } from "./words.js";
 
@@ -52,7 +52,7 @@ export function nextButton(press) {
     /** @param {string} words @param {boolean} filled */
     show(words, filled) {
       node.classList.toggle("filled", filled);
-      node.lastElementChild?.replaceChildren(words);
+      refill(node.children[1], [words]);
     },
   };
 }

@@ -2,7 +2,7 @@
 
 import { poster, thumbnail } from "./cards.js";
 import { contents } from "./contents.js";
-import { el, icon, pressable, set } from "./dom.js";
+import { el, icon, pressable, refill, set } from "./dom.js";
 import { openPick } from "./sheets.js";
 import { reasonOf, say, titleOf, topicName } from "./words.js";
 
@@ -57,8 +57,8 @@ export function pickList(app, form) {
       for (const [item, tile] of tiles) if (!kept.has(item)) tile.node.remove();
       tiles = kept;
       [...tiles.values()].forEach(({ node, reason, move }, place) => {
-        reason.replaceChildren(...reasonOf(entries[place], app.visit));
-        move.replaceChildren(...movement(entries[place]));
+        refill(reason, reasonOf(entries[place], app.visit));
+        refill(move, movement(entries[place]));
         if (list.children[place] !== node) list.insertBefore(node, list.children[place] ?? null);
         const was = before.indexOf(entries[place].item);
         if (was === place || !before.length || stillness.matches) return;

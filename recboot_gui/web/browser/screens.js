@@ -2,7 +2,7 @@
 
 import { cardGrid } from "./cards.js";
 import { contents } from "./contents.js";
-import { button, el, headline, icon, set } from "./dom.js";
+import { button, el, headline, icon, refill, set } from "./dom.js";
 import { nextButton } from "./opening.js";
 import { genreFilter, pickList, rowParts } from "./picks.js";
 import { download } from "./sharing.js";
@@ -20,27 +20,20 @@ function instructions(cards) {
   return [say("Mark the ones you know"), say("Leave the ones you haven't {verb}.")];
 }
 
-/** @param {number} number @param {number} count */
-function progress(number, count) {
-  const track = el("span", "track");
-  track.style.setProperty("--done", String(number / count));
-  return el("span", "progress", track, say("Page {number} of {count}", { number, count }));
-}
-
 /** @param {App} app @returns {Screen} */
 export function pageScreen(app) {
   const { visit } = app;
-  const { page, turned } = visit.now;
-  const [title, hint] = instructions(page.length);
-  const grid = cardGrid(page, app);
+  const [track, place, title] = [el("span", "track"), el("span"), el("span")];
+  const hint = el("p", "hint");
+  const grid = cardGrid(app);
   const picks = pickList(app, "rows");
   const next = () => app.go(() => visit.turnPage());
   const onward = nextButton(next);
   // On a phone the list is below the cards, so its first title stays in view down here.
   const peek = set(el("div", "peek"), { "aria-hidden": true });
   peek.addEventListener("click", () => picks.node.scrollIntoView({ block: "center" }));
-  const top = headline(title);
-  top.prepend(progress(turned + 1, visit.pageCount), " ");
+  const top = headline("");
+  top.append(el("span", "progress", track, place), " ", title);
   const buttons = el(
     "nav",
     "",
@@ -52,23 +45,28 @@ export function pageScreen(app) {
   const node = el(
     "main",
     "asking",
-    el("header", "", el("div", "", top, el("p", "hint", hint)), app.tools()),
+    el("header", "", el("div", "", top, hint), app.tools()),
     grid.node,
     el("footer", "", peek, buttons),
     el("aside", "", el("header", "", el("h2", "", say("For you")), genreFilter(app)), picks.node),
   );
 
   function update() {
-    grid.update();
+    const { page, turned } = visit.now;
+    const [number, count] = [turned + 1, visit.pageCount];
+    const [heading, advice] = instructions(page.length);
+    track.style.setProperty("--done", String(number / count));
+    refill(place, [say("Page {number} of {count}", { number, count })]);
+    refill(title, [heading]);
+    refill(hint, [advice]);
+    grid.show(page);
     picks.update();
     const [first] = visit.entries;
     const why = first && el("span", "reason", ...reasonOf(first, visit));
-    peek.replaceChildren(
-      ...(why ? [el("b", "", say("For you")), ...rowParts(first.item, why)] : []),
-    );
+    refill(peek, why ? [el("b", "", say("For you")), ...rowParts(first.item, why)] : []);
     const { marks } = visit;
     if (page.some((item) => marks.get(item))) {
-      onward.show(turned + 1 === visit.pageCount ? say("See my list") : say("Next"), true);
+      onward.show(number === count ? say("See my list") : say("Next"), true);
     } else {
       const lone = page.length === 1 && contents.marks.length > 1;
       onward.show(lone ? say("Haven't {verb} it") : say("None of these"), false);

@@ -87,9 +87,9 @@ export function openSearch(app) {
 export function openAnswers(app) {
   const marks = [...app.visit.marks].sort(([, one], [, other]) => Number(!one) - Number(!other));
   const items = marks.map(([item]) => item);
-  const grid = cardGrid(items, app);
+  const grid = cardGrid(app);
   const label = say("Change any answer");
-  grid.update();
-  grid.node.addEventListener("click", grid.update);
+  grid.show(items);
+  grid.node.addEventListener("click", () => grid.show(items));
   sheet("answers", label, sheetHeader(el("h2", "", label)), grid.node);
 }

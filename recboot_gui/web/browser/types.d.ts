@@ -27,10 +27,8 @@ interface Forecast {
 
 interface Predictor {
   forecast(evidence: Evidence): Forecast;
-  /** The next page of someone who is past a leaf, or off the tree. */
-  page(evidence: Evidence, room: number): number[];
-  /** Do what `page` will need ahead of time, in short steps. */
-  prepare(topics: string[]): Iterator<void>;
+  /** The next page of someone past a leaf or off the tree, worked out in short steps. */
+  page(evidence: Evidence, room: number): Generator<void, number[]>;
 }
 
 interface World {

@@ -1,7 +1,7 @@
 // One visitor: the page on screen, their list, and the way back. It follows kiosk/visit.py.
 
 import { contents, inTopic, rules, topics, unpacked } from "./contents.js";
-import { budget, evidenceOf, merged, told, withPage } from "./conversation.js";
+import { budget, choosingPage, evidenceOf, merged, told, withPage } from "./conversation.js";
 import { picksFor } from "./listing.js";
 
 /**
@@ -31,6 +31,12 @@ function shareOf(count, most) {
 }
 
 const CARDS = shareOf(contents.pageSize, rules.MOST_CARDS);
+
+/** @param {string[]} chosen @param {[string, string][]} attributes
+ * @returns {import("./conversation.js").Talk} */
+function newTalk(chosen, attributes) {
+  return { topics: chosen, attributes, said: [], shown: 0, extra: 0, page: [] };
+}
 
 export class Visit {
   /** @param {Predictor} predictor @param {Saved} [saved] */
@@ -76,7 +82,7 @@ export class Visit {
 
   /** @param {string[]} chosen @param {[string, string][]} attributes */
   begin(chosen, attributes) {
-    const talk = { topics: chosen, attributes, said: [], shown: 0, extra: 0, page: [] };
+    const talk = newTalk(chosen, attributes);
     const limit = contents.mostQuestions;
     this.steps = [this.opened({ talk, limit, turned: 0, page: [], pending: [], hidden: [] })];
     this.only = "";
@@ -102,6 +108,19 @@ export class Visit {
     const unmarked = page.map((item) => [item, null]);
     const talk = told(this.now.talk, merged([...unmarked, ...pending]), this.predictor);
     this.advance(this.opened({ ...this.now, talk, pending: [], turned: turned + 1 }));
+  }
+
+  /** Work toward the page that would follow now, so that turning to it takes no time.
+   * @param {string[]} chosen @param {[string, string][]} attributes What `begin` would be given. */
+  *ahead(chosen, attributes) {
+    let talk = newTalk(chosen, attributes);
+    if (this.steps.length) {
+      const { marks } = this;
+      /** @type {Marks} */
+      const answers = this.now.page.map((item) => [item, marks.get(item) ?? null]);
+      talk = told(this.now.talk, answers, this.predictor);
+    }
+    yield* choosingPage(talk, this.predictor);
   }
 
   finish() {

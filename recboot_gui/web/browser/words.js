@@ -8,9 +8,12 @@ import { contents, decadeOf } from "./contents.js";
 let sentences = new Map();
 /** @type {Map<string, string>} */
 let names = new Map();
+let spoken = "";
 
 /** @param {string} code */
 export function speak(code) {
+  if (code === spoken) return;
+  spoken = code;
   sentences = new Map(contents.languages[code].sentences);
   names = new Map(contents.languages[code].names);
   document.documentElement.lang = code.replace("_", "-");

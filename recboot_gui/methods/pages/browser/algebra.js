@@ -25,7 +25,13 @@ export function addTo(target, factor, source) {
  * @param {Vector} weights @param {Matrix} rows */
 export function blend(weights, rows) {
   const sum = new Float64Array(rows[0].length);
-  for (let row = 0; row < rows.length; row++) addTo(sum, weights[row], rows[row]);
+  let row = 0;
+  for (; row + 2 <= rows.length; row += 2) {
+    // biome-ignore format: one line for the block
+    const first = rows[row], second = rows[row + 1], a = weights[row], b = weights[row + 1];
+    for (let at = 0; at < sum.length; at++) sum[at] += a * first[at] + b * second[at];
+  }
+  if (row < rows.length) addTo(sum, weights[row], rows[row]);
   return sum;
 }
 

@@ -127,11 +127,5 @@ export function method(tables, { series, askable, topics: catalogueTopics }) {
       const pool = poolOf(evidence.topics, asked.length);
       return draftPage(believed(evidence), pool, series, asked, Math.min(room, settings.page_size));
     },
-    *prepare(topics) {
-      for (const item of poolOf(topics, 0).items) {
-        population.marking(item);
-        yield;
-      }
-    },
   };
 }

@@ -20,20 +20,27 @@ function columnProducts(first, second, count) {
 
 /**
  * @param {Posterior} person @param {Pool} pool @param {number[]} series
- * @param {number[]} asked @param {number} size
+ * @param {number[]} asked @param {number} size @returns {Generator<void, number[]>}
  */
-export function draftPage(person, pool, series, asked, size) {
+export function* draftPage(person, pool, series, asked, size) {
   const { population, weights } = person;
   const { types, settings, rules } = population.tables;
   const count = pool.items.length;
-  const marking = pool.items.map((item) => population.marking(item));
+  /** @type {Matrix} */
+  const marking = [];
+  for (const item of pool.items) {
+    marking.push(population.marking(item));
+    yield;
+  }
   const askedSeries = new Set(asked.map((item) => series[item]).filter((own) => own >= 0));
   let open = pool.items.map((item) => !asked.includes(item));
 
-  const moves = Array.from(blend(weights, types.outlooks), (mean, view) => {
+  const moves = [];
+  for (const [view, mean] of blend(weights, types.outlooks).entries()) {
     const apart = vectorOf(weights.length, (at) => weights[at] * (types.outlooks[at][view] - mean));
-    return apply(marking, apart);
-  });
+    moves.push(apply(marking, apart));
+    yield;
+  }
   const chances = apply(marking, weights);
   let variances = chances.map((chance) => chance * (1 - chance) + rules.VARIANCE_RIDGE);
   const factors = chances.map((chance, place) => {
@@ -70,6 +77,7 @@ export function draftPage(person, pool, series, asked, size) {
     for (const row of moves) addTo(row, -row[place] / deviation, shared);
     variances = variances.map((own, at) => Math.max(own - shared[at] ** 2, rules.LEAST_VARIANCE));
     taste?.add(place);
+    yield;
   }
   return page;
 }

@@ -1,6 +1,8 @@
 """The strategies that a comparison can train for itself, a line each."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,7 +23,7 @@ from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.sittings import Manner
 from recboot_gui.methods.fmf.strategy import FunctionalFactorisation
 from recboot_gui.methods.maxvol.strategy import MaxVolume
-from recboot_gui.training.registry import METHODS, methods_for, settings_for
+from recboot_gui.training.registry import METHODS, AnyMethod, methods_for, settings_for
 
 NO_QUESTIONS = "none"
 CURRENT = "current"  # Stands for whichever of the project's models is the current one.
@@ -102,14 +104,19 @@ def usual(ratings: Ratings) -> list[str]:
     return [CURRENT, methods_for(ratings)[0].settings.preset, *suited]
 
 
-def known_strategies() -> dict[str, Contender]:
+def known_strategies() -> Mapping[str, Contender]:
     """Return every registered method that the table lacks, under its own name, and the table."""
+    return _known(tuple(METHODS.items()))
+
+
+@lru_cache(maxsize=1)  # Every label of a chart asks, and checking settings is slow.
+def _known(methods: tuple[tuple[str, AnyMethod], ...]) -> Mapping[str, Contender]:
     tabled = [each.settings for each in STRATEGIES.values() if isinstance(each, Trained)]
     return {
         name: Trained(
             name, method.settings.label.capitalize() or name, method.about, settings_for(name)
         )
-        for name, method in METHODS.items()
+        for name, method in methods
         if settings_for(name) not in tabled
     } | STRATEGIES
 

@@ -179,7 +179,7 @@ def _write_table(ratings: Ratings, path: Path) -> None:
 
 
 def _stall(what: str, seconds: float, work: float) -> Row:
-    what, measured, *target = _row(f"{what}: longest stall", seconds, 0.1)
+    what, measured, *target = _row(f"{what}: longest stall", float(seconds), 0.1)
     return what, f"{measured} ({work * 1000:.0f} ms of work)", *target
 
 

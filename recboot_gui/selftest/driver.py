@@ -12,7 +12,7 @@ from recboot_gui.storage.atomic import write_file
 from recboot_gui.ui.images import png_bytes
 from recboot_gui.ui.jobs import Jobs
 
-_TIMEOUT_SECONDS = 180.0  # A first run compiles, perhaps on a busy machine.
+_TIMEOUT_SECONDS = 600.0  # The sweep of trees compiles two methods, perhaps on a busy machine.
 _STEP_SECONDS = 0.01
 _ANIMATION_SECONDS = 0.5
 _NO_MODIFIER = Qt.KeyboardModifier.NoModifier

@@ -50,8 +50,9 @@ def regrowing(project: Project, folder: Path) -> list[Row]:
         return not window.jobs.busy()
 
     def row(what: str, took: float) -> Row:
-        measured = f"{took:.2f} s, longest stall {pulse.longest * 1000:.0f} ms"
-        return f"Tree tab, pages: {what}", measured, "stall under 100 ms", pulse.longest < 0.1
+        stall, work = (pulse.longest * 1000).tolist()
+        measured = f"{took:.2f} s; longest stall {stall:.0f} ms, longest work {work:.0f} ms"
+        return f"Tree tab, pages: {what}", measured, "stall under 100 ms", stall < 100
 
     window.tabs.show_tab("Tree")
     pulse.watch(lambda: workspace.open_project(project), idle)
@@ -62,7 +63,7 @@ def regrowing(project: Project, folder: Path) -> list[Row]:
         )
         stall = pulse.longest
         pulse.watch(lambda: None, idle)  # The change is scored on held-out users.
-        pulse.longest = max(pulse.longest, stall)
+        pulse.longest = np.maximum(pulse.longest, stall)
         rows.append(row(f"from typing {name} {value} to the new drawing", took))
     for what, section in (("list the most hurt users", REPLAY), ("compare two models", COMPARE)):
         rows.append(row(what, pulse.watch(partial(tab.inspector.section.set_index, section), idle)))

@@ -124,7 +124,7 @@ class CardPainter:
             line = QRectF(self._inner.left() + across * (width + 8), 8 + down * LINE, width, LINE)
             if item in stressed:
                 self._painter.fillRect(
-                    line.adjusted(-3, 1, 3, 0), translucent(colours.warning, 0.2)
+                    line.adjusted(-3, 1, 3, 0), QColor(mix(colours.surface, colours.warning, 0.2))
                 )
             answer = (
                 scene.answers.get(item, Answer.UNKNOWN) if node in scene.lit else Answer.UNKNOWN

@@ -1,7 +1,7 @@
 """The whole tree at a glance: a row per level, and each node as wide as its users."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
@@ -192,10 +192,8 @@ class CornerOverview(Overview):
             write(painter, x, box.center().y() + 4, words, ink, 10)
 
     def _place(self) -> None:
-        """Take the corner where it hides the fewest cards, and none that matter if it can."""
+        """Take the corner and size that hide the fewest cards; vanish if one that matters is."""
         canvas = self._canvas
-        width = min(max(canvas.width() * 2 // 7, 110), 300)
-        self.resize(width, round(width * 0.55))
         if not canvas.scene:
             return
         (x, y), card = canvas.camera.points(canvas.scene.layout), canvas.scene.shape.card
@@ -204,12 +202,16 @@ class CornerOverview(Overview):
         wanted = np.isin(nodes, [*canvas.scene.lit, *canvas.framed_nodes])
         weights = np.where(wanted | (nodes == canvas.selected), 99, 1)
 
-        def hidden(corner: tuple[int, int]) -> int:
-            across, down = x - corner[0], y - corner[1]
-            under = (across > -half) & (across < width + half) & (down > -tall)
-            return int(weights[under & (down < self.height())].sum())
+        def hidden(box: QRect) -> int:
+            under = (x > box.left() - half) & (x < box.right() + half)
+            return int(weights[under & (y > box.top() - tall) & (y < box.bottom())].sum())
 
-        right, bottom = canvas.width() - width - _INSET, canvas.height() - self.height() - 2
-        corner = min([(right, 6), (_INSET, 6), (_INSET, bottom), (right, bottom)], key=hidden)
-        self.move(*corner)
-        self.setVisible(hidden(corner) < 99)
+        boxes = []
+        for share in (1, 0.8, 0.6):
+            width = round(min(max(share * canvas.width() * 2 / 7, 110), 300))
+            size = QSize(width, round(width * 0.55))
+            right, bottom = canvas.width() - width - _INSET, canvas.height() - size.height() - 2
+            corners = (right, 6), (_INSET, 6), (_INSET, bottom), (right, bottom)
+            boxes += [QRect(QPoint(*corner), size) for corner in corners]
+        self.setGeometry(min(boxes, key=hidden))
+        self.setVisible(hidden(self.geometry()) < 99)

@@ -15,6 +15,7 @@ import recboot_gui as rb
 
 SUITES = (
     "training",
+    "pages",
     "comparison",
     "intervals",
     "tree_tab",

@@ -24,7 +24,8 @@ _QUESTIONS = 15
 _RANKED_ITEMS = 1500
 _DISCOUNTS = 1 / np.log2(np.arange(20) + 2)
 _USERS_AT_ONCE = 250
-_DOUBT = 0.5  # Standard errors by which a candidate must beat the first.
+# Standard errors by which a candidate must beat the first. A few heavy raters sway the error.
+_RANKING_DOUBT, _RATING_DOUBT = 0.5, 2.0
 # Recall and power. Where people rate little of what they know, an unknown says little.
 _CAUTIONS = (0.7, 0.85), (0.5, 0.7), (0.3, 0.6)
 _RATING_FACTORS = 1.0, 0.85, 0.7, 0.4, 0.0, 1.15
@@ -59,7 +60,8 @@ def calibrated(
         return replace(model, trust=replace(model.trust, **changes))  # type: ignore[arg-type]
 
     rivals = [trusting(trial, recall=recall, power=power) for recall, power in _CAUTIONS]
-    best = _clear_best([_ranking_gains(each, people, items, answers, workers) for each in rivals])
+    ndcgs = [_ranking_gains(each, people, items, answers, workers) for each in rivals]
+    best = _clear_best(ndcgs, _RANKING_DOUBT)
     belief = trusting(belief, recall=_CAUTIONS[best][0], power=_CAUTIONS[best][1])
     if not trial.has_ratings:
         return belief
@@ -68,14 +70,14 @@ def calibrated(
         RMSE.after_answers(each.forecast_each, people, users, items, answers, workers)
         for each in rivals
     )
-    factor = _RATING_FACTORS[_clear_best([-each for each in errors])]
+    factor = _RATING_FACTORS[_clear_best([-each for each in errors], _RATING_DOUBT)]
     return trusting(belief, ratings=factor * belief.trust.ratings)
 
 
-def _clear_best(scores: Sequence[Floats]) -> int:
+def _clear_best(scores: Sequence[Floats], doubt: float) -> int:
     """Return the place of the best of these scores by user: the first, unless one is clearly so."""
     leads = np.array(scores) - scores[0]
-    return int(np.argmax(leads.mean(axis=1) - _DOUBT * leads.std(axis=1) / leads.shape[1] ** 0.5))
+    return int(np.argmax(leads.mean(axis=1) - doubt * leads.std(axis=1) / leads.shape[1] ** 0.5))
 
 
 def _ranking_gains(

@@ -1,0 +1,147 @@
+"""Print the tables under "Measured quality" in docs/method.md, for the datasets given."""
+
+import argparse
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import recboot_gui as rb
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.split import HeldOut, SplitRatings
+from recboot_gui.interview.interview import Interview
+from recboot_gui.questions.topics import simulated_topics
+
+PAGES, PAGE_SIZE, LOG_PAGE_SIZE = 3, 5, 12
+FEW_USERS = 1000  # Below it, a split's luck calls for more splits.
+DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
+ATTRIBUTES = "gender", "age"
+
+
+def methods(ratings: Ratings) -> Iterator[str]:
+    """Each method's gains over no interview, and the lead of pages over two fixed lists."""
+    size = PAGE_SIZE if ratings.graded else LOG_PAGE_SIZE
+    titles, seeds = [PAGES * size, 2 * PAGES * size], range(3 if ratings.n_users > FEW_USERS else 8)
+    strategies = {"pages": rb.train(ratings, "pages", page_size=size)}
+    others = ["none", "most-asked", "popularity"]
+    if ratings.graded:
+        strategies["latent"] = rb.train(ratings, "latent", depth=titles[0])
+        others += ["graded", "paper"]
+    result = rb.evaluate(
+        ratings, strategies | {name: name for name in others}, titles, list(seeds), variety=0
+    )
+    values = result.summary.set_index(["metric", "strategy", "questions"]).value.sort_index()
+    for name in [*strategies, *others[3:]]:
+        cells = []
+        for count in titles:
+            ndcg = 100 * values["ndcg@10"][:, count] / values["ndcg@10", "none", count] - 100
+            cell = f"{ndcg[name]:+.1f}"
+            if ratings.graded:
+                rmse = values["rmse"][:, count]
+                cell = f"{100 - 100 * rmse[name] / rmse['none']:.2f} / {cell}"
+            if name == "pages":
+                cell += f", lead {ndcg[name] - ndcg[others[1:3]].max():.1f}"
+            cells.append(cell)
+        yield f"| {ratings.name} | `{name}` | {' | '.join(cells)} |"
+
+
+def lists(ratings: Ratings) -> Iterator[str]:
+    """What each of the kiosk's choices does to NDCG@10."""
+    model = rb.train(ratings, "pages", page_size=PAGE_SIZE if ratings.graded else LOG_PAGE_SIZE)
+    data = SplitRatings(ratings, model.split)
+    people, shown = data.held_out(), model.interviewer.shown_with._asdict()
+    topics = simulated_topics(people.known, data.training, model.interview().topics)
+    rows = []
+    for user in fans(people):
+        plain, steered = model.interview(), model.interview()
+        for topic in topics[user]:
+            steered.prefer(topic)
+        score = partial(ndcg, people, user)
+        plain, steered = (answered(each, people, user) for each in (plain, steered))
+        rows.append(
+            [
+                score(plain, variety=0),
+                score(plain),
+                score(plain, variety=0, distinctiveness=shown["distinctiveness"]),
+                score(steered, variety=0),
+                score(steered, **shown),
+                score(model.interview(), variety=0),
+            ]
+        )
+    yield f"| {ratings.name} | {' | '.join(f'{mean:.4f}' for mean in np.mean(rows, axis=0))} |"
+
+
+def attributes(ratings: Ratings) -> Iterator[str]:
+    """The change in NDCG@10 from telling an attribute, with its 95% margin."""
+    if not {each.name for each in ratings.attributes}.issuperset(ATTRIBUTES):
+        return
+    for holdout in 0.25, 0.9:
+        model = rb.train(ratings, "pages", holdout=holdout, attributes=",".join(ATTRIBUTES))
+        people = SplitRatings(ratings, model.split).held_out()
+        known = {each.name: each for each in people.known.attributes}
+        told, rows = [(), *((name,) for name in ATTRIBUTES), ATTRIBUTES], []
+        for user in fans(people)[:1500]:
+            for names in told:
+                interview = model.interview()
+                for own in map(known.__getitem__, names):
+                    if own.codes[user] >= 0:
+                        interview.tell(own.name, own.values[own.codes[user]])
+                before = ndcg(people, user, interview)
+                rows.append((before, ndcg(people, user, answered(interview, people, user))))
+        for titles, table in zip(
+            (0, PAGES * PAGE_SIZE),
+            np.reshape(rows, (-1, len(told), 2)).transpose(2, 0, 1),
+            strict=True,
+        ):
+            changes = pd.DataFrame(table[:, 1:] - table[:, :1])
+            cells = map("{:+.4f} ± {:.4f}".format, changes.mean(), 1.96 * changes.sem())
+            start = f"{round((1 - holdout) * ratings.n_users):,} | {titles}"
+            yield f"| {start} | {table[:, 0].mean():.4f} | {' | '.join(cells)} |"
+
+
+def rated(ratings: Ratings, user: int) -> dict[str, bool]:
+    """Return whether the user likes each item that they rated."""
+    rows = ratings.rows(user)
+    ids = (ratings.catalogue.ids[item] for item in ratings.items[rows])
+    return dict(zip(ids, ratings.scale.likes(ratings.values[rows]).tolist(), strict=True))
+
+
+def fans(people: HeldOut) -> list[int]:
+    return [user for user in range(people.n_users) if any(rated(people.scored, user).values())]
+
+
+def answered(interview: Interview, people: HeldOut, user: int) -> Interview:
+    known = rated(people.known, user)
+    while page := interview.questions:
+        for item in page:
+            interview.answer(
+                item, {True: "like", False: "dislike", None: "unknown"}[known.get(item)]
+            )
+    return interview
+
+
+def ndcg(people: HeldOut, user: int, interview: Interview, **style: float) -> float:
+    scored = rated(people.scored, user)
+    top = interview.recommend(len(DISCOUNTS), rated(people.known, user), **style)
+    hits = [scored.get(item, False) for item in top]
+    return float(hits @ DISCOUNTS[: len(top)] / DISCOUNTS[: sum(scored.values())].sum())
+
+
+def main() -> None:
+    tables = {table.__name__: table for table in (methods, lists, attributes)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, nargs="+", help="such as ml-1m.zip lastfm-2k.zip")
+    parser.add_argument("--only", nargs="+", choices=tables, default=tables)
+    given = parser.parse_args()
+    datasets = [rb.read_ratings(path) for path in given.data]
+    for name in given.only:
+        print(f"\n{tables[name].__doc__}\n")
+        for ratings in datasets:
+            for row in tables[name](ratings):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -15,36 +15,9 @@ from recboot_gui.interview.interview import Interview
 from recboot_gui.questions.topics import simulated_topics
 
 PAGES, PAGE_SIZE, LOG_PAGE_SIZE = 3, 5, 12
-FEW_USERS = 1000  # Below it, a split's luck calls for more splits.
+MOST_USERS = 1000
 DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
 ATTRIBUTES = "gender", "age"
-
-
-def methods(ratings: Ratings) -> Iterator[str]:
-    """Each method's gains over no interview, and the lead of pages over two fixed lists."""
-    size = PAGE_SIZE if ratings.graded else LOG_PAGE_SIZE
-    titles, seeds = [PAGES * size, 2 * PAGES * size], range(3 if ratings.n_users > FEW_USERS else 8)
-    strategies = {"pages": rb.train(ratings, "pages", page_size=size)}
-    others = ["none", "most-asked", "popularity"]
-    if ratings.graded:
-        strategies["latent"] = rb.train(ratings, "latent", depth=titles[0])
-        others += ["graded", "paper"]
-    result = rb.evaluate(
-        ratings, strategies | {name: name for name in others}, titles, list(seeds), variety=0
-    )
-    values = result.summary.set_index(["metric", "strategy", "questions"]).value.sort_index()
-    for name in [*strategies, *others[3:]]:
-        cells = []
-        for count in titles:
-            ndcg = 100 * values["ndcg@10"][:, count] / values["ndcg@10", "none", count] - 100
-            cell = f"{ndcg[name]:+.1f}"
-            if ratings.graded:
-                rmse = values["rmse"][:, count]
-                cell = f"{100 - 100 * rmse[name] / rmse['none']:.2f} / {cell}"
-            if name == "pages":
-                cell += f", lead {ndcg[name] - ndcg[others[1:3]].max():.1f}"
-            cells.append(cell)
-        yield f"| {ratings.name} | `{name}` | {' | '.join(cells)} |"
 
 
 def lists(ratings: Ratings) -> Iterator[str]:
@@ -81,8 +54,8 @@ def attributes(ratings: Ratings) -> Iterator[str]:
         model = rb.train(ratings, "pages", holdout=holdout, attributes=",".join(ATTRIBUTES))
         people = SplitRatings(ratings, model.split).held_out()
         known = {each.name: each for each in people.known.attributes}
-        told, rows = [(), *((name,) for name in ATTRIBUTES), ATTRIBUTES], []
-        for user in fans(people)[:1500]:
+        told, rows = [(), *((name,) for name in ATTRIBUTES)], []
+        for user in fans(people):
             for names in told:
                 interview = model.interview()
                 for own in map(known.__getitem__, names):
@@ -109,7 +82,8 @@ def rated(ratings: Ratings, user: int) -> dict[str, bool]:
 
 
 def fans(people: HeldOut) -> list[int]:
-    return [user for user in range(people.n_users) if any(rated(people.scored, user).values())]
+    users = np.random.default_rng(0).permutation(people.n_users).tolist()
+    return [user for user in users if any(rated(people.scored, user).values())][:MOST_USERS]
 
 
 def answered(interview: Interview, people: HeldOut, user: int) -> Interview:
@@ -130,7 +104,7 @@ def ndcg(people: HeldOut, user: int, interview: Interview, **style: float) -> fl
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (methods, lists, attributes)}
+    tables = {table.__name__: table for table in (lists, attributes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="+", help="such as ml-1m.zip lastfm-2k.zip")
     parser.add_argument("--only", nargs="+", choices=tables, default=tables)

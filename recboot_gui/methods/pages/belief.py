@@ -111,6 +111,7 @@ class BeliefForecast(Forecast):
         self._items, self._credit = items[order], np.array(_TOPIC_CREDIT)[answers[order]]
         self._included = order < steps[:, None]
         self.posterior = self._after(self._included)
+        self._latest: dict[float, Floats] = {}
 
     def ratings(self, items: Ints) -> Floats:
         if not self._belief.has_ratings:
@@ -118,10 +119,13 @@ class BeliefForecast(Forecast):
         return self.posterior.ratings(items)
 
     def ranking(self, distinctiveness: float | None = None) -> Floats:
-        scores = self.posterior.ranking(distinctiveness or 0.0)
-        if self._evidence.topics:
-            scores *= self._lifts(self._evidence.topics, self._included, EVERY_ITEM)
-        return scores
+        far, topics = distinctiveness or 0.0, self._evidence.topics
+        if (scores := self._latest.get(far)) is None:  # A list and its reasons both ask.
+            scores = self.posterior.ranking(far)
+            if topics:
+                scores *= self._lifts(topics, self._included, EVERY_ITEM)
+            self._latest = {far: scores}
+        return scores.copy()
 
     def ranking_effects(self, items: Ints, distinctiveness: float | None = None) -> Floats:
         """An effect is what the score would lose if that alone had not been said."""

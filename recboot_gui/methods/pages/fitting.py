@@ -17,7 +17,7 @@ from recboot_gui.methods.pages.type_fitting import Crowd, fit_types
 from recboot_gui.system.parallel import Workers
 
 # The tables settle long before these sizes; past them, users are sampled.
-_MOST_RATINGS, _MOST_USERS = 12_000_000, 200_000
+MOST_RATINGS, MOST_USERS = 12_000_000, 200_000
 _DISTINCT_ECHO = 2.0
 _KINSHIP = 0.1, 3.5
 _MOST_RATING_TRUST, _HALF_TRUSTED_USERS = 1.08, 100  # Few users' factors are partly chance.
@@ -30,7 +30,7 @@ def fit_belief(
     if not (users := trial_users(training, settings.seed)):
         return _fitted(training, settings, workers, monitor)
     trial = training.of_users(users[0])
-    sizes = [min(training.n_ratings, _MOST_RATINGS), trial.n_ratings]
+    sizes = [min(training.n_ratings, MOST_RATINGS), trial.n_ratings]
     jobs = zip((training, trial), monitor.part(0, 0.9).shared(sizes), strict=True)
     beliefs = workers.map(lambda job: _fitted(job[0], settings, workers, job[1]), jobs)
     monitor.report("Tuning on validation users", 0.9)
@@ -40,7 +40,7 @@ def fit_belief(
 def _fitted(
     training: Ratings, settings: PageSettings, workers: Workers, monitor: Monitor
 ) -> Belief:
-    share = min(_MOST_RATINGS / training.n_ratings, _MOST_USERS / training.n_users)
+    share = min(MOST_RATINGS / training.n_ratings, MOST_USERS / training.n_users)
     rank = np.random.default_rng(settings.seed).permutation(training.n_users)
     sample = training.of_users(rank < share * training.n_users)
     attributes = enabled_attributes(sample, settings.attribute_names)

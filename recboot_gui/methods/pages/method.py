@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from recboot_gui.core.progress import Monitor
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.methods.method import Job, Method, Shelf
 from recboot_gui.methods.pages import belief, choosing, posterior
 from recboot_gui.methods.pages.belief import Belief
 from recboot_gui.methods.pages.choosing import Chooser
-from recboot_gui.methods.pages.fitting import fit_belief
+from recboot_gui.methods.pages.fitting import MOST_RATINGS, MOST_USERS, fit_belief
 from recboot_gui.methods.pages.search import PageSearch
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.methods.pages.stored import BELIEF
@@ -34,6 +35,10 @@ class Pages(Method[PageSettings, Belief]):
         size = chooser.pool_size(settings.questions - settings.page_size)
         pool[chooser.best_known(job.in_years, size)] = True
         return PageSearch(predictor, chooser, job.training, pool)
+
+    def memory(self, training: Ratings, settings: PageSettings) -> float:
+        ratings, users = min(training.n_ratings, MOST_RATINGS), min(training.n_users, MOST_USERS)
+        return 5e7 + 20 * ratings + 1500 * users + 1800 * training.n_items
 
     def how_chosen(self, settings: PageSettings) -> str:
         return "Each title added most to those before it, for the training users who come here"

@@ -39,7 +39,7 @@ class PageSettings(Settings):
     )
     min_users: int = _shared("min_users", 30)
     least_shared: float = setting(
-        0.85,
+        0.9,
         "Least shared gain",
         "After two pages, a node is a leaf unless one page gains this share of what each user's "
         "own would. 0 grows the tree to its full depth.",

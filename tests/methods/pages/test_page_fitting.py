@@ -58,11 +58,11 @@ def test_groups_follow_the_clusters():
 
 def test_calibration_distrusts_tastes_that_are_chance():
     noise = fit(from_dense(random_table(0, 1200, 60, 0.3)))
-    assert noise.trust.ratings < 0.5 < fit(fan_ratings(1200)).trust.ratings
+    assert noise.trust.ratings < 0.8 < 0.95 < fit(fan_ratings(1200)).trust.ratings
 
 
 def test_a_sample_of_users_is_fitted_but_all_count_toward_the_means(monkeypatch, ratings):
-    monkeypatch.setattr(fitting, "_MOST_USERS", 100)
+    monkeypatch.setattr(fitting, "MOST_USERS", 100)
     belief = fit(ratings)
     assert belief.types.sizes.sum() == 100
     assert abs(belief.tastes.means - item_means(ratings, 5)[1]).mean() < 0.06

@@ -32,11 +32,14 @@ def evaluate(
     """
     from recboot_gui.api.evaluated import Evaluation
     from recboot_gui.api.evaluating import folds_for, numbers, plan_for
+    from recboot_gui.core.errors import SettingError
     from recboot_gui.core.settings import MAX_SEED
-    from recboot_gui.evaluation.options import MOST_QUESTIONS, Options
+    from recboot_gui.evaluation.options import MOST_QUESTIONS, MOST_SPLITS, Options
 
     steps = numbers("questions", questions, MOST_QUESTIONS)
     seeds = numbers("seeds", seeds, MAX_SEED)
+    if len(seeds) > MOST_SPLITS:
+        raise SettingError(f"A comparison takes at most {MOST_SPLITS} seeds, not {len(seeds)}.")
     options = Options(scoring, len(seeds), k, most_users, max(*steps, 1), variety)
     plan = plan_for(ratings, strategies)
     plan, folds, origin = folds_for(ratings, plan, options, holdout, seeds, split)

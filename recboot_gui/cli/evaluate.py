@@ -46,13 +46,16 @@ def run(project: Project, args: Namespace, monitor: Monitor) -> None:
     options, names = Options(**flags.given(args, Options)), usual(project.ratings)
     step = Spec("", "", kind=int, high=options.questions)
     steps = [step.checked("at", each) for each in args.at or []]
-    if args.strategies is not None:
+    reference = (args.reference or "").lower()
+    if known := strategy_called(reference):
+        reference = known.name
+    if args.strategies is None:
+        names += [reference] * bool(known)
+    else:
         given = args.strategies.lower().replace(",", " ").split()
         everything = [*names, *known_strategies()] * ("all" in given)
         names = [*(each for each in given if each != "all"), *everything]
     compared = [each.who.name for each in make_plan(project, names, options).entrants]
-    reference = (args.reference or "").lower()
-    reference = known.name if (known := strategy_called(reference)) else reference
     if reference and reference not in compared:
         raise SettingError(f"The reference must be one of those compared: {', '.join(compared)}.")
 

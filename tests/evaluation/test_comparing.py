@@ -168,7 +168,7 @@ def test_the_command_writes_every_figure_and_prints_the_verdict(run, tmp_path, c
         (["-o", "out.xlsx"], "must end in .csv or .tex"),
         (["--at", 31], "from 0 to 30"),
         (["--repeats", 0], "from 1 to 10"),
-        (["--reference", "paper-5"], "one of those compared"),
+        (["--strategies", "none", "--reference", "paper-5"], "one of those compared"),
         (["--strategies", "current", "--split-seed", 1], "Model 3 is left out"),
     ],
 )
@@ -176,6 +176,11 @@ def test_the_command_refuses_bad_flags(run, tmp_path, capsys, flags, cause):
     assert run(*flags) == 1
     assert re.search(cause, capsys.readouterr().err)
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_a_reference_joins_the_default_comparison(run, capsys):
+    assert run("--reference", "helf", "--questions", 2) == 0
+    assert "minus helf" in capsys.readouterr().out
 
 
 def test_the_command_writes_latex(run, tmp_path):

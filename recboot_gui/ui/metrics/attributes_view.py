@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from recboot_gui.evaluation.standings import judged_by
 from recboot_gui.evaluation.worth import worth_in_words, worths
@@ -15,10 +15,8 @@ from recboot_gui.ui.metrics.views import ON_REQUEST
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import EmptyState, column
 
-_HOW = (
-    "The same users answer the best-known titles with and without telling the attribute, "
-    "to a model of all the training users and to one of a tenth of them."
-)
+_LINES = 4
+_HOW = "The same users answer the same titles, with and without telling the attribute first."
 
 
 class AttributesView(QWidget):
@@ -33,7 +31,11 @@ class AttributesView(QWidget):
             "table", "", "Measure the attributes", partial(self.run_requested.emit, self.sweep)
         )
         self.run_button, found = self.empty.button, QWidget()
-        found.setLayout(column(self.summary, self.table, spacing=8))
+        sentences = QScrollArea(widgetResizable=True)
+        sentences.setWidget(self.summary)
+        sentences.setFixedHeight(_LINES * self.summary.fontMetrics().lineSpacing() + 4)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        found.setLayout(column(sentences, self.table, spacing=8))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
         self._pages.addWidget(found)

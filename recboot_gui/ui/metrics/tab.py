@@ -1,30 +1,24 @@
 """Runs comparisons in the background, and keeps what is shown true to the open project."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QAction, QPicture, QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.sweeps import SWEEPS
-from recboot_gui.storage.comparison import exporter_for, require_suffix
-from recboot_gui.storage.spreadsheet import write_csv
-from recboot_gui.ui import dialogs, icons, images, theme
-from recboot_gui.ui.metrics.chart_panel import ChartPanel
+from recboot_gui.ui import icons, theme
+from recboot_gui.ui.metrics.exports import Exports
 from recboot_gui.ui.metrics.results_panel import ResultsPanel
 from recboot_gui.ui.metrics.setup_panel import SetupPanel
-from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.widgets import EmptyState, Notice, column, row, tool_button
 from recboot_gui.ui.workspace import Workspace
 
 _COMPARING, _SWEEPING = "comparison", "sweep"
 _DRAWING_MILLISECONDS = 250
-_CSV = "CSV table (*.csv)"
-_CSV_OR_LATEX = f"{_CSV};;LaTeX table (*.tex)"
 _INVITATION = (
     "Which interview is best, by how much, and for whom?\n"
     "Press Compare to try interviews and fixed lists on the same held-out users."
@@ -43,7 +37,6 @@ class MetricsTab(QWidget):
         self._unfinished: Comparison | None = None  # Shown, but never stored in the project.
         self._problem = ""  # Why the last run gave nothing.
         self._sweeping = ""
-        self._recording = Steps(self)
         # Quick strategies arrive faster than they can be drawn.
         self._next_drawing = QTimer(self, singleShot=True, interval=_DRAWING_MILLISECONDS)
         self._next_drawing.timeout.connect(self._refresh)
@@ -85,11 +78,12 @@ class MetricsTab(QWidget):
         self._refresh()
 
     def _build_actions(self) -> None:
+        exports = Exports(self.results, self._workspace, lambda: self.comparison)
         self.compare_action = self._action("Compare interviews", "play", self._compare)
-        self.export_action = self._action("Comparison as CSV or LaTeX…", "export", self._export)
-        self.table_action = self._action("Comparison table as CSV…", "table", self._export_table)
-        self.picture_action = self._action("Metrics chart as picture…", "save", self._save_chart)
-        self.copy_action = self._action("Copy comparison table", "copy", self._copy)
+        self.export_action = self._action("Comparison as CSV or LaTeX…", "export", exports.figures)
+        self.table_action = self._action("Comparison table as CSV…", "table", exports.table)
+        self.picture_action = self._action("Metrics chart as picture…", "save", exports.chart)
+        self.copy_action = self._action("Copy comparison table", "copy", exports.copy)
         self.menu_actions = {
             "Train": [self.compare_action],
             "Export": [self.export_action, self.table_action, self.picture_action],
@@ -260,37 +254,3 @@ class MetricsTab(QWidget):
         self.picture_action.setEnabled(bool(self.results.chart))
         for action, tool in self.tools.items():
             tool.setEnabled(action.isEnabled())
-
-    def _copy(self) -> None:
-        self.results.fresh_table().table.copy(everything=True)
-        self._workspace.told.emit("Copied the table, with its headers.")
-
-    def _export(self) -> None:
-        if comparison := self.comparison:
-            steps = sorted({*comparison.usual_steps, self.results.questions.value()})
-            if path := dialogs.pick_save_path(self, "Export", "comparison.csv", _CSV_OR_LATEX):
-                self._write(path, lambda: exporter_for(path)(path, comparison, steps))
-
-    def _export_table(self) -> None:
-        if comparison := self.comparison:
-            rows = comparison.stamped(self.results.fresh_table().cells())
-            if path := dialogs.pick_save_path(self, "Export", "table.csv", _CSV):
-                self._write(path, lambda: write_csv(require_suffix(path, [".csv"]), rows))
-
-    def _save_chart(self) -> None:
-        """Only this thread can paint a widget. It records the strokes, and a job draws them."""
-
-        def steps(chart: ChartPanel, path: Path) -> Iterator[None]:
-            picture = QPicture()
-            yield from chart.record(picture, 2 if path.suffix.lower() == ".png" else 1, footnote)
-            self._write(path, lambda: images.save_recording(path, picture))
-
-        if (chart := self.results.chart) and self.comparison:
-            digest, *rest = map(": ".join, self.comparison.provenance.items())
-            footnote = f"{digest}\n{', '.join(rest)}"
-            if path := dialogs.pick_save_path(self, "Export", "chart.png", images.FILTERS):
-                self._recording.run(steps(chart, path))
-
-    def _write(self, path: Path, write: Callable[[], None]) -> None:
-        told = self._workspace.told
-        self._jobs.start("Exporting", lambda _: write(), lambda _: told.emit(f"Wrote {path.name}."))

@@ -1,0 +1,69 @@
+"""Copying and saving what the results panel shows. Files are written in the background."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QPicture
+
+from recboot_gui.evaluation.results import Comparison
+from recboot_gui.storage.comparison import exporter_for, require_suffix
+from recboot_gui.storage.spreadsheet import write_csv
+from recboot_gui.ui import dialogs, images
+from recboot_gui.ui.metrics.chart_panel import ChartPanel
+from recboot_gui.ui.metrics.results_panel import ResultsPanel
+from recboot_gui.ui.steps import Steps
+from recboot_gui.ui.workspace import Workspace
+
+_CSV = "CSV table (*.csv)"
+_CSV_OR_LATEX = f"{_CSV};;LaTeX table (*.tex)"
+
+
+class Exports(QObject):
+    def __init__(
+        self,
+        results: ResultsPanel,
+        workspace: Workspace,
+        comparison: Callable[[], Comparison | None],
+    ) -> None:
+        super().__init__(results)
+        self._comparison = comparison  # Out of sight, the panel's own may lag behind.
+        self._results, self._workspace, self._recording = results, workspace, Steps(self)
+
+    def copy(self) -> None:
+        self._results.fresh_table().table.copy(everything=True)
+        self._workspace.told.emit("Copied the table, with its headers.")
+
+    def figures(self) -> None:
+        if comparison := self._comparison():
+            steps = sorted({*comparison.usual_steps, self._results.questions.value()})
+            if path := dialogs.pick_save_path(
+                self._results, "Export", "comparison.csv", _CSV_OR_LATEX
+            ):
+                self._write(path, lambda: exporter_for(path)(path, comparison, steps))
+
+    def table(self) -> None:
+        if comparison := self._comparison():
+            rows = comparison.stamped(self._results.fresh_table().cells())
+            if path := dialogs.pick_save_path(self._results, "Export", "table.csv", _CSV):
+                self._write(path, lambda: write_csv(require_suffix(path, [".csv"]), rows))
+
+    def chart(self) -> None:
+        """Only this thread can paint a widget. It records the strokes, and a job draws them."""
+
+        def steps(chart: ChartPanel, path: Path) -> Iterator[None]:
+            picture = QPicture()
+            yield from chart.record(picture, 2 if path.suffix.lower() == ".png" else 1, footnote)
+            self._write(path, lambda: images.save_recording(path, picture))
+
+        if (chart := self._results.chart) and (comparison := self._comparison()):
+            digest, *rest = map(": ".join, comparison.provenance.items())
+            footnote = f"{digest}\n{', '.join(rest)}"
+            if path := dialogs.pick_save_path(self._results, "Export", "chart.png", images.FILTERS):
+                self._recording.run(steps(chart, path))
+
+    def _write(self, path: Path, write: Callable[[], None]) -> None:
+        told = self._workspace.told
+        self._workspace.jobs.start(
+            "Exporting", lambda _: write(), lambda _: told.emit(f"Wrote {path.name}.")
+        )

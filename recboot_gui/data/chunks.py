@@ -1,7 +1,9 @@
 """Going through many ratings in runs, so that memory stays flat and Cancel is prompt."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,6 +11,17 @@ from recboot_gui.core.arrays import Ints
 from recboot_gui.core.progress import Monitor
 
 CHUNK = 1 << 20
+
+Run = TypeVar("Run")
+
+
+def one_ahead(runs: Iterator[Run]) -> Generator[Run, None, None]:
+    """Make the next run on a second thread while the caller works on this one."""
+    with ThreadPoolExecutor(1, thread_name_prefix="recboot") as pool:
+        coming = pool.submit(next, runs, None)
+        while (run := coming.result()) is not None:
+            coming = pool.submit(next, runs, None)
+            yield run
 
 
 def user_chunks(starts: Ints) -> list[tuple[int, int]]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
+from scipy import sparse
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.chunks import row_chunks, user_chunks
+from recboot_gui.data.chunks import one_ahead, row_chunks, user_chunks
 from recboot_gui.data.reading.rows import RowReader
 from recboot_gui.data.reading.times import NO_TIME
 
@@ -22,11 +24,16 @@ class Grouped:
     def rewrite(self, choose: Callable[[Ints, slice], Ints], stage: str, monitor: Monitor) -> int:
         """Keep the rows that `choose(users, rows)` lists in each chunk; return how many went."""
         counts, before, end = np.diff(self.starts), len(self.values), 0
-        for first, last in user_chunks(self.starts):
-            monitor.report(stage, first / len(counts))
+
+        def chosen_in(first: int, last: int) -> tuple[int, int, slice, Ints, Ints]:
             rows = slice(self.starts[first], self.starts[last])
             users = np.repeat(np.arange(first, last), counts[first:last])
-            chosen = choose(users, rows)
+            return first, last, rows, users, choose(users, rows)
+
+        # Rows only move toward the start, so the next chunk can be chosen meanwhile.
+        chunks = one_ahead(starmap(chosen_in, user_chunks(self.starts)))
+        for first, last, rows, users, chosen in chunks:
+            monitor.report(stage, first / len(counts))
             counts[first:last] = np.bincount(users[chosen] - first, minlength=last - first)
             for array in (self.items, self.values, self.times):
                 if array is not None:
@@ -52,8 +59,8 @@ def group_by_user(reader: RowReader, monitor: Monitor) -> Grouped:
         monitor.report("Sorting ratings", placed / total)
         users = reader.users.codes.pop(0)
         rows = np.arange(len(users))
-        keys = np.sort(users.astype(np.int64) << 32 | rows)
-        order, users = keys & 0xFFFFFFFF, keys >> 32
+        order = np.argsort(users, kind="stable")  # Instant on a file that is ordered by user.
+        users = users[order]
         firsts = np.flatnonzero(np.diff(users, prepend=-1))
         lengths = np.diff(firsts, append=len(users))
         places = rows + np.repeat(free[users[firsts]] - firsts, lengths)
@@ -74,7 +81,7 @@ def keep_latest(grouped: Grouped, add_up: bool, monitor: Monitor) -> int:
 
     def choose(users: Ints, rows: slice) -> Ints:
         pairs = users << 32 | grouped.items[rows]
-        order = np.argsort(pairs, kind="stable")
+        order = _by_item(grouped.items[rows], grouped.starts[users[0] : users[-1] + 2] - rows.start)
         last = np.diff(pairs[order], append=-1) != 0
         if grouped.times is not None and not last.all():
             repeats = ~last | ~np.roll(last, 1)
@@ -86,6 +93,13 @@ def keep_latest(grouped: Grouped, add_up: bool, monitor: Monitor) -> int:
         return order.compress(last)
 
     return grouped.rewrite(choose, "Sorting ratings", monitor)
+
+
+def _by_item(items: Ints, starts: Ints) -> Ints:
+    """Order each user's rows by item. Turning a sparse table twice is a stable counting sort."""
+    places = np.arange(len(items), dtype=np.int32)
+    order: Ints = sparse.csr_array((places, items, starts.astype(np.int32))).tocsc().tocsr().data
+    return order
 
 
 def keep_well_rated(

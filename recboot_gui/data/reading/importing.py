@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from recboot_gui.core.arrays import Floats
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.data.chunks import one_ahead
 from recboot_gui.data.ratings import Feedback, Ratings, Scale
 from recboot_gui.data.reading import doubts
 from recboot_gui.data.reading.columns import find_columns
@@ -27,7 +29,7 @@ from recboot_gui.data.reading.report import Preview, ReadReport, shortened
 from recboot_gui.data.reading.roles import Columns
 from recboot_gui.data.reading.rows import RowReader, StrayQuote
 from recboot_gui.data.reading.scale import check_no_stray, find_scale
-from recboot_gui.data.reading.table import Splitting, Table, strings
+from recboot_gui.data.reading.table import Block, Splitting, Table, strings
 
 PREVIEW_ROWS = 50
 _ONE_VISITOR = (
@@ -195,9 +197,18 @@ def _read_rows(
     title = columns.places.get("title")
     how = Splitting() if title is None else Splitting(False, columns.heading.width, (title,))
 
+    def cut(block: Block) -> Block:
+        column = cache(block.column)
+        for place in columns.places.values():
+            column(place)
+        return replace(block, column=column)
+
     def read(how: Splitting, note: str = "") -> tuple[RowReader, bool]:
         reader = RowReader(table, columns, options, note)
-        with closing(table.read(monitor, how)) as blocks:
+        with ExitStack() as stack:
+            blocks = stack.enter_context(closing(table.read(monitor, how)))
+            if table.separator and not first_block_only:  # Cutting text takes half the time.
+                blocks = stack.enter_context(closing(one_ahead(map(cut, blocks))))
             for block in blocks:
                 if first_block_only and (reader.n_rows or reader.skipped):
                     return reader, False

@@ -1,16 +1,19 @@
 """Going through many ratings in runs, so that memory stays flat and Cancel is prompt."""
 
+import mmap
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.core.progress import Monitor
 
 CHUNK = 1 << 20
+_LEAST_MAPPED_BYTES = 1 << 17  # A process may hold only so many mappings.
 
 Run = TypeVar("Run")
 
@@ -22,6 +25,18 @@ def one_ahead(runs: Iterator[Run]) -> Generator[Run, None, None]:
         while (run := coming.result()) is not None:
             coming = pool.submit(next, runs, None)
             yield run
+
+
+def set_aside(run: NDArray[Any]) -> NDArray[Any]:
+    """Return a copy whose memory goes back to the system when it is dropped.
+
+    The C heap would keep that of a large file's many runs, which doubles the peak of reading.
+    """
+    if run.nbytes < _LEAST_MAPPED_BYTES:
+        return run.copy()
+    copy = np.frombuffer(mmap.mmap(-1, run.nbytes, access=mmap.ACCESS_COPY), run.dtype)
+    copy[:] = run
+    return copy
 
 
 def user_chunks(starts: Ints) -> list[tuple[int, int]]:

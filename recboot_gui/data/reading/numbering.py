@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from recboot_gui.core.arrays import Ints
+from recboot_gui.data.chunks import set_aside
 from recboot_gui.data.reading.table import Texts, matches, no_texts
 
 _SAVETXT_NUMBER = r"^\d\.\d{18}e\+\d\d$"
@@ -34,7 +35,7 @@ class Numbering:
             return
         known, blocks = len(self.ids), [ids for ids, _ in self._waiting]
         coded = pa.concat_arrays([self.ids, *blocks]).dictionary_encode()
-        self.ids, codes = coded.dictionary, coded.indices.to_numpy()[known:].copy()
+        self.ids, codes = coded.dictionary, set_aside(coded.indices.to_numpy()[known:])
         self.codes += np.split(codes, np.cumsum([len(ids) for ids in blocks[:-1]], dtype=np.intp))
         for name in self._waiting[0][1]:
             highest = np.maximum.accumulate(np.maximum(codes, known - 1))

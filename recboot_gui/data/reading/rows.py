@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.errors import DataError, SettingError
+from recboot_gui.data.chunks import set_aside
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading import non_ratings
 from recboot_gui.data.reading.feedback import EventWeigher, as_digits
@@ -96,7 +97,7 @@ class RowReader:
         if places["item"] == places.get("title", places["item"] if self._by_name else None):
             for role in details.keys() & {"year", "creator"}:
                 self._note_namesakes(kept(items), role, details[role])
-        self.values.append(values.astype(np.float32))
+        self.values.append(set_aside(values.astype(np.float32)))
         row = np.abs(values).argmax()
         if abs(values[row]) > abs(self.largest[0]):
             self.largest = (float(values[row]), f"{block.file}, line {lines[row]:,}")

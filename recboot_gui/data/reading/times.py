@@ -13,6 +13,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.errors import DataError
+from recboot_gui.data.chunks import set_aside
 from recboot_gui.data.reading.numbers import parse_numbers
 from recboot_gui.data.reading.options import named
 from recboot_gui.data.reading.table import Texts, matches
@@ -43,7 +44,7 @@ class TimeParser:
     def parse(self, texts: Texts, file: str, lines: Ints) -> Ints:
         """Return int64 seconds or NO_TIME. The array is corrected in place if days come first."""
         with suppress(pa.ArrowInvalid):
-            return self._parse_uniform(texts)
+            return set_aside(self._parse_uniform(texts))
         coded = texts.dictionary_encode()
         codes: Ints = coded.indices.to_numpy()
         distinct = pc.utf8_normalize(coded.dictionary, "NFKC")

@@ -1,4 +1,4 @@
-"""Print the tables under "Measured quality" in docs/method.md, for the datasets given."""
+"""Print docs/method.md's tables of lists and attributes, for the datasets given."""
 
 import argparse
 from collections.abc import Iterator

@@ -98,7 +98,9 @@ def _changes_nothing(model: Model, edit: Edit) -> bool:
     if edit.action is Action.GROW:
         return not tree.is_leaf(node)
     if not 0 < len(set(edit.items)) == len(edit.items) <= model.settings.page_size:
-        raise DataError(f"A node of this model asks up to {model.settings.page_size}, none twice.")
+        size = model.settings.page_size
+        room = "one title" if size == 1 else f"up to {size} titles, none twice"
+        raise DataError(f"A node of this model asks {room}.")
     for item in edit.items:
         title = model.catalogue.label(item)
         if item in items_on(edit.route):

@@ -21,7 +21,7 @@ from recboot_gui.system.stopwatch import stopwatch
 from recboot_gui.training.measuring import panels
 from recboot_gui.training.memory import check_memory
 from recboot_gui.training.registry import method_of, methods_for
-from recboot_gui.trees.edits import Edit, fits
+from recboot_gui.trees.edits import Edit, fits, followable
 from recboot_gui.trees.growing import Grower
 from recboot_gui.trees.search import SplitSearch
 from recboot_gui.trees.settings import GROWTH, Settings
@@ -57,6 +57,7 @@ def train_model(
         _check(training, settings)
         check_memory(training, settings, fitting=not predictor)
         job = Job(training, settings, find_series(training), workers)
+        edits = followable(edits, job.in_years, settings.page_size)
         fitting = 0 if predictor else method.fitting_cost / (method.fitting_cost + settings.trees)
         fitted = predictor or method.fit(job, monitor.part(0, 0.9 * fitting))
         trees = _grow(job, fitted, edits, earlier, monitor.part(0.9 * fitting, 0.9))
@@ -71,7 +72,7 @@ def train_model(
             predictor=fitted,
             stats=stats,
             series=job.series,
-            edits=tuple(edits),
+            edits=edits,
             training_seconds=elapsed(),
         )
 

@@ -1,5 +1,6 @@
 """Changes made by hand, kept as a list that any growth of the trees can follow."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -8,6 +9,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools
 from recboot_gui.data.split import Split
+from recboot_gui.questions.question_set import Page
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Route, items_on, path_of
 
@@ -67,11 +69,26 @@ def lasting(edits: Sequence[Edit], settings: Settings) -> tuple[Edit, ...]:
 
 def fits(edit: Edit, settings: Settings) -> bool:
     """Whether trees with these settings can have the edit's node, and ask its items there."""
+    size = settings.page_size
     return not edit.action.has_node or (
         edit.tree < settings.trees
-        and len(edit.items) <= settings.page_size
-        and all(len(question.items) == settings.page_size for question, _ in edit.route)
+        and len(edit.items) <= size
+        and all(len(q.items) == size and isinstance(q, Page) == (size > 1) for q, _ in edit.route)
     )
+
+
+def followable(edits: Sequence[Edit], in_years: Bools, page_size: int) -> tuple[Edit, ...]:
+    """Leave out the edits that would ask a banned item, one outside the years, or too many."""
+    askable = in_years & spared(edits, Action.BAN, len(in_years))
+    kept, asked = list[Edit](), defaultdict[tuple[int, str], set[int]](set)
+    for edit in edits:
+        if edit.action.has_node:
+            page = asked[edit.tree, edit.path] | set(edit.items)
+            if len(page) > page_size or not askable[[*edit.items, *items_on(edit.route)]].all():
+                continue
+            asked[edit.tree, edit.path] = page
+        kept.append(edit)
+    return tuple(kept)
 
 
 def spared(edits: Sequence[Edit], action: Action, n_items: int) -> Bools:
@@ -96,6 +113,8 @@ class Plan:
             for edit in own
             for step, (question, _) in enumerate(edit.route)
         }
-        self.forced = {edit.path: edit.items for edit in own if edit.items} | {
-            path: question.items for path, question in self.held.items()
-        }
+        self.forced: dict[str, tuple[int, ...]] = {}
+        for edit in own:  # Several edits may each name a part of one page.
+            if items := (*self.forced.get(edit.path, ()), *edit.items):
+                self.forced[edit.path] = tuple(dict.fromkeys(items))
+        self.forced |= {path: question.items for path, question in self.held.items()}

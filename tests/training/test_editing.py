@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from factories import questions_by_path
@@ -6,6 +8,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.questions.question_set import Title
+from recboot_gui.storage.files import load_model, save_model
 from recboot_gui.training.editing import apply_edit, revoke_edit
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import regrown, train_model
@@ -127,3 +130,32 @@ def test_a_leaf_whose_users_get_their_own_pages_can_be_grown_by_hand(project):
     path = tree.path(np.argmax(tree.users * (tree.stop == Stop.GAIN)))
     grown = apply_edit(model, project.data, at(model, Action.GROW, path)).trees[0]
     assert tree.is_leaf(tree.find(path)) and len(grown.items_at(grown.find(path))) == 5
+
+
+def test_a_pin_gives_way_to_a_new_year_range_or_ban(project):
+    settings = settings_for("pages", depth=2)
+    model = train_model(project.data, settings)
+    below, years = model.trees[0].items[1, 0].item(), model.catalogue.years
+    pin = at(model, Action.PIN, "L", below)
+    for item in (below, model.trees[0].items[ROOT, 0].item()):
+        year = int(years[item])
+        limit = {"year_from": year + 1} if year < years.max() else {"year_to": year - 1}
+        for retrained in (
+            train_model(project.data, replace(settings, **limit), [pin]),
+            train_model(project.data, settings, [pin, Edit(Action.BAN, items=(item,))]),
+        ):
+            assert item not in retrained.trees[0].items
+            assert pin not in retrained.edits
+    assert train_model(project.data, settings, [pin]).edits == (pin,)
+
+
+def test_edits_that_each_name_a_part_of_a_page_all_hold(project, tmp_path):
+    model = train_model(project.data, settings_for("pages", depth=1, page_size=3))
+    model = apply_edit(model, project.data, at(model, Action.ASK, "", RARE))
+    _, pinned, banned = model.trees[0].items_at(ROOT)
+    for edit in (at(model, Action.PIN, "", pinned), Edit(Action.BAN, items=(banned,))):
+        model = apply_edit(model, project.data, edit)
+    assert model.trees[0].items_at(ROOT)[:2] == (RARE, pinned)
+    for each in (model, regrown(model, project.data, page_size=1)):
+        save_model(each, tmp_path / "edited.recboot")
+        assert load_model(tmp_path / "edited.recboot").edits == each.edits

@@ -175,11 +175,11 @@ def _read(args: argparse.Namespace, monitor: Monitor) -> Project:
     from recboot_gui.storage import files
 
     options = flags.given(args, ReadOptions)
-    inputs = [Path(each) for each in (args.data, args.titles) if each]
+    inputs = [Path(each) for each in (args.data, args.titles, args.users) if each]
     paths.check_not_among(args.output, inputs)
     if args.data and not files.is_recboot_file(args.data):
         ratings, report = import_ratings(args.data, ReadOptions(**options), monitor)
-        names = report.ratings_file, report.titles_file
+        names = report.ratings_file, report.titles_file, *report.other_files
         paths.check_not_among(args.output, paths.files_named(args.data, names))
         if report.needs_attention or report.not_rated or report.below_minimum:
             console.note(report.summary())

@@ -105,6 +105,9 @@ def test_export_writes_the_chosen_tree(tmp_path, project):
         ("train work.recboot -o x.recboot --like-from 3", 1, "not for a project"),
         ("train cut.recboot -o x.recboot", 1, "cut.recboot"),
         ("evaluate ratings.csv -o ratings.csv", 1, "will not be overwritten"),
+        ("evaluate ratings.csv -o users.csv", 1, "will not be overwritten"),
+        ("evaluate ratings.csv -o tags.csv", 1, "will not be overwritten"),
+        ("evaluate ratings.csv --users empty.csv -o empty.csv", 1, "will not be overwritten"),
         ("evaluate ratings.csv -o work.recboot", 1, "names a RecBoot file"),
         ("export work.recboot -o tree.pdf", 1, "must end in"),
         ("export work.recboot -o tree.json --tree 2", 1, "from 1 to 1"),
@@ -116,6 +119,8 @@ def test_export_writes_the_chosen_tree(tmp_path, project):
 )
 def test_a_mistake_gets_one_line_and_changes_no_file(tmp_path, capsys, line, status, cause):
     (tmp_path / "empty.csv").touch()
+    if (beside := line.split()[-1]) in ("users.csv", "tags.csv"):
+        (tmp_path / beside).write_text("user,gender\nu1,F\n", encoding="utf-8")
     (tmp_path / "cut.recboot").write_bytes((tmp_path / "work.recboot").read_bytes()[:5000])
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert run(line) == status

@@ -41,7 +41,8 @@ class Describer:
         self._labels = {role: columns.heading.labels[k] for role, k in columns.places.items()}
         self._titles_file = nearby.titles_file(self._labels["item"])
         self._users_file = nearby.users_file()
-        self._tags = TagTables(nearby.tag_files())
+        self._tags = TagTables(tags := nearby.tag_files())
+        self.other_files = tuple(file.name for file in (self._users_file, *tags) if file)
         self._items = ItemTable({})
         self.users_file = self._users_file.name if self._users_file else ""
         self.titles_file, self.encoding = "", self._options.titles_encoding

@@ -100,6 +100,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         notes=(*notes, *about.notes),
         feedback=reader.feedback,
         facts=(*[f"The events weigh: {weights}."] * bool(weights), *about.facts),
+        other_files=about.other_files,
     )
     monitor.report("Read", 1.0)
     return ratings, report

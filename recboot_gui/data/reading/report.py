@@ -52,6 +52,7 @@ class ReadReport:
     notes: tuple[str, ...] = ()  # What deserves a look.
     feedback: Feedback = Feedback.RATINGS
     facts: tuple[str, ...] = ()  # What else was read, such as weights and attributes.
+    other_files: tuple[str, ...] = ()  # The tables of users and of tags.
 
     @property
     def n_replaced(self) -> int:
@@ -114,6 +115,7 @@ class ReadReport:
                 notes=tuple(map(str, stored["notes"])),
                 feedback=Feedback(stored.get("feedback", Feedback.RATINGS)),
                 facts=tuple(map(str, stored.get("facts", ()))),
+                other_files=tuple(map(str, stored.get("other_files", ()))),
             )
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
             raise DataError("The stored import report is damaged.") from error

@@ -61,6 +61,8 @@ def train(
             f"train takes what read_ratings returns, not a value of type {type(ratings).__name__}."
         )
     settings |= {"trees": trees, "seed": seed} | ({} if depth is None else {"depth": depth})
+    if isinstance(names := settings.get("attributes"), list | tuple):
+        settings["attributes"] = ", ".join(map(str, names))
     chosen = settings_for(usual_preset(ratings) if preset is None else preset, **settings)
     data, catalogue = SplitRatings(ratings, Split(holdout, split_seed)), ratings.catalogue
     lists = listed(Action.BAN, never_ask, catalogue) + listed(

@@ -1,5 +1,6 @@
 """Pins and lists, as a caller gives them."""
 
+import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -21,7 +22,9 @@ Ids = str | Iterable[str]
 
 
 def listed(action: Action, given: Ids | PathLike[str], catalogue: Catalogue) -> tuple[Edit, ...]:
-    """Return the edit for a list of ids, or for a Path to a file of ids or titles."""
+    """Return the edit for a list of ids, or for the path of a file of ids or titles."""
+    if isinstance(given, str) and catalogue.find(given, True) is None and os.path.isfile(given):  # noqa: PTH113
+        given = Path(given)
     if isinstance(given, PathLike):
         items, unknown = read_item_list(Path(given), catalogue)
         if unknown:

@@ -32,7 +32,11 @@ class TrainedModel(Model):
         """Return the ids of the items that best match some words."""
         if not isinstance(text, str):
             raise SettingError(f"A search is for text, not {text!r:.60}.")
-        found = self._showcase.search(text, Spec("", "", kind=int).checked("count", count))
+        count = Spec("", "", kind=int).checked("count", count)
+        found = self._showcase.search(text, count)
+        if len(found) < count and self.catalogue.n_new:
+            every = self.catalogue.search(text, with_new=True)
+            found += every[every >= len(self.catalogue)][: count - len(found)].tolist()
         return [self.catalogue.ids[item] for item in found]
 
     def never_recommend(self, items: Ids | PathLike[str]) -> "TrainedModel":

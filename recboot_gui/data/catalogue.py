@@ -60,7 +60,8 @@ class Catalogue:
     def index(self, item_id: str, with_new: bool = False) -> int:
         index = self.find(item_id, with_new)
         if index is None:
-            raise DataError(f"No rated item has the id {item_id!r}.")
+            why = " That one is new: nobody has rated it yet." * (item_id in self._index_of)
+            raise DataError(f"No rated item has the id {item_id!r}.{why}")
         return index
 
     def name(self, item: int) -> str:

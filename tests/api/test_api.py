@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from factories import fan_log, with_attributes
 
 import recboot_gui as rb
+from recboot_gui.data.reading import ReadWarning
 from recboot_gui.training.registry import METHODS
 
 FRAME = pd.DataFrame({"user": [1, 1, 2, 2], "item": [7, 8, 7, 9], "rating": [5, 1, 4, 2]})
@@ -91,3 +93,24 @@ def test_a_loaded_model_has_titles_and_search(ratings, tmp_path):
     model = rb.load_model(tmp_path / "model.recboot")
     assert model.search("FILM 5", 3)[0] == "i5" and len(model.search("film", 3)) == 3
     assert model.title("i5") == "Film 5 (1965)"
+
+
+def test_a_list_is_read_from_a_path_given_as_text(model, tmp_path):
+    (tmp_path / "gone.txt").write_text("7\n", encoding="utf-8")
+    shown = model.never_recommend(str(tmp_path / "gone.txt")).interview().recommend()
+    assert set(shown) == {"8", "9"}
+
+
+def test_attributes_may_be_named_in_a_list():
+    ratings = with_attributes(fan_log())
+    names = [each.name for each in ratings.attributes]
+    assert list(rb.train(ratings, depth=1, attributes=names).interview().attributes) == names
+
+
+def test_search_finds_unrated_items_last(tmp_path):
+    (tmp_path / "items.csv").write_text("item,title\n6,Red hat\n7,Red cap\n", encoding="utf-8")
+    with pytest.warns(ReadWarning):
+        model = rb.train(rb.read_ratings(FRAME, titles=tmp_path / "items.csv"), holdout=0)
+    assert (model.search("red"), model.search("red", 1)) == (["7", "6"], ["7"])
+    with pytest.raises(rb.DataError, match="is new"):
+        model.interview().answer("6", "like")

@@ -25,6 +25,7 @@ SLOWED, VISITS, PAUSE_MILLISECONDS = 4, 6, 500
 RATE, SECONDS, CONNECTIONS = 300, 20, 32
 WARMING, BURST = 4000, 2000  # Requests
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+QUIET += ["--disable-gpu", "--disable-quic", "--no-first-run"]
 
 # Both resolve once the next frame has been laid out and painted.
 READY = """() => new Promise((done) =>

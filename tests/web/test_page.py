@@ -80,7 +80,8 @@ def test_reload_and_back_keep_the_answers_and_start_over_drops_them(opened, grad
     first, everyone = cards(tab), listed(tab)
     press(tab.locator(".card").first, "Loved")
     assert listed(tab) != everyone
-    press(tab, "Next")
+    tab.get_by_role("button", name="Next").dblclick()
+    expect(tab.locator("h1")).to_contain_text("Page 2 of 3")
     press(tab.locator(".card").last, "Not for me")
     before = cards(tab), listed(tab)
     tab.reload()
@@ -171,12 +172,11 @@ def test_recboot_reads_the_downloaded_answers(opened, name, request, tmp_path):
         press(tab, "Download answers")
     download.value.save_as(tmp_path / "answers.csv")
     text = (tmp_path / "answers.csv").read_text("utf-8")
-    another = text.splitlines()[1].replace("visitor", "another")
-    (tmp_path / "joined.csv").write_text(text + another, "utf-8")
-    read = rb.read_ratings(tmp_path / "joined.csv")
+    with pytest.warns(UserWarning):  # One person is too few to train on.
+        read = rb.read_ratings(tmp_path / "answers.csv")
     assert read.catalogue.ids == tuple(marked)
     assert read.feedback == (Feedback.RATINGS if graded else Feedback.LIKES)
-    assert read.values[:3].tolist() == ([5, 4, 2] if graded else [1, 1, 1])
+    assert read.values.tolist() == ([5, 4, 2] if graded else [1, 1, 1])
     assert '"\'=Zoë, ""' in text
 
 

@@ -13,9 +13,11 @@ import pytest
 
 from recboot_gui.cli import main
 from recboot_gui.core.errors import SettingError
+from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.storage.files import save_model
 from recboot_gui.web import hosting
 from recboot_gui.web.origin import as_origin
+from recboot_gui.web.page import page_of
 
 # With None in its place, importing Qt fails.
 WITHOUT_QT = (
@@ -51,9 +53,10 @@ def test_it_listens_on_this_computer_without_qt(file):
         assert "only the page method" in client.get("/").text
 
 
-def test_workers_answer_at_the_address_in_the_qr_code(file):
+def test_workers_serve_the_page_at_the_address_in_the_qr_code(file, graded_model):
+    save_model(graded_model, file)
     with serving(file, "--host", "127.0.0.1", "--workers", "2") as (client, printed):
-        assert client.get("/health").json()["status"] == "ok"
+        assert client.get("/").content == page_of(graded_model, KioskSettings())
         code = hosting.qr_code(str(client.base_url))
         assert printed.read(len(code)) == code
 

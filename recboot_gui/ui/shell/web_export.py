@@ -41,7 +41,7 @@ class WebPageDialog(DialogFrame):
             self.notice,
             STRETCH,
         )
-        self.fit(620, 440)
+        self.fit(620, 480)
 
     def accept(self) -> None:
         try:

@@ -48,12 +48,13 @@ export function poster(item) {
   const title = titleOf(item);
   const long = title.length > LONG_TITLE || LONG_WORD.test(title);
   const creator = contents.items.creators[item];
+  const details = detailsOf(item);
   const words = el(
     "span",
     "words",
     el("bdi", long ? "title long" : "title", title),
     creator && el("bdi", "creator", creator),
-    el("span", "details", ...detailsOf(item).map((part) => el("bdi", "", part))),
+    details[0] && el("span", "details", ...details.map((part) => el("bdi", "", part))),
   );
   return thumbnail(item, words);
 }

@@ -3,6 +3,7 @@
 import { contents } from "./contents.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {(click: MouseEvent) => unknown} Press */
 
 /** @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {string} classes @param {...Child} children */
@@ -45,14 +46,14 @@ export function icon(name) {
   return drawing("icon", 24, shape("path", { d: contents.outlines.icons[name] }));
 }
 
-/** @param {string} classes @param {() => void} press @param {...Child} children */
+/** @param {string} classes @param {Press} press @param {...Child} children */
 export function pressable(classes, press, ...children) {
   const node = set(el("button", classes, ...children), { type: "button" });
   node.addEventListener("click", press);
   return node;
 }
 
-/** @param {string} words @param {string} iconName @param {() => void} press */
+/** @param {string} words @param {string} iconName @param {Press} press */
 export function button(words, iconName, press, classes = "") {
   return pressable(`button ${classes}`, press, icon(iconName), el("span", "", words));
 }

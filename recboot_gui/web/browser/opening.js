@@ -46,7 +46,8 @@ export function welcomeScreen(app) {
 /** A button whose words depend on whether anything has been chosen.
  * @param {() => void} press */
 export function nextButton(press) {
-  const node = button("", "forward", press, "primary");
+  // The second half of a double click would skip a page unseen.
+  const node = button("", "forward", ({ detail }) => detail > 1 || press(), "primary");
   return {
     node,
     /** @param {string} words @param {boolean} filled */

@@ -16,7 +16,7 @@ from recboot_gui.system.parallel import Workers
 
 class ListStyle(NamedTuple):
     distinctiveness: float | None = None  # None is the predictor's usual.
-    variety: int = 0  # The most titles of one series in ten places; 0 leaves the ranking as it is.
+    variety: int = 0  # The most titles of one series in ten places; 0 is any number.
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,9 +42,10 @@ class Lister:
         allowed = host.recommendable & (True if within is None else within)
         known = [item for item, given in evidence.answers.items() if given != Answer.UNKNOWN]
         allowed[[*known, *exclude]] = False
+        guarded = variety or host.predictor.variety  # Unasked, only methods with a cap are.
         for place, (item, answer) in enumerate(evidence.answers.items()):
             # Knowing one title makes the rest of its series likelier, even to one who disliked it.
-            if variety and answer == Answer.DISLIKE and host.series[item] >= 0:
+            if guarded and answer == Answer.DISLIKE and host.series[item] >= 0:
                 scores[np.ix_(counts > place, host.series == host.series[item])] = -np.inf
         lists = top_items(scores, allowed, min(count, len(allowed)), host.series, variety)
         if host.arrivals:

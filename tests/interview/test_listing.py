@@ -80,7 +80,8 @@ def test_a_top_ten_holds_at_most_two_of_a_series_unless_that_is_turned_off(model
 def test_a_dislike_takes_its_series_off_the_list(model):
     interview = comedy_fan(model)
     interview.answer("i57", "dislike")
-    assert set(interview.recommend(10, variety=0)) & set(COMEDIES)
+    released = model.settings.preset in ("paper", "default")
+    assert bool(set(interview.recommend(10, variety=0)) & set(COMEDIES)) == released
     assert not set(interview.recommend(60, variety=2)) & set(COMEDIES)
 
 

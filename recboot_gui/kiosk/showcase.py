@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,10 +44,15 @@ class Showcase:
         conversation.explain(everyone, distinctiveness)
         return cls(model, distinctiveness, variety, standing, favourites, everyone)
 
-    @property
+    @cached_property
     def topics(self) -> tuple[str, ...]:
-        """What the opening screen offers."""
-        return tuple(self.model.predictor.topics or self.model.catalogue.topics)
+        """What the opening screen offers. Where a choice filters the list, none would empty it."""
+        model, listable = self.model, self.model.interviewer.recommendable
+        return tuple(model.predictor.topics) or tuple(
+            topic
+            for topic in model.catalogue.topics
+            if (model.catalogue.in_topic(topic) & listable[: len(model.catalogue)]).any()
+        )
 
     def within(self, topics: Sequence[str]) -> Bools:
         """Mark the items in one of these genres, if any, and in one of these decades, if any."""

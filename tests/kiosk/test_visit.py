@@ -174,3 +174,9 @@ def test_pages_past_a_leaf_follow_the_path(project):
     assert [fork.items for fork in way] == list(visit.turned)
     assert way[0].users
     assert not way[-1].users
+
+
+def test_no_topic_is_offered_that_would_empty_the_list(project):
+    model = replace(project.model, settings=replace(project.model.settings, year_from=1995))
+    dropped = set(Showcase.of(project.model).topics) - set(Showcase.of(model).topics)
+    assert dropped == {"1960s", "1970s", "1980s"}

@@ -42,7 +42,7 @@ class Interview:
     @property
     def topics(self) -> list[str]:
         """What `prefer` takes; may be empty."""
-        return list(self._predictor.topics)
+        return list(self._conversation.interviewer.topics)
 
     @property
     def attributes(self) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """All that an interview needs, and whatever can learn it from ratings."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -28,6 +29,16 @@ class Interviewer:
     predictor: Predictor
     recommendable: Bools  # (every id in the catalogue)
     series: Ints  # (items): equal within a series; -1 outside any
+
+    def worth_choosing(self, topics: Iterable[str]) -> tuple[str, ...]:
+        """Leave out the topics in which nothing may be recommended."""
+        rated = self.recommendable[: len(self.catalogue)]
+        return tuple(topic for topic in topics if (self.catalogue.in_topic(topic) & rated).any())
+
+    @cached_property
+    def topics(self) -> tuple[str, ...]:
+        """Those on offer."""
+        return self.worth_choosing(self.predictor.topics)
 
     @cached_property
     def arrivals(self) -> Arrivals | None:

@@ -47,12 +47,8 @@ class Showcase:
     @cached_property
     def topics(self) -> tuple[str, ...]:
         """What the opening screen offers. Where a choice filters the list, none would empty it."""
-        model, listable = self.model, self.model.interviewer.recommendable
-        return tuple(model.predictor.topics) or tuple(
-            topic
-            for topic in model.catalogue.topics
-            if (model.catalogue.in_topic(topic) & listable[: len(model.catalogue)]).any()
-        )
+        host = self.model.interviewer
+        return host.topics if host.predictor.topics else host.worth_choosing(host.catalogue.topics)
 
     def within(self, topics: Sequence[str]) -> Bools:
         """Mark the items in one of these genres, if any, and in one of these decades, if any."""

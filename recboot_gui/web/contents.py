@@ -47,8 +47,8 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "looks": list(numbered),
         "outlines": looks.outlines() | {"icons": icons},
         "topics": _topics(catalogue, predictor.topics),
-        "offered": [(topic, looks.topic_look(topic)) for topic in predictor.topics],
-        "askTopics": kiosk.ask_topics and bool(predictor.topics),
+        "offered": [(topic, looks.topic_look(topic)) for topic in showcase.topics],
+        "askTopics": kiosk.ask_topics and bool(showcase.topics),
         "attributes": [
             (name, [(value, Wording(kiosk, catalogue).value(name, value)) for value in values])
             for name, values in predictor.attributes.items()

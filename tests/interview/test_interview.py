@@ -189,3 +189,11 @@ def test_a_volunteered_favourite_uses_up_no_question(project):
 def test_paper_says_that_it_cannot_go_on(project):
     with pytest.raises(rb.DataError, match="cannot ask on"):
         project.models[0].interview().extend(3)
+
+
+def test_no_topic_is_offered_from_outside_the_year_range(ratings):
+    whole, limited = (
+        rb.train(ratings, "pages", depth=1, year_from=year).interview().topics
+        for year in (None, 1990)
+    )
+    assert set(whole) - set(limited) == {"1960s", "1970s", "1980s"}

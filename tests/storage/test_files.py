@@ -271,6 +271,24 @@ def test_a_new_setting_leaves_a_saved_comparison_current(monkeypatch, name):
     assert project.comparison.why_stale(project.with_current(hidden))
 
 
+def test_a_version_2_file_still_opens_and_answers_alike():
+    expected = json.loads((FIXTURES / "version-2.json").read_text(encoding="utf-8"))
+    project = files.load(FIXTURES / "version-2.recboot")
+    catalogue, model = project.ratings.catalogue, project.model
+    assert (catalogue.n_new, catalogue.creators[1], catalogue.pictures[2]) == (
+        1,
+        "Studio 1",
+        b"art",
+    )
+    assert (model.name, model.interview().attributes) == ("Edited", {"age": ["young", "old"]})
+    assert {edit.action for edit in model.edits} == set(Action) - {Action.GROW}
+    assert project.comparison.curve("none") and project.kiosk.title == "Film night"
+    for model, wanted in zip(project.models, expected, strict=True):
+        found = transcript(model)
+        assert found.pop("predicted") == pytest.approx(wanted.pop("predicted"), abs=1e-4)
+        assert found == wanted
+
+
 def test_a_comparison_that_was_saved_stale_stays_stale(project, path):
     comparison = compare(project, ["current", "popularity"])
     project = replace(project, comparison=comparison).with_current(

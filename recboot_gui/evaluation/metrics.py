@@ -112,8 +112,8 @@ RECALL = Metric("recall", "Recall", "Share of the user's scored likes that reach
 NDCG = Metric("ndcg", "NDCG", "Liked items in the top {k}, worth more near the top; 1 is perfect. "
               "Untried items count as misses, which flatters popular ones.",
               _ranking(2), 1, at_k=True)
-COVERAGE = Metric("coverage", "Catalogue coverage", "Share of the catalogue in anyone's top {k}. "
-                  "It grows with the number of users, and random lists would win it.")
+COVERAGE = Metric("coverage", "Catalogue coverage", "Share of the rated items in anyone's top "
+                  "{k}. It grows with the number of users, and random lists would win it.")
 POPULARITY = Metric("popularity", "Popularity", "Mean number of training users who know an item of "
                     "the top {k}. High means safe and obvious; low need not mean good.",
                     _popularity, decimals=1)

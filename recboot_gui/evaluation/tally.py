@@ -48,21 +48,20 @@ class Tally:
                 for side, per_user in zip(sums, metric.parts(scores), strict=True):
                     side[row] = leave_one_out((members @ per_user).T)
             else:
-                sums[0, row] = _items_listed(scores.lists, groups, grouped.count)
-                sums[1, row] = scores.users.known.n_items
+                rated = sums[1, row] = scores.users.known.n_items
+                sums[0, row] = _items_listed(scores.lists, rated, groups, grouped.count)
         return cls(metrics, sums)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.metrics, self.sums + other.sums)
 
 
-def _items_listed(lists: Ints, groups: Ints, count: int) -> Floats:
-    """Return (steps, 1 + groups): how many items are in someone's list, without each group."""
+def _items_listed(lists: Ints, rated: int, groups: Ints, count: int) -> Floats:
+    """Return (steps, 1 + groups): the rated items in someone's list, without each group."""
     counts = np.empty((lists.shape[1], 1 + count))
     for own, listed in zip(counts, lists.transpose(1, 0, 2).astype(np.int64), strict=True):
-        items, holders = divmod(
-            np.unique((listed * count + groups[:, None])[listed != NO_ITEM]), count
-        )
+        counted = (listed != NO_ITEM) & (listed < rated)
+        items, holders = divmod(np.unique((listed * count + groups[:, None])[counted]), count)
         _, firsts, spread = np.unique(items, return_index=True, return_counts=True)
         own[:] = len(firsts)
         own[1:] -= np.bincount(holders[firsts[spread == 1]], minlength=count)

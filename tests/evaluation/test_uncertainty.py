@@ -42,7 +42,12 @@ def test_intervals_are_the_jackknifes_over_users(project):
 
 def test_coverage_without_each_group():
     lists = np.array([[[1, 2]], [[2, 3]], [[4, -1]], [[4, 5]]])
-    assert _items_listed(lists, np.array([0, 1, 2, 2]), 3).tolist() == [[5, 4, 4, 3]]
+    assert _items_listed(lists, 6, np.array([0, 1, 2, 2]), 3).tolist() == [[5, 4, 4, 3]]
+
+
+def test_coverage_leaves_out_new_items_as_its_denominator_does():
+    lists = np.array([[[0, 2]], [[1, 3]]])
+    assert _items_listed(lists, 2, np.array([0, 1]), 2).tolist() == [[2, 1, 1]]
 
 
 def test_a_user_scored_under_two_splits_counts_as_one(project):

@@ -46,7 +46,7 @@ class PageSettings(Settings):
         high=1,
     )
     pool_size: int = _shared("pool_size", 500)
-    ranking_weight: float = _shared("ranking_weight", 0.45)
+    ranking_weight: float = _shared("ranking_weight", 0.35)
 
     @property
     def attribute_names(self) -> tuple[str, ...]:

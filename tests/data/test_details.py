@@ -199,7 +199,7 @@ def test_pictures_past_a_limit_are_refused(limit, read, monkeypatch):
         (
             "people.csv",
             "Name;id;gender;age;occupation;E-mail\nA;3;F;17,0;school student;a@x\n"
-            "B;1;M;25;programmer;b@x\nC;2;NA;244;;c@x\n",
+            "B;1;M;25;programmer;b@x\nC;2;NA;244;#N/A;c@x\n",
         ),
     ],
 )

@@ -67,6 +67,22 @@ GUESSED = {
     "grid": (GRID.to_csv(), "a row per person"),
     "grid without a corner": (GRID.rename_axis(None).to_csv(sep=";", decimal=","), "a grid"),
     "grid of items": (GRID.T.to_csv(), "a row per item"),
+    "grid over its averages": (
+        pd.concat([GRID, GRID.agg(["mean", "count"])]).rename_axis("user").to_csv(),
+        "a total or an average",
+    ),
+    "grid beside its averages": (
+        GRID.assign(Average=GRID.mean(axis=1)).to_csv(),
+        "no ratings: “Average”",
+    ),
+    "grid with a line under its header": (
+        GRID.add_prefix("Rate [")
+        .add_suffix("]")
+        .rename_axis("Name")
+        .to_csv()
+        .replace("\n", "\n" + ",".join(["---"] * 6) + "\n", 1),
+        "a grid",
+    ),
     "grid in parquet": (GRID.rename(columns=str).to_parquet(), "a row per person"),
     "form": (
         GRID.add_prefix("How good? [").add_suffix("]").assign(Age=30, Notes="ok").to_csv(),

@@ -15,6 +15,7 @@ from recboot_gui.data.reading.display import tidy
 from recboot_gui.data.reading.files import File
 from recboot_gui.data.reading.heading import is_number
 from recboot_gui.data.reading.names import TRAITS, plain_name, roles_named, undecorated
+from recboot_gui.data.reading.non_ratings import SPREADSHEET_ERROR
 from recboot_gui.data.reading.opening import tables_in
 from recboot_gui.data.reading.report import listed, shortened
 from recboot_gui.data.reading.table import Table, Texts, find_ids
@@ -127,7 +128,8 @@ def _value(text: str, is_age: bool) -> str:
     if is_age and is_number(text):
         age = float(text.replace(",", ".").replace("−", "-"))
         return _AGES[bisect_right(_AGE_FROM, age)] if 0 < age <= _OLDEST else ""
-    return "" if text.lower() in _MISSING else shortened(text, _LONGEST_VALUE)
+    missing = text.lower() in _MISSING or re.match(SPREADSHEET_ERROR, text)
+    return "" if missing else shortened(text, _LONGEST_VALUE)
 
 
 def _in_order(value: str) -> tuple[float, str]:

@@ -10,6 +10,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.columns import chosen_column, find_columns
 from recboot_gui.data.reading.heading import LARGEST_USUAL_RATING, Heading
 from recboot_gui.data.reading.names import TRAITS, plain_name, role_of, roles_named
+from recboot_gui.data.reading.non_ratings import totals
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.roles import Columns
@@ -29,7 +30,8 @@ def as_rows(table: Table, options: ReadOptions) -> tuple[Table, Columns]:
     if options.grid is False or not heading.rows or not (options.grid or columns.problem):
         return table, columns
     label = _label_column(table, heading, options)
-    marked = [k for k in range(heading.width) if k != label and _holds_marks(heading, k)]
+    plain = np.flatnonzero(~totals(pa.array(labels, pa.string()))).tolist()
+    marked = [k for k in plain if k != label and _holds_marks(heading, k)]
     if not options.grid and not _is_grid(heading, label, marked, options):
         return table, columns
     if not marked:
@@ -123,8 +125,10 @@ def _unpivoted(
         cells.append(texts.take(places[-1]))
     rows = np.concatenate(places)
     order = np.argsort(rows, kind="stable")
-    rows, items = rows[order], np.repeat(np.arange(len(marked)), list(map(len, places)))[order]
     labels = pa.array(block.lines).cast(pa.string()) if label is None else block.column(label)
+    if block.done == 1:  # A row of totals keeps one cell, by which it is found and reported.
+        order = order[~totals(labels)[rows[order]] | (np.diff(rows[order], prepend=-1) > 0)]
+    rows, items = rows[order], np.repeat(np.arange(len(marked)), list(map(len, places)))[order]
     made = [labels.take(rows), heads.take(items), pa.concat_arrays(cells).take(order)]
     made += [block.column(column).take(rows) for column in beside]
     # A row whose cells have shifted keeps a cell too many, and is reported like any other.

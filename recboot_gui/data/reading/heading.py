@@ -18,6 +18,7 @@ _TIME = re.compile(
     r"\d{9,19}(\.\d*)?|\d\.\d+e\+(09|1\d)"
     r"|(\d{1,4}[-/. ]+\w{1,9}|[A-Za-z]{3,9} \d\d?),?[-/. ]+\d{2,4}\b.*"
 )
+_RULE = re.compile(r"[-=_–—]*")  # Empty, or part of a line under the header.
 _ROWS_TO_COUNT = 10
 
 
@@ -100,7 +101,8 @@ def _header_place(rows: list[Row], width: int, options: ReadOptions) -> int | No
     ]
     if max(scores) >= 2:
         return scores.index(max(scores))
-    full = [place for place, row in enumerate(top) if sum(map(bool, row.cells)) >= min(width, 2)]
+    written = [sum(not _RULE.fullmatch(cell) for cell in row.cells) for row in top]
+    full = [place for place, count in enumerate(written) if count >= min(width, 2)]
     for place in full:
         cells = top[place].cells
         # A grid's items may be numbers, and a log need not have any.

@@ -14,7 +14,7 @@ _TOTAL = (
 )
 _FOOTER_ROWS = 10
 _MOST_REPEATS = 200  # In a pattern.
-_SPREADSHEET_ERROR = r"^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)$"
+SPREADSHEET_ERROR = r"^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)$"
 
 
 def totals(labels: Texts) -> Bools:
@@ -40,7 +40,7 @@ def headers(users: Texts, items: Texts, names: list[str]) -> Bools:
 
 
 def spreadsheet_errors(ids: Texts) -> Bools:
-    return _marked_with_hash(ids, _SPREADSHEET_ERROR)
+    return _marked_with_hash(ids, SPREADSHEET_ERROR)
 
 
 def first_swallowing_line(

@@ -101,12 +101,13 @@ def most_asked(lab: Lab) -> list[list[int]]:
     """
     training, interviewer = lab.training, lab.lead.interviewer
     chosen = np.random.default_rng(0).permutation(training.n_users) < _REHEARSALS
-    known = hold_out(training, chosen, seed=0).known
+    known, done = hold_out(training, chosen, seed=0).known, list[int]()
 
     def rehearse(users: Ints) -> Floats:
         counts = np.zeros((lab.questions, training.n_items), np.float32)
         for each in sittings(interviewer, known, users, lab.questions, Manner()):
-            lab.monitor.check()
+            lab.monitor.report("Finding the most asked titles", len(done) / known.n_users)
+            done.extend(each.users)
             asked = each.evidence.arrays()[0]
             counts[np.arange(len(asked)), asked] += len(each.users)
         return counts

@@ -95,12 +95,12 @@ def _on_tree(talk: Conversation) -> bool:
 
 def _replies(known: Ratings, user: int, graded_from: float) -> dict[int, Reply]:
     items, values = known.items[known.rows(user)], known.values[known.rows(user)]
-    return {
-        item: (Answer.LIKE if liked else Answer.DISLIKE, value if value >= graded_from else None)
-        for item, value, liked in zip(
-            items.tolist(), values.tolist(), known.scale.likes(values).tolist(), strict=True
-        )
-    }
+    grades, places = np.unique(values, return_inverse=True)
+    replies = [
+        (Answer.LIKE if liked else Answer.DISLIKE, grade if grade >= graded_from else None)
+        for grade, liked in zip(grades.tolist(), known.scale.likes(grades).tolist(), strict=True)
+    ]
+    return dict(zip(items.tolist(), map(replies.__getitem__, places.tolist()), strict=True))
 
 
 def _openings(

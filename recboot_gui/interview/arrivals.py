@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,13 +38,11 @@ class Arrivals:
 
     def matching(self, evidence: Evidence, allowed: Bools) -> list[int]:
         """Return those with a wanted topic, the closest first. A chosen decade must fit too."""
-        chosen, wanted = self._chosen(evidence), self._wanted(evidence)
-        if not wanted.any():
+        if not (wanted := self._wanted(evidence)).any():
             return []
-        own = self.members[:, self.items]
-        fit = own[wanted].sum(axis=0) ** 2 / np.maximum(own[~self.is_decade].sum(axis=0), 1)
-        fit *= allowed[self.items]
-        if (decades := chosen & self.is_decade).any():
+        own, breadth = self._own_topics
+        fit = own[wanted].sum(axis=0) ** 2 / breadth * allowed[self.items]
+        if evidence.topics and (decades := self._chosen(evidence) & self.is_decade).any():
             fit *= own[decades].any(axis=0)
         return list(self.items[np.argsort(-fit, kind="stable")[: np.count_nonzero(fit)]].tolist())
 
@@ -55,12 +54,18 @@ class Arrivals:
         liked = evidence.items_with(Answer.LIKE)
         return next((each for each in liked if self.members[shared, each].any()), None)
 
+    @cached_property
+    def _own_topics(self) -> tuple[Bools, Ints]:
+        """(topics, items), and how many genres each item has."""
+        own = self.members[:, self.items]
+        return own, np.maximum(own[~self.is_decade].sum(axis=0), 1)
+
     def _chosen(self, evidence: Evidence) -> Bools:
         return np.array([topic in evidence.topics for topic in self.topics])
 
     def _wanted(self, evidence: Evidence) -> Bools:
         wanted, liked = self._chosen(evidence), evidence.items_with(Answer.LIKE)
         if len(liked) >= _FEWEST_LIKES:
-            shares = self.members[:, liked].mean(axis=1)
+            shares = self.members.take(liked, axis=1).sum(axis=1) / len(liked)
             wanted |= shares >= np.maximum(_STANDS_OUT * self.usual, 0.5)
         return wanted & ~self.is_decade

@@ -2,8 +2,8 @@
 
 import copy
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,9 +19,8 @@ from recboot_gui.questions.evidence import Evidence
 _NAMED_CHOICES = 30
 
 
-@dataclass(frozen=True)
-class _State:
-    evidence: Evidence = field(default_factory=Evidence)
+class _State(NamedTuple):
+    evidence: Evidence
     volunteered: frozenset[int] = frozenset()  # Answered without being asked.
     extra: int = 0
     page: tuple[int, ...] = ()  # What is left of a page that was begun.
@@ -35,7 +34,7 @@ class Conversation:
     def __init__(self, interviewer: Interviewer) -> None:
         self.interviewer = interviewer
         self._history: tuple[_State, ...] = ()
-        self._enter(_State())
+        self._enter(_State(Evidence()))
 
     @property
     def evidence(self) -> Evidence:
@@ -55,7 +54,7 @@ class Conversation:
         if not (self._state.page or self._searched):  # Choosing a page waits until it is wanted.
             room = max(0, self._budget - self.shown)
             page = self.interviewer.policy.page(self.evidence, room) if room else ()
-            self._state, self._searched = replace(self._state, page=tuple(page)), True
+            self._state, self._searched = self._state._replace(page=tuple(page)), True
         return self._state.page
 
     @property
@@ -157,7 +156,7 @@ class Conversation:
 
     def _step(self, **changes: Any) -> None:
         self._history = (*self._history, self._state)
-        self._enter(replace(self._state, **changes))
+        self._enter(self._state._replace(**changes))
 
     def _enter(self, state: _State) -> None:
         self._state, self._searched = state, False

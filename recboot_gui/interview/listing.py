@@ -40,21 +40,22 @@ class Lister:
         host, evidence, variety = self.interviewer, self.evidence, self.style.variety
         scores, counts = self.forecast.ranking(self.style.distinctiveness), self._counts
         allowed = host.recommendable & (True if within is None else within)
-        known = [item for item, given in evidence.answers.items() if given != Answer.UNKNOWN]
-        allowed[[*known, *exclude]] = False
+        items, answers = evidence.arrays()
+        allowed[[*items[answers != Answer.UNKNOWN].tolist(), *exclude]] = False
         guarded = variety or host.predictor.variety  # Unasked, only methods with a cap are.
-        for place, (item, answer) in enumerate(evidence.answers.items()):
+        for place in np.flatnonzero(answers == Answer.DISLIKE) if guarded else ():
             # Knowing one title makes the rest of its series likelier, even to one who disliked it.
-            if guarded and answer == Answer.DISLIKE and host.series[item] >= 0:
-                scores[np.ix_(counts > place, host.series == host.series[item])] = -np.inf
+            if (series := host.series[items[place]]) >= 0:
+                scores[np.ix_(counts > place, host.series == series)] = -np.inf
         lists = top_items(scores, allowed, min(count, len(allowed)), host.series, variety)
         if host.arrivals:
-            liked = np.cumsum([0, *(each == Answer.LIKE for each in evidence.answers.values())])
+            liked = [0, *(answers == Answer.LIKE).cumsum().tolist()]
             matches: dict[int, list[int]] = {}  # They change only with a like.
             for own, answered in zip(lists, counts.tolist(), strict=True):
                 if (likes := liked[answered]) not in matches:
                     matches[likes] = host.arrivals.matching(evidence.first(answered), allowed)
-                _admit(own, matches[likes])
+                if matches[likes]:
+                    _admit(own, matches[likes])
         return lists
 
     def explain(self, items: Sequence[int]) -> list[Pick]:
@@ -108,7 +109,7 @@ class Lister:
 
 def _admit(places: Ints, new_items: list[int]) -> None:
     """Give new items the last place of each block, and any places that are left empty."""
-    listed = places[places != NO_ITEM].tolist()
+    listed = [item for item in places.tolist() if item != NO_ITEM]
     for block, item in enumerate(new_items[: len(places)], start=1):
         listed.insert(block * BLOCK - 1, item)
     listed = listed[: len(places)]

@@ -1,7 +1,7 @@
 """All that one person has said."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
@@ -30,14 +30,13 @@ class Evidence:
 
     def arrays(self) -> tuple[Ints, Ints]:
         """Return the items and their answers."""
-        pairs = np.array(list(self.answers.items()), np.int64).reshape(-1, 2)
-        return pairs[:, 0], pairs[:, 1]
+        return np.fromiter(self.answers, np.int64), np.fromiter(self.answers.values(), np.int64)
 
     def first(self, count: int) -> "Evidence":
         """Return it as it was after this many answers."""
         answers = dict(islice(self.answers.items(), count))
         ratings = {item: value for item, value in self.ratings.items() if item in answers}
-        return replace(self, answers=answers, ratings=ratings)
+        return Evidence(answers, ratings, self.topics, self.attributes)
 
     def items_with(self, answer: Answer) -> list[int]:
         return [item for item, given in self.answers.items() if given == answer]
@@ -46,4 +45,4 @@ class Evidence:
         ratings = {other: value for other, value in self.ratings.items() if other != item}
         if rating is not None:
             ratings[item] = rating
-        return replace(self, answers={**self.answers, item: answer}, ratings=ratings)
+        return Evidence({**self.answers, item: answer}, ratings, self.topics, self.attributes)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from operator import add
 from typing import Protocol
 
 import numpy as np
@@ -57,7 +59,10 @@ class Page:
     def branch(self, answers: Mapping[int, Answer]) -> int | None:
         if any(item not in answers for item in self.items):
             return None
-        return int(self.branches(np.array([[answers[item] for item in self.items]]))[0])
+        totals = [0.0] * BRANCHES  # For one person, plain lists are several times quicker.
+        for votes, item in zip(self._listed_votes, self.items, strict=True):
+            totals = list(map(add, totals, votes[answers[item]]))
+        return totals.index(max(totals))
 
     def branches(self, answers: Ints) -> Ints:
         totals = np.zeros((len(answers), BRANCHES))
@@ -70,3 +75,7 @@ class Page:
         own = self.shares[branch]
         known = own.sum(axis=1) >= 0.5
         return tuple(map(Answer, np.where(known, own.argmax(axis=1), Answer.UNKNOWN).tolist()))
+
+    @cached_property
+    def _listed_votes(self) -> list[list[list[float]]]:
+        return list(self.votes.tolist())

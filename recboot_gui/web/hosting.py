@@ -1,5 +1,6 @@
 """Running the server: its socket, the addresses that reach it, and its worker processes."""
 
+import gc
 import io
 import os
 import socket
@@ -37,6 +38,7 @@ class Site:
         page = page_or_notice(opened.model, opened.kiosk, self.origin)
         app = create_app(opened.model, page, self.origin)
         threadpool_limits(1)  # Each process has one core's worth of work.
+        gc.freeze()  # Else each full collection stops requests to walk the libraries and the model.
         return app
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,7 @@ from scipy import sparse
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.ratings import Answer
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.predictor import NO_RATINGS, Forecast, Predictor, step_counts
 from recboot_gui.methods.pages.choosing import Chooser, OwnPages
@@ -24,6 +26,10 @@ _FURTHER_MATCH = 7.0  # The factor for an item's second chosen topic, and again 
 _MOST_FURTHER = 2
 _TOPIC_CREDIT = 1.0, 0.5, 0.0  # How far each Answer about a topic's item bears the choice out.
 _TOPIC_PATIENCE = 1.0  # The choice of topics counts as this many likes inside them.
+_TERMS_KEPT = 1000
+_LONGEST_INTERVIEW = 60  # More answers are a whole profile, which is quicker in one go.
+
+_Said = tuple[int, Answer, float | None]  # An item, and its rating where one was given.
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +75,27 @@ class Belief(Population, Predictor):
         chooser = Chooser(self, settings, series)
         return OwnPages(chooser, allowed, lambda said: self.forecast(said).posterior, self.lifts)
 
+    def terms_of(self, evidence: Evidence) -> Tally:
+        """Return a row for each answer, in item order. Interviews share most of theirs."""
+
+        def worked_out(some: Sequence[_Said]) -> Tally:
+            items, answers, grades = np.array(some, float).reshape(-1, 3).T  # None becomes NaN.
+            return self.terms(items.astype(int), answers.astype(int), grades)
+
+        said = [(*pair, evidence.ratings.get(pair[0])) for pair in sorted(evidence.answers.items())]
+        if not 0 < len(said) <= _LONGEST_INTERVIEW:
+            return worked_out(said)
+        kept = self._kept_terms
+        if len(kept) > _TERMS_KEPT:
+            kept.clear()
+        # Joining bytes is one step. Joining arrays would hand over the interpreter's lock for each.
+        rows = b"".join(
+            kept.get(each) or kept.setdefault(each, np.hstack(worked_out([each])).tobytes())
+            for each in said
+        )
+        table = np.frombuffer(rows).reshape(len(said), -1)
+        return Tally(*(table[:, start:stop] for start, stop in self._term_columns))
+
     def clues(self, topics: Sequence[str], attributes: Mapping[str, str]) -> Floats:
         """Return (types): the log-likelihood of choosing these topics and telling these values."""
         said = [self._topics[topic] for topic in sorted(topics)]
@@ -88,6 +115,15 @@ class Belief(Population, Predictor):
         return lifts
 
     @cached_property
+    def _kept_terms(self) -> dict[_Said, bytes]:
+        return {}
+
+    @cached_property
+    def _term_columns(self) -> list[tuple[int, int]]:
+        widths = (terms.shape[1] for terms in self.terms_of(Evidence()))
+        return list(pairwise(accumulate(widths, initial=0)))
+
+    @cached_property
     def _topics(self) -> dict[str, Clue]:
         return {clue.name: clue for clue in self.topic_clues}
 
@@ -104,9 +140,8 @@ class BeliefForecast(Forecast):
     def __init__(self, belief: Belief, evidence: Evidence, steps: Ints) -> None:
         self._belief, self._evidence = belief, evidence
         items, answers = evidence.arrays()
-        grades = np.array([evidence.ratings.get(item, np.nan) for item in evidence.answers], float)
         self._places = order = np.argsort(items)  # Summed in item order, to round alike.
-        self._terms = belief.terms(items[order], answers[order], grades[order])
+        self._terms = belief.terms_of(evidence)
         self._clues = belief.clues(evidence.topics, evidence.attributes)
         self._items, self._credit = items[order], np.array(_TOPIC_CREDIT)[answers[order]]
         self._included = order < steps[:, None]

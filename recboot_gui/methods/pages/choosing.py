@@ -11,6 +11,7 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.methods.pages.posterior import Population, Posterior
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.questions.evidence import Evidence
+from recboot_gui.system.parallel import kernel
 from recboot_gui.trees.search import TIE
 
 _VARIANCE_RIDGE = 0.01  # Discounts titles that hardly anyone would know.
@@ -76,7 +77,7 @@ class Draft:
         # One pass over the pool's table, which is too large for the processor's cache.
         sums = (rows.reshape(-1, rows.shape[2]) @ pool.marking.T).reshape(*rows.shape[:2], -1)
         self._chances = chances = sums[:, 0]
-        self._moves = sums[:, 2:]  # (people, views, candidates): covariances with the mark
+        self._moves = sums[:, 2:].copy()  # (people, views, candidates): covariances with the mark
         self._variances = chances * (1 - chances) + _VARIANCE_RIDGE
         self._explained: list[Floats] = []
         self._factors = chances ** (2 * settings.familiar) * pool.lifts
@@ -120,13 +121,15 @@ class Draft:
         if last:
             return
         marking, chances = self._pool.marking, self._chances
-        shared = (self._weights * marking[place]) @ marking.T - chances * chances[:, [place]]
+        # Unlike @, dot lets other threads run however few results there are.
+        shared = np.dot(self._weights * marking[place], marking.T)
+        shared -= chances * chances[:, place, None]
         for earlier in self._explained:
-            shared -= earlier * earlier[:, [place]]
-        deviation = np.sqrt(self._variances[:, [place]])
+            shared -= earlier * earlier[:, place, None]
+        deviation = np.sqrt(self._variances[:, place, None])
         shared /= deviation
         self._explained.append(shared)
-        self._moves -= (self._moves[:, :, place] / deviation)[:, :, None] * shared[:, None, :]
+        _take_away(self._moves, self._moves[:, :, place] / deviation, shared)
         self._variances = np.maximum(self._variances - shared**2, _LEAST_VARIANCE)
         if self._taste:
             self._taste.add(place)
@@ -151,7 +154,17 @@ class _TasteGains:
     def add(self, place: int) -> None:
         move = self._moves[:, :, place]
         share = self._chances[:, place] / (move @ self._vectors[:, place] + self._noise[place])
-        self._moves -= (share[:, None] * move)[:, :, None] * (move @ self._vectors)[:, None, :]
+        _take_away(self._moves, share[:, None] * move, move @ self._vectors)
+
+
+@kernel
+def _take_away(moves: Floats, columns: Floats, rows: Floats) -> None:
+    """Subtract from each person's table the outer product of their column and their row."""
+    for person in range(len(moves)):
+        for view in range(moves.shape[1]):
+            own, row, factor = moves[person, view], rows[person], columns[person, view]
+            for candidate in range(len(row)):
+                own[candidate] -= factor * row[candidate]
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ import numpy as np
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer, Scale
 from recboot_gui.methods.pages.tables import Items, Tastes, Trust, Types
+from recboot_gui.system.parallel import kernel
 
 EVERY_ITEM = slice(None)
 _LEAST_CHANCE = 1e-6  # No single answer rules a type out.
@@ -87,6 +88,12 @@ class Population:
         genres = strength * self.items.genres[items]
         return Tally(1.0 * known, knowing, verdicts, echo, genres, precision, pull)
 
+    @cached_property
+    def leaned_on(self) -> Floats:
+        """(items, genres + factors)"""
+        genres = self.items.genres
+        return np.hstack((genres, self.tastes.vectors)) if self.tastes else genres
+
     def _marking(self, items: Ints) -> Floats:
         against = _odds_against(self.items.knowing[items] @ self.types.traits.T)
         return _LEAST_CHANCE + (self.trust.recall - _LEAST_CHANCE) / (1 + against)
@@ -151,15 +158,12 @@ class Posterior:
         ends = np.array([1 - distinctiveness, distinctiveness])
         patterns = self.weights @ population.types.patterns + ends @ trust.echo * tally.echo
         scores: Floats = patterns @ population.items.patterns[items].T
-        scores += 1
-        np.maximum(scores, _LEAST_CHANGE, out=scores)
-        genres = ends @ trust.kinship * tally.genres / (1 + tally.known)
-        lean = genres @ population.items.genres[items].T
+        leanings = ends @ trust.kinship * tally.genres / (1 + tally.known)
         if population.tastes:
-            lean += trust.lean * self._taste_update @ population.tastes.vectors[items].T
-        scores *= np.exp(lean.clip(-_MOST_LEAN, _MOST_LEAN, out=lean), out=lean)
+            leanings = np.hstack((leanings, trust.lean * self._taste_update))
         usual = population.items.usual
-        scores *= usual[items] / (usual[items] + _OBSCURITY_GUARD * usual.max()) ** distinctiveness
+        usual = usual[items] / (usual[items] + _OBSCURITY_GUARD * usual.max()) ** distinctiveness
+        _change_to_scores(scores, leanings @ population.leaned_on[items].T, usual)
         return scores
 
     def _weighed(self, prior: Ints | Floats, log_likelihood: Floats) -> Floats:
@@ -187,6 +191,19 @@ class Posterior:
         added = self._added_precision
         surprise = self.tally.pull[:, :, None] - added @ self._prior_taste[:, :, None]
         return np.linalg.solve(self._tastes.precision + added, surprise)[:, :, 0]
+
+
+@kernel
+def _change_to_scores(changes: Floats, leans: Floats, usual: Floats) -> None:
+    for row in range(len(changes)):
+        for item in range(len(usual)):
+            # exp(x) as exp(x / 64) ** 64, good to 13 digits. Unlike a call to exp, it vectorises.
+            small, factor = min(max(leans[row, item], -_MOST_LEAN), _MOST_LEAN) / 64, 1.0
+            for order in range(10, 0, -1):
+                factor = 1 + factor * small * (1 / order)
+            for _ in range(6):
+                factor *= factor
+            changes[row, item] = max(1 + changes[row, item], _LEAST_CHANGE) * factor * usual[item]
 
 
 def _odds_against(log_odds: Floats) -> Floats:

@@ -65,6 +65,32 @@ def test_the_posterior_is_the_one_worked_out_answer_by_answer(belief):
     assert forecast.ratings(EVERY)[0] == pytest.approx(expected.clip(1, 5), abs=1e-4)
 
 
+@pytest.mark.parametrize("boost", [1, 1000], ids=["usual", "past the limit"])
+def test_scores_follow_their_formula(belief, boost):
+    belief = replace(belief, trust=replace(belief.trust, kinship=boost * belief.trust.kinship))
+    person = belief.forecast(Evidence({3: LIKE, 7: DISLIKE, 11: UNKNOWN})).posterior
+    items, trust, tally = belief.items, belief.trust, person.tally
+    patterns = person.weights[0] @ belief.types.patterns + trust.echo[0] * tally.echo[0]
+    lean = items.genres @ tally.genres[0] * trust.kinship[0] / 3
+    lean += trust.lean * belief.tastes.vectors @ person._taste_update[0]
+    expected = (1 + items.patterns @ patterns).clip(0.05) * np.exp(lean.clip(-10, 10)) * items.usual
+    assert (abs(lean).max() > 10) == (boost > 1)
+    assert person.ranking()[0] == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("count", [0, 1, 30, 60])
+def test_remembered_terms_are_those_worked_out_in_one_go(belief, monkeypatch, count):
+    monkeypatch.setattr("recboot_gui.methods.pages.belief._TERMS_KEPT", 40)
+    monkeypatch.setattr("recboot_gui.methods.pages.belief._LONGEST_INTERVIEW", 50)
+    items = np.arange(count)
+    for grade in (np.nan, 4.0, 5.0, 4.0):
+        graded = {} if np.isnan(grade) else dict.fromkeys(range(0, count, 3), grade)
+        said = replace(Evidence.of(items[::-1], items[::-1] % 3), ratings=graded)
+        expected = belief.terms(items, items % 3, np.where(items % 3, np.nan, grade))
+        for kept, fresh in zip(belief.terms_of(said), expected, strict=True):
+            assert kept == pytest.approx(fresh)
+
+
 @given(answer_sets)
 def test_the_order_of_answers_changes_nothing(belief, answers):
     one, other = (

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+from itertools import product
+
 import numpy as np
 import pytest
 from factories import fan_log, fan_ratings
@@ -147,3 +149,11 @@ def test_threads_and_saving_change_nothing(tmp_path):
     assert (
         one.predictor.forecast(said).ranking() == loaded.predictor.forecast(said).ranking()
     ).all()
+
+
+def test_one_person_takes_the_branch_that_they_take_in_a_crowd(model):
+    page = model.trees[0].questions[0]
+    crowd = np.array(list(product(Answer, repeat=len(page.items))))
+    alone = [page.branch(dict(zip(page.items, own, strict=True))) for own in crowd]
+    assert alone == page.branches(crowd).tolist()
+    assert set(alone) == {0, 1, 2}

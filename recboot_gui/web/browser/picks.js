@@ -7,7 +7,7 @@ import { openPick } from "./sheets.js";
 import { reasonOf, say, titleOf, topicName } from "./words.js";
 
 const GLIDE = { duration: 420, easing: "cubic-bezier(.2, .8, .2, 1)" };
-const LONG_ROW = 23;
+const LONG_ROW = 20;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** A thumbnail and a title, with a note beneath.

@@ -31,7 +31,7 @@ from recboot_gui.ui.workspace import Workspace
 
 TIMED_INTERVIEWS = 10
 INTERVIEWS = 2000
-SETTLING_INTERVIEWS = 200  # The bounded caches fill during these.
+SETTLING_INTERVIEWS = 1000  # The slowest cache fills and is emptied about every 700.
 FRAME_MILLISECONDS = 16
 STALL_MILLISECONDS = 100
 MOST_GROWTH_MEGABYTES = 10
@@ -96,10 +96,10 @@ def _memory(stage: Stage) -> list[Row]:
     for _ in range(INTERVIEWS):
         _visit(stage, random)
         sizes.append(resident_megabytes())
-    early, late = sizes[SETTLING_INTERVIEWS - 1], sizes[-1]
+    early, late = max(sizes[:SETTLING_INTERVIEWS]), max(sizes[SETTLING_INTERVIEWS:])
     return [
         (
-            f"Kiosk: resident memory, interview {SETTLING_INTERVIEWS} to {INTERVIEWS:,}",
+            f"Kiosk: most resident memory, by interview {SETTLING_INTERVIEWS:,} and {INTERVIEWS:,}",
             f"{early:.0f} MB to {late:.0f} MB",
             f"grows less than {MOST_GROWTH_MEGABYTES} MB",
             late - early < MOST_GROWTH_MEGABYTES,

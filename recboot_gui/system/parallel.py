@@ -60,23 +60,25 @@ class Workers:
         """Return results in task order; a cancelled monitor stops before the next task.
 
         The caller works too and waits for no helper that has not begun, so calls may be nested.
+        It takes the first task, which should be the longest: a helper that is done goes on to
+        help with nested calls, while a caller that is done only waits.
         """
         # A cancelled helper stays in the pool's queue while the pool is busy. It reaches the work's
         # arrays only through these two, which end up empty.
         waiting = deque(enumerate(partial(work, task) for task in tasks))
         results: dict[int, Result] = {}
 
-        def drain() -> None:
+        def drain(task: tuple[int, Callable[[], Result]] | None = None) -> None:
             try:
-                while task := _take(waiting):
+                while task := task or _take(waiting):
                     self.monitor.check()
-                    results[task[0]] = task[1]()
+                    results[task[0]], task = task[1](), None
             finally:
                 waiting.clear()  # After a failure, the other threads stop as well.
 
-        spare = range(min(self.threads, len(waiting)) - 1)
+        first, spare = _take(waiting), range(min(self.threads - 1, len(waiting)))
         helpers = [self.pool.submit(drain) for _ in spare] if self.pool else []
-        drain()
+        drain(first)
         for helper in helpers:
             if not helper.cancel():
                 helper.result()

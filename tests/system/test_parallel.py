@@ -82,3 +82,13 @@ def test_compiling_is_announced_and_then_the_stage_comes_back():
         monitor.report("Growing")
         numba.njit(lambda: 1)()
     assert stages[1].startswith("Compiling") and stages[-1] == "Growing"
+
+
+def test_a_long_first_task_gets_help_from_the_thread_that_did_a_short_one():
+    both_running = Barrier(2, timeout=10)
+
+    def long():
+        return sorted(workers.map(lambda _: both_running.wait(), range(2)))
+
+    with start_workers(2) as workers:
+        assert workers.map(lambda task: task(), [long, list]) == [[0, 1], []]

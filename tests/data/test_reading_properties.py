@@ -47,6 +47,14 @@ def test_splitting_undoes_the_csv_module_wherever_the_text_is_cut(rows, separato
     assert found[:-1] == list(zip(lines, expected, strict=True))
 
 
+@pytest.mark.parametrize("separator", [",", "\t", "::", " "])
+@pytest.mark.parametrize("blank", ["", " ", "\v", "\xa0", "\u3000"])
+def test_a_single_blank_among_plain_cells_is_trimmed(separator, blank):
+    text = f"a{separator}b\nc{separator}{blank}d\ne{separator}f\n"
+    cells = split(text.encode(), separator, final=False)
+    assert [cells.column(k).to_pylist() for k in range(3)] == [[*"ace"], [*"bdf"], [""] * 3]
+
+
 def _naive(rows, per_user, per_item):
     latest = {}
     for user, item, value, time in rows:

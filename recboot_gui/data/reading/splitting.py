@@ -23,18 +23,21 @@ _PLAIN = Splitting()
 
 @dataclass(frozen=True)
 class Cells:
-    cells: Texts
+    cells: Texts  # Each is followed by its separator.
     firsts: Ints
     widths: Ints
     lines: Ints  # Each row's first line, from 0.
     n_lines: int
     rest: bytes  # The start of a row that goes on in the next piece of text.
+    padded: bool  # A cell may begin or end with white space.
     quoted: bool
     escaped: bool
     mended: Ints  # Rows.
 
     def column(self, column: int) -> Texts:
-        texts = pick_cells(self.cells, self.firsts, self.widths, column)
+        texts = pick_cells(self.cells, 2 * self.firsts, 2 * self.widths, 2 * column)
+        if self.padded:
+            texts = pc.utf8_trim_whitespace(texts)
         if not self.quoted:
             return texts
         wrapped = pc.and_(pc.starts_with(texts, '"'), pc.ends_with(texts, '"'))
@@ -52,9 +55,10 @@ def split(data: bytes, separator: str, final: bool, how: Splitting = _PLAIN) -> 
     if escaped:
         pairs = whole.split(b"\\\\")
         whole = b"\\\\".join(part.replace(b'\\"', _ESCAPED_QUOTE.encode()) for part in pairs)
-    text = np.frombuffer(whole, np.uint8).copy()
+    text = np.frombuffer(whole, np.uint8)
     newline = text == _NEWLINE
-    boundary = newline | _separators(text, separator)
+    boundary = _separators(text, separator)
+    boundary |= newline
     ends: Ints = np.flatnonzero(boundary)
     if quoted:
         if separator == " ":
@@ -70,19 +74,20 @@ def split(data: bytes, separator: str, final: bool, how: Splitting = _PLAIN) -> 
         mended = np.flatnonzero(widths < before)
     firsts = np.cumsum(widths) - widths
 
-    # Each cell keeps its separator, as a space that trimming removes.
-    text[ends] = _SPACE
-    if separator == "::":
-        text[ends[~newline[ends]] - 1] = _SPACE
-    offsets = np.zeros(len(ends) + 2, np.int32)
-    offsets[1:-1] = ends + 1
+    offsets = np.zeros(2 * len(ends) + 2, np.int32)
+    offsets[1:-1:2] = ends - ~newline[ends] if separator == "::" else ends
+    np.add(ends, 1, out=offsets[2::2])
     used = offsets[-1] = offsets[-2]
-    cells = pa.StringArray.from_buffers(len(ends) + 1, pa.py_buffer(offsets), pa.py_buffer(text))
+    cells = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text))
+    # As signed bytes, all that is not ASCII counts as blank too.
+    blanks = np.count_nonzero(text[:used].view(np.int8) <= _SPACE)
+    padded = bool(blanks > len(ends if separator.isspace() else widths))
     lines, n_lines = np.arange(len(widths)), len(widths)
     if quoted:
         breaks = np.flatnonzero(newline[:used])
-        lines, n_lines = np.searchsorted(breaks, offsets[firsts]), len(breaks)
-    return Cells(cells, firsts, widths, lines, n_lines, data[used:], quoted, escaped, mended)
+        lines, n_lines = np.searchsorted(breaks, offsets[2 * firsts]), len(breaks)
+    rest = data[used:]
+    return Cells(cells, firsts, widths, lines, n_lines, rest, padded, quoted, escaped, mended)
 
 
 def _escapes_quotes(text: bytes, separator: str) -> bool:

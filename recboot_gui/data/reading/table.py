@@ -120,9 +120,7 @@ def _most_rows() -> int:
 
 def pick_cells(cells: Texts, firsts: Ints, widths: Ints, column: int) -> Texts:
     """Take a column from cells stored row after row, with one spare empty cell at the end."""
-    return pc.utf8_trim_whitespace(
-        cells.take(np.where(column < widths, firsts + column, len(cells) - 1))
-    )
+    return cells.take(np.where(column < widths, firsts + column, len(cells) - 1))
 
 
 def is_empty(texts: Texts) -> Bools:

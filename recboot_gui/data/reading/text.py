@@ -27,7 +27,7 @@ from recboot_gui.data.reading.table import (
     Texts,
 )
 
-BLOCK_BYTES = 1 << 21
+BLOCK_BYTES = 1 << 22
 ENCODING_SAMPLE_BYTES = 1 << 22
 _HEAD_BYTES = 1 << 16
 _WIDE_HEAD_BYTES = 1 << 21  # For a head of few rows with many cells.

@@ -116,7 +116,9 @@ def _sheet_blocks(name: str, sheet: Any) -> Blocks:
     while rows := [*islice(source, _SHEET_BATCH_ROWS)]:
         cells = pa.array([cell_text(value) for row in rows for value in row] + [""])
         widths = np.array([len(row) for row in rows])
-        column = partial(pick_cells, cells, np.cumsum(widths) - widths, widths)
+        column = partial(
+            pick_cells, pc.utf8_trim_whitespace(cells), np.cumsum(widths) - widths, widths
+        )
         lines, line = np.arange(line, line + len(rows)), line + len(rows)
         done = min(line / claimed, 1.0) if len(rows) == _SHEET_BATCH_ROWS else 1.0
         yield Block(name, lines, widths, column, done)

@@ -39,7 +39,7 @@ def timed(source: Path, warm_up: Path, trainings: list[Training], rounds: int) -
     """With 0 rounds each training runs once, and only the `warm_up` file compiles the kernels."""
     request = json.dumps([warm_up, trainings, rounds], default=str)
     environment = os.environ | {"PYTHONPATH": str(source)}
-    command = [sys.executable, __file__, request]
+    command = [sys.executable, "-Wignore", __file__, request]
     done = subprocess.run(command, stdout=subprocess.PIPE, check=True, env=environment)
     return Timing(*json.loads(done.stdout))
 

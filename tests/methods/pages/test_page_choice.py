@@ -1,5 +1,4 @@
 from dataclasses import replace
-
 from itertools import product
 
 import numpy as np

@@ -1,7 +1,7 @@
 """All that one person has said."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
@@ -36,7 +36,7 @@ class Evidence:
         """Return it as it was after this many answers."""
         answers = dict(islice(self.answers.items(), count))
         ratings = {item: value for item, value in self.ratings.items() if item in answers}
-        return Evidence(answers, ratings, self.topics, self.attributes)
+        return replace(self, answers=answers, ratings=ratings)
 
     def items_with(self, answer: Answer) -> list[int]:
         return [item for item, given in self.answers.items() if given == answer]
@@ -45,4 +45,4 @@ class Evidence:
         ratings = {other: value for other, value in self.ratings.items() if other != item}
         if rating is not None:
             ratings[item] = rating
-        return Evidence({**self.answers, item: answer}, ratings, self.topics, self.attributes)
+        return replace(self, answers={**self.answers, item: answer}, ratings=ratings)

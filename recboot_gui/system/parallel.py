@@ -68,16 +68,20 @@ class Workers:
         waiting = deque(enumerate(partial(work, task) for task in tasks))
         results: dict[int, Result] = {}
 
-        def drain(task: tuple[int, Callable[[], Result]] | None = None) -> None:
+        def drain(task: tuple[int, Callable[[], Result]] | None) -> None:
             try:
-                while task := task or _take(waiting):
+                while task:
                     self.monitor.check()
-                    results[task[0]], task = task[1](), None
+                    results[task[0]] = task[1]()
+                    task = _take(waiting)
             finally:
                 waiting.clear()  # After a failure, the other threads stop as well.
 
+        def join_in() -> None:
+            drain(_take(waiting))
+
         first, spare = _take(waiting), range(min(self.threads - 1, len(waiting)))
-        helpers = [self.pool.submit(drain) for _ in spare] if self.pool else []
+        helpers = [self.pool.submit(join_in) for _ in spare] if self.pool else []
         drain(first)
         for helper in helpers:
             if not helper.cancel():

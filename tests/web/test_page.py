@@ -265,3 +265,22 @@ def test_only_the_site_given_at_export_hears(browser, graded_model, sites, tmp_p
     far = graded_model.predictor.shown_distinctiveness
     reply = Service(graded_model).next(SoFar(**said, distinctiveness=far))
     assert [each.id for each in reply.recommendations] == shown
+
+
+LINES_OF_FIRST_WORD = """(titles) => titles.map((title) => {
+  const word = new Range();
+  word.setStart(title.firstChild, 0);
+  word.setEnd(title.firstChild, title.textContent.indexOf(" "));
+  return word.getClientRects().length;
+})"""
+
+
+@pytest.mark.parametrize("size", [(360, 640), (1280, 720), (1920, 1080)])
+def test_a_long_word_stays_whole_on_its_card(opened, graded_model, size):
+    old = graded_model.catalogue
+    words = ("Redemption", "Independence")
+    titles = tuple(f"{words[k % 2]} {k}" for k in range(len(old.titles)))
+    model = replace(graded_model, catalogue=replace(old, titles=titles))
+    tab = opened(model, viewport={"width": size[0], "height": size[1]})
+    begin(tab)
+    assert tab.locator(".card .title").evaluate_all(LINES_OF_FIRST_WORD) == [1] * 5

@@ -12,7 +12,7 @@ const BACKDROP = { class: "backdrop", opacity: rules.BACKDROP_OPACITY };
 const LETTER = { x: 50, y: 86 };
 const MOST_IN_A_ROW = 6;
 const LONG_TITLE = 34;
-const LONG_WORD = /\S{11}/;
+const WORD = /[\p{LC}\p{N}'’.,:!?]+/gu; // Scripts without case may break anywhere.
 
 /** A thumbnail has no `words`, and is too small to show a backdrop.
  * @param {Look} look @param {string} initial @param {HTMLElement} [words] */
@@ -46,16 +46,17 @@ export function thumbnail(item, words) {
 /** @param {number} item */
 export function poster(item) {
   const title = titleOf(item);
-  const long = title.length > LONG_TITLE || LONG_WORD.test(title);
   const creator = contents.items.creators[item];
   const details = detailsOf(item);
   const words = el(
     "span",
     "words",
-    el("bdi", long ? "title long" : "title", title),
+    el("bdi", title.length > LONG_TITLE ? "title long" : "title", title),
     creator && el("bdi", "creator", creator),
     details[0] && el("span", "details", ...details.map((part) => el("bdi", "", part))),
   );
+  const letters = (title.match(WORD) ?? []).map((word) => word.length);
+  words.style.setProperty("--letters", String(Math.max(1, ...letters)));
   return thumbnail(item, words);
 }
 

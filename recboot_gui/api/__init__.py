@@ -47,12 +47,15 @@ def train(
     never_recommend: Ids | PathLike[str] = (),
     **settings: Any,
 ) -> TrainedModel:
-    """Train on all users but a `holdout` share. Further settings are taken by name."""
+    """Train on all users but a `holdout` share. Further settings are taken by name.
+
+    Without a `preset`, the method is `pages`, or else the first that takes every setting given.
+    """
     from recboot_gui.api.by_hand import listed, pinned
     from recboot_gui.api.model import TrainedModel
     from recboot_gui.data.ratings import Ratings
     from recboot_gui.data.split import SplitRatings
-    from recboot_gui.training.registry import settings_for, usual_preset
+    from recboot_gui.training.registry import settings_for
     from recboot_gui.training.train import train_model
     from recboot_gui.trees.edits import Action
 
@@ -63,7 +66,7 @@ def train(
     settings |= {"trees": trees, "seed": seed} | ({} if depth is None else {"depth": depth})
     if isinstance(names := settings.get("attributes"), list | tuple):
         settings["attributes"] = ", ".join(map(str, names))
-    chosen = settings_for(usual_preset(ratings) if preset is None else preset, **settings)
+    chosen = settings_for(preset, **settings)
     data, catalogue = SplitRatings(ratings, Split(holdout, split_seed)), ratings.catalogue
     lists = listed(Action.BAN, never_ask, catalogue) + listed(
         Action.HIDE, never_recommend, catalogue

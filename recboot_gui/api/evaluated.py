@@ -10,14 +10,14 @@ import pandas as pd
 
 from recboot_gui.core.progress import SILENT
 from recboot_gui.evaluation.comparing import begun, run
-from recboot_gui.evaluation.metrics import SCORED, USER_RMSE
 from recboot_gui.evaluation.naming import Identity
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import Fold, Plan
 from recboot_gui.evaluation.report import report
 from recboot_gui.evaluation.results import CSV_HEADER, Origin
-from recboot_gui.evaluation.scoring import UserScores
 from recboot_gui.evaluation.standings import reading
+from recboot_gui.interview.metrics import SCORED, USER_RMSE
+from recboot_gui.interview.scoring import UserScores
 from recboot_gui.storage.comparison import exporter_for
 from recboot_gui.system.paths import as_path
 
@@ -85,7 +85,7 @@ class Evaluation:
         return f"<Evaluation of {', '.join(each.name for each in self._comparison.curves)}>"
 
     def _keep(self, who: Identity, repeat: int, scores: UserScores) -> None:
-        steps, users = scores.steps, scores.users.scored
+        steps, users = self._only or range(scores.steps.shape[1]), scores.people.scored
         columns = {
             "strategy": who.name,
             "seed": self._seeds[repeat],
@@ -97,9 +97,7 @@ class Evaluation:
             if (
                 metric.parts
                 and metric is not USER_RMSE
-                and scores.has_ratings >= metric.needs_ratings
+                and (scores.errors is not None or not metric.needs_ratings)
             ):
-                above, below = metric.parts(scores)
-                ratios = (above / np.where(below > 0, below, np.nan)) ** metric.power
-                columns[metric.name(self._k)] = ratios.ravel()
+                columns[metric.name(self._k)] = metric.pooled(*metric.parts(scores)).ravel()
         self._users.append(pd.DataFrame(columns))

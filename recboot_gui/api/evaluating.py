@@ -12,13 +12,15 @@ from recboot_gui.core.settings import Spec
 from recboot_gui.data.catalogue import as_id
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import HeldOut, Split, SplitRatings
-from recboot_gui.evaluation.contenders import Kind, Listed
+from recboot_gui.evaluation.custom import custom_strategy, item_list
+from recboot_gui.evaluation.model_cache import Recipe
+from recboot_gui.evaluation.naming import Identity
 from recboot_gui.evaluation.notes import Note
 from recboot_gui.evaluation.options import Options
-from recboot_gui.evaluation.own import Own, item_list
-from recboot_gui.evaluation.plan import Entrant, Fold, Plan, built_in, check_enough, fold_of
+from recboot_gui.evaluation.plan import Fold, Plan, built_in, check_enough, fold_of
 from recboot_gui.evaluation.results import Origin, data_hash
 from recboot_gui.evaluation.strategies import CURRENT, usual
+from recboot_gui.evaluation.strategy import Strategy
 from recboot_gui.interview.model import Model
 
 
@@ -42,15 +44,16 @@ def plan_for(ratings: Ratings, strategies: Any) -> Plan:
     named = (
         strategies.items() if isinstance(strategies, Mapping) else ((None, s) for s in strategies)
     )
-    entrants: dict[str, Entrant] = {}
+    named_strategies: dict[str, Strategy] = {}
     for given_name, strategy in named:
-        name = _free_name(strategy, entrants) if given_name is None else str(given_name)
-        if name in entrants:
+        name = _free_name(strategy, named_strategies) if given_name is None else str(given_name)
+        if name in named_strategies:
             raise SettingError(f"Two strategies are called {name!r}.")
-        entrant = _entrant(name, strategy, ratings)
         title = "" if given_name is None and isinstance(strategy, str) else name
-        entrants[name] = replace(entrant, who=replace(entrant.who, name=name, title=title))
-    return Plan(tuple(entrants.values())).suited_to(ratings.graded)
+        named_strategies[name] = replace(
+            _as_strategy(name, strategy, ratings), name=name, title=title
+        )
+    return Plan(tuple(named_strategies.values())).suited_to(ratings.graded)
 
 
 def folds_for(
@@ -70,17 +73,16 @@ def folds_for(
         origin = Origin(
             data_hash(ratings, folds[0].users.known, folds[0].users.scored), None, tuple(seeds)
         )
-    entrants, notes = [], list(plan.notes)
-    for entrant in plan.entrants:
-        if model := entrant.model:
-            ready = [fold for fold in folds if _was_trained_on(model, fold.data)]
-            notes += [Note("retrained", entrant.who)] * (len(ready) < len(folds))
-            entrant = replace(entrant, model=model if ready else None)
-        entrants.append(entrant)
-    return Plan(tuple(entrants), tuple(notes)), folds, origin
+    retrained = (
+        Note("retrained", Identity.of(each))
+        for each in plan.strategies
+        if each.recipe and each.recipe.trained
+        if not all(each.recipe.is_ready_for(fold.data) for fold in folds)
+    )
+    return replace(plan, notes=(*plan.notes, *retrained)), folds, origin
 
 
-def _free_name(strategy: Any, taken: Mapping[str, Entrant]) -> str:
+def _free_name(strategy: Any, taken: Mapping[str, Strategy]) -> str:
     if isinstance(strategy, str):
         return strategy
     own = getattr(strategy, "name", None)
@@ -98,33 +100,23 @@ def _free_name(strategy: Any, taken: Mapping[str, Entrant]) -> str:
     return f"{stem}-{count}"
 
 
-def _entrant(name: str, strategy: Any, ratings: Ratings) -> Entrant:
+def _as_strategy(name: str, strategy: Any, ratings: Ratings) -> Strategy:
     if isinstance(strategy, str):
-        return Entrant.of(built_in(strategy))
+        return built_in(strategy)
     if isinstance(strategy, Model):
         if strategy.edits and strategy.catalogue.ids != ratings.catalogue.ids:
             raise DataError(f"The pins or lists of {name!r} are for another catalogue.")
-        return Entrant.of_model(strategy, name)
+        return Strategy.of_model(name, name, "", Recipe.of(strategy))
     if isinstance(strategy, type):
         raise SettingError(f"The strategy {strategy.__name__!r} is a class. Give an object of it.")
     if callable(getattr(strategy, "ask", None)):
-        return Entrant.of(Own(name, name, "", strategy))
+        return custom_strategy(name, strategy)
     if isinstance(strategy, Sequence | np.ndarray | pd.Series | pd.Index):
         items = item_list(name, strategy, ratings.catalogue)
-        return Entrant.of(Listed(name, name, "", lambda _: [items], kind=Kind.FIXED))
+        return Strategy.of_lists(name, name, "", lambda _: [items])
     raise SettingError(
         "A strategy is a built-in name, a trained model, a list of ids, or an object with "
         f"ask(answers). A value of type {type(strategy).__name__} is none of these."
-    )
-
-
-def _was_trained_on(model: Model, data: SplitRatings) -> bool:
-    """A model keeps no rows, so this goes by its split, catalogue, scale and counts."""
-    training, tree = data.training, model.trees[0]
-    return (
-        model.split == data.split
-        and (model.catalogue.ids, model.scale) == (training.catalogue.ids, training.scale)
-        and (tree.users[0], tree.ratings[0]) == (training.n_users, training.n_ratings)
     )
 
 

@@ -4,6 +4,8 @@ from dataclasses import fields, replace
 from functools import cached_property
 from os import PathLike
 
+import numpy as np
+
 from recboot_gui.api.by_hand import Ids, listed
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import Spec
@@ -40,8 +42,13 @@ class TrainedModel(Model):
         return [self.catalogue.ids[item] for item in found]
 
     def never_recommend(self, items: Ids | PathLike[str]) -> "TrainedModel":
-        """Return a copy that leaves these items out of every list, with no retraining."""
-        return replace(self, edits=(*self.edits, *listed(Action.HIDE, items, self.catalogue)))
+        """Return a copy that leaves these items out of every list, with no retraining.
+
+        On a log the nodes were scored by their lists, so the copy is without those scores.
+        """
+        edits = (*self.edits, *listed(Action.HIDE, items, self.catalogue))
+        stats = tuple(each.only(np.array(self.predictor.has_ratings)) for each in self.stats)
+        return replace(self, edits=edits, stats=stats)
 
     @cached_property
     def _showcase(self) -> Showcase:

@@ -1,25 +1,21 @@
 """What an interview has to beat: no questions at all, and fixed lists."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import entr
 
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.core.progress import Monitor
-from recboot_gui.data.item_stats import ItemStats, item_means, item_stats
-from recboot_gui.data.ratings import Ratings, Scale
+from recboot_gui.data.item_stats import ItemStats, item_means
+from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import hold_out
-from recboot_gui.evaluation.lab import Lab
-from recboot_gui.evaluation.sittings import Manner, sittings
-from recboot_gui.interview.conversation import Conversation
+from recboot_gui.evaluation.model_cache import ModelCache
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import FixedList
-from recboot_gui.interview.predictor import Forecast, Predictor
-from recboot_gui.methods.rivals import interviewer_for
-from recboot_gui.questions.evidence import Evidence
-from recboot_gui.system.parallel import Workers
+from recboot_gui.interview.predictor import Items, Predictions, Predictor
+from recboot_gui.interview.simulator import simulate
+from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch
 
 Score = Callable[[ItemStats, int], Floats | Ints]
 
@@ -28,34 +24,34 @@ SHUFFLES = 25
 _DAMPING = 5.0
 _UNRATED_WEIGHT = 0.5
 _TIE_DIGITS = 12  # Scores that differ only by rounding are tied.
-_REHEARSALS = 200
+_INTERVIEWED_USERS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class _Plain(Predictor, Forecast):
+class _Plain(Predictor, Predictions):
+    """It predicts the same whatever was said."""
+
     scale: Scale
     global_mean: float
     means: Floats
     likes: Ints
-    variety = 0
+    people: int = 1
 
-    def forecast(self, evidence: Evidence, steps: Sequence[int] | None = None) -> Forecast:
-        return self
+    def predict(self, said: EvidenceBatch) -> Predictions:
+        return replace(self, people=len(said))
 
-    def ratings(self, items: Ints) -> Floats:
-        return self.means[None, items]
+    def ratings(self, items: Items) -> Floats:
+        return np.tile(self.means[items], (self.people, 1))
 
-    def ranking(self, distinctiveness: float | None = None) -> Floats:
-        return self.likes[None].astype(np.float32)
+    def scores(self, items: Items, distinctiveness: float) -> Floats:
+        return np.tile(self.likes[items].astype(np.float32), (self.people, 1))
 
 
-class NoInterview:
+def no_interview(cache: ModelCache) -> Interviewer:
     """Damped item means and the most-liked list, without any model."""
-
-    def fit(self, training: Ratings, workers: Workers, monitor: Monitor) -> Interviewer:
-        likes = item_stats(training, monitor).likes
-        plain = _Plain(training.scale, *item_means(training, _DAMPING), likes)
-        return interviewer_for(training, FixedList(()), plain)
+    training = cache.training
+    plain = _Plain(training.scale, *item_means(training, _DAMPING), cache.stats.likes)
+    return Interviewer.plain(training.catalogue, FixedList(()), plain)
 
 
 def entropy0(stats: ItemStats, users: int) -> Floats:
@@ -72,52 +68,50 @@ def helf(stats: ItemStats, users: int) -> Floats:
     return scores
 
 
-def best_by(score: Score) -> Callable[[Lab], list[list[int]]]:
+def best_by(score: Score) -> Callable[[ModelCache], list[list[int]]]:
     """List the best items rated in training. Of ties, the first in the file wins."""
 
-    def lists(lab: Lab) -> list[list[int]]:
-        stats = lab.stats
+    def lists(cache: ModelCache) -> list[list[int]]:
+        stats = cache.stats
         rated = np.flatnonzero(stats.popularity)
-        scores = score(stats, lab.training.n_users)[rated]
+        scores = score(stats, cache.training.n_users)[rated]
         relative = np.round(scores / (scores.max() or 1), _TIE_DIGITS)
-        return [rated[np.argsort(-relative, kind="stable")[: lab.questions]].tolist()]
+        return [rated[np.argsort(-relative, kind="stable")[: cache.questions]].tolist()]
 
     return lists
 
 
-def shuffles(lab: Lab) -> list[list[int]]:
+def shuffles(cache: ModelCache) -> list[list[int]]:
     rated, random = (
-        np.flatnonzero(lab.stats.popularity),
-        np.random.default_rng(lab.data.split.split_seed),
+        np.flatnonzero(cache.stats.popularity),
+        np.random.default_rng(cache.data.split.split_seed),
     )
-    return [random.permutation(rated)[: lab.questions].tolist() for _ in range(SHUFFLES)]
+    return [random.permutation(rated)[: cache.questions].tolist() for _ in range(SHUFFLES)]
 
 
-def most_asked(lab: Lab) -> list[list[int]]:
+def most_asked(cache: ModelCache) -> list[list[int]]:
     """Interview some training users, and list what the leading model asked most.
 
     Its planned length is filled from that many questions, and each later place from one more.
     Of titles asked equally often, the one asked sooner comes first.
     """
-    training, interviewer = lab.training, lab.lead.interviewer
-    chosen = np.random.default_rng(0).permutation(training.n_users) < _REHEARSALS
-    known, done = hold_out(training, chosen, seed=0).known, list[int]()
-
-    def rehearse(users: Ints) -> Floats:
-        counts = np.zeros((lab.questions, training.n_items), np.float32)
-        for each in sittings(interviewer, known, users, lab.questions, Manner()):
-            lab.monitor.report("Finding the most asked titles", len(done) / known.n_users)
-            done.extend(each.users)
-            asked = each.evidence.arrays()[0]
-            counts[np.arange(len(asked)), asked] += len(each.users)
-        return counts
-
-    halves = np.array_split(np.arange(known.n_users), 2)
-    counts = np.cumsum(sum(lab.workers.map(rehearse, halves)), axis=0)
-    planned, items = min(Conversation(interviewer).planned, lab.questions), list[int]()
-    for place in range(lab.questions):
+    training, interviewer = cache.training, cache.lead.interviewer
+    chosen = np.random.default_rng(0).permutation(training.n_users) < _INTERVIEWED_USERS
+    known = hold_out(training, chosen, seed=0).known
+    cache.monitor.report("Finding the most asked titles", 0.5)
+    asked = simulate(interviewer, known, cache.workers, questions=cache.questions).said.items
+    counts = np.zeros((cache.questions, training.n_items), np.float32)
+    np.add.at(counts, (np.arange(asked.shape[1]), asked), asked != NO_ITEM)
+    counts = counts.cumsum(axis=0)
+    planned, items = planned_length(interviewer, cache.questions), list[int]()
+    for place in range(cache.questions):
         own = counts[max(place, planned - 1)] + counts[place] / (known.n_users + 1)
         if own.any():
             items.append(int(own.argmax()))
             counts[:, items[-1]] = 0
     return [items]
+
+
+def planned_length(interviewer: Interviewer, most: int) -> int:
+    """Return how many questions an interview plans at its start, or `most` if that is fewer."""
+    return min(int(interviewer.policy.planned(Evidence().batch, np.zeros(1, int))[0]), most)

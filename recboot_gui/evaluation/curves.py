@@ -7,9 +7,9 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.core.intervals import CONFIDENCE, bounds, jackknife
-from recboot_gui.evaluation.metrics import TRAINING_TIME, Metric
+from recboot_gui.evaluation.accumulator import Accumulator
 from recboot_gui.evaluation.naming import Identity
-from recboot_gui.evaluation.tally import Tally
+from recboot_gui.interview.metrics import TRAINING_TIME, Metric
 
 _ROUNDING = 1e-6  # Relative differences below this come from float32, not from the strategies.
 _POINTS = {"values": 1, "units": 1, "deviations": 1, "reach": 1, "shown": 0, "seconds": 0}  # Axes.
@@ -51,12 +51,12 @@ class Curve:
     group_sums: Floats | None = None  # See `groups`.
 
     @classmethod
-    def of(cls, who: Identity, tally: Tally, shown: Floats, seconds: float) -> "Curve":
-        rows = map(jackknife, *tally.sums, (each.power for each in tally.metrics))
+    def of(cls, who: Identity, totals: Accumulator, shown: Floats, seconds: float) -> "Curve":
+        rows = map(jackknife, *totals.sums, (each.power for each in totals.metrics))
         values, deviations, reach = map(np.array, zip(*rows, strict=True))
         units = np.abs(deviations).max(axis=2)
         scaled = (deviations / np.where(units > 0, units, 1)[:, :, None]).astype(np.float16)
-        keys = tuple(each.key for each in tally.metrics)
+        keys = tuple(each.key for each in totals.metrics)
         return cls(who, keys, values, units, scaled, reach, shown, np.full(len(shown), seconds))
 
     @classmethod

@@ -11,8 +11,8 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.split import HeldOut
-from recboot_gui.evaluation.metrics import NDCG, RMSE, Metric
-from recboot_gui.evaluation.scoring import UserScores
+from recboot_gui.interview.metrics import Metric, main_metric
+from recboot_gui.interview.scoring import UserScores
 
 FEWEST_IN_GROUP = 5
 
@@ -26,10 +26,6 @@ class Grouping(IntEnum):
     DISLIKES = 1
     UNKNOWNS = 2
     ACTIVITY = 3
-
-
-def group_metric(graded: bool) -> Metric:
-    return RMSE if graded else NDCG
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +65,13 @@ def activity_labels(starts: tuple[int, ...]) -> list[str]:
 
 def group_sums(scores: UserScores, plain: UserScores, starts: tuple[int, ...]) -> Floats | None:
     """Return (groupings, steps, groups, 4): users, their weight, their score, and `plain`'s."""
-    metric = group_metric(scores.users.scored.graded)
-    if metric.needs_ratings and not scores.has_ratings:
+    metric = main_metric(scores.people.scored.graded)
+    if metric.needs_ratings and scores.errors is None:
         return None
     assert metric.parts
     (above, below), (before, _) = metric.parts(scores), metric.parts(plain)
-    activity = np.searchsorted(starts[1:], _activity(scores.users), side="right")
-    steps = len(scores.steps)
+    activity = np.searchsorted(starts[1:], _activity(scores.people), side="right")
+    steps = scores.steps.shape[1]
     sums = np.zeros((len(Grouping), steps, max(steps, _ACTIVITY_GROUPS), 4))
     for step in range(steps):
         parts = (None, below[:, 0], above[:, step], before[:, 0])

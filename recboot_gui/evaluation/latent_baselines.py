@@ -1,4 +1,4 @@
-"""Two yardsticks built on the latent method's answer model: a greedy list, and the ceiling.
+"""Two reference points built on the latent method's answer model: a greedy list, and the ceiling.
 
 The ceiling is told everything that a user can answer from. Its ratings come from the taste factors,
 fitted to the exact values. Its ranking comes from the answer model with the whole catalogue asked:
@@ -11,42 +11,37 @@ from typing import cast
 
 import numpy as np
 
-from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.arrays import Floats
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.evaluation.contenders import Contender
-from recboot_gui.evaluation.lab import Lab
-from recboot_gui.evaluation.scoring import Trial
-from recboot_gui.evaluation.sittings import Manner
+from recboot_gui.data.sparse_rows import SparseRows
+from recboot_gui.evaluation.model_cache import ModelCache, Recipe
+from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import FixedList
-from recboot_gui.interview.predictor import Forecast, Predictor
+from recboot_gui.interview.predictor import Items, Predictions, Predictor
 from recboot_gui.methods.latent.answer_model import AnswerModel
 from recboot_gui.methods.latent.settings import LatentSettings
-from recboot_gui.methods.rivals import interviewer_for
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch
 from recboot_gui.system.parallel import Workers
 
-LATENT = LatentSettings()
+_SETTINGS = LatentSettings()
+LATENT = Recipe(_SETTINGS)
 
 
-def greedy(lab: Lab) -> list[Sequence[int]]:
+def greedy(cache: ModelCache) -> list[Sequence[int]]:
     """With the model's own ridge, an item's latent gain is the training error that it removes."""
-    model = lab.model(LATENT)
-    exact = replace(LATENT, gain_ridge=LATENT.answer_ridge, ranking_weight=0.0)
-    follow_up = model.predictor.follow_up(exact, model.askable, np.full(len(model.series), -1))
-    assert follow_up
-    return [follow_up.page(Evidence(), lab.questions)]
+    model = cache.model(LATENT)
+    exact = replace(_SETTINGS, gain_ridge=_SETTINGS.answer_ridge, ranking_weight=0.0)
+    follow_up = cast(AnswerModel, model.predictor).follow_up(exact, model.askable, model.series)
+    return [follow_up.questions((), cache.questions)]
 
 
-@dataclass(frozen=True)
-class Ceiling(Contender):
-    def prepare(self, lab: Lab) -> Trial:
-        predictor = Informed(cast(AnswerModel, lab.model(LATENT).predictor), lab.training)
-        interviewer = interviewer_for(lab.training, FixedList(()), predictor)
-        return Trial([interviewer], Manner(graded=True, everything=True))
+def fit_ceiling(cache: ModelCache) -> Interviewer:
+    predictor = Informed(cast(AnswerModel, cache.model(LATENT).predictor), cache.training)
+    return Interviewer.plain(cache.training.catalogue, FixedList(()), predictor)
 
 
 class Informed(Predictor):
-    variety = 0
+    """It takes each person's answers to be all that they know, each with its rating."""
 
     def __init__(self, model: AnswerModel, training: Ratings) -> None:
         self.scale, self.global_mean, self._model = model.scale, model.global_mean, model
@@ -54,34 +49,35 @@ class Informed(Predictor):
         self._effects = _effects_with_everything_asked(model)
         self._usual = model.answer_share.ravel() @ self._effects
 
-    def forecast(self, evidence: Evidence, steps: Sequence[int] | None = None) -> Forecast:
-        items, answers = evidence.arrays()
-        person = replace(
+    def predict(self, said: EvidenceBatch) -> Predictions:
+        given = said.items != NO_ITEM
+        people = replace(
             self._nobody,
-            user_ids=("",),
-            starts=np.array([0, len(items)]),
-            items=items.astype(np.int32),
-            values=np.array(list(evidence.ratings.values()), np.float32),
+            user_ids=("",) * len(said),
+            starts=np.append(0, said.counts.cumsum()),
+            items=said.items[given],
+            values=said.ratings[given].astype(np.float32),
         )
-        (taste,) = self._model.factors.tastes(person, LATENT, Workers())
-        likes = self._effects[2 * items + answers].sum(axis=0) - self._usual
-        return _InformedForecast(self._model, taste, likes.astype(np.float32))
+        tastes = self._model.factors.tastes(people, _SETTINGS.factorization, Workers())
+        likes = SparseRows.of_answers(people).times(self._effects, Workers()) - self._usual
+        return _InformedPredictions(self._model, tastes, likes.astype(np.float32))
 
 
 @dataclass(frozen=True, eq=False)
-class _InformedForecast(Forecast):
+class _InformedPredictions(Predictions):
     model: AnswerModel
-    taste: Floats
+    tastes: Floats
     likes: Floats
 
-    def ratings(self, items: Ints) -> Floats:
+    def ratings(self, items: Items) -> Floats:
         factors, scale = self.model.factors, self.model.scale
-        ratings = factors.offsets[items] + factors.spread * factors.vectors[items] @ self.taste
-        clipped: Floats = ratings.clip(scale.low, scale.high)[None]
-        return clipped
+        movement = factors.spread * self.tastes @ factors.vectors[items].T
+        ratings: Floats = (factors.offsets[items] + movement).clip(scale.low, scale.high)
+        return ratings
 
-    def ranking(self, distinctiveness: float | None = None) -> Floats:
-        chances: Floats = self.model.like_share + self.likes[None] @ self.model.like_vectors
+    def scores(self, items: Items, distinctiveness: float) -> Floats:
+        model = self.model
+        chances: Floats = model.like_share[items] + self.likes @ model.like_vectors[:, items]
         return chances
 
 

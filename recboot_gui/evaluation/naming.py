@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from recboot_gui.evaluation.contenders import Kind
 from recboot_gui.evaluation.strategies import SWEPT, known_strategies
+from recboot_gui.evaluation.strategy import Kind, Strategy
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,11 @@ class Identity:
     model: int = 0  # The number of the project's model that it is, if it is one.
     edited: bool = False
     shares_predictor: bool = True  # With the fixed lists.
+
+    @classmethod
+    def of(cls, strategy: Strategy) -> "Identity":
+        edited = bool(strategy.recipe and strategy.recipe.trained and strategy.recipe.edits)
+        return cls(strategy.name, strategy.kind, strategy.title, strategy.number, edited)
 
     @property
     def label(self) -> str:

@@ -34,7 +34,7 @@ class Options(Checked):
     variety: int | None = setting(
         None,
         "Series cap",
-        "The most titles of one series in a top 10; 0 is no cap. Unset, each method has its own.",
+        "The most titles of one series in a top 10; 0 is no cap. Unset, it is the kiosk's 2.",
         kind=int,
         high=10,
         optional=True,

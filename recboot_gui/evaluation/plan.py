@@ -9,52 +9,42 @@ from recboot_gui.core.arrays import Bools
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.settings import MAX_SEED
 from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings, hold_out
-from recboot_gui.evaluation.contenders import Contender, Kind, Trained, Variant
+from recboot_gui.evaluation.model_cache import Recipe
 from recboot_gui.evaluation.naming import Identity, model_strategy_name
 from recboot_gui.evaluation.notes import Note
 from recboot_gui.evaluation.options import FEWEST_USERS, Options
-from recboot_gui.evaluation.results import Bench
-from recboot_gui.evaluation.strategies import CURRENT, known_strategies, strategy_called
+from recboot_gui.evaluation.results import ProjectLike
+from recboot_gui.evaluation.strategies import CURRENT, KIOSK, known_strategies, strategy_called
+from recboot_gui.evaluation.strategy import Strategy
 from recboot_gui.interview.model import Model
 
 NO_TIMES = "These ratings have no usable timestamps, so only a random quarter can be scored."
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
-    who: Identity
-    contender: Contender
-    model: Model | None = None  # Trained already. Under another split it is trained again.
-
-    @classmethod
-    def of(cls, contender: Contender, title: str = "") -> "Entrant":
-        return cls(Identity(contender.name, contender.kind, title), contender)
-
-    @classmethod
-    def of_model(cls, model: Model, name: str, number: int = 0) -> "Entrant":
-        who = Identity(name, Kind.ADAPTIVE, model.name, number, edited=bool(model.edits))
-        return cls(who, Trained(name, who.label, "", model.settings, model.edits), model)
-
-
-@dataclass(frozen=True, eq=False)
 class Plan:
-    entrants: tuple[Entrant, ...]  # The current model first, if it takes part.
+    strategies: tuple[Strategy, ...]  # The current model first, if it takes part.
     notes: tuple[Note, ...] = ()  # What was left out or done differently, and why.
+    own_models: tuple[Model, ...] = ()  # Known to come from these ratings, as a project's are.
 
     def suited_to(self, graded: bool) -> "Plan":
         """Leave out what cannot learn from a log, and refuse a plan with nothing left."""
-        kept = tuple(each for each in self.entrants if graded or each.contender.suits_logs)
-        dropped = (Note("needs-ratings", each.who) for each in self.entrants if each not in kept)
-        notes = (*self.notes, *dropped)
+        kept = tuple(each for each in self.strategies if graded or not each.needs_ratings)
+        dropped = (Identity.of(each) for each in self.strategies if each not in kept)
+        notes = (*self.notes, *(Note("needs-ratings", who) for who in dropped))
         if not kept:
             words = [each.words for each in notes]
             raise SettingError(" ".join([*words, "Choose at least one strategy to compare."]))
-        return Plan(kept, notes)
+        return replace(self, strategies=kept, notes=notes)
+
+    @property
+    def recipes(self) -> list[Recipe]:
+        return [each.recipe for each in self.strategies if each.recipe]
 
     @property
     def seen(self) -> tuple[Split, ...]:
         """The splits under which any of the models was edited."""
-        models = (each.model for each in self.entrants if each.model)
+        models = (each.trained for each in self.recipes if each.trained)
         return tuple(dict.fromkeys(split for model in models for split in model.seen))
 
 
@@ -67,34 +57,36 @@ class Fold:
     notes: tuple[Note, ...] = ()
 
 
-def make_plan(bench: Bench, names: Iterable[str], options: Options) -> Plan:
-    own = {model_strategy_name(index): index for index in range(len(bench.models))}
+def make_plan(project: ProjectLike, names: Iterable[str], options: Options) -> Plan:
+    own = {model_strategy_name(index): index for index in range(len(project.models))}
     wanted = set(names)
-    if CURRENT in wanted and bench.current is not None:
-        wanted.add(model_strategy_name(bench.current))
+    if CURRENT in wanted and project.current is not None:
+        wanted.add(model_strategy_name(project.current))
     chosen = {built_in(name, [CURRENT, *own]).name for name in sorted(wanted - {CURRENT, *own})}
-    rest = [_as_set(each, bench) for name, each in known_strategies().items() if name in chosen]
-    entrants, notes = [], []
-    for name, index in sorted(own.items(), key=lambda pair: pair[1] != bench.current):
+    rest = [_as_set(each, project) for name, each in known_strategies().items() if name in chosen]
+    strategies, notes = [], []
+    for name, index in sorted(own.items(), key=lambda pair: pair[1] != project.current):
         if name not in wanted:
             continue
-        model = bench.models[index]
-        entrant = Entrant.of_model(model, name, index + 1)
-        if obstacle := why_not_scored(bench.data, model, options.repeats):
-            notes.append(Note(obstacle, entrant.who))
-        elif twin := next((each for each in rest if _is_twin(model, each)), None):
+        model = project.models[index]
+        strategy = replace(Strategy.of_model(name, "", "", Recipe.of(model)), number=index + 1)
+        untrained = Recipe(model.settings, model.edits)
+        if obstacle := why_not_scored(project.data, model, options.repeats):
+            notes.append(Note(obstacle, Identity.of(strategy)))
+        elif twin := next((each for each in rest if each.recipe == untrained), None):
             rest.remove(twin)
-            entrants.append(replace(entrant, who=replace(entrant.who, name=twin.name)))
+            strategies.append(replace(strategy, name=twin.name))
         else:
-            entrants.append(entrant)
-            notes += [Note("retrained", entrant.who)] * (options.repeats > 1)
-    plan = Plan((*entrants, *map(Entrant.of, rest)), tuple(notes))
-    return plan.suited_to(bench.data.ratings.graded)
+            strategies.append(strategy)
+            notes += [Note("retrained", Identity.of(strategy))] * (options.repeats > 1)
+    models = tuple(project.models[each.number - 1] for each in strategies)
+    plan = Plan((*strategies, *rest), tuple(notes), models)
+    return plan.suited_to(project.data.ratings.graded)
 
 
-def built_in(name: str, others: Sequence[str] = ()) -> Contender:
-    if contender := strategy_called(name):
-        return contender
+def built_in(name: str, others: Sequence[str] = ()) -> Strategy:
+    if strategy := strategy_called(name):
+        return strategy
     choices = ", ".join([*others, *known_strategies()])
     raise SettingError(f"There is no strategy called {name!r}. Choose from: {choices}.")
 
@@ -162,12 +154,7 @@ def _eligible(data: SplitRatings, seen: Iterable[Split]) -> Bools:
     return eligible
 
 
-def _as_set(contender: Contender, bench: Bench) -> Contender:
+def _as_set(strategy: Strategy, project: ProjectLike) -> Strategy:
     """Follow the kiosk's settings, where a strategy stands for the kiosk."""
-    if isinstance(contender, Variant) and contender.manner.as_kiosk:
-        return replace(contender, manner=replace(contender.manner, topics=bench.kiosk.ask_topics))
-    return contender
-
-
-def _is_twin(model: Model, other: Contender) -> bool:
-    return isinstance(other, Trained) and other.settings == model.settings and not model.edits
+    users = replace(strategy.user_model, chooses_topics=project.kiosk.ask_topics)
+    return replace(strategy, user_model=users) if strategy.name == KIOSK else strategy

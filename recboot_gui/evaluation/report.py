@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.metrics import (
+from recboot_gui.evaluation.results import Comparison
+from recboot_gui.evaluation.standings import judged, standings, verdict
+from recboot_gui.interview.metrics import (
     ANSWERED,
     COVERAGE,
     NDCG,
@@ -15,8 +17,6 @@ from recboot_gui.evaluation.metrics import (
     TRAINING_TIME,
     Metric,
 )
-from recboot_gui.evaluation.results import Comparison
-from recboot_gui.evaluation.standings import judged, standings, verdict
 
 _ALSO = (COVERAGE, POPULARITY, ANSWERED, SECONDS, TRAINING_TIME)
 

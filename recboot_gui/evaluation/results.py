@@ -12,12 +12,12 @@ from recboot_gui.core.intervals import ROUGH_BELOW
 from recboot_gui.core.version import __version__
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import SplitRatings
-from recboot_gui.evaluation.contenders import Kind
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.metrics import ANSWERED, SCORED, Metric
 from recboot_gui.evaluation.notes import Note
 from recboot_gui.evaluation.options import FEWEST_USERS, Options
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
+from recboot_gui.evaluation.strategy import Kind
+from recboot_gui.interview.metrics import ANSWERED, SCORED, Metric
 from recboot_gui.interview.model import Model
 
 CSV_HEADER = ("strategy", "questions", "metric", "value", "low", "high")
@@ -26,13 +26,13 @@ _CSV_DIGITS = 7
 _KEY_SAMPLE = 200_000
 
 
-class _Kiosk(Protocol):
+class _KioskLike(Protocol):
     @property
     def ask_topics(self) -> bool: ...
 
 
-class Bench(Protocol):
-    """Ratings under a split, and the models trained on them. A project is one."""
+class ProjectLike(Protocol):
+    """Ratings under a split, and the models trained on them: what this layer needs of a Project."""
 
     @property
     def data(self) -> SplitRatings: ...
@@ -44,7 +44,7 @@ class Bench(Protocol):
     def current(self) -> int | None: ...
 
     @property
-    def kiosk(self) -> _Kiosk: ...
+    def kiosk(self) -> _KioskLike: ...
 
 
 @dataclass(frozen=True)
@@ -164,13 +164,13 @@ class Comparison:
             "among their scored ratings. Lower the like threshold, or look at a rating error."
         )
 
-    def why_stale(self, bench: Bench) -> str | None:
-        if data_key(bench.data) != self.data_key:
+    def why_stale(self, project: ProjectLike) -> str | None:
+        if data_key(project.data) != self.data_key:
             return "The ratings or their split have changed since this comparison."
-        if current_fingerprint(bench) != self.current:
+        if current_fingerprint(project) != self.current:
             return "The current model has changed since this comparison."
         for index, fingerprint in self.models:
-            if index >= len(bench.models) or bench.models[index].fingerprint != fingerprint:
+            if index >= len(project.models) or project.models[index].fingerprint != fingerprint:
                 return f"Model {index + 1} has changed since this comparison."
         return None
 
@@ -193,8 +193,8 @@ class Comparison:
         return [(*header, *facts), *((*row, *facts.values()) for row in rows)]
 
 
-def current_fingerprint(bench: Bench) -> str:
-    return "" if bench.current is None else bench.models[bench.current].fingerprint
+def current_fingerprint(project: ProjectLike) -> str:
+    return "" if project.current is None else project.models[project.current].fingerprint
 
 
 def data_hash(*parts: Ratings) -> str:

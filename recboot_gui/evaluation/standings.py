@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from recboot_gui.core.arrays import Floats
-from recboot_gui.evaluation.contenders import Kind
 from recboot_gui.evaluation.curves import Curve, Estimate
-from recboot_gui.evaluation.metrics import NDCG, RMSE, SECONDS, TRAINING_TIME, Metric
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
+from recboot_gui.evaluation.strategy import Kind
+from recboot_gui.interview.metrics import NDCG, RMSE, SECONDS, TRAINING_TIME, Metric
 
 Figures = tuple[float, float, float]  # A value, and the ends of its interval.
 

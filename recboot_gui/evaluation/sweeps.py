@@ -4,7 +4,7 @@ All use the comparison's first split, and score its users.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -12,25 +12,25 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
 from recboot_gui.core.settings import specs
 from recboot_gui.data.split import Split, SplitRatings
-from recboot_gui.evaluation.comparing import Record, fullest_settings, try_out
-from recboot_gui.evaluation.contenders import Contender, Trained
+from recboot_gui.evaluation.accumulator import UserGroups
+from recboot_gui.evaluation.comparing import Pool, evaluate_strategy
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.lab import Lab, Recipe
 from recboot_gui.evaluation.latent_baselines import LATENT
+from recboot_gui.evaluation.model_cache import ModelCache, Recipe
+from recboot_gui.evaluation.naming import Identity
 from recboot_gui.evaluation.options import FEWEST_USERS
-from recboot_gui.evaluation.plan import Entrant, built_in, fold_of
-from recboot_gui.evaluation.results import Bench, Comparison, Sweep
-from recboot_gui.evaluation.scoring import Trial
-from recboot_gui.evaluation.sittings import Manner
+from recboot_gui.evaluation.plan import built_in, fold_of
+from recboot_gui.evaluation.results import Comparison, ProjectLike, Sweep
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, SWEPT, strategy_called
-from recboot_gui.evaluation.tally import Grouped
+from recboot_gui.evaluation.strategy import Strategy
 from recboot_gui.interview.model import Model
+from recboot_gui.interview.simulator import UserModel
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.training.registry import settings_for
 
 TREE_COUNTS = (1, 2, 3, 5)
 MOST_TREES = 10  # It costs more than all of those together, so it waits to be asked for.
-QUESTIONS_PER_TREE = LATENT.depth
+QUESTIONS_PER_TREE = LATENT.settings.depth
 DATA_SHARES = (0.1, 0.25, 0.5, 1.0)
 ATTRIBUTE_SHARES = (0.1, 1.0)
 UNTOLD = "untold"
@@ -39,114 +39,102 @@ UNTOLD = "untold"
 class _Points:
     """Gathers each line's points, all on the same users."""
 
-    def __init__(self, bench: Bench, comparison: Comparison, count: int, monitor: Monitor) -> None:
+    def __init__(
+        self, project: ProjectLike, comparison: Comparison, count: int, monitor: Monitor
+    ) -> None:
         models = (
-            bench.models[place] for place, _ in comparison.models if place < len(bench.models)
+            project.models[place] for place, _ in comparison.models if place < len(project.models)
         )
         self._options = comparison.options
-        self._fold = fold_of(bench.data, self._options, [s for each in models for s in each.seen])
-        self._grouped, self._lines = Grouped([self._fold.users]), dict[str, list[Curve]]()
+        self._fold = fold_of(project.data, self._options, [s for each in models for s in each.seen])
+        self._groups, self._lines = UserGroups([self._fold.users]), dict[str, list[Curve]]()
         ends = np.linspace(0, 1, count + 1)
         self._parts = map(monitor.part, ends, ends[1:])
 
-    def add(self, entrant: Entrant, lab: Lab, steps: Sequence[int]) -> None:
-        outcome = try_out(
-            entrant.contender, lab, self._fold, steps, self._options, next(self._parts)
-        )
-        point = Record(entrant.who).add(outcome, self._grouped).pooled()
-        self._lines.setdefault(entrant.who.name, []).append(replace(point, trees_end=0))
+    def add(self, strategy: Strategy, cache: ModelCache, steps: Sequence[int]) -> None:
+        people, part = self._fold.users, next(self._parts)
+        outcome = evaluate_strategy(strategy, cache, people, steps, self._options, part)
+        point = Pool(Identity.of(strategy)).add(outcome, self._groups).curve()
+        self._lines.setdefault(strategy.name, []).append(replace(point, trees_end=0))
 
     def curves(self) -> tuple[Curve, ...]:
         return tuple(map(Curve.joined, self._lines.values()))
 
 
-def sweep_trees(bench: Bench, comparison: Comparison, monitor: Monitor) -> Sweep:
+def sweep_trees(project: ProjectLike, comparison: Comparison, monitor: Monitor) -> Sweep:
     """Score each ensemble at the end of its interview, beside a fixed list of its full length.
 
     Where the comparison has this sweep already, go on to MOST_TREES.
     """
     counts = (*TREE_COUNTS, MOST_TREES) if comparison.sweep("trees") else TREE_COUNTS
-    points = _Points(bench, comparison, len(counts) * len(SWEPT), monitor)
+    points = _Points(project, comparison, len(counts) * len(SWEPT), monitor)
     with start_workers(None, monitor) as workers:
-        lab = Lab(bench.data, [(LATENT, ())], QUESTIONS_PER_TREE * max(counts), workers)
+        cache = ModelCache(project.data, [LATENT], QUESTIONS_PER_TREE * max(counts), workers)
         for trees in counts:
             for own in SWEPT.values():
-                if isinstance(own, Trained):
-                    own = replace(own, settings=replace(own.settings, trees=trees))
-                points.add(Entrant.of(own), lab, [QUESTIONS_PER_TREE * trees])
+                if own.recipe:
+                    recipe = Recipe(replace(own.recipe.settings, trees=trees))
+                    own = Strategy.of_model(own.name, own.label, own.about, recipe)
+                points.add(own, cache, [QUESTIONS_PER_TREE * trees])
     return Sweep("trees", counts, points.curves())
 
 
-def sweep_data(bench: Bench, comparison: Comparison, monitor: Monitor) -> Sweep:
+def sweep_data(project: ProjectLike, comparison: Comparison, monitor: Monitor) -> Sweep:
     """Train the leading interview and its plainest rivals on ever more of the training users."""
-    sizes, first = _sizes(bench.data, DATA_SHARES), _leading(bench, comparison)
-    entrants = [first, *(Entrant.of(STRATEGIES[name]) for name in ("popularity", NO_QUESTIONS))]
-    assert isinstance(first.contender, Trained)
-    fallback = LATENT if comparison.graded else fullest_settings(bench.data.ratings)
-    recipes = [(first.contender.settings, first.contender.edits), (fallback, ())]
-    points = _Points(bench, comparison, len(sizes) * len(entrants), monitor)
+    sizes, first = _sizes(project.data, DATA_SHARES), _leading(project, comparison)
+    strategies = first, STRATEGIES["popularity"], STRATEGIES[NO_QUESTIONS]
+    assert first.recipe
+    points = _Points(project, comparison, len(sizes) * len(strategies), monitor)
     with start_workers(None, monitor) as workers:
-        for lab in _labs(bench, sizes, recipes, comparison.planned, workers):
-            for entrant in entrants:
-                points.add(entrant, lab, [comparison.planned])
+        for cache in _caches(project, sizes, first.recipe, comparison.planned, workers):
+            for strategy in strategies:
+                points.add(strategy, cache, [comparison.planned])
     return Sweep("data", sizes, points.curves())
 
 
-@dataclass(frozen=True)
-class _Told(Contender):
-    """The best-known titles, after some attributes. The questions are the same with and without,
-    so that the difference is the attributes' alone.
-    """
-
-    attributes: tuple[str, ...]
-
-    def prepare(self, lab: Lab) -> Trial:
-        return replace(
-            STRATEGIES["popularity"].prepare(lab), manner=Manner(attributes=self.attributes)
-        )
-
-
-def sweep_attributes(bench: Bench, comparison: Comparison, monitor: Monitor) -> Sweep:
+def sweep_attributes(project: ProjectLike, comparison: Comparison, monitor: Monitor) -> Sweep:
     """Score each attribute before any title and after an interview, at each size in turn.
 
     The last curve is the one with nothing told.
     """
-    names = [each.name for each in bench.data.ratings.attributes]
+    names = [each.name for each in project.data.ratings.attributes]
     if not names:
         raise DataError("These ratings come with no attributes of their users.")
-    sizes, steps = _sizes(bench.data, ATTRIBUTE_SHARES), [0, comparison.planned]
-    told = [Entrant.of(_Told(f"attribute-{name}", name, "", (name,)), name) for name in names]
-    told.append(Entrant.of(_Told(UNTOLD, "no attribute", "", ())))
-    candidates = (
-        *(each.settings for each in _current(bench)),
-        fullest_settings(bench.data.ratings),
-    )
+    sizes, steps = _sizes(project.data, ATTRIBUTE_SHARES), [0, comparison.planned]
+    told = [_telling(f"attribute-{name}", (name,), name) for name in names]
+    told.append(_telling(UNTOLD, (), ""))
+    candidates = (*(each.settings for each in _current(project)), settings_for())
     able = next(each for each in candidates if "attributes" in specs(each))
-    recipes: list[Recipe] = [
-        (settings_for(able.preset, **asdict(able) | {"attributes": ",".join(names)}), ())
-    ]
-    points = _Points(bench, comparison, len(sizes) * len(told), monitor)
+    recipe = Recipe(settings_for(able.preset, **asdict(able) | {"attributes": ",".join(names)}))
+    points = _Points(project, comparison, len(sizes) * len(told), monitor)
     with start_workers(None, monitor) as workers:
-        for lab in _labs(bench, sizes, recipes, comparison.planned, workers):
-            for entrant in told:
-                points.add(entrant, lab, steps)
+        for cache in _caches(project, sizes, recipe, comparison.planned, workers):
+            for strategy in told:
+                points.add(strategy, cache, steps)
     return Sweep("attributes", tuple(size for size in sizes for _ in steps), points.curves())
 
 
-def _current(bench: Bench) -> list[Model]:
-    return [] if bench.current is None else [bench.models[bench.current]]
+def _telling(name: str, attributes: tuple[str, ...], title: str) -> Strategy:
+    """Ask the best-known titles after these attributes, so that the difference is theirs alone."""
+    users = UserModel(attributes=attributes)
+    return replace(STRATEGIES["popularity"], name=name, title=title, user_model=users)
 
 
-def _leading(bench: Bench, comparison: Comparison) -> Entrant:
+def _current(project: ProjectLike) -> list[Model]:
+    return [] if project.current is None else [project.models[project.current]]
+
+
+def _leading(project: ProjectLike, comparison: Comparison) -> Strategy:
     """Return the first model of the comparison, with its never-lists but no edit of a node."""
     for curve in comparison.curves:
-        if 0 < curve.who.model <= len(bench.models):
-            model = bench.models[curve.who.model - 1]
+        if 0 < curve.who.model <= len(project.models):
+            model = project.models[curve.who.model - 1]
             lists = tuple(edit for edit in model.edits if not edit.action.has_node)
-            return Entrant(curve.who, Trained(curve.name, curve.label, "", model.settings, lists))
-        if isinstance(known := strategy_called(curve.name), Trained):
-            return Entrant.of(known)
-    return Entrant.of(built_in(fullest_settings(bench.data.ratings).preset))
+            own = Strategy.of_model(curve.name, "", "", Recipe(model.settings, lists))
+            return replace(own, title=curve.who.title, number=curve.who.model)
+        if (known := strategy_called(curve.name)) and known.recipe:
+            return known
+    return built_in(settings_for().preset)
 
 
 def _sizes(data: SplitRatings, shares: Sequence[float]) -> tuple[int, ...]:
@@ -157,22 +145,19 @@ def _sizes(data: SplitRatings, shares: Sequence[float]) -> tuple[int, ...]:
     return tuple(sizes)
 
 
-def _labs(
-    bench: Bench, sizes: Sequence[int], recipes: list[Recipe], questions: int, workers: Workers
-) -> Iterator[Lab]:
+def _caches(
+    project: ProjectLike, sizes: Sequence[int], recipe: Recipe, questions: int, workers: Workers
+) -> Iterator[ModelCache]:
     """Each smaller set of training users lies within the larger ones."""
-    data, training = bench.data, bench.data.training
+    data, training = project.data, project.data.training
     rank = np.random.default_rng(data.split.split_seed).permutation(training.n_users)
     for size in sizes:
         smaller = SplitRatings(training.of_users(rank < size), Split(holdout=0))
-        lab = Lab(smaller, recipes, questions, workers)
-        for model in _current(bench):
-            if size == training.n_users and model.split == data.split:
-                lab.adopt(model)
-        yield lab
+        own = data if size == training.n_users else smaller
+        yield ModelCache(own, [recipe], questions, workers, _current(project))
 
 
-SWEEPS: dict[str, Callable[[Bench, Comparison, Monitor], Sweep]] = {
+SWEEPS: dict[str, Callable[[ProjectLike, Comparison, Monitor], Sweep]] = {
     "trees": sweep_trees,
     "data": sweep_data,
     "attributes": sweep_attributes,

@@ -11,9 +11,7 @@ from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.inspection.layout import counterparts
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.inspection.sittings import sittings_of
 from recboot_gui.interview.model import Model
-from recboot_gui.trees.routing import membership
 from recboot_gui.trees.tree import NO_QUESTION, Tree
 
 
@@ -70,23 +68,22 @@ class Contrast:
 
 def contrast(probe: Probe, other: Model, terms: Terms, monitor: Monitor = SILENT) -> Contrast:
     """Changes are the probe's model minus the other."""
-    people, yardstick = probe.people, probe.model.yardstick
+    people, metric = probe.people, probe.model.metric
     diff = TreeDiff(probe.tree, other.trees[min(probe.index, len(other.trees) - 1)])
-    old = sittings_of(other, people, monitor.part(0, 0.5))
-    new = sittings_of(probe.model, people, monitor.part(0.5, 1))
-    users = new.users
-    was, now = (membership(tree, people.known).leaves[users] for tree in (diff.other, diff.tree))
-    asked = [[set(row) - {NO_QUESTION} for row in each.asked.tolist()] for each in (old, new)]
+    users = probe.sample()
+    old, new = (probe.interviewed(model, users, monitor) for model in (other, probe.model))
+    was, now = diff.other.walk_all(old.interviews.said), diff.tree.walk_all(new.interviews.said)
+    tables = (each.interviews.said.items.tolist() for each in (old, new))
+    asked = [[set(row) - {NO_QUESTION} for row in table] for table in tables]
     pairs = list(zip(*asked, strict=True))
     moved = np.array([first != second for first, second in pairs], bool) | (diff.twins[now] != was)
-    counts = yardstick.counts(people)[users]
-    changes = yardstick.pooled(new.after, counts) - yardstick.pooled(old.after, counts)
+    changes = metric.pooled(new.sums, new.counts) - metric.pooled(old.sums, old.counts)
     # Under another split, the other model was trained on most of these users.
     fair = other.split == probe.model.split
     parting = cache(lambda first, second: terms.parting(diff.other, first, diff.tree, second))
     return Contrast(
         diff=diff,
-        verdict=difference(yardstick, people, users, old.after, new.after) if fair else None,
+        verdict=difference(metric, people, users, new.counts, old.sums, new.sums) if fair else None,
         people=len(users),
         users=users[moved],
         ids=[people.scored.user_ids[user] for user in users[moved]],

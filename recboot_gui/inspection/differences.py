@@ -1,6 +1,6 @@
 """Two scores of the same held-out users, and whether they really differ.
 
-A change is always after minus before, in the yardstick's own units.
+A change is always after minus before, in the metric's own units.
 """
 
 import math
@@ -12,14 +12,14 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.intervals import CONFIDENCE, ROUGH_BELOW, bounds, jackknife, leave_one_out
 from recboot_gui.data.split import HeldOut
 from recboot_gui.inspection.measures import FEWEST_RATINGS, FEWEST_USERS
-from recboot_gui.interview.yardsticks import Yardstick
+from recboot_gui.interview.metrics import Metric
 
 
 @dataclass(frozen=True)
 class Difference:
     """Two pooled scores, and the interval of the change: NaN on too few ratings."""
 
-    yardstick: Yardstick
+    metric: Metric
     users: int
     before: float = math.nan
     after: float = math.nan
@@ -37,39 +37,43 @@ class Difference:
 
     @property
     def better(self) -> bool:
-        return self._beyond_chance(self.yardstick.better)
+        return self._beyond_chance(self.metric.better)
 
     @property
     def worse(self) -> bool:
-        return self._beyond_chance(-self.yardstick.better)
+        return self._beyond_chance(-self.metric.better)
 
     def _beyond_chance(self, sign: int) -> bool:
         return bool(sign * self.low > 0 and sign * self.high > 0)
 
 
 def difference(
-    yardstick: Yardstick,
+    metric: Metric,
     people: HeldOut,
     users: Ints,
+    weights: Ints,
     before: Floats,
     after: Floats,
     tests: int = 1,
 ) -> Difference:
-    """Compare two sets of these users' sums. Of so many `tests`, 95% holds for all at once."""
+    """Compare two sets of these users' sums, which the metric divides by their `weights`.
+
+    Of so many `tests`, 95% holds for all at once.
+    """
     if not len(users):
-        return Difference(yardstick, 0)
-    counts = leave_one_out(yardstick.counts(people)[users])
-    first, second = (yardstick.pooled(leave_one_out(sums), counts) for sums in (before, after))
+        return Difference(metric, 0)
+    counts = leave_one_out(weights)
+    first, second = (metric.pooled(leave_one_out(sums), counts) for sums in (before, after))
     scores = float(first[0]), float(second[0])
     if len(users) < FEWEST_USERS or people.scored.user_counts[users].sum() < FEWEST_RATINGS:
-        return Difference(yardstick, len(users), *scores)
+        return Difference(metric, len(users), *scores)
     change, deviations, _ = jackknife((second - first) * counts, counts)
     # Users who score alike both times say nothing of the spread, so they add no freedom.
     differing = ~np.isclose(before, after, rtol=1e-6, atol=0)
     if not differing.any():
-        return Difference(yardstick, len(users), *scores, 0, 0)
-    weights = leave_one_out(yardstick.counts(people)[users[differing]])
-    _, _, reach = jackknife(weights, weights, confidence=1 - (1 - CONFIDENCE) / tests)
+        return Difference(metric, len(users), *scores, 0, 0)
+    theirs = leave_one_out(weights[differing])
+    _, _, reach = jackknife(theirs, theirs, confidence=1 - (1 - CONFIDENCE) / tests)
     low, high = bounds(change, deviations, reach)
     rough = bool(differing.sum() < ROUGH_BELOW)
-    return Difference(yardstick, len(users), *scores, float(low), float(high), rough)
+    return Difference(metric, len(users), *scores, float(low), float(high), rough)

@@ -7,7 +7,6 @@ from recboot_gui.data.split import SplitRatings
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.inspection.layout import nearest
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.inspection.sittings import sittings_of
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Edit
 
@@ -24,6 +23,6 @@ def edit_outcome(
     if alike and trees[0] == trees[1]:
         return None
     probe = Probe(after, data, edit.tree if edit else 0)
-    old, new = (sittings_of(model, probe.people, monitor) for model in (before, after))
-    own = np.isin(new.users, probe.held.users(nearest(probe.tree, edit.path if edit else "")))
-    return difference(after.yardstick, new.people, new.users[own], old.after[own], new.after[own])
+    users = probe.sample(nearest(probe.tree, edit.path if edit else ""))
+    old, new = (probe.interviewed(model, users, monitor) for model in (before, after))
+    return difference(after.metric, probe.people, users, new.counts, old.sums, new.sums)

@@ -6,8 +6,8 @@ from enum import StrEnum, auto
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
+from recboot_gui.interview.metrics import NDCG, RMSE, Metric
 from recboot_gui.interview.node_stats import NodeStats
-from recboot_gui.interview.yardsticks import NDCG, RMSE, Yardstick
 from recboot_gui.trees.tree import ROOT, Tree
 
 FEWEST_USERS = 5
@@ -63,7 +63,7 @@ def measures_of(stats: NodeStats | None) -> list[Measure]:
     return list(Measure) if stats.heldout_users[ROOT] else [Measure.TRAINING, Measure.SHARE]
 
 
-def shade(measure: Measure, tree: Tree, stats: NodeStats | None, yardstick: Yardstick) -> Shading:
+def shade(measure: Measure, tree: Tree, stats: NodeStats | None, metric: Metric) -> Shading:
     if stats is None or measure is Measure.SHARE:
         shares = tree.users / tree.users[ROOT]
         return Shading(Measure.SHARE, shares, np.ones(len(tree), dtype=bool), 0, 1)
@@ -75,9 +75,9 @@ def shade(measure: Measure, tree: Tree, stats: NodeStats | None, yardstick: Yard
         Measure.GAP: (stats.heldout_score - stats.train_score, held & trained),
     }[measure]
     trusted = enough & np.isfinite(values)
-    if reach := _REACH[yardstick].get(measure):
+    if reach := _REACH[metric].get(measure):
         least, most = np.multiply(reach, np.nan_to_num(stats.train_score[ROOT]))
-        best = yardstick.better * float(np.abs(values[trusted]).max(initial=0).clip(least, most))
+        best = metric.better * float(np.abs(values[trusted]).max(initial=0).clip(least, most))
         return Shading(measure, values, trusted, best, -best)
     low, high = np.percentile(values[trusted], [2, 98]) if trusted.any() else (0, 1)
     return Shading(measure, values, trusted, float(low), float(high))

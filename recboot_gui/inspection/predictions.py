@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.inspection.probe import Probe, node_forecast
-from recboot_gui.interview.interviewer import ListStyle
+from recboot_gui.inspection.probe import Probe
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.model import Model
-from recboot_gui.interview.predictor import Forecast
-from recboot_gui.interview.ranking import NO_ITEM
+from recboot_gui.interview.reasons import without_each
 from recboot_gui.trees.tree import ROOT, typical_of
 
 LIST_LENGTH = 25
@@ -43,23 +41,20 @@ def picks_at(model: Model, index: int, node: int, distinctive: bool, query: str 
 
     The list leaves out what the node asks about, and what was asked on the way.
     """
-    tree, host, style = model.trees[index], model.interviewer, float(distinctive)
-    forecast, at_root = node_forecast(model, index, node), node_forecast(model, index, ROOT)
-    ranks = _ranks(forecast, style)
+    tree, at_root = model.trees[index], _typical(model, index, ROOT)
+    lister = _typical(model, index, node, float(distinctive))
+    ranks = _ranks(lister)
     if query.strip():
         items = model.catalogue.search(query)
         items = items[np.argsort(ranks[items])[:LIST_LENGTH]]
     else:
-        evidence = typical_of(tree.route(node))
-        lister = Lister(host, evidence, forecast, ListStyle(style, host.shown_with.variety))
-        asked = [*evidence.answers, *tree.items_at(node), *model.catalogue.new_items]
-        (items,) = lister.lists(LIST_LENGTH, asked)
-        items = items[items != NO_ITEM]
+        asked = [*lister.said.items[0], *tree.items_at(node), *model.catalogue.new_items]
+        items = np.array(lister.top(LIST_LENGTH, asked), np.int64)
     ratings = lifts = None
     if model.predictor.has_ratings:
-        (ratings,) = forecast.ratings(items)
-        lifts = ratings - at_root.ratings(items)[0]
-    return Picks(items, ranks[items], _ranks(at_root, 0)[items], ratings, lifts)
+        (ratings,) = lister.predictions.ratings(items)
+        lifts = ratings - at_root.predictions.ratings(items)[0]
+    return Picks(items, ranks[items], _ranks(at_root)[items], ratings, lifts)
 
 
 def trail_of(model: Model, index: int, node: int, item: int, probe: Probe | None) -> Trail:
@@ -75,20 +70,41 @@ def trail_of(model: Model, index: int, node: int, item: int, probe: Probe | None
             own = given[probe.trained.users(each)]
             counts[step] = np.count_nonzero(~np.isnan(own))
             means[step] = np.nansum(own) / counts[step] if counts[step] else np.nan
-    only = np.array([item])
-    forecasts = [node_forecast(model, index, each) for each in nodes]
-    ranks = np.array([_ranks(each, 0)[item] for each in forecasts])
+    only, listers = np.array([item]), [_typical(model, index, each) for each in nodes]
+    ranks = np.array([_ranks(each)[item] for each in listers])
     if not model.predictor.has_ratings:
         return Trail(nodes, counts, means, ranks, None, None)
-    effects = forecasts[-1].rating_effects(only)
-    if effects is not None:
+    predictions = np.array([each.predictions.ratings(only)[0, 0] for each in listers])
+    effects = None
+    if model.policy.endless:  # Otherwise a prediction is a node's, and not made up of answers.
         sizes = np.array([len(tree.items_at(each)) for each in nodes[:-1]], int)
-        steps = np.bincount(np.repeat(np.arange(len(sizes)), sizes), effects[:, 0], len(sizes))
+        by_answer = _effects(listers[-1], only, predictions[0], predictions[-1])
+        steps = np.bincount(np.repeat(np.arange(len(sizes)), sizes), by_answer, len(sizes))
         effects = np.concatenate(([np.nan], steps))
-    predictions = np.array([each.ratings(only)[0, 0] for each in forecasts])
     return Trail(nodes, counts, means, ranks, predictions, effects)
 
 
-def _ranks(forecast: Forecast, distinctiveness: float) -> Ints:
-    order = np.argsort(-forecast.ranking(distinctiveness)[0], kind="stable")
-    return np.argsort(order) + 1
+def _typical(model: Model, index: int, node: int, distinctiveness: float = 0.0) -> Lister:
+    """Return the lister for a typical person at a node."""
+    host, evidence = model.interviewer_of(index), typical_of(model.trees[index].route(node))
+    return Lister(host, evidence.batch, host.styled(distinctiveness))
+
+
+def _effects(lister: Lister, item: Ints, before: float, after: float) -> Floats:
+    """Divide the change in a predicted rating among the answers.
+
+    An answer gets what would be lost without it. What the answers do only together is shared out
+    in proportion to that.
+    """
+    evidence = lister.said.person(0)
+    if not evidence.answers:
+        return np.zeros(0)
+    others = lister.interviewer.predictor.predict(without_each(evidence, list(evidence.answers)))
+    alone = after - others.ratings(item)[:, 0]
+    sizes = np.abs(alone) + 1e-12
+    effects: Floats = alone + (after - before - alone.sum()) * sizes / sizes.sum()
+    return effects
+
+
+def _ranks(lister: Lister) -> Ints:
+    return np.argsort(np.argsort(-lister.scores[0], kind="stable")) + 1

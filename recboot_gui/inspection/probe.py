@@ -3,24 +3,33 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import HeldOut, SplitRatings
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.interview.model import Model
-from recboot_gui.interview.node_stats import Walks
-from recboot_gui.interview.predictor import Forecast
-from recboot_gui.system.parallel import Workers
+from recboot_gui.interview.node_stats import PathScores
+from recboot_gui.interview.simulator import Interviews, simulate
+from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.training.editing import search_of
 from recboot_gui.training.measuring import panels
 from recboot_gui.trees.routing import Membership, membership
 from recboot_gui.trees.search import SplitSearch
-from recboot_gui.trees.tree import Tree, typical_of
+from recboot_gui.trees.tree import ROOT, Tree
+
+MOST_INTERVIEWED = 2000
 
 
-def node_forecast(model: Model, index: int, node: int) -> Forecast:
-    """Return what is predicted for a typical person at a node."""
-    return model.predictor.alone(index).forecast(typical_of(model.trees[index].route(node)))
+class Interviewed(NamedTuple):
+    """Some users' interviews, and each one's part of the model's metric at the end."""
+
+    interviews: Interviews
+    sums: Floats
+    counts: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +56,30 @@ class Probe:
         return panels(self.data, self.model.settings)[1]
 
     @cached_property
-    def walks(self) -> Walks:
-        return Walks.of(self.tree, self.model.predictor.alone(self.index), self.people, Workers())
+    def scores(self) -> PathScores:
+        return PathScores.of(
+            self.tree, self.model.interviewer_of(self.index), self.people, Workers()
+        )
 
-    @property
+    @cached_property
     def held(self) -> Membership:
-        return self.walks.members
+        return membership(self.tree, self.people.known)
+
+    def sample(self, node: int = ROOT) -> Ints:
+        """Return the held-out users at a node, or a random MOST_INTERVIEWED of them."""
+        users = np.random.default_rng(0).permutation(self.held.users(node))
+        return np.sort(users[:MOST_INTERVIEWED])
+
+    def interviewed(
+        self, model: Model, users: Ints, monitor: Monitor, questions: int | None = None
+    ) -> Interviewed:
+        """Give held-out users any model's whole interview: every tree, and past the leaves."""
+        monitor.report("Interviewing the held-out users")
+        with start_workers(None, monitor) as workers:
+            host, people = model.interviewer, self.people
+            done = simulate(host, people.known, workers, users=users, questions=questions)
+            sums, counts = model.metric.measure(host, people, done, done.page_ends[:, -1:], workers)
+        return Interviewed(done, sums[:, 0], counts)
 
     def search(self, workers: Workers) -> SplitSearch:
         with self._building:
@@ -63,16 +90,18 @@ class Probe:
         return self._searches[0]
 
     def sums(self, node: int, steps: int = 0) -> Floats:
-        """Return the yardstick's sums for a node's held-out users, there or some steps on."""
-        sums: Floats = self.walks.sums[self.held.users(node), self.tree.depth[node] + steps]
+        """Return the metric's sums for a node's held-out users, there or some steps on."""
+        sums: Floats = self.scores.sums[self.held.users(node), self.tree.depth[node] + steps]
         return sums
 
     def counts(self, node: int) -> Ints:
-        return self.walks.counts[self.held.users(node)]
+        return self.scores.counts[self.held.users(node)]
 
     def difference(self, node: int, before: Floats, after: Floats, tests: int = 1) -> Difference:
         users = self.held.users(node)
-        return difference(self.model.yardstick, self.people, users, before, after, tests)
+        return difference(
+            self.model.metric, self.people, users, self.counts(node), before, after, tests
+        )
 
     def from_parent(self, node: int) -> Difference:
         """What the last answers did for the held-out users who gave them."""

@@ -11,7 +11,6 @@ from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import FEWEST_USERS, enough_heldout
-from recboot_gui.inspection.naming import blank_branch
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.trees.tree import ROOT, Tree
 
@@ -67,7 +66,7 @@ def find_problems(probe: Probe, monitor: Monitor = SILENT) -> Findings:
 def _harmful(probe: Probe, splits: Ints, tests: int, monitor: Monitor) -> Iterator[Problem]:
     for node in splits.tolist():
         monitor.check()
-        harm = probe.model.yardstick.better * float((probe.sums(node) - probe.sums(node, 1)).sum())
+        harm = probe.model.metric.better * float((probe.sums(node) - probe.sums(node, 1)).sum())
         if harm > 0:
             kind = Kind.HURTS if probe.of_split(node, tests).worse else Kind.MAY_HURT
             yield Problem(kind, node, harm, probe.of_split(node))
@@ -91,7 +90,7 @@ def _unseen_runs(tree: Tree) -> Iterator[Problem]:
     """Every run goes on to a leaf, so it is reported there, once."""
     runs = np.zeros(len(tree), np.int64)
     for split, question in tree.asked:
-        blank = blank_branch(question)
+        blank = question.blank_branch
         if set(question.typical(blank)) == {Answer.UNKNOWN}:
             runs[tree.first_child[split] + blank] = runs[split] + 1
     common = tree.users >= max(FEWEST_USERS, tree.users[ROOT] / 100)

@@ -1,7 +1,7 @@
 """One held-out user or typed taste, taken through the interview a page at a time."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,14 +11,15 @@ from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import HeldOut
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.inspection.sittings import Respondent, pages_answered, respondent, sittings_of
 from recboot_gui.inspection.taste import Taste
 from recboot_gui.interview.conversation import Conversation
-from recboot_gui.interview.listing import Pick
+from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.model import Model
+from recboot_gui.interview.reasons import Pick, explain
+from recboot_gui.interview.scoring import LIST_LENGTH
+from recboot_gui.interview.simulator import simulate
 from recboot_gui.questions.evidence import Evidence
-
-LIST_LENGTH = 10
+from recboot_gui.system.parallel import Workers
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,55 +50,55 @@ class Replay:
 
 
 def roster_of(probe: Probe, monitor: Monitor = SILENT) -> Roster:
-    people, yardstick = probe.people, probe.model.yardstick
-    sat = sittings_of(probe.model, people, monitor)
-    counts = yardstick.counts(people)[sat.users]
-    changes = yardstick.pooled(sat.after, counts) - yardstick.pooled(sat.before, counts)
-    order = np.argsort(yardstick.better * changes, kind="stable")
-    users, scored = sat.users[order], people.scored
-    ids, hurt = [scored.user_ids[user] for user in users], (yardstick.better * changes < 0).sum()
+    metric, scored, users = probe.model.metric, probe.people.scored, probe.sample()
+    before, after = (probe.interviewed(probe.model, users, monitor, most) for most in (0, None))
+    changes = metric.pooled(after.sums, after.counts) - metric.pooled(before.sums, before.counts)
+    order = np.argsort(metric.better * changes, kind="stable")
+    users, hurt = users[order], (metric.better * changes < 0).sum()
+    ids = [scored.user_ids[user] for user in users]
     return Roster(users, ids, scored.user_counts[users], changes[order], int(hurt))
 
 
 def replay_user(model: Model, people: HeldOut, user: int, monitor: Monitor = SILENT) -> Replay:
     """Their lists leave out what they answer from, as when lists are scored."""
-    conversation, yardstick, only = Conversation(model.interviewer), model.yardstick, [user]
-    known, scored = people.known, people.scored
-    items, steps = scored.items[scored.rows(user)], []
-    for step in _steps(conversation, respondent(people, user), known.items[known.rows(user)]):
-        monitor.check()
-        forecast = conversation.forecast
-        sums = yardstick.sums(forecast, np.array([0]), people, np.array(only))
-        score = float(yardstick.pooled(sums, yardstick.counts(people)[only])[0])
-        predictions = forecast.ratings(items)[0] if model.predictor.has_ratings else None
-        steps.append(replace(step, score=score, predictions=predictions))
-    ratings = scored.values[scored.rows(user)]
-    return Replay(steps, dict(zip(items.tolist(), ratings.tolist(), strict=True)))
+    host, known, scored = model.interviewer, people.known, people.scored
+    workers, items = Workers(monitor=monitor), scored.items[scored.rows(user)]
+    done = simulate(host, known, workers, users=np.array([user]))
+    (scores,) = model.metric.pooled(
+        *model.metric.measure(host, people, done, done.page_ends, workers)
+    )
+    ends, steps = done.page_ends[0].tolist(), []
+    for start, end, score in zip([0, *ends], ends, scores.tolist(), strict=False):
+        lister = Lister(host, done.said.first(np.array([end])), host.style)
+        step = _step(lister, end - start, known.items[known.rows(user)].tolist())
+        ratings = lister.predictions.ratings(items)[0] if host.predictor.has_ratings else None
+        steps.append(replace(step, score=score, predictions=ratings))
+    return Replay(
+        steps, dict(zip(items.tolist(), scored.values[scored.rows(user)].tolist(), strict=True))
+    )
 
 
 def replay_taste(model: Model, taste: Taste, choose_topics: bool = False) -> Replay:
     """Titles that the taste names, and that nobody asked about, are volunteered at the end."""
-    conversation = Conversation(model.interviewer)
+    host, conversation = model.interviewer, Conversation(model.interviewer)
+
+    def answering(items: Sequence[int]) -> Step:
+        for item in items:
+            conversation.answer(item, taste.answer(item))
+        return _step(Lister(host, conversation.evidence.batch, host.style), len(items), [])
+
     for topic in taste.topics if choose_topics else ():
         if topic in model.predictor.topics:
             conversation.prefer(topic)
-    steps = list(_steps(conversation, taste.answer, np.arange(0)))
+    steps = [answering(())]
+    while conversation.page:
+        steps.append(answering(conversation.page))
     if unasked := [item for item in taste.titles if item not in conversation.evidence.answers]:
-        for item in unasked:
-            conversation.answer(item, taste.answer(item))
-        steps.append(replace(_step(conversation, unasked, []), volunteered=True))
+        steps.append(replace(answering(unasked), volunteered=True))
     return Replay(steps)
 
 
-def _steps(conversation: Conversation, reply: Respondent, exclude: Ints) -> Iterator[Step]:
-    yield _step(conversation, [], exclude.tolist())
-    for page in pages_answered(conversation, reply):
-        yield _step(conversation, list(page), exclude.tolist())
-
-
-def _step(conversation: Conversation, page: list[int], exclude: list[int]) -> Step:
-    distinctiveness, variety = conversation.interviewer.shown_with
-    top = conversation.top(LIST_LENGTH, exclude, distinctiveness, variety=variety)
-    evidence = conversation.evidence
-    answers = {item: evidence.answers[item] for item in page}
-    return Step(evidence, answers, conversation.explain(top, distinctiveness))
+def _step(lister: Lister, new_answers: int, exclude: list[int]) -> Step:
+    evidence = lister.said.person(0)
+    latest = list(evidence.answers.items())[len(evidence.answers) - new_answers :]
+    return Step(evidence, dict(latest), explain(lister, lister.top(LIST_LENGTH, exclude)))

@@ -1,12 +1,14 @@
 """Trying titles at a node without changing the tree, and scoring them on held-out users."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.inspection.probe import Probe
-from recboot_gui.questions.replies import answer_table
+from recboot_gui.interview.policy import FixedList
+from recboot_gui.interview.simulator import simulate
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.editing import job_of
 from recboot_gui.training.registry import method_of
@@ -21,14 +23,15 @@ def heldout_changes(
     if not count[0] or not pages:
         return np.full(len(pages), np.nan)
     job, members = job_of(model, probe.data.training, workers), probe.trained.users(node)
-    forecaster = method_of(model.settings).trial(job, model.predictor, probe.index, node, members)
-    yardstick, above = model.yardstick, items_on(probe.tree.route(node))
+    predictor = method_of(model.settings).trial(job, model.predictor, probe.index, node, members)
+    metric, above, people = model.metric, items_on(probe.tree.route(node)), probe.people
 
     def total(page: Sequence[int]) -> float:
-        asked = np.tile([*above, *page], (len(held), 1))
-        answers = answer_table(probe.people.known, held, asked)
-        sums = yardstick.after_answers(forecaster, probe.people, held, asked, answers, workers)
+        policy = FixedList([*above, *page], len(above) + len(page))
+        host = replace(model.interviewer, policy=policy, predictor=predictor)
+        done = simulate(host, people.known, workers, users=held)
+        sums, _ = metric.measure(host, people, done, done.page_ends[:, -1:], workers)
         return float(sums.sum())
 
-    after = yardstick.pooled(np.array(workers.map(total, pages)), count)
-    return after - yardstick.pooled(probe.sums(node).sum(keepdims=True), count)
+    after = metric.pooled(np.array(workers.map(total, pages)), count)
+    return after - metric.pooled(probe.sums(node).sum(keepdims=True), count)

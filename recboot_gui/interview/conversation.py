@@ -1,66 +1,34 @@
 """One person's way through an interview, in item indices. `Interview` puts ids in front of it."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import Spec
 from recboot_gui.data.ratings import Answer
-from recboot_gui.interview.interviewer import Interviewer, ListStyle
-from recboot_gui.interview.listing import Lister, Pick
-from recboot_gui.interview.predictor import Forecast
-from recboot_gui.interview.ranking import NO_ITEM
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.questions.evidence import NO_ITEM, Evidence
 
 _NAMED_CHOICES = 30
 
 
-class _State(NamedTuple):
-    evidence: Evidence
-    volunteered: frozenset[int] = frozenset()  # Answered without being asked.
-    extra: int = 0
-    page: tuple[int, ...] = ()  # What is left of a page that was begun.
-
-
 class Conversation:
-    _state: _State
-    _searched: bool  # For this state's page.
-    _forecast: Forecast | None
-
     def __init__(self, interviewer: Interviewer) -> None:
         self.interviewer = interviewer
-        self._history: tuple[_State, ...] = ()
-        self._enter(_State(Evidence()))
-
-    @property
-    def evidence(self) -> Evidence:
-        return self._state.evidence
-
-    @property
-    def answers(self) -> dict[int, Answer]:
-        return dict(self.evidence.answers)
-
-    @property
-    def volunteered(self) -> frozenset[int]:
-        return self._state.volunteered
+        self.evidence = Evidence()
+        self.shown = 0  # How many questions have been asked and answered.
+        self._extra = 0  # Questions granted beyond the planned ones.
+        self._page: tuple[int, ...] | None = None  # None until the next page has been chosen.
 
     @property
     def page(self) -> tuple[int, ...]:
         """The current page's unanswered questions; empty when finished."""
-        if not (self._state.page or self._searched):  # Choosing a page waits until it is wanted.
-            room = max(0, self._budget - self.shown)
-            page = self.interviewer.policy.page(self.evidence, room) if room else ()
-            self._state, self._searched = self._state._replace(page=tuple(page)), True
-        return self._state.page
-
-    @property
-    def shown(self) -> int:
-        """How many questions have been asked and answered."""
-        return len(self.evidence.answers) - len(self.volunteered)
+        if self._page is None:  # Choosing a page is slow, so it waits until one is wanted.
+            self._page = self._next_page(self.evidence, self._budget - self.shown)
+        return self._page
 
     @property
     def planned(self) -> int:
@@ -69,30 +37,21 @@ class Conversation:
 
     @property
     def can_extend(self) -> bool:
-        policy, evidence = self.interviewer.policy, self.evidence
+        evidence = self.evidence
         for item in self.page:
             evidence = evidence.with_answer(item, Answer.UNKNOWN)
-        return policy.endless and bool(policy.page(evidence, 1))
-
-    @property
-    def can_go_back(self) -> bool:
-        return bool(self._history)
-
-    @property
-    def forecast(self) -> Forecast:
-        if self._forecast is None:
-            self._forecast = self.interviewer.predictor.forecast(self.evidence)
-        return self._forecast
+        return self.interviewer.policy.endless and bool(self._next_page(evidence, 1))
 
     def answer(self, item: int, answer: Answer, rating: float | None = None) -> None:
-        """Record an answer about any rated item. Changing one keeps those given since."""
-        page = self.page
-        unasked = item not in page and item not in self.evidence.answers
-        self._step(
-            evidence=self.evidence.with_answer(item, answer, rating),
-            volunteered=self.volunteered | {item} if unasked else self.volunteered,
-            page=tuple(other for other in page if other != item and item in page),
-        )
+        """Record an answer about any rated item. Changing one keeps those given since.
+
+        An answer about anything but the current page uses up no question, and may change the page.
+        """
+        asked = item in self.page
+        rest = tuple(other for other in self.page if other != item)
+        self._page = rest if asked and rest else None
+        self.shown += asked
+        self.evidence = self.evidence.with_answer(item, answer, rating)
 
     def rate(self, item: int, rating: float) -> None:
         predictor = self.interviewer.predictor
@@ -106,61 +65,36 @@ class Conversation:
     def prefer(self, topic: str) -> None:
         _check_among(topic, self.interviewer.predictor.topics, "topic")
         if topic not in self.evidence.topics:
-            topics = (*self.evidence.topics, topic)
-            self._step(evidence=replace(self.evidence, topics=topics), page=())
+            self.evidence = replace(self.evidence, topics=(*self.evidence.topics, topic))
+            self._page = None
 
     def tell(self, name: str, value: str) -> None:
         attributes = self.interviewer.predictor.attributes
         _check_among(name, list(attributes), "attribute")
         _check_among(value, attributes[name], f"value of {name}")
-        told = {**self.evidence.attributes, name: value}
-        self._step(evidence=replace(self.evidence, attributes=told), page=())
+        self.evidence = replace(self.evidence, attributes={**self.evidence.attributes, name: value})
+        self._page = None
 
     def extend(self, count: int) -> None:
         if not self.interviewer.policy.endless:
             raise SettingError("This method cannot ask on past the end of its trees.")
-        self._step(extra=self._state.extra + max(0, self.shown - self._budget) + count)
-
-    def back(self) -> None:
-        """Undo the last answer, change, choice or extension, if there is one."""
-        if self._history:
-            self._enter(self._history[-1])
-            self._history = self._history[:-1]
+        self._extra += max(0, self.shown - self._budget) + count
+        self._page = self._page or None
 
     def fork(self) -> "Conversation":
-        """Return a copy that goes its own way."""
+        """Return a copy. Answers given to either do not reach the other."""
         return copy.copy(self)
-
-    def top(
-        self,
-        count: int,
-        exclude: Iterable[int] = (),
-        distinctiveness: float | None = None,
-        genre: str | None = None,
-        variety: int = 0,
-    ) -> list[int]:
-        catalogue = self.interviewer.catalogue
-        within = None if genre is None else catalogue.in_topic(genre, with_new=True)
-        (top,) = self._lister(ListStyle(distinctiveness, variety)).lists(count, exclude, within)
-        return [item for item in top.tolist() if item != NO_ITEM]
-
-    def explain(self, items: Sequence[int], distinctiveness: float | None = None) -> list[Pick]:
-        return self._lister(ListStyle(distinctiveness)).explain(items)
-
-    def _lister(self, style: ListStyle) -> Lister:
-        return Lister(self.interviewer, self.evidence, self.forecast, style)
 
     @property
     def _budget(self) -> int:
-        return self._state.extra + self.interviewer.policy.planned(self.evidence, self.shown)
+        (planned,) = self.interviewer.policy.planned(self.evidence.batch, np.array([self.shown]))
+        return self._extra + int(planned)
 
-    def _step(self, **changes: Any) -> None:
-        self._history = (*self._history, self._state)
-        self._enter(self._state._replace(**changes))
-
-    def _enter(self, state: _State) -> None:
-        self._state, self._searched = state, False
-        self._forecast = None
+    def _next_page(self, evidence: Evidence, room: int) -> tuple[int, ...]:
+        if room <= 0:
+            return ()
+        (page,) = self.interviewer.policy.pages(evidence.batch, room)
+        return tuple(page[page != NO_ITEM].tolist())
 
 
 def _check_among(given: object, choices: Sequence[str], kind: str) -> None:

@@ -12,11 +12,12 @@ from recboot_gui.data.catalogue import as_id
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.interviewer import Interviewer
-from recboot_gui.interview.listing import Pick
-from recboot_gui.interview.predictor import SERIES_CAP
-from recboot_gui.interview.ranking import NO_ITEM
+from recboot_gui.interview.listing import Lister
+from recboot_gui.interview.reasons import Pick, explain
+from recboot_gui.questions.evidence import NO_ITEM
 
 _COUNT = Spec("", "", kind=int)
+_CAP = Spec("", "", kind=int, optional=True)
 _SHARE = Spec("", "", high=1, optional=True)
 _BY_WORD = {answer.word: answer for answer in Answer}
 
@@ -38,6 +39,7 @@ class Interview:
     def __init__(self, interviewer: Interviewer) -> None:
         self._conversation = Conversation(interviewer)
         self._catalogue, self._predictor = interviewer.catalogue, interviewer.predictor
+        self._latest: Lister | None = None
 
     @property
     def topics(self) -> list[str]:
@@ -78,7 +80,7 @@ class Interview:
     def predict(self, items: Iterable[str]) -> Floats:
         """Return predicted ratings. An item never seen in training gets the global mean."""
         indices = np.array(self._find(items), np.int64)
-        (ratings,) = self._conversation.forecast.ratings(indices)
+        (ratings,) = self._lister().predictions.ratings(indices)
         return np.where(indices == NO_ITEM, self._predictor.global_mean, ratings)
 
     def recommend(
@@ -94,16 +96,8 @@ class Interview:
         `distinctiveness` runs from 0, safe favourites, to 1, what sets this person apart.
         `variety` is the most titles of one series in ten places; 0 sets no cap.
         """
-        if variety is None:
-            variety = self._predictor.variety
-        elif isinstance(variety, bool):
-            variety = SERIES_CAP * variety
-        top = self._conversation.top(
-            _COUNT.checked("count", count),
-            [item for item in self._find(exclude, with_new=True) if item != NO_ITEM],
-            _SHARE.checked("distinctiveness", distinctiveness),
-            variety=_COUNT.checked("variety", variety),
-        )
+        excluded = [item for item in self._find(exclude, with_new=True) if item != NO_ITEM]
+        top = self._lister(distinctiveness, variety).top(_COUNT.checked("count", count), excluded)
         return [self._catalogue.ids[item] for item in top]
 
     def reasons(
@@ -111,8 +105,16 @@ class Interview:
     ) -> list[Reason]:
         """Return why each item of a list is there."""
         indices = [self._catalogue.index(each, with_new=True) for each in as_ids(items)]
+        return list(map(self._reason, explain(self._lister(distinctiveness), indices)))
+
+    def _lister(self, distinctiveness: float | None = None, variety: int | None = None) -> Lister:
+        """A list, its reasons and its ratings are mostly wanted together, so they share one."""
+        host, said = self._conversation.interviewer, self._conversation.evidence.batch
         share = _SHARE.checked("distinctiveness", distinctiveness)
-        return list(map(self._reason, self._conversation.explain(indices, share)))
+        style = host.styled(share, _CAP.checked("variety", variety))
+        if not (self._latest and self._latest.said is said and self._latest.style == style):
+            self._latest = Lister(host, said, style)
+        return self._latest
 
     def _reason(self, pick: Pick) -> Reason:
         catalogue, cause = self._catalogue, pick.because

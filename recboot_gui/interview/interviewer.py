@@ -1,23 +1,22 @@
-"""All that an interview needs, and whatever can learn it from ratings."""
+"""All that an interview needs: what to ask, how to predict, and the rules for the list."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
+
+import numpy as np
 
 from recboot_gui.core.arrays import Bools, Ints
-from recboot_gui.core.progress import Monitor
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Ratings
-from recboot_gui.interview.arrivals import Arrivals
+from recboot_gui.interview.cold_items import ColdItems
 from recboot_gui.interview.policy import Policy
-from recboot_gui.interview.predictor import SERIES_CAP, Predictor
-from recboot_gui.system.parallel import Workers
+from recboot_gui.interview.predictor import Predictor
 
 
 class ListStyle(NamedTuple):
-    distinctiveness: float | None = None  # None is the predictor's usual.
-    variety: int = 0  # The most titles of one series in ten places; 0 is any number.
+    distinctiveness: float = 0.0  # From 0, safe favourites, to 1, what sets the person apart.
+    variety: int = 2  # The most titles of one series in ten places; 0 is any number.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,24 @@ class Interviewer:
     policy: Policy
     predictor: Predictor
     recommendable: Bools  # (every id in the catalogue)
-    series: Ints  # (items): equal within a series; -1 outside any
+    series: Ints  # int32 (items): equal within a series; -1 outside any
+    style: ListStyle = field(default_factory=ListStyle)  # Of a list whose caller names none.
+    # Further policies. Simulated users are dealt out among all of them, as in an A/B test.
+    alternatives: tuple[Policy, ...] = ()
+    thread_safe: bool = True  # If not, it is only called from the thread that interviews.
+
+    @classmethod
+    def plain(cls, catalogue: Catalogue, policy: Policy, predictor: Predictor) -> "Interviewer":
+        """Return one that may recommend any rated item, and knows no series."""
+        rated = np.arange(len(catalogue.ids)) < len(catalogue)
+        return cls(catalogue, policy, predictor, rated, np.full(len(catalogue), -1, np.int32))
+
+    def styled(self, distinctiveness: float | None, variety: int | None = None) -> ListStyle:
+        """Return the usual style of list, with whichever of these is given."""
+        return ListStyle(
+            self.style.distinctiveness if distinctiveness is None else distinctiveness,
+            self.style.variety if variety is None else variety,
+        )
 
     def worth_choosing(self, topics: Iterable[str]) -> tuple[str, ...]:
         """Leave out the topics in which nothing may be recommended."""
@@ -37,18 +53,9 @@ class Interviewer:
 
     @cached_property
     def topics(self) -> tuple[str, ...]:
-        """Those on offer."""
+        """Those that the opening screen offers."""
         return self.worth_choosing(self.predictor.topics)
 
     @cached_property
-    def arrivals(self) -> Arrivals | None:
-        return Arrivals.of(self.catalogue, self.predictor.topics)
-
-    @property
-    def shown_with(self) -> ListStyle:
-        """How the kiosk lists."""
-        return ListStyle(self.predictor.shown_distinctiveness, SERIES_CAP)
-
-
-class Strategy(Protocol):
-    def fit(self, training: Ratings, workers: Workers, monitor: Monitor) -> Interviewer: ...
+    def cold_items(self) -> ColdItems | None:
+        return ColdItems.of(self.catalogue, self.predictor.topics)

@@ -9,11 +9,11 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import Split
 from recboot_gui.interview.interview import Interview
-from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.interview.interviewer import Interviewer, ListStyle
+from recboot_gui.interview.metrics import Metric, main_metric
 from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.interview.policy import TreePolicy
 from recboot_gui.interview.predictor import Predictor
-from recboot_gui.interview.yardsticks import Yardstick, yardstick_of
 from recboot_gui.trees.edits import Action, Edit, spared
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Tree
@@ -43,21 +43,27 @@ class Model:
     def interviewer(self) -> Interviewer:
         shown = spared(self.edits, Action.HIDE, len(self.catalogue.ids))
         shown &= self.catalogue.in_years(self.settings.year_from, self.settings.year_to, True)
-        return Interviewer(self.catalogue, self.policy, self.predictor, shown, self.series)
+        style = ListStyle(self.settings.distinctiveness)
+        return Interviewer(self.catalogue, self.policy, self.predictor, shown, self.series, style)
+
+    def interviewer_of(self, index: int) -> Interviewer:
+        """Return the interview that one tree gives alone, which ends at its leaves."""
+        policy = replace(self.policy, trees=(self.trees[index],), follow_up=None)
+        return replace(self.interviewer, policy=policy, predictor=self.predictor.alone(index))
 
     @cached_property
     def policy(self) -> TreePolicy:
         follow_up = self.predictor.follow_up(self.settings, self.askable, self.series)
-        return TreePolicy(self.trees, self.settings, follow_up)
+        return TreePolicy(self.trees, self.settings.depth, self.settings.page_size, follow_up)
 
     @property
     def scale(self) -> Scale:
         return self.predictor.scale
 
     @property
-    def yardstick(self) -> Yardstick:
+    def metric(self) -> Metric:
         """What the node statistics measure."""
-        return yardstick_of(self.predictor)
+        return main_metric(self.predictor.has_ratings)
 
     @property
     def seen(self) -> tuple[Split, ...]:

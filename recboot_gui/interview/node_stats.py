@@ -7,16 +7,17 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.split import HeldOut
-from recboot_gui.interview.predictor import Predictor
-from recboot_gui.interview.yardsticks import yardstick_of
+from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.interview.metrics import main_metric
+from recboot_gui.interview.simulator import simulate
 from recboot_gui.system.parallel import Workers
-from recboot_gui.trees.routing import PAST_THE_LEAF, Membership, membership
+from recboot_gui.trees.routing import Membership
 from recboot_gui.trees.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
 class NodeStats:
-    """One value per node, by the model's yardstick; NaN where nobody is scored.
+    """One value per node, of the model's main metric; NaN where nobody is scored.
 
     "Held out" is the validation half.
     """
@@ -38,57 +39,49 @@ class NodeStats:
 
 
 @dataclass(frozen=True, eq=False)
-class Walks:
-    """Some users' ways down a tree, and their yardstick sums at each step."""
+class PathScores:
+    """Some users' ways down a tree, with their parts of the main metric at each level."""
 
+    tree: Tree
     members: Membership
-    sums: Floats  # (users, levels), as `members.paths`; past a leaf, the leaf's
+    sums: Floats  # (users, levels); past a user's leaf, the leaf's
     counts: Ints  # (users)
 
     @classmethod
-    def of(cls, tree: Tree, predictor: Predictor, people: HeldOut, workers: Workers) -> "Walks":
-        members, yardstick = membership(tree, people.known), yardstick_of(predictor)
+    def of(
+        cls, tree: Tree, interviewer: Interviewer, people: HeldOut, workers: Workers
+    ) -> "PathScores":
+        """The interviewer asks this tree's questions, and no others."""
+        interviews = simulate(interviewer, people.known, workers)
+        ends, levels = interviews.page_ends, np.arange(tree.depth[-1] + 1)
+        steps = ends[:, levels.clip(max=ends.shape[1] - 1)]
+        metric = main_metric(interviewer.predictor.has_ratings)
+        sums, counts = metric.measure(interviewer, people, interviews, steps, workers)
+        return cls(tree, Membership.of(tree, tree.walk_all(interviews.said)), sums, counts)
 
-        def score(depth: int) -> tuple[Ints, Floats]:
-            users = np.flatnonzero(members.paths[:, depth] != PAST_THE_LEAF)
-            above = tree.items[members.paths[users, :depth]]
-            items = above.reshape(len(users), depth * tree.items.shape[1])
-            answers = members.answers[users, :depth].reshape(items.shape)
-            forecaster = predictor.forecast_each
-            return users, yardstick.after_answers(
-                forecaster, people, users, items, answers, workers
-            )
-
-        sums = np.zeros(members.paths.shape)
-        deepest_first = workers.map(score, range(len(members.paths.T))[::-1])
-        for depth, (users, own) in enumerate(reversed(deepest_first)):
-            sums[users, depth:] = own[:, None]
-        return cls(members, sums, yardstick.counts(people))
-
-    def by_node(self, values: Floats | Ints, nodes: int) -> Floats:
+    def by_node(self, values: Floats | Ints) -> Floats:
         """Add up values (users, levels or 1) for each node."""
-        paths = self.members.paths
+        paths = self.tree.lineages[self.members.leaves]
         spread = np.broadcast_to(values, paths.shape).ravel()
-        return np.bincount(paths.ravel() + 1, spread, nodes + 1)[1:].astype(float)
+        return np.bincount(paths.ravel() + 1, spread, len(self.tree) + 1)[1:].astype(float)
 
 
 def measure(
-    tree: Tree, predictor: Predictor, trained: HeldOut, validation: HeldOut, workers: Workers
+    tree: Tree, interviewer: Interviewer, trained: HeldOut, validation: HeldOut, workers: Workers
 ) -> NodeStats:
     own, held = workers.map(
-        lambda each: Walks.of(tree, predictor, each, workers), (trained, validation)
+        lambda each: PathScores.of(tree, interviewer, each, workers), (trained, validation)
     )
 
-    def score(walks: Walks, sums: Floats) -> Floats:
-        counts = walks.by_node(walks.counts[:, None], len(tree))
-        return yardstick_of(predictor).pooled(walks.by_node(sums, len(tree)), counts)
+    def score(scores: PathScores, sums: Floats) -> Floats:
+        metric = main_metric(interviewer.predictor.has_ratings)
+        return metric.pooled(scores.by_node(sums), scores.by_node(scores.counts[:, None]))
 
     before = np.column_stack((np.full(len(held.sums), np.nan), held.sums[:, :-1]))
-    ratings = held.by_node(validation.scored.user_counts[:, None], len(tree))
     return NodeStats(
         train_score=score(own, own.sums),
         heldout_users=held.members.stop - held.members.first,
-        heldout_ratings=ratings.astype(np.int64),
+        heldout_ratings=held.by_node(validation.scored.user_counts[:, None]).astype(np.int64),
         heldout_score=score(held, held.sums),
         parent_score=score(held, before),
     )

@@ -1,76 +1,120 @@
 """From the answers so far to the next questions."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from recboot_gui.questions.evidence import Evidence
-from recboot_gui.trees.settings import Settings
+import numpy as np
+
+from recboot_gui.core.arrays import Bools, Ints
+from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch
 from recboot_gui.trees.tree import Tree
 
 
 class FollowUp(Protocol):
-    def page(self, evidence: Evidence, room: int) -> Sequence[int]:
-        """Return the next page: at most `room` items, none of them answered yet."""
+    def pages(self, said: EvidenceBatch, size: int) -> Ints:
+        """Return (people, at most `size`): each person's next page, padded with NO_ITEM.
+
+        Everyone in the batch has given the same number of answers.
+        """
 
 
-class Policy(FollowUp, Protocol):
+class Policy(ABC):
+    """Chooses the questions, for many people at a time."""
+
+    @abstractmethod
+    def pages(self, said: EvidenceBatch, most: int) -> Ints:
+        """Return (people, at most `most`): each person's next page, padded with NO_ITEM.
+
+        A page holds nothing that its person has answered. An empty one ends their interview.
+        """
+
+    @abstractmethod
+    def planned(self, said: EvidenceBatch, shown: Ints) -> Ints:
+        """Return how many questions each person will get at most, `shown` of them so far."""
+
     @property
     def endless(self) -> bool:
         """Whether it can ask on past what it planned."""
+        return False
 
-    def planned(self, evidence: Evidence, shown: int) -> int:
-        """Return how many questions there will be in all, or at most, `shown` of them so far."""
+    def in_tree(self, said: EvidenceBatch) -> Bools:
+        """Mark the people whose next page comes from a tree."""
+        return np.zeros(len(said), bool)
 
 
 @dataclass(frozen=True, eq=False)
-class FixedList:
+class FixedList(Policy):
     """The same questions, in the same order, for everyone."""
 
     items: Sequence[int]
     page_size: int = 1
-    endless = False
 
-    def page(self, evidence: Evidence, room: int) -> Sequence[int]:
-        return self._open(evidence)[: min(room, self.page_size)]
+    def pages(self, said: EvidenceBatch, most: int) -> Ints:
+        return self._open(said)[:, : min(most, self.page_size)]
 
-    def planned(self, evidence: Evidence, shown: int) -> int:
-        return shown + len(self._open(evidence))
+    def planned(self, said: EvidenceBatch, shown: Ints) -> Ints:
+        return shown + np.count_nonzero(self._open(said) != NO_ITEM, axis=1)
 
-    def _open(self, evidence: Evidence) -> list[int]:
-        return [item for item in self.items if item not in evidence.answers]
+    def _open(self, said: EvidenceBatch) -> Ints:
+        return _unanswered(np.tile(np.array(self.items, np.int32), (len(said), 1)), said)
 
 
 @dataclass(frozen=True, eq=False)
-class TreePolicy:
-    """Each tree's current questions, and then the follow-up's, if there is one."""
+class TreePolicy(Policy):
+    """Asks each tree's current questions, and then the follow-up's, if there is one."""
 
     trees: tuple[Tree, ...]
-    settings: Settings
-    follow_up: FollowUp | None
+    depth: int  # How many pages are planned.
+    page_size: int = 1  # Titles at a node.
+    follow_up: FollowUp | None = None
 
     @property
     def endless(self) -> bool:
         return self.follow_up is not None
 
-    def reached(self, evidence: Evidence) -> list[tuple[Tree, int]]:
-        """Return the person's node in each tree; none, once they have left the trees."""
-        if evidence.steered and self.follow_up:
-            return []
-        return [(tree, tree.walk(evidence.answers)) for tree in self.trees]
+    def pages(self, said: EvidenceBatch, most: int) -> Ints:
+        waiting = np.hstack([tree.items[tree.walk_all(said)] for tree in self.trees])
+        waiting[self._off_trees(said)] = NO_ITEM
+        size = len(self.trees) * self.page_size
+        pages = np.full((len(said), min(most, size)), NO_ITEM, np.int32)
+        pages[:, : waiting.shape[1]] = _unanswered(waiting, said)[:, :most]
+        if self.follow_up:
+            past_leaves = pages[:, 0] == NO_ITEM
+            for count in np.unique(said.counts[past_leaves]):
+                people = past_leaves & (said.counts == count)
+                own = self.follow_up.pages(said[people], pages.shape[1])
+                pages[people, : own.shape[1]] = own
+        return pages
 
-    def page(self, evidence: Evidence, room: int) -> Sequence[int]:
-        waiting = (item for tree, node in self.reached(evidence) for item in tree.items_at(node))
-        page = [item for item in dict.fromkeys(waiting) if item not in evidence.answers]
-        if page or not (self.follow_up and room):
-            return page[:room]
-        return self.follow_up.page(evidence, min(room, len(self.trees) * self.settings.page_size))
-
-    def planned(self, evidence: Evidence, shown: int) -> int:
+    def planned(self, said: EvidenceBatch, shown: Ints) -> Ints:
         """Count the full depth for each tree, and more where a leaf was grown past it."""
-        depth, size = self.settings.depth, self.settings.page_size
-        places = [(int(t.depth[node]), not t.is_leaf(node)) for t, node in self.reached(evidence)]
-        if not self.follow_up:
-            return shown + size * sum(max(depth - level, 1) for level, asks in places if asks)
-        beyond = sum(max(level + asks - depth, 0) for level, asks in places)
-        return size * (depth * len(self.trees) + beyond)
+        levels, asks = self._positions(said)
+        if self.follow_up:
+            pages = np.maximum((levels + asks) * ~self._off_trees(said), self.depth).sum(axis=0)
+        else:
+            pages = (asks * np.maximum(self.depth - levels, 1)).sum(axis=0)
+        planned: Ints = self.page_size * pages + (0 if self.follow_up else shown)
+        return planned
+
+    def in_tree(self, said: EvidenceBatch) -> Bools:
+        in_tree: Bools = self._positions(said)[1].any(axis=0) & ~self._off_trees(said)
+        return in_tree
+
+    def _positions(self, said: EvidenceBatch) -> tuple[Ints, Bools]:
+        """Return (trees, people) twice: how deep each person is, and whether their node asks."""
+        reached = [(tree, tree.walk_all(said)) for tree in self.trees]
+        levels = np.array([tree.depth[nodes] for tree, nodes in reached])
+        return levels, np.array([tree.first_child[nodes] >= 0 for tree, nodes in reached])
+
+    def _off_trees(self, said: EvidenceBatch) -> Bools:
+        return said.by_opening(lambda opening: opening.has_opening and self.endless)
+
+
+def _unanswered(items: Ints, said: EvidenceBatch) -> Ints:
+    """Drop what each person has answered, and repeats, from their row of items. Close the gaps."""
+    dropped = (items[:, :, None] == said.items[:, None, :]).any(axis=2) | (items == NO_ITEM)
+    dropped |= np.tril(items[:, :, None] == items[:, None, :], -1).any(axis=2)
+    order = np.argsort(dropped, axis=1, kind="stable")
+    return np.take_along_axis(np.where(dropped, NO_ITEM, items), order, axis=1)

@@ -11,7 +11,6 @@ from recboot_gui.core.stored import Archive, Members, Record, Sizes
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.interview.predictor import Predictor
-from recboot_gui.interview.yardsticks import Forecaster
 from recboot_gui.methods.portable import Portable
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.search import SplitSearch
@@ -37,7 +36,7 @@ class Job(Generic[S]):
 
 
 @dataclass(frozen=True, eq=False)
-class Shelf(Generic[S]):
+class LoadContext(Generic[S]):
     """One model's place in an open file, and what has been read of it so far."""
 
     stored: dict[str, Any]
@@ -55,6 +54,7 @@ class Method(ABC, Generic[S, P]):
     stored: Record[P]
     stored_as = "predictor"
     needs_ratings = True  # It cannot learn from a log.
+    endless = False  # Its predictor takes answers about any items, and has a follow-up.
     fitting_cost = 3.0  # Of `fit`, in trees grown; it shares out the progress bar.
     gain_unit = "per person"
     ranks_by = "the chance of a like"
@@ -76,12 +76,12 @@ class Method(ABC, Generic[S, P]):
         """Return the predictor that goes with these trees."""
         return predictor
 
-    def trial(self, job: Job[S], predictor: P, index: int, node: int, users: Ints) -> Forecaster:
-        """Return what would be predicted if a node, with these training users, asked one title.
+    def trial(self, job: Job[S], predictor: P, index: int, node: int, users: Ints) -> Predictor:
+        """Return the predictor to use if a node, with these training users, asked one title.
 
-        The forecaster is given the answers on the way to the node, and then that title's.
+        It is given the answers on the way to the node, and then that title's.
         """
-        return predictor.forecast_each
+        return predictor
 
     def how_chosen(self, settings: S) -> str:
         return "Of all candidates it gained most on the training users"
@@ -93,7 +93,7 @@ class Method(ABC, Generic[S, P]):
     def write(self, predictor: P, name: str, members: Members) -> dict[str, Any]:
         return self.stored.write(predictor, f"{name}/{self.stored_as}", members)
 
-    def read(self, shelf: Shelf[S], **given: Any) -> P:
+    def read(self, context: LoadContext[S], **given: Any) -> P:
         """`given` holds the predictor's fields that are stored elsewhere."""
-        stored, place = shelf.stored[self.stored_as], f"{shelf.name}/{self.stored_as}"
-        return self.stored.read(stored, place, shelf.archive, shelf.sizes, **given)
+        stored, place = context.stored[self.stored_as], f"{context.name}/{self.stored_as}"
+        return self.stored.read(stored, place, context.archive, context.sizes, **given)

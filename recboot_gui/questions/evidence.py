@@ -1,42 +1,47 @@
-"""All that one person has said."""
+"""What people have said: one person's answers, and many people's as arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from recboot_gui.core.arrays import Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Answer
+
+NO_ITEM = -1  # Fills the unused places of a row of items.
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """It does not tell an asked answer from a volunteered one, so no predictor can."""
+    """All that one person has said.
+
+    It does not record whether an answer was asked for or volunteered, so no predictor can treat
+    the two differently.
+    """
 
     answers: Mapping[int, Answer] = field(default_factory=dict)  # In the order first given.
     ratings: Mapping[int, float] = field(default_factory=dict)  # Of the answers that were graded.
     topics: tuple[str, ...] = ()
     attributes: Mapping[str, str] = field(default_factory=dict)
 
-    @classmethod
-    def of(cls, items: Ints, answers: Ints) -> "Evidence":
-        return cls(dict(zip(items.tolist(), map(Answer, answers.tolist()), strict=True)))
-
     @property
-    def steered(self) -> bool:
-        """Whether the person said something that no tree branches on."""
+    def has_opening(self) -> bool:
+        """Whether the person chose a topic or told an attribute, which no tree branches on."""
         return bool(self.topics or self.attributes)
 
-    def arrays(self) -> tuple[Ints, Ints]:
-        """Return the items and their answers."""
-        return np.fromiter(self.answers, np.int64), np.fromiter(self.answers.values(), np.int64)
-
-    def first(self, count: int) -> "Evidence":
-        """Return it as it was after this many answers."""
-        answers = dict(islice(self.answers.items(), count))
-        ratings = {item: value for item, value in self.ratings.items() if item in answers}
-        return replace(self, answers=answers, ratings=ratings)
+    @cached_property
+    def batch(self) -> "EvidenceBatch":
+        """The same, as a batch of one person."""
+        return EvidenceBatch(
+            np.array([list(self.answers)], np.int32),
+            np.array([list(self.answers.values())], np.int8),
+            np.array([[self.ratings.get(item, np.nan) for item in self.answers]]),
+            [replace(self, answers={}, ratings={})],
+            np.zeros(1, np.int32),
+        )
 
     def items_with(self, answer: Answer) -> list[int]:
         return [item for item, given in self.answers.items() if given == answer]
@@ -46,3 +51,103 @@ class Evidence:
         if rating is not None:
             ratings[item] = rating
         return replace(self, answers={**self.answers, item: answer}, ratings=ratings)
+
+
+@dataclass(frozen=True, eq=False)
+class EvidenceBatch:
+    """What many people have said, a row for each. Policies, predictors and lists all take this.
+
+    A row holds a person's answers in the order given. Any place may be empty: its item is then
+    NO_ITEM, its answer UNKNOWN and its rating NaN.
+    """
+
+    items: Ints  # int32 (people, places)
+    answers: Ints  # int8 (people, places)
+    ratings: Floats  # float64 (people, places): NaN where the answer was not graded
+    openings: Sequence[Evidence]  # The distinct ways in which the opening screen was filled in.
+    opening_of: Ints  # int32 (people): places in `openings`
+
+    @classmethod
+    def of(cls, items: Ints, answers: Ints) -> "EvidenceBatch":
+        """Return people who skipped the opening screen and gave these plain answers.
+
+        `answers` is (people, count). `items` has that shape too, or is one row for everyone.
+        """
+        return cls(
+            np.broadcast_to(items, answers.shape).astype(np.int32),
+            answers.astype(np.int8),
+            np.full(answers.shape, np.nan),
+            [Evidence()],
+            np.zeros(len(answers), np.int32),
+        )
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> "EvidenceBatch":
+        tables = self.items[rows], self.answers[rows], self.ratings[rows]
+        return EvidenceBatch(*tables, self.openings, self.opening_of[rows])
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many answers each person has given."""
+        counts: Ints = np.count_nonzero(self.items != NO_ITEM, axis=1)
+        return counts
+
+    def person(self, row: int) -> Evidence:
+        said = zip(self.items[row].tolist(), self.answers[row], self.ratings[row], strict=True)
+        given = [each for each in said if each[0] != NO_ITEM]
+        return replace(
+            self.openings[self.opening_of[row]],
+            answers={item: Answer(answer) for item, answer, _ in given},
+            ratings={item: float(rating) for item, _, rating in given if not np.isnan(rating)},
+        )
+
+    def only(self, kept: Bools) -> "EvidenceBatch":
+        """Empty the unmarked places. `kept` may be narrower than the rows, which cuts them off."""
+        width = kept.shape[1]
+        return replace(
+            self,
+            items=np.where(kept, self.items[:, :width], np.int32(NO_ITEM)),
+            answers=np.where(kept, self.answers[:, :width], np.int8(Answer.UNKNOWN)),
+            ratings=np.where(kept, self.ratings[:, :width], np.nan),
+        )
+
+    def first(self, counts: Ints) -> "EvidenceBatch":
+        """Return each person as they were after their first `counts` places."""
+        return self.only(np.arange(counts.max(initial=0)) < counts[:, None])
+
+    def with_answers(self, items: Ints, answers: Ints, ratings: Floats) -> "EvidenceBatch":
+        """Add more answers, each (people, count), and move the empty places to the rows' ends."""
+        tables = [
+            np.hstack((old, new.astype(old.dtype)))
+            for old, new in ((self.items, items), (self.answers, answers), (self.ratings, ratings))
+        ]
+        empty = tables[0] == NO_ITEM
+        if empty.any():
+            order = np.argsort(empty, axis=1, kind="stable")[:, : (~empty).sum(axis=1).max()]
+            tables = [np.take_along_axis(table, order, axis=1) for table in tables]
+        return replace(self, items=tables[0], answers=tables[1], ratings=tables[2])
+
+    def distinct(self) -> tuple["EvidenceBatch", Ints]:
+        """Return each distinct row once, and every person's place among those rows."""
+        parts = [self.opening_of[:, None], len(Answer) * self.items + self.answers]
+        if not np.isnan(self.ratings).all():
+            parts.append(self.ratings.astype(np.float32).view(np.int32))
+        keys = np.hstack(parts, dtype=np.int32)
+        as_bytes = keys.view(np.dtype((np.void, keys.strides[0]))).ravel()
+        _, firsts, places = np.unique(as_bytes, return_index=True, return_inverse=True)
+        return self[firsts], places
+
+    def by_opening(self, work: Callable[[Evidence], Any]) -> NDArray[Any]:
+        """Return `work(opening)` for each person, calling it once for each distinct opening."""
+        used, places = np.unique(self.opening_of, return_inverse=True)
+        return np.array([work(self.openings[each]) for each in used])[places]
+
+
+def padded(rows: Sequence[Sequence[int]]) -> Ints:
+    """Return rows of items as one table, filled up with NO_ITEM."""
+    table = np.full((len(rows), max(map(len, rows), default=0)), NO_ITEM, np.int32)
+    for own, items in zip(table, rows, strict=True):
+        own[: len(items)] = items
+    return table

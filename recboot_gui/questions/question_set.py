@@ -1,81 +1,65 @@
-"""What one node of a tree asks, and which of its three branches a set of answers takes."""
+"""What one node of a tree asks. A question set chooses among its branches, and names them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from operator import add
-from typing import Protocol
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
+from recboot_gui.questions.vocabulary import Vocabulary
 
 BRANCHES = 3
 
 
-class QuestionSet(Protocol):
-    @property
-    def items(self) -> tuple[int, ...]: ...
+@dataclass(frozen=True)
+class Branch:
+    name: str  # It completes "people who …".
+    answer: Answer | None = None  # Set where the branch really is that one answer, or nearly.
 
-    def branch(self, answers: Mapping[int, Answer]) -> int | None:
-        """Return one person's branch, or None until they have answered every item."""
+
+class QuestionSet(ABC):
+    """Each answer casts votes for the branches. The most votes win; of equals, the first."""
+
+    items: tuple[int, ...]
+    votes: Floats  # float64 (items, answers, branches)
+    shares: Floats  # float64 (branches, items, 2): of a branch's users, who liked and who disliked
+
+    @abstractmethod
+    def named_branches(self, words: Vocabulary) -> tuple[Branch, ...]:
+        """Name the branches, no two alike."""
 
     def branches(self, answers: Ints) -> Ints:
         """Return the branch for each row of answers (people, items)."""
-
-    def typical(self, branch: int) -> tuple[Answer, ...]:
-        """Return the answers that set a branch apart. They name it."""
-
-
-@dataclass(frozen=True, slots=True)
-class Title:
-    """One item, with a branch for each Answer."""
-
-    item: int
-
-    @property
-    def items(self) -> tuple[int, ...]:
-        return (self.item,)
-
-    def branch(self, answers: Mapping[int, Answer]) -> int | None:
-        return answers.get(self.item)
-
-    def branches(self, answers: Ints) -> Ints:
-        return answers[:, 0]
-
-    def typical(self, branch: int) -> tuple[Answer, ...]:
-        return (Answer(branch),)
-
-
-@dataclass(frozen=True)
-class Page:
-    """Several items. Each answer votes for the branches; the most votes win, then the first."""
-
-    items: tuple[int, ...]
-    votes: Floats = field(compare=False)  # float64 (items, answers, branches)
-    shares: Floats = field(compare=False)  # float64 (branches, items, 2): who liked, disliked
-
-    def branch(self, answers: Mapping[int, Answer]) -> int | None:
-        if any(item not in answers for item in self.items):
-            return None
-        totals = [0.0] * BRANCHES  # For one person, plain lists are several times quicker.
-        for votes, item in zip(self._listed_votes, self.items, strict=True):
-            totals = list(map(add, totals, votes[answers[item]]))
-        return totals.index(max(totals))
-
-    def branches(self, answers: Ints) -> Ints:
         totals = np.zeros((len(answers), BRANCHES))
         for votes, given in zip(self.votes, answers.T, strict=True):  # In order, as a browser adds.
             totals += votes[given]
         branches: Ints = totals.argmax(axis=1)
         return branches
 
+    @property
+    def blank_branch(self) -> int:
+        """The branch of someone who knows none of the titles."""
+        return int(self.branches(np.full((1, len(self.items)), Answer.UNKNOWN))[0])
+
     def typical(self, branch: int) -> tuple[Answer, ...]:
+        """Return, for each item, what most users of a branch answered."""
         own = self.shares[branch]
         known = own.sum(axis=1) >= 0.5
         return tuple(map(Answer, np.where(known, own.argmax(axis=1), Answer.UNKNOWN).tolist()))
 
-    @cached_property
-    def _listed_votes(self) -> list[list[list[float]]]:
-        return list(self.votes.tolist())
+
+@dataclass(frozen=True)
+class Title(QuestionSet):
+    """One item, with a branch for each Answer."""
+
+    items: tuple[int]
+    votes = np.eye(BRANCHES)[None]
+    shares = np.eye(BRANCHES, 2)[:, None]
+
+    def named_branches(self, words: Vocabulary) -> tuple[Branch, ...]:
+        title = words.catalogue.label(self.items[0])
+        return tuple(Branch(words.said([(title, answer)]), answer) for answer in Answer)
+
+    def branches(self, answers: Ints) -> Ints:
+        return answers[:, 0]

@@ -1,12 +1,11 @@
 """The topics that users would choose on the opening screen, as far as their likes tell."""
 
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
-from recboot_gui.core.arrays import Bools, Floats
+from recboot_gui.core.arrays import Bools
 from recboot_gui.data.ratings import Ratings
 
 MOST_CHOSEN = 3
@@ -14,21 +13,15 @@ _LEAST_DEVIATIONS = 1.0  # Above the number of likes in a topic that chance woul
 _LEAST_RATIO = 1.25  # and this multiple of it.
 
 
-def simulated_topics(
-    known: Ratings, training: Ratings, topics: Sequence[str]
-) -> list[tuple[str, ...]]:
-    """Return each user's topics. `known` holds only the ratings that they answer from."""
-    rows = topic_choices(known, training, topics)
-    return [tuple(compress(topics, row)) for row in rows]
-
-
-def topic_choices(known: Ratings, training: Ratings, topics: Sequence[str]) -> Bools:
-    """Return (users, topics): those most over-represented among a user's likes, if any is."""
-    inside = np.ones((known.n_items, len(topics) + 1), np.float32)  # The last counts every like.
+def topic_choices(ratings: Ratings, topics: Sequence[str]) -> Bools:
+    """Return (users, topics): those that a user likes most often, compared with all these users."""
+    inside = np.ones((ratings.n_items, len(topics) + 1), np.float32)  # The last counts every like.
     for column, topic in enumerate(topics):
-        inside[:, column] = known.catalogue.in_topic(topic)
-    own = _likes_in(known, inside)
-    totals = (own if training is known else _likes_in(training, inside)).sum(axis=0, dtype=float)
+        inside[:, column] = ratings.catalogue.in_topic(topic)
+    liked = ratings.scale.likes(ratings.values).astype(np.float32)
+    shape = ratings.n_users, ratings.n_items
+    own = sparse.csr_array((liked, ratings.items, ratings.starts), shape) @ inside
+    totals = own.sum(axis=0, dtype=float)
     usual = totals[:-1] / max(totals[-1], 1)
     likes, expected = own[:, :-1], own[:, -1:] * usual
     deviations = (likes - expected) / np.sqrt(expected * (1 - usual) + 0.25)
@@ -36,9 +29,3 @@ def topic_choices(known: Ratings, training: Ratings, topics: Sequence[str]) -> B
     order = np.argsort(np.where(chosen, -deviations, 0), axis=1, kind="stable")
     np.put_along_axis(chosen, order[:, MOST_CHOSEN:], False, axis=1)
     return chosen
-
-
-def _likes_in(ratings: Ratings, inside: Floats) -> Floats:
-    liked = ratings.scale.likes(ratings.values).astype(np.float32)
-    shape = ratings.n_users, ratings.n_items
-    return np.asarray(sparse.csr_array((liked, ratings.items, ratings.starts), shape) @ inside)

@@ -23,13 +23,13 @@ from recboot_gui.core.stored import (
     require,
     typed,
 )
-from recboot_gui.evaluation.contenders import Kind
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.groups import Grouping
 from recboot_gui.evaluation.naming import Identity
 from recboot_gui.evaluation.notes import Note
 from recboot_gui.evaluation.options import MOST_QUESTIONS, Options
 from recboot_gui.evaluation.results import Comparison, Origin, Sweep
+from recboot_gui.evaluation.strategy import Kind
 from recboot_gui.storage.atomic import write_file
 from recboot_gui.storage.comparison_1 import upgraded
 from recboot_gui.storage.latex import latex_table

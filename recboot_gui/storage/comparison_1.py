@@ -13,6 +13,7 @@ from recboot_gui.core.progress import Monitor
 from recboot_gui.core.settings import MAX_SEED
 from recboot_gui.core.stored import Archive, Damaged, require
 from recboot_gui.evaluation.naming import model_number
+from recboot_gui.storage.migrations import renamed_strategy
 
 Manifest = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
@@ -21,7 +22,7 @@ _KEYS = "mse rmse mae user_rmse precision recall ndcg coverage popularity answer
 _PARTS = ("values", "units", "deviations", "shown", "seconds")
 _PLANNED = 6
 _ENSEMBLES = {
-    "default-5": "default-n",
+    "default-5": "latent-n",
     "paper-5": "paper-n",
     "paper-5-mean": "paper-n-mean",
     "greedy": "greedy-n",
@@ -91,7 +92,11 @@ def upgraded(stored: Manifest, archive: Archive) -> tuple[Manifest, Archive]:
 def _curve(renamed: dict[str, str], name: str, *facts: Any) -> Manifest:
     label, about, kind, trees_end = facts
     twin = re.search(r"It is Model (\d{1,6})", about)
-    who = _who(renamed.get(name, name), label, int(twin[1]) if twin else model_number(name))
+    who = _who(
+        renamed.get(name, renamed_strategy(name)),
+        label,
+        int(twin[1]) if twin else model_number(name),
+    )
     who["kind"] = "plain" if name == "none" else kind
     who["shares_predictor"] = "paper" not in f"{name} {about}" or name == "paper-1-answers"
     return {"who": who, "keys": _KEYS.split(), "trees_end": trees_end}

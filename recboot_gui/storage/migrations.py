@@ -1,5 +1,6 @@
 """Each step turns the manifest of one format into that of the next."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
@@ -11,14 +12,15 @@ from recboot_gui.core.stored import Archive, Damaged
 
 Manifest = dict[str, Any]
 
+# What makes no sense is left as it is, for the reader to name.
+_NONSENSE = suppress(AttributeError, Damaged, IndexError, KeyError, TypeError)
+
 
 def _from_1(manifest: Manifest, archive: Archive) -> Manifest:
-    """What makes no sense is left as it is, for the reader to name."""
-    nonsense = suppress(AttributeError, Damaged, IndexError, KeyError, TypeError)
-    with nonsense:
+    with _NONSENSE:
         for index, model in enumerate(manifest["models"]):
             if manifest.get("comparison"):
-                with nonsense:
+                with _NONSENSE:
                     model["fingerprint"] = _first_fingerprint(model, f"models/{index}", archive)
             for edit in model["edits"]:
                 edit["items"] = [] if edit["item"] == -1 else [edit["item"]]
@@ -44,4 +46,23 @@ def _first_fingerprint(model: Manifest, name: str, archive: Archive) -> str:
     return digest.hexdigest()
 
 
-MIGRATIONS: dict[int, Callable[[Manifest, Archive], Manifest]] = {1: _from_1}
+def _from_2(manifest: Manifest, archive: Archive) -> Manifest:
+    """The latent method was called "default", in settings and in the names of strategies."""
+    with _NONSENSE:
+        for model in manifest["models"]:
+            if model["settings"].get("preset", "default") == "default":
+                model["settings"]["preset"] = "latent"
+    with _NONSENSE:
+        comparison = manifest["comparison"]
+        swept = (curve for sweep in comparison["sweeps"] for curve in sweep["curves"])
+        for each in (*comparison["curves"], *comparison["notes"], *swept):
+            if who := each.get("who"):
+                who["name"] = renamed_strategy(who["name"])
+    return manifest
+
+
+def renamed_strategy(name: str) -> str:
+    return re.sub("^default(?=-[15n]$)", "latent", name)
+
+
+MIGRATIONS: dict[int, Callable[[Manifest, Archive], Manifest]] = {1: _from_1, 2: _from_2}

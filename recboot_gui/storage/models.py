@@ -20,7 +20,7 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.series import series_by_title
 from recboot_gui.data.split import Split
 from recboot_gui.interview.model import Model
-from recboot_gui.methods.method import Shelf
+from recboot_gui.methods.method import LoadContext
 from recboot_gui.storage.trees import read_tree, write_tree
 from recboot_gui.training.registry import METHODS, method_of
 from recboot_gui.trees.edits import Action, Edit
@@ -59,7 +59,7 @@ def read_settings(stored: Any, name: str, archive: Archive) -> Settings:
     values = typed(stored.get("settings"), dict, f"{name}/settings")
     if type(depth := values.get("depth")) is int:
         within(depth, limits.MAX_DEPTH, "questions on a path")
-    preset = typed(values.get("preset", "default"), str, f"{name}/settings/preset")
+    preset = typed(values.get("preset"), str, f"{name}/settings/preset")
     require(preset in METHODS, f"{name} has a preset that this release does not know")
     method = METHODS[preset]
     settings: Settings = Options(method.settings).read(values, f"{name}/settings", archive, {})
@@ -80,15 +80,15 @@ def read_model(stored: Any, name: str, archive: Archive, catalogue: Catalogue) -
     plain = {k: own.read(stored.get(k), f"{name}/{k}", archive, sizes) for k, own in _PLAIN.items()}
     if plain["series"] is None:  # Format 1 holds none.
         plain["series"] = series_by_title(catalogue)
-    shelf = Shelf(stored, name, archive, sizes, settings, catalogue, trees)
+    context = LoadContext(stored, name, archive, sizes, settings, catalogue, trees)
     edits = typed(stored.get("edits"), list, f"{name}/edits")
     return Model(
         settings=settings,
         catalogue=catalogue,
         trees=trees,
-        predictor=method_of(settings).read(shelf),
+        predictor=method_of(settings).read(context),
         stats=stats,
-        edits=tuple(_read_edit(edit, f"an edit of {name}", shelf) for edit in edits),
+        edits=tuple(_read_edit(edit, f"an edit of {name}", context) for edit in edits),
         **plain,
     )
 
@@ -103,16 +103,16 @@ def _write_edit(edit: Edit) -> dict[str, Any]:
     }
 
 
-def _read_edit(stored: Any, name: str, shelf: Shelf[Settings]) -> Edit:
+def _read_edit(stored: Any, name: str, context: LoadContext[Settings]) -> Edit:
     """An edit holds the questions above it in place, so the tree has its route."""
     stored = typed(stored, dict, name)
     word, path = (typed(stored.get(key), str, f"the {key} in {name}") for key in ("action", "path"))
     index = typed(stored.get("tree"), int, f"the tree in {name}")
     items = typed(stored.get("items"), list, f"the items in {name}")
     require(word in list(Action), f"{name} has an unknown action")
-    require(0 <= index < len(shelf.trees), f"{name} names a tree that is not there")
-    action, catalogue = Action(word), shelf.catalogue
-    tree: Tree = shelf.trees[index]
+    require(0 <= index < len(context.trees), f"{name} names a tree that is not there")
+    action, catalogue = Action(word), context.catalogue
+    tree: Tree = context.trees[index]
     node = tree.find(path) if set(path) <= set(LETTERS) else None
     require(node is not None and len(path) < limits.MAX_DEPTH, f"{name} has a broken route")
     count = len(catalogue) if action.has_node else len(catalogue.ids)
@@ -122,5 +122,5 @@ def _read_edit(stored: Any, name: str, shelf: Shelf[Settings]) -> Edit:
     if action.has_node:
         asked = set(items) <= set(tree.items_at(node or 0)) and len(set(items)) == len(items)
         require(asked, f"{name} does not match its node")
-    seen = _SEEN.read(stored.get("seen"), f"the split in {name}", shelf.archive, {})
+    seen = _SEEN.read(stored.get("seen"), f"the split in {name}", context.archive, {})
     return Edit(action, index, tree.route(node or 0), tuple(items), seen)

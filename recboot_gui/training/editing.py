@@ -13,10 +13,9 @@ from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.interview.model import Model
-from recboot_gui.interview.node_stats import measure
 from recboot_gui.methods.method import Job
 from recboot_gui.system.parallel import Workers, start_workers
-from recboot_gui.training.measuring import panels
+from recboot_gui.training.measuring import measured
 from recboot_gui.training.registry import method_of
 from recboot_gui.trees.edits import Action, Edit, with_edit
 from recboot_gui.trees.growing import Grower
@@ -41,7 +40,7 @@ def apply_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor = 
         for index, tree in enumerate(model.trees):
             if nodes := np.flatnonzero(np.isin(tree.items, edit.items).any(axis=1)).tolist():
                 redo[index] = list(map(tree.path, nodes))
-    edited = _regrow(model, data, with_edit(model.edits, edit), redo, monitor)
+    edited = _regrow(model, data, edit, with_edit(model.edits, edit), redo, monitor)
     tree = edited.trees[edit.tree]
     if edit.action is Action.GROW and tree.is_leaf(tree.find(edit.path) or 0):
         raise DataError("No question gains anything here, so this leaf cannot be grown.")
@@ -53,7 +52,7 @@ def revoke_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor =
     edits = tuple(other for other in model.edits if other != edit)
     everywhere = {index: [""] for index in range(len(model.trees))}
     redo = everywhere if edit.action is Action.BAN else _own_node(edit)
-    return _regrow(model, data, edits, redo, monitor)
+    return _regrow(model, data, edit, edits, redo, monitor)
 
 
 def job_of(model: Model, training: Ratings, workers: Workers) -> Job[Settings]:
@@ -113,20 +112,24 @@ def _changes_nothing(model: Model, edit: Edit) -> bool:
 
 
 def _regrow(
-    model: Model, data: SplitRatings, edits: tuple[Edit, ...], redo: _Redo, monitor: Monitor
+    model: Model,
+    data: SplitRatings,
+    changed: Edit,
+    edits: tuple[Edit, ...],
+    redo: _Redo,
+    monitor: Monitor,
 ) -> Model:
-    if not redo:
-        return replace(model, edits=edits)
-    settings, trees, stats = model.settings, list(model.trees), list(model.stats)
+    """Return the model with these edits, which differ from its own by the `changed` one."""
+    settings, trees = model.settings, list(model.trees)
+    # On a log, nodes are scored by their lists, so hiding an item changes every node's figures.
+    lists_matter = changed.action is Action.HIDE and not model.predictor.has_ratings
     with start_workers(None, monitor) as workers:
-        job = job_of(model, data.training, workers)
-        for index, search in zip(range(max(redo) + 1), _searches(model, job, trees), strict=False):
-            monitor.report("Regrowing", index / (max(redo) + 1))
+        job, count = job_of(model, data.training, workers), max(redo, default=-1) + 1
+        for index, search in zip(range(count), _searches(model, job, trees), strict=False):
+            monitor.report("Regrowing", index / count)
             if index in redo:
                 grower = Grower(data.training, settings, search, index, edits, workers)
                 trees[index] = deque(grower.levels(trees[index], redo[index]), maxlen=1).pop()
         predictor = method_of(settings).grown(job, model.predictor, tuple(trees))
-        for index in redo:
-            alone = predictor.alone(index)
-            stats[index] = measure(trees[index], alone, *panels(data, settings), workers)
-    return replace(model, trees=tuple(trees), predictor=predictor, stats=tuple(stats), edits=edits)
+        edited = replace(model, trees=tuple(trees), predictor=predictor, edits=edits)
+        return measured(edited, data, range(len(trees)) if lists_matter else redo, workers)

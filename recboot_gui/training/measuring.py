@@ -1,16 +1,42 @@
-"""Whom the nodes of a model are measured on."""
+"""Measuring the nodes of a model, and choosing the users to measure them on."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.split import HeldOut, Role, SplitRatings, hold_out
+from recboot_gui.interview.model import Model
+from recboot_gui.interview.node_stats import NodeStats, measure
+from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.settings import Settings
 
-_MOST_CELLS = 100_000_000  # Users × items, where each user needs a forecast of their own.
+_MOST_CELLS = 100_000_000  # Users × items, where each user needs a prediction of their own.
 _FEWEST_USERS = 1000
 
 _SAMPLED: WeakKeyDictionary[SplitRatings, tuple[HeldOut, HeldOut]] = WeakKeyDictionary()
+
+
+def measured(
+    model: Model,
+    data: SplitRatings,
+    indices: Collection[int],
+    workers: Workers,
+    monitor: Monitor = SILENT,
+) -> Model:
+    """Return the model with new statistics for the trees at these indices."""
+    people, parts = panels(data, model.settings), monitor.shared([1] * len(model.trees))
+
+    def of_tree(index: int) -> NodeStats:
+        if index not in indices:
+            return model.stats[index]
+        stats = measure(model.trees[index], model.interviewer_of(index), *people, workers)
+        parts[index].report("Measuring the nodes", 1)
+        return stats
+
+    return replace(model, stats=tuple(workers.map(of_tree, range(len(model.trees)))))
 
 
 def panels(data: SplitRatings, settings: Settings) -> tuple[HeldOut, HeldOut]:

@@ -26,7 +26,7 @@ def check_memory(training: Ratings, settings: Settings, fitting: bool = True) ->
             advice.append(f"set {name} back toward {getattr(usual, name)}")
     for other in methods_for(training):
         if other is not method and other.memory(training, other.settings()) <= free:
-            advice.append(f"use the {other.settings.label} method")
+            advice.append(f"use the {other.settings.preset} method")
     advice += ["hold out more users", "read the file with a higher min_item_ratings"]
     raise DataError(
         f"Training {settings.summary} on {training.name} needs about {needed / 1e9:,.1f} GB of "

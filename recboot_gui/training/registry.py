@@ -1,5 +1,7 @@
 """The methods, by the preset that names each. A new one needs its folder and an entry here."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from recboot_gui.core.errors import SettingError
@@ -13,16 +15,9 @@ from recboot_gui.trees.settings import Settings
 
 AnyMethod = Method[Any, Any]
 
-DEFAULT = "default"  # For ratings, in the API and on the command line.
-_ALL: tuple[AnyMethod, ...] = (Pages(), Latent(), Paper())  # The window opens on the first.
+DEFAULT = "default"  # As a preset, it means the same as naming none.
+_ALL: tuple[AnyMethod, ...] = (Pages(), Latent(), Paper())  # The first is the default.
 METHODS: dict[str, AnyMethod] = {method.settings.preset: method for method in _ALL}
-
-
-def method_named(name: object) -> AnyMethod:
-    for method in METHODS.values():
-        if name in (method.settings.preset, method.settings.label):
-            return method
-    raise SettingError(f"preset must be {' or '.join(METHODS)}, not {name!r}.")
 
 
 def method_of(settings: Settings) -> AnyMethod:
@@ -34,20 +29,28 @@ def methods_for(ratings: Ratings) -> list[AnyMethod]:
     return [each for each in METHODS.values() if ratings.graded or not each.needs_ratings]
 
 
-def usual_preset(ratings: Ratings) -> str:
-    """Return the preset for a caller who names none."""
-    able = [each.settings.preset for each in methods_for(ratings)]
-    return DEFAULT if DEFAULT in able or not able else able[0]
-
-
 def presets_with(setting: str) -> list[str]:
     return [preset for preset, method in METHODS.items() if setting in specs(method.settings)]
 
 
-def settings_for(preset: str = DEFAULT, **values: Any) -> Settings:
-    kind: type[Settings] = method_named(preset).settings
-    for name in sorted(values.keys() - specs(kind).keys()):
-        if others := " or ".join(map(repr, presets_with(name))):
-            raise SettingError(f"{name} has an effect only with preset={others}.")
-        raise SettingError(f"There is no setting called {name}.")
-    return kind(**values)
+def settings_for(
+    preset: str | None = None, spell: Callable[[str], str] = str, **values: Any
+) -> Settings:
+    """Return a method's settings. With no preset, those of the first method that takes the values.
+
+    `spell` turns a setting's name into the caller's own spelling, for an error's message.
+    """
+    if preset not in (None, DEFAULT, *METHODS):
+        raise SettingError(f"{spell('preset')} must be {' or '.join(METHODS)}, not {preset!r}.")
+    presets = [name for name in METHODS if preset in (None, DEFAULT, name)]
+    for name in sorted(values):
+        if not (owners := presets_with(name)):
+            raise SettingError(f"There is no setting called {name}.")
+        if not (presets := [each for each in presets if each in owners]):
+            where = f"{spell('preset')} {' or '.join(owners)}"
+            raise SettingError(f"{spell(name)} has an effect only with {where}.")
+    kinds: list[type[Settings]] = [METHODS[each].settings for each in presets]
+    for kind in kinds[:-1]:
+        with suppress(SettingError):  # Such as several trees, which `pages` does not grow.
+            return kind(**values)
+    return kinds[-1](**values)

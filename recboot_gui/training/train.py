@@ -11,14 +11,13 @@ from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.series import find_series
-from recboot_gui.data.split import HeldOut, SplitRatings
+from recboot_gui.data.split import SplitRatings
 from recboot_gui.interview.model import Model
-from recboot_gui.interview.node_stats import NodeStats, measure
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.methods.method import Job
-from recboot_gui.system.parallel import Workers, start_workers
+from recboot_gui.system.parallel import start_workers
 from recboot_gui.system.stopwatch import stopwatch
-from recboot_gui.training.measuring import panels
+from recboot_gui.training.measuring import measured
 from recboot_gui.training.memory import check_memory
 from recboot_gui.training.registry import method_of, methods_for
 from recboot_gui.trees.edits import Edit, fits, followable
@@ -29,7 +28,7 @@ from recboot_gui.trees.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
-class Sapling:
+class PartialTree:
     """Published after each level of the first tree, so that it can be drawn as it grows."""
 
     tree: Tree
@@ -62,19 +61,18 @@ def train_model(
         fitted = predictor or method.fit(job, monitor.part(0, 0.9 * fitting))
         trees = _grow(job, fitted, edits, earlier, monitor.part(0.9 * fitting, 0.9))
         monitor.report("Measuring the nodes", 0.9)
-        fitted, people = method.grown(job, fitted, trees), panels(data, settings)
-        stats = _measure(trees, fitted, people, workers, monitor.part(0.9, 1))
-        return Model(
+        model = Model(
             settings=settings,
             split=data.split,
             catalogue=training.catalogue,
             trees=trees,
-            predictor=fitted,
-            stats=stats,
+            predictor=method.grown(job, fitted, trees),
+            stats=(),
             series=job.series,
             edits=edits,
-            training_seconds=elapsed(),
         )
+        model = measured(model, data, range(len(trees)), workers, monitor.part(0.9, 1))
+        return replace(model, training_seconds=elapsed())
 
 
 def regrown(model: Model, data: SplitRatings, monitor: Monitor = SILENT, **changes: Any) -> Model:
@@ -90,9 +88,9 @@ def regrown(model: Model, data: SplitRatings, monitor: Monitor = SILENT, **chang
 
 def _check(training: Ratings, settings: Settings) -> None:
     if method_of(settings) not in (able := methods_for(training)):
-        advice = " or ".join(each.settings.label for each in able)
+        advice = " or ".join(each.settings.preset for each in able)
         raise SettingError(
-            f"The {settings.label} method needs ratings, and {training.name} is a log of "
+            f"The {settings.preset} method needs ratings, and {training.name} is a log of "
             f"{training.feedback}. Use the {advice} method."
         )
     if training.n_users < 2:
@@ -111,23 +109,6 @@ def _check(training: Ratings, settings: Settings) -> None:
         raise SettingError(
             f"No item of {training.name} is inside the year range: {known or 'it has no years'}."
         )
-
-
-def _measure(
-    trees: tuple[Tree, ...],
-    predictor: Predictor,
-    people: tuple[HeldOut, HeldOut],
-    workers: Workers,
-    monitor: Monitor,
-) -> tuple[NodeStats, ...]:
-    parts = monitor.shared([1] * len(trees))
-
-    def of_tree(index: int) -> NodeStats:
-        stats = measure(trees[index], predictor.alone(index), *people, workers)
-        parts[index].report("Measuring the nodes", 1)
-        return stats
-
-    return tuple(workers.map(of_tree, range(len(trees))))
 
 
 def _known_searches(job: Job[Settings], search: SplitSearch, earlier: Model) -> Tree | None:
@@ -159,7 +140,7 @@ def _grow(
         for depth, tree in enumerate(grower.levels(), start=1):
             part.report(stage, min(depth / settings.depth, 1))
             if not trees:
-                monitor.publish(Sapling(tree, job.training.catalogue))
+                monitor.publish(PartialTree(tree, job.training.catalogue))
         trees.append(tree)
         known = None  # A later tree may depend on the ones before it.
     return tuple(trees)

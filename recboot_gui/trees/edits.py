@@ -9,7 +9,6 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools
 from recboot_gui.data.split import Split
-from recboot_gui.questions.question_set import Page
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Route, items_on, path_of
 
@@ -73,7 +72,7 @@ def fits(edit: Edit, settings: Settings) -> bool:
     return not edit.action.has_node or (
         edit.tree < settings.trees
         and len(edit.items) <= size
-        and all(len(q.items) == size and isinstance(q, Page) == (size > 1) for q, _ in edit.route)
+        and all(len(q.items) == size for q, _ in edit.route)
     )
 
 
@@ -100,7 +99,7 @@ def spared(edits: Sequence[Edit], action: Action, n_items: int) -> Bools:
     return allowed
 
 
-class Plan:
+class EditPlan:
     """What the edits demand of one tree, by path."""
 
     def __init__(self, edits: Sequence[Edit], tree: int) -> None:

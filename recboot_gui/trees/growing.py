@@ -11,7 +11,7 @@ from recboot_gui.core.arrays import Bools
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.questions.question_set import BRANCHES, QuestionSet
 from recboot_gui.system.parallel import Workers
-from recboot_gui.trees.edits import Action, Edit, Plan, spared
+from recboot_gui.trees.edits import Action, Edit, EditPlan, spared
 from recboot_gui.trees.routing import descend
 from recboot_gui.trees.search import Choice, Group, SplitSearch
 from recboot_gui.trees.settings import Settings
@@ -67,7 +67,7 @@ class Grower:
         self._earlier = earlier
         self._training, self._search, self._workers = training, search, workers
         self._rules = Rules.of(settings, training.n_ratings)
-        self._plan = Plan(edits, index)
+        self._plan = EditPlan(edits, index)
         self._candidates: Bools = search.pool & spared(edits, Action.BAN, training.n_items)
 
     def levels(self, old: Tree | None = None, redo: Collection[str] = ()) -> Iterator[Tree]:
@@ -97,7 +97,7 @@ class Grower:
             return [], []
         runs, questions = [group.users for group, _ in splits], [each for _, each in splits]
         above = np.array(list(map(len, runs)))
-        users, sizes, _ = descend(self._training, np.concatenate(runs), above, questions)
+        users, sizes = descend(self._training, np.concatenate(runs), above, questions)
         bounds = np.append(0, sizes.cumsum())
         ratings = np.diff(np.append(0, self._training.user_counts[users].cumsum())[bounds])
         routes = ((*g.route, (each, branch)) for g, each in splits for branch in range(BRANCHES))

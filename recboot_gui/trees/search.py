@@ -60,7 +60,8 @@ class SplitSearch(ABC):
                 choices.append(Choice())
             else:
                 place = self.pick(group, scores)
-                choices.append(Choice(Title(int(scores.items[place])), float(scores.gains[place])))
+                title = Title((int(scores.items[place]),))
+                choices.append(Choice(title, float(scores.gains[place])))
         return choices
 
     def pick(self, group: Group, scores: Scores) -> int:
@@ -73,7 +74,7 @@ class SplitSearch(ABC):
         """Return a question set with these items, filled up from the candidates if it has room."""
         (item,) = items
         (scores,) = self.score([group], np.arange(len(candidates)) == item, workers)
-        return Choice(Title(item), float(scores.gains.sum()))
+        return Choice(Title((item,)), float(scores.gains.sum()))
 
     def after(self, tree: Tree, workers: Workers) -> "SplitSearch":
         """Return the search for the tree that follows this one in an ensemble."""

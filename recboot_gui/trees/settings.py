@@ -34,11 +34,11 @@ def _year(label: str, help: str) -> Any:
 class Settings(Checked):
     """Each method has a subclass, which adds fields and may give these other defaults."""
 
-    preset = ""  # The method's key, in the API and in files.
-    label = ""  # What people call it. The API takes this too.
-    # A method may make these two into fields.
+    preset = ""  # The method's name, in the window, the API and files.
+    # A method may make these into fields.
     page_size = 1
     min_users = 2
+    distinctiveness = 0.0  # Of a list whose caller names none.
 
     depth: int = _main(
         6, "Depth", "How many questions, or pages, a tree asks.", low=1, high=MAX_DEPTH
@@ -74,9 +74,14 @@ class Settings(Checked):
         return self.depth * self.trees * self.page_size
 
     @property
+    def kiosk_distinctiveness(self) -> float:
+        """Where a visitor's slider starts."""
+        return self.distinctiveness
+
+    @property
     def summary(self) -> str:
         trees = "1 tree" if self.trees == 1 else f"{self.trees} trees"
         if self.page_size == 1:
-            return f"{self.label}, {trees}, depth {self.depth}"
+            return f"{self.preset}, {trees}, depth {self.depth}"
         pages = f"{self.depth} × {self.page_size} titles"
-        return f"{self.label}, {pages}" if self.trees == 1 else f"{self.label}, {trees}, {pages}"
+        return f"{self.preset}, {pages}" if self.trees == 1 else f"{self.preset}, {trees}, {pages}"

@@ -1,6 +1,5 @@
 """A three-way tree of questions, as flat arrays."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -9,11 +8,13 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch, padded
 from recboot_gui.questions.question_set import BRANCHES, QuestionSet
+from recboot_gui.system.parallel import kernel
 
-NO_QUESTION = -1
+NO_QUESTION = NO_ITEM
 ROOT = 0
+PAST_THE_LEAF = -1
 LETTERS = "".join(answer.letter for answer in Answer)  # They name a page's branches too.
 
 # Question sets, each with the branch taken, in the order asked.
@@ -70,11 +71,15 @@ class Tree:
     @cached_property
     def items(self) -> Ints:
         """int32 (nodes, most items in a node): what each asks, padded with NO_QUESTION."""
-        width = max((len(question.items) for _, question in self.asked), default=1)
-        items = np.full((len(self), width), NO_QUESTION, np.int32)
+        return padded([each.items if each else (NO_QUESTION,) for each in self.questions])
+
+    @cached_property
+    def votes(self) -> Floats:
+        """(nodes, as wide as `items`, answers, branches): each question set's votes."""
+        votes = np.zeros((*self.items.shape, len(Answer), BRANCHES))
         for node, question in self.asked:
-            items[node, : len(question.items)] = question.items
-        return items
+            votes[node, : len(question.items)] = question.votes
+        return votes
 
     @cached_property
     def splits(self) -> Ints:
@@ -93,12 +98,19 @@ class Tree:
         return np.concatenate(([-1], np.repeat(self.splits, BRANCHES)))
 
     @cached_property
+    def lineages(self) -> Ints:
+        """int32 (nodes, levels): the nodes from the root down to each, then PAST_THE_LEAF."""
+        lineages = np.full((len(self), 1), ROOT, np.int32)
+        level = np.array([ROOT])
+        while len(level := np.flatnonzero(np.isin(self.parent, level))):
+            lineages = np.pad(lineages, ((0, 0), (0, 1)), constant_values=PAST_THE_LEAF)
+            lineages[level] = lineages[self.parent[level]]
+            lineages[level, -1] = level
+        return lineages
+
+    @cached_property
     def depth(self) -> Ints:
-        depth = np.zeros(len(self), np.int64)
-        level_end = 1
-        while level_end < len(self):
-            depth[level_end:] += 1
-            level_end = 1 + BRANCHES * int(np.searchsorted(self.splits, level_end))
+        depth: Ints = np.count_nonzero(self.lineages != PAST_THE_LEAF, axis=1) - 1
         return depth
 
     def is_leaf(self, node: int) -> bool:
@@ -118,10 +130,7 @@ class Tree:
 
     def lineage(self, node: int) -> list[int]:
         """Return the nodes from the root down to this one."""
-        nodes = [int(node)]
-        while nodes[-1] != ROOT:
-            nodes.append(self.asked[(nodes[-1] - 1) // BRANCHES][0])
-        return nodes[::-1]
+        return list(self.lineages[node, : self.depth[node] + 1].tolist())
 
     def route(self, node: int) -> Route:
         steps = (divmod(step - 1, BRANCHES) for step in self.lineage(node)[1:])
@@ -139,9 +148,38 @@ class Tree:
             node = int(self.first_child[node]) + LETTERS.index(letter)
         return node
 
-    def walk(self, answers: Mapping[int, Answer]) -> int:
+    def walk(self, evidence: Evidence) -> int:
         """Follow the answers down to a leaf, or to the first question that they leave open."""
-        node = ROOT
-        while (asked := self.questions[node]) and (branch := asked.branch(answers)) is not None:
-            node = int(self.first_child[node]) + branch
-        return node
+        return int(self.walk_all(evidence.batch)[0])
+
+    def walk_all(self, said: EvidenceBatch, start: Ints | None = None) -> Ints:
+        """Return the node that `walk` gives for each person, going on from their `start` node."""
+        nodes = np.full(len(said), ROOT) if start is None else start.copy()
+        given = np.ascontiguousarray(said.items), np.ascontiguousarray(said.answers)
+        _walk(self.items, self.votes, self.first_child, *given, nodes)
+        return nodes
+
+
+@kernel
+def _walk(
+    asked: Ints, votes: Floats, first_child: Ints, items: Ints, answers: Ints, nodes: Ints
+) -> None:
+    totals = np.zeros(votes.shape[3])
+    for person in range(len(nodes)):
+        while first_child[nodes[person]] >= 0:
+            node, open_questions = nodes[person], 0
+            for branch in range(len(totals)):
+                totals[branch] = 0
+            for place in range(asked.shape[1]):
+                open_questions += asked[node, place] != NO_QUESTION
+                for given in range(items.shape[1]):
+                    if items[person, given] == asked[node, place] != NO_QUESTION:
+                        open_questions -= 1
+                        for branch in range(len(totals)):
+                            totals[branch] += votes[node, place, answers[person, given], branch]
+            if open_questions:
+                break
+            best = 0
+            for branch in range(len(totals)):
+                best = branch if totals[branch] > totals[best] else best
+            nodes[person] = first_child[node] + best

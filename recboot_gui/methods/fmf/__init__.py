@@ -1,0 +1,1 @@
+"""Functional matrix factorisation, a published rival to compare with."""

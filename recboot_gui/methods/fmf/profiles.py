@@ -11,7 +11,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.methods.latent.factors import solve_in_place
+from recboot_gui.methods.shared.factorization import solve_in_place
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.search import Group, Scores, SplitSearch
 from recboot_gui.trees.tree import Route, items_on

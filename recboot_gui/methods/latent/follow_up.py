@@ -9,7 +9,7 @@ import numpy as np
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.methods.latent.moments import Candidates, Moments, familiarity, latent_gain
 from recboot_gui.methods.latent.settings import LatentSettings
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch, padded
 
 _REMEMBERED = 20_000
 
@@ -23,8 +23,8 @@ class BestForEveryone:
     _pools: dict[int, Candidates] = field(default_factory=dict)
     _choices: dict[bytes, int | None] = field(default_factory=dict)
 
-    def page(self, evidence: Evidence, room: int) -> list[int]:
-        return self.questions(evidence.answers, room)
+    def pages(self, said: EvidenceBatch, size: int) -> Ints:
+        return padded([self.questions(own[own != NO_ITEM].tolist(), size) for own in said.items])
 
     def questions(self, asked: Collection[int], count: int) -> list[int]:
         """Return up to `count` new items, each chosen knowing that the earlier ones are asked."""

@@ -12,7 +12,7 @@ from recboot_gui.methods.latent.search import LatentSearch
 from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.methods.latent.stored import ANSWER_MODEL
 from recboot_gui.methods.latent.targets import user_weights
-from recboot_gui.methods.method import Job, Method, Shelf
+from recboot_gui.methods.method import Job, LoadContext, Method
 
 # The search's sums settle long before this many ratings; past it, users are sampled.
 _PANEL_RATINGS = 4_000_000
@@ -22,9 +22,10 @@ class Latent(Method[LatentSettings, AnswerModel]):
     settings = LatentSettings
     about = "One title at a time, with a model that takes any answers in any order."
     stored, stored_as = ANSWER_MODEL, "answers"
+    endless = True
 
     def fit(self, job: Job[LatentSettings], monitor: Monitor) -> AnswerModel:
-        return fit_calibrated(job.training, job.settings, job.workers, monitor)
+        return fit_calibrated(job, monitor)
 
     def memory(self, training: Ratings, settings: LatentSettings) -> float:
         tastes = settings.factors + 1
@@ -49,6 +50,6 @@ class Latent(Method[LatentSettings, AnswerModel]):
             weights=user_weights(panel.user_counts, training.n_users),
         )
 
-    def read(self, shelf: Shelf[LatentSettings], **given: Any) -> AnswerModel:
-        shelf.sizes["tastes"] = shelf.settings.factors + 1
-        return super().read(shelf, catalogue=shelf.catalogue)
+    def read(self, context: LoadContext[LatentSettings], **given: Any) -> AnswerModel:
+        context.sizes["tastes"] = context.settings.factors + 1
+        return super().read(context, catalogue=context.catalogue)

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.questions.evidence import NO_ITEM
 from recboot_gui.system.parallel import kernel
-
-INDICATORS = np.eye(3, 2)  # f for each Answer.
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,26 +36,24 @@ class Moments:
         noise: Floats = self.own[items] - shared + self.ridge * np.eye(2)
         return noise
 
-    def covariance(self, items: Ints) -> Floats:
-        """Return G + ridge over the indicators of items (…, count): (…, 2 · count, 2 · count)."""
-        *batch, count = items.shape
-        loadings = self.loadings[items].reshape(*batch, 2 * count, self.loadings.shape[2])
-        full: Floats = loadings.astype(float) @ loadings.swapaxes(-1, -2)
-        pairs = np.arange(2 * count).reshape(count, 2)
-        full[..., pairs[:, :, None], pairs[:, None, :]] = self.own[items] + self.ridge * np.eye(2)
-        return full
-
     def expected_targets(self, items: Ints, deviations: Floats) -> Floats:
-        """Return Hᵀ (G + ridge)⁻¹ (f − mean): (people, sides, targets).
+        """Return Hᵀ (G + ridge)⁻¹ (f − mean) over each person's items: (people, sides, targets).
 
-        items is (people, count), and deviations (people, count, 2, sides) holds f − mean.
+        `items` is (people, places), padded with NO_ITEM, and `deviations` (people, places, 2,
+        sides) holds f − mean. The Woodbury identity keeps the cost linear in the places.
         """
-        people, count = items.shape
-        right = deviations.reshape(people, 2 * count, deviations.shape[3])
-        effects = np.linalg.solve(self.covariance(items), right)
-        cross = self.cross[items].reshape(people, 2 * count, self.cross.shape[2])
-        targets: Floats = (effects.swapaxes(1, 2) @ cross).astype(np.float32)
-        return targets
+
+        def stacked(table: Floats) -> Floats:
+            return table.reshape(len(items), 2 * items.shape[1], table.shape[3])
+
+        distinct, places = np.unique(items, return_inverse=True)
+        precision = np.linalg.inv(self.noise(distinct)) * (distinct != NO_ITEM)[:, None, None]
+        loadings = stacked(self.loadings[items].astype(float)).swapaxes(1, 2)
+        weighted = stacked((precision @ self.loadings[distinct])[places])
+        effects = stacked(precision[places] @ deviations)
+        inner = np.eye(loadings.shape[1]) + loadings @ weighted
+        effects -= weighted @ np.linalg.solve(inner, loadings @ effects)
+        return effects.swapaxes(1, 2).astype(np.float32) @ stacked(self.cross[items])
 
 
 class Candidates:

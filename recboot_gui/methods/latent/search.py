@@ -16,14 +16,13 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.latent.moments import (
-    INDICATORS,
     Candidates,
     Moments,
     familiarity,
     leverage,
 )
 from recboot_gui.methods.latent.settings import LatentSettings
-from recboot_gui.questions.replies import answers_to
+from recboot_gui.questions.replies import INDICATORS, answer_table
 from recboot_gui.system.parallel import Workers, kernel
 from recboot_gui.trees.search import Group, Scores, SplitSearch
 from recboot_gui.trees.tree import ROOT, Route, Tree, items_on
@@ -120,7 +119,8 @@ class LatentSearch(SplitSearch):
         given = np.empty((len(items), self.panel.n_users), np.int8)
         for step, item in enumerate(items):
             if item not in self._answers:
-                self._answers[item] = answers_to(self.panel, np.arange(self.panel.n_users), item)
+                everyone = np.arange(self.panel.n_users)
+                self._answers[item] = answer_table(self.panel, everyone, [item])[:, 0]
             given[step] = self._answers[item]
         return given, chances[np.array([[step for _, step in route] for route in routes], np.intp)]
 

@@ -6,8 +6,8 @@ from recboot_gui.core import limits
 from recboot_gui.core.stored import Archive, Array, Number, Record, Sizes, require
 from recboot_gui.data.stored import SCALE
 from recboot_gui.methods.latent.answer_model import AnswerModel
-from recboot_gui.methods.latent.factors import Factors
 from recboot_gui.methods.latent.moments import Moments
+from recboot_gui.methods.shared.factorization import Factors
 
 _MOST_SHARE = 1.01  # Shares are summed in float32, so 1 can come out a little above it.
 _ITEMS_AT_ONCE = 4096

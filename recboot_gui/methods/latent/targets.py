@@ -7,8 +7,8 @@ import numpy as np
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.methods.latent.factors import Factors
 from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.methods.shared.factorization import Factors
 from recboot_gui.system.parallel import Workers
 
 
@@ -18,7 +18,7 @@ class Targets:
     # (items, 2, targets): what a like or dislike of an item adds to its giver's own targets.
     # Left in, an answer would get credit for predicting itself, and an item that someone has
     # not seen would sink in their list, with all its neighbours.
-    echo: Floats
+    self_influence: Floats
 
     @classmethod
     def of(
@@ -32,14 +32,16 @@ class Targets:
         settings: LatentSettings,
         workers: Workers,
     ) -> "Targets":
-        tastes = factors.tastes(ratings, settings, workers)
-        like_echo = np.zeros((ratings.n_items, 2, len(like_vectors)), np.float32)
-        like_echo[:, 0] = like_vectors.T
-        likes = answers.times(like_echo.reshape(answers.width, -1), workers)
-        taste_echo = factors.echo(ratings, answers, tastes, weights, settings, workers)
+        tastes = factors.tastes(ratings, settings.factorization, workers)
+        on_likes = np.zeros((ratings.n_items, 2, len(like_vectors)), np.float32)
+        on_likes[:, 0] = like_vectors.T
+        likes = answers.times(on_likes.reshape(answers.width, -1), workers)
+        on_tastes = factors.self_influence(
+            ratings, answers, tastes, weights, settings.factorization, workers
+        )
         return cls(
             centred(np.hstack((tastes @ taste_scaling, likes)), weights),
-            np.concatenate((taste_echo @ taste_scaling, like_echo), axis=2),
+            np.concatenate((on_tastes @ taste_scaling, on_likes), axis=2),
         )
 
 

@@ -1,0 +1,1 @@
+"""The list of maximal volume, a published rival to compare with."""

@@ -7,21 +7,22 @@ import numpy as np
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
 from recboot_gui.methods.pages.tables import LEAST_GROUP
-from recboot_gui.questions.question_set import BRANCHES, Page
+from recboot_gui.questions.page import Page
+from recboot_gui.questions.question_set import BRANCHES
 
 _TRIES, _ROUNDS = 4, 8
 _NOBODY = -1e9  # The votes for a branch that is not needed.
 
 
-def page_of(items: Sequence[int], answers: Ints, counts: Ints, outlooks: Floats) -> Page:
-    """`counts` users gave each row of `answers` (rows, items), and then had those `outlooks`.
+def page_of(items: Sequence[int], answers: Ints, counts: Ints, embeddings: Floats) -> Page:
+    """`counts` users gave each row of `answers` (rows, items), and then had those `embeddings`.
 
-    Outlooks are fitted as a sum of one vector per answer. The nearest of three centres is then
+    Embeddings are fitted as a sum of one vector per answer. The nearest of three centres is then
     the branch with the most votes.
     """
     given = np.eye(len(Answer))[answers].reshape(len(answers), -1)
     weighted = given.T * counts
-    centred = outlooks - np.average(outlooks, axis=0, weights=counts)
+    centred = embeddings - np.average(embeddings, axis=0, weights=counts)
     vectors = np.linalg.solve(weighted @ given + np.eye(len(weighted)), weighted @ centred)
     centres = _centres(given @ vectors, counts)
     votes = np.full((len(vectors), BRANCHES), _NOBODY)

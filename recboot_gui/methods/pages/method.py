@@ -1,4 +1,4 @@
-"""A tree of pages while many users share a way; after it, pages from the person's own belief."""
+"""A tree of pages while many users share a way; after it, pages from the person's own posterior."""
 
 from pathlib import Path
 from typing import Any
@@ -7,34 +7,39 @@ import numpy as np
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.methods.method import Job, Method, Shelf
-from recboot_gui.methods.pages import belief, choosing, posterior
-from recboot_gui.methods.pages.belief import Belief
+from recboot_gui.methods.method import Job, LoadContext, Method
+from recboot_gui.methods.pages import choosing, constants, information, posterior
+from recboot_gui.methods.pages import predictor as predictor_module
 from recboot_gui.methods.pages.choosing import Chooser
-from recboot_gui.methods.pages.fitting import MOST_RATINGS, MOST_USERS, fit_belief
+from recboot_gui.methods.pages.fitting import MOST_RATINGS, MOST_USERS, fit_calibrated
+from recboot_gui.methods.pages.predictor import ClusterModel
 from recboot_gui.methods.pages.search import PageSearch
 from recboot_gui.methods.pages.settings import PageSettings
-from recboot_gui.methods.pages.stored import BELIEF
+from recboot_gui.methods.pages.stored import CLUSTER_MODEL
 from recboot_gui.methods.portable import Portable, constants_of
 
+_BROWSER_TABLES = (
+    *("scale", "clusters", "items", "rating_model", "calibration"),
+    *("topic_choices", "asked_attributes"),
+)
 
-class Pages(Method[PageSettings, Belief]):
+
+class Pages(Method[PageSettings, ClusterModel]):
     settings = PageSettings
     about = "Pages of titles that this person is likely to know. It learns from logs too."
-    stored, stored_as = BELIEF, "belief"
-    needs_ratings = False
-    script = Path(__file__).with_name("browser") / "belief.js"
+    stored, stored_as = CLUSTER_MODEL, "belief"
+    needs_ratings, endless = False, True
+    script = Path(__file__).with_name("browser") / "predictor.js"
     fitting_cost = 8.0
 
-    def fit(self, job: Job[PageSettings], monitor: Monitor) -> Belief:
-        return fit_belief(job.training, job.settings, job.workers, monitor)
+    def fit(self, job: Job[PageSettings], monitor: Monitor) -> ClusterModel:
+        return fit_calibrated(job, monitor)
 
-    def search(self, job: Job[PageSettings], predictor: Belief) -> PageSearch:
+    def search(self, job: Job[PageSettings], predictor: ClusterModel) -> PageSearch:
         settings = job.settings
         chooser, pool = Chooser(predictor, settings, job.series), np.zeros(len(job.series), bool)
-        size = chooser.pool_size(settings.questions - settings.page_size)
-        pool[chooser.best_known(job.in_years, size)] = True
-        return PageSearch(predictor, chooser, job.training, pool)
+        pool[chooser.pool(job.in_years, settings.questions - settings.page_size)] = True
+        return PageSearch(chooser, job.training, pool)
 
     def memory(self, training: Ratings, settings: PageSettings) -> float:
         ratings, users = min(training.n_ratings, MOST_RATINGS), min(training.n_users, MOST_USERS)
@@ -43,11 +48,11 @@ class Pages(Method[PageSettings, Belief]):
     def how_chosen(self, settings: PageSettings) -> str:
         return "Each title added most to those before it, for the training users who come here"
 
-    def for_browser(self, predictor: Belief, settings: PageSettings) -> Portable:
-        names = ("scale", "types", "items", "tastes", "trust", "topic_clues", "asked_attributes")
-        tables = {name: getattr(predictor, name) for name in names}
-        tables |= {"settings": settings, "rules": constants_of(belief, choosing, posterior)}
-        return Portable(tables, predictor.smallest_group)
+    def for_browser(self, predictor: ClusterModel, settings: PageSettings) -> Portable:
+        tables = {name: getattr(predictor, name) for name in _BROWSER_TABLES}
+        rules = constants_of(choosing, constants, information, posterior, predictor_module)
+        tables |= {"settings": settings, "rules": rules}
+        return Portable(tables, int(predictor.clusters.sizes.min()))
 
-    def read(self, shelf: Shelf[PageSettings], **given: Any) -> Belief:
-        return super().read(shelf, catalogue=shelf.catalogue)
+    def read(self, context: LoadContext[PageSettings], **given: Any) -> ClusterModel:
+        return super().read(context, catalogue=context.catalogue)

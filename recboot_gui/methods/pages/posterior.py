@@ -1,209 +1,217 @@
-"""From answers to what is believed of a person: weights on the types, and a Gaussian taste.
+"""From answers to a posterior over one person: weights on the clusters, and a Gaussian taste.
 
-Each answer adds a row of terms to a tally, and all that follows depends on the sum alone. So
-the order of answers cannot matter, and leaving one out tells exactly what it did.
+Each answer adds its own terms to a vector of sufficient statistics, and all that follows depends
+on that sum alone. So the order of the answers cannot matter. docs/method.md has the equations.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer, Scale
-from recboot_gui.methods.pages.tables import Items, Tastes, Trust, Types
+from recboot_gui.interview.predictor import Items
+from recboot_gui.methods.pages import constants
+from recboot_gui.methods.pages.tables import Calibration, ItemTables, RatingModel, UserClusters
+from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch
 from recboot_gui.system.parallel import kernel
 
-EVERY_ITEM = slice(None)
-_LEAST_CHANCE = 1e-6  # No single answer rules a type out.
-_LARGEST_LOG_ODDS = 500  # Past it, the odds overflow.
-_ITEMS_READY = 1500
-_LEAST_CHANGE = 0.05  # No score falls below this share of the usual one.
+# These only keep the arithmetic finite and the scores positive.
+_LEAST_CHANCE = 1e-6
+_LARGEST_LOG_ODDS = 500
+_LEAST_CHANGE = 0.05
 _MOST_LEAN = 10.0
-_OBSCURITY_GUARD = 0.1  # Distinctive picks divide by the usual score plus this share of the best.
-_FAINTEST_LIKE, _STRONGEST_LIKE = 0.75, 1.5  # Of graded likes; a plain one counts 1.
+
+_TERMS_KEPT = 2000
 
 
-class Tally(NamedTuple):
-    """A row for each answer, or for each sum of answers."""
+class Statistics(NamedTuple):
+    """The sufficient statistics: one answer's terms, or a row of their sums for each person."""
 
-    known: Floats  # (rows, 1): likes and dislikes
-    knowing: Floats  # (rows, types): the log-likelihood of what is known and unknown
-    verdicts: Floats  # (rows, types): that of liking or disliking what is known
-    echo: Floats  # (rows, patterns)
-    genres: Floats  # (rows, genres)
-    precision: Floats  # (rows, factors²): Σ v vᵀ / variance
-    pull: Floats  # (rows, factors): Σ v · reading / variance
-
-    def summed(self, included: Any) -> "Tally":
-        """`included` (sums, rows) holds ones and zeros, dense or sparse."""
-        return Tally(*(included @ terms for terms in self))
+    known: Floats  # (1): likes and dislikes
+    exposure: Floats  # (clusters): the log-likelihood of what is known and what is not
+    verdicts: Floats  # (clusters): that of liking or disliking what is known
+    item_to_item: Floats  # (like factors): of the liked items, less the disliked ones
+    genres: Floats  # (genres): the same
+    precision: Floats  # (factors²): Σ v vᵀ / variance
+    information: Floats  # (factors): Σ v · rating / variance
 
 
 @dataclass(frozen=True, eq=False)
-class Population:
-    """What was learned from the training users."""
+class Likelihood:
+    """What was learned from the training users about how people answer."""
 
     scale: Scale
-    types: Types
-    items: Items
-    tastes: Tastes | None  # None on a log.
-    trust: Trust
+    clusters: UserClusters
+    items: ItemTables
+    rating_model: RatingModel | None  # None on a log.
+    calibration: Calibration
 
-    def marking(self, items: Ints) -> Floats:
-        """Return (items, types): the chance of a like or a dislike."""
-        rows, table = self._usual_markings
-        marking, missing = table[rows[items]], np.flatnonzero(rows[items] < 0)
-        if len(missing):
-            marking[missing] = self._marking(items[missing])
-        return marking
+    def mark_chances(self, items: Ints | int) -> Floats:
+        """Return (items, clusters): the chance that a member answers with a like or a dislike."""
+        against = _odds_against(self.items.exposure[items] @ self.clusters.features.T)
+        return _LEAST_CHANCE + (self.calibration.recall - _LEAST_CHANCE) / (1 + against)
 
-    def terms(self, items: Ints, answers: Ints, grades: Floats | None = None) -> Tally:
-        """Return a row for each answer. `grades` holds ratings, and NaN where none was given."""
-        tastes, trust, marking = self.tastes, self.trust, self.marking(items)
-        liked = answers == Answer.LIKE
-        known = (answers != Answer.UNKNOWN if tastes else liked)[:, None]
-        knowing = np.log(np.where(known, marking, 1 - marking))
-        strength = np.where(liked, 1, trust.dislike)
-        verdicts, precision, pull = np.zeros_like(knowing), knowing[:, :0], knowing[:, :0]
-        if tastes:
-            vectors, (above, below, variance) = tastes.vectors[items], tastes.readings[items].T
-            rows = np.flatnonzero(known)
-            odds = trust.verdict * vectors[rows] @ tastes.of_types.T
-            odds += tastes.like_odds[items[rows], None]
-            verdicts[rows] = -np.log(1 + _odds_against(np.where(liked[rows, None], odds, -odds)))
-            reading = np.where(liked, above, below)
-            if grades is not None:
-                graded = ~np.isnan(grades)
-                reading = np.where(graded, (grades - tastes.means[items]) / tastes.spread, reading)
-                variance = np.where(graded, tastes.noise, variance)
-                strength = np.where(graded & liked, self._strength(grades), strength)
-            weighted = known * vectors / variance[:, None]
-            squares = weighted[:, :, None] * vectors[:, None, :]
-            precision = squares.reshape(len(items), vectors.shape[1] ** 2)
-            pull = weighted * reading[:, None]
-        strength = known * strength[:, None]
-        echo = strength * self.items.loudness[items, None] * self.items.patterns[items]
-        genres = strength * self.items.genres[items]
-        return Tally(1.0 * known, knowing, verdicts, echo, genres, precision, pull)
+    def statistics(self, said: EvidenceBatch) -> Statistics:
+        """Add up each person's terms. The sum goes in item order, so that it rounds alike."""
+        people, places = np.nonzero(said.items != NO_ITEM)
+        grades, grade_of = np.unique(said.ratings[people, places], return_inverse=True)
+        shape = len(self.items.raters), len(Answer), max(len(grades), 1)
+        given = said.items[people, places], said.answers[people, places], grade_of
+        codes, columns = np.unique(np.ravel_multi_index(given, shape), return_inverse=True)
+        items, answers, grade_of = (each.tolist() for each in np.unravel_index(codes, shape))
+        graded = [None if np.isnan(each) else each for each in grades.tolist()]
+        terms = list(map(self._kept_terms, items, answers, map(graded.__getitem__, grade_of)))
+        included = sparse.csr_array(
+            (np.ones(len(people)), (people, columns)), (len(said), len(codes))
+        )
+        sums = included @ np.array(terms).reshape(len(codes), self._columns[-1].stop)
+        return Statistics(*(sums[:, each] for each in self._columns))
+
+    def terms(self, item: int, answer: int, grade: float | None) -> Statistics:
+        """Return what one answer adds. `grade` is its rating, if one was given."""
+        model, marks, liked = self.rating_model, self.mark_chances(item), answer == Answer.LIKE
+        known = liked or (answer == Answer.DISLIKE and model is not None)
+        strength = known * (self._like_strength(grade) if liked else constants.DISLIKE_WEIGHT)
+        verdicts, precision, information = np.zeros(len(marks)), marks[:0], marks[:0]
+        if model:
+            vector, (above, below, variance) = model.vectors[item], model.pseudo_ratings[item]
+            odds = model.like_odds[item] + constants.VERDICT_SLOPE * model.cluster_tastes @ vector
+            verdicts = known * -np.log1p(_odds_against(odds if liked else -odds))
+            rating = above if liked else below
+            if grade is not None:
+                rating, variance = (grade - model.means[item]) / model.spread, model.noise
+            precision = known * np.outer(vector, vector).ravel() / variance
+            information = known * vector * rating / variance
+        return Statistics(
+            known=np.array([known], float),
+            exposure=np.log(marks if known else 1 - marks),
+            verdicts=verdicts,
+            item_to_item=strength
+            * self.items.popularity_weights[item]
+            * self.items.like_factors[item],
+            genres=strength * self.items.genres[item],
+            precision=precision,
+            information=information,
+        )
 
     @cached_property
-    def leaned_on(self) -> Floats:
-        """(items, genres + factors)"""
+    def lean_factors(self) -> Floats:
+        """(items, genres + factors): what the exponent of a score is linear in."""
         genres = self.items.genres
-        return np.hstack((genres, self.tastes.vectors)) if self.tastes else genres
-
-    def _marking(self, items: Ints) -> Floats:
-        against = _odds_against(self.items.knowing[items] @ self.types.traits.T)
-        return _LEAST_CHANCE + (self.trust.recall - _LEAST_CHANCE) / (1 + against)
+        return np.hstack((genres, self.rating_model.vectors)) if self.rating_model else genres
 
     @cached_property
-    def _usual_markings(self) -> tuple[Ints, Floats]:
-        """The best-known items' chances, kept ready: each item's row (or -1), and the table."""
-        items = np.argsort(-self.items.raters, kind="stable")[:_ITEMS_READY]
-        rows = np.full(len(self.items.raters), -1)
-        rows[items] = np.arange(len(items))
-        return rows, self._marking(items)
+    def _kept_terms(self) -> Callable[[int, int, float | None], Floats]:
+        """Interviews share most of their answers, so the terms of recent ones are remembered."""
+        return lru_cache(_TERMS_KEPT)(lambda *answer: np.concatenate(self.terms(*answer)))
 
-    def _strength(self, grades: Floats) -> Floats:
-        room = self.scale.high - self.scale.like_from
-        if room <= 0:
-            return np.ones(len(grades))
-        share = (grades - self.scale.like_from) / room
-        return _FAINTEST_LIKE + (_STRONGEST_LIKE - _FAINTEST_LIKE) * share
+    @cached_property
+    def _columns(self) -> list[slice]:
+        widths = map(len, self.terms(0, Answer.UNKNOWN, None))
+        return [slice(*ends) for ends in pairwise(accumulate(widths, initial=0))]
+
+    def _like_strength(self, grade: float | None) -> float:
+        ends = self.scale.like_from, self.scale.high
+        if grade is None or ends[0] >= ends[1]:
+            return 1.0
+        return float(np.interp(grade, ends, constants.GRADE_RANGE))
 
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """What is believed after each row of a tally."""
+    """What is believed of each person in a batch."""
 
-    population: Population
-    tally: Tally
-    clues: Floats | float = 0.0  # (types) or (rows, types): from topics and attributes
+    likelihood: Likelihood
+    statistics: Statistics
+    opening: Floats  # (people, clusters): the log-likelihood of their topics and attributes
 
     @cached_property
     def weights(self) -> Floats:
-        """(rows, types), each row summing to 1."""
-        trust, tally = self.population.trust, self.tally
-        power = trust.power / (1 + trust.fading * tally.known)
-        return self._weighed(self.population.types.sizes, power * (tally.knowing + tally.verdicts))
+        """(people, clusters), each row summing to 1."""
+        own, model = self.statistics, self.likelihood
+        power = model.calibration.tempering / (1 + constants.TEMPERING_DECAY * own.known)
+        return self._normalised(model.clusters.sizes, power * (own.exposure + own.verdicts))
 
     @cached_property
     def rater_weights(self) -> Floats:
         """The same by ratings, not users, and without the verdicts, which update the taste."""
-        types, power = self.population.types, self.population.trust.taste_power
-        return self._weighed(types.sizes * types.activity, power * self.tally.knowing)
+        clusters = self.likelihood.clusters
+        prior = clusters.sizes * clusters.activity**constants.RATER_WEIGHTING
+        return self._normalised(prior, constants.TASTE_TEMPERING * self.statistics.exposure)
 
     @cached_property
     def covariance(self) -> Floats:
-        """(rows, factors, factors): of the taste."""
-        return np.linalg.inv(self._tastes.precision + self._added_precision)
+        """(people, factors, factors): of the taste."""
+        return np.linalg.inv(self._model.precision + self._added_precision)
 
-    def movements(self, items: Ints) -> Floats:
-        """Return (rows, items): each predicted rating less the item's mean."""
-        tastes, trust = self._tastes, self.population.trust.ratings
-        taste = trust * tastes.spread * (self._prior_taste + self._taste_update)
-        movements: Floats = taste @ tastes.vectors[items].T
-        return movements
-
-    def ratings(self, items: Ints) -> Floats:
-        scale, ratings = self.population.scale, self.movements(items)
-        ratings += self._tastes.means[items]
+    def ratings(self, items: Items) -> Floats:
+        model, scale = self._model, self.likelihood.scale
+        taste = self.likelihood.calibration.rating_scale * (self._prior_taste + self._taste_update)
+        ratings: Floats = model.spread * taste @ model.vectors[items].T
+        ratings += model.means[items]
         return ratings.clip(scale.low, scale.high, out=ratings)
 
-    def ranking(self, distinctiveness: float = 0.0, items: Ints | slice = EVERY_ITEM) -> Floats:
-        """Return (rows, items) of positive scores, about in proportion to the chance of a like."""
-        population, trust, tally = self.population, self.population.trust, self.tally
+    def scores(self, items: Items, distinctiveness: float) -> Floats:
+        """Return positive scores, about in proportion to the chance of a like."""
+        model, own = self.likelihood, self.statistics
         ends = np.array([1 - distinctiveness, distinctiveness])
-        patterns = self.weights @ population.types.patterns + ends @ trust.echo * tally.echo
-        scores: Floats = patterns @ population.items.patterns[items].T
-        leanings = ends @ trust.kinship * tally.genres / (1 + tally.known)
-        if population.tastes:
-            leanings = np.hstack((leanings, trust.lean * self._taste_update))
-        usual = population.items.usual
-        usual = usual[items] / (usual[items] + _OBSCURITY_GUARD * usual.max()) ** distinctiveness
-        _change_to_scores(scores, leanings @ population.leaned_on[items].T, usual)
+        factors = self.weights @ model.clusters.like_factors
+        factors += ends @ model.calibration.item_to_item * own.item_to_item
+        scores: Floats = factors @ model.items.like_factors[items].T
+        leanings = ends @ constants.GENRE_SIMILARITY * own.genres / (1 + own.known)
+        if model.rating_model:
+            leanings = np.hstack((leanings, constants.RATING_LEAN * self._taste_update))
+        base = model.items.base_scores
+        popularity = base[items] + constants.OBSCURITY_GUARD * base.max()
+        leans = leanings @ model.lean_factors[items].T
+        _change_to_scores(scores, leans, base[items] / popularity**distinctiveness)
         return scores
 
-    def _weighed(self, prior: Ints | Floats, log_likelihood: Floats) -> Floats:
-        weights: Floats = log_likelihood + (np.log(prior) + self.clues)
+    def _normalised(self, prior: Ints | Floats, log_likelihood: Floats) -> Floats:
+        weights: Floats = log_likelihood + self.opening
         weights -= weights.max(axis=1, keepdims=True)
         np.exp(weights, out=weights)
+        weights *= prior
         weights /= weights.sum(axis=1, keepdims=True)
         return weights
 
     @property
-    def _tastes(self) -> Tastes:
-        assert self.population.tastes
-        return self.population.tastes
+    def _model(self) -> RatingModel:
+        assert self.likelihood.rating_model
+        return self.likelihood.rating_model
 
     @property
     def _added_precision(self) -> Floats:
-        return self.tally.precision.reshape(-1, *self._tastes.precision.shape)
+        return self.statistics.precision.reshape(-1, *self._model.precision.shape)
 
     @cached_property
     def _prior_taste(self) -> Floats:
-        return self.rater_weights @ self._tastes.of_types
+        return self.rater_weights @ self._model.cluster_tastes
 
     @cached_property
     def _taste_update(self) -> Floats:
         added = self._added_precision
-        surprise = self.tally.pull[:, :, None] - added @ self._prior_taste[:, :, None]
-        return np.linalg.solve(self._tastes.precision + added, surprise)[:, :, 0]
+        surprise = self.statistics.information[:, :, None] - added @ self._prior_taste[:, :, None]
+        return np.linalg.solve(self._model.precision + added, surprise)[:, :, 0]
 
 
 @kernel
-def _change_to_scores(changes: Floats, leans: Floats, usual: Floats) -> None:
+def _change_to_scores(changes: Floats, leans: Floats, base: Floats) -> None:
     for row in range(len(changes)):
-        for item in range(len(usual)):
+        for item in range(len(base)):
             # exp(x) as exp(x / 64) ** 64, good to 13 digits. Unlike a call to exp, it vectorises.
             small, factor = min(max(leans[row, item], -_MOST_LEAN), _MOST_LEAN) / 64, 1.0
             for order in range(10, 0, -1):
                 factor = 1 + factor * small * (1 / order)
             for _ in range(6):
                 factor *= factor
-            changes[row, item] = max(1 + changes[row, item], _LEAST_CHANGE) * factor * usual[item]
+            changes[row, item] = max(1 + changes[row, item], _LEAST_CHANGE) * factor * base[item]
 
 
 def _odds_against(log_odds: Floats) -> Floats:

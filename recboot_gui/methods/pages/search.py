@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.methods.pages.belief import Belief
 from recboot_gui.methods.pages.branching import page_of
-from recboot_gui.methods.pages.choosing import Chooser, Draft, Pool
-from recboot_gui.methods.pages.posterior import Posterior
+from recboot_gui.methods.pages.choosing import Chooser, Draft
+from recboot_gui.questions.evidence import EvidenceBatch
 from recboot_gui.questions.question_set import Title
 from recboot_gui.questions.replies import answer_table
 from recboot_gui.system.parallel import Workers
@@ -26,7 +24,6 @@ _ITEMS_AT_ONCE = 1000
 
 @dataclass(frozen=True, eq=False)
 class PageSearch(SplitSearch):
-    belief: Belief
     chooser: Chooser
     training: Ratings
     pool: Bools
@@ -39,9 +36,7 @@ class PageSearch(SplitSearch):
                 return Scores(items[:0], np.zeros(0))
             states = self._states(group)
             parts = np.array_split(items, -(-len(items) // _ITEMS_AT_ONCE))
-            gains = workers.map(
-                lambda part: Draft(self.chooser, self._pool(part), *states, asked).gains(), parts
-            )
+            gains = workers.map(lambda part: Draft(self.chooser, part, *states).gains()[0], parts)
             return Scores(items, np.concatenate(gains))
 
         return workers.map(scores, groups)
@@ -55,34 +50,23 @@ class PageSearch(SplitSearch):
         size, asked = self.chooser.settings.page_size, items_on(group.route)
         if not len(self._users(group)):  # A page set by hand still needs its branches.
             group = Group(group.route, np.arange(self.training.n_users))
-        pool = self._usual_pool
-        if len(items) or (candidates & ~self.pool).any():
-            pool = self._pool(np.union1d(np.flatnonzero(candidates), np.array(items, np.int64)))
-        draft = Draft(self.chooser, pool, *self._states(group), asked)
+        pool = np.union1d(np.flatnonzero(candidates), np.array(items, np.int64))
+        draft = Draft(self.chooser, pool, *self._states(group))
         judged = (
             size > 1 and len(group.route) >= _ALWAYS_SHARED and not (len(items) or group.by_hand)
         )
         if judged and draft.shared_part(size) < self.chooser.settings.least_shared:
             return Choice()
-        for place in np.searchsorted(pool.items, items).tolist():
-            draft.add(place, draft.gains()[place])
-        draft.fill(size, candidates[pool.items])
-        if not draft.items:
-            return Choice()
-        if size == 1:
-            return Choice(Title(draft.items[0]), draft.gain)
-        every = np.array([*asked, *draft.items])
+        for item in items:
+            draft.force(item)
+        draft.fill(size, candidates[pool])
+        page, gain = draft.pages[0].tolist(), float(draft.gain[0])
+        if len(page) <= 1:
+            return Choice(Title((page[0],)), gain) if page else Choice()
+        every = np.array([*asked, *page])
         answers, counts = self._answers(group, every)
-        after = self.belief.forecast_each(np.broadcast_to(every, answers.shape), answers)
-        outlooks = after.weights @ self.belief.types.outlooks
-        return Choice(page_of(draft.items, answers[:, len(asked) :], counts, outlooks), draft.gain)
-
-    @cached_property
-    def _usual_pool(self) -> Pool:
-        return self._pool(np.flatnonzero(self.pool))
-
-    def _pool(self, items: Ints) -> Pool:
-        return Pool(items, self.belief.marking(items))
+        embeddings = self.chooser.predictor.embedding(EvidenceBatch.of(every, answers))
+        return Choice(page_of(page, answers[:, len(asked) :], counts, embeddings), gain)
 
     def _users(self, group: Group) -> Ints:
         copies = group.copies
@@ -95,13 +79,12 @@ class PageSearch(SplitSearch):
         answers = answer_table(self.training, users, items)
         return np.unique(answers, axis=0, return_counts=True)
 
-    def _states(self, group: Group) -> tuple[Posterior, Floats]:
-        """Return what is believed of a node's users, and each row's share of them."""
+    def _states(self, group: Group) -> tuple[EvidenceBatch, Floats]:
+        """Return sets of answers that stand for a node's users, and each one's share of them."""
         items = np.array(items_on(group.route), np.int64)
         answers, counts = self._answers(group, items)
         if len(answers) > _MOST_STATES:  # Evenly through the sorted sets, which beats drawing lots.
             marks = (np.arange(_MOST_STATES) + 0.5) / _MOST_STATES * counts.sum()
             kept, counts = np.unique(np.searchsorted(counts.cumsum(), marks), return_counts=True)
             answers = answers[kept]
-        people = self.belief.forecast_each(np.broadcast_to(items, answers.shape), answers)
-        return people, counts / counts.sum()
+        return EvidenceBatch.of(items, answers), counts / counts.sum()

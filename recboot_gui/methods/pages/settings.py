@@ -1,27 +1,32 @@
 """The page method's settings."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from recboot_gui.core.settings import Spec, setting, specs
-from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.core.settings import setting, specs
+from recboot_gui.methods.shared.settings import (
+    familiar_setting,
+    min_users_setting,
+    pool_size_setting,
+    ranking_weight_setting,
+)
 from recboot_gui.trees.settings import Settings
 
 MAX_PAGE_SIZE = 24
 
 
-def _shared(name: str, default: Any, **changes: Any) -> Any:
-    """A setting that means what it does for the latent method."""
-    spec: Spec = replace(specs(LatentSettings)[name], **changes)
-    return setting(default, **vars(spec))
+def _inherited(name: str, default: Any, **changes: Any) -> Any:
+    """Return a setting that every method has, with another default."""
+    return setting(default, **vars(specs(Settings)[name]) | changes)
 
 
 @dataclass(frozen=True)
 class PageSettings(Settings):
-    preset = label = "pages"
+    preset = "pages"
+    kiosk_distinctiveness = 0.4
 
-    depth: int = _shared("depth", 3)
-    trees: int = _shared("trees", 1, high=1, advanced=True)
+    depth: int = _inherited("depth", 3)
+    trees: int = _inherited("trees", 1, high=1, advanced=True)
     page_size: int = setting(
         5,
         "Titles per page",
@@ -30,14 +35,14 @@ class PageSettings(Settings):
         high=MAX_PAGE_SIZE,
         advanced=False,
     )
-    familiar: float = _shared("familiar", 0.0)
+    familiar: float = familiar_setting()
     attributes: str = setting(
         "",
         "Attributes to ask",
         "What the opening screen may ask about the person, with commas between: age, gender.",
         advanced=False,
     )
-    min_users: int = _shared("min_users", 30)
+    min_users: int = min_users_setting(30)
     least_shared: float = setting(
         0.9,
         "Least shared gain",
@@ -45,8 +50,8 @@ class PageSettings(Settings):
         "own would. 0 grows the tree to its full depth.",
         high=1,
     )
-    pool_size: int = _shared("pool_size", 500)
-    ranking_weight: float = _shared("ranking_weight", 0.35)
+    pool_size: int = pool_size_setting()
+    ranking_weight: float = ranking_weight_setting(0.35)
 
     @property
     def attribute_names(self) -> tuple[str, ...]:

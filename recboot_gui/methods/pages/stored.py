@@ -1,4 +1,4 @@
-"""What a file holds of the belief, and what must be true of it."""
+"""What a file holds of the cluster model, and what must be true of it."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +11,7 @@ from recboot_gui.core.stored import (
     Array,
     Each,
     Maybe,
+    Named,
     Number,
     Record,
     Sizes,
@@ -19,10 +20,17 @@ from recboot_gui.core.stored import (
     within,
 )
 from recboot_gui.data.stored import SCALE
-from recboot_gui.methods.pages.belief import Belief
-from recboot_gui.methods.pages.tables import AskedAttribute, Clue, Items, Tastes, Trust, Types
+from recboot_gui.methods.pages.predictor import ClusterModel
+from recboot_gui.methods.pages.tables import (
+    AskedAttribute,
+    Calibration,
+    ItemTables,
+    OpeningChoice,
+    RatingModel,
+    UserClusters,
+)
 
-_MOST = {"types": 5000, "traits": 256, "patterns": 256, "views": 256, "factors": 64}
+_MOST = {"clusters": 5000, "features": 256, "like_factors": 256, "axes": 256, "factors": 64}
 _MOST_TOPICS = 1000
 _LEAST_PRECISION = 1e-9  # As a share of the greatest.
 
@@ -43,69 +51,72 @@ def _half(axes: str, **bounds: Any) -> _Narrow:
     return _Narrow("float16", axes, **bounds)
 
 
-def _check_tastes(tastes: Tastes, name: str, archive: Archive, sizes: Sizes) -> None:
-    require((tastes.readings[:, 2] >= 0.01).all(), f"{name}/readings holds a value out of range")
-    scales = np.linalg.eigvalsh(tastes.precision)
-    sound = (tastes.precision == tastes.precision.T).all()
+def _check_rating_model(model: RatingModel, name: str, archive: Archive, sizes: Sizes) -> None:
+    require(
+        (model.pseudo_ratings[:, 2] >= 0.01).all(), f"{name}/readings holds a value out of range"
+    )
+    scales = np.linalg.eigvalsh(model.precision)
+    sound = (model.precision == model.precision.T).all()
     sound &= scales[0] > _LEAST_PRECISION * max(scales[-1], 1)
     require(sound, f"{name} holds an impossible covariance")
 
 
-_CLUE = Record(Clue, name=Text(), weights=_half("types"), lift=Number(low=1, high=1e4))
-_FACTOR = Number(low=0, high=100)
+_CHOICE = Record(
+    OpeningChoice,
+    name=Text(),
+    log_likelihoods=Named("weights", _half("clusters")),
+    lift=Number(low=1, high=1e4),
+)
+_CLUSTERS = Record(
+    UserClusters,
+    sizes=Array("int64", "clusters", low=1, high=limits.MAX_RATINGS),
+    activity=_half("clusters", low=1e-4),
+    features=Named("traits", _half("clusters features")),
+    like_factors=Named("patterns", _half("clusters like_factors")),
+    embedding=Named("outlooks", _half("clusters axes")),
+)
+_ITEMS = Record(
+    ItemTables,
+    raters=Array("int64", "items", low=0, high=limits.MAX_RATINGS),
+    base_scores=Named("usual", _Narrow("float32", "items", low=1e-30, high=1e3)),
+    exposure=Named("knowing", _half("items features")),
+    like_factors=Named("patterns", _half("items like_factors")),
+    popularity_weights=Named("loudness", _half("items", low=0)),
+    genres=_half("items genres", low=-1, high=1),
+)
+_RATING_MODEL = Record(
+    RatingModel,
+    _check_rating_model,
+    spread=Number(low=1e-30),
+    noise=Number(low=0.01, high=100),
+    variance=Number(low=1e-12),
+    means=Array("float64", "items"),
+    vectors=_half("items factors"),
+    like_odds=_half("items"),
+    pseudo_ratings=Named("readings", _half("items 3")),
+    cluster_tastes=Named("of_types", _half("clusters factors")),
+    precision=Array("float64", "factors factors"),
+)
+_CALIBRATION = Record(
+    Calibration,
+    item_to_item=Named("echo", Array("float64", "2 like_factors", low=0, high=1e6)),
+    recall=Number(low=0.01, high=0.99),
+    tempering=Named("power", Number(low=0, high=100)),
+    rating_scale=Named("ratings", Number(low=0, high=100)),
+)
 
-BELIEF = Record(
-    Belief,
+# Files keep the names that format 2 gave these tables.
+CLUSTER_MODEL = Record(
+    ClusterModel,
     scale=SCALE,
     global_mean=Number(),
-    types=Record(
-        Types,
-        sizes=Array("int64", "types", low=1, high=limits.MAX_RATINGS),
-        activity=_half("types", low=1e-4),
-        traits=_half("types traits"),
-        patterns=_half("types patterns"),
-        outlooks=_half("types views"),
-    ),
-    items=Record(
-        Items,
-        raters=Array("int64", "items", low=0, high=limits.MAX_RATINGS),
-        usual=_Narrow("float32", "items", low=1e-30, high=1e3),
-        knowing=_half("items traits"),
-        patterns=_half("items patterns"),
-        loudness=_half("items", low=0),
-        genres=_half("items genres", low=-1, high=1),
-    ),
-    tastes=Maybe(
-        Record(
-            Tastes,
-            _check_tastes,
-            spread=Number(low=1e-30),
-            noise=Number(low=0.01, high=100),
-            variance=Number(low=1e-12),
-            means=Array("float64", "items"),
-            vectors=_half("items factors"),
-            like_odds=_half("items"),
-            readings=_half("items 3"),
-            of_types=_half("types factors"),
-            precision=Array("float64", "factors factors"),
-        )
-    ),
-    trust=Record(
-        Trust,
-        echo=Array("float64", "2 patterns", low=0, high=1e6),
-        kinship=Array("float64", "2", low=0, high=100),
-        recall=Number(low=0.01, high=0.99),
-        power=_FACTOR,
-        fading=_FACTOR,
-        taste_power=_FACTOR,
-        verdict=_FACTOR,
-        dislike=Number(low=-100, high=100),
-        lean=_FACTOR,
-        ratings=_FACTOR,
-    ),
-    topic_clues=Each(_CLUE, _MOST_TOPICS),
+    clusters=Named("types", _CLUSTERS),
+    items=_ITEMS,
+    rating_model=Named("tastes", Maybe(_RATING_MODEL)),
+    calibration=Named("trust", _CALIBRATION),
+    topic_choices=Named("topic_clues", Each(_CHOICE, _MOST_TOPICS)),
     asked_attributes=Each(
-        Record(AskedAttribute, name=Text(), values=Each(_CLUE, limits.MAX_ATTRIBUTE_VALUES)),
+        Record(AskedAttribute, name=Text(), values=Each(_CHOICE, limits.MAX_ATTRIBUTE_VALUES)),
         limits.MAX_ATTRIBUTES,
     ),
 )

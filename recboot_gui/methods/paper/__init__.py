@@ -1,0 +1,1 @@
+"""The method of Golbandi, Koren and Lempel (WSDM 2011)."""

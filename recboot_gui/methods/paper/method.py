@@ -9,17 +9,17 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.core.stored import Archive, Array, Members, Number, Record, Sizes
 from recboot_gui.data.item_stats import item_means
-from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.data.stored import SCALE, check_rows
-from recboot_gui.interview.yardsticks import Forecaster
-from recboot_gui.methods.method import Job, Method, Shelf
+from recboot_gui.interview.predictor import Predictor
+from recboot_gui.methods.method import Job, LoadContext, Method
 from recboot_gui.methods.paper.blend import Blend, MeansTable
 from recboot_gui.methods.paper.node_means import Shifts, item_totals
 from recboot_gui.methods.paper.search import PaperSearch
 from recboot_gui.methods.paper.settings import PaperSettings
-from recboot_gui.questions.question_set import Title
+from recboot_gui.questions.evidence import EvidenceBatch
+from recboot_gui.questions.replies import answer_table
 from recboot_gui.trees.growing import Rules
-from recboot_gui.trees.routing import divide
 from recboot_gui.trees.tree import Tree
 
 
@@ -56,19 +56,10 @@ class Paper(Method[PaperSettings, Blend]):
 
     def trial(
         self, job: Job[PaperSettings], predictor: Blend, index: int, node: int, users: Ints
-    ) -> Forecaster:
-        training, tree, smoothing = job.training, predictor.trees[index], job.settings.smoothing
+    ) -> Predictor:
+        tree = predictor.trees[index]
         (parent,) = predictor.shifts[index].predictions(tree, predictor.root, np.array([node]))
-        whole = item_totals(training, users)
-
-        def forecast(items: Ints, answers: Ints) -> MeansTable:
-            parts = divide(training, users, Title(int(items[0, -1])))
-            like, dislike = (item_totals(training, part) for part in parts[:2])
-            counts, sums = np.stack((like, dislike, whole - like - dislike), axis=1)
-            means: Floats = parent + (sums - counts * parent) / np.maximum(counts + smoothing, 1)
-            return MeansTable(predictor, means[answers[:, -1]])
-
-        return forecast
+        return _TrialSplit(predictor, job.training, users, parent)
 
     def how_chosen(self, settings: PaperSettings) -> str:
         drawn = "Drawn at random, with odds that rise steeply with gain"
@@ -79,15 +70,35 @@ class Paper(Method[PaperSettings, Blend]):
             _stored_shifts(len(predictor.root)).write(shifts, _place(name, index), members)
         return super().write(predictor, name, members)
 
-    def read(self, shelf: Shelf[PaperSettings], **given: Any) -> Blend:
-        record = _stored_shifts(len(shelf.catalogue))
+    def read(self, context: LoadContext[PaperSettings], **given: Any) -> Blend:
+        record = _stored_shifts(len(context.catalogue))
         shifts = tuple(
             record.read(
-                {}, _place(shelf.name, k), shelf.archive, shelf.sizes | {"nodes": len(tree)}
+                {}, _place(context.name, k), context.archive, context.sizes | {"nodes": len(tree)}
             )
-            for k, tree in enumerate(shelf.trees)
+            for k, tree in enumerate(context.trees)
         )
-        return super().read(shelf, settings=shelf.settings, trees=shelf.trees, shifts=shifts)
+        return super().read(context, settings=context.settings, trees=context.trees, shifts=shifts)
+
+
+class _TrialSplit(Predictor):
+    """The three children that a node would have if it asked the last title of the evidence."""
+
+    def __init__(self, blend: Blend, training: Ratings, users: Ints, parent: Floats) -> None:
+        self.scale, self.global_mean = blend.scale, blend.global_mean
+        self._blend, self._training, self._users, self._parent = blend, training, users, parent
+        self._whole = item_totals(training, users)
+
+    def predict(self, said: EvidenceBatch) -> MeansTable:
+        training, users, parent = self._training, self._users, self._parent
+        answers = answer_table(training, users, said.items[0, -1:])[:, 0]
+        like, dislike = (item_totals(training, users[answers == a]) for a in list(Answer)[:2])
+        counts, sums = np.stack((like, dislike, self._whole - like - dislike), axis=1)
+        means = parent + (sums - counts * parent) / (counts + self._blend.settings.smoothing).clip(
+            1
+        )
+        table = means.clip(self.scale.low, self.scale.high)[said.answers[:, -1]]
+        return MeansTable(self._blend, table)
 
 
 def _place(model: str, tree: int) -> str:

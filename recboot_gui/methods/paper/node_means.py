@@ -58,14 +58,6 @@ class Shifts:
         """Return float64 (nodes, items), unclipped."""
         return _predict(self.starts, self.items, self.values, tree.parent, root, nodes)
 
-    def at(self, node: int, items: Ints) -> Floats:
-        rows = slice(self.starts[node], self.starts[node + 1])
-        own, values = self.items[rows], self.values[rows]
-        if not len(own):
-            return np.zeros(len(items))
-        places = np.searchsorted(own, items).clip(max=len(own) - 1)
-        return np.where(own[places] == items, values[places], 0)
-
     def only(self, nodes: Bools) -> "Shifts":
         """Return shifts under which the unmarked nodes predict as their parents."""
         sizes = np.diff(self.starts)

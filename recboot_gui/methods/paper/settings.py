@@ -8,7 +8,7 @@ from recboot_gui.trees.settings import Settings
 
 @dataclass(frozen=True)
 class PaperSettings(Settings):
-    preset, label = "paper", "paper"
+    preset = "paper"
 
     bias_weight: float = setting(7.0, "Bias damping", "Pulls a user's mean toward the global mean.")
     smoothing: float = setting(200.0, "Smoothing", "Pulls a node's means toward its parent's.")

@@ -28,7 +28,7 @@ _SHORTEST_WAIT_SECONDS = 2.0
 _WAIT_PER_WRITE = 10
 
 
-class Shelf:
+class LoadContext:
     """One window's folder. It is ours only after `claim` has succeeded."""
 
     def __init__(self, folder: Path) -> None:
@@ -53,7 +53,7 @@ class Shelf:
 
 @dataclass(frozen=True)
 class Leftover:
-    shelf: Shelf
+    shelf: LoadContext
     name: str
     origin: Path | None  # Where the project was last saved.
     written: datetime
@@ -63,7 +63,7 @@ class Recovery(QObject):
     def __init__(self, workspace: Workspace, folder: Path) -> None:
         super().__init__(workspace)
         self._workspace, self._folder = workspace, folder
-        self._shelf = Shelf(folder / uuid.uuid4().hex)
+        self._shelf = LoadContext(folder / uuid.uuid4().hex)
         self._kept: Project | None = None
         self._disk = threading.Lock()
         self._wait = _SHORTEST_WAIT_SECONDS
@@ -75,7 +75,7 @@ class Recovery(QObject):
         """Yield what crashed windows left, newest first. Release, discard or adopt each."""
         found = []
         for folder in self._folder.glob("*/"):
-            shelf = Shelf(folder)
+            shelf = LoadContext(folder)
             if folder.is_dir() and folder != self._shelf.folder and shelf.claim():
                 if leftover := _read_label(shelf):
                     found.append(leftover)
@@ -130,7 +130,7 @@ class Recovery(QObject):
         self._workspace.told.emit(f"Unsaved work is not protected against a crash: {cause}")
 
 
-def _write(shelf: Shelf, project: Project | None, label: object, monitor: Monitor) -> float:
+def _write(shelf: LoadContext, project: Project | None, label: object, monitor: Monitor) -> float:
     """Make the folder hold `project`, or nothing; return the seconds that took."""
     from recboot_gui.storage import files
 
@@ -147,7 +147,7 @@ def _write(shelf: Shelf, project: Project | None, label: object, monitor: Monito
     return time.monotonic() - began
 
 
-def _read_label(shelf: Shelf) -> Leftover | None:
+def _read_label(shelf: LoadContext) -> Leftover | None:
     try:
         label = json.loads(shelf.label.read_text())
         origin = Path(label["origin"]) if label["origin"] else None

@@ -1,8 +1,7 @@
-"""A caller's own strategy, which speaks in ids. docs/comparing.md describes its protocol."""
+"""The adapter for a caller's own object, which speaks in ids. See docs/comparing.md."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,12 +11,13 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.catalogue import Catalogue, as_id
 from recboot_gui.data.ratings import Ratings, Scale
-from recboot_gui.evaluation.contenders import Contender
-from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.model_cache import ModelCache
 from recboot_gui.evaluation.options import MOST_QUESTIONS
-from recboot_gui.evaluation.scoring import Trial
-from recboot_gui.interview.predictor import Forecast, Predictor, step_counts
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.evaluation.strategy import Strategy
+from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.interview.policy import Policy
+from recboot_gui.interview.predictor import Items, Predictions, Predictor
+from recboot_gui.questions.evidence import EvidenceBatch, padded
 
 Result = TypeVar("Result")
 
@@ -26,22 +26,20 @@ class _Fault(Exception):
     """Says what a strategy returned that makes no sense."""
 
 
-@dataclass(frozen=True)
-class Own(Contender):
-    """Whatever it does not predict itself, the fixed lists' predictor does."""
+def custom_strategy(name: str, own: Any) -> Strategy:
+    """Adapt a caller's object. Whatever it does not predict, the fixed lists' predictor does."""
 
-    strategy: Any
+    def fit(cache: ModelCache) -> Interviewer:
+        caller, lead = _Caller(name, own, cache.training.catalogue), cache.lead.interviewer
+        if hasattr(own, "fit"):
+            caller.call("fit", lambda _: None, _as_frame(cache.training))
+        if hasattr(own, "recommend"):  # Its order stands, with no cap on a series.
+            lead = replace(lead, series=np.full_like(lead.series, -1))
+        predicts = hasattr(own, "recommend") or hasattr(own, "predict")
+        predictor = _CustomPredictor(caller, lead.predictor) if predicts else lead.predictor
+        return replace(lead, policy=caller, predictor=predictor, thread_safe=False)
 
-    def prepare(self, lab: Lab) -> Trial:
-        caller, lead = (
-            _Caller(self.name, self.strategy, lab.training.catalogue),
-            lab.lead.interviewer,
-        )
-        if hasattr(self.strategy, "fit"):
-            caller.call("fit", lambda _: None, _as_frame(lab.training))
-        predicts = hasattr(self.strategy, "recommend") or hasattr(self.strategy, "predict")
-        predictor = _OwnPredictor(caller, lead.predictor) if predicts else lead.predictor
-        return Trial([replace(lead, policy=caller, predictor=predictor)], thread_safe=False)
+    return Strategy(name, name, "", fit)
 
 
 def item_list(name: str, ids: Iterable[object], catalogue: Catalogue) -> list[int]:
@@ -55,13 +53,12 @@ def item_list(name: str, ids: Iterable[object], catalogue: Catalogue) -> list[in
 
 
 @dataclass(frozen=True, eq=False)
-class _Caller:
+class _Caller(Policy):
     """Calls the strategy, and is its policy."""
 
     name: str
     strategy: Any
     catalogue: Catalogue
-    endless = False
 
     def call(self, method: str, read: Callable[[Any], Result], *arguments: object) -> Result:
         try:
@@ -72,66 +69,70 @@ class _Caller:
             cause = f"{type(error).__name__}: {error}"
             raise DataError(f"The strategy {self.name!r} failed in {method}(): {cause}") from error
 
-    def answers(self, evidence: Evidence, count: int | None = None) -> dict[str, str]:
-        given = islice(evidence.answers.items(), count)
-        return {self.catalogue.ids[item]: answer.word for item, answer in given}
+    def answers(self, said: EvidenceBatch) -> list[dict[str, str]]:
+        people = (said.person(row).answers.items() for row in range(len(said)))
+        return [{self.catalogue.ids[item]: given.word for item, given in own} for own in people]
 
-    def page(self, evidence: Evidence, room: int) -> Sequence[int]:
+    def pages(self, said: EvidenceBatch, most: int) -> Ints:
+        return padded([self._page(answers)[:most] for answers in self.answers(said)])
+
+    def planned(self, said: EvidenceBatch, shown: Ints) -> Ints:
+        return np.full(len(said), MOST_QUESTIONS)
+
+    def _page(self, answers: dict[str, str]) -> list[int]:
         def read(asked: Any) -> list[int]:
             items = _items(asked, self.catalogue)
-            if again := [item for item in items if item in evidence.answers]:
-                raise _Fault(f"the id {self.catalogue.ids[again[0]]!r}, which it had asked already")
+            for each in filter(answers.__contains__, (self.catalogue.ids[item] for item in items)):
+                raise _Fault(f"the id {each!r}, which it had asked already")
             return items
 
-        return self.call("ask", read, self.answers(evidence))[:room]
-
-    def planned(self, evidence: Evidence, shown: int) -> int:
-        return MOST_QUESTIONS
+        return self.call("ask", read, dict(answers))
 
 
-class _OwnPredictor(Predictor):
+class _CustomPredictor(Predictor):
+    vectorised = False
+
     def __init__(self, caller: _Caller, shared: Predictor) -> None:
         self._caller, self._shared = caller, shared
         self.scale, self.global_mean = shared.scale, shared.global_mean
-        self.variety = 0 if hasattr(caller.strategy, "recommend") else shared.variety
 
-    def forecast(self, evidence: Evidence, steps: Sequence[int] | None = None) -> Forecast:
-        counts = step_counts(evidence, steps).tolist()
-        said = [self._caller.answers(evidence, count) for count in counts]
-        return _OwnForecast(self._caller, said, self._shared.forecast(evidence, steps), self.scale)
+    def predict(self, said: EvidenceBatch) -> Predictions:
+        answers, shared = self._caller.answers(said), self._shared.predict(said)
+        return _CustomPredictions(self._caller, answers, shared, self.scale)
 
 
 @dataclass(frozen=True, eq=False)
-class _OwnForecast(Forecast):
+class _CustomPredictions(Predictions):
     caller: _Caller
-    said: list[dict[str, str]]  # The answers at each step.
-    shared: Forecast
+    said: list[dict[str, str]]  # Each person's answers.
+    shared: Predictions
     scale: Scale
 
-    def ranking(self, distinctiveness: float | None = None) -> Floats:
+    def scores(self, items: Items, distinctiveness: float) -> Floats:
         caller = self.caller
         if not hasattr(caller.strategy, "recommend"):
-            return self.shared.ranking(distinctiveness)
+            return self.shared.scores(items, distinctiveness)
         scores = np.full((len(self.said), len(caller.catalogue)), -np.inf, np.float32)
         for own, answers in zip(scores, self.said, strict=True):
-            items = caller.call(
+            best = caller.call(
                 "recommend", lambda ids: _items(ids, caller.catalogue), dict(answers)
             )
-            own[items] = -np.arange(len(items))
-        return scores
+            own[best] = -np.arange(len(best))
+        return scores[:, items]
 
-    def ratings(self, items: Ints) -> Floats:
-        if not hasattr(self.caller.strategy, "predict"):
+    def ratings(self, items: Items) -> Floats:
+        caller = self.caller
+        if not hasattr(caller.strategy, "predict"):
             return self.shared.ratings(items)
+        ids = np.array(caller.catalogue.ids[: len(caller.catalogue)], object)[items].tolist()
 
         def read(values: Any) -> Floats:
             ratings = np.array(list(values), float)
-            if ratings.shape != items.shape or not np.isfinite(ratings).all():
-                raise _Fault(f"something other than {len(items)} finite numbers")
+            if ratings.shape != (len(ids),) or not np.isfinite(ratings).all():
+                raise _Fault(f"something other than {len(ids)} finite numbers")
             return ratings.clip(self.scale.low, self.scale.high)
 
-        ids = [self.caller.catalogue.ids[item] for item in items]
-        return np.array([self.caller.call("predict", read, dict(a), ids[:]) for a in self.said])
+        return np.array([caller.call("predict", read, dict(each), ids[:]) for each in self.said])
 
 
 def _items(ids: Any, catalogue: Catalogue) -> list[int]:

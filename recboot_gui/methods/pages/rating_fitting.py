@@ -1,4 +1,4 @@
-"""Learning how people rate: the latent method's factors, and each type's place among them."""
+"""Learning how people rate: taste factors, and each cluster's place among them."""
 
 import numpy as np
 from scipy.special import logit, ndtri
@@ -7,27 +7,23 @@ from recboot_gui.core.arrays import Floats
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.methods.latent.factors import Factors
-from recboot_gui.methods.latent.fair_means import fair_means
-from recboot_gui.methods.latent.settings import LatentSettings
+from recboot_gui.methods.pages import constants
+from recboot_gui.methods.pages.cluster_fitting import TrainingUsers, like_strengths, rows_of
 from recboot_gui.methods.pages.settings import PageSettings
-from recboot_gui.methods.pages.tables import LEAST_GROUP, Tastes, halved
-from recboot_gui.methods.pages.type_fitting import Crowd, like_strengths, table_of
+from recboot_gui.methods.pages.tables import LEAST_GROUP, RatingModel, as_float16
+from recboot_gui.methods.shared.debiased_means import debiased_means
+from recboot_gui.methods.shared.factorization import Factors, FactorSettings
 from recboot_gui.system.parallel import Workers
 
-_NOISE = 0.6  # Of a rating's variance, what no taste explains.
-_NOISE_DAMPING, _MOST_RESIDUALS = 60, 1_000_000
-_TRAIT_RIDGE = 300.0
-_OWN_SHARE = 0.5  # Of what a type's members' tastes add to the one that its traits imply.
-# Fitted tastes are shrunken, so their variance is widened, and some of their uncertainty added.
-_WIDENING, _UNCERTAINTY = 1.7, 0.35
+_MOST_RESIDUALS = 1_000_000
 _LIKE_DAMPING = 5
-_AUDIENCE_DAMPING, _AUDIENCE_SHARE = 30, 0.2
-_AUDIENCE_AXES = 32
+_AUDIENCE_DAMPING = 30
 
 
-def fit_tastes(crowd: Crowd, settings: PageSettings, workers: Workers, monitor: Monitor) -> Tastes:
-    ratings, plain = crowd.ratings, LatentSettings(seed=settings.seed)
+def fit_rating_model(
+    users: TrainingUsers, settings: PageSettings, workers: Workers, monitor: Monitor
+) -> RatingModel:
+    ratings, plain = users.ratings, FactorSettings(seed=settings.seed)
     factors = Factors.fit(ratings, float(ratings.values.mean(dtype=float)), plain, workers, monitor)
     fitted, counts = factors.tastes(ratings, plain, workers), ratings.user_counts
     raters = np.bincount(ratings.items, minlength=ratings.n_items)
@@ -40,45 +36,53 @@ def fit_tastes(crowd: Crowd, settings: PageSettings, workers: Workers, monitor: 
     tastes = (fitted - counts @ fitted / counts.sum()) @ whitening
 
     weights = np.sqrt(counts) / np.sqrt(counts).mean()
-    implied = _regressed(tastes, crowd.traits, weights)
+    implied = _regressed(tastes, users.features, weights)
     rest = (tastes - implied) * weights[:, None]
-    own = crowd.by_type(rest) / crowd.by_type(weights[:, None]).clip(1e-9)
-    ridge = np.array([plain.factor_ridge] * plain.factors + [plain.bias_ridge])
+    own = users.by_cluster(rest) / users.by_cluster(weights[:, None]).clip(1e-9)
     typical = np.quantile(
         np.repeat(counts, np.ceil(weights).astype(int)), np.linspace(0.05, 0.95, 10)
     )
-    unsure = np.linalg.inv(typical[:, None, None] * moment + np.diag(ridge)).mean(axis=0)
-    covariance = _WIDENING * (tastes - implied).T @ rest / len(rest)
-    covariance += _UNCERTAINTY * whitening.T @ unsure @ whitening
+    unsure = np.linalg.inv(typical[:, None, None] * moment + np.diag(plain.ridge)).mean(axis=0)
+    covariance = constants.COVARIANCE_WIDENING * (tastes - implied).T @ rest / len(rest)
+    covariance += constants.COVARIANCE_UNCERTAINTY * whitening.T @ unsure @ whitening
 
-    habits = crowd.embedding[:, :_AUDIENCE_AXES] * np.sqrt(counts, dtype=np.float32)[:, None]
+    habits = (
+        users.singular_vectors[:, : constants.AUDIENCE_AXES]
+        * np.sqrt(counts, dtype=np.float32)[:, None]
+    )
     answers, bias = SparseRows.of_answers(ratings), factors.spread * fitted[:, -1]
-    means = fair_means(ratings, answers, bias, habits, settings.root_smoothing, workers)
+    means = debiased_means(ratings, answers, bias, habits, settings.root_smoothing, workers)
     # An item's mean holds its raters' taste for it, and answers tell a part of that again.
-    audience = ((table_of(ratings).T @ tastes) * vectors).sum(axis=1) / (raters + _AUDIENCE_DAMPING)
-    means -= _AUDIENCE_SHARE * factors.spread * audience
+    audience = ((rows_of(ratings).transposed_times(tastes, workers)) * vectors).sum(axis=1) / (
+        raters + _AUDIENCE_DAMPING
+    )
+    means -= constants.AUDIENCE_SHARE * factors.spread * audience
 
     likes = np.bincount(ratings.items, like_strengths(ratings), ratings.n_items)
     liked = (likes + _LIKE_DAMPING * likes.sum() / raters.sum()) / (raters + _LIKE_DAMPING)
     liked = liked.clip(0.02, 0.98)
     precision, noises = np.linalg.inv(covariance), _noises(ratings, factors, fitted)
-    return Tastes(
+    return RatingModel(
         spread=float(factors.spread),
-        noise=_NOISE,
+        noise=constants.RATING_NOISE,
         variance=float(np.trace(covariance)),
         means=means,
-        vectors=halved(vectors),
-        like_odds=halved(logit(liked)),
-        readings=halved(_readings(liked, ((vectors @ covariance) * vectors).sum(axis=1), noises)),
-        of_types=halved(crowd.by_type(implied) + _OWN_SHARE * own),
+        vectors=as_float16(vectors),
+        like_odds=as_float16(logit(liked)),
+        pseudo_ratings=as_float16(
+            _pseudo_ratings(liked, ((vectors @ covariance) * vectors).sum(axis=1), noises)
+        ),
+        cluster_tastes=as_float16(
+            users.by_cluster(implied) + constants.CLUSTER_RESIDUAL_SHARE * own
+        ),
         precision=(precision + precision.T) / 2,
     )
 
 
-def _regressed(tastes: Floats, traits: Floats, weights: Floats) -> Floats:
-    weighted = traits.T * weights
-    ridge = np.diag([1e-6, 1] + [_TRAIT_RIDGE] * (traits.shape[1] - 2))
-    implied: Floats = traits @ np.linalg.solve(weighted @ traits + ridge, weighted @ tastes)
+def _regressed(tastes: Floats, features: Floats, weights: Floats) -> Floats:
+    weighted = features.T * weights
+    ridge = np.diag([1e-6, 1] + [constants.FEATURE_RIDGE] * (features.shape[1] - 2))
+    implied: Floats = features @ np.linalg.solve(weighted @ features + ridge, weighted @ tastes)
     return implied
 
 
@@ -91,10 +95,14 @@ def _noises(ratings: Ratings, factors: Factors, fitted: Floats) -> Floats:
     errors -= np.einsum("rf,rf->r", fitted[users[rows]], factors.vectors[items])
     squares = errors**2 / max(float(np.mean(errors**2)), 1e-9)
     sums, counts = (np.bincount(items, each, ratings.n_items) for each in (squares, None))
-    return _NOISE * (sums + _NOISE_DAMPING) / (counts + _NOISE_DAMPING)
+    return (
+        constants.RATING_NOISE
+        * (sums + constants.NOISE_DAMPING)
+        / (counts + constants.NOISE_DAMPING)
+    )
 
 
-def _readings(liked: Floats, explained: Floats, noises: Floats) -> Floats:
+def _pseudo_ratings(liked: Floats, explained: Floats, noises: Floats) -> Floats:
     """A like is a normal rating over a threshold. The best linear estimate of the taste takes it
     as a certain noisier rating, so that answers combine in one solve and in any order.
     """

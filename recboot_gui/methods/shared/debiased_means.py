@@ -1,4 +1,4 @@
-"""Item means freed of the luck of who rated them.
+"""Item means, corrected for how generous each item's raters happen to be.
 
 A mean is the item's own merit plus its raters' bias. The bias is pulled toward what is usual for
 items about as well known; the merit toward what is usual for those with a similar audience too.
@@ -18,7 +18,7 @@ _AUDIENCE_DAMPING = 2
 _AUDIENCE_RIDGE = 300
 
 
-def fair_means(
+def debiased_means(
     training: Ratings,
     answers: SparseRows,
     user_bias: Floats,

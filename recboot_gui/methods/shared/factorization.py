@@ -9,13 +9,25 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.system.lanes import LINE, aligned_zeros, larger, load, repeated, store
 from recboot_gui.system.parallel import Workers, kernel, spans
 
 _ROUNDS = 6
 _ROWS_AT_ONCE = 2048
 _RATINGS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class FactorSettings:
+    factors: int = 12
+    factor_ridge: float = 11.0
+    bias_ridge: float = 5.0
+    seed: int = 0
+
+    @property
+    def ridge(self) -> Floats:
+        """For each factor, and then for the bias."""
+        return np.array([self.factor_ridge] * self.factors + [self.bias_ridge], float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +43,7 @@ class Factors:
         cls,
         training: Ratings,
         mean: float,
-        settings: LatentSettings,
+        settings: FactorSettings,
         workers: Workers,
         monitor: Monitor,
     ) -> "Factors":
@@ -50,7 +62,7 @@ class Factors:
         vectors, bias = bias_apart(items)
         return cls(spread, (mean + spread * bias).astype(np.float32), vectors)
 
-    def tastes(self, ratings: Ratings, settings: LatentSettings, workers: Workers) -> Floats:
+    def tastes(self, ratings: Ratings, settings: FactorSettings, workers: Workers) -> Floats:
         """Return (users, factors + 1): each user's z and bias."""
         centred = (ratings.values - self.offsets[ratings.items]) / np.float32(self.spread)
         no_bias = np.zeros(ratings.n_items, np.float32)
@@ -61,13 +73,13 @@ class Factors:
         moment: Floats = (self.vectors.T * raters.astype(float)) @ self.vectors / raters.sum()
         return moment
 
-    def echo(
+    def self_influence(
         self,
         ratings: Ratings,
         answers: SparseRows,
         tastes: Floats,
         weights: Floats,
-        settings: LatentSettings,
+        settings: FactorSettings,
         workers: Workers,
     ) -> Floats:
         """Return (items, 2, factors + 1): the mean change in tastes that one rating makes.
@@ -77,12 +89,12 @@ class Factors:
         """
         counts = answers.transposed_times(np.column_stack((weights**0, weights)), workers)
         raters = counts[0::2, 0] + counts[1::2, 0]
-        scales, basis = eigh(self.second_moment(raters), np.diag(_ridge(settings)))
+        scales, basis = eigh(self.second_moment(raters), np.diag(settings.ridge))
         inverse = weights[:, None] / ((ratings.user_counts[:, None] - 1) * scales.clip(0) + 1)
         residuals = replace(answers, values=self._residuals(ratings, tastes, workers))
         means = residuals.transposed_times(inverse, workers) / np.maximum(counts[:, 1:], 1e-6)
-        echo: Floats = means.reshape(ratings.n_items, 2, -1) * (self.vectors @ basis)[:, None, :]
-        return (echo @ basis.T).astype(np.float32)
+        change: Floats = means.reshape(ratings.n_items, 2, -1) * (self.vectors @ basis)[:, None, :]
+        return (change @ basis.T).astype(np.float32)
 
     def _residuals(self, ratings: Ratings, tastes: Floats, workers: Workers) -> Floats:
         residuals = np.empty(ratings.n_ratings, np.float32)
@@ -98,23 +110,22 @@ class Factors:
         return residuals
 
 
-def _ridge(settings: LatentSettings) -> Floats:
-    return np.array([settings.factor_ridge] * settings.factors + [settings.bias_ridge], float)
-
-
 def bias_apart(solved: Floats) -> tuple[Floats, Floats]:
+    """Split off the last column, the bias, and put in the 1 that meets the other side's bias."""
     vectors = solved.copy()
     vectors[:, -1] = 1
     return vectors, solved[:, -1]
 
 
 class RatingTable:
+    """One half-step of alternating least squares: all users given the items, or the reverse."""
+
     def __init__(
-        self, ratings: Ratings, values: Floats, settings: LatentSettings, workers: Workers
+        self, ratings: Ratings, values: Floats, settings: FactorSettings, workers: Workers
     ) -> None:
         self._rated = SparseRows(ratings.starts, ratings.items, ratings.n_items)
         self._values = SparseRows(ratings.starts, ratings.items, ratings.n_items, values)
-        self._ridge = _ridge(settings)
+        self._ridge = settings.ridge
         self._workers = workers
 
     def sums(self, vectors: Floats, bias: Floats, by_user: bool) -> tuple[Floats, Floats]:

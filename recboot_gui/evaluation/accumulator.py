@@ -13,14 +13,15 @@ from scipy import sparse
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.intervals import leave_one_out
 from recboot_gui.data.split import HeldOut
-from recboot_gui.evaluation.metrics import SCORED, Metric
-from recboot_gui.evaluation.scoring import UserScores
-from recboot_gui.interview.ranking import NO_ITEM
+from recboot_gui.evaluation.options import FEWEST_USERS
+from recboot_gui.interview.metrics import SCORED, Metric
+from recboot_gui.interview.scoring import UserScores
+from recboot_gui.questions.evidence import NO_ITEM
 
 _MOST_GROUPS = 500  # Up to this many users, each is a group. It bounds the size of a result.
 
 
-class Grouped:
+class UserGroups:
     def __init__(self, panels: Sequence[HeldOut]) -> None:
         people = dict.fromkeys(user for each in panels for user in each.scored.user_ids)
         self.count = min(len(people), _MOST_GROUPS)
@@ -31,29 +32,32 @@ class Grouped:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
-    """Every metric is a ratio of sums, so the tallies of several splits add up."""
+class Accumulator:
+    """Every metric is a ratio of sums, so the sums of several splits add up."""
 
     metrics: tuple[Metric, ...]
     sums: Floats  # (numerator and denominator, metrics, steps, 1 + groups)
 
     @classmethod
-    def of(cls, scores: UserScores, grouped: Grouped) -> "Tally":
-        metrics = tuple(each for each in SCORED if scores.has_ratings or not each.needs_ratings)
-        groups = grouped.of(scores.users)
+    def of(cls, scores: UserScores, grouped: UserGroups) -> "Accumulator":
+        metrics = tuple(
+            each for each in SCORED if scores.errors is not None or not each.needs_ratings
+        )
+        groups = grouped.of(scores.people)
         members = sparse.eye_array(grouped.count, format="csc")[:, groups]
-        sums = np.empty((2, len(metrics), len(scores.steps), 1 + grouped.count))
+        sums = np.empty((2, len(metrics), scores.steps.shape[1], 1 + grouped.count))
         for row, metric in enumerate(metrics):
+            counted = not metric.at_k or np.count_nonzero(scores.relevant) >= FEWEST_USERS
             if metric.parts:
                 for side, per_user in zip(sums, metric.parts(scores), strict=True):
-                    side[row] = leave_one_out((members @ per_user).T)
+                    side[row] = leave_one_out((members @ per_user).T) * counted
             else:
-                rated = sums[1, row] = scores.users.known.n_items
+                rated = sums[1, row] = scores.people.known.n_items
                 sums[0, row] = _items_listed(scores.lists, rated, groups, grouped.count)
         return cls(metrics, sums)
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.metrics, self.sums + other.sums)
+    def __add__(self, other: "Accumulator") -> "Accumulator":
+        return Accumulator(self.metrics, self.sums + other.sums)
 
 
 def _items_listed(lists: Ints, rated: int, groups: Ints, count: int) -> Floats:

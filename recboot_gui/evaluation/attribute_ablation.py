@@ -1,14 +1,14 @@
-"""What each user attribute is worth, read from its sweep."""
+"""The attribute ablation: how a metric changes when users tell one attribute, and in words."""
 
 from dataclasses import dataclass
 
-from recboot_gui.evaluation.metrics import Metric
 from recboot_gui.evaluation.results import Sweep
 from recboot_gui.evaluation.standings import NOISE, Figures, reading
+from recboot_gui.interview.metrics import Metric
 
 
 @dataclass(frozen=True)
-class Worth:
+class AttributeEffect:
     attribute: str
     users: int  # Trained on.
     titles: int
@@ -17,12 +17,12 @@ class Worth:
     call: str
 
 
-def worths(sweep: Sweep, metric: Metric) -> list[Worth]:
+def attribute_effects(sweep: Sweep, metric: Metric) -> list[AttributeEffect]:
     """Return each attribute's rows, with all the training users first."""
     *told, untold = sweep.curves
     points = sorted(range(len(sweep.sizes)), key=lambda point: -sweep.sizes[point])
     return [
-        Worth(
+        AttributeEffect(
             curve.label,
             sweep.sizes[point],
             round(curve.shown[point]),
@@ -36,7 +36,7 @@ def worths(sweep: Sweep, metric: Metric) -> list[Worth]:
     ]
 
 
-def worth_in_words(rows: list[Worth], metric: Metric, label: str) -> list[str]:
+def effects_in_words(rows: list[AttributeEffect], metric: Metric, label: str) -> list[str]:
     """Return a sentence for each attribute. Only a gain beyond noise counts as worth."""
     sentences, most = [], max((row.users for row in rows), default=0)
     for name in dict.fromkeys(row.attribute for row in rows):

@@ -1,4 +1,4 @@
-"""Merging users into groups that are alike, and never small."""
+"""k-means with a least size for every cluster, started from a bisecting split."""
 
 import heapq
 from functools import partial
@@ -7,17 +7,17 @@ import numpy as np
 from scipy import sparse
 
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.methods.pages import constants
 from recboot_gui.system.parallel import Workers
 
-_ROUNDS = 5
 _POINTS_AT_ONCE = 1000
 
 
-def grouped(points: Floats, most: int, least_size: int, workers: Workers) -> Ints:
+def clustered(points: Floats, most: int, least_size: int, workers: Workers) -> Ints:
     """Return each point's group, of at most `most`, by k-means that keeps every group's size."""
     labels, places = _bisected(points, most, least_size, workers), np.arange(len(points))
     parts = np.array_split(points, -(-len(points) // _POINTS_AT_ONCE))
-    for _ in range(_ROUNDS):
+    for _ in range(constants.KMEANS_ROUNDS):
         sizes = np.bincount(labels)
         centres = (membership(labels) @ points / sizes[:, None]).astype(np.float32)
         best = np.concatenate(workers.map(partial(_nearest, centres), parts))

@@ -1,0 +1,155 @@
+"""Simulated interviews: users answer an interviewer's questions from their ratings.
+
+Node statistics, calibration, edits, replays and comparisons all interview people here. Everyone
+moves on one page at a time, and people who have answered alike share one call to the policy.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Literal
+
+import numpy as np
+
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.interview.policy import Policy
+from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch, padded
+from recboot_gui.questions.replies import as_answers, rating_table
+from recboot_gui.questions.topics import topic_choices
+from recboot_gui.system.parallel import Workers
+
+_PEOPLE_AT_ONCE = 48
+_MOST_CHUNKS = 200
+
+
+@dataclass(frozen=True)
+class UserModel:
+    """How simulated users behave. By default they say like, dislike or unknown, and no more."""
+
+    chooses_topics: bool = False  # Those that stand out among their likes.
+    attributes: tuple[str, ...] | None = ()  # They tell these where the data has them; None is all.
+    grades: Literal["none", "top", "all"] = "none"  # Which ratings they give as they are.
+    volunteers_all: bool = False  # They hand over all their ratings before any question.
+    stops_as_planned: bool = False  # They never ask for more questions.
+
+
+@dataclass(frozen=True, eq=False)
+class Interviews:
+    """What some users were asked and what they said. Each array has a row for each of them."""
+
+    users: Ints  # Their places in the ratings that they answered from.
+    said: EvidenceBatch
+    # (users, 1 + pages): their number of answers before the first page, and after each one.
+    page_ends: Ints
+    from_trees: Ints  # How many of their questions came from a tree.
+    has_opening: bool  # Whether they met the opening screen.
+
+    def after(self, questions: Ints) -> Ints:
+        """Return (users, len(questions)): their number of answers after so many questions."""
+        return np.minimum(self.page_ends[:, :1] + questions, self.page_ends[:, -1:])
+
+
+def simulate(
+    interviewer: Interviewer,
+    known: Ratings,
+    workers: Workers,
+    user_model: UserModel = UserModel(),
+    users: Ints | None = None,
+    questions: int | None = None,
+) -> Interviews:
+    """Interview `users`, by default all, who know the ratings in `known` and nothing else.
+
+    Without `questions`, an interview has its planned length. With it, it ends after that many, and
+    is extended to that many where the policy can go on.
+    """
+    users = np.arange(known.n_users) if users is None else users
+    workers = workers if interviewer.thread_safe else Workers(monitor=workers.monitor)
+    policies = (interviewer.policy, *interviewer.alternatives)
+    extended = interviewer.policy.endless and not user_model.stops_as_planned
+
+    def with_replies(said: EvidenceBatch, items: Ints) -> EvidenceBatch:
+        values = rating_table(known, users, items)
+        grades = _grades(values, known, user_model)
+        return said.with_answers(items, as_answers(values, known.scale), grades)
+
+    topics = interviewer.topics if user_model.chooses_topics else ()
+    attributes = {
+        name: values
+        for name, values in interviewer.predictor.attributes.items()
+        if user_model.attributes is None or name in user_model.attributes
+    }
+    said = _openings(known, users, topics, attributes)
+    if user_model.volunteers_all:
+        said = with_replies(said, padded([known.items[known.rows(u)].tolist() for u in users]))
+    page_ends, from_trees = [said.counts], np.zeros(len(users), np.int64)
+    while len(users):
+        shown = said.counts - page_ends[0]
+        length = np.full(len(users), np.iinfo(np.int32).max if questions is None else questions)
+        if questions is None or not extended:
+            length = np.minimum(length, interviewer.policy.planned(said, shown))
+        still_asked = said.counts > page_ends[-2] if len(page_ends) > 1 else True
+        pages = _next_pages(policies, said, (length - shown) * still_asked, workers)
+        if (pages == NO_ITEM).all():
+            break
+        from_trees += interviewer.policy.in_tree(said) * (pages != NO_ITEM).sum(axis=1)
+        said = with_replies(said, pages)
+        page_ends.append(said.counts)
+    return Interviews(
+        users, said, np.column_stack(page_ends), from_trees, bool(topics or attributes)
+    )
+
+
+def _next_pages(
+    policies: tuple[Policy, ...], said: EvidenceBatch, room: Ints, workers: Workers
+) -> Ints:
+    """Return each person's next page, cut to the `room` that is left in their interview."""
+    pages = np.empty((len(said), 0), np.int32)
+    for turn, policy in enumerate(policies):
+        people = np.flatnonzero((room > 0) & (np.arange(len(said)) % len(policies) == turn))
+        if len(people):
+            own = _pages_of(policy, said[people], int(room.max()), workers)
+            pages = _widened(pages, own.shape[1])
+            pages[people, : own.shape[1]] = own
+    return np.where(np.arange(pages.shape[1]) < room[:, None], pages, NO_ITEM)
+
+
+def _pages_of(policy: Policy, said: EvidenceBatch, most: int, workers: Workers) -> Ints:
+    distinct, places = said.distinct()
+    chunks = min(-(-len(distinct) // _PEOPLE_AT_ONCE), _MOST_CHUNKS)
+    rows = np.array_split(np.arange(len(distinct)), chunks)
+    parts = workers.map(lambda own: policy.pages(distinct[own], most), rows)
+    width = max(part.shape[1] for part in parts)
+    return np.vstack([_widened(part, width) for part in parts])[places]
+
+
+def _widened(pages: Ints, width: int) -> Ints:
+    missing = max(width - pages.shape[1], 0)
+    return np.hstack((pages, np.full((len(pages), missing), NO_ITEM, np.int32)))
+
+
+def _grades(values: Floats, known: Ratings, user_model: UserModel) -> Floats:
+    """Return the ratings that users give as they are, and NaN for the others."""
+    lowest = {"none": np.inf, "top": known.scale.high, "all": -np.inf}[user_model.grades]
+    return np.where((values >= np.float32(lowest)) & known.graded, values, np.nan)
+
+
+def _openings(
+    known: Ratings, users: Ints, topics: Sequence[str], offered: Mapping[str, Sequence[str]]
+) -> EvidenceBatch:
+    """Return the users as they leave an opening screen with these topics and attributes."""
+    nothing = np.empty((len(users), 0), np.int8)
+    said = EvidenceBatch.of(nothing, nothing)
+    asked = [each for each in known.attributes if each.name in offered]
+    if not (topics or asked):
+        return said
+    table = np.column_stack((topic_choices(known, topics), *(each.codes for each in asked)))
+    distinct, opening_of = np.unique(table[users], axis=0, return_inverse=True)
+    openings = []
+    for row in distinct.tolist():
+        codes = zip(asked, row[len(topics) :], strict=True)
+        told = {each.name: each.values[code] for each, code in codes if code >= 0}
+        told = {name: value for name, value in told.items() if value in offered[name]}
+        openings.append(Evidence(topics=tuple(compress(topics, row)), attributes=told))
+    return replace(said, openings=openings, opening_of=opening_of)

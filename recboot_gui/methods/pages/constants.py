@@ -1,0 +1,65 @@
+"""The page method's hand-set modelling constants.
+
+`benchmarks/ablation.py` measures what each is worth, and docs/method.md has its results and the
+equations that these appear in. Read them as `constants.NAME`, so that the script can change them.
+"""
+
+# Clustering the training users.
+USER_FEATURES = 40
+POPULARITY_DISCOUNT = 0.15
+LIKE_BONUS = 1.0
+FEATURE_WHITENING = 0.5
+EXPOSURE_RIDGE = 20.0
+CLUSTERING_ITEMS = 500
+MOST_CLUSTERS = 1000
+KMEANS_ROUNDS = 5
+FULLY_FITTED_ITEMS = 5000
+
+# What each cluster likes.
+LIKE_FACTORS = 64
+USER_NORMALISATION = 0.5
+LOG_WEIGHT_POWER = 0.25
+ITEM_TO_ITEM = 6.0
+ITEM_POPULARITY_POWER = 0.5
+
+# How people rate.
+RATING_NOISE = 0.6
+NOISE_DAMPING = 60
+FEATURE_RIDGE = 300.0
+CLUSTER_RESIDUAL_SHARE = 0.5
+COVARIANCE_WIDENING = 1.7
+COVARIANCE_UNCERTAINTY = 0.35
+AUDIENCE_SHARE = 0.2
+AUDIENCE_AXES = 32
+RATING_SCALE = 1.08
+HALF_SCALE_USERS = 100
+
+# The likelihood of the answers.
+CALIBRATIONS = (0.7, 0.85), (0.5, 0.7), (0.3, 0.6)
+TEMPERING_DECAY = 0.025
+TASTE_TEMPERING = 0.7
+VERDICT_SLOPE = 1.4
+RATER_WEIGHTING = 1.0
+
+# The score.
+DISLIKE_WEIGHT = -0.4
+GRADE_RANGE = 0.75, 1.5
+RATING_LEAN = 0.45
+GENRE_SIMILARITY = 0.1, 3.5
+DISTINCT_ITEM_TO_ITEM = 2.0
+OBSCURITY_GUARD = 0.1
+
+# Topics.
+TOPIC_RIDGE = 20.0
+TOPIC_FLOOR = 0.05
+TOPIC_LEAD = 2.3
+FURTHER_MATCH = 7.0
+TOPIC_CREDIT = 1.0, 0.5, 0.0
+TOPIC_STEERING = 0.45
+
+# Choosing questions.
+EMBEDDING_AXES = 24
+TOP_POWER = 2.5
+VARIANCE_RIDGE = 0.01
+RANKING_GROWTH = 0.08
+SERIES_ASKED = 0.5

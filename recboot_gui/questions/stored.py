@@ -1,0 +1,69 @@
+"""A tree's question sets as the flat arrays of a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.stored import Array, Maybe, Record, require
+from recboot_gui.questions.evidence import NO_ITEM, padded
+from recboot_gui.questions.page import Page
+from recboot_gui.questions.question_set import QuestionSet, Title
+
+Questions = Sequence[QuestionSet | None]  # One for each node; None at a leaf.
+
+
+@dataclass(frozen=True)
+class _Pages:
+    """The nodes that ask a page. Short pages are padded."""
+
+    nodes: Ints
+    items: Ints
+    votes: Floats
+    shares: Floats
+
+
+@dataclass(frozen=True)
+class FlatQuestions:
+    question: Ints  # (nodes): a title, a page's first title, or NO_ITEM at a leaf
+    pages: _Pages | None
+
+    @classmethod
+    def of(cls, questions: Questions) -> "FlatQuestions":
+        items = padded([each.items if each else (NO_ITEM,) for each in questions])
+        own = {node: each for node, each in enumerate(questions) if isinstance(each, Page)}
+        width, nodes = items.shape[1], np.array(list(own), np.int64)
+        votes, shares = np.zeros((len(own), width, 3, 3)), np.zeros((len(own), 3, width, 2))
+        for k, page in enumerate(own.values()):
+            votes[k, : len(page.items)], shares[k, :, : len(page.items)] = page.votes, page.shares
+        return cls(items[:, 0], _Pages(nodes, items[nodes], votes, shares) if own else None)
+
+    def unpacked(self, name: str, page_size: int) -> Questions:
+        questions: list[QuestionSet | None] = [
+            None if item == NO_ITEM else Title((item,)) for item in self.question.tolist()
+        ]
+        if pages := self.pages:
+            require(1 < page_size >= pages.items.shape[1], f"{name} has pages of the wrong size")
+            for k, node in enumerate(pages.nodes.tolist()):
+                size = np.count_nonzero(pages.items[k] != NO_ITEM)
+                items = tuple(pages.items[k, :size].tolist())
+                sound = NO_ITEM not in items and 0 < len(set(items)) == size
+                require(sound, f"{name} has a broken page")
+                questions[node] = Page(items, pages.votes[k, :size], pages.shares[k, :, :size])
+        return questions
+
+
+QUESTIONS = Record(
+    FlatQuestions,
+    question=Array("int32", "nodes", low=NO_ITEM, indexes="items"),
+    pages=Maybe(
+        Record(
+            _Pages,
+            nodes=Array("int64", "pages", low=0, indexes="nodes"),
+            items=Array("int32", "pages width", low=NO_ITEM, indexes="items"),
+            votes=Array("float64", "pages width 3 3"),
+            shares=Array("float64", "pages 3 width 2", low=0, high=1.01),
+        )
+    ),
+)

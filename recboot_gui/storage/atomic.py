@@ -7,7 +7,6 @@ downloads, which pooch moves into place, do not.
 import errno
 import io
 import os
-import re
 import secrets
 import shutil
 import sys
@@ -49,7 +48,7 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
     existed = target.exists()
     if existed and not os.access(target, os.W_OK):  # A rename would not ask.
         raise PermissionError(errno.EACCES, "the file is read-only")
-    _remove_leftovers(target)
+    _remove_abandoned_files(target.parent)
     partial = target.with_name(f"{target.name[:50]}.recboot-{secrets.token_hex(4)}.partial")
     raw = _SyncedFile(partial, "x")
     try:
@@ -68,13 +67,12 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
     _sync_folder(target.parent)
 
 
-def _remove_leftovers(target: Path) -> None:
-    """Delete what killed saves left in this folder. Release 0.1 put no mark in the name."""
-    ours = re.compile(rf"(.*\.recboot-|{re.escape(target.name[:50])}\.)[0-9a-f]{{8}}\.partial")
+def _remove_abandoned_files(folder: Path) -> None:
+    """Delete the temporary files that killed RecBoot processes left in this folder."""
     with suppress(OSError):
-        for path in target.parent.glob("*.partial"):
+        for path in folder.glob(f"*.recboot-{'[0-9a-f]' * 8}.partial"):
             with suppress(OSError):
-                if ours.fullmatch(path.name) and path.is_file() and _is_abandoned(path):
+                if path.is_file() and _is_abandoned(path):
                     path.unlink()
 
 

@@ -133,8 +133,9 @@ def test_a_process_killed_while_saving_leaves_the_old_file(project, path):
 
 @posix
 def test_only_our_own_abandoned_partial_files_are_removed(path):
-    strangers = {path.with_name(name) for name in ("film.mp4.partial", "a.zip.0123abcd.partial")}
-    for each in (*strangers, path.with_name("work.recboot.0123abcd.partial")):
+    names = ("film.mp4.partial", "a.zip.0123abcd.partial", "work.recboot.0123abcd.partial")
+    strangers = {path.with_name(name) for name in names}
+    for each in (*strangers, path.with_name("work.recboot.recboot-0123abcd.partial")):
         each.write_bytes(b"half")
     (just_begun := path.with_name("a.csv.recboot-0123abcd.partial")).touch()
     with atomic_write(path) as slow:

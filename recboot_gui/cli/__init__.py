@@ -13,15 +13,13 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Cancelled
 from recboot_gui.core.version import __version__
 
-__all__ = ["main"]
-
 _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 
 
 class _Command(NamedTuple):
     summary: str
     add_arguments: Callable[[argparse.ArgumentParser], None]
-    run: Callable[[argparse.Namespace], int]
+    run: Callable[[argparse.Namespace], int | None]  # Returns the exit status; None means 0.
 
 
 _COMMANDS = {
@@ -63,14 +61,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return int(stop.code or 0)
     except (KeyboardInterrupt, Cancelled):
         return _fail("Interrupted.", _INTERRUPTED)
-    except DataError as error:
-        return _fail(str(error))
-    except MemoryError:
-        return _fail("There is not enough memory for this.")
     except Exception as error:
         from recboot_gui.system.error_log import ErrorLog
 
-        return _fail(ErrorLog().record("Running a command", error))
+        message, _ = ErrorLog().report("Running a command", error)
+        return _fail(message)
 
 
 def _run(arguments: list[str]) -> int:
@@ -78,7 +73,7 @@ def _run(arguments: list[str]) -> int:
         name = f"recboot {arguments[0]}"
         parser = _Parser(prog=name, description=command.summary, allow_abbrev=False)
         command.add_arguments(parser)
-        return command.run(parser.parse_args(arguments[1:]))
+        return command.run(parser.parse_args(arguments[1:])) or 0
     parser = _main_parser()
     known, extra = parser.parse_known_args(arguments)
     if known.file and not known.file.exists():

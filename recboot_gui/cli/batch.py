@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.reading import ReadOptions, import_ratings
 from recboot_gui.data.split import Split
+from recboot_gui.web.origin import as_origin
 
 if TYPE_CHECKING:
     from recboot_gui.project.project import Project
@@ -23,15 +25,13 @@ _GRAPHS, _PICTURES, _PAGES = (".graphml", ".json"), (".svg", ".png"), (".html", 
 def train_arguments(parser: argparse.ArgumentParser) -> None:
     from recboot_gui.cli.training_flags import add_settings
 
-    _add_data(parser)
     _add_output(parser, "the project to write, such as films.recboot")
     parser.add_argument("--threads", type=int, metavar="N", help="cores to use (default: all)")
     add_settings(parser)
-    flags.add_split(parser)
-    flags.add_read_options(parser)
+    _add_data(parser)
 
 
-def train(args: argparse.Namespace) -> int:
+def train(args: argparse.Namespace) -> None:
     from recboot_gui.api.by_hand import listed
     from recboot_gui.cli import console
     from recboot_gui.cli.training_flags import settings_from
@@ -45,7 +45,7 @@ def train(args: argparse.Namespace) -> int:
     if args.output.is_file() and args.output.stat().st_size and not is_recboot_file(args.output):
         raise DataError(f"{args.output} is not a RecBoot file, so it will not be overwritten.")
     with console.progress() as monitor:
-        project = _project(args, monitor.part(0, 0.15))
+        project = _load_project(args, monitor.part(0, 0.15))
         settings = settings_from(args, usual_preset(project.ratings))
         edits = lasting(project.model.edits, settings) if project.model else ()
         for action, file in ((Action.BAN, args.never_ask), (Action.HIDE, args.never_recommend)):
@@ -60,20 +60,17 @@ def train(args: argparse.Namespace) -> int:
         f"{ratings.n_users:,} users of {ratings.name} in {model.training_seconds:.1f} s. "
         f"Wrote {args.output}."
     )
-    return 0
 
 
 def evaluate_arguments(parser: argparse.ArgumentParser) -> None:
     from recboot_gui.cli.evaluate import add_arguments
 
-    _add_data(parser)
     _add_output(parser, "the file to write: .csv for every figure, or .tex for a table")
     add_arguments(parser)
-    flags.add_split(parser)
-    flags.add_read_options(parser)
+    _add_data(parser)
 
 
-def evaluate(args: argparse.Namespace) -> int:
+def evaluate(args: argparse.Namespace) -> None:
     from recboot_gui.cli import console
     from recboot_gui.cli.evaluate import run
     from recboot_gui.storage.comparison import exporter_for
@@ -83,8 +80,7 @@ def evaluate(args: argparse.Namespace) -> int:
         raise DataError(f"{args.output} names a RecBoot file. The results need a CSV file.")
     exporter_for(args.output)
     with console.progress() as monitor:
-        run(_project(args, monitor.part(0, 0.1)), args, monitor.part(0.1, 1))
-    return 0
+        run(_load_project(args, monitor.part(0, 0.1)), args, monitor.part(0.1, 1))
 
 
 def export_arguments(parser: argparse.ArgumentParser) -> None:
@@ -96,28 +92,30 @@ def export_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--origin", metavar="URL", help=about)
 
 
-def export(args: argparse.Namespace) -> int:
+def export(args: argparse.Namespace) -> None:
+    """Write a web page, a graph or a picture, whichever the output's suffix names."""
     suffix = args.output.suffix.lower()
-    if suffix in _PAGES:
-        return _export_page(args)
-    if suffix not in _GRAPHS + _PICTURES:
-        raise DataError(f"{args.output.name} must end in .html, .graphml, .json, .svg or .png.")
-    if args.origin is not None:
-        raise SettingError("--origin is for a web page, whose name ends in .html.")
-    if args.depth is not None and suffix in _GRAPHS:
-        raise SettingError("--depth is for pictures; GraphML and JSON hold the whole tree.")
-    if args.depth is not None and args.depth < 1:
-        raise SettingError(f"--depth must be 1 or more, not {args.depth}.")
+    _check_export_flags(args, suffix)
+    origin = None if args.origin is None else as_origin(args.origin)
     paths.check_writable(args.output)
     paths.check_not_among(args.output, [args.file])
     if suffix in _PICTURES:
         require_qt(offscreen=True)
-    from recboot_gui.storage.files import load_model
+    from recboot_gui.storage.files import load_for_kiosk
 
-    model = load_model(args.file)
+    opened = load_for_kiosk(args.file)
+    model, note = opened.model, ""
     if not 1 <= args.tree <= len(model.trees):
         raise SettingError(f"--tree must be from 1 to {len(model.trees)}, not {args.tree}.")
-    if suffix in _PICTURES:
+    if suffix in _PAGES:
+        from recboot_gui.web import page
+
+        if not page.runs_in_browser(model):
+            command = f"recboot train DATA -o FILE --preset {page.page_preset()}"
+            raise DataError(f"{page.refusal(model)} Train one with: {command}")
+        page.export_page(model, opened.kiosk, args.output, origin)
+        note = f" {page.disclosure(model)}"
+    elif suffix in _PICTURES:
         from recboot_gui.ui.shell.app import start_offscreen
         from recboot_gui.ui.tree.picture import save_tree_picture
 
@@ -127,49 +125,48 @@ def export(args: argparse.Namespace) -> int:
         from recboot_gui.storage.tree_export import export_tree
 
         export_tree(model, args.tree - 1, args.output)
-    print(f"Wrote {args.output}.")
-    return 0
+    print(f"Wrote {args.output}.{note}")
 
 
-def _export_page(args: argparse.Namespace) -> int:
-    from recboot_gui.storage.files import load_for_kiosk
-    from recboot_gui.web import page
-    from recboot_gui.web.origin import as_origin
-
-    if args.depth is not None or args.tree != 1:
+def _check_export_flags(args: argparse.Namespace, suffix: str) -> None:
+    """Refuse an unknown suffix, and flags that do not apply to this kind of output."""
+    if suffix not in _PAGES + _GRAPHS + _PICTURES:
+        raise DataError(f"{args.output.name} must end in .html, .graphml, .json, .svg or .png.")
+    if suffix in _PAGES and (args.depth is not None or args.tree != 1):
         raise SettingError("--tree and --depth are for trees; a web page holds it all.")
-    origin = None if args.origin is None else as_origin(args.origin)
-    paths.check_writable(args.output)
-    paths.check_not_among(args.output, [args.file])
-    opened = load_for_kiosk(args.file)
-    if not page.runs_in_browser(opened.model):
-        command = f"recboot train DATA -o FILE --preset {page.page_preset()}"
-        raise DataError(f"{page.refusal(opened.model)} Train one with: {command}")
-    page.export_page(opened.model, opened.kiosk, args.output, origin)
-    print(f"Wrote {args.output}. {page.disclosure(opened.model)}")
-    return 0
+    if suffix not in _PAGES and args.origin is not None:
+        raise SettingError("--origin is for a web page, whose name ends in .html.")
+    if args.depth is not None and suffix in _GRAPHS:
+        raise SettingError("--depth is for pictures; GraphML and JSON hold the whole tree.")
+    if args.depth is not None and args.depth < 1:
+        raise SettingError(f"--depth must be 1 or more, not {args.depth}.")
 
 
 def _add_data(parser: argparse.ArgumentParser) -> None:
     about = "a ratings file, folder or zip, or a project (default: the sample)"
     parser.add_argument("data", nargs="?", type=Path, metavar="DATA", help=about)
+    flags.add_flags(parser, Split, "held-out users")
+    flags.add_flags(
+        parser, ReadOptions, "reading (whatever is left out is worked out from the file)"
+    )
 
 
 def _add_output(parser: argparse.ArgumentParser, about: str) -> None:
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="FILE", help=about)
 
 
-def _project(args: argparse.Namespace, monitor: Monitor) -> Project:
+def _load_project(args: argparse.Namespace, monitor: Monitor) -> Project:
     """Return DATA under the split flags, having made sure that the output can be written."""
     split = flags.given(args, Split)
     Split(**split)  # Refuses a bad value before the reading, which may be long.
     paths.check_writable(args.output)
-    project = _read(args, monitor)
+    project = _read_data(args, monitor)
     return replace(project, data=project.data_under(replace(project.data.split, **split)))
 
 
-def _read(args: argparse.Namespace, monitor: Monitor) -> Project:
-    from recboot_gui.cli import console
+def _read_data(args: argparse.Namespace, monitor: Monitor) -> Project:
+    from tqdm import tqdm
+
     from recboot_gui.data.sample import load_sample
     from recboot_gui.project.project import Project
     from recboot_gui.storage import files
@@ -182,7 +179,7 @@ def _read(args: argparse.Namespace, monitor: Monitor) -> Project:
         names = report.ratings_file, report.titles_file, *report.other_files
         paths.check_not_among(args.output, paths.files_named(args.data, names))
         if report.needs_attention or report.not_rated or report.below_minimum:
-            console.note(report.summary())
+            tqdm.write(report.summary(), file=sys.stderr)  # Without breaking the progress bar.
         return Project.of(ratings, report.to_json())
     if options:
         what = "a project" if args.data else "the sample"

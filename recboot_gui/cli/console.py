@@ -1,7 +1,6 @@
 """A progress bar on stderr, and Ctrl+C as Cancel."""
 
 import signal
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -39,7 +38,3 @@ def progress() -> Iterator[Monitor]:
             yield monitor
         finally:
             signal.signal(signal.SIGINT, before)
-
-
-def note(words: str) -> None:
-    tqdm.write(words, file=sys.stderr)

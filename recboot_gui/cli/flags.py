@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from recboot_gui.core.settings import Column, Folder, Range, Spec, specs
-from recboot_gui.data.reading import ReadOptions
-from recboot_gui.data.split import Split
 
 
 def column(word: str) -> str | int:
@@ -35,14 +33,6 @@ def add_flags(parser: argparse.ArgumentParser, owner: Any, title: str) -> Any:
     for name, spec in specs(owner).items():
         group.add_argument(flag(name), **described(spec, getattr(owner, name)))
     return group
-
-
-def add_split(parser: argparse.ArgumentParser) -> None:
-    add_flags(parser, Split, "held-out users")
-
-
-def add_read_options(parser: argparse.ArgumentParser) -> None:
-    add_flags(parser, ReadOptions, "reading (whatever is left out is worked out from the file)")
 
 
 def given(args: argparse.Namespace, owner: Any) -> dict[str, Any]:

@@ -24,7 +24,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--origin", metavar="URL", help=about)
 
 
-def serve(args: argparse.Namespace) -> int:
+def serve(args: argparse.Namespace) -> None:
     port, workers = _PORT.checked("--port", args.port), _WORKERS.checked("--workers", args.workers)
     origin = None if args.origin is None else as_origin(args.origin)
     try:
@@ -44,5 +44,4 @@ def serve(args: argparse.Namespace) -> int:
             lines += [hosting.qr_code(first)] if args.host else []
             print(*lines, sep="\n", flush=True)
 
-        hosting.serve(hosting.Site(args.file, origin), listener, workers, announce)
-    return 0
+        hosting.serve(args.file, origin, listener, workers, announce)

@@ -48,7 +48,7 @@ def self_test_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def self_test(args: argparse.Namespace) -> int:
+def self_test(args: argparse.Namespace) -> None:
     require_qt()
     if args.screenshots:
         try:
@@ -60,7 +60,6 @@ def self_test(args: argparse.Namespace) -> int:
 
     run_self_test(args.screenshots, args.size, dark=args.theme == "dark")
     print("The self-test passed.")
-    return 0
 
 
 def _size(words: str) -> tuple[int, int]:

@@ -70,17 +70,23 @@ def save_project(project: Project, path: AnyPath, monitor: Monitor = SILENT) -> 
 
 
 def save_model(
-    model: Model, path: AnyPath, kiosk: KioskSettings | None = None, monitor: Monitor = SILENT
+    model: Model,
+    path: AnyPath,
+    kiosk: KioskSettings | None = None,
+    monitor: Monitor = SILENT,
+    compress: bool = False,
 ) -> None:
-    """Save a model that will ask and predict exactly as this one does."""
-    _save_alone(model, path, kiosk or KioskSettings(), monitor, compress=False)
+    """Save one model without its ratings. Loaded again, it asks and predicts exactly the same."""
+    members: Members = {}
+    manifest = _write_models("model", model.catalogue, (model,), kiosk or KioskSettings(), members)
+    container.write_archive(Path(path), manifest | {"current": 0}, members, monitor, compress)
 
 
 def export_for_kiosk(
     model: Model, path: AnyPath, kiosk: KioskSettings, monitor: Monitor = SILENT
 ) -> None:
     """Save a compressed model in which a node of very few users predicts as its parent."""
-    _save_alone(model.for_kiosk(), path, kiosk, monitor, compress=True)
+    save_model(model.for_kiosk(), path, kiosk, monitor, compress=True)
 
 
 def load(path: AnyPath, monitor: Monitor = SILENT) -> Project | ModelFile:
@@ -100,14 +106,6 @@ def load_for_kiosk(path: AnyPath, monitor: Monitor = SILENT) -> ModelFile:
 
 def load_model(path: AnyPath) -> Model:
     return load_for_kiosk(path).model
-
-
-def _save_alone(
-    model: Model, path: AnyPath, kiosk: KioskSettings, monitor: Monitor, compress: bool
-) -> None:
-    members: Members = {}
-    manifest = _write_models("model", model.catalogue, (model,), kiosk, members) | {"current": 0}
-    container.write_archive(Path(path), manifest, members, monitor, compress)
 
 
 def _write_models(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from recboot_gui.core.errors import DataError
 from recboot_gui.core.version import __version__
 from recboot_gui.system import folders
 
@@ -20,11 +21,20 @@ class ErrorLog:
     def path(self) -> Path:
         return self.folder / "errors.log"
 
-    def record(self, doing: str, error: BaseException) -> str:
-        """Append the error, and return a sentence about it for the user."""
+    def report(self, doing: str, error: BaseException) -> tuple[str, str]:
+        """Return a message for the user and, if the error is a bug, its traceback.
+
+        Bad input and a lack of memory are expected, so they have no traceback and are not logged.
+        Anything else is appended to the log, under the activity named by `doing`.
+        """
+        if isinstance(error, DataError):
+            return str(error), ""
+        if isinstance(error, MemoryError):
+            return "There is not enough memory for this.", ""
+        trace = "".join(traceback.format_exception(error))
         cause = " ".join(traceback.format_exception_only(error)[0].split())[:300]
         system = f"RecBoot {__version__}, Python {platform.python_version()}, {platform.system()}"
-        entry = f"{datetime.now():%Y-%m-%d %H:%M:%S} {doing} ({system})\n{details(error)}\n"
+        entry = f"{datetime.now():%Y-%m-%d %H:%M:%S} {doing} ({system})\n{trace}\n"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             if self.path.exists() and self.path.stat().st_size > _LARGEST_BYTES:
@@ -32,9 +42,5 @@ class ErrorLog:
             with self.path.open("a", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(entry)
         except OSError:
-            return f"An unexpected error occurred ({cause})."
-        return f"An unexpected error occurred ({cause}); the details are in {self.path}."
-
-
-def details(error: BaseException) -> str:
-    return "".join(traceback.format_exception(error))
+            return f"An unexpected error occurred ({cause}).", trace
+        return f"An unexpected error occurred ({cause}); the details are in {self.path}.", trace

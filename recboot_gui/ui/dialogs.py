@@ -45,21 +45,18 @@ def ask(
 
 def pick_file(parent: QWidget | None, title: str, filters: str = "") -> Path | None:
     """Ask for an existing file. `filters` reads "Tables (*.csv *.tsv);;All files (*)"."""
-    dialog = QFileDialog(parent, title, _last_folder(), filters)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _pick(dialog)
+    return _pick(_file_dialog(parent, title, filters, QFileDialog.FileMode.ExistingFile))
 
 
 def pick_folder(parent: QWidget | None, title: str) -> Path | None:
-    dialog = QFileDialog(parent, title, _last_folder())
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog = _file_dialog(parent, title, "", QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     return _pick(dialog)
 
 
 def pick_save_path(parent: QWidget | None, title: str, name: str, filters: str) -> Path | None:
     """Ask where to save, suggesting `name`. A name typed without a suffix gets its filter's."""
-    dialog = QFileDialog(parent, title, _last_folder(), filters)
+    dialog = _file_dialog(parent, title, filters, QFileDialog.FileMode.AnyFile)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.selectFile(name)
 
@@ -81,11 +78,15 @@ def _box(parent: QWidget | None, title: str, message: str, icon: str, colour: st
     return box
 
 
-def _last_folder() -> str:
-    return str(preferences().value(_LAST_FOLDER, ""))
+def _file_dialog(
+    parent: QWidget | None, title: str, filters: str, mode: QFileDialog.FileMode
+) -> QFileDialog:
+    folder = str(preferences().value(_LAST_FOLDER, ""))
+    return QFileDialog(parent, title, folder, filters, fileMode=mode)
 
 
 def _pick(dialog: QFileDialog) -> Path | None:
+    """Run a file dialog, and remember the chosen folder as the start of the next one."""
     # Qt's own picker, used where the desktop has none, is tiny and has black arrows in any theme.
     dialog.resize(_PICKER_SIZE)
     for button in dialog.findChildren(QToolButton):

@@ -18,22 +18,18 @@ from recboot_gui.ui import theme
 
 def icon(name: str, colour: str = "text") -> QIcon:
     """Return an icon for a button, action or tab."""
-    return QIcon(_Engine(_outlines()[name], colour))
+    return QIcon(_Engine(name, colour))
 
 
 def paint(painter: QPainter, name: str, box: QRect | QRectF, colour: str = "text") -> None:
     """Draw an icon in the middle of `box`, as vectors."""
-    _draw(painter, _outlines()[name], QRectF(box), colour)
+    stroke = colour if colour.startswith("#") else getattr(theme.colours(), colour)
+    _renderer(_outlines()[name], stroke).render(painter, QRectF(box))
 
 
 @cache
 def _outlines() -> dict[str, str]:
     return tomllib.loads((RESOURCES / "icons.toml").read_text(encoding="utf-8"))
-
-
-def _draw(painter: QPainter, outline: str, box: QRectF, colour: str) -> None:
-    stroke = colour if colour.startswith("#") else getattr(theme.colours(), colour)
-    _renderer(outline, stroke).render(painter, box)
 
 
 @lru_cache(maxsize=256)
@@ -48,13 +44,12 @@ def _renderer(outline: str, stroke: str) -> QSvgRenderer:
 
 
 class _Engine(QIconEngine):
-    def __init__(self, outline: str, colour: str) -> None:
+    def __init__(self, name: str, colour: str) -> None:
         super().__init__()
-        self._outline, self._colour = outline, colour
+        self._name, self._colour = name, colour
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        colour = "faint" if mode == QIcon.Mode.Disabled else self._colour
-        _draw(painter, self._outline, QRectF(rect), colour)
+        paint(painter, self._name, rect, "faint" if mode == QIcon.Mode.Disabled else self._colour)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)
@@ -64,4 +59,4 @@ class _Engine(QIconEngine):
         return pixmap
 
     def clone(self) -> QIconEngine:
-        return _Engine(self._outline, self._colour)
+        return _Engine(self._name, self._colour)

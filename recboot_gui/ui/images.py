@@ -46,11 +46,6 @@ def save_recording(path: Path, picture: QPicture) -> None:
     save_painting(path, picture.boundingRect().size(), picture.play)
 
 
-def save_widget(path: Path, widget: QWidget) -> None:
-    record_widget(widget, picture := QPicture())
-    save_recording(path, picture)
-
-
 def save_painting(path: Path, size: QSize, paint: Callable[[QPainter], object]) -> None:
     """Save what `paint` draws within `size`, on the theme's surface; a PNG has twice the pixels.
 

@@ -27,9 +27,7 @@ class JobStatus(QWidget):
         self.bar.setFixedWidth(180)
         self.bar.setAccessibleName("Progress")
         self.cancel_button = button("Cancel", self._cancel, role="flat")
-        layout = row(self.stage, self.bar, self.cancel_button)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self.stage, self.bar, self.cancel_button, grow=self.stage))
         # The status bar keeps its height as jobs come and go.
         self.setMinimumHeight(self.cancel_button.sizeHint().height())
         jobs.changed.connect(self._refresh)
@@ -50,7 +48,8 @@ class JobStatus(QWidget):
         if not shown:
             return
         job = shown[-1]
-        words = f"{job.title}: {job.stage}" if job.stage not in ("", job.title) else job.title
+        stage, done = job.progress
+        words = f"{job.title}: {stage}" if stage not in ("", job.title) else job.title
         self.stage.setText(words + (f" (and {len(shown) - 1} more)" if len(shown) > 1 else ""))
-        self.bar.setMaximum(0 if job.done is None else _STEPS)
-        self.bar.setValue(round((job.done or 0) * _STEPS))
+        self.bar.setMaximum(0 if done is None else _STEPS)
+        self.bar.setValue(round((done or 0) * _STEPS))

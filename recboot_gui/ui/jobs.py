@@ -12,7 +12,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -41,79 +40,74 @@ def _create_qt_types() -> None:
             getattr(module, name)
 
 
-@dataclass(eq=False)
-class Job:
-    """A piece of background work, as `Jobs.start` returns it."""
+class Job(threading.Thread):
+    """One piece of background work and the thread that runs it, as returned by `Jobs.start`.
 
-    title: str
-    key: Hashable | None
-    quiet: bool
-    _on_end: Callable[[], None]
-    stage: str = ""
-    done: float | None = None  # 0 to 1, or None when it cannot be told
-    running: bool = True
-    _cancelled: threading.Event = field(default_factory=threading.Event)
-
-    def cancel(self) -> None:
-        """End now, as far as the window can tell: `on_end` runs, and nothing else is delivered."""
-        if self.running:
-            self._cancelled.set()
-            self._end()
-
-    def _end(self, deliver: Callable[[], object] | None = None) -> None:
-        self.running = False
-        try:
-            if deliver:
-                deliver()
-        finally:
-            self._on_end()
-
-
-class _Worker(threading.Thread):
-    """Holds the work and callbacks until the GUI thread drops it, since they may own widgets."""
+    The job keeps its work function and callbacks until the GUI thread drops it. They may own
+    widgets, which must not be destroyed on the worker thread.
+    """
 
     def __init__(
         self,
-        job: Job,
+        title: str,
+        key: Hashable | None,
+        quiet: bool,
         work: Callable[[Monitor], Any],
         on_done: Callable[[Any], object],
         on_partial: Callable[[Any], object] | None,
         on_error: Callable[[Exception], object],
+        on_end: Callable[[], object],
     ) -> None:
-        super().__init__(name=f"recboot job: {job.title}")
-        self.job, self._work = job, work
-        self._on_done, self._on_partial, self._on_error = on_done, on_partial, on_error
-        self._messages: deque[Callable[[], object]] = deque()
-        self.progress: tuple[str, float | None] = ("", None)
+        super().__init__(name=f"recboot job: {title}")
+        self.title, self.key, self.quiet = title, key, quiet
+        self._work, self._on_done, self._on_partial = work, on_done, on_partial
+        self._on_error, self._on_end = on_error, on_end
+        self.running = True  # False once it has ended or been cancelled, even if its thread lives.
+        self.progress: tuple[str, float | None] = ("", None)  # The stage and the fraction done.
+        self._cancelled = threading.Event()
+        self._partial_results: deque[object] = deque()
+        self._outcome: Callable[[], object] | None = None
 
     def run(self) -> None:
-        outcome = None
+        publish = self._partial_results.append if self._on_partial else None
         try:
-            result = self._work(Monitor(self._report, self._publish, self.job._cancelled))
-            outcome = partial(self._on_done, result)
+            result = self._work(Monitor(self._set_progress, publish, self._cancelled))
+            self._outcome = partial(self._on_done, result)
         except Cancelled:
             pass
         except Exception as error:
-            outcome = partial(self._on_error, error)
-        finally:
-            self._messages.append(partial(self.job._end, outcome))
+            self._outcome = partial(self._on_error, error)
+
+    def cancel(self) -> None:
+        """Ask the work to stop and call `on_end` at once. No other callback runs afterwards."""
+        self._cancelled.set()
+        self._end(None)
 
     def deliver(self) -> None:
-        while self._messages and self.job.running:
-            self._messages.popleft()()
+        """On the GUI thread, pass on the partial results, and the outcome if there is one yet."""
+        finished = not self.is_alive()  # Read first, so that no partial result is missed.
+        while self._on_partial and self._partial_results and self.running:
+            self._on_partial(self._partial_results.popleft())
+        if finished:
+            self._end(self._outcome)
 
-    def _report(self, stage: str, done: float | None) -> None:
+    def _set_progress(self, stage: str, done: float | None) -> None:
         self.progress = (stage, done)
 
-    def _publish(self, result: object) -> None:
-        if self._on_partial:
-            self._messages.append(partial(self._on_partial, result))
+    def _end(self, outcome: Callable[[], object] | None) -> None:
+        if self.running:
+            self.running = False
+            try:
+                if outcome:
+                    outcome()
+            finally:
+                self._on_end()
 
 
 class Jobs(QObject):
     """All background work of one window."""
 
-    changed = Signal()  # A job started, ended or made progress.
+    changed = Signal()  # A job started or ended. Also emitted periodically while any runs.
     failed = Signal(str, object)  # The title and exception of a job without `on_error`.
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -122,7 +116,7 @@ class Jobs(QObject):
         sys.setswitchinterval(_SWITCH_SECONDS)
         collect_on_gui_thread()
         _create_qt_types()
-        self._workers: list[_Worker] = []
+        self._jobs: list[Job] = []  # Includes cancelled jobs whose threads are still alive.
         self._progress_due = 0.0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._poll)
@@ -152,12 +146,10 @@ class Jobs(QObject):
             self.changed.emit()
 
         replaced = [] if key is None else self.running(key)
-        job = Job(title, key, quiet, ended)
-        worker = _Worker(
-            job, work, on_done, on_partial, on_error or partial(self.failed.emit, title)
-        )
-        self._workers.append(worker)
-        # Its thread starts a turn later, so as not to fight the rest of this turn for the GIL.
+        on_error = on_error or partial(self.failed.emit, title)
+        job = Job(title, key, quiet, work, on_done, on_partial, on_error, ended)
+        self._jobs.append(job)
+        # The thread starts on the next event-loop pass, so it cannot slow the caller via the GIL.
         self._timer.start(0)
         for older in replaced:
             older.cancel()
@@ -171,8 +163,7 @@ class Jobs(QObject):
 
     def running(self, key: Hashable | None = None) -> list[Job]:
         """Return the running jobs, oldest first: those with this key, or all."""
-        jobs = (worker.job for worker in self._workers)
-        return [job for job in jobs if job.running and (key is None or job.key == key)]
+        return [job for job in self._jobs if job.running and (key is None or job.key == key)]
 
     def busy(self, key: Hashable | None = None) -> bool:
         return bool(self.running(key))
@@ -188,29 +179,23 @@ class Jobs(QObject):
             self.cancel()
         self._timer.stop()
         self._start_threads()
-        while self._workers:
-            self._workers.pop().join()
+        while self._jobs:
+            self._jobs.pop().join()
 
     def _start_threads(self) -> None:
-        for worker in self._workers:
-            if worker.ident is None:
-                worker.start()
+        for job in self._jobs:
+            if job.ident is None:
+                job.start()
 
     def _poll(self) -> None:
         self._start_threads()
-        self._workers = [each for each in self._workers if each.job.running or each.is_alive()]
-        if not self._workers:
+        self._jobs = [job for job in self._jobs if job.running or job.is_alive()]
+        if not self._jobs:
             return
-        # Restarted first, so that other jobs go on while a callback holds a dialog open.
+        # Restart first, so that other jobs are still polled while a callback shows a modal dialog.
         self._timer.start(_POLL_MILLISECONDS)
-        self._show_progress()
-        for worker in list(self._workers):
-            worker.deliver()
-
-    def _show_progress(self) -> None:
-        moved = [each for each in self._workers if each.progress != (each.job.stage, each.job.done)]
-        if moved and time.monotonic() >= self._progress_due:
+        if time.monotonic() >= self._progress_due:
             self._progress_due = time.monotonic() + _PROGRESS_SECONDS
-            for worker in moved:
-                worker.job.stage, worker.job.done = worker.progress
             self.changed.emit()
+        for job in list(self._jobs):
+            job.deliver()

@@ -41,7 +41,7 @@ class SettingField(QWidget):
     def show_guess(self, guess: Any) -> None:
         """Show what an optional field stands for while it is left empty."""
 
-    def _when_empty(self, guess: object) -> str:
+    def _placeholder(self, guess: object) -> str:
         usual = self.spec.hint or ("not set" if self.spec.optional else "")
         return f"{guess} (guessed)" if guess else usual
 
@@ -49,13 +49,13 @@ class SettingField(QWidget):
 def field_for(spec: Spec, value: Any) -> SettingField:
     field: SettingField
     if spec.kind is bool and not spec.optional:
-        field = _Tick(spec)
+        field = _CheckBoxField(spec)
     elif spec.choices or spec.kind in (bool, Column):
         field = ChoiceField(spec)
     elif spec.kind in (int, float, Range):
-        field = _Numbers(spec)
+        field = _NumericField(spec)
     else:
-        field = _Suggesting(spec) if spec.aliases else _Line(spec)
+        field = _AliasField(spec) if spec.aliases else _TextField(spec)
     field.set_value(value)
     field.show_guess(None)
     return field
@@ -95,29 +95,29 @@ class ChoiceField(SettingField):
         self._labels |= spec.labels
         self._guess: Any = None
         self._box.currentIndexChanged.connect(self.changed)
-        self._box.currentIndexChanged.connect(self._show_whole_entry)
+        self._box.currentIndexChanged.connect(self._update_tooltip)
 
     def value(self) -> Any:
         return self._box.currentData()
 
     def set_value(self, value: Any) -> None:
         before = self.value()
-        self._list(value)
+        self._fill(value)
         if value != before:
             self.changed.emit()
 
     def set_choices(self, labels: Mapping[Any, str]) -> None:
         self._labels = dict(labels)
-        self._list(self.value())
+        self._fill(self.value())
 
     def show_guess(self, guess: Any) -> None:
         self._guess = guess
-        self._list(self.value())
+        self._fill(self.value())
 
-    def _list(self, chosen: Any) -> None:
+    def _fill(self, chosen: Any) -> None:
         guess = self._guess if chosen is None else None
         guessed = None if guess is None else self._labels.get(guess, str(guess))
-        entries = {None: self._when_empty(guessed)} if self.spec.optional else {}
+        entries = {None: self._placeholder(guessed)} if self.spec.optional else {}
         entries |= self._labels
         entries.setdefault(chosen, str(chosen))
         with QSignalBlocker(self._box):
@@ -125,13 +125,13 @@ class ChoiceField(SettingField):
             for value, label in entries.items():
                 self._box.addItem(label, value)
             self._box.setCurrentIndex(list(entries).index(chosen))
-        self._show_whole_entry()
+        self._update_tooltip()
 
-    def _show_whole_entry(self) -> None:
+    def _update_tooltip(self) -> None:
         self._box.setToolTip(text.tooltip(f"{self._box.currentText()}\n{self.spec.help}"))
 
 
-class _Tick(SettingField):
+class _CheckBoxField(SettingField):
     def __init__(self, spec: Spec) -> None:
         self._box = QCheckBox()
         super().__init__(spec, self._box)
@@ -144,13 +144,41 @@ class _Tick(SettingField):
         self._box.setChecked(value)
 
 
-class _Suggesting(SettingField):
-    """A text whose common values can be picked by name."""
+class _TextField(SettingField):
+    """A line of text. A path also gets a button that opens a file or folder picker."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._line = QLineEdit()
+        if spec.longest:
+            self._line.setMaxLength(spec.longest)
+        self._picker_title = f"Choose the {spec.label.lower()}"
+        is_path = spec.kind in (Path, Folder)
+        browse = [tool_button("open", self._picker_title, self._browse)] if is_path else []
+        super().__init__(spec, self._line, *browse)
+        self._line.textChanged.connect(self.changed)
+
+    def value(self) -> str | None:
+        return self._line.text().strip() or (None if self.spec.optional else "")
+
+    def set_value(self, value: object) -> None:
+        self._line.setText("" if value is None else str(value))
+
+    def show_guess(self, guess: Any) -> None:
+        self._line.setPlaceholderText(self._placeholder(guess))
+
+    def _browse(self) -> None:
+        pick = dialogs.pick_folder if self.spec.kind is Folder else dialogs.pick_file
+        if path := pick(self, self._picker_title):
+            self.set_value(path)
+
+
+class _AliasField(SettingField):
+    """An editable combo box for a text whose common values have names, such as "tab"."""
 
     def __init__(self, spec: Spec) -> None:
         self._box = _combo_box(editable=True)
         self._line = cast(QLineEdit, self._box.lineEdit())
-        # It would turn a typed "t" into "tab".
+        # The completer would turn a typed "t" into "tab".
         self._line.setCompleter(None)  # type: ignore[arg-type]
         self._box.addItems(["", *spec.aliases])
         self._names = {value: name for name, value in spec.aliases.items()}
@@ -164,43 +192,17 @@ class _Suggesting(SettingField):
         self._box.setEditText(self._names.get(value or "", value or ""))
 
     def show_guess(self, guess: Any) -> None:
-        self._line.setPlaceholderText(self._when_empty(self._names.get(guess, guess)))
+        self._line.setPlaceholderText(self._placeholder(self._names.get(guess, guess)))
 
 
-class _Line(SettingField):
-    def __init__(self, spec: Spec) -> None:
-        self._line = QLineEdit()
-        if spec.longest:
-            self._line.setMaxLength(spec.longest)
-        self._choosing = f"Choose the {spec.label.lower()}"
-        is_path = spec.kind in (Path, Folder)
-        browse = [tool_button("open", self._choosing, self._browse)] if is_path else []
-        super().__init__(spec, self._line, *browse)
-        self._line.textChanged.connect(self.changed)
-
-    def value(self) -> str | None:
-        return self._line.text().strip() or (None if self.spec.optional else "")
-
-    def set_value(self, value: object) -> None:
-        self._line.setText("" if value is None else str(value))
-
-    def show_guess(self, guess: Any) -> None:
-        self._line.setPlaceholderText(self._when_empty(guess))
-
-    def _browse(self) -> None:
-        pick = dialogs.pick_folder if self.spec.kind is Folder else dialogs.pick_file
-        if path := pick(self, self._choosing):
-            self.set_value(path)
-
-
-class _Numbers(SettingField):
+class _NumericField(SettingField):
     """One number, or the two ends of a range. An end that is left empty takes its guess."""
 
     def __init__(self, spec: Spec) -> None:
         step = 0.05 if spec.kind is float and spec.high <= 1 else 1
         names = [spec.label, f"{spec.label}, upper end"][: 1 + (spec.kind is Range)]
         self._fields = [NumberField(name, spec.low, spec.high, step) for name in names]
-        self._guesses = self._each(None)
+        self._guesses = self._per_field(None)
         super().__init__(spec, *self._fields)
         for field in self._fields:
             field.setMinimumWidth(60)
@@ -215,15 +217,15 @@ class _Numbers(SettingField):
         return tuple(guess if each is None else each for each, guess in pairs)
 
     def set_value(self, value: Any) -> None:
-        for field, each in zip(self._fields, self._each(value), strict=True):
+        for field, each in zip(self._fields, self._per_field(value), strict=True):
             field.set_value(each)
 
     def show_guess(self, guess: Any) -> None:
-        self._guesses = self._each(guess)
+        self._guesses = self._per_field(guess)
         for field, each in zip(self._fields, self._guesses, strict=True):
-            field.set_placeholder(self._when_empty(None) if each is None else f"{each:g}")
+            field.set_placeholder(self._placeholder(None) if each is None else f"{each:g}")
 
-    def _each(self, value: Any) -> tuple[Any, ...]:
+    def _per_field(self, value: Any) -> tuple[Any, ...]:
         return value if isinstance(value, tuple) else (value,) * len(self._fields)
 
 

@@ -11,15 +11,9 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QToolTip
 
-from recboot_gui.data.ratings import Answer
-
 DASH = "–"  # stands for a figure that is not defined
 
 _UNWRAPPED_CHARACTERS = 70
-
-
-def answer_word(answer: Answer | int) -> str:
-    return ("Like", "Dislike", "Haven't seen")[answer]
 
 
 def number(value: float | None, decimals: int = 3, *, signed: bool = False) -> str:

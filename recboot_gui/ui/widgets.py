@@ -33,12 +33,22 @@ STRETCH = None  # In a row or column: empty space that takes up the slack.
 _NOTICE_ICONS = {"info": "info", "good": "check", "warning": "warning", "bad": "warning"}
 
 
-def row(*parts: Part, margin: int = 0, spacing: int = theme.SPACING) -> QHBoxLayout:
-    return _fill(QHBoxLayout(), parts, margin, spacing)
+def row(
+    *parts: Part, margin: int = 0, spacing: int = theme.SPACING, grow: QWidget | None = None
+) -> QHBoxLayout:
+    """Lay out widgets and layouts from left to right. The widget `grow` gets the spare width."""
+    return _fill(QHBoxLayout(), parts, margin, spacing, grow)
 
 
 def column(*parts: Part, margin: int = 0, spacing: int = theme.SPACING) -> QVBoxLayout:
     return _fill(QVBoxLayout(), parts, margin, spacing)
+
+
+def panel(layout: QLayout) -> QWidget:
+    """Wrap a layout in a plain widget, for places where Qt accepts only a widget."""
+    result = QWidget()
+    result.setLayout(layout)
+    return result
 
 
 def heading(words: str, scale: float = 1.15) -> QLabel:
@@ -138,9 +148,9 @@ class Notice(QFrame):
         self._icon = IconLabel("info")
         self.message = text.label(wrap=True)
         self.button = button(action, on_click, role="flat")
-        layout = row(self._icon, self.message, self.button, margin=theme.SPACING)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            row(self._icon, self.message, self.button, margin=theme.SPACING, grow=self.message)
+        )
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.button.setVisible(bool(action))
         self.hide()
@@ -202,7 +212,9 @@ class _Button(QPushButton):
                 super().mousePressEvent(event)
 
 
-def _fill(box: Box, parts: Sequence[Part], margin: int, spacing: int) -> Box:
+def _fill(
+    box: Box, parts: Sequence[Part], margin: int, spacing: int, grow: QWidget | None = None
+) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(spacing)
     for part in parts:
@@ -211,5 +223,5 @@ def _fill(box: Box, parts: Sequence[Part], margin: int, spacing: int) -> Box:
         elif isinstance(part, QLayout):
             box.addLayout(part)
         else:
-            box.addWidget(part)
+            box.addWidget(part, stretch=int(part is grow))
     return box

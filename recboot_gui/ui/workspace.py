@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import Split, SplitRatings
@@ -162,16 +162,15 @@ class Workspace(QObject):
                 for changes in (self._undo, self._redo)
             )
             self.project = self.project.with_current(replace(model, name=name))
-            self.model_changed.emit()
-            self.state_changed.emit()
+            self._notify(self.model_changed)
 
     def select_model(self, index: int) -> None:
         if self.project and not self.busy and index != self.project.current:
-            self._switch(replace(self.project, current=index))
+            self._switch_model(replace(self.project, current=index))
 
     def remove_model(self, index: int) -> None:
         if self.project and not self.busy:
-            self._switch(self.project.without_model(index))
+            self._switch_model(self.project.without_model(index))
 
     def edit(self, edit: Edit) -> None:
         from recboot_gui.training.editing import apply_edit
@@ -215,8 +214,7 @@ class Workspace(QObject):
     def set_comparison(self, comparison: Comparison) -> None:
         if self.project:
             self.project = replace(self.project, comparison=comparison)
-            self.comparison_changed.emit()
-            self.state_changed.emit()
+            self._notify(self.comparison_changed)
 
     def set_kiosk(self, kiosk: KioskSettings) -> None:
         if kiosk == self.kiosk:
@@ -224,34 +222,33 @@ class Workspace(QObject):
         if self.project:
             self.project = replace(self.project, kiosk=kiosk)
         self._lone_kiosk = kiosk
-        self.kiosk_changed.emit()
-        self.state_changed.emit()
+        self._notify(self.kiosk_changed)
 
     def _open(self, project: Project | None, path: Path | None, saved: Project | None) -> None:
         self.jobs.cancel(MODEL_JOB)
         self.path, self._saved = path, saved
         if project:
             self._lone_model = None
-        self._adopt(project)
-        for signal in (
-            self.data_changed,
-            self.model_changed,
-            self.comparison_changed,
-            self.kiosk_changed,
-            self.state_changed,
-        ):
-            signal.emit()
+        self._set_project(project)
+        self._notify(
+            self.data_changed, self.model_changed, self.comparison_changed, self.kiosk_changed
+        )
 
-    def _adopt(self, project: Project | None, data: SplitRatings | None = None) -> None:
+    def _set_project(self, project: Project | None, data: SplitRatings | None = None) -> None:
+        """Replace the project, and drop the undo history, which belonged to the old model."""
         self.project, self._undo, self._redo = project, [], []
         if project and project.model and not data:
             data = project.data_under(project.model.split)
         self.model_data = data
 
-    def _switch(self, project: Project, data: SplitRatings | None = None) -> None:
-        self._adopt(project, data)
-        self.model_changed.emit()
-        self.state_changed.emit()
+    def _switch_model(self, project: Project, data: SplitRatings | None = None) -> None:
+        self._set_project(project, data)
+        self._notify(self.model_changed)
+
+    def _notify(self, *signals: SignalInstance) -> None:
+        """Emit the signals in order, followed by `state_changed`."""
+        for signal in (*signals, self.state_changed):
+            signal.emit()
 
     def _start_training(
         self,
@@ -265,7 +262,7 @@ class Workspace(QObject):
 
         def done(model: Model) -> None:
             assert self.project  # Opening anything else cancels this job.
-            self._switch(add(self.project, model), data)
+            self._switch_model(add(self.project, model), data)
             self.told.emit(f"Trained {settings.summary} in {model.training_seconds:.1f} s.")
 
         def ended() -> None:

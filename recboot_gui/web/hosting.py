@@ -5,7 +5,7 @@ import io
 import os
 import socket
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -26,20 +26,14 @@ _GRACE_SECONDS = 3
 _PATIENCE_SECONDS = 120  # After its usual 5, uvicorn kills a worker that is still importing.
 
 
-@dataclass(frozen=True)
-class Site:
-    """All that a worker process needs to make the app for itself."""
-
-    file: Path
-    origin: str | None = None
-
-    def __call__(self) -> FastAPI:
-        opened = load_for_kiosk(self.file)
-        page = page_or_notice(opened.model, opened.kiosk, self.origin)
-        app = create_app(opened.model, page, self.origin)
-        threadpool_limits(1)  # Each process has one core's worth of work.
-        gc.freeze()  # Else each full collection stops requests to walk the libraries and the model.
-        return app
+def load_app(file: Path, origin: str | None) -> FastAPI:
+    """Load a model file and build the app for it. Each worker process calls this for itself."""
+    opened = load_for_kiosk(file)
+    page = page_or_notice(opened.model, opened.kiosk, origin)
+    app = create_app(opened.model, page, origin)
+    threadpool_limits(1)  # A worker process should use one core.
+    gc.freeze()  # Otherwise each full collection pauses requests to walk the libraries and model.
+    return app
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -76,11 +70,14 @@ def qr_code(url: str) -> str:
     return drawn.getvalue()
 
 
-def serve(site: Site, listener: socket.socket, workers: int, ready: Callable[[], None]) -> None:
+def serve(
+    file: Path, origin: str | None, listener: socket.socket, workers: int, ready: Callable[[], None]
+) -> None:
     """Answer requests until the process is told to stop."""
-    app = site()  # With several workers too: a bad file is then refused once, and in plain words.
+    # Load here even with several workers, so that a bad file is reported once, with no traceback.
+    app = load_app(file, origin)
     config = uvicorn.Config(
-        site if workers > 1 else lambda: app,
+        partial(load_app, file, origin) if workers > 1 else lambda: app,
         factory=True,
         workers=workers,
         log_level="warning",

@@ -41,7 +41,7 @@ def create_app(model: Model, page: bytes, origin: str | None = None) -> FastAPI:
     service, packed = Service(model), gzip.compress(page, 6)
     # The interactive docs would load their scripts from another host.
     app = FastAPI(title="RecBoot", version=__version__, docs_url=None, redoc_url=None)
-    app.add_middleware(_BodyLimit)
+    app.add_middleware(_limit_body)
     if origin:
         app.add_middleware(CORSMiddleware, allow_origins=[origin], allow_methods=["GET", "POST"])
     app.exception_handler(RequestValidationError)(_refuse_shape)
@@ -80,13 +80,13 @@ def create_app(model: Model, page: bytes, origin: str | None = None) -> FastAPI:
     return app
 
 
-class _BodyLimit:
-    """Starlette's own limit answers in plain text, and does not say what the limit is."""
+def _limit_body(app: ASGIApp) -> ASGIApp:
+    """Middleware that refuses a request once its body passes the size limit.
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    Starlette's own limit answers in plain text, and does not say what the limit is.
+    """
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
         size = 0
 
         async def counted() -> Message:
@@ -97,7 +97,9 @@ class _BodyLimit:
                 raise HTTPException(413, f"The body is larger than {MOST_BYTES:,} bytes.")
             return message
 
-        await self._app(scope, counted, send)
+        await app(scope, counted, send)
+
+    return limited
 
 
 async def _refuse_shape(_: Request, error: RequestValidationError) -> Response:

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QFontDatabase, QImage
+from PySide6.QtGui import QFontDatabase, QImage, QPicture
 from PySide6.QtWidgets import QApplication
 
 from recboot_gui.core.errors import DataError
@@ -17,6 +17,13 @@ from recboot_gui.ui.tables import Column, Table
 LEFT = Qt.MouseButton.LeftButton
 TITLES = ["Zulu", "Les Misérables", "=1+1", "alien"]
 GAINS = np.array([0.5, np.nan, -2.0, 10.0])
+
+
+def save_widget(path, widget):
+    """Record the widget and save the recording, as the Metrics tab's export does."""
+    picture = QPicture()
+    images.record_widget(widget, picture)
+    images.save_recording(path, picture)
 
 
 def shown(qtbot, widget):
@@ -108,14 +115,14 @@ def test_a_point_is_found_by_hover_and_click(qtbot, scatter):
 
 def test_a_chart_follows_the_theme_and_saves_at_twice_the_size(scatter, tmp_path):
     theme.set_mode(theme.Mode.DARK)
-    images.save_widget(tmp_path / "chart.png", scatter)
+    save_widget(tmp_path / "chart.png", scatter)
     image = QImage(str(tmp_path / "chart.png"))
     assert image.size() == QSize(1000, 600)
     assert image.pixelColor(995, 5).name() == DARK.surface
 
 
 def test_an_svg_is_all_vectors_and_holds_labels_as_typed(scatter, tmp_path):
-    images.save_widget(tmp_path / "chart.SVG", scatter)
+    save_widget(tmp_path / "chart.SVG", scatter)
     words = "".join(ElementTree.parse(tmp_path / "chart.SVG").getroot().itertext())
     assert "<b>Tom & Jerry</b>" in words and "100" in words
     assert b"<image" not in (tmp_path / "chart.SVG").read_bytes()
@@ -134,7 +141,7 @@ def test_a_very_wide_picture_is_scaled_down_whole(tmp_path):
 @pytest.mark.parametrize(("name", "cause"), [("no/a.png", "Could not write"), ("a.gif", "end in")])
 def test_a_picture_that_cannot_be_saved_says_why(scatter, tmp_path, name, cause):
     with pytest.raises(DataError, match=cause):
-        images.save_widget(tmp_path / name, scatter)
+        save_widget(tmp_path / name, scatter)
 
 
 def test_a_picture_of_too_many_pixels_is_scaled_down(tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QPicture
 from PySide6.QtWidgets import QLabel
 
 import recboot_gui
@@ -23,6 +24,13 @@ from recboot_gui.ui.tree.picture import save_tree_picture
 
 ROOM = 256
 UNWRITABLE = "\x00\x08\x0b\x1f\ud800\ufffe\uffff"
+
+
+def save_widget(path, widget):
+    """Record the widget and save the recording, as the Metrics tab's export does."""
+    picture = QPicture()
+    images.record_widget(widget, picture)
+    images.save_recording(path, picture)
 
 
 @contextmanager
@@ -56,8 +64,8 @@ def writers(qtbot, project, comparison, jobs, tmp_path):
         "tree.graphml": lambda path: export_tree(model, 0, path),
         "tree.svg": lambda path: save_tree_picture(model, 0, path, 1),
         "tree.png": lambda path: save_tree_picture(model, 0, path, 1),
-        "chart.svg": lambda path: images.save_widget(path, widget),
-        "chart.png": lambda path: images.save_widget(path, widget),
+        "chart.svg": lambda path: save_widget(path, widget),
+        "chart.png": lambda path: save_widget(path, widget),
         "shot.png": lambda path: Driver(widget, jobs, tmp_path).shot(path.stem),
     }
 

@@ -26,7 +26,7 @@ from recboot_gui.ui import text, theme
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
 from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.tables import Column, Table
-from recboot_gui.ui.widgets import STRETCH, button, column, heading, row, search_box
+from recboot_gui.ui.widgets import STRETCH, button, column, heading, panel, row, search_box
 
 _METHOD = (
     "The paper method follows Nadav Golbandi, Yehuda Koren and Ronny Lempel, “Adaptive "
@@ -77,8 +77,7 @@ def show_about(window: QWidget, log: Path, jobs: Jobs) -> None:
     picture.setPixmap(QApplication.windowIcon().pixmap(64))
     versions = f"Version {__version__} · Python {platform.python_version()} · Qt {qVersion()}"
     name = column(heading("RecBoot", 1.8), text.label(versions, "muted"), spacing=0)
-    body = QWidget()
-    body.setLayout(
+    body = panel(
         column(
             _paragraph(f"A short adaptive interview for a recommender's new users. {_METHOD}"),
             heading("Licence"),
@@ -125,6 +124,7 @@ def _paragraph(words: str) -> QLabel:
 
 
 def _shortcuts(menu: QMenu, place: str) -> Iterator[tuple[str, str, str]]:
+    """Yield `place`, the name and the keys of each action with a shortcut, submenus included."""
     submenus = {each.menuAction(): each for each in menu.findChildren(QMenu)}
     for action in menu.actions():
         if action in submenus:

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication
 
 from recboot_gui.core.errors import SettingError
@@ -55,22 +54,17 @@ def run_kiosk(model: Model, settings: KioskSettings, display: int | None) -> int
     from recboot_gui.ui.interview.kiosk_window import KioskWindow
 
     app = start()
-    screen = _screen(display)
+    screens = app.screens()
+    if display is not None and not 1 <= display <= len(screens):
+        raise SettingError(f"--display must be from 1 to {len(screens)}, not {display}.")
     workspace = Workspace(Jobs())
     workspace.open_model(model, settings)
     problems = Problems(None, ErrorLog())
     workspace.jobs.failed.connect(problems.report)
     kiosk = KioskWindow(workspace)
     kiosk.closed.connect(app.quit)
-    kiosk.present(screen)
+    kiosk.present(None if display is None else screens[display - 1])
     return _run(app, workspace.jobs, problems)
-
-
-def _screen(display: int | None) -> QScreen | None:
-    screens = QApplication.screens()
-    if display is not None and not 1 <= display <= len(screens):
-        raise SettingError(f"--display must be from 1 to {len(screens)}, not {display}.")
-    return None if display is None else screens[display - 1]
 
 
 def _run(app: QApplication, jobs: Jobs, problems: Problems) -> int:

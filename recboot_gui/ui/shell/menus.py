@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from recboot_gui.trees.edits import Action
@@ -18,10 +18,13 @@ from recboot_gui.ui.shell.tabs import ICONS, Tabs
 from recboot_gui.ui.workspace import MODEL_JOB, Workspace
 
 _Key = QKeySequence.StandardKey
+_Role = QAction.MenuRole
 _LIST_TIP = "Choose a file with an id or a title on each line."
 
 
 class Menus(QObject):
+    """Builds the menu bar, and enables or disables its actions as the workspace changes."""
+
     def __init__(
         self,
         window: QMainWindow,
@@ -33,98 +36,147 @@ class Menus(QObject):
         error_log: Path,
     ) -> None:
         super().__init__(window)
-        self._window, self._workspace = window, workspace
-        self._opener, self._saver, self._models = opener, saver, models
-        self._tabs, self._error_log = tabs, error_log
+        self._workspace, self._opener = workspace, opener
         self._conditions: dict[QAction, Callable[[], object]] = {}
         titles = ("&File", "&Edit", "&Train", "&Interview", "&View", "&Help")
         self.by_name = {title[1:]: window.menuBar().addMenu(title) for title in titles}
-        self._file(self.by_name["File"])
-        self._edit(self.by_name["Edit"])
-        self._train(self.by_name["Train"])
-        self._view(self.by_name["View"])
-        self._help(self.by_name["Help"])
-        self._workspace.state_changed.connect(self._enable)
+        self._fill_file(self.by_name["File"], window, saver)
+        self._fill_edit(self.by_name["Edit"])
+        self._fill_train(self.by_name["Train"], models)
+        self._fill_view(self.by_name["View"], tabs)
+        self._fill_help(self.by_name["Help"], window, error_log)
+        workspace.state_changed.connect(self._enable)
         self._enable()
 
     def add_from_tab(self, actions: dict[str, list[QAction]]) -> None:
+        """Append a tab's own actions, given by the name of the menu that they belong in."""
         for name, group in actions.items():
             self.by_name[name].addSeparator()
             self.by_name[name].addActions(group)
 
-    def _file(self, menu: QMenu) -> None:
-        opener, saver, workspace = self._opener, self._saver, self._workspace
+    def _fill_file(self, menu: QMenu, window: QMainWindow, saver: Saver) -> None:
+        opener, workspace = self._opener, self._workspace
         add = partial(self._add, menu)
         add("&Open…", opener.pick_file, "Open ratings, a project or a model.", _Key.Open, "open")
         add("Open &folder…", opener.pick_folder, "Open a folder of ratings.", "Ctrl+Shift+O")
-        tip = "Choose the columns, scale and encoding yourself."
-        add("&Import with options…", opener.pick_import, tip, "Ctrl+I")
+        add(
+            "&Import with options…",
+            opener.pick_import,
+            "Choose the columns, scale and encoding yourself.",
+            "Ctrl+I",
+        )
         add("Open sa&mple", opener.open_sample, "Open the film ratings that come with RecBoot.")
         self._submenu(menu, "Open &recent", self._list_recent)
-        tip = "Fetch a MovieLens set from GroupLens."
-        add("&Download MovieLens…", opener.pick_download, tip, icon="download")
+        add(
+            "&Download MovieLens…",
+            opener.pick_download,
+            "Fetch a MovieLens set from GroupLens.",
+            icon="download",
+        )
         menu.addSeparator()
-        tip = "Save the ratings, models, edits and results in one file."
-        save = add("&Save", saver.save, tip, _Key.Save, "save")
-        save_as = add("Save &as…", saver.save_as, "Save under another name.", "Ctrl+Shift+S")
+        add(
+            "&Save",
+            saver.save,
+            "Save the ratings, models, edits and results in one file.",
+            _Key.Save,
+            "save",
+            enabled=lambda: workspace.project,
+        )
+        add(
+            "Save &as…",
+            saver.save_as,
+            "Save under another name.",
+            "Ctrl+Shift+S",
+            enabled=lambda: workspace.project,
+        )
         menu.addSeparator()
-        tip = "Write the current model alone, with no user ids or ratings."
-        export = add("Export for &kiosk…", saver.export_for_kiosk, tip)
+        add(
+            "Export for &kiosk…",
+            saver.export_for_kiosk,
+            "Write the current model alone, with no user ids or ratings.",
+            enabled=lambda: workspace.model,
+        )
         self.by_name["Export"] = menu.addMenu(icons.icon("export"), "&Export")
-        tip = "Write the interview as one HTML file, for any browser."
-        web = self._add(self.by_name["Export"], "&Web page…", saver.export_web_page, tip)
+        self._add(
+            self.by_name["Export"],
+            "&Web page…",
+            saver.export_web_page,
+            "Write the interview as one HTML file, for any browser.",
+            enabled=lambda: workspace.model,
+        )
         menu.addSeparator()
-        leave = add("&Quit", self._window.close, "Close RecBoot.", "Ctrl+Q")
-        leave.setMenuRole(QAction.MenuRole.QuitRole)
-        self._conditions |= dict.fromkeys((save, save_as), lambda: workspace.project)
-        self._conditions |= dict.fromkeys((export, web), lambda: workspace.model)
+        add("&Quit", window.close, "Close RecBoot.", "Ctrl+Q").setMenuRole(_Role.QuitRole)
 
-    def _edit(self, menu: QMenu) -> None:
-        workspace, add = self._workspace, partial(self._add, menu)
-        undo = add("&Undo", workspace.undo, "Take back the last edit.", _Key.Undo, "undo")
-        redo = add("&Redo", workspace.redo, "Make the edit again.", _Key.Redo, "redo")
-        self._conditions |= {undo: lambda: workspace.can_undo, redo: lambda: workspace.can_redo}
+    def _fill_edit(self, menu: QMenu) -> None:
+        workspace = self._workspace
+        self._add(
+            menu,
+            "&Undo",
+            workspace.undo,
+            "Take back the last edit.",
+            _Key.Undo,
+            "undo",
+            enabled=lambda: workspace.can_undo,
+        )
+        self._add(
+            menu,
+            "&Redo",
+            workspace.redo,
+            "Make the edit again.",
+            _Key.Redo,
+            "redo",
+            enabled=lambda: workspace.can_redo,
+        )
 
-    def _train(self, menu: QMenu) -> None:
-        workspace, add = self._workspace, partial(self._add, menu)
-        tip = "Choose settings and train another model."
-        self.train = add("&Train…", self._models.train, tip, "Ctrl+T", "play")
-        tip = "Train the current model again, with its edits and nobody held out."
-        refit = add("&Refit on everyone", workspace.refit_on_everyone, tip)
-        stop = partial(workspace.jobs.cancel, MODEL_JOB)
-        cancel = add("&Cancel training", stop, "Stop, and keep the previous model.", "Ctrl+.")
+    def _fill_train(self, menu: QMenu, models: ModelCommands) -> None:
+        workspace = self._workspace
+        add = partial(self._add, menu, enabled=lambda: workspace.can_edit)
+        self.train = add(
+            "&Train…",
+            models.train,
+            "Choose settings and train another model.",
+            "Ctrl+T",
+            "play",
+            enabled=lambda: workspace.project,
+        )
+        add(
+            "&Refit on everyone",
+            workspace.refit_on_everyone,
+            "Train the current model again, with its edits and nobody held out.",
+            enabled=lambda: (
+                workspace.can_edit and workspace.model and workspace.model.split.holdout
+            ),
+        )
+        add(
+            "&Cancel training",
+            partial(workspace.jobs.cancel, MODEL_JOB),
+            "Stop, and keep the previous model.",
+            "Ctrl+.",
+            enabled=lambda: workspace.busy,
+        )
         menu.addSeparator()
         choose = self._submenu(menu, "Current &model", self._list_models)
-        rename = add("Re&name current model…", self._models.rename, "Give it a name.", "F2")
-        tip = "Take the current model out of the project."
-        remove = add("Remo&ve current model…", self._models.remove, tip)
+        self._conditions[choose.menuAction()] = lambda: workspace.can_edit
+        add("Re&name current model…", models.rename, "Give it a name.", "F2")
+        add("Remo&ve current model…", models.remove, "Take the current model out of the project.")
         menu.addSeparator()
-        lists = [
-            add(f"{title}…", partial(self._models.import_list, action, title), _LIST_TIP)
-            for action, title in ((Action.BAN, "Never ask"), (Action.HIDE, "Never recommend"))
-        ]
-        self._conditions |= {
-            self.train: lambda: workspace.project,
-            refit: lambda: workspace.can_edit and workspace.model and workspace.model.split.holdout,
-            cancel: lambda: workspace.busy,
-            choose.menuAction(): lambda: workspace.can_edit,
-        }
-        self._conditions |= dict.fromkeys((rename, remove, *lists), lambda: workspace.can_edit)
+        for action, title in ((Action.BAN, "Never ask"), (Action.HIDE, "Never recommend")):
+            add(f"{title}…", partial(models.import_list, action, title), _LIST_TIP)
 
-    def _view(self, menu: QMenu) -> None:
+    def _fill_view(self, menu: QMenu, tabs: Tabs) -> None:
         for number, (name, icon) in enumerate(ICONS.items(), start=1):
-            show = partial(self._tabs.show_tab, name)
+            show = partial(tabs.show_tab, name)
             self._add(menu, f"{name} tab", show, f"Show the {name} tab.", f"Ctrl+{number}", icon)
         menu.addSeparator()
         self._submenu(menu, "&Theme", self._list_themes)
 
-    def _help(self, menu: QMenu) -> None:
-        window, add = self._window, partial(self._add, menu)
+    def _fill_help(self, menu: QMenu, window: QMainWindow, error_log: Path) -> None:
+        add = partial(self._add, menu)
         add("RecBoot &help", partial(about.show_help, window), "How to use RecBoot.", "F1", "info")
         add("&Keyboard shortcuts", partial(about.show_shortcuts, window), "List them.", "Ctrl+/")
         menu.addSeparator()
-        show = partial(about.show_about, window, self._error_log, self._workspace.jobs)
-        add("&About RecBoot", show, "Version and credits.").setMenuRole(QAction.MenuRole.AboutRole)
+        show = partial(about.show_about, window, error_log, self._workspace.jobs)
+        add("&About RecBoot", show, "Version and credits.").setMenuRole(_Role.AboutRole)
 
     def _add(
         self,
@@ -134,27 +186,25 @@ class Menus(QObject):
         tip: str = "",
         keys: QKeySequence.StandardKey | str = "",
         icon: str = "",
+        enabled: Callable[[], object] | None = None,
     ) -> QAction:
-        action = menu.addAction(words)
+        """Add an action. `enabled` is evaluated again whenever the workspace's state changes."""
+        action = menu.addAction(icons.icon(icon) if icon else QIcon(), words)
         action.setStatusTip(tip)
         if isinstance(keys, _Key):
-            action.setShortcuts(keys)
-        elif keys:
+            action.setShortcuts(keys)  # A standard key may have several bindings.
+        else:
             action.setShortcut(QKeySequence(keys))
-        if icon:
-            action.setIcon(icons.icon(icon))
+        if enabled:
+            self._conditions[action] = enabled
         action.triggered.connect(lambda: run())
         return action
 
     def _submenu(self, parent: QMenu, title: str, fill: Callable[[QMenu], None]) -> QMenu:
-        """Add a menu that is filled afresh each time it opens."""
+        """Add a submenu that is emptied and passed to `fill` each time it opens."""
         menu = self.by_name[title.replace("&", "")] = parent.addMenu(title)
-
-        def refill() -> None:
-            menu.clear()
-            fill(menu)
-
-        menu.aboutToShow.connect(refill)
+        menu.aboutToShow.connect(menu.clear)
+        menu.aboutToShow.connect(lambda: fill(menu))
         return menu
 
     def _list_recent(self, menu: QMenu) -> None:
@@ -167,27 +217,21 @@ class Menus(QObject):
 
     def _list_models(self, menu: QMenu) -> None:
         if project := self._workspace.project:
-            names = [project.model_name(index) for index in range(len(project.models))]
-            self._one_of(menu, names, project.current, self._workspace.select_model)
+            for index in range(len(project.models)):
+                select = partial(self._workspace.select_model, index)
+                self._add_radio(menu, project.model_name(index), select, index == project.current)
 
     def _list_themes(self, menu: QMenu) -> None:
-        modes = list(theme.Mode)
-        names = [mode.value for mode in modes]
-        self._one_of(
-            menu,
-            names,
-            modes.index(theme.mode()),
-            lambda k: theme.set_mode(modes[k], remember=True),
-        )
+        for mode in theme.Mode:
+            select = partial(theme.set_mode, mode, remember=True)
+            self._add_radio(menu, mode.value, select, mode is theme.mode())
 
-    def _one_of(
-        self, menu: QMenu, names: list[str], current: int | None, choose: Callable[[int], object]
-    ) -> None:
+    def _add_radio(self, menu: QMenu, words: str, run: Callable[[], object], checked: bool) -> None:
+        """Add one of a menu's mutually exclusive choices."""
         group = menu.findChild(QActionGroup) or QActionGroup(menu)
-        for index, name in enumerate(names):
-            action = group.addAction(self._add(menu, name, partial(choose, index)))
-            action.setCheckable(True)
-            action.setChecked(index == current)
+        action = group.addAction(self._add(menu, text.no_shortcut(words), run))
+        action.setCheckable(True)
+        action.setChecked(checked)
 
     def _enable(self) -> None:
         for action, condition in self._conditions.items():

@@ -13,7 +13,7 @@ _NARROWEST, _WIDEST = 340, 520
 class ModelBar(QWidget):
     def __init__(self, workspace: Workspace, train: QAction) -> None:
         super().__init__()
-        self._workspace, self._train = workspace, train
+        self._workspace = workspace
         self.models = QComboBox(placeholderText="No model yet")
         self.models.setAccessibleName("Current model")
         self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -24,7 +24,6 @@ class ModelBar(QWidget):
         self.setLayout(layout)
         workspace.model_changed.connect(self._list)
         workspace.state_changed.connect(self._enable)
-        train.changed.connect(self._enable)
         self._list()
 
     def _list(self) -> None:
@@ -44,4 +43,4 @@ class ModelBar(QWidget):
 
     def _enable(self) -> None:
         self.models.setEnabled(bool(self.models.count()) and not self._workspace.busy)
-        self.train_button.setEnabled(self._train.isEnabled())
+        self.train_button.setEnabled(self._workspace.project is not None)

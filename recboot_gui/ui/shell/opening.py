@@ -22,7 +22,7 @@ from recboot_gui.ui.data.download_dialog import DownloadDialog
 from recboot_gui.ui.data.import_dialog import ImportDialog
 from recboot_gui.ui.shell import recent
 from recboot_gui.ui.shell.problems import Problems
-from recboot_gui.ui.shell.recovery import Leftover, Recovery
+from recboot_gui.ui.shell.recovery import Autosave, Recovery
 from recboot_gui.ui.shell.saving import PROJECT_FILTER, Saver
 from recboot_gui.ui.workspace import Workspace
 
@@ -55,24 +55,22 @@ class Opener(QObject):
         self._window, self._workspace = window, workspace
         self._saver, self._problems, self._recovery = saver, problems, recovery
         self._source: tuple[Path, ReadOptions] | None = None  # Of the open ratings, if known.
-        self._written: set[Path] = set()  # Since the latest opening began.
-        saver.wrote.connect(self._note_written)
 
     def begin(self, path: Path | None) -> None:
         """Open `path`, or the sample, unless the user takes back work that a crash left."""
-        for leftover in self._recovery.leftovers():
+        for autosave in self._recovery.find_autosaves():
             question = (
-                f"RecBoot did not close properly. Recover the unsaved work on “{leftover.name}” "
-                f"from {leftover.written:%d %b %Y, %H:%M}?"
+                f"RecBoot did not close properly. Recover the unsaved work on “{autosave.name}” "
+                f"from {autosave.written:%d %b %Y, %H:%M}?"
             )
             choices = ["Recover", "Discard"]
             answer = dialogs.ask(self._window, "Recover work", question, choices, "Not now")
             if answer == "Recover":
-                self._recover(leftover)
+                self._recover(autosave)
                 return
             if answer == "Discard":
-                leftover.shelf.discard()
-            leftover.shelf.release()
+                autosave.folder.discard()
+            autosave.folder.unlock()
         if path:
             self.open(path)
         else:
@@ -92,7 +90,11 @@ class Opener(QObject):
 
     def pick_download(self) -> None:
         dialog = DownloadDialog(self._window)
-        dialog.accepted.connect(lambda: self._download(dialog.dataset()))
+        dialog.accepted.connect(
+            lambda: self._start(
+                "Downloading", partial(download.download, dialog.dataset()), self.open
+            )
+        )
         dialog.open()
 
     def import_again(self) -> None:
@@ -103,9 +105,9 @@ class Opener(QObject):
             self.pick_import()
 
     def open(self, path: Path) -> None:
-        """Open a project, a model or ratings, asking for options only if they cannot be told."""
+        """Open a project, a model or ratings. Import options are asked for only when needed."""
 
-        def look(monitor: Monitor) -> "Project | ModelFile | Preview":
+        def load_or_preview(monitor: Monitor) -> "Project | ModelFile | Preview":
             from recboot_gui.storage import files
 
             if files.is_recboot_file(path):
@@ -115,7 +117,7 @@ class Opener(QObject):
                 raise DataError(seen.problem)  # No option could help.
             return seen
 
-        def looked(found: "Project | ModelFile | Preview") -> None:
+        def loaded(found: "Project | ModelFile | Preview") -> None:
             if not isinstance(found, Preview):
                 self._saver.leave(lambda: show(found))
             elif found.known_layout and not found.problem:
@@ -124,13 +126,19 @@ class Opener(QObject):
                 self._ask_options(path, ReadOptions())
 
         def show(opened: "Project | ModelFile") -> None:
-            if path.resolve() in self._written:  # "Save first" has replaced what was read.
+            if path.resolve() in self._saver.written:  # Saving first has overwritten this file.
                 self.open(path)
+                return
+            self._source = None
+            recent.add(path)
+            if isinstance(opened, Project):
+                self._workspace.open_project(opened, path.absolute())
             else:
-                self._show_file(opened, path)
+                self._workspace.open_model(opened.model, opened.kiosk, path.stem)
+            self._workspace.told.emit(f"Opened {path}.")
 
-        self._written.clear()
-        self._start("Opening", look, looked)
+        self._saver.written.clear()
+        self._start("Opening", load_or_preview, loaded)
 
     def open_sample(self) -> None:
         self._start(
@@ -167,12 +175,6 @@ class Opener(QObject):
 
         self._workspace.jobs.start(title, work, done, on_error=on_error, key=_JOB)
 
-    def _note_written(self, path: Path) -> None:
-        self._written.add(path.resolve())
-
-    def _download(self, dataset: download.Dataset) -> None:
-        self._start("Downloading", lambda monitor: download.download(dataset, monitor), self.open)
-
     def _ask_options(
         self, path: Path, options: ReadOptions, again: bool = False, problem: str = ""
     ) -> None:
@@ -207,19 +209,19 @@ class Opener(QObject):
 
         self._start("Opening", read, done, failed)
 
-    def _recover(self, leftover: Leftover) -> None:
+    def _recover(self, autosave: Autosave) -> None:
         def read(monitor: Monitor) -> Project:
             from recboot_gui.storage import files
 
-            project = files.load(leftover.shelf.work, monitor)
+            project = files.load(autosave.folder.project_file, monitor)
             if not isinstance(project, Project):
                 raise DataError("The copy of the unsaved work is damaged.")
             return project
 
         def show(project: Project) -> None:
             self._source = None
-            self._workspace.open_project(project, leftover.origin, saved=False)
-            self._recovery.adopt(leftover)
+            self._workspace.open_project(project, autosave.origin, saved=False)
+            self._recovery.adopt(autosave)
             self._workspace.told.emit("Recovered the unsaved work.")
 
         self._start("Recovering", read, lambda project: self._saver.leave(partial(show, project)))
@@ -230,15 +232,6 @@ class Opener(QObject):
             return ""
         models = "model" if len(project.models) == 1 else text.count(len(project.models), "model")
         return f"{cause} a new project, without this one's {models}."
-
-    def _show_file(self, opened: "Project | ModelFile", path: Path) -> None:
-        self._source = None
-        recent.add(path)
-        if isinstance(opened, Project):
-            self._workspace.open_project(opened, path.absolute())
-        else:
-            self._workspace.open_model(opened.model, opened.kiosk, path.stem)
-        self._workspace.told.emit(f"Opened {path}.")
 
     def _show_ratings(
         self,

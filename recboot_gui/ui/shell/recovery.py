@@ -9,7 +9,6 @@ import shutil
 import threading
 import time
 import uuid
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -28,130 +27,145 @@ _SHORTEST_WAIT_SECONDS = 2.0
 _WAIT_PER_WRITE = 10
 
 
-class Shelf:
-    """One window's folder. It is ours only after `claim` has succeeded."""
+class AutosaveFolder(QLockFile):
+    """One window's autosave folder, and the lock file beside it that marks it as in use.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.work = folder / "work.recboot"
-        self.label = folder / "label.json"
-        self._lock = QLockFile(f"{folder}.lock")
-        self._lock.setStaleLockTime(0)  # Stale only once its process is gone, however old.
+    Write to it or delete it only after `claim` has succeeded.
+    """
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path}.lock")
+        self.path = path
+        self.project_file = path / "work.recboot"
+        self.label_file = path / "label.json"  # The project's name and where it was last saved.
+        self.setStaleLockTime(0)  # A lock is stale only once its process is gone, however old.
 
     def claim(self) -> bool:
+        """Take the lock without waiting, and return whether this window now holds it."""
         with suppress(OSError):
-            self.folder.parent.mkdir(parents=True, exist_ok=True)
-        return self._lock.isLocked() or self._lock.tryLock(0)
-
-    def release(self) -> None:
-        self._lock.unlock()
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        return self.isLocked() or self.tryLock(0)
 
     def discard(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
-        self.release()
+        shutil.rmtree(self.path, ignore_errors=True)
+        self.unlock()
 
 
 @dataclass(frozen=True)
-class Leftover:
-    shelf: Shelf
+class Autosave:
+    """Unsaved work that a crashed window left behind."""
+
+    folder: AutosaveFolder
     name: str
     origin: Path | None  # Where the project was last saved.
     written: datetime
 
 
 class Recovery(QObject):
-    def __init__(self, workspace: Workspace, folder: Path) -> None:
+    def __init__(self, workspace: Workspace, root: Path) -> None:
         super().__init__(workspace)
-        self._workspace, self._folder = workspace, folder
-        self._shelf = Shelf(folder / uuid.uuid4().hex)
-        self._kept: Project | None = None
+        self._workspace, self._root = workspace, root
+        self._folder = AutosaveFolder(root / uuid.uuid4().hex)
+        self._autosaved: Project | None = None
         self._disk = threading.Lock()
         self._wait = _SHORTEST_WAIT_SECONDS
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._keep)
-        workspace.state_changed.connect(self._follow)
+        self._timer.timeout.connect(self._autosave)
+        workspace.state_changed.connect(self._schedule)
 
-    def leftovers(self) -> Iterator[Leftover]:
-        """Yield what crashed windows left, newest first. Release, discard or adopt each."""
+    def find_autosaves(self) -> list[Autosave]:
+        """Lock and return what crashed windows left, newest first.
+
+        The caller adopts each one, or else discards or unlocks its folder.
+        """
         found = []
-        for folder in self._folder.glob("*/"):
-            shelf = Shelf(folder)
-            if folder.is_dir() and folder != self._shelf.folder and shelf.claim():
-                if leftover := _read_label(shelf):
-                    found.append(leftover)
+        for path in self._root.glob("*/"):
+            folder = AutosaveFolder(path)
+            if path.is_dir() and path != self._folder.path and folder.claim():
+                if autosave := _read_label(folder):
+                    found.append(autosave)
                 else:
-                    shelf.discard()
-        yield from sorted(found, key=lambda each: each.written, reverse=True)
+                    folder.discard()
+        return sorted(found, key=lambda each: each.written, reverse=True)
 
-    def adopt(self, leftover: Leftover) -> None:
+    def adopt(self, autosave: Autosave) -> None:
         """Make recovered work's folder this window's, so that it is never without a copy."""
-        self._shelf.discard()
-        self._shelf, self._kept = leftover.shelf, self._workspace.project
+        self._folder.discard()
+        self._folder, self._autosaved = autosave.folder, self._workspace.project
 
     def close(self) -> None:
         """Drop the copy. Call it after the jobs have been shut down."""
         self._timer.stop()
-        self._workspace.state_changed.disconnect(self._follow)
-        self._shelf.discard()
+        self._workspace.state_changed.disconnect(self._schedule)
+        self._folder.discard()
 
-    def _wanted(self) -> Project | None:
+    def _unsaved_project(self) -> Project | None:
         return self._workspace.project if self._workspace.unsaved else None
 
-    def _follow(self) -> None:
-        if self._wanted() is self._kept:
+    def _schedule(self) -> None:
+        if self._unsaved_project() is self._autosaved:
             return
-        if self._wanted() is None:
-            self._keep()
+        if self._unsaved_project() is None:
+            self._autosave()
         elif not (self._timer.isActive() or self._workspace.jobs.busy(_JOB)):
             self._timer.start(round(self._wait * 1000))
 
-    def _keep(self) -> None:
-        project, shelf, path = self._wanted(), self._shelf, self._workspace.path
-        if project is self._kept:
+    def _autosave(self) -> None:
+        project, folder, path = self._unsaved_project(), self._folder, self._workspace.path
+        if project is self._autosaved:
             return
-        self._kept = project
-        if not shelf.claim():
-            self._failed(f"{self._folder} cannot be written to.")
+        self._autosaved = project
+        if not folder.claim():
+            self._failed(f"{self._root} cannot be written to.")
             return
         label = {"name": self._workspace.name, "origin": str(path.absolute()) if path else None}
 
         def work(monitor: Monitor) -> float:
             with self._disk:
-                return _write(shelf, project, label, monitor)
+                return _write(folder, project, label, monitor)
 
         self._workspace.jobs.start(
-            "Keeping a copy", work, self._pace, None, self._failed, self._follow, _JOB, quiet=True
+            "Keeping a copy",
+            work,
+            self._adapt_delay,
+            None,
+            self._failed,
+            self._schedule,
+            _JOB,
+            quiet=True,
         )
 
-    def _pace(self, seconds: float) -> None:
+    def _adapt_delay(self, seconds: float) -> None:
         self._wait = max(_SHORTEST_WAIT_SECONDS, seconds * _WAIT_PER_WRITE)
 
     def _failed(self, cause: object) -> None:
         self._workspace.told.emit(f"Unsaved work is not protected against a crash: {cause}")
 
 
-def _write(shelf: Shelf, project: Project | None, label: object, monitor: Monitor) -> float:
+def _write(
+    folder: AutosaveFolder, project: Project | None, label: object, monitor: Monitor
+) -> float:
     """Make the folder hold `project`, or nothing; return the seconds that took."""
     from recboot_gui.storage import files
 
     began = time.monotonic()
     monitor.check()
     if project is None:
-        shutil.rmtree(shelf.folder, ignore_errors=True)
+        shutil.rmtree(folder.path, ignore_errors=True)
     else:
-        shelf.folder.mkdir(exist_ok=True)
-        if not shelf.label.exists() or shelf.label.read_text() != json.dumps(label):
-            shelf.work.unlink(missing_ok=True)  # It must never pass for another project.
-            write_file(shelf.label, json.dumps(label).encode())
-        files.save_project(project, shelf.work, monitor)
+        folder.path.mkdir(exist_ok=True)
+        if not folder.label_file.exists() or folder.label_file.read_text() != json.dumps(label):
+            folder.project_file.unlink(missing_ok=True)  # It belongs to the old label.
+            write_file(folder.label_file, json.dumps(label).encode())
+        files.save_project(project, folder.project_file, monitor)
     return time.monotonic() - began
 
 
-def _read_label(shelf: Shelf) -> Leftover | None:
+def _read_label(folder: AutosaveFolder) -> Autosave | None:
     try:
-        label = json.loads(shelf.label.read_text())
+        label = json.loads(folder.label_file.read_text())
         origin = Path(label["origin"]) if label["origin"] else None
-        written = datetime.fromtimestamp(shelf.work.stat().st_mtime)
-        return Leftover(shelf, str(label["name"]), origin, written)
+        written = datetime.fromtimestamp(folder.project_file.stat().st_mtime)
+        return Autosave(folder, str(label["name"]), origin, written)
     except (OSError, LookupError, TypeError, ValueError):
         return None

@@ -4,35 +4,34 @@ import re
 import threading
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.ui import dialogs
+from recboot_gui.ui.shell import recent
 from recboot_gui.ui.workspace import Workspace
 
 PROJECT_FILTER = "RecBoot files (*.recboot)"
+_JOB = "write"
 
 Then = Callable[[], object]
 
 
-class Saver(QObject):
-    wrote = Signal(Path)
-
+class Saver:
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
-        super().__init__(window)
         self._window, self._workspace = window, workspace
         self._queue: deque[Then] = deque()
-        self._writing = False
-        # A cancelled write still has to tidy up after its job has ended.
+        self.written: set[Path] = set()  # Resolved paths. The Opener reads and clears it.
+        # A cancelled job ends at once, but its thread still has to remove its temporary file.
         self._disk = threading.Lock()
 
     @property
     def settled(self) -> bool:
         """Whether the work could be closed now, with no question and no wait."""
-        return not (self._writing or self._workspace.unsaved)
+        return not (self._workspace.jobs.busy(_JOB) or self._workspace.unsaved)
 
     def save(self, then: Then | None = None) -> None:
         """`then` is called only if the project reached the disk."""
@@ -57,10 +56,9 @@ class Saver(QObject):
     def export_web_page(self) -> None:
         from recboot_gui.ui.shell.web_export import export_web_page
 
-        def write(path: Path, work: Then) -> None:
-            self._write("Exporting", path, lambda _: work(), reopens=False)
-
-        export_web_page(self._window, self._workspace, write)
+        export_web_page(
+            self._window, self._workspace, partial(self._write, "Exporting", reopens=False)
+        )
 
     def leave(self, then: Then, warning: str = "") -> None:
         """Call `then` once saves have ended and the user agrees to give up the open work.
@@ -118,24 +116,19 @@ class Saver(QObject):
         def done(_: None) -> None:
             self._workspace.told.emit(f"Wrote {path}.")
             if reopens:
-                self.wrote.emit(path)
+                self.written.add(path.resolve())
+                recent.add(path)
             if then:
                 then()
 
-        def begin() -> None:
-            self._writing = True
-            self._workspace.jobs.start(title, work, done, on_end=self._ended)
-
-        self._in_turn(begin)
+        self._in_turn(
+            lambda: self._workspace.jobs.start(title, work, done, on_end=self._advance, key=_JOB)
+        )
 
     def _in_turn(self, step: Then) -> None:
         self._queue.append(step)
         self._advance()
 
-    def _ended(self) -> None:
-        self._writing = False
-        self._advance()
-
     def _advance(self) -> None:
-        while self._queue and not self._writing:
+        while self._queue and not self._workspace.jobs.busy(_JOB):
             self._queue.popleft()()

@@ -1,15 +1,15 @@
 """The four tabs. They are built after the window has first been painted, to keep that quick."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QTabWidget
 
+from recboot_gui.core.progress import Monitor
 from recboot_gui.ui import icons
 from recboot_gui.ui.data.tab import DataTab
-from recboot_gui.ui.steps import Steps
-from recboot_gui.ui.widgets import column
+from recboot_gui.ui.widgets import column, panel
 from recboot_gui.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -24,8 +24,6 @@ ICONS = {"Data": "table", "Tree": "tree", "Interview": "interview", "Metrics": "
 
 
 class Tabs(QTabWidget):
-    built = Signal(object)  # A tab.
-
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName("Tabs")
@@ -34,11 +32,8 @@ class Tabs(QTabWidget):
         self._workspace = workspace
         self._pages = {name: column() for name in ICONS}
         for name, layout in self._pages.items():
-            page = QWidget()
-            page.setLayout(layout)
-            self.addTab(page, icons.icon(ICONS[name], "muted"), name)
+            self.addTab(panel(layout), icons.icon(ICONS[name], "muted"), name)
         self.show_tab("Tree")
-        self._steps = Steps(self)
 
     @property
     def complete(self) -> bool:
@@ -47,13 +42,7 @@ class Tabs(QTabWidget):
     def show_tab(self, name: str) -> None:
         self.setCurrentIndex(list(ICONS).index(name))
 
-    def build(self, kinds: Kinds, then: Callable[[], object]) -> None:
-        self._steps.run(self._build(kinds, then))
-
-    def stop(self) -> None:
-        self._steps.stop()
-
-    def _build(self, kinds: Kinds, then: Callable[[], object]) -> Iterator[None]:
+    def build(self, kinds: Kinds) -> Generator[None, None, list[Tab]]:
         tabs = {}
         for name, kind in kinds.items():
             tabs[name] = tab = kind(self._workspace)
@@ -65,15 +54,14 @@ class Tabs(QTabWidget):
             yield
             tab.ensurePolished()
             yield
-        for name, tab in tabs.items():
-            self.by_name[name] = tab
-            self.built.emit(tab)
-            tab.show()
-        then()
+        self.by_name.update(tabs)
+        return list(tabs.values())
 
 
-def import_tabs() -> Kinds:
+def import_tabs(_: Monitor) -> Kinds:
     """Return the tabs in the order to build them in. They bring numba, so run this in a job."""
+    import recboot_gui.storage.files
+    import recboot_gui.training.editing  # noqa: F401
     from recboot_gui.ui.interview.tab import InterviewTab
     from recboot_gui.ui.metrics.tab import MetricsTab
     from recboot_gui.ui.tree.tab import TreeTab

@@ -16,9 +16,9 @@ from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
 from recboot_gui.ui.setting_field import SettingField, field_for
-from recboot_gui.ui.widgets import STRETCH, Notice, button, column, row
+from recboot_gui.ui.widgets import STRETCH, Notice, button, column, panel, row
 
-_WIDTH, _FOLDED, _TALLEST = 820, 480, 640
+_WIDTH, _HEIGHT, _EXPANDED_HEIGHT = 820, 480, 640
 _LABEL_WIDTH, _FIELD_WIDTH = 170, 140
 _NO_ATTRIBUTES = "This data has no table of users, with their age or the like, to ask from."
 
@@ -26,27 +26,25 @@ _NO_ATTRIBUTES = "This data has no table of users, with their age or the like, t
 class TrainDialog(DialogFrame):
     def __init__(self, parent: QWidget | None, project: Project, settings: Settings) -> None:
         super().__init__(parent, "Train a model", "Train")
-        self._project, self._kind = project, type(settings)
+        self._project, self._settings_class = project, type(settings)
         labels = {m.settings.preset: m.settings.label for m in methods_for(project.ratings)}
         self._method = field_for(Spec("Method", "", str, choices=labels), settings.preset)
         self._about = text.label("", "muted", wrap=True)
         self.fields: dict[str, SettingField] = {}
-        self._main, self.advanced = QWidget(), QWidget()
-        for box in (self._main, self.advanced):
-            box.setLayout(column())
+        self._main, self.advanced = panel(column()), panel(column())
         self.advanced_button = button("Advanced", role="flat", icon="chevron-right")
         self.advanced_button.setCheckable(True)
-        self.advanced_button.toggled.connect(self._unfold)
-        form, folding = QWidget(), row(self.advanced_button, STRETCH)
+        self.advanced_button.toggled.connect(self._show_advanced)
+        folding = row(self.advanced_button, STRETCH)
         method = _grid([(self._method, self._about)])
-        form.setLayout(column(method, self._main, folding, self.advanced, STRETCH, spacing=6))
+        form = panel(column(method, self._main, folding, self.advanced, STRETCH, spacing=6))
         self.notice = Notice()
         self.defaults_button = button("Restore defaults", lambda: self._build({}), role="flat")
         self.lay_out(scrolling(form), self.notice, beside_buttons=self.defaults_button)
 
         self._build(asdict(settings) | asdict(project.data.split))
-        self._method.changed.connect(self._switch)
-        self._unfold(False)
+        self._method.changed.connect(self._switch_method)
+        self._show_advanced(False)
         self._method.setFocus()
 
     def choices(self) -> tuple[Settings, Split]:
@@ -54,7 +52,7 @@ class TrainDialog(DialogFrame):
         values = {name: self.fields[name].checked() for name in self._defaults()}
         split = Split(**{name: values.pop(name) for name in specs(Split)})
         try:
-            return self._kind(**values), split
+            return self._settings_class(**values), split
         except SettingError as error:  # It names the fields as code does.
             words = str(error)
             for name in sorted(values, key=len, reverse=True):
@@ -62,20 +60,20 @@ class TrainDialog(DialogFrame):
             raise SettingError(words) from error
 
     def _defaults(self) -> dict[str, Any]:
-        return asdict(self._kind()) | asdict(Split())
+        return asdict(self._settings_class()) | asdict(Split())
 
-    def _switch(self) -> None:
+    def _switch_method(self) -> None:
         """What was changed stays; the rest takes the new method's defaults."""
         values = {name: self.fields[name].value() for name in self._defaults()}
         changed = {n: v for n, v in values.items() if v != self._defaults()[n]}
-        self._kind = METHODS[self._method.value()].settings
+        self._settings_class = METHODS[self._method.value()].settings
         self._build(changed)
 
     def _build(self, values: dict[str, Any]) -> None:
-        described, values = specs(self._kind) | specs(Split), self._defaults() | values
+        described, values = specs(self._settings_class) | specs(Split), self._defaults() | values
         fields = {name: self._field(name, spec, values[name]) for name, spec in described.items()}
         self.fields = {"preset": self._method, **fields}
-        self._about.setText(METHODS[self._kind.preset].about)
+        self._about.setText(METHODS[self._settings_class.preset].about)
         for box in (self._main, self.advanced):
             for old in box.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
                 old.hide()
@@ -87,18 +85,18 @@ class TrainDialog(DialogFrame):
         for pair in pairwise([self._method.editor, *main, self.advanced_button, *rest]):
             self.setTabOrder(*pair)
         for field in fields.values():
-            field.changed.connect(self._review)
+            field.changed.connect(self._validate)
         self.guard_fields()
-        self._review()
+        self._validate()
 
     def _field(self, name: str, spec: Spec, value: Any) -> SettingField:
         if name != "attributes":
             return field_for(spec, value)
         names = [each.name for each in self._project.ratings.attributes]
         about = "What the opening screen may ask about the person. Each can be skipped."
-        return _Ticks(replace(spec, help=about if names else _NO_ATTRIBUTES), names, value)
+        return _CheckListField(replace(spec, help=about if names else _NO_ATTRIBUTES), names, value)
 
-    def _review(self) -> None:
+    def _validate(self) -> None:
         try:
             settings, split = self.choices()
         except SettingError as error:
@@ -118,18 +116,18 @@ class TrainDialog(DialogFrame):
         else:
             self.notice.show_message(plan)
 
-    def _unfold(self, on: bool) -> None:
+    def _show_advanced(self, on: bool) -> None:
         self.advanced.setVisible(on)
         self.advanced_button.setIcon(icons.icon(f"chevron-{'down' if on else 'right'}", "accent"))
-        self.fit(_WIDTH, _TALLEST if on else _FOLDED)
+        self.fit(_WIDTH, _EXPANDED_HEIGHT if on else _HEIGHT)
 
 
-class _Ticks(SettingField):
+class _CheckListField(SettingField):
     """Some of the names, as a text with commas between them."""
 
     def __init__(self, spec: Spec, names: list[str], value: str) -> None:
-        self.boxes, holder = {name: QCheckBox(text.no_shortcut(name)) for name in names}, QWidget()
-        holder.setLayout(column(*self.boxes.values() or [text.label("none", "muted")], spacing=4))
+        self.boxes = {name: QCheckBox(text.no_shortcut(name)) for name in names}
+        holder = panel(column(*self.boxes.values() or [text.label("none", "muted")], spacing=4))
         super().__init__(spec, holder)
         for name, box in self.boxes.items():
             box.setChecked(name in map(str.strip, value.split(",")))

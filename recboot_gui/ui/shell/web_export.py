@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from recboot_gui.core.errors import SettingError
+from recboot_gui.core.progress import Monitor
 from recboot_gui.training.registry import settings_for
 from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.dialog_frame import DialogFrame
@@ -53,7 +54,7 @@ class WebPageDialog(DialogFrame):
 
 
 def export_web_page(
-    window: QWidget, workspace: Workspace, write: Callable[[Path, Callable[[], None]], None]
+    window: QWidget, workspace: Workspace, write: Callable[[Path, Callable[[Monitor], None]], None]
 ) -> None:
     """`write` runs its second argument off the GUI thread, and says when the file is there."""
     model, kiosk = workspace.model, workspace.kiosk
@@ -65,7 +66,7 @@ def export_web_page(
 
     def pick(origin: str | None) -> None:
         if path := dialogs.pick_save_path(window, TITLE, "interview.html", "Web pages (*.html)"):
-            write(path, lambda: page.export_page(model, kiosk, path, origin))
+            write(path, lambda _: page.export_page(model, kiosk, path, origin))
 
     def ask(disclosure: str) -> None:
         dialog = WebPageDialog(window, disclosure)

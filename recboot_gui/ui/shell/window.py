@@ -1,20 +1,19 @@
 """The main window, which joins the workspace, the tabs, the menus and the files."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from recboot_gui.core.progress import Monitor
 from recboot_gui.system import folders
 from recboot_gui.system.error_log import ErrorLog
 from recboot_gui.ui.data.tab import DataTab
 from recboot_gui.ui.job_status import JobStatus
 from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.preferences import preferences
-from recboot_gui.ui.shell import recent
 from recboot_gui.ui.shell.menus import Menus
 from recboot_gui.ui.shell.model_bar import ModelBar
 from recboot_gui.ui.shell.models import ModelCommands
@@ -23,6 +22,7 @@ from recboot_gui.ui.shell.problems import Problems
 from recboot_gui.ui.shell.recovery import Recovery
 from recboot_gui.ui.shell.saving import Saver
 from recboot_gui.ui.shell.tabs import Kinds, Tab, Tabs, import_tabs
+from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -58,19 +58,20 @@ class MainWindow(QMainWindow):
         self.model_bar = ModelBar(self.workspace, self.menus.train)
         self.job_status = JobStatus(self.jobs)
         self._after_paint = QTimer(self, singleShot=True)
-        self._painted = self._may_close = False
+        self._startup = Steps(self)
+        self._may_close = False
 
         self.tabs.setCornerWidget(self.model_bar)
         self.setCentralWidget(self.tabs)
         self.statusBar().addPermanentWidget(self.job_status)
         self.setAcceptDrops(True)
-        self._place()
+        geometry = preferences().value(_GEOMETRY)
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.95))
 
         self.jobs.failed.connect(self.problems.report)
         self.problems.reported.connect(self._tell)
         self.opener.read_with_remarks.connect(lambda: self.tabs.show_tab("Data"))
-        self.saver.wrote.connect(recent.add)
-        self.tabs.built.connect(self._adopt)
         self.workspace.told.connect(self._tell)
         self.job_status.told.connect(self._tell)
         self.workspace.state_changed.connect(self._show_title)
@@ -80,16 +81,21 @@ class MainWindow(QMainWindow):
     def launch(self, path: Path | None = None) -> None:
         """Show the window at once; then load the slow modules, the tabs, and `path`."""
 
-        def loaded(kinds: Kinds) -> None:
-            self.tabs.build(kinds, built)
-
-        def built() -> None:
-            """Only now, since a job that holds the GIL would double the length of every step."""
+        def build_tabs(kinds: Kinds) -> Iterator[None]:
+            for tab in (yield from self.tabs.build(kinds)):
+                self._adopt(tab)
+                tab.show()
+            # Open the file only now: a job that holds the GIL would double the time of every step.
             self.statusBar().clearMessage()
             self.problems.when_free(lambda: self.opener.begin(path))
 
         self._after_paint.timeout.connect(
-            lambda: self.jobs.start("Starting", _load_modules, loaded, quiet=True)
+            lambda: self.jobs.start(
+                "Starting",
+                import_tabs,
+                lambda kinds: self._startup.run(build_tabs(kinds)),
+                quiet=True,
+            )
         )
         self.statusBar().showMessage("Starting…")
         self._after_paint.start(500)  # A window that starts hidden is never painted.
@@ -101,8 +107,7 @@ class MainWindow(QMainWindow):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self._painted and self._after_paint.isActive():
-            self._painted = True
+        if self._after_paint.isActive() and self._after_paint.interval():
             self._after_paint.start(0)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -142,11 +147,6 @@ class MainWindow(QMainWindow):
         tab = self.tabs.by_name.get("Interview")
         return tab.kiosk if tab and tab.presenting else None
 
-    def _place(self) -> None:
-        saved = preferences().value(_GEOMETRY)
-        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
-            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.95))
-
     def _remember_layout(self) -> None:
         settings = preferences()
         settings.setValue(_GEOMETRY, self.saveGeometry())
@@ -157,7 +157,7 @@ class MainWindow(QMainWindow):
 
     def _shut_down(self) -> None:
         self._after_paint.stop()
-        for part in (self.tabs, self.saver, self.problems):
+        for part in (self._startup, self.saver, self.problems):
             part.stop()
         if kiosk := self._kiosk():
             kiosk.leave()
@@ -174,26 +174,18 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.workspace.unsaved)
 
 
-def _load_modules(_: Monitor) -> Kinds:
-    """Import numba and the code that uses it, which takes most of a second, off the GUI thread."""
-    import recboot_gui.storage.files
-    import recboot_gui.training.editing  # noqa: F401
-
-    return import_tabs()
-
-
 def _accept_copy(event: QDropEvent) -> Path | None:
-    """A move, accepted at any stage of the drag, would let the file manager delete the file."""
-    if path := _dropped_path(event.mimeData()):
+    """Accept a drag of local files as a copy, and return the file to open.
+
+    Accepting a move, at any stage of the drag, would let the file manager delete the file. Of
+    several files the largest is taken to be the ratings; the reader finds the titles beside it.
+    """
+    paths = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+    path = max(filter(Path.exists, paths), key=lambda each: each.stat().st_size, default=None)
+    if path:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
     return path
-
-
-def _dropped_path(dropped: QMimeData) -> Path | None:
-    """Of several files the largest is taken: the ratings, whose titles are found beside them."""
-    paths = (Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile())
-    return max(filter(Path.exists, paths), key=lambda path: path.stat().st_size, default=None)
 
 
 def _splitters(tab: QWidget) -> dict[str, QSplitter]:

@@ -135,7 +135,7 @@ def test_leaving_the_picker_saves_nothing(user, monkeypatch):
 def test_a_slow_copy_is_finished_although_changes_go_on(user, monkeypatch):
     monitors, release = [], threading.Event()
 
-    def slow(shelf, project, label, monitor):
+    def slow(folder, project, label, monitor):
         monitors.append(monitor)
         release.wait(30)
         return 0.0

@@ -13,7 +13,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Cancelled
 from recboot_gui.core.version import __version__
 
-_FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
+_FAILED, _USAGE_ERROR, _INTERRUPTED = 1, 2, 130
 
 
 class _Command(NamedTuple):
@@ -44,7 +44,7 @@ _COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(_MISUSED, f"recboot: {message} (see {self.prog} --help).\n")
+        self.exit(_USAGE_ERROR, f"recboot: {message} (see {self.prog} --help).\n")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -54,10 +54,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
         return status
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+    except BrokenPipeError:  # The reader, such as `head`, closed the pipe. That is no failure.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
         return 0
-    except SystemExit as stop:  # From argparse, which has said why.
+    except SystemExit as stop:  # From argparse, which has already printed its message.
         return int(stop.code or 0)
     except (KeyboardInterrupt, Cancelled):
         return _fail("Interrupted.", _INTERRUPTED)
@@ -69,6 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> int:
+    """Run the command that the first argument names, or else open the main window."""
     if arguments and (command := _COMMANDS.get(arguments[0])):
         name = f"recboot {arguments[0]}"
         parser = _Parser(prog=name, description=command.summary, allow_abbrev=False)
@@ -100,7 +101,11 @@ def _main_parser() -> _Parser:
 
 
 def _prepare_streams() -> None:
-    """An app started from its icon has none, and a pipe may be unable to encode a title."""
+    """Make printing safe.
+
+    An app started from its icon has no stdout or stderr, and a pipe's encoding may lack some
+    characters of a title.
+    """
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recboot_gui.cli import flags, paths
+from recboot_gui.cli import flags, output_checks
 from recboot_gui.cli.windows import require_qt
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.progress import Monitor
@@ -97,8 +97,8 @@ def export(args: argparse.Namespace) -> None:
     suffix = args.output.suffix.lower()
     _check_export_flags(args, suffix)
     origin = None if args.origin is None else as_origin(args.origin)
-    paths.check_writable(args.output)
-    paths.check_not_among(args.output, [args.file])
+    output_checks.check_writable(args.output)
+    output_checks.check_not_an_input(args.output, [args.file])
     if suffix in _PICTURES:
         require_qt(offscreen=True)
     from recboot_gui.storage.files import load_for_kiosk
@@ -112,7 +112,7 @@ def export(args: argparse.Namespace) -> None:
 
         if not page.runs_in_browser(model):
             command = f"recboot train DATA -o FILE --preset {page.page_preset()}"
-            raise DataError(f"{page.refusal(model)} Train one with: {command}")
+            raise DataError(f"{page.unsupported_reason(model)} Train one with: {command}")
         page.export_page(model, opened.kiosk, args.output, origin)
         note = f" {page.disclosure(model)}"
     elif suffix in _PICTURES:
@@ -143,6 +143,7 @@ def _check_export_flags(args: argparse.Namespace, suffix: str) -> None:
 
 
 def _add_data(parser: argparse.ArgumentParser) -> None:
+    """Add the DATA argument, and the flags for splitting and reading it."""
     about = "a ratings file, folder or zip, or a project (default: the sample)"
     parser.add_argument("data", nargs="?", type=Path, metavar="DATA", help=about)
     flags.add_flags(parser, Split, "held-out users")
@@ -156,15 +157,16 @@ def _add_output(parser: argparse.ArgumentParser, about: str) -> None:
 
 
 def _load_project(args: argparse.Namespace, monitor: Monitor) -> Project:
-    """Return DATA under the split flags, having made sure that the output can be written."""
+    """Validate the split flags and the output path, then load DATA and apply the split."""
     split = flags.given(args, Split)
     Split(**split)  # Refuses a bad value before the reading, which may be long.
-    paths.check_writable(args.output)
+    output_checks.check_writable(args.output)
     project = _read_data(args, monitor)
     return replace(project, data=project.data_under(replace(project.data.split, **split)))
 
 
 def _read_data(args: argparse.Namespace, monitor: Monitor) -> Project:
+    """Load a ratings file, a project or the sample. Refuse an output that is one of the inputs."""
     from tqdm import tqdm
 
     from recboot_gui.data.sample import load_sample
@@ -173,11 +175,13 @@ def _read_data(args: argparse.Namespace, monitor: Monitor) -> Project:
 
     options = flags.given(args, ReadOptions)
     inputs = [Path(each) for each in (args.data, args.titles, args.users) if each]
-    paths.check_not_among(args.output, inputs)
+    output_checks.check_not_an_input(args.output, inputs)
     if args.data and not files.is_recboot_file(args.data):
         ratings, report = import_ratings(args.data, ReadOptions(**options), monitor)
         names = report.ratings_file, report.titles_file, *report.other_files
-        paths.check_not_among(args.output, paths.files_named(args.data, names))
+        output_checks.check_not_an_input(
+            args.output, output_checks.possible_paths(args.data, names)
+        )
         if report.needs_attention or report.not_rated or report.below_minimum:
             tqdm.write(report.summary(), file=sys.stderr)  # Without breaking the progress bar.
         return Project.of(ratings, report.to_json())

@@ -9,13 +9,16 @@ from tqdm import tqdm
 from recboot_gui.core.progress import Monitor
 
 _STEPS = 1000
-_LOOK = "{percentage:3.0f}% {bar:24} {elapsed} {desc}"
+_BAR_FORMAT = "{percentage:3.0f}% {bar:24} {elapsed} {desc}"
 
 
 @contextmanager
 def progress() -> Iterator[Monitor]:
-    """The bar is drawn only on a terminal, so that logs stay clean."""
-    with tqdm(total=_STEPS, bar_format=_LOOK, leave=False, disable=None, miniters=0) as bar:
+    """Yield a monitor that draws a progress bar, and that Ctrl+C cancels.
+
+    The bar is drawn only on a terminal, so that logs stay clean.
+    """
+    with tqdm(total=_STEPS, bar_format=_BAR_FORMAT, leave=False, disable=None, miniters=0) as bar:
         shown = ""
 
         def show(stage: str, done: float | None) -> None:
@@ -31,7 +34,7 @@ def progress() -> Iterator[Monitor]:
         # A KeyboardInterrupt raised inside the compiler's callbacks would be printed and lost.
         def interrupt(*_: object) -> None:
             monitor.cancelled.set()
-            signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second one does not wait.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl+C kills the process.
 
         before = signal.signal(signal.SIGINT, interrupt)
         try:

@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(project: Project, args: Namespace, monitor: Monitor) -> None:
-    # Whatever can be refused is refused before the long part.
+    # Validate every flag before the slow comparison starts.
     options, names = Options(**flags.given(args, Options)), usual(project.ratings)
     step = Spec("", "", kind=int, high=options.questions)
     steps = [step.checked("at", each) for each in args.at or []]
@@ -61,4 +61,4 @@ def run(project: Project, args: Namespace, monitor: Monitor) -> None:
 
     comparison = compare(project, names, options, monitor)
     exporter_for(args.output)(args.output, comparison, steps or comparison.usual_steps)
-    tqdm.write(report(comparison, steps or [comparison.planned], reference))  # Clear of the bar.
+    tqdm.write(report(comparison, steps or [comparison.planned], reference))  # Above the bar.

@@ -1,4 +1,4 @@
-"""Flags made from the fields of a settings class, and those values made back."""
+"""Generate command-line flags from a settings class, and read their values back."""
 
 import argparse
 from dataclasses import fields
@@ -9,6 +9,7 @@ from recboot_gui.core.settings import Column, Folder, Range, Spec, specs
 
 
 def column(word: str) -> str | int:
+    """Parse a column argument: digits are a position, and anything else is a name."""
     return int(word) if word.isdecimal() else word
 
 
@@ -46,6 +47,7 @@ def flag(name: str) -> str:
 
 
 def described(spec: Spec, default: object) -> dict[str, Any]:
+    """Return the keyword arguments of `add_argument` for a setting."""
     usual = "" if default in (None, "") else f" Default: {default}."
     kind = {"metavar": "|".join(spec.choices)} if spec.choices else _BY_KIND[spec.kind]
     return {**kind, "help": f"{spec.label}. {spec.help}{usual}".replace("%", "%%")}

@@ -13,6 +13,7 @@ _LISTS = {"never_ask": "are never asked about", "never_recommend": "are never re
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
+    """Add a flag for each setting of any method, grouped by the presets that use it."""
     groups = {tuple(METHODS): (shared := parser.add_argument_group("training"))}
     about = " ".join(f"{preset}: {method.about}" for preset, method in METHODS.items())
     about += " Left out, it is default for ratings, and the first that can learn from a log."
@@ -32,7 +33,7 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def settings_from(args: argparse.Namespace, preset: str) -> Settings:
-    """`preset` stands in for a flag that was left out."""
+    """Return the settings that the flags describe. `preset` is used if --preset was not given."""
     kind = method_named(args.preset or preset).settings
     values: dict[str, Any] = {n: v for n in _names() if (v := getattr(args, n)) is not None}
     for name in sorted(values.keys() - specs(kind).keys()):

@@ -4,12 +4,13 @@ import argparse
 import re
 from pathlib import Path
 
-from recboot_gui.cli import paths
+from recboot_gui.cli import output_checks
 from recboot_gui.core.errors import DataError
 from recboot_gui.system import qt_libraries
 
 
 def require_qt(*, offscreen: bool = False) -> None:
+    """Raise DataError if a library or the display is missing. Qt itself would abort the process."""
     if problem := qt_libraries.startup_problem(offscreen=offscreen):
         raise DataError(problem)
 
@@ -55,7 +56,7 @@ def self_test(args: argparse.Namespace) -> None:
             args.screenshots.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise DataError(f"Could not make {args.screenshots}: {error.strerror}.") from error
-        paths.check_writable(args.screenshots / "data.png")
+        output_checks.check_writable(args.screenshots / "data.png")
     from recboot_gui.selftest.run import run_self_test
 
     run_self_test(args.screenshots, args.size, dark=args.theme == "dark")

@@ -1,4 +1,4 @@
-"""Errors whose message is written for the person who caused them."""
+"""Errors caused by bad input. Their messages are shown to the user as they are."""
 
 
 class DataError(ValueError):

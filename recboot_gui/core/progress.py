@@ -1,4 +1,4 @@
-"""How long work reports to whoever started it, and learns that it should stop."""
+"""Progress reporting and cancellation for long-running work."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +12,11 @@ class Cancelled(Exception):
 
 @dataclass(frozen=True)
 class Monitor:
-    """Passed to long work. Its callbacks run on the working threads."""
+    """Passed to long-running work, which reports its progress and checks for cancellation.
+
+    The callbacks run on the worker threads. `on_progress` gets the stage and the fraction done,
+    scaled into the range from `start` to `end`. `on_partial` gets whatever is published.
+    """
 
     on_progress: Callable[[str, float | None], None] | None = None
     on_partial: Callable[[object], None] | None = None
@@ -22,18 +26,22 @@ class Monitor:
     _latest: list[tuple[str, float | None]] = field(default_factory=lambda: [("", None)])
 
     def check(self) -> None:
+        """Raise `Cancelled` if the work should stop."""
         if self.cancelled.is_set():
             raise Cancelled
 
     def report(self, stage: str, done: float | None = None) -> None:
-        """Name the current stage and the share of the work done (None: cannot be told)."""
+        """Check for cancellation, then report the stage and the fraction done (None if unknown)."""
         self.check()
         if self.on_progress:
             self._latest[0] = stage, None if done is None else self._overall(done)
             self.on_progress(*self._latest[0])
 
     def interlude(self, stage: str | None) -> None:
-        """Show a stage of unknown length in place of the reported one; None goes back to that."""
+        """Temporarily show a stage of unknown length, such as compiling.
+
+        Pass None to show the last reported stage again.
+        """
         if self.on_progress:
             self.on_progress(*((stage, None) if stage else self._latest[0]))
 
@@ -47,7 +55,10 @@ class Monitor:
         return replace(self, start=self._overall(start), end=self._overall(end))
 
     def shared(self, sizes: Sequence[float]) -> list["Monitor"]:
-        """Return a monitor for each of several jobs that may run side by side."""
+        """Return a monitor for each of several tasks that may run concurrently.
+
+        This monitor reports the mean of their progress, weighted by `sizes`.
+        """
         finished, lock = [0.0] * len(sizes), Lock()
 
         def add(job: int, stage: str, done: float | None) -> None:

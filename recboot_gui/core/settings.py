@@ -1,4 +1,8 @@
-"""One description of a setting, from which its check, flag, field and row in the manual follow."""
+"""Declare a setting once, as a dataclass field with a `Spec`.
+
+Its validation, its command-line flag, its editor in the window and its row in the manual are all
+generated from the spec.
+"""
 
 import math
 import os
@@ -14,15 +18,15 @@ MAX_SEED = 2**31 - 1
 
 
 class Column:
-    """The kind of a table's column: its name, or its position from 1."""
+    """Marks a setting that names a table's column, by name or by position from 1."""
 
 
 class Range:
-    """The kind of two numbers, the lower one first."""
+    """Marks a setting that is a pair of numbers, the lower one first."""
 
 
 class Folder:
-    """The kind of a path that is chosen among folders."""
+    """Marks a setting that is the path of a folder."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Spec:
     longest: int = 0  # If set, text is made one line, of `low` to this many characters.
     hint: str = ""  # What an empty field shows.
     aliases: Mapping[str, str] = field(default_factory=dict)  # Names for common values of a text.
-    # A check in place of the kind's. It returns the value, or raises ValueError(what is wanted).
+    # Replaces the check for `kind`. It returns the value, or raises ValueError; see `want`.
     convert: Callable[[Any], Any] | None = None
 
     @property
@@ -50,12 +54,14 @@ class Spec:
         return dict(choices) if isinstance(choices, Mapping) else {key: key for key in choices}
 
     def checked(self, name: str, value: Any) -> Any:
-        """Return the value as a plain Python one, or say what is wrong with it."""
+        """Validate a value and return it as a plain Python one, or raise a SettingError about
+        `name`.
+        """
         if value is None and self.optional:
             return None
         try:
-            meant = self.aliases.get(value, value) if isinstance(value, str) else value
-            return (self.convert or self._converted)(meant)
+            resolved = self.aliases.get(value, value) if isinstance(value, str) else value
+            return (self.convert or self._converted)(resolved)
         except ValueError as wanted:
             raise SettingError(f"{name} must be {wanted}, not {value!r:.100}.") from None
 
@@ -72,22 +78,22 @@ class Spec:
         elif self.kind in (Path, Folder):
             want(isinstance(value, str | os.PathLike), "a path")
         elif self.kind is Column:
-            is_place = self._fits(value, Integral) and value >= 1
-            want(is_place or isinstance(value, str), "a name or 1, 2, 3…")
+            is_position = self._in_range(value, Integral) and value >= 1
+            want(is_position or isinstance(value, str), "a name or 1, 2, 3…")
         elif self.kind is Range:
             pair = isinstance(value, tuple | list) and len(value) == 2
-            rising = pair and all(map(self._fits, value)) and value[0] < value[1]
+            rising = pair and all(map(self._in_range, value)) and value[0] < value[1]
             want(rising, "two numbers, the lower one first")
             return tuple(map(float, value))
         elif self.kind is int:
-            want(self._fits(value, Integral), f"a whole number {bounds}")
+            want(self._in_range(value, Integral), f"a whole number {bounds}")
             return int(value)
         else:
-            want(self._fits(value), f"a number {bounds}")
+            want(self._in_range(value), f"a number {bounds}")
             return float(value)
         return value
 
-    def _fits(self, value: Any, kind: type = Real) -> bool:
+    def _in_range(self, value: Any, kind: type = Real) -> bool:
         if not isinstance(value, kind) or isinstance(value, bool):
             return False
         number: Any = value
@@ -101,12 +107,16 @@ class Spec:
 
 
 def want(condition: object, wanted: str) -> None:
-    """For a Spec's `convert`: `wanted` completes "… must be"."""
+    """Raise ValueError unless `condition` holds. For use in a spec's `convert`.
+
+    `wanted` completes the message "<name> must be …".
+    """
     if not condition:
         raise ValueError(wanted)
 
 
 def setting(default: Any, label: str, help: str, **spec: Any) -> Any:
+    """Return a dataclass field with a `Spec`. Its `kind` defaults to the type of `default`."""
     spec.setdefault("kind", type(default))
     return field(default=default, metadata={"spec": Spec(label, help, **spec)})
 
@@ -117,7 +127,7 @@ def specs(owner: Any) -> dict[str, Spec]:
 
 
 class Checked:
-    """Base of frozen dataclasses whose fields are all made by `setting`."""
+    """Base class of frozen dataclasses that validate their `setting` fields when created."""
 
     def __post_init__(self) -> None:
         for name, spec in specs(self).items():
@@ -125,5 +135,5 @@ class Checked:
 
     @classmethod
     def named(cls, name: str) -> str:
-        """How a message names a field."""
+        """Return what error messages call a field. Subclasses may override this."""
         return name

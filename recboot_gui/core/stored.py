@@ -1,7 +1,7 @@
-"""The kinds of field that a stored object is made of: how each is written, and checked when read.
+"""Schemas for saving objects in a .recboot file, and for validating them when they are read.
 
-A field's name is its path, such as "models/0/trees/2/question". Arrays and texts become members
-of that name; the rest goes into the manifest, nested the same way.
+A field's name is its path, such as "models/0/trees/2/question". Arrays and lists of texts become
+zip members of that name. Everything else goes into the JSON manifest, nested the same way.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -25,25 +25,27 @@ _CHUNK = 2**21
 
 
 class Damaged(DataError):
-    """Says what is wrong inside a file; `open_archive` adds which file."""
+    """A file's content is invalid. `open_archive` adds the file's name to the message."""
 
 
 class PastLimit(DataError):
-    """Names a limit, such as "200 trees"."""
+    """A file exceeds a size limit. The message is the limit, such as "200 trees"."""
 
 
 def require(condition: object, problem: str) -> None:
+    """Raise `Damaged` with the message `problem` unless `condition` holds."""
     if not condition:
         raise Damaged(problem)
 
 
 def within(amount: int, most: int, unit: str) -> None:
+    """Raise `PastLimit` if `amount` is above `most`."""
     if amount > most:
         raise PastLimit(f"{most:,} {unit}")
 
 
 class Archive(Protocol):
-    """An open file."""
+    """The reading side of an open file. `storage.container.Archive` implements it."""
 
     monitor: Monitor
 
@@ -57,6 +59,8 @@ class Archive(Protocol):
 
 
 class Field(Protocol):
+    """How one value is written to a file, and read back and validated."""
+
     def write(self, value: Any, name: str, members: Members) -> Any:
         """Add the value's members, and return its part of the manifest (None: it has none)."""
 
@@ -65,7 +69,7 @@ class Field(Protocol):
 
 
 def typed(stored: Any, kind: type[T], name: str) -> T:
-    """Return a JSON value if it is of exactly this type: true is no number here."""
+    """Return a JSON value if it has exactly this type, or raise `Damaged`. A bool is not an int."""
     if type(stored) is not kind:
         raise Damaged(f"{name} is missing or of the wrong type")
     return stored
@@ -73,6 +77,8 @@ def typed(stored: Any, kind: type[T], name: str) -> T:
 
 @dataclass(frozen=True)
 class Number:
+    """A number in the manifest, from `low` to `high`."""
+
     low: float = -LARGEST
     high: float = LARGEST
     kind: type = float
@@ -87,6 +93,8 @@ class Number:
 
 
 class Text:
+    """A string in the manifest."""
+
     def write(self, value: Any, name: str, members: Members) -> Any:
         return value
 
@@ -96,7 +104,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Texts:
-    """A text, or with `nested` a tuple of texts, for each place along an axis."""
+    """A list with one string, or with `nested` a tuple of strings, per position along `axis`."""
 
     axis: str
     unique: bool = False
@@ -118,19 +126,23 @@ class Texts:
             if self.unique:
                 hashes[len(values) - len(part) : len(values)] = list(map(hash, part))
         require(len(values) == sizes[self.axis], f"{name} has the wrong length")
-        if self.unique:  # By hash, since growing one set of every id holds the GIL too long.
+        if self.unique:  # Compare hashes: building one set of all ids would hold the GIL too long.
             ordered = np.sort(hashes)
             clashes = ordered[1:][ordered[1:] == ordered[:-1]]
-            alike = [values[place] for place in np.flatnonzero(np.isin(hashes, clashes))]
-            require(len(set(alike)) == len(alike), f"{name} holds an id twice")
+            suspects = [values[place] for place in np.flatnonzero(np.isin(hashes, clashes))]
+            require(len(set(suspects)) == len(suspects), f"{name} holds an id twice")
         return tuple(values)
 
 
 @dataclass(frozen=True)
 class Array:
-    """`axes` holds lengths and names, such as "items 2 rank"; "nodes+1" is one longer than nodes.
+    """A NumPy array, stored as a .npy member.
 
-    Values lie from `low` to `high`, or below the length of the axis that `indexes` names.
+    `axes` gives its shape as lengths and axis names, such as "items 2 rank". All arrays that share
+    an axis name must agree on its length, and "nodes+1" is one longer than "nodes".
+
+    Values must lie from `low` to `high`. With `indexes`, the upper bound is instead the last index
+    of that axis.
     """
 
     dtype: str
@@ -192,24 +204,27 @@ class Maybe:
 
 @dataclass(frozen=True)
 class Named:
-    """An array whose member has another name than its attribute."""
+    """A field that is stored under the name `member`, instead of its attribute's name."""
 
     member: str
     field: Field
 
     def write(self, value: Any, name: str, members: Members) -> Any:
-        return self.field.write(value, self._place(name), members)
+        return self.field.write(value, self._member_name(name), members)
 
     def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes) -> Any:
-        return self.field.read(stored, self._place(name), archive, sizes)
+        return self.field.read(stored, self._member_name(name), archive, sizes)
 
-    def _place(self, name: str) -> str:
+    def _member_name(self, name: str) -> str:
         return f"{name.rpartition('/')[0]}/{self.member}"
 
 
 @dataclass(frozen=True)
 class Each:
-    """A tuple of values of one kind. Each sets the lengths of the axes that are not yet fixed."""
+    """A tuple of up to `most` values of one kind.
+
+    Axes whose length is not already known may differ in length from one value to the next.
+    """
 
     field: Field
     most: int = limits.MAX_MEMBERS
@@ -227,7 +242,7 @@ class Each:
 
 @dataclass(frozen=True)
 class Options(Generic[T]):
-    """A dataclass of settings. Missing ones take their defaults; unknown ones are passed over."""
+    """A dataclass of settings. Missing ones take their defaults, and unknown ones are ignored."""
 
     kind: type[T]
 
@@ -248,7 +263,10 @@ class Options(Generic[T]):
 
 
 class Record(Generic[T]):
-    """A dataclass, field by field in the order given. `check` then looks at it as a whole."""
+    """A dataclass, stored field by field as `table` describes, and read in that order.
+
+    After reading, the optional `check` validates the object as a whole.
+    """
 
     def __init__(
         self,
@@ -267,7 +285,7 @@ class Record(Generic[T]):
         return {key: part for key, part in written.items() if part is not None}
 
     def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes, /, **given: Any) -> T:
-        """`given` holds the fields that are stored elsewhere."""
+        """Read the object. `given` supplies attributes that are stored elsewhere in the file."""
         stored = typed(stored, dict, name)
         for key, field in self._table.items():
             given[key] = field.read(stored.get(key), f"{name}/{key}", archive, sizes)

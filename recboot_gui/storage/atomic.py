@@ -19,7 +19,7 @@ from typing import Any, BinaryIO
 from recboot_gui.core.errors import DataError
 
 _SYNC_BYTES = 32 * 2**20
-_FRESH_SECONDS = 60
+_RECENT_SECONDS = 60
 
 
 @contextmanager
@@ -32,7 +32,11 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     try:
         # A device or a pipe must not be replaced, and a folder refuses to be opened.
         special = target.exists() and not target.is_file()
-        with target.open("wb") if special else _replacing(Path(os.path.realpath(path))) as file:
+        with (
+            target.open("wb")
+            if special
+            else _replace_on_success(Path(os.path.realpath(path))) as file
+        ):
             yield file
     except OSError as error:
         raise DataError(f"Could not write {path}: {error.strerror or error}.") from error
@@ -44,15 +48,16 @@ def write_file(path: str | os.PathLike[str], content: bytes) -> None:
 
 
 @contextmanager
-def _replacing(target: Path) -> Iterator[BinaryIO]:
+def _replace_on_success(target: Path) -> Iterator[BinaryIO]:
+    """Yield a temporary file beside `target`, then sync it and rename it over `target`."""
     existed = target.exists()
-    if existed and not os.access(target, os.W_OK):  # A rename would not ask.
+    if existed and not os.access(target, os.W_OK):  # A rename ignores the file's mode.
         raise PermissionError(errno.EACCES, "the file is read-only")
     _remove_abandoned_files(target.parent)
     partial = target.with_name(f"{target.name[:50]}.recboot-{secrets.token_hex(4)}.partial")
     raw = _SyncedFile(partial, "x")
     try:
-        with _claimed(raw.fileno()):
+        with _locked(raw.fileno()):
             with io.BufferedWriter(raw) as file:
                 if existed:
                     with suppress(OSError):  # Some drives have no permissions.
@@ -64,7 +69,7 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
     except BaseException:
         partial.unlink(missing_ok=True)
         raise
-    _sync_folder(target.parent)
+    _fsync_folder(target.parent)
 
 
 def _remove_abandoned_files(folder: Path) -> None:
@@ -76,37 +81,44 @@ def _remove_abandoned_files(folder: Path) -> None:
                     path.unlink()
 
 
-def _is_fresh(path: Path) -> bool:
-    return time.time() - path.stat().st_mtime < _FRESH_SECONDS
+def _is_recent(path: Path) -> bool:
+    return time.time() - path.stat().st_mtime < _RECENT_SECONDS
 
 
 if sys.platform == "win32":
-    # An open file cannot be deleted here, which leaves only the moment before the rename.
-    _claimed = nullcontext
+    # Windows cannot delete an open file, so no lock is needed. The age check protects the file
+    # between its closing and its renaming.
+    _locked = nullcontext
 
     def _is_abandoned(path: Path) -> bool:
-        return not _is_fresh(path)
+        return not _is_recent(path)
 
 else:
     import fcntl
 
     @contextmanager
-    def _claimed(descriptor: int) -> Iterator[None]:
-        """Hold a lock, which outlasts closing the file but not the process."""
+    def _locked(descriptor: int) -> Iterator[None]:
+        """Lock a file as in use. The lock survives closing it, and ends with the process."""
         with os.fdopen(os.dup(descriptor), "wb") as copy:
             with suppress(OSError):  # Some drives have no locks.
                 fcntl.flock(copy, fcntl.LOCK_EX)
             yield
 
     def _is_abandoned(path: Path) -> bool:
-        """Raise OSError if it is claimed. An empty file may be just about to be."""
+        """Return whether no process is writing this file, or raise OSError if it is locked.
+
+        A new, empty file is spared, because its writer may not have locked it yet.
+        """
         with path.open("rb") as file:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            return bool(file.read(1)) or not _is_fresh(path)
+            return bool(file.read(1)) or not _is_recent(path)
 
 
 class _SyncedFile(io.FileIO):
-    """Syncs as it goes: one sync of gigabytes at the end could be neither shown nor cancelled."""
+    """A file that is synced to disk periodically while it is written.
+
+    One sync of gigabytes at the end would show no progress, and could not be cancelled.
+    """
 
     _unsynced = 0
 
@@ -119,8 +131,8 @@ class _SyncedFile(io.FileIO):
         return written
 
 
-def _sync_folder(folder: Path) -> None:
-    """Make the rename outlast a power cut, where the system lets a folder be synced."""
+def _fsync_folder(folder: Path) -> None:
+    """Make the rename survive a power cut, on systems where a folder can be synced."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

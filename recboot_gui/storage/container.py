@@ -1,6 +1,7 @@
 """The zip inside a .recboot file: a JSON manifest, .npy arrays and lists of texts.
 
-Everything moves in small pieces, which keeps memory flat, Cancel prompt and the GIL free.
+Data is read and written in small chunks. This needs little extra memory, lets Cancel take effect
+quickly, and never holds the GIL for long.
 """
 
 import io
@@ -30,19 +31,19 @@ _CHUNK_BYTES = 2**21
 _TEXTS_PER_LINE = 5000
 _ZIP_MAGIC, _FIRST_NAME_AT = b"PK\x03\x04", 30
 _DIRECTORY_BYTES_PER_MEMBER = 160
-_BEST_DEFLATE_RATIO = 1032
+_MAX_DEFLATE_RATIO = 1032
 _NPY_MAGIC = b"\x93NUMPY\x01\x00"
 # Only little-endian numbers in C order match, so nothing in a header is evaluated or unpickled.
 _NPY_HEADER = re.compile(
     rb"\{'descr': '(\|[biu]1|<[iuf][248])', 'fortran_order': False, "
     rb"'shape': \(((?:\d{1,12},? ?){0,6}+)\), \} *\n"
 )
-# What zipfile, zlib and json raise on bytes that make no sense.
-_NONSENSE = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
+# What zipfile, zlib and json raise on corrupt input.
+_PARSE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
 
 
 def starts_like_archive(head: bytes) -> bool:
-    """Whether a file's first bytes, however few, are those that `write_archive` writes."""
+    """Return whether `head`, a file's first bytes, could be the start of a .recboot file."""
     name = MANIFEST.encode()
     first_name = head[_FIRST_NAME_AT : _FIRST_NAME_AT + len(name)]
     return _ZIP_MAGIC.startswith(head[:4]) and name.startswith(first_name)
@@ -51,8 +52,12 @@ def starts_like_archive(head: bytes) -> bool:
 def write_archive(
     path: Path, manifest: object, members: Mapping[str, Member], monitor: Monitor, compress: bool
 ) -> None:
-    """Texts are always compressed; arrays, which would make a large save slow, only if asked."""
-    total, done = sum(map(_weight, members.values())) + 1, 0
+    """Write the manifest and the members to a zip, atomically.
+
+    Texts are always compressed. Arrays are compressed only with `compress`, because that makes a
+    large save slow.
+    """
+    total, done = sum(map(_estimated_bytes, members.values())) + 1, 0
     stage = f"Saving {path.name}"
     try:
         with atomic_write(path) as file:
@@ -62,21 +67,21 @@ def write_archive(
                     plain = isinstance(member, np.ndarray) and not compress
                     entry = zipfile.ZipInfo(name) if plain else name
                     with archive.open(entry, "w", force_zip64=True) as stream:
-                        for piece in _pieces(member):
+                        for piece in _encode(member):
                             monitor.report(stage, min(done / total, 1))
                             done += stream.write(piece)
-                # What could not be opened again must not replace what can.
+                # Never replace a good file with one that is too large to open again.
                 _check_limits(archive.infolist(), file.tell())
             monitor.report(stage, 1)
     except PastLimit as limit:
         raise DataError(f"Could not write {path}: it would pass the limit of {limit}.") from None
 
 
-def _weight(member: Member) -> int:
+def _estimated_bytes(member: Member) -> int:
     return member.nbytes if isinstance(member, np.ndarray) else 10 * len(member)
 
 
-def _pieces(member: Member) -> Iterator[bytes | memoryview]:
+def _encode(member: Member) -> Iterator[bytes | memoryview]:
     if isinstance(member, np.ndarray):
         array = np.asarray(member, member.dtype.newbyteorder("<"), order="C")
         header = io.BytesIO()
@@ -108,7 +113,10 @@ def _check_limits(entries: list[zipfile.ZipInfo], file_bytes: int) -> None:
 
 
 class Archive:
-    """An open file. A member's checksum is verified as its last byte is read."""
+    """Reads the members of an open .recboot file, and reports progress.
+
+    A member's checksum is verified when its last byte is read.
+    """
 
     def __init__(self, archive: zipfile.ZipFile, stage: str, monitor: Monitor) -> None:
         self._zip, self._stage, self.monitor = archive, stage, monitor
@@ -167,7 +175,7 @@ class Archive:
                 yield stream
         except DataError:
             raise
-        except _NONSENSE as error:
+        except _PARSE_ERRORS as error:
             raise Damaged(f"{name} is corrupt") from error
 
     def _advance(self, count: int) -> None:
@@ -177,7 +185,11 @@ class Archive:
 
 @contextmanager
 def open_archive(path: Path, monitor: Monitor) -> Iterator[Archive]:
-    """Whatever is found wrong, in the block too, becomes a DataError that names the file."""
+    """Open a .recboot file for reading.
+
+    Damage, exceeded limits and I/O errors, also those raised inside the `with` block, become a
+    DataError that names the file.
+    """
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -197,7 +209,11 @@ def open_archive(path: Path, monitor: Monitor) -> Iterator[Archive]:
 
 
 class _BoundedReads(io.BufferedReader):
-    """zipfile takes its directory in one read, so this refuses a huge one before it is parsed."""
+    """A file that refuses very large reads.
+
+    zipfile reads the zip's directory in one call, so this rejects a huge directory before it is
+    parsed.
+    """
 
     def read(self, size: int | None = -1, /) -> bytes:
         if (size or 0) > max(
@@ -208,29 +224,32 @@ class _BoundedReads(io.BufferedReader):
 
 
 def _open_zip(file: IO[bytes], name: str) -> zipfile.ZipFile:
+    """Open the zip, or say whether the file is empty, truncated, damaged or of another format."""
     head = file.read(100)
     if not head:
         raise DataError(f"{name} is empty.")
-    ours = starts_like_archive(head)
-    foreign = DataError(f"{name} is not a RecBoot project or model.")
+    looks_like_recboot = starts_like_archive(head)
+    wrong_format = DataError(f"{name} is not a RecBoot project or model.")
     try:
         if not zipfile.is_zipfile(file):
             cut = DataError(f"{name} is cut short. It may not have been copied to its end.")
-            raise cut if ours else foreign
+            raise cut if looks_like_recboot else wrong_format
         archive = zipfile.ZipFile(file)
     except DataError:
         raise
-    except _NONSENSE as error:
-        raise (Damaged("its list of parts is corrupt") if ours else foreign) from error
+    except _PARSE_ERRORS as error:
+        raise (
+            Damaged("its list of parts is corrupt") if looks_like_recboot else wrong_format
+        ) from error
     if MANIFEST not in archive.NameToInfo:
-        raise Damaged(f"{MANIFEST} is missing") if ours else foreign
+        raise Damaged(f"{MANIFEST} is missing") if looks_like_recboot else wrong_format
     return archive
 
 
 def _check_directory(entries: list[zipfile.ZipInfo], file_bytes: int) -> None:
-    """After this, no member claims more than the bytes in the file could unpack to."""
+    """Check the limits, and that no member claims more data than the file could unpack to."""
     _check_limits(entries, file_bytes)
-    ratios = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: _BEST_DEFLATE_RATIO}
+    ratios = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: _MAX_DEFLATE_RATIO}
     require(
         sum(entry.compress_size for entry in entries) <= file_bytes
         and all(

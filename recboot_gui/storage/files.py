@@ -37,12 +37,17 @@ _KIOSK = Options(KioskSettings)
 
 @dataclass(frozen=True)
 class ModelFile:
+    """A model and its kiosk settings, without ratings."""
+
     model: Model
     kiosk: KioskSettings
 
 
 def is_recboot_file(path: AnyPath) -> bool:
-    """Whether `load` is the one to open it, or to say what is wrong: by name, or by first bytes."""
+    """Return whether a path has the .recboot suffix or starts like such a file.
+
+    It may still be missing or damaged, which `load` will report.
+    """
     path = Path(path)
     try:
         if path.suffix.lower() == SUFFIX:
@@ -85,12 +90,13 @@ def save_model(
 def export_for_kiosk(
     model: Model, path: AnyPath, kiosk: KioskSettings, monitor: Monitor = SILENT
 ) -> None:
-    """Save a compressed model in which a node of very few users predicts as its parent."""
+    """Save a compressed model for sharing, without the predictions of nodes with very few users."""
     save_model(model.for_kiosk(), path, kiosk, monitor, compress=True)
 
 
 def load(path: AnyPath, monitor: Monitor = SILENT) -> Project | ModelFile:
-    with _opened(path, monitor) as (manifest, archive):
+    """Open a project, or a file that holds only a model."""
+    with _open_manifest(path, monitor) as (manifest, archive):
         if manifest["kind"] == "model":
             return _read_current(manifest, archive)
         return _read_project(manifest, archive)
@@ -98,7 +104,7 @@ def load(path: AnyPath, monitor: Monitor = SILENT) -> Project | ModelFile:
 
 def load_for_kiosk(path: AnyPath, monitor: Monitor = SILENT) -> ModelFile:
     """Open a model file, or a project's current model without reading its ratings."""
-    with _opened(path, monitor) as (manifest, archive):
+    with _open_manifest(path, monitor) as (manifest, archive):
         if manifest["current"] is None:
             raise DataError(f"{Path(path).name} has no model yet. Open it and train one.")
         return _read_current(manifest, archive)
@@ -115,6 +121,7 @@ def _write_models(
     kiosk: KioskSettings,
     members: Members,
 ) -> Manifest:
+    """Return the part of the manifest that projects and model files share, and add its members."""
     return {
         "version": VERSION,
         "written_by": __version__,
@@ -126,8 +133,11 @@ def _write_models(
 
 
 @contextmanager
-def _opened(path: AnyPath, monitor: Monitor) -> Iterator[tuple[Manifest, Archive]]:
-    """Yield a manifest of today's version, whose `kind`, `models` and `current` are sound."""
+def _open_manifest(path: AnyPath, monitor: Monitor) -> Iterator[tuple[Manifest, Archive]]:
+    """Open a file, and yield its manifest, migrated to the current format, and its archive.
+
+    The manifest's `kind`, `current` and every model's settings have been validated.
+    """
     with container.open_archive(Path(path), monitor) as archive:
         manifest = typed(archive.manifest(), dict, container.MANIFEST)
         version = typed(manifest.get("version"), int, "the version")
@@ -175,7 +185,9 @@ def _read_project(manifest: Manifest, archive: Archive) -> Project:
     )
     report, comparison = manifest.get("report"), manifest.get("comparison")
     if comparison is not None:
-        comparison = _renewed(read_comparison(comparison, archive), manifest["models"], models)
+        comparison = _with_current_fingerprints(
+            read_comparison(comparison, archive), manifest["models"], models
+        )
     return Project(
         data=SplitRatings(ratings, split),
         models=models,
@@ -186,13 +198,21 @@ def _read_project(manifest: Manifest, archive: Archive) -> Project:
     )
 
 
-def _renewed(comparison: Comparison, stored: list[Any], models: tuple[Model, ...]) -> Comparison:
-    """Swap the fingerprints that the writing release made for this one's."""
-    now = {
+def _with_current_fingerprints(
+    comparison: Comparison, stored: list[Any], models: tuple[Model, ...]
+) -> Comparison:
+    """Replace a saved comparison's model fingerprints with those that this release computes.
+
+    Releases may compute fingerprints differently, which would make the comparison look stale.
+    """
+    renewed = {
         str(own.get("fingerprint")): m.fingerprint for own, m in zip(stored, models, strict=True)
     }
     return replace(
         comparison,
-        models=tuple((index, now.get(mark, mark)) for index, mark in comparison.models),
-        current=now.get(comparison.current, comparison.current),
+        models=tuple(
+            (index, renewed.get(fingerprint, fingerprint))
+            for index, fingerprint in comparison.models
+        ),
+        current=renewed.get(comparison.current, comparison.current),
     )

@@ -24,6 +24,7 @@ _ESCAPES = str.maketrans(
 
 
 def escaped(text: str) -> str:
+    """Return text as one line of LaTeX that prints as typed."""
     printable = "".join(" " if unicodedata.category(char)[0] == "C" else char for char in text)
     return " ".join(printable.split()).translate(_ESCAPES)
 
@@ -56,7 +57,10 @@ def latex_table(comparison: Comparison, steps: Sequence[int]) -> str:
 
 
 def _cells(curves: list[Curve], metric: Metric, step: int) -> list[str]:
-    """The ceiling is no interview, so it cannot be the best."""
+    """Return one column's cells: each curve's value and interval after `step` titles.
+
+    The best value is bold. The ceiling is left out of that, because it is not a real interview.
+    """
     rivals = [each.value(metric)[step] for each in curves if each.who.kind is not Kind.CEILING]
     best = metric.shown(max(rivals, key=lambda value: metric.better * value)) if rivals else ""
     cells = []

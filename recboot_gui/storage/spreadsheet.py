@@ -1,4 +1,4 @@
-"""Tables for spreadsheets, in which text stays text and numbers stay numbers."""
+"""Write CSV that spreadsheets read correctly, without running any text as a formula."""
 
 import csv
 import io
@@ -14,7 +14,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def cell(value: object) -> str:
-    """Return a cell's text: an apostrophe disarms what looks like a formula, and NaN is empty."""
+    """Return a cell's text. None, NaN and infinity are empty.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """
     if value is None or (isinstance(value, float | np.floating) and not math.isfinite(value)):
         return ""
     if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):

@@ -12,7 +12,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.model import Model
 from recboot_gui.storage.atomic import write_file
-from recboot_gui.storage.markup import fit_for_xml
+from recboot_gui.storage.xml_text import sanitize_xml
 from recboot_gui.trees.tree import ROOT, Stop
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def export_tree(model: Model, index: int, path: Path) -> None:
 
 
 def _graph(model: Model, index: int) -> nx.DiGraph[int]:
+    """Return a tree as a directed graph, with statistics on its nodes and answers on its edges."""
     import networkx as nx
 
     tree, stats, catalogue = model.trees[index], model.stats[index], model.catalogue
@@ -62,12 +63,12 @@ def _graph(model: Model, index: int) -> nx.DiGraph[int]:
         graph.add_node(
             node,
             path=tree.path(node),
-            **{name: fit_for_xml(value) for name, value in words.items()},
+            **{name: sanitize_xml(value) for name, value in words.items()},
             **{name: value for name, value in figures.items() if math.isfinite(value)},
         )
         if node != ROOT:
             question, branch = tree.route(node)[-1]
             answer = "\n".join(each.word for each in question.typical(branch))
-            name = fit_for_xml(terms.branch_into(tree, node).name)
+            name = sanitize_xml(terms.branch_into(tree, node).name)
             graph.add_edge(int(tree.parent[node]), node, answer=answer, name=name)
     return graph

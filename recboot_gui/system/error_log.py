@@ -1,4 +1,4 @@
-"""The file that unexpected errors are written to, with their tracebacks."""
+"""Turn exceptions into messages for the user, and log the unexpected ones with tracebacks."""
 
 import platform
 import traceback
@@ -10,7 +10,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.version import __version__
 from recboot_gui.system import folders
 
-_LARGEST_BYTES = 1_000_000
+_ROTATE_AT_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class ErrorLog:
         entry = f"{datetime.now():%Y-%m-%d %H:%M:%S} {doing} ({system})\n{trace}\n"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            if self.path.exists() and self.path.stat().st_size > _LARGEST_BYTES:
+            if self.path.exists() and self.path.stat().st_size > _ROTATE_AT_BYTES:
                 self.path.replace(self.path.with_suffix(".old.log"))
             with self.path.open("a", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(entry)

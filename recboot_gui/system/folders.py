@@ -1,4 +1,4 @@
-"""The user's own folders. RECBOOT_HOME moves them all, on every system."""
+"""The user's cache, state, log and settings folders. Setting RECBOOT_HOME moves them all."""
 
 import os
 import secrets
@@ -9,42 +9,46 @@ import platformdirs
 
 HOME_VARIABLE = "RECBOOT_HOME"
 
-_USUAL = platformdirs.PlatformDirs("recboot", appauthor=False)
-_MOST_TEMPORARY_NAMES = 20
+_PLATFORM_FOLDERS = platformdirs.PlatformDirs("recboot", appauthor=False)
+_MAX_TEMPFILE_ATTEMPTS = 20
 
 
 def cache() -> Path:
-    return _moved("cache") or _USUAL.user_cache_path
+    return _override("cache") or _PLATFORM_FOLDERS.user_cache_path
 
 
 def state() -> Path:
-    return _moved("state") or _USUAL.user_state_path
+    return _override("state") or _PLATFORM_FOLDERS.user_state_path
 
 
 def logs() -> Path:
-    return _moved("logs") or _USUAL.user_log_path
+    return _override("logs") or _PLATFORM_FOLDERS.user_log_path
 
 
 def settings() -> Path | None:
-    """None leaves the choice to Qt."""
-    return _moved("config")
+    """Return the folder for preferences under RECBOOT_HOME, or None to use Qt's default."""
+    return _override("config")
 
 
 def try_writing_in(folder: Path) -> None:
-    """Raise the OSError that a new file would meet. On Windows, os.access always says yes."""
+    """Create and delete a file in `folder`, and raise OSError if that fails.
+
+    os.access cannot be used for this, because on Windows it calls every folder writable.
+    """
     probe = folder / f".recboot-{secrets.token_hex(4)}.partial"
     probe.touch(exist_ok=False)
     probe.unlink()
 
 
 def bound_tempfile() -> None:
-    """Call before a library makes a temporary file in a folder that may refuse it.
+    """Limit how many names `tempfile` tries. Call it before using a folder that may be read-only.
 
-    On Windows, Python 3.11 and 3.12 take a refusal for a clash of names, and try two billion more.
+    On Windows, Python 3.11 and 3.12 mistake a permission error for a name collision, and try two
+    billion more names.
     """
-    tempfile.TMP_MAX = min(tempfile.TMP_MAX, _MOST_TEMPORARY_NAMES)  # type: ignore[misc]
+    tempfile.TMP_MAX = min(tempfile.TMP_MAX, _MAX_TEMPFILE_ATTEMPTS)  # type: ignore[misc]
 
 
-def _moved(name: str) -> Path | None:
+def _override(name: str) -> Path | None:
     home = os.environ.get(HOME_VARIABLE)
     return Path(home, name).absolute() if home else None

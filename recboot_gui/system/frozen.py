@@ -1,7 +1,8 @@
-"""Where the standalone app keeps its compiled kernels.
+"""Where the standalone app caches its compiled numba kernels.
 
-Left alone, numba names the folder after a source file's path. In the app that path is relative,
-so each new working folder would mean compiling again. packaging/launch.py names this class to it.
+By default numba names the cache folder after the source file's path. In the app that path is
+relative, so every new working directory would mean compiling again. packaging/launch.py tells numba
+to use this class.
 """
 
 from types import FunctionType
@@ -12,7 +13,10 @@ from recboot_gui.system import folders
 
 
 class KernelCache(UserWideCacheLocator):  # type: ignore[misc]
-    """numba stamps each entry with the executable, so another build never loads this one's code."""
+    """Puts each module's kernels in the user's cache folder.
+
+    numba stamps each entry with the executable, so one build never loads another's code.
+    """
 
     def __init__(self, function: FunctionType, file: str) -> None:
         super().__init__(function, file)

@@ -1,4 +1,4 @@
-"""The licences of RecBoot and of all that it is made with."""
+"""Collect the licence texts of RecBoot and its dependencies, for the About dialog and the build."""
 
 import re
 import sys
@@ -13,7 +13,10 @@ _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|.*(licen[cs]e|copying|notice
 
 
 def notices() -> dict[str, str]:
-    """Return texts by the name of the part. The standalone app's were collected by its build."""
+    """Return the licence texts by component name.
+
+    In the standalone app they are all in `FOLDER`, where its build put them.
+    """
     found = {path.stem: path.read_text(encoding="utf-8") for path in FOLDER.glob("*.txt")}
     if not getattr(sys, "frozen", False):
         found |= package_notices("recboot")
@@ -21,10 +24,10 @@ def notices() -> dict[str, str]:
 
 
 def package_notices(name: str) -> dict[str, str]:
-    """Return the notices of an installed package and of all that it needs, extras aside."""
+    """Return the licence texts of an installed package and all its dependencies, without extras."""
     found, waiting = {}, [name]
     while waiting:
-        with suppress(metadata.PackageNotFoundError):  # It is needed on another system.
+        with suppress(metadata.PackageNotFoundError):  # A dependency for another platform.
             package = metadata.distribution(waiting.pop())
             if (title := f"{package.name} {package.version}") not in found:
                 found[title] = notice_of(package)
@@ -34,9 +37,10 @@ def package_notices(name: str) -> dict[str, str]:
 
 
 def notice_of(package: metadata.Distribution) -> str:
+    """Return a package's declared licence, followed by the text of each of its licence files."""
     about = package.metadata
     declared = [*about.get_all("License-Expression", []), *about.get_all("License", [])]
-    # Some packages put a whole text in that field, which their files repeat.
+    # Keep the first line only: some packages put their whole licence file in this field.
     parts = [f"Licence: {each.strip().splitlines()[0]}" for each in declared[:1] if each.strip()]
     files = [file for file in package.files or () if _LICENCE_FILE.search(file.as_posix())]
     for file in sorted(files, key=lambda file: (len(file.parts), file.name)):

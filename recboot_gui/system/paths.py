@@ -1,4 +1,4 @@
-"""Where the bundled files are, and the paths that callers give."""
+"""Locate the bundled resources, and validate paths that callers pass in."""
 
 import os
 from pathlib import Path
@@ -14,7 +14,7 @@ RESOURCES = next(
 
 
 def as_path(given: str | os.PathLike[str]) -> Path:
-    """Expand a leading ~, and refuse what can name no file."""
+    """Return a Path with a leading ~ expanded. Raise DataError for anything that is not a path."""
     text = os.fspath(given) if isinstance(given, os.PathLike) else given
     if not isinstance(text, str) or not text or "\0" in text:
         raise DataError(f"A file's path is needed, not {given!r:.60}.")

@@ -86,7 +86,7 @@ def startup_problem(*, offscreen: bool = False) -> str | None:
         return _no_display("there is no display")
     if needs := missing_libraries(offscreen=offscreen):
         return advice(needs)
-    if platform == "xcb" and not _display_answers():
+    if platform == "xcb" and not _can_connect_to_display():
         return _no_display(f"display {os.environ['DISPLAY']} does not answer")
     return None
 
@@ -113,6 +113,7 @@ def install_command(needs: list[Need]) -> list[str] | None:
 
 
 def advice(needs: list[Need]) -> str:
+    """Return a message that names what is missing and gives the command to install it."""
     names = ", ".join(need.name for need in needs)
     command = install_command(needs)
     if command is None:
@@ -135,7 +136,10 @@ def _platform(offscreen: bool) -> str:
 
 
 def _has_wayland() -> bool:
-    """The variable outlives its desktop in tmux and the like, and Qt then turns to X11."""
+    """Return whether the Wayland socket exists.
+
+    WAYLAND_DISPLAY alone is not enough: in tmux it can outlive its desktop, and Qt then uses X11.
+    """
     socket = os.environ.get("WAYLAND_DISPLAY", "")
     return bool(socket) and Path(os.environ.get("XDG_RUNTIME_DIR", ""), socket).exists()
 
@@ -148,10 +152,11 @@ def _loads(file: str) -> bool:
     return True
 
 
-def _display_answers() -> bool:
+def _can_connect_to_display() -> bool:
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
-    # Left open: a bare X server resets when its last client leaves, and would turn Qt away.
+    # The connection stays open. A bare X server resets when its last client disconnects, and Qt
+    # could then fail to connect.
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
     return not xcb.xcb_connection_has_error(connection)
 

@@ -1,4 +1,4 @@
-"""Timing work as it would run once its kernels are compiled."""
+"""Time work without counting the time that numba spends compiling."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from threading import Lock
 from numba.core import event
 
 
-class _Compiling(event.Listener):  # type: ignore[misc]
+class _CompileTimer(event.Listener):  # type: ignore[misc]
     """Adds up the time in which any thread holds or awaits the compiler."""
 
     def __init__(self) -> None:
@@ -27,7 +27,10 @@ class _Compiling(event.Listener):  # type: ignore[misc]
 
 @contextmanager
 def stopwatch() -> Iterator[Callable[[], float]]:
-    """Yield a function that returns the seconds so far, less those of compiling and loading."""
-    began, compiling = time.perf_counter(), _Compiling()
+    """Yield a function that returns the seconds elapsed, minus those spent compiling kernels.
+
+    Loading kernels from numba's cache counts as compiling.
+    """
+    began, compiling = time.perf_counter(), _CompileTimer()
     with event.install_listener("numba:compiler_lock", compiling):
         yield lambda: time.perf_counter() - began - compiling.seconds

@@ -1,4 +1,4 @@
-"""The colours of the light and dark looks, as "#rrggbb". Get today's from `theme.colours()`."""
+"""The palettes of the light and dark themes, as "#rrggbb". `theme.colours()` is the active one."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ class Colours:
     border: str
     text: str
     muted: str  # secondary text
-    faint: str  # disabled text, and figures too thin to trust
+    faint: str  # disabled text, and figures based on too few users
     accent: str
     on_accent: str
     good: str
@@ -31,7 +31,7 @@ class Colours:
 
     @property
     def selection(self) -> str:
-        """A wash of the accent on which `text` stays readable."""
+        """The background of selected items: a tint of the accent on which `text` is readable."""
         return mix(self.surface, self.accent, 0.26 if self.dark else 0.14)
 
     def answer(self, answer: Answer | int) -> str:
@@ -42,12 +42,12 @@ class Colours:
         return self.categories[index % len(self.categories)]
 
     def sequential(self, share: float) -> str:
-        """Map 0 (little: close to the surface) to 1 (much: stands out)."""
-        return _along(self.sequential_stops, share)
+        """Map 0 to 1 onto a scale from a colour near the surface's to one that stands out."""
+        return _interpolate(self.sequential_stops, share)
 
     def diverging(self, share: float) -> str:
         """Map 0 (better: blue) through 0.5 (no change) to 1 (worse: orange)."""
-        return _along(self.diverging_stops, share)
+        return _interpolate(self.diverging_stops, share)
 
 
 def mix(first: str, second: str, share: float) -> str:
@@ -70,7 +70,7 @@ def contrast(first: str, second: str) -> float:
 
 def text_on(fill: str) -> str:
     """Return black or white, whichever reads better on `fill`."""
-    return max("#000000", "#ffffff", key=lambda ink: contrast(ink, fill))
+    return max("#000000", "#ffffff", key=lambda colour: contrast(colour, fill))
 
 
 def _channels(colour: str) -> bytes:
@@ -83,7 +83,8 @@ def _luminance(colour: str) -> float:
     return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
-def _along(stops: tuple[str, ...], share: float) -> str:
+def _interpolate(stops: tuple[str, ...], share: float) -> str:
+    """Return the colour at `share`, from 0 to 1, of a gradient through evenly spaced stops."""
     # In this order, max turns NaN into 0.
     position = min(max(0.0, float(share)), 1.0) * (len(stops) - 1)
     left = min(int(position), len(stops) - 2)

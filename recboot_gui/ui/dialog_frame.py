@@ -18,7 +18,11 @@ _TITLE_BAR = QSize(0, 48)
 
 
 class DialogFrame(QDialog):
-    """Show it with `open()`; it deletes itself once closed. Without `accept`, it has only Close."""
+    """A dialog with the usual margins and buttons. Show it with `open()`.
+
+    `accept` is the text of the main button, beside which Cancel appears. Without it, the only
+    button is Close. The dialog deletes itself once closed.
+    """
 
     def __init__(self, parent: QWidget | None, title: str, accept: str = "") -> None:
         super().__init__(parent)
@@ -33,27 +37,31 @@ class DialogFrame(QDialog):
         self._buttons.rejected.connect(self.reject)
 
     def lay_out(self, *parts: Part, beside_buttons: QWidget | None = None) -> None:
+        """Put `parts` in a column above the buttons. Call it once."""
         bottom = row(beside_buttons, self._buttons)
         self.setLayout(column(*parts, bottom, margin=theme.MARGIN))
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
         self.accept_button.setDefault(True)
-        self.guard_fields()
+        self.ignore_wheel_in_fields()
 
-    def guard_fields(self) -> None:
+    def ignore_wheel_in_fields(self) -> None:
+        """Make the mouse wheel scroll the form, and not change the field under the pointer.
+
+        `lay_out` calls this. Call it again after adding fields.
+        """
         for field in (*self.findChildren(QComboBox), *self.findChildren(QAbstractSpinBox)):
             field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             field.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The wheel scrolls a form; it must not change the fields that pass under the pointer."""
         if event.type() == QEvent.Type.Wheel:
             event.ignore()
             return True
         return super().eventFilter(watched, event)
 
     def fit(self, width: int, height: int) -> None:
-        """Take this size, or as much of it as the screen has, and stay on the screen."""
+        """Resize to the given size, or to the screen if that is smaller, and stay on the screen."""
         room = self.screen().availableGeometry()
         self.resize(QSize(width, height).boundedTo(room.size() - _TITLE_BAR))
         if self.isVisible() and (beyond := self.frameGeometry().bottom() - room.bottom()) > 0:

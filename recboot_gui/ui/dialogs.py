@@ -19,7 +19,7 @@ _PICKER_ICONS = {"backButton": "back", "forwardButton": "forward", "toParentButt
 
 
 def show_error(parent: QWidget | None, title: str, message: str, details: str = "") -> None:
-    """Say what went wrong. `details`, such as a traceback, stay folded away."""
+    """Show an error message. `details`, such as a traceback, are behind a Show Details button."""
     box = _box(parent, title, message, "warning", "bad")
     box.setDetailedText(details)
     box.setDefaultButton(box.addButton("OK", QMessageBox.ButtonRole.RejectRole))
@@ -30,7 +30,10 @@ def show_error(parent: QWidget | None, title: str, message: str, details: str = 
 def ask(
     parent: QWidget | None, title: str, question: str, choices: Sequence[str], none: str = "Cancel"
 ) -> str | None:
-    """Return the chosen one of `choices`, the first being the default, or None for `none`."""
+    """Ask a question with a button for each of `choices`, and return the one that was clicked.
+
+    The first choice is the default. A last button, labelled `none`, and Escape both return None.
+    """
     box = _box(parent, title, question, "unknown", "accent")
     role = QMessageBox.ButtonRole
     buttons = [box.addButton(text.no_shortcut(choice), role.AcceptRole) for choice in choices]
@@ -55,7 +58,7 @@ def pick_folder(parent: QWidget | None, title: str) -> Path | None:
 
 
 def pick_save_path(parent: QWidget | None, title: str, name: str, filters: str) -> Path | None:
-    """Ask where to save, suggesting `name`. A name typed without a suffix gets its filter's."""
+    """Ask where to save, suggesting `name`. A name without a suffix gets the chosen filter's."""
     dialog = _file_dialog(parent, title, filters, QFileDialog.FileMode.AnyFile)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.selectFile(name)

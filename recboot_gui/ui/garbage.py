@@ -11,7 +11,7 @@ from functools import cache
 from PySide6.QtCore import QCoreApplication, QTimer
 
 _INTERVAL_MILLISECONDS = 250
-_LONG_SECONDS = 0.015
+_SLOW_COLLECTION_SECONDS = 0.015
 
 
 @cache
@@ -29,7 +29,7 @@ def _collect() -> None:
         return
     started = time.thread_time()
     gc.collect()
-    # So many survivors are imported modules and compiled code. Leaving them out from now on keeps
-    # every collection short; reference counting still frees them.
-    if time.thread_time() - started > _LONG_SECONDS:
+    # A slow collection means many long-lived objects, mostly modules and compiled code. Freezing
+    # them keeps later collections short. Reference counting can still free frozen objects.
+    if time.thread_time() - started > _SLOW_COLLECTION_SECONDS:
         gc.freeze()

@@ -12,21 +12,21 @@ from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.storage.atomic import write_file
-from recboot_gui.storage.markup import fit_for_xml
+from recboot_gui.storage.xml_text import sanitize_xml
 from recboot_gui.ui import theme
 
 FILTERS = "PNG image (*.png);;SVG drawing (*.svg)"  # for `dialogs.pick_save_path`
 
 _PNG_SCALE = 2.0
 # A drawing too large for these is scaled down: QPainter's coordinates end at 32,767.
-_MOST_PIXELS = 100_000_000
-_LONGEST_SIDE = 32_000
+_MAX_PIXELS = 100_000_000
+_MAX_SIDE = 32_000
 # Qt escapes the quotes in text, so only a real attribute matches.
 _FONT_FAMILY = re.compile(r'font-family="([^"]*)"')
 
 
 def record_widget(widget: QWidget, picture: QPicture) -> None:
-    """Keep the strokes of a widget at its present size, so that any thread can save them."""
+    """Record a widget's paint commands at its current size. Any thread can then save them."""
     items = [item for view in widget.findChildren(QGraphicsView) for item in view.items()]
     # Outside their export mode, pyqtgraph's symbols are small bitmaps.
     switches = [item.setExportMode for item in items if hasattr(item, "setExportMode")]
@@ -43,6 +43,7 @@ def record_widget(widget: QWidget, picture: QPicture) -> None:
 
 
 def save_recording(path: Path, picture: QPicture) -> None:
+    """Save what `record_widget` recorded, as PNG or SVG."""
     save_painting(path, picture.boundingRect().size(), picture.play)
 
 
@@ -67,7 +68,7 @@ def png_bytes(image: QImage) -> bytes:
 def _as_png(size: QSize, paint: Callable[[QPainter], object]) -> bytes:
     width, height = size.width(), size.height()
     scale = min(
-        _PNG_SCALE, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height)
+        _PNG_SCALE, math.sqrt(_MAX_PIXELS / (width * height)), _MAX_SIDE / max(width, height)
     )
     image = QImage(size * scale, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(max(scale, 1.0))
@@ -85,12 +86,16 @@ def _as_svg(size: QSize, paint: Callable[[QPainter], object]) -> bytes:
     generator.setTitle("RecBoot")
     generator.setDescription("")
     _paint_on(generator, size, paint, 1.0)
-    drawing = fit_for_xml(bytes(buffer.data().data()).decode(errors="replace"))
+    drawing = sanitize_xml(bytes(buffer.data().data()).decode(errors="replace"))
     return _FONT_FAMILY.sub(_with_fallback, drawing).encode()
 
 
 def _with_fallback(attribute: re.Match[str]) -> str:
-    """A reader who lacks the font would get a serif one, or none. Unquoted, some names are void."""
+    """Add a generic sans-serif fallback to an SVG font-family attribute, and quote the name.
+
+    A viewer that lacks the font would otherwise use a serif one, or none. Some font names are
+    invalid in CSS unless they are quoted.
+    """
     family = attribute[1].replace("'", "\\'")
     return f"font-family=\"'{family}', sans-serif\""
 

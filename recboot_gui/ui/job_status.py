@@ -11,10 +11,7 @@ _STEPS = 1000
 
 
 class JobStatus(QWidget):
-    """The newest job's stage, progress and Cancel; empty when idle.
-
-    Add it with `statusBar().addPermanentWidget(JobStatus(jobs), 1)`.
-    """
+    """Shows the newest job's stage and progress, with a Cancel button. It is empty when idle."""
 
     told = Signal(str)
 

@@ -1,10 +1,10 @@
-"""The one way to do slow work: on a plain thread, with its results handed to the GUI thread.
+"""Run slow work on background threads, and deliver its results on the GUI thread.
 
     jobs.start("Training", lambda monitor: train(ratings, monitor), self.show_model, key="train")
 
 `work` must touch no widget, nor any QObject of the GUI thread: read the widgets first and pass
-plain values. It may paint on an image or SVG of its own, which Qt allows on any thread. Threads
-only leave messages, which a timer on the GUI thread collects, so every callback may use widgets.
+plain values. It may paint on an image or SVG of its own, which Qt allows on any thread. A timer on
+the GUI thread polls the jobs and calls their callbacks, so every callback may use widgets.
 """
 
 import sys
@@ -25,8 +25,8 @@ Result = TypeVar("Result")
 
 # numba's compiler overflows the 512 KB that macOS gives a thread.
 _STACK_BYTES = 16 * 1024 * 1024
-# Painting takes the GIL many times a frame, and waits this long each time while numba compiles.
-# Windows waits in whole milliseconds, and would spin on less.
+# Python's thread switch interval. Painting needs the GIL many times per frame, and waits this long
+# each time while numba compiles. Windows waits in whole milliseconds, and would busy-loop on less.
 _SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
 _POLL_MILLISECONDS = 8
 _PROGRESS_SECONDS = 0.08
@@ -34,8 +34,11 @@ _PROGRESS_SECONDS = 0.08
 
 @cache
 def _create_qt_types() -> None:
-    """PySide builds a class and its enums on first use, and crashes if two threads do at once."""
-    for module in (QtCore, QtGui, QtSvg):  # All that a job may touch.
+    """Create all of PySide's classes and enums now, on the GUI thread.
+
+    PySide creates them on first use, and crashes if two threads do that at the same time.
+    """
+    for module in (QtCore, QtGui, QtSvg):  # The only Qt modules that a job may use.
         for name in dir(module):
             getattr(module, name)
 
@@ -174,7 +177,11 @@ class Jobs(QObject):
             job.cancel()
 
     def shutdown(self) -> None:
-        """Cancel everything and wait. Hide the window first: compiling cannot be interrupted."""
+        """Cancel all jobs and wait for their threads.
+
+        Hide the window first: a job that is compiling cannot be interrupted, so the wait may be
+        long.
+        """
         while self.busy():  # An `on_end` may start another job.
             self.cancel()
         self._timer.stop()

@@ -1,6 +1,6 @@
-"""A field for a number. Unlike Qt's spin boxes, it never changes or refuses what was typed.
+"""A number field that, unlike Qt's spin boxes, never clamps or rejects what was typed.
 
-Whoever reads `value()` checks it, and can then say what is wrong with it.
+The caller validates `value()`, and so can tell the user what is wrong with it.
 """
 
 from PySide6.QtCore import QSize, Signal

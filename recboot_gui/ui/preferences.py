@@ -1,4 +1,4 @@
-"""What the window remembers between runs."""
+"""The user's preferences, kept between runs: theme, window layout and recent files."""
 
 from PySide6.QtCore import QSettings
 

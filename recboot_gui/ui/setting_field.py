@@ -1,4 +1,4 @@
-"""An editor for any setting, built from its Spec, and a form of them."""
+"""Editor widgets generated from a setting's `Spec`, and a form that holds several of them."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +14,8 @@ from recboot_gui.ui.widgets import row, tool_button
 
 
 class SettingField(QWidget):
+    """Base class of the editors. `editor` is the widget that takes the focus."""
+
     changed = Signal()
 
     def __init__(self, spec: Spec, *editors: QWidget) -> None:
@@ -39,7 +41,7 @@ class SettingField(QWidget):
         raise NotImplementedError
 
     def show_guess(self, guess: Any) -> None:
-        """Show what an optional field stands for while it is left empty."""
+        """Show, as a placeholder, the value that will be used if this field is left empty."""
 
     def _placeholder(self, guess: object) -> str:
         usual = self.spec.hint or ("not set" if self.spec.optional else "")
@@ -47,6 +49,7 @@ class SettingField(QWidget):
 
 
 def field_for(spec: Spec, value: Any) -> SettingField:
+    """Return the editor that suits a spec, showing `value`."""
     field: SettingField
     if spec.kind is bool and not spec.optional:
         field = _CheckBoxField(spec)
@@ -78,15 +81,16 @@ class SettingsForm(QWidget):
 
     @classmethod
     def of(cls, specs: Mapping[str, Spec], settings: object) -> "SettingsForm":
+        """Return a form with a field for each spec, filled from the attributes of `settings`."""
         return cls({name: field_for(spec, getattr(settings, name)) for name, spec in specs.items()})
 
     def values(self) -> dict[str, Any]:
-        """Raise SettingError, naming the field, if one of them cannot be used."""
+        """Return the validated values by name, or raise a SettingError naming a bad field."""
         return {name: field.checked() for name, field in self.fields.items()}
 
 
 class ChoiceField(SettingField):
-    """A list. Its entries are the spec's until `set_choices`."""
+    """A drop-down list of the spec's choices. `set_choices` replaces them."""
 
     def __init__(self, spec: Spec) -> None:
         self._box = _combo_box(editable=False)
@@ -115,6 +119,7 @@ class ChoiceField(SettingField):
         self._fill(self.value())
 
     def _fill(self, chosen: Any) -> None:
+        """Rebuild the list and select `chosen`, adding it if missing. No signal is emitted."""
         guess = self._guess if chosen is None else None
         guessed = None if guess is None else self._labels.get(guess, str(guess))
         entries = {None: self._placeholder(guessed)} if self.spec.optional else {}
@@ -196,7 +201,7 @@ class _AliasField(SettingField):
 
 
 class _NumericField(SettingField):
-    """One number, or the two ends of a range. An end that is left empty takes its guess."""
+    """One number, or both ends of a range. An end left empty takes its guessed value."""
 
     def __init__(self, spec: Spec) -> None:
         step = 0.05 if spec.kind is float and spec.high <= 1 else 1

@@ -1,4 +1,4 @@
-"""Long work on widgets, which no job may touch, cut into turns of the event loop."""
+"""Split long work on widgets, which must stay on the GUI thread, across event-loop passes."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +8,7 @@ _END = object()
 
 
 class Steps(QObject):
-    """Runs a generator. The window paints and takes input at each `yield`."""
+    """Runs a generator on the GUI thread. The window paints and handles input at each `yield`."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -17,7 +17,7 @@ class Steps(QObject):
         self._timer.timeout.connect(self._advance)
 
     def run(self, steps: Iterable[None]) -> None:
-        """Take the first step now. What was left of an earlier run is dropped."""
+        """Run the first step now and the others later. An unfinished earlier run is abandoned."""
         self._steps = iter(steps)
         self._advance()
 

@@ -1,4 +1,4 @@
-"""Words and numbers as people read them, and the guards that keep users' text plain.
+"""Format numbers for display, and show users' text without Qt interpreting it.
 
 Qt reads labels and tooltips as HTML, and "&" in a button, menu or tab as a shortcut. Anything
 that came from a file goes through `label`, `ElidedLabel`, `tooltip` or `no_shortcut`.
@@ -43,7 +43,7 @@ def tooltip(words: str) -> str:
 
 
 def no_shortcut(words: str) -> str:
-    """Return `words` for a button, menu entry or tab, where "&" would otherwise vanish."""
+    """Escape "&" for a button, menu entry or tab, where Qt would read it as a shortcut marker."""
     return words.replace("&", "&&")
 
 

@@ -1,4 +1,4 @@
-"""The look: call `install(app)` once, and read `colours()` whenever you paint.
+"""The light and dark themes. Call `install(app)` once, and read `colours()` whenever you paint.
 
 Standard widgets, icons and charts follow a change of theme by themselves. Anything that keeps a
 colour connects a method of its QObject to `theme.changed`. Widgets carry no style sheets: they
@@ -66,7 +66,7 @@ def mode() -> Mode:
 
 
 def set_mode(new: Mode, *, remember: bool = False) -> None:
-    """Switch the look now and, with `remember`, in later runs too."""
+    """Switch the theme now. With `remember`, later runs start in this mode too."""
     _state.mode = new
     if remember:
         preferences().setValue(_PREFERENCE, new.value)
@@ -109,12 +109,12 @@ def _refresh() -> None:
 
 
 def _style_sheet(c: Colours) -> str:
-    washes = {
+    tints = {
         f"{name}_wash": mix(c.surface, getattr(c, name), 0.12)
         for name in ("accent", "good", "bad", "warning")
     }
     return Template((_STYLES / "theme.qss").read_text(encoding="utf-8")).substitute(
-        asdict(c) | washes,
+        asdict(c) | tints,
         selection=c.selection,
         accent_hover=mix(c.accent, c.text, 0.18),
         stripe=mix(c.surface, c.raised, 0.4),
@@ -125,10 +125,10 @@ def _style_sheet(c: Colours) -> str:
 
 def _palette(c: Colours) -> QPalette:
     role = QPalette.ColorRole
-    inks = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+    text_roles = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
     palette = QPalette(QColor(c.surface), QColor(c.window))
     for colour, roles in (
-        (c.text, inks),
+        (c.text, text_roles),
         (c.surface, (role.Base, role.ToolTipBase)),
         (c.raised, (role.AlternateBase,)),
         (c.border, (role.Mid, role.Dark)),
@@ -138,6 +138,6 @@ def _palette(c: Colours) -> QPalette:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    for ink in inks:
-        palette.setColor(QPalette.ColorGroup.Disabled, ink, QColor(c.faint))
+    for text_role in text_roles:
+        palette.setColor(QPalette.ColorGroup.Disabled, text_role, QColor(c.faint))
     return palette

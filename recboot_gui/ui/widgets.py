@@ -1,4 +1,4 @@
-"""Small parts that every tab is built from. All of them show their text as typed."""
+"""Small widgets and layout helpers that the tabs share. None interprets its text as HTML."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
@@ -163,7 +163,7 @@ class Notice(QFrame):
 
 
 class Segmented(QFrame):
-    """A few choices side by side, one of them on. `changed` carries the new index."""
+    """A segmented control: buttons side by side, one of them on. `changed` gives the new index."""
 
     changed = Signal(int)
 
@@ -194,9 +194,13 @@ class Segmented(QFrame):
 
 
 class _Button(QPushButton):
-    """A double click does not press what its first half put under the pointer, such as Undo."""
+    """A push button that ignores a double click whose first click was on something else.
 
-    _last_press: tuple[str, int] | None = None  # The words it had then, and the time.
+    The first click may move a button such as Undo under the pointer, or change this button's text.
+    The second click must not trigger it.
+    """
+
+    _last_press: tuple[str, int] | None = None  # Its text at the last press, and the time.
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._last_press = self.text(), event.timestamp()

@@ -25,14 +25,14 @@ if TYPE_CHECKING:
     from recboot_gui.evaluation.results import Comparison
     from recboot_gui.interview.model import Model
 
-MODEL_JOB = "model"  # The key of whichever job is about to replace the current model.
+MODEL_JOB = "model"  # The key of every job that will replace the current model.
 _REGROWING = "Regrowing"
 _UNDO_STEPS = 100
 
 
 @dataclass(frozen=True)
 class Change:
-    """One undoable step. `edit` is the one that was made or revoked; None for other settings."""
+    """One undoable step. `edit` is the edit made or revoked, or None for a change of settings."""
 
     before: Model
     after: Model
@@ -40,13 +40,17 @@ class Change:
 
 
 class Workspace(QObject):
-    data_changed = Signal()  # Other ratings, or none; `model_changed` follows.
-    model_changed = Signal()  # Another current model, or another list of models.
+    """Holds the open project or model, its undo history, and signals for every change to them."""
+
+    data_changed = Signal()  # The ratings were replaced or closed. `model_changed` follows.
+    model_changed = Signal()  # The current model or the list of models changed.
     edited = Signal(object)  # A Change, after its `model_changed`; reversed for an undo.
-    growing = Signal(object)  # A Sapling per level while training, then None however it ends.
+    growing = Signal(object)  # The partial tree after each level of training; None at the end.
     comparison_changed = Signal()
     kiosk_changed = Signal()
-    state_changed = Signal()  # `unsaved`, `path`, `busy`, `can_undo` or `can_redo` may differ.
+    state_changed = (
+        Signal()
+    )  # `unsaved`, `path`, `busy`, `can_undo` or `can_redo` may have changed.
     visitor_moved = Signal(object)  # The visitor's Evidence, or None when nobody is there.
     path_requested = Signal()  # "Show my path": bring the Tree tab forward.
     told = Signal(str)  # A sentence for the status bar.
@@ -56,29 +60,30 @@ class Workspace(QObject):
         self.jobs = jobs
         self.project: Project | None = None
         self.path: Path | None = None  # Where the project was opened from or last saved.
-        self.model_data: SplitRatings | None = None  # As split for the current model.
+        self.model_data: SplitRatings | None = None  # The ratings under the current model's split.
         self._saved: Project | None = None
-        self._lone_model: Model | None = None
-        self._lone_kiosk = KioskSettings()
-        self._lone_name = ""
+        # These three are used when a model file is open, which comes without a project.
+        self._standalone_model: Model | None = None
+        self._standalone_kiosk = KioskSettings()
+        self._standalone_name = ""
         self._undo: list[Change] = []
         self._redo: list[Change] = []
 
     @property
     def model(self) -> Model | None:
         """The current model. One opened from a model file comes without a project."""
-        return self.project.model if self.project else self._lone_model
+        return self.project.model if self.project else self._standalone_model
 
     @property
     def name(self) -> str:
-        """What the open work is called: after its file, or else its ratings."""
+        """The name of the open work: that of its file, or of its ratings if it has no file yet."""
         if self.project:
             return self.path.stem if self.path else self.project.ratings.name
-        return self._lone_name
+        return self._standalone_name
 
     @property
     def kiosk(self) -> KioskSettings:
-        return self.project.kiosk if self.project else self._lone_kiosk
+        return self.project.kiosk if self.project else self._standalone_kiosk
 
     @property
     def unsaved(self) -> bool:
@@ -86,6 +91,7 @@ class Workspace(QObject):
 
     @property
     def busy(self) -> bool:
+        """Whether a job that will replace the current model is running."""
         return self.jobs.busy(MODEL_JOB)
 
     @property
@@ -109,20 +115,28 @@ class Workspace(QObject):
         return bool(self._redo) and not self.busy
 
     def open_project(self, project: Project, path: Path | None = None, saved: bool = True) -> None:
+        """Replace the open work. With `saved` false, the project counts as unsaved."""
         self._open(project, path, project if saved else None)
 
     def open_model(self, model: Model, kiosk: KioskSettings, name: str = "Model") -> None:
-        self._lone_model, self._lone_kiosk, self._lone_name = model, kiosk, name
+        self._standalone_model, self._standalone_kiosk, self._standalone_name = model, kiosk, name
         self._open(None, None, None)
 
     def mark_saved(self, project: Project, path: Path) -> None:
-        """`project` is what was written, which may be older than the open one."""
+        """Record that `project` was written to `path`.
+
+        If the user made changes during the write, the open project is a newer one and stays
+        unsaved.
+        """
         if self.project and self.project.ratings is project.ratings:
             self._saved, self.path = project, path
             self.state_changed.emit()
 
     def train(self, settings: Settings, split: Split, automatic: bool = False) -> None:
-        """Add a model; pins and bans carry over. An `automatic` one is not work to be saved."""
+        """Train another model in the background, keeping the current model's pins and bans.
+
+        An `automatic` training, such as the one after opening ratings, is not an unsaved change.
+        """
         if not self.project:
             return
         edits = lasting(self.model.edits, settings) if self.model else ()
@@ -143,7 +157,9 @@ class Workspace(QObject):
             self._start_training("Refitting", data, model.settings, model.edits, Project.with_model)
 
     def usual_settings(self) -> Settings:
-        """Return what the next training starts from."""
+        """Return the current model's settings, or else the defaults of a method that suits the
+        data.
+        """
         from recboot_gui.training.registry import methods_for
 
         assert self.project
@@ -151,6 +167,9 @@ class Workspace(QObject):
         return model.settings if model else methods_for(self.project.ratings)[0].settings()
 
     def rename_model(self, name: str) -> None:
+        """Rename the current model, and its versions in the undo history so that undo keeps the
+        name.
+        """
         if self.project and (model := self.model) and not self.busy:
             self._undo, self._redo = (
                 [
@@ -221,14 +240,14 @@ class Workspace(QObject):
             return
         if self.project:
             self.project = replace(self.project, kiosk=kiosk)
-        self._lone_kiosk = kiosk
+        self._standalone_kiosk = kiosk
         self._notify(self.kiosk_changed)
 
     def _open(self, project: Project | None, path: Path | None, saved: Project | None) -> None:
         self.jobs.cancel(MODEL_JOB)
         self.path, self._saved = path, saved
         if project:
-            self._lone_model = None
+            self._standalone_model = None
         self._set_project(project)
         self._notify(
             self.data_changed, self.model_changed, self.comparison_changed, self.kiosk_changed
@@ -289,6 +308,8 @@ class Workspace(QObject):
     def _start_change(
         self, title: str, before: Model, work: Callable[[Monitor], Model], edit: Edit | None
     ) -> None:
+        """Run `work` in the background, and make the model that it returns an undoable change."""
+
         def done(after: Model) -> None:
             if after is before:
                 self.told.emit("That changes nothing.")

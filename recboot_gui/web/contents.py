@@ -1,4 +1,4 @@
-"""All that the page's scripts are given. browser/types.d.ts describes it."""
+"""The data that is embedded in the exported page. browser/types.d.ts describes its structure."""
 
 import tomllib
 from typing import Any
@@ -70,7 +70,10 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
 
 
 def pictures_of(model: Model) -> dict[int, bytes]:
-    """Return those that fit: first of the tree's titles, then of the best loved."""
+    """Return the pictures that fit in the page's size budget, by item.
+
+    Items that the tree asks about come first, then the other items from best to worst.
+    """
     pictures, kept, room = model.catalogue.pictures, {}, MOST_PICTURES_BYTES
     if any(pictures):
         asked = [item for _, question in model.trees[0].asked for item in question.items]
@@ -83,6 +86,7 @@ def pictures_of(model: Model) -> dict[int, bytes]:
 
 
 def _ratings(scale: Scale) -> dict[str, float]:
+    """Return the rating that each of the page's marks stands for."""
     disliked = scale.low + (scale.like_from - scale.low) // 2
     return {"loved": scale.high, "liked": scale.like_from, "disliked": disliked}
 
@@ -114,7 +118,11 @@ def _topics(catalogue: Catalogue, offered: tuple[str, ...]) -> list[dict[str, An
 
 
 def _node(tree: Tree, node: int) -> dict[str, Any]:
-    """A lone title's answer votes for its own branch."""
+    """Describe a tree node for the page.
+
+    A node that asks one title is written like a page of one, whose like, dislike and unknown
+    answers each vote for the branch of the same name.
+    """
     question = tree.questions[node]
     votes = question.votes if isinstance(question, Page) else np.eye(BRANCHES)[None]
     return {

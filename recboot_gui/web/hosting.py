@@ -23,7 +23,7 @@ from recboot_gui.web.server import create_app
 
 _BACKLOG = 2048
 _GRACE_SECONDS = 3
-_PATIENCE_SECONDS = 120  # After its usual 5, uvicorn kills a worker that is still importing.
+_HEALTHCHECK_SECONDS = 120  # uvicorn's default of 5 kills workers that are still importing.
 
 
 def load_app(file: Path, origin: str | None) -> FastAPI:
@@ -37,6 +37,7 @@ def load_app(file: Path, origin: str | None) -> FastAPI:
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Return a listening TCP socket, or raise a DataError that says why there can be none."""
     try:
         family, kind, protocol, _, address = min(  # IPv4 first, where a name has both.
             socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, proto=socket.IPPROTO_TCP)
@@ -46,12 +47,12 @@ def listen(host: str, port: int) -> socket.socket:
         code = getattr(error, "errno", None) or 0
         cause = os.strerror(code) if code > 0 else "There is no such host"
         raise DataError(f"Could not listen on {host}, port {port}: {cause}.") from error
-    # asyncio sends small replies at once only on a socket that says it is TCP.
+    # asyncio sets TCP_NODELAY only if the socket names its protocol, which create_server omits.
     return socket.socket(family, kind, protocol, plain.detach())
 
 
 def urls_of(host: str, port: int) -> list[str]:
-    """Return where a socket bound to this address is reached, the likeliest for a phone first."""
+    """Return the URLs of a server bound to this address, the likeliest for a phone first."""
     addresses = [ip_address(host)]
     if addresses[0].is_unspecified:
         own = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
@@ -83,7 +84,7 @@ def serve(
         log_level="warning",
         access_log=False,
         ws="none",
-        timeout_worker_healthcheck=_PATIENCE_SECONDS,
+        timeout_worker_healthcheck=_HEALTHCHECK_SECONDS,
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
     ready()

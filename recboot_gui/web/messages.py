@@ -1,15 +1,18 @@
-"""What the server takes and gives. /openapi.json is made from these."""
+"""The server's request and response schemas, and their limits.
+
+/openapi.json is generated from these classes, so their names and docstrings are public.
+"""
 
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-MOST_BYTES = 64 * 1024
-MOST_ANSWERS = 200
-MOST_LISTED = 100
-MOST_IDS = 1000  # In `exclude`, and in `predict`.
-MOST_CHOICES = 64  # Topics, and attributes.
-LONGEST_SEARCH = 200
+MAX_BODY_BYTES = 64 * 1024
+MAX_ANSWERS = 200
+MAX_LISTED = 100
+MAX_IDS = 1000  # In `exclude`, and in `predict`.
+MAX_CHOICES = 64  # Topics, and attributes.
+MAX_QUERY_LENGTH = 200
 
 Id = Annotated[str, Field(description="An item's id, as the data spells it.")]
 
@@ -36,25 +39,25 @@ class SoFar(_Strict):
     """All that one person has said, and what is wanted back. `{}` begins an interview."""
 
     answers: list[Said] = Field(
-        default=[], max_length=MOST_ANSWERS, description="In the order given."
+        default=[], max_length=MAX_ANSWERS, description="In the order given."
     )
-    topics: list[str] = Field(default=[], max_length=MOST_CHOICES, description="From /model.")
+    topics: list[str] = Field(default=[], max_length=MAX_CHOICES, description="From /model.")
     attributes: dict[str, str] = Field(
-        default={}, max_length=MOST_CHOICES, description="From /model."
+        default={}, max_length=MAX_CHOICES, description="From /model."
     )
     extra: int = Field(
-        default=0, ge=0, le=MOST_ANSWERS, description="Questions past the planned ones."
+        default=0, ge=0, le=MAX_ANSWERS, description="Questions past the planned ones."
     )
-    count: int = Field(default=10, ge=0, le=MOST_LISTED, description="How many to recommend.")
-    exclude: list[Id] = Field(default=[], max_length=MOST_IDS, description="Never recommend these.")
-    predict: list[Id] = Field(default=[], max_length=MOST_IDS, description="Predict these ratings.")
+    count: int = Field(default=10, ge=0, le=MAX_LISTED, description="How many to recommend.")
+    exclude: list[Id] = Field(default=[], max_length=MAX_IDS, description="Never recommend these.")
+    predict: list[Id] = Field(default=[], max_length=MAX_IDS, description="Predict these ratings.")
     distinctiveness: float | None = Field(
         default=None, ge=0, le=1, description="From safe favourites to what sets this person apart."
     )
     variety: int | None = Field(
         default=None,
         ge=0,
-        le=MOST_LISTED,
+        le=MAX_LISTED,
         description="Most of one series in ten places; 0 is no cap.",
     )
 

@@ -1,4 +1,4 @@
-"""The one site that may receive a visitor's answers."""
+"""Validate the origin of the one site that may embed the page or call the server."""
 
 import re
 
@@ -9,7 +9,7 @@ _USUAL_PORTS = {"http": 80, "https": 443}
 
 
 def as_origin(given: str) -> str:
-    """Spell an origin as browsers do, which compare it letter for letter."""
+    """Normalise an origin the way that browsers do, because they compare origins exactly."""
     found = _ORIGIN.fullmatch(given.strip().lower()) if given.isascii() else None
     if not found or int(found[3] or 0) >= 2**16:
         raise SettingError(

@@ -1,4 +1,4 @@
-"""Tables as JSON that is safe inside a page. browser/contents.js reads them back."""
+"""Encode data as JSON that is safe inside an HTML page. browser/contents.js decodes it."""
 
 import base64
 import json
@@ -9,12 +9,13 @@ import numpy as np
 
 
 def as_json(value: object) -> str:
-    """Return ASCII without a "<", so that no text in it can end the element around it."""
-    text = json.dumps(value, default=_plain, separators=(",", ":"), allow_nan=False)
+    """Return ASCII JSON with every "<" escaped, so that no text can close its script element."""
+    text = json.dumps(value, default=_encode, separators=(",", ":"), allow_nan=False)
     return text.replace("<", "\\u003c")
 
 
-def _plain(value: Any) -> object:
+def _encode(value: Any) -> object:
+    """Convert dataclasses, bytes and NumPy values for `json`. Float arrays become base64."""
     if is_dataclass(value):
         return {each.name: getattr(value, each.name) for each in fields(value)}
     if isinstance(value, bytes):

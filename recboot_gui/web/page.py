@@ -1,4 +1,4 @@
-"""The interview as one HTML file, which asks nothing of the network."""
+"""Export the interview as one self-contained HTML file that makes no network requests."""
 
 import base64
 import html
@@ -24,7 +24,7 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
 
 
 def page_preset() -> str:
-    """Return the first method that a browser can run."""
+    """Return the preset of the first method that a browser can run."""
     return next(preset for preset, method in METHODS.items() if method.script)
 
 
@@ -32,8 +32,8 @@ def runs_in_browser(model: Model) -> bool:
     return method_of(model.settings).script is not None
 
 
-def refusal(model: Model) -> str:
-    """Return why this model can have no page, or nothing if it can."""
+def unsupported_reason(model: Model) -> str:
+    """Return a sentence saying why this model cannot be exported as a page, or "" if it can."""
     if not runs_in_browser(model):
         return (
             f"The web page covers only the page method, and this model is “{model.settings.label}”."
@@ -44,7 +44,7 @@ def refusal(model: Model) -> str:
 
 
 def disclosure(model: Model) -> str:
-    """Return what anyone who gets the page can learn from it."""
+    """Return a paragraph that tells the user what anyone who gets the page can learn from it."""
     least, catalogue = _portable(model).smallest_group, model.catalogue
     figures = "count, mean rating and share of likes" if model.predictor.has_ratings else "count"
     words = (
@@ -63,8 +63,8 @@ def export_page(model: Model, kiosk: KioskSettings, path: Path, origin: str | No
 
 
 def page_of(model: Model, kiosk: KioskSettings, origin: str | None = None) -> bytes:
-    """Inside a frame, the page reports to `origin` and to no other."""
-    script, cause = method_of(model.settings).script, refusal(model)
+    """Return the page's HTML. In an iframe, the page sends its results to `origin` only."""
+    script, cause = method_of(model.settings).script, unsupported_reason(model)
     if cause or not script:
         raise DataError(cause)
     contents = contents_of(model, kiosk) | {"tables": _portable(model).tables, "origin": origin}
@@ -79,7 +79,8 @@ def page_of(model: Model, kiosk: KioskSettings, origin: str | None = None) -> by
 
 
 def page_or_notice(model: Model, kiosk: KioskSettings, origin: str | None) -> bytes:
-    if not (cause := refusal(model)):
+    """Return the interview page or, if the model can have none, a page that explains why."""
+    if not (cause := unsupported_reason(model)):
         return page_of(model, kiosk, origin)
     offer = f" Train one with --preset {page_preset()}." * (not runs_in_browser(model))
     body = (
@@ -111,6 +112,7 @@ def _portable(model: Model) -> Portable:
 
 
 def _document(title: str, language: str, body: str, script_source: str) -> bytes:
+    """Wrap a body in the page template, with a Content Security Policy for `script_source`."""
     names = ("base.css", "cards.css", "layout.css")
     style = "\n".join((BROWSER / name).read_text(encoding="utf-8") for name in names)
     policy = (

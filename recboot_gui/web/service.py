@@ -1,4 +1,4 @@
-"""The server's answers, each worked out from its request alone."""
+"""Compute the server's responses. No session is kept: each request carries all the answers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,14 +12,14 @@ from recboot_gui.interview.model import Model
 from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.web.messages import About, Item, Next, Recommendation, Scale, SoFar, Why
 
-_OPENINGS_KEPT = 128
+_CACHE_SIZE = 128
 
 
 class Service:
     def __init__(self, model: Model) -> None:
-        """Slow: it loads the kernels and builds the indexes that no request should await."""
+        """Load the kernels and build the indexes now, so that the first request is not slow."""
         self._model, self._showcase = model, Showcase.of(model)
-        self._openings = lru_cache(_OPENINGS_KEPT)(
+        self._cached_next = lru_cache(_CACHE_SIZE)(
             lambda text: self._next(SoFar.model_validate_json(text))
         )
         self.next(SoFar(topics=list(model.predictor.topics[:1])))
@@ -40,51 +40,54 @@ class Service:
         ids = self._model.catalogue.ids
         return [Item(**self._item(ids[item])) for item in self._showcase.search(text, count)]
 
-    def next(self, said: SoFar) -> Next:
-        """Most people begin alike, so the replies to plain openings are remembered."""
-        if said.answers or said.exclude or said.predict:
-            return self._next(said)
-        return self._openings(said.model_dump_json())
+    def next(self, request: SoFar) -> Next:
+        """Return the next questions and the recommendations.
 
-    def _next(self, said: SoFar) -> Next:
-        interview = self._replayed(said)
-        for field, ids in (("exclude", said.exclude), ("predict", said.predict)):
-            with _naming(field):
+        Many people begin the same way, so responses to requests that name no item are cached.
+        """
+        if request.answers or request.exclude or request.predict:
+            return self._next(request)
+        return self._cached_next(request.model_dump_json())
+
+    def _next(self, request: SoFar) -> Next:
+        interview = self._replay(request)
+        for field, ids in (("exclude", request.exclude), ("predict", request.predict)):
+            with _errors_prefixed(field):
                 for each in ids:
                     self._model.catalogue.index(each, with_new=True)
-        with _naming("predict"):
-            predicted = interview.predict(said.predict).tolist() if said.predict else []
+        with _errors_prefixed("predict"):
+            predicted = interview.predict(request.predict).tolist() if request.predict else []
         questions = [Item(**self._item(each)) for each in interview.questions]
         return Next(
             questions=questions,
             finished=not questions,
-            recommendations=self._recommend(interview, said) if said.count else [],
-            predictions=dict(zip(said.predict, predicted, strict=True)),
+            recommendations=self._recommend(interview, request) if request.count else [],
+            predictions=dict(zip(request.predict, predicted, strict=True)),
         )
 
-    def _replayed(self, said: SoFar) -> Interview:
+    def _replay(self, request: SoFar) -> Interview:
         interview = self._model.interview()
-        with _naming("topics"):
-            for topic in said.topics:
+        with _errors_prefixed("topics"):
+            for topic in request.topics:
                 interview.prefer(topic)
-        with _naming("attributes"):
-            for name, value in said.attributes.items():
+        with _errors_prefixed("attributes"):
+            for name, value in request.attributes.items():
                 interview.tell(name, value)
-        if said.extra:
-            with _naming("extra"):
-                interview.extend(said.extra)
-        for place, each in enumerate(said.answers):
-            with _naming(f"answers.{place}"):
+        if request.extra:
+            with _errors_prefixed("extra"):
+                interview.extend(request.extra)
+        for place, each in enumerate(request.answers):
+            with _errors_prefixed(f"answers.{place}"):
                 if each.rating is None:
                     interview.answer(each.item, str(each.answer))
                 else:
                     interview.rate(each.item, each.rating)
         return interview
 
-    def _recommend(self, interview: Interview, said: SoFar) -> list[Recommendation]:
-        share = said.distinctiveness
+    def _recommend(self, interview: Interview, request: SoFar) -> list[Recommendation]:
+        share = request.distinctiveness
         top = interview.recommend(
-            said.count, said.exclude, distinctiveness=share, variety=said.variety
+            request.count, request.exclude, distinctiveness=share, variety=request.variety
         )
         graded = self._model.predictor.has_ratings
         ratings = interview.predict(top).tolist() if graded else [None] * len(top)
@@ -113,7 +116,8 @@ class Service:
 
 
 @contextmanager
-def _naming(field: str) -> Iterator[None]:
+def _errors_prefixed(field: str) -> Iterator[None]:
+    """Put the name of a request field in front of any DataError raised in the block."""
     try:
         yield
     except DataError as error:

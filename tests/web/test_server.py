@@ -64,7 +64,7 @@ def liking(*items):
         (liking("i1", "nope"), 422, "answers.1: No rated item has the id 'nope'"),
         (liking("\ud800"), 422, "answers.0"),
         (liking(7), 422, "answers.0.item: Input should be a valid string"),
-        (liking(*["i1"] * (messages.MOST_ANSWERS + 1)), 422, "answers: List should have at most"),
+        (liking(*["i1"] * (messages.MAX_ANSWERS + 1)), 422, "answers: List should have at most"),
         ({"answers": [{"item": "i1", "answer": "maybe"}]}, 422, "'like', 'dislike' or 'unknown'"),
         ({"answers": [{"item": "i1"}]}, 422, "either an answer or a rating"),
         ({"answers": [{"item": "i1", "rating": 9}]}, 422, "answers.0: A rating"),
@@ -80,7 +80,7 @@ def liking(*items):
         ([], 422, "body: Input should be a valid dictionary"),
         ('{"answers": [', 400, "not JSON"),
         pytest.param("[" * 50_000, 400, "parsing the body", id="nested"),
-        pytest.param(" " * messages.MOST_BYTES + "{}", 413, "65,536 bytes", id="large"),
+        pytest.param(" " * messages.MAX_BODY_BYTES + "{}", 413, "65,536 bytes", id="large"),
     ],
 )
 def test_a_bad_request_is_told_its_cause(client, body, status, cause):
@@ -93,7 +93,7 @@ def test_a_bad_request_is_told_its_cause(client, body, status, cause):
 def test_the_limit_holds_for_a_body_of_unstated_length(client):
     chunks = (b" " * 1024 for _ in range(65))
     assert client.post("/interview", content=chunks, headers=JSON).status_code == 413
-    full = "{}".ljust(messages.MOST_BYTES)
+    full = "{}".ljust(messages.MAX_BODY_BYTES)
     assert client.post("/interview", content=full, headers=JSON).status_code == 200
 
 

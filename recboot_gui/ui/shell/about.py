@@ -39,7 +39,7 @@ _LICENCE = (
 
 
 def show_help(window: QWidget) -> None:
-    """Help stays open beside the window, so that it can be followed."""
+    """Show the help page. It is not modal, so it can be read while using the window."""
     dialog = window.findChild(DialogFrame, "help")
     if dialog is None:
         dialog = DialogFrame(window, "RecBoot help")
@@ -56,6 +56,7 @@ def show_help(window: QWidget) -> None:
 
 
 def show_shortcuts(window: QMainWindow) -> None:
+    """Show a searchable table of the keyboard shortcuts of all menu actions."""
     menus = window.menuBar().findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly)
     rows = [entry for menu in menus for entry in _shortcuts(menu, menu.title().replace("&", ""))]
     table = Table("Keyboard shortcuts")
@@ -73,6 +74,7 @@ def show_shortcuts(window: QMainWindow) -> None:
 
 
 def show_about(window: QWidget, log: Path, jobs: Jobs) -> None:
+    """Show the version, credits and the path of the error log, with a button for the licences."""
     picture = QLabel()
     picture.setPixmap(QApplication.windowIcon().pixmap(64))
     versions = f"Version {__version__} · Python {platform.python_version()} · Qt {qVersion()}"
@@ -102,10 +104,11 @@ def show_about(window: QWidget, log: Path, jobs: Jobs) -> None:
 
 
 def _show_licences(parent: QWidget, texts: dict[str, str]) -> None:
+    """Show a list of components, and beside it the licence text of the selected one."""
     parts, page = QListWidget(), QPlainTextEdit(readOnly=True)
     parts.setAccessibleName("Parts")
     parts.setFixedWidth(240)
-    parts.ensurePolished()  # Or its rows are laid out without their padding.
+    parts.ensurePolished()  # Otherwise its rows are laid out without the theme's padding.
     parts.addItems(list(texts))
     parts.currentTextChanged.connect(lambda name: page.setPlainText(texts[name]))
     parts.setCurrentRow(list(texts).index("Qt"))

@@ -1,4 +1,4 @@
-"""Starting Qt, for the main window, the kiosk, or a picture."""
+"""Start the Qt application for the main window, for the kiosk, or to draw a picture offscreen."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from recboot_gui.core.version import __version__
 from recboot_gui.system.error_log import ErrorLog
 from recboot_gui.ui import theme
 from recboot_gui.ui.jobs import Jobs
-from recboot_gui.ui.shell.problems import Problems
+from recboot_gui.ui.shell.error_reporter import ErrorReporter
 from recboot_gui.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ _INTERRUPTED = 130
 
 
 def start(*qt_arguments: str) -> QApplication:
+    """Create the QApplication if there is none yet, and apply the theme to it."""
     app = QApplication.instance() or QApplication(["recboot", *qt_arguments])
     assert isinstance(app, QApplication)
     app.setApplicationName("RecBoot")
@@ -35,13 +36,14 @@ def start(*qt_arguments: str) -> QApplication:
 
 
 def start_offscreen() -> None:
-    """A command's picture looks the same whichever theme the user prefers in the window."""
+    """Start Qt without a display, in the light theme whatever the user chose in the window."""
     # On Windows the offscreen platform has no fonts, and the native one needs no display.
     start("-platform", "windows" if sys.platform == "win32" else "offscreen")
     theme.set_mode(theme.Mode.LIGHT)
 
 
 def run_window(path: Path | None) -> int:
+    """Run the main window on a file, or on the sample, and return the exit status."""
     from recboot_gui.ui.shell.window import MainWindow
 
     app = start()
@@ -51,6 +53,7 @@ def run_window(path: Path | None) -> int:
 
 
 def run_kiosk(model: Model, settings: KioskSettings, display: int | None) -> int:
+    """Run the kiosk alone and return the exit status. Displays are numbered from 1."""
     from recboot_gui.ui.interview.kiosk_window import KioskWindow
 
     app = start()
@@ -59,19 +62,22 @@ def run_kiosk(model: Model, settings: KioskSettings, display: int | None) -> int
         raise SettingError(f"--display must be from 1 to {len(screens)}, not {display}.")
     workspace = Workspace(Jobs())
     workspace.open_model(model, settings)
-    problems = Problems(None, ErrorLog())
-    workspace.jobs.failed.connect(problems.report)
+    reporter = ErrorReporter(None, ErrorLog())
+    workspace.jobs.failed.connect(reporter.report)
     kiosk = KioskWindow(workspace)
     kiosk.closed.connect(app.quit)
     kiosk.present(None if display is None else screens[display - 1])
-    return _run(app, workspace.jobs, problems)
+    return _run(app, workspace.jobs, reporter)
 
 
-def _run(app: QApplication, jobs: Jobs, problems: Problems) -> int:
-    """Ctrl+C asks nothing: unsaved work is offered back at the next start."""
+def _run(app: QApplication, jobs: Jobs, reporter: ErrorReporter) -> int:
+    """Run the event loop, report uncaught exceptions, and stop the background jobs at the end.
+
+    Ctrl+C quits without asking about unsaved work. The next start offers the autosaved copy.
+    """
     before = signal.signal(signal.SIGINT, lambda *_: app.exit(_INTERRUPTED))
     try:
-        with problems.catching():
+        with reporter.catching():
             return app.exec()
     finally:
         signal.signal(signal.SIGINT, before)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.shell import about, recent
-from recboot_gui.ui.shell.models import ModelCommands
+from recboot_gui.ui.shell.model_commands import ModelCommands
 from recboot_gui.ui.shell.opening import Opener
 from recboot_gui.ui.shell.saving import Saver
 from recboot_gui.ui.shell.tabs import ICONS, Tabs

@@ -1,4 +1,4 @@
-"""Beside the tabs: the current model, a switch to the others, and Train."""
+"""The model selector and the Train button, shown beside the tab bar."""
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -7,7 +7,7 @@ from recboot_gui.ui import text, theme
 from recboot_gui.ui.widgets import button, row
 from recboot_gui.ui.workspace import Workspace
 
-_NARROWEST, _WIDEST = 340, 520
+_MIN_WIDTH, _MAX_WIDTH = 340, 520
 
 
 class ModelBar(QWidget):
@@ -22,11 +22,11 @@ class ModelBar(QWidget):
         layout = row(self.models, self.train_button)
         layout.setContentsMargins(0, 3, theme.MARGIN, 3)
         self.setLayout(layout)
-        workspace.model_changed.connect(self._list)
+        workspace.model_changed.connect(self._list_models)
         workspace.state_changed.connect(self._enable)
-        self._list()
+        self._list_models()
 
-    def _list(self) -> None:
+    def _list_models(self) -> None:
         project, model = self._workspace.project, self._workspace.model
         self.models.clear()
         if project:
@@ -35,8 +35,8 @@ class ModelBar(QWidget):
         elif model:
             self.models.addItem(f"{self._workspace.name} ({model.settings.summary})")
             self.models.setCurrentIndex(0)
-        # Fixed, because a change in the width that it wishes for repaints the whole tab.
-        self.models.setFixedWidth(min(max(self.models.sizeHint().width(), _NARROWEST), _WIDEST))
+        # The width is fixed, because any change of the size hint would repaint the whole tab.
+        self.models.setFixedWidth(min(max(self.models.sizeHint().width(), _MIN_WIDTH), _MAX_WIDTH))
         tip = f"The model that every tab shows\n{self.models.currentText()}"
         self.models.setToolTip(text.tooltip(tip.rstrip()))
         self._enable()

@@ -1,4 +1,8 @@
-"""Every way of opening something. The open work is given up only once the new one has loaded."""
+"""Open projects, models and ratings, from the menu, a drop, a download or an autosave.
+
+Files are read in the background. The user is asked about unsaved changes only after the read has
+succeeded, so a bad file never closes the current work.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,7 +25,7 @@ from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.data.download_dialog import DownloadDialog
 from recboot_gui.ui.data.import_dialog import ImportDialog
 from recboot_gui.ui.shell import recent
-from recboot_gui.ui.shell.problems import Problems
+from recboot_gui.ui.shell.error_reporter import ErrorReporter
 from recboot_gui.ui.shell.recovery import Autosave, Recovery
 from recboot_gui.ui.shell.saving import PROJECT_FILTER, Saver
 from recboot_gui.ui.workspace import Workspace
@@ -41,23 +45,24 @@ _ANY_FILTER = f"Ratings and projects (*.recboot {_TABLES});;{PROJECT_FILTER};;Al
 
 
 class Opener(QObject):
-    read_with_remarks = Signal()  # Rows were left out that nobody asked to leave out.
+    rows_skipped = Signal()  # The import report has something that the user should see.
 
     def __init__(
         self,
         window: QWidget,
         workspace: Workspace,
         saver: Saver,
-        problems: Problems,
+        reporter: ErrorReporter,
         recovery: Recovery,
     ) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self._saver, self._problems, self._recovery = saver, problems, recovery
-        self._source: tuple[Path, ReadOptions] | None = None  # Of the open ratings, if known.
+        self._saver, self._reporter, self._recovery = saver, reporter, recovery
+        # The file and options that the open ratings were imported from, if known.
+        self._source: tuple[Path, ReadOptions] | None = None
 
     def begin(self, path: Path | None) -> None:
-        """Open `path`, or the sample, unless the user takes back work that a crash left."""
+        """At startup, offer any autosaved work. If none is recovered, open `path` or the sample."""
         for autosave in self._recovery.find_autosaves():
             question = (
                 f"RecBoot did not close properly. Recover the unsaved work on “{autosave.name}” "
@@ -98,7 +103,10 @@ class Opener(QObject):
         dialog.open()
 
     def import_again(self) -> None:
-        """Offer other options for the open ratings; a saved project no longer knows its source."""
+        """Show the import dialog for the open ratings, so that they can be read with other options.
+
+        A project opened from a .recboot file does not know its source, so the user picks a file.
+        """
         if self._source:
             self._ask_options(*self._source, again=True)
         else:
@@ -119,7 +127,7 @@ class Opener(QObject):
 
         def loaded(found: "Project | ModelFile | Preview") -> None:
             if not isinstance(found, Preview):
-                self._saver.leave(lambda: show(found))
+                self._saver.confirm_close(lambda: show(found))
             elif found.known_layout and not found.problem:
                 self._import(path, ReadOptions())
             else:
@@ -144,11 +152,14 @@ class Opener(QObject):
         self._start(
             "Opening",
             lambda _: Project.of(load_sample()),
-            lambda project: self._saver.leave(lambda: self._show_ratings(project, None)),
+            lambda project: self._saver.confirm_close(lambda: self._show_ratings(project, None)),
         )
 
     def set_like_threshold(self, like_from: float) -> None:
-        """Likes shape every tree, so this starts a new project."""
+        """Start a new project from the same ratings with another like threshold.
+
+        The existing models cannot be kept, because every tree depends on which ratings are likes.
+        """
         if not (project := self._workspace.project):
             return
         ratings = replace(
@@ -159,7 +170,7 @@ class Opener(QObject):
         source = self._source and (self._source[0], replace(self._source[1], like_from=like_from))
         settings = self._workspace.usual_settings()
         show = partial(self._show_ratings, fresh, source, settings, saved=False)
-        self._saver.leave(show, self._warning("Another like threshold starts"))
+        self._saver.confirm_close(show, self._new_project_warning("Another like threshold starts"))
 
     def _start(
         self,
@@ -168,10 +179,15 @@ class Opener(QObject):
         then: Callable[[Result], object],
         on_error: Callable[[Exception], object] | None = None,
     ) -> None:
+        """Run `work` in the background, replacing any earlier open that is still running.
+
+        Its result is passed to `then` once no dialog is open and no kiosk is running.
+        """
+
         def done(result: Result) -> None:
-            if self._problems.kiosk_is_running():
+            if self._reporter.kiosk_is_running():
                 self._workspace.told.emit("It will open when the kiosk closes.")
-            self._problems.when_free(partial(then, result))
+            self._reporter.run_when_idle(partial(then, result))
 
         self._workspace.jobs.start(title, work, done, on_error=on_error, key=_JOB)
 
@@ -183,6 +199,11 @@ class Opener(QObject):
         dialog.open()
 
     def _import(self, path: Path, options: ReadOptions, again: bool = False) -> None:
+        """Read ratings into a new project. `again` means that they replace an earlier import.
+
+        In that case the kiosk settings carry over, and the user is warned about losing the models.
+        """
+
         def read(monitor: Monitor) -> tuple[Project, ReadReport]:
             ratings, report = import_ratings(path, options, monitor)
             return Project.of(ratings, report.to_json()), report
@@ -193,19 +214,19 @@ class Opener(QObject):
             self._show_ratings(project, (path, options))
             self._workspace.told.emit(report.summary().replace("\n", " "))
             if report.needs_attention:
-                self.read_with_remarks.emit()
+                self.rows_skipped.emit()
 
         def done(found: tuple[Project, ReadReport]) -> None:
-            warning = self._warning("Other import options start") if again else ""
-            self._saver.leave(partial(show, *found), warning)
+            warning = self._new_project_warning("Other import options start") if again else ""
+            self._saver.confirm_close(partial(show, *found), warning)
 
         def failed(error: Exception) -> None:
-            if isinstance(error, DataError):  # An option may well mend it.
-                self._problems.when_free(
+            if isinstance(error, DataError):  # Other import options may fix it.
+                self._reporter.run_when_idle(
                     partial(self._ask_options, path, options, again, str(error))
                 )
             else:
-                self._problems.report("Opening", error)
+                self._reporter.report("Opening", error)
 
         self._start("Opening", read, done, failed)
 
@@ -224,9 +245,12 @@ class Opener(QObject):
             self._recovery.adopt(autosave)
             self._workspace.told.emit("Recovered the unsaved work.")
 
-        self._start("Recovering", read, lambda project: self._saver.leave(partial(show, project)))
+        self._start(
+            "Recovering", read, lambda project: self._saver.confirm_close(partial(show, project))
+        )
 
-    def _warning(self, cause: str) -> str:
+    def _new_project_warning(self, cause: str) -> str:
+        """Return a sentence saying that the models will be lost, or "" if there are none."""
         project = self._workspace.project
         if not (project and project.models):
             return ""
@@ -240,6 +264,7 @@ class Opener(QObject):
         settings: Settings | None = None,
         saved: bool = True,
     ) -> None:
+        """Open a project that has no model yet, and start training its first one."""
         self._source = source
         if source:
             recent.add(source[0])

@@ -6,10 +6,11 @@ from pathlib import Path
 from recboot_gui.ui.preferences import preferences
 
 _KEY = "recent"
-_MOST = 10
+_MAX_FILES = 10
 
 
 def paths() -> list[Path]:
+    """Return the recent files, newest first. A damaged setting counts as an empty list."""
     try:
         return [Path(each) for each in json.loads(str(preferences().value(_KEY, "[]")))]
     except (TypeError, ValueError):
@@ -18,7 +19,7 @@ def paths() -> list[Path]:
 
 def add(path: Path) -> None:
     newest = path.absolute()
-    kept = [newest, *(each for each in paths() if each != newest)][:_MOST]
+    kept = [newest, *(each for each in paths() if each != newest)][:_MAX_FILES]
     preferences().setValue(_KEY, json.dumps([str(each) for each in kept]))
 
 

@@ -1,6 +1,6 @@
-"""A copy of unsaved work, kept in the background and offered back after a crash.
+"""Autosave unsaved work in the background, and find it again after a crash.
 
-Each running window has a folder of its own, and holds a lock beside it. A folder whose lock can be
+Each running window has its own folder and holds a lock file beside it. A folder whose lock can be
 taken was therefore left by a window that did not close properly.
 """
 
@@ -62,6 +62,8 @@ class Autosave:
 
 
 class Recovery(QObject):
+    """Keeps this window's autosave folder up to date with the workspace's unsaved project."""
+
     def __init__(self, workspace: Workspace, root: Path) -> None:
         super().__init__(workspace)
         self._workspace, self._root = workspace, root
@@ -89,12 +91,12 @@ class Recovery(QObject):
         return sorted(found, key=lambda each: each.written, reverse=True)
 
     def adopt(self, autosave: Autosave) -> None:
-        """Make recovered work's folder this window's, so that it is never without a copy."""
+        """Take over the folder of recovered work, so that the work always has a copy on disk."""
         self._folder.discard()
         self._folder, self._autosaved = autosave.folder, self._workspace.project
 
     def close(self) -> None:
-        """Drop the copy. Call it after the jobs have been shut down."""
+        """Stop autosaving and delete the copy. Call this after the jobs have been shut down."""
         self._timer.stop()
         self._workspace.state_changed.disconnect(self._schedule)
         self._folder.discard()
@@ -103,6 +105,7 @@ class Recovery(QObject):
         return self._workspace.project if self._workspace.unsaved else None
 
     def _schedule(self) -> None:
+        """Start the autosave timer after a change, or delete the copy once nothing is unsaved."""
         if self._unsaved_project() is self._autosaved:
             return
         if self._unsaved_project() is None:
@@ -145,7 +148,7 @@ class Recovery(QObject):
 def _write(
     folder: AutosaveFolder, project: Project | None, label: object, monitor: Monitor
 ) -> float:
-    """Make the folder hold `project`, or nothing; return the seconds that took."""
+    """Save `project` in the folder, or delete the folder for None. Return the seconds taken."""
     from recboot_gui.storage import files
 
     began = time.monotonic()
@@ -162,6 +165,7 @@ def _write(
 
 
 def _read_label(folder: AutosaveFolder) -> Autosave | None:
+    """Describe the autosave in a folder, or return None if it is incomplete or unreadable."""
     try:
         label = json.loads(folder.label_file.read_text())
         origin = Path(label["origin"]) if label["origin"] else None

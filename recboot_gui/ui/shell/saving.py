@@ -1,4 +1,4 @@
-"""Writing the open work to disk, one file at a time, and asking before it would be lost."""
+"""Save and export the open work, and ask before unsaved changes would be lost."""
 
 import re
 import threading
@@ -17,24 +17,26 @@ from recboot_gui.ui.workspace import Workspace
 PROJECT_FILTER = "RecBoot files (*.recboot)"
 _JOB = "write"
 
-Then = Callable[[], object]
+Callback = Callable[[], object]
 
 
 class Saver:
+    """Writes files in the background, one at a time and in the order requested."""
+
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         self._window, self._workspace = window, workspace
-        self._queue: deque[Then] = deque()
+        self._queue: deque[Callback] = deque()
         self.written: set[Path] = set()  # Resolved paths. The Opener reads and clears it.
         # A cancelled job ends at once, but its thread still has to remove its temporary file.
-        self._disk = threading.Lock()
+        self._write_lock = threading.Lock()
 
     @property
-    def settled(self) -> bool:
-        """Whether the work could be closed now, with no question and no wait."""
+    def can_close(self) -> bool:
+        """Whether nothing is unsaved and no file is being written."""
         return not (self._workspace.jobs.busy(_JOB) or self._workspace.unsaved)
 
-    def save(self, then: Then | None = None) -> None:
-        """`then` is called only if the project reached the disk."""
+    def save(self, then: Callback | None = None) -> None:
+        """Save the project, asking for a path if it has none. `then` is called only on success."""
         self._save_to(self._workspace.path or self._pick("Save project", ""), then)
 
     def save_as(self) -> None:
@@ -57,37 +59,41 @@ class Saver:
         from recboot_gui.ui.shell.web_export import export_web_page
 
         export_web_page(
-            self._window, self._workspace, partial(self._write, "Exporting", reopens=False)
+            self._window, self._workspace, partial(self._write, "Exporting", can_reopen=False)
         )
 
-    def leave(self, then: Then, warning: str = "") -> None:
-        """Call `then` once saves have ended and the user agrees to give up the open work.
+    def confirm_close(self, then: Callback, warning: str = "") -> None:
+        """Call `then` once pending writes have ended and the user agrees to close the open work.
 
-        With a `warning`, the user is asked even when nothing is unsaved.
+        Normally the user is asked only if there are unsaved changes. With a `warning`, they are
+        always asked.
         """
-        self._in_turn(lambda: self._ask(then, warning))
+        self._enqueue(lambda: self._ask(then, warning))
 
     def stop(self) -> None:
+        """Drop the writes and questions that have not started, because the window is closing."""
         self._queue.clear()
 
-    def _ask(self, then: Then, warning: str) -> None:
+    def _ask(self, then: Callback, warning: str) -> None:
         if self._workspace.unsaved:
             question = f"{warning} Save the changes to “{self._workspace.name}” first?".strip()
             answer = dialogs.ask(self._window, "Unsaved changes", question, ["Save", "Don't save"])
             if answer == "Save":
-                self.save(lambda: self.leave(then))  # More may have changed during the save.
+                # Check again afterwards, because more may have changed during the save.
+                self.save(lambda: self.confirm_close(then))
             elif answer:
                 then()
         elif not warning or dialogs.ask(self._window, "New project", warning, ["Continue"]):
             then()
 
     def _pick(self, title: str, ending: str) -> Path | None:
+        """Ask for a .recboot path. The suggested name is the work's name followed by `ending`."""
         name = re.sub(r'[\\/:*?"<>|]', " ", self._workspace.name) + f"{ending}.recboot"
         if own := self._workspace.path:
             name = str(own.with_name(name))
         return dialogs.pick_save_path(self._window, title, name, PROJECT_FILTER)
 
-    def _save_to(self, path: Path | None, then: Then | None) -> None:
+    def _save_to(self, path: Path | None, then: Callback | None) -> None:
         from recboot_gui.storage import files
 
         project = self._workspace.project
@@ -97,7 +103,7 @@ class Saver:
         def saved() -> None:
             self._workspace.mark_saved(project, path)
             if then:
-                self._in_turn(then)
+                self._enqueue(then)
 
         self._write("Saving", path, lambda m: files.save_project(project, path, m), saved)
 
@@ -106,29 +112,34 @@ class Saver:
         title: str,
         path: Path,
         write: Callable[[Monitor], object],
-        then: Then | None = None,
-        reopens: bool = True,
+        then: Callback | None = None,
+        can_reopen: bool = True,
     ) -> None:
+        """Queue a background write, and call `then` if it succeeds.
+
+        `can_reopen` says that RecBoot can open the file, which then joins the recent files.
+        """
+
         def work(monitor: Monitor) -> None:
-            with self._disk:
+            with self._write_lock:
                 write(monitor)
 
         def done(_: None) -> None:
             self._workspace.told.emit(f"Wrote {path}.")
-            if reopens:
+            if can_reopen:
                 self.written.add(path.resolve())
                 recent.add(path)
             if then:
                 then()
 
-        self._in_turn(
-            lambda: self._workspace.jobs.start(title, work, done, on_end=self._advance, key=_JOB)
+        self._enqueue(
+            lambda: self._workspace.jobs.start(title, work, done, on_end=self._run_queue, key=_JOB)
         )
 
-    def _in_turn(self, step: Then) -> None:
+    def _enqueue(self, step: Callback) -> None:
         self._queue.append(step)
-        self._advance()
+        self._run_queue()
 
-    def _advance(self) -> None:
+    def _run_queue(self) -> None:
         while self._queue and not self._workspace.jobs.busy(_JOB):
             self._queue.popleft()()

@@ -1,4 +1,4 @@
-"""The four tabs. They are built after the window has first been painted, to keep that quick."""
+"""The four tabs. They are built after the window's first paint, so that it appears quickly."""
 
 from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from recboot_gui.ui.tree.tab import TreeTab
 
 Tab: TypeAlias = "DataTab | TreeTab | InterviewTab | MetricsTab"
-Kinds: TypeAlias = "dict[str, Callable[[Workspace], Tab]]"
+TabClasses: TypeAlias = "dict[str, Callable[[Workspace], Tab]]"
 
 ICONS = {"Data": "table", "Tree": "tree", "Interview": "interview", "Metrics": "chart"}
 
@@ -37,19 +37,21 @@ class Tabs(QTabWidget):
 
     @property
     def complete(self) -> bool:
+        """Whether all tabs have been built and are in `by_name`."""
         return len(self.by_name) == len(ICONS)
 
     def show_tab(self, name: str) -> None:
         self.setCurrentIndex(list(ICONS).index(name))
 
-    def build(self, kinds: Kinds) -> Generator[None, None, list[Tab]]:
+    def build(self, classes: TabClasses) -> Generator[None, None, list[Tab]]:
+        """Build the tabs in small steps, for `Steps` to run, and return them still hidden."""
         tabs = {}
-        for name, kind in kinds.items():
-            tabs[name] = tab = kind(self._workspace)
+        for name, tab_class in classes.items():
+            tabs[name] = tab = tab_class(self._workspace)
             tab.hide()
             yield
             self._pages[name].addWidget(tab)
-            if hasattr(tab, "assemble"):  # Too large to build in one turn.
+            if hasattr(tab, "assemble"):  # A large tab builds itself in several steps.
                 yield from tab.assemble()
             yield
             tab.ensurePolished()
@@ -58,8 +60,11 @@ class Tabs(QTabWidget):
         return list(tabs.values())
 
 
-def import_tabs(_: Monitor) -> Kinds:
-    """Return the tabs in the order to build them in. They bring numba, so run this in a job."""
+def import_tabs(_: Monitor) -> TabClasses:
+    """Import the slow modules, and return the tab classes in the order to build them.
+
+    Importing numba and the code that uses it takes most of a second, so run this as a job.
+    """
     import recboot_gui.storage.files
     import recboot_gui.training.editing  # noqa: F401
     from recboot_gui.ui.interview.tab import InterviewTab

@@ -1,4 +1,4 @@
-"""Train…: a field for every setting that the chosen method reads, built from their specs."""
+"""The Train dialog. Its fields are generated from the specs of the chosen method's settings."""
 
 from dataclasses import asdict, replace
 from itertools import pairwise
@@ -48,12 +48,12 @@ class TrainDialog(DialogFrame):
         self._method.setFocus()
 
     def choices(self) -> tuple[Settings, Split]:
-        """Raise SettingError, naming the field, if one of them cannot be used."""
+        """Return the settings and split as entered, or raise a SettingError naming a bad field."""
         values = {name: self.fields[name].checked() for name in self._defaults()}
         split = Split(**{name: values.pop(name) for name in specs(Split)})
         try:
             return self._settings_class(**values), split
-        except SettingError as error:  # It names the fields as code does.
+        except SettingError as error:  # Replace field names in the message with their labels.
             words = str(error)
             for name in sorted(values, key=len, reverse=True):
                 words = words.replace(f"{name} (", f"“{self.fields[name].spec.label}” (")
@@ -63,13 +63,14 @@ class TrainDialog(DialogFrame):
         return asdict(self._settings_class()) | asdict(Split())
 
     def _switch_method(self) -> None:
-        """What was changed stays; the rest takes the new method's defaults."""
+        """Show another method's fields. Values that the user changed are kept; the rest reset."""
         values = {name: self.fields[name].value() for name in self._defaults()}
         changed = {n: v for n, v in values.items() if v != self._defaults()[n]}
         self._settings_class = METHODS[self._method.value()].settings
         self._build(changed)
 
     def _build(self, values: dict[str, Any]) -> None:
+        """Replace all fields. A field that is not in `values` shows its default."""
         described, values = specs(self._settings_class) | specs(Split), self._defaults() | values
         fields = {name: self._field(name, spec, values[name]) for name, spec in described.items()}
         self.fields = {"preset": self._method, **fields}
@@ -86,7 +87,7 @@ class TrainDialog(DialogFrame):
             self.setTabOrder(*pair)
         for field in fields.values():
             field.changed.connect(self._validate)
-        self.guard_fields()
+        self.ignore_wheel_in_fields()
         self._validate()
 
     def _field(self, name: str, spec: Spec, value: Any) -> SettingField:
@@ -97,6 +98,7 @@ class TrainDialog(DialogFrame):
         return _CheckListField(replace(spec, help=about if names else _NO_ATTRIBUTES), names, value)
 
     def _validate(self) -> None:
+        """Enable Train if the fields are valid, and show the error or a summary of the training."""
         try:
             settings, split = self.choices()
         except SettingError as error:
@@ -123,7 +125,7 @@ class TrainDialog(DialogFrame):
 
 
 class _CheckListField(SettingField):
-    """Some of the names, as a text with commas between them."""
+    """A check box for each name. The value is the checked names, joined by commas."""
 
     def __init__(self, spec: Spec, names: list[str], value: str) -> None:
         self.boxes = {name: QCheckBox(text.no_shortcut(name)) for name in names}
@@ -138,6 +140,7 @@ class _CheckListField(SettingField):
 
 
 def _grid(rows: list[tuple[SettingField, QLabel]]) -> QWidget:
+    """Lay out a row for each field: its label, its editor and its help text."""
     box = QWidget()
     grid = QGridLayout(box)
     grid.setHorizontalSpacing(theme.MARGIN)

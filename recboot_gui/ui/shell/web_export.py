@@ -1,4 +1,4 @@
-"""File > Export > Web page: what the file reveals, and which site may hear the answers."""
+"""File > Export > Web page: say what the file reveals, and ask which site may embed it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -56,11 +56,14 @@ class WebPageDialog(DialogFrame):
 def export_web_page(
     window: QWidget, workspace: Workspace, write: Callable[[Path, Callable[[Monitor], None]], None]
 ) -> None:
-    """`write` runs its second argument off the GUI thread, and says when the file is there."""
+    """Ask for an origin and a path, and export the current model as a web page.
+
+    `write(path, work)` must run `work` in the background and report when the file is written.
+    """
     model, kiosk = workspace.model, workspace.kiosk
     if not model:
         return
-    if cause := page.refusal(model):
+    if cause := page.unsupported_reason(model):
         _offer_training(window, workspace, cause, not page.runs_in_browser(model))
         return
 
@@ -77,6 +80,7 @@ def export_web_page(
 
 
 def _offer_training(window: QWidget, workspace: Workspace, cause: str, would_help: bool) -> None:
+    """Say why the model cannot be exported, and offer to train one that can if that would help."""
     project = workspace.project
     if not (project and would_help):
         advice = " Open the ratings, and train one." * would_help

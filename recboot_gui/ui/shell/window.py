@@ -14,14 +14,14 @@ from recboot_gui.ui.data.tab import DataTab
 from recboot_gui.ui.job_status import JobStatus
 from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.preferences import preferences
+from recboot_gui.ui.shell.error_reporter import ErrorReporter
 from recboot_gui.ui.shell.menus import Menus
 from recboot_gui.ui.shell.model_bar import ModelBar
-from recboot_gui.ui.shell.models import ModelCommands
+from recboot_gui.ui.shell.model_commands import ModelCommands
 from recboot_gui.ui.shell.opening import Opener
-from recboot_gui.ui.shell.problems import Problems
 from recboot_gui.ui.shell.recovery import Recovery
 from recboot_gui.ui.shell.saving import Saver
-from recboot_gui.ui.shell.tabs import Kinds, Tab, Tabs, import_tabs
+from recboot_gui.ui.shell.tabs import Tab, TabClasses, Tabs, import_tabs
 from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.workspace import Workspace
 
@@ -35,12 +35,12 @@ _MESSAGE_MILLISECONDS = 10_000
 
 class MainWindow(QMainWindow):
     def __init__(self, state_folder: Path | None = None) -> None:
-        """`state_folder` takes the error log and recovery files, in place of the user's folders."""
+        """With `state_folder`, the error log and autosaves go there, not to the user's folders."""
         super().__init__()
         state = state_folder or folders.state()
         self.jobs = Jobs(self)
         self.workspace = Workspace(self.jobs, self)
-        self.problems = Problems(self, ErrorLog(state_folder) if state_folder else ErrorLog())
+        self.problems = ErrorReporter(self, ErrorLog(state_folder) if state_folder else ErrorLog())
         self.recovery = Recovery(self.workspace, state / "recovery")
         self.saver = Saver(self, self.workspace)
         self.opener = Opener(self, self.workspace, self.saver, self.problems, self.recovery)
@@ -57,7 +57,7 @@ class MainWindow(QMainWindow):
         )
         self.model_bar = ModelBar(self.workspace, self.menus.train)
         self.job_status = JobStatus(self.jobs)
-        self._after_paint = QTimer(self, singleShot=True)
+        self._startup_timer = QTimer(self, singleShot=True)
         self._startup = Steps(self)
         self._may_close = False
 
@@ -70,35 +70,35 @@ class MainWindow(QMainWindow):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.95))
 
         self.jobs.failed.connect(self.problems.report)
-        self.problems.reported.connect(self._tell)
-        self.opener.read_with_remarks.connect(lambda: self.tabs.show_tab("Data"))
-        self.workspace.told.connect(self._tell)
-        self.job_status.told.connect(self._tell)
+        self.problems.reported.connect(self._show_status)
+        self.opener.rows_skipped.connect(lambda: self.tabs.show_tab("Data"))
+        self.workspace.told.connect(self._show_status)
+        self.job_status.told.connect(self._show_status)
         self.workspace.state_changed.connect(self._show_title)
         self.workspace.path_requested.connect(lambda: self.tabs.show_tab("Tree"))
         self._show_title()
 
     def launch(self, path: Path | None = None) -> None:
-        """Show the window at once; then load the slow modules, the tabs, and `path`."""
+        """Show the window at once, then import the slow modules, build the tabs and open `path`."""
 
-        def build_tabs(kinds: Kinds) -> Iterator[None]:
-            for tab in (yield from self.tabs.build(kinds)):
-                self._adopt(tab)
+        def build_tabs(classes: TabClasses) -> Iterator[None]:
+            for tab in (yield from self.tabs.build(classes)):
+                self._connect_tab(tab)
                 tab.show()
             # Open the file only now: a job that holds the GIL would double the time of every step.
             self.statusBar().clearMessage()
-            self.problems.when_free(lambda: self.opener.begin(path))
+            self.problems.run_when_idle(lambda: self.opener.begin(path))
 
-        self._after_paint.timeout.connect(
+        self._startup_timer.timeout.connect(
             lambda: self.jobs.start(
                 "Starting",
                 import_tabs,
-                lambda kinds: self._startup.run(build_tabs(kinds)),
+                lambda classes: self._startup.run(build_tabs(classes)),
                 quiet=True,
             )
         )
         self.statusBar().showMessage("Starting…")
-        self._after_paint.start(500)  # A window that starts hidden is never painted.
+        self._startup_timer.start(500)  # A fallback: a window that starts hidden is never painted.
         self.show()
 
     def close_without_asking(self) -> None:
@@ -107,17 +107,18 @@ class MainWindow(QMainWindow):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self._after_paint.isActive() and self._after_paint.interval():
-            self._after_paint.start(0)
+        # On the first paint, stop waiting for the fallback delay.
+        if self._startup_timer.isActive() and self._startup_timer.interval():
+            self._startup_timer.start(0)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         kiosk = self._kiosk()
         if kiosk and kiosk.isActiveWindow() and not self._may_close:
-            event.ignore()  # A visitor's Quit, which would take the kiosk with it.
-        elif not (self._may_close or self.saver.settled):
+            event.ignore()  # A kiosk visitor pressed Quit, which must not close anything.
+        elif not (self._may_close or self.saver.can_close):
             event.ignore()
             # Qt ignores a close() made from inside this event.
-            self.saver.leave(lambda: QTimer.singleShot(0, self, self.close_without_asking))
+            self.saver.confirm_close(lambda: QTimer.singleShot(0, self, self.close_without_asking))
         elif self.isVisible():
             self._remember_layout()
             self._shut_down()
@@ -132,7 +133,8 @@ class MainWindow(QMainWindow):
         if path := _accept_copy(event):
             self.opener.open(path)
 
-    def _adopt(self, tab: Tab) -> None:
+    def _connect_tab(self, tab: Tab) -> None:
+        """Add a new tab's menu actions, connect its signals and restore its splitters."""
         self.menus.add_from_tab(tab.menu_actions)
         tab.train_requested.connect(self.models.train)
         tab.open_requested.connect(self.opener.pick_file)
@@ -156,7 +158,7 @@ class MainWindow(QMainWindow):
                     settings.setValue(key, splitter.saveState())
 
     def _shut_down(self) -> None:
-        self._after_paint.stop()
+        self._startup_timer.stop()
         for part in (self._startup, self.saver, self.problems):
             part.stop()
         if kiosk := self._kiosk():
@@ -165,7 +167,7 @@ class MainWindow(QMainWindow):
         self.jobs.shutdown()
         self.recovery.close()
 
-    def _tell(self, sentence: str) -> None:
+    def _show_status(self, sentence: str) -> None:
         self.statusBar().showMessage(sentence, _MESSAGE_MILLISECONDS)
 
     def _show_title(self) -> None:
@@ -189,5 +191,6 @@ def _accept_copy(event: QDropEvent) -> Path | None:
 
 
 def _splitters(tab: QWidget) -> dict[str, QSplitter]:
+    """Return a tab's splitters, by the preference key under which each one's state is kept."""
     found = tab.findChildren(QSplitter)
     return {f"window/{type(tab).__name__}-{k}": splitter for k, splitter in enumerate(found)}

@@ -1,4 +1,4 @@
-"""Whole processes, since Qt's objects are destroyed only after the last line of Python."""
+"""Exiting is tested in subprocesses, because Qt destroys its objects after Python has finished."""
 
 import subprocess
 import sys

@@ -213,6 +213,7 @@ def test_a_model_is_named_and_its_label_says_what_differs(user):
     user.key(field, Qt.Key.Key_Return)
     user.workspace.undo()
     assert labels.currentText() == "R&D <b> (latent, 1 tree, depth 4, seed 3)"
+    user.choose("Current model", "R&D <b>")
     user.press("S")
     user.settle()
     assert load_model(user.workspace.path).name == "R&D <b>"

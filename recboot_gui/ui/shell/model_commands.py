@@ -1,4 +1,4 @@
-"""What the Train menu does to the project's models."""
+"""The commands of the Train menu. Each shows a dialog and then calls the workspace."""
 
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QWidget
 
@@ -8,7 +8,7 @@ from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import dialogs
 from recboot_gui.ui.workspace import Workspace
 
-LONGEST_NAME = 40
+MAX_NAME_LENGTH = 40
 
 
 class ModelCommands:
@@ -16,7 +16,7 @@ class ModelCommands:
         self._window, self._workspace = window, workspace
 
     def train(self) -> None:
-        from recboot_gui.ui.shell.train_dialog import TrainDialog  # It brings numba.
+        from recboot_gui.ui.shell.train_dialog import TrainDialog  # Slow: it imports numba.
 
         workspace = self._workspace
         if workspace.project:
@@ -28,9 +28,11 @@ class ModelCommands:
         if model := self._workspace.model:
             dialog = QInputDialog(self._window)
             dialog.setWindowTitle("Name the model")
-            dialog.setLabelText(f"A name of up to {LONGEST_NAME} characters, or none for a number:")
+            dialog.setLabelText(
+                f"A name of up to {MAX_NAME_LENGTH} characters, or none for a number:"
+            )
             dialog.setTextValue(model.name)
-            dialog.findChild(QLineEdit).setMaxLength(LONGEST_NAME)  # type: ignore[union-attr]
+            dialog.findChild(QLineEdit).setMaxLength(MAX_NAME_LENGTH)  # type: ignore[union-attr]
             dialog.textValueSelected.connect(
                 lambda name: self._workspace.rename_model(" ".join(name.split()))
             )
@@ -45,7 +47,10 @@ class ModelCommands:
                 self._workspace.remove_model(project.current)
 
     def import_list(self, action: Action, title: str) -> None:
-        """Ban or hide the items that a file names, as one edit."""
+        """Ask for a file of items, and put them on the never-ask or never-recommend list.
+
+        The whole file becomes one undoable edit. Lines that match no item are reported.
+        """
         workspace = self._workspace
         if (model := workspace.model) and (path := dialogs.pick_file(self._window, title)):
 

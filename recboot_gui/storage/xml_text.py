@@ -1,4 +1,4 @@
-"""Text for XML files: GraphML and SVG."""
+"""Make text safe to write into XML files, such as GraphML and SVG."""
 
 import re
 
@@ -6,6 +6,6 @@ import re
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def fit_for_xml(text: str) -> str:
-    """Put a space for each character that would make a document ill formed."""
+def sanitize_xml(text: str) -> str:
+    """Replace each character that XML does not allow with a space."""
     return _UNWRITABLE.sub(" ", text)

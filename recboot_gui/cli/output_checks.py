@@ -19,13 +19,18 @@ def check_writable(output: Path) -> None:
         raise DataError(f"Could not write {output}: it is read-only.")
 
 
-def check_not_among(output: Path, inputs: Iterable[Path]) -> None:
+def check_not_an_input(output: Path, inputs: Iterable[Path]) -> None:
+    """Raise DataError if writing `output` would overwrite one of `inputs`."""
     if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
         raise DataError(f"{output} is part of the input, so it will not be overwritten.")
 
 
-def files_named(source: Path, names: Iterable[str]) -> list[Path]:
-    """Return where the reader may have found these files: inside a folder, or beside it."""
+def possible_paths(source: Path, names: Iterable[str]) -> list[Path]:
+    """Return every path at which the reader may have found files with these names.
+
+    The import report gives only names. The files lie beside `source`, or anywhere inside it if it
+    is a folder.
+    """
     folders = [source.parent]
     if source.is_dir():
         folders += [Path(folder) for folder, _, _ in os.walk(source)]

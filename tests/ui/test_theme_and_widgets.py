@@ -25,9 +25,9 @@ def in_next_dialog(act):
 
 @pytest.mark.parametrize("colours", [LIGHT, DARK], ids=["light", "dark"])
 def test_text_is_readable_on_every_background(colours):
-    for ink in ("text", "muted", "accent", "good", "bad", "warning", "like", "dislike", "unknown"):
-        for ground in (colours.window, colours.surface):
-            assert contrast(getattr(colours, ink), ground) >= 4.5, ink
+    for role in ("text", "muted", "accent", "good", "bad", "warning", "like", "dislike", "unknown"):
+        for background in (colours.window, colours.surface):
+            assert contrast(getattr(colours, role), background) >= 4.5, role
     assert contrast(colours.on_accent, colours.accent) >= 4.5
     for scale in (colours.sequential, colours.diverging):
         assert all(contrast(text_on(scale(i / 20)), scale(i / 20)) >= 4.5 for i in range(21))
@@ -82,12 +82,12 @@ def test_a_long_label_is_elided_only_when_it_must_be():
 
 
 def test_segments_report_each_change_once(qtbot):
-    segments, heard = widgets.Segmented("View", ["One", "Two"]), []
+    segments, received = widgets.Segmented("View", ["One", "Two"]), []
     qtbot.addWidget(segments)
-    segments.changed.connect(heard.append)
+    segments.changed.connect(received.append)
     for _ in range(2):
         qtbot.mouseClick(segments.buttons[1], Qt.MouseButton.LeftButton)
-    assert heard == [1] and segments.index() == 1
+    assert received == [1] and segments.index() == 1
 
 
 @pytest.mark.parametrize(("key", "answer"), [(Qt.Key.Key_Return, TITLE), (Qt.Key.Key_Escape, None)])

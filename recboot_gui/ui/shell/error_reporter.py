@@ -1,4 +1,4 @@
-"""The one place where errors, and other dialogs that nobody asked for, reach the user."""
+"""Show errors to the user, and queue other unprompted dialogs until they would not interrupt."""
 
 import sys
 import threading
@@ -16,49 +16,53 @@ from recboot_gui.ui import dialogs
 _RETRY_MILLISECONDS = 100
 
 
-class Problems(QObject):
-    reported = Signal(str)  # At once, even while the dialog has to wait.
-    _escaped = Signal(str, object)  # Carries an uncaught exception to the GUI thread.
+class ErrorReporter(QObject):
+    """Turns exceptions into dialogs, one at a time, and never in front of a kiosk visitor."""
+
+    reported = Signal(str)  # The message, emitted at once even if its dialog is queued.
+    _uncaught = Signal(str, object)  # Carries an uncaught exception to the GUI thread.
 
     def __init__(self, window: QWidget | None, log: ErrorLog) -> None:
         super().__init__(window)
         self.log = log
         self._window = window
         self._waiting: deque[Callable[[], object]] = deque()
-        self._seen: set[str] = set()
+        self._shown_traces: set[str] = set()
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._take_turn)
-        self._escaped.connect(self.report, Qt.ConnectionType.QueuedConnection)
+        self._timer.timeout.connect(self._run_next)
+        self._uncaught.connect(self.report, Qt.ConnectionType.QueuedConnection)
 
     def report(self, doing: str, error: BaseException) -> None:
         """Show an error in a dialog. `doing` names the activity that failed, such as "Saving"."""
         message, trace = self.log.report(doing, error)
         self.reported.emit(message)
         # Each bug is shown once. One in a paint event would recur whenever its dialog closed.
-        if not trace or trace not in self._seen:
-            self._seen.add(trace)
-            self.when_free(
+        if not trace or trace not in self._shown_traces:
+            self._shown_traces.add(trace)
+            self.run_when_idle(
                 partial(dialogs.show_error, self._window, f"{doing} failed", message, trace)
             )
 
-    def when_free(self, interrupt: Callable[[], object]) -> None:
-        """Call `interrupt` in its turn, once no dialog is open and no kiosk is running."""
-        self._waiting.append(interrupt)
+    def run_when_idle(self, callback: Callable[[], object]) -> None:
+        """Queue a callback. It runs once no modal dialog is open and no kiosk is running."""
+        self._waiting.append(callback)
         self._timer.start(0)
 
     def kiosk_is_running(self) -> bool:
+        """Return whether any window other than the main one is shown full screen."""
         others = (each for each in QApplication.topLevelWidgets() if each is not self._window)
         return any(each.isVisible() and each.isFullScreen() for each in others)
 
     def stop(self) -> None:
+        """Drop the queued callbacks, because the window is closing."""
         self._waiting.clear()
 
     @contextmanager
     def catching(self) -> Iterator[None]:
-        """Report exceptions that escape from slots, event handlers and threads."""
+        """Within this block, report uncaught exceptions from slots, event handlers and threads."""
         before = sys.excepthook, threading.excepthook
-        sys.excepthook = lambda _kind, error, _trace: self._escaped.emit("The last action", error)
-        threading.excepthook = lambda caught: self._escaped.emit(
+        sys.excepthook = lambda _kind, error, _trace: self._uncaught.emit("The last action", error)
+        threading.excepthook = lambda caught: self._uncaught.emit(
             "The last action", caught.exc_value
         )
         try:
@@ -66,7 +70,7 @@ class Problems(QObject):
         finally:
             sys.excepthook, threading.excepthook = before
 
-    def _take_turn(self) -> None:
+    def _run_next(self) -> None:
         if not self._waiting:
             return
         self._timer.start(_RETRY_MILLISECONDS)

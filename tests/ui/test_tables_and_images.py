@@ -75,8 +75,8 @@ def test_search_ignores_case_accents_and_word_order(table):
 
 
 def test_selection_is_by_source_row_and_survives_sorting_and_search(qtbot, table):
-    heard = []
-    table.row_selected.connect(heard.append)
+    received = []
+    table.row_selected.connect(received.append)
     table.sort_by(1, descending=True)
     click_row(qtbot, table, 0)
     table.select_row(2)
@@ -86,7 +86,7 @@ def test_selection_is_by_source_row_and_survives_sorting_and_search(qtbot, table
     table.sort_by(1)
     assert (table.selected_row(), table.currentIndex().row()) == (2, 0)
     qtbot.keyClick(table, Qt.Key.Key_Down)
-    assert heard == [3, 0]
+    assert received == [3, 0]
 
 
 def test_copy_has_headers_and_no_formulas(qtbot, table):
@@ -145,7 +145,7 @@ def test_a_picture_that_cannot_be_saved_says_why(scatter, tmp_path, name, cause)
 
 
 def test_a_picture_of_too_many_pixels_is_scaled_down(tmp_path, monkeypatch):
-    monkeypatch.setattr(images, "_MOST_PIXELS", 5000)
+    monkeypatch.setattr(images, "_MAX_PIXELS", 5000)
     images.save_painting(tmp_path / "large.png", QSize(200, 100), lambda _: None)
     assert QImage(str(tmp_path / "large.png")).size() == QSize(100, 50)
 

@@ -13,7 +13,7 @@ from recboot_gui.ui.job_status import JobStatus
 
 @pytest.fixture
 def gate(jobs):
-    """Work that waits on it is as deaf to Cancel as a compiler."""
+    """An event for work to block on, so that it ignores Cancel as a compiling job does."""
     gate = threading.Event()
     yield gate
     gate.set()
@@ -24,51 +24,53 @@ def finish(qtbot, jobs):
 
 
 def test_callbacks_arrive_in_order_on_the_gui_thread(qtbot, jobs):
-    heard = []
+    received = []
 
     def work(monitor):
         for level in range(3):
             monitor.publish(level)
         return threading.current_thread() is threading.main_thread()
 
-    def hear(what="end"):
-        heard.append((what, threading.current_thread() is threading.main_thread()))
+    def receive(what="end"):
+        received.append((what, threading.current_thread() is threading.main_thread()))
 
-    jobs.start("Work", work, hear, on_partial=hear, on_end=hear)
+    jobs.start("Work", work, receive, on_partial=receive, on_end=receive)
     finish(qtbot, jobs)
-    assert heard == [(what, True) for what in (0, 1, 2, False, "end")]
+    assert received == [(what, True) for what in (0, 1, 2, False, "end")]
 
 
 def test_a_stuck_job_ends_at_once_when_cancelled_and_delivers_nothing(qtbot, jobs, gate):
-    heard, returned = [], threading.Event()
+    received, returned = [], threading.Event()
 
     def work(monitor):
         gate.wait()
         monitor.publish("late")
         returned.set()
 
-    job = jobs.start("Work", work, heard.append, heard.append, on_end=lambda: heard.append("end"))
+    job = jobs.start(
+        "Work", work, received.append, received.append, on_end=lambda: received.append("end")
+    )
     job.cancel()
     job.cancel()
-    assert heard == ["end"] and not jobs.busy()
+    assert received == ["end"] and not jobs.busy()
     gate.set()
     qtbot.waitUntil(returned.is_set)
     qtbot.wait(40)
-    assert heard == ["end"]
+    assert received == ["end"]
 
 
 def test_a_key_replaces_only_its_own_older_job(qtbot, jobs, gate):
-    heard = []
+    received = []
 
     def start(name, key, **more):
-        jobs.start(name, lambda _: gate.wait() and name, heard.append, key=key, **more)
+        jobs.start(name, lambda _: gate.wait() and name, received.append, key=key, **more)
 
-    start("old", "a", on_end=lambda: heard.append(f"busy: {jobs.busy('a')}"))
+    start("old", "a", on_end=lambda: received.append(f"busy: {jobs.busy('a')}"))
     start("other", "b")
     start("new", "a")
     gate.set()
     finish(qtbot, jobs)
-    assert sorted(heard) == ["busy: True", "new", "other"]
+    assert sorted(received) == ["busy: True", "new", "other"]
 
 
 def test_an_error_goes_to_its_handler_or_else_to_the_signal(qtbot, jobs):
@@ -86,17 +88,17 @@ def test_an_error_goes_to_its_handler_or_else_to_the_signal(qtbot, jobs):
 
 
 def test_jobs_go_on_while_a_callback_holds_a_dialog_open(qtbot, jobs, gate):
-    dialog, heard = QEventLoop(), []
+    dialog, received = QEventLoop(), []
 
     def hold(_):
         gate.set()
         QTimer.singleShot(3000, dialog, lambda: dialog.exit(1))
-        heard.append(dialog.exec())
+        received.append(dialog.exec())
 
     jobs.start("First", lambda _: None, hold)
     jobs.start("Second", lambda _: gate.wait(), lambda _: dialog.exit(0))
-    qtbot.waitUntil(lambda: bool(heard))
-    assert heard == [0]
+    qtbot.waitUntil(lambda: bool(received))
+    assert received == [0]
 
 
 def test_shutdown_cancels_and_waits(jobs):

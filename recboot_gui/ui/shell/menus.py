@@ -203,8 +203,12 @@ class Menus(QObject):
     def _submenu(self, parent: QMenu, title: str, fill: Callable[[QMenu], None]) -> QMenu:
         """Add a submenu that is emptied and passed to `fill` each time it opens."""
         menu = self.by_name[title.replace("&", "")] = parent.addMenu(title)
-        menu.aboutToShow.connect(menu.clear)
-        menu.aboutToShow.connect(lambda: fill(menu))
+
+        def refill() -> None:
+            menu.clear()
+            fill(menu)
+
+        menu.aboutToShow.connect(refill)
         return menu
 
     def _list_recent(self, menu: QMenu) -> None:

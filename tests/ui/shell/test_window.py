@@ -139,6 +139,14 @@ def test_layout_and_theme_are_remembered(user, new_user, tmp_path):
     assert data.items.sizes() == pytest.approx(sizes, abs=3)
 
 
+def test_a_submenu_lists_each_choice_once_however_often_it_opens(user):
+    for name in ("Dark", "Light"):
+        user.choose("Theme", name)
+    actions = user.window.menus.by_name["Theme"].actions()
+    assert [each.text() for each in actions] == ["System", "Light", "Dark"]
+    assert [each.text() for each in actions if each.isChecked()] == ["Light"]
+
+
 def test_help_shortcuts_and_about(user):
     user.key(user.window.tabs, Qt.Key.Key_F1)
     page = user.window.findChild(QTextBrowser)

@@ -1,4 +1,4 @@
-"""Flags made from the fields of a settings class, and those values made back."""
+"""Generate command-line flags from a settings class, and read their values back."""
 
 import argparse
 from dataclasses import fields
@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from recboot_gui.core.settings import Column, Folder, Range, Spec, specs
-from recboot_gui.data.reading import ReadOptions
-from recboot_gui.data.split import Split
 
 
 def column(word: str) -> str | int:
+    """Parse a column argument: digits are a position, and anything else is a name."""
     return int(word) if word.isdecimal() else word
 
 
@@ -37,14 +36,6 @@ def add_flags(parser: argparse.ArgumentParser, owner: Any, title: str) -> Any:
     return group
 
 
-def add_split(parser: argparse.ArgumentParser) -> None:
-    add_flags(parser, Split, "held-out users")
-
-
-def add_read_options(parser: argparse.ArgumentParser) -> None:
-    add_flags(parser, ReadOptions, "reading (whatever is left out is worked out from the file)")
-
-
 def given(args: argparse.Namespace, owner: Any) -> dict[str, Any]:
     """Return the fields of a dataclass that were set on the command line."""
     values = {each.name: getattr(args, each.name) for each in fields(owner)}
@@ -56,6 +47,7 @@ def flag(name: str) -> str:
 
 
 def described(spec: Spec, default: object) -> dict[str, Any]:
+    """Return the keyword arguments of `add_argument` for a setting."""
     usual = "" if default in (None, "") else f" Default: {default}."
     kind = {"metavar": "|".join(spec.choices)} if spec.choices else _BY_KIND[spec.kind]
     return {**kind, "help": f"{spec.label}. {spec.help}{usual}".replace("%", "%%")}

@@ -1,4 +1,4 @@
-"""Small parts that every tab is built from. All of them show their text as typed."""
+"""Small widgets and layout helpers that the tabs share. None interprets its text as HTML."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
@@ -33,12 +33,22 @@ STRETCH = None  # In a row or column: empty space that takes up the slack.
 _NOTICE_ICONS = {"info": "info", "good": "check", "warning": "warning", "bad": "warning"}
 
 
-def row(*parts: Part, margin: int = 0, spacing: int = theme.SPACING) -> QHBoxLayout:
-    return _fill(QHBoxLayout(), parts, margin, spacing)
+def row(
+    *parts: Part, margin: int = 0, spacing: int = theme.SPACING, grow: QWidget | None = None
+) -> QHBoxLayout:
+    """Lay out widgets and layouts from left to right. The widget `grow` gets the spare width."""
+    return _fill(QHBoxLayout(), parts, margin, spacing, grow)
 
 
 def column(*parts: Part, margin: int = 0, spacing: int = theme.SPACING) -> QVBoxLayout:
     return _fill(QVBoxLayout(), parts, margin, spacing)
+
+
+def panel(layout: QLayout) -> QWidget:
+    """Wrap a layout in a plain widget, for places where Qt accepts only a widget."""
+    result = QWidget()
+    result.setLayout(layout)
+    return result
 
 
 def heading(words: str, scale: float = 1.15) -> QLabel:
@@ -138,9 +148,9 @@ class Notice(QFrame):
         self._icon = IconLabel("info")
         self.message = text.label(wrap=True)
         self.button = button(action, on_click, role="flat")
-        layout = row(self._icon, self.message, self.button, margin=theme.SPACING)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            row(self._icon, self.message, self.button, margin=theme.SPACING, grow=self.message)
+        )
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.button.setVisible(bool(action))
         self.hide()
@@ -153,7 +163,7 @@ class Notice(QFrame):
 
 
 class Segmented(QFrame):
-    """A few choices side by side, one of them on. `changed` carries the new index."""
+    """A segmented control: buttons side by side, one of them on. `changed` gives the new index."""
 
     changed = Signal(int)
 
@@ -184,9 +194,13 @@ class Segmented(QFrame):
 
 
 class _Button(QPushButton):
-    """A double click does not press what its first half put under the pointer, such as Undo."""
+    """A push button that ignores a double click whose first click was on something else.
 
-    _last_press: tuple[str, int] | None = None  # The words it had then, and the time.
+    The first click may move a button such as Undo under the pointer, or change this button's text.
+    The second click must not trigger it.
+    """
+
+    _last_press: tuple[str, int] | None = None  # Its text at the last press, and the time.
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._last_press = self.text(), event.timestamp()
@@ -202,7 +216,9 @@ class _Button(QPushButton):
                 super().mousePressEvent(event)
 
 
-def _fill(box: Box, parts: Sequence[Part], margin: int, spacing: int) -> Box:
+def _fill(
+    box: Box, parts: Sequence[Part], margin: int, spacing: int, grow: QWidget | None = None
+) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(spacing)
     for part in parts:
@@ -211,5 +227,5 @@ def _fill(box: Box, parts: Sequence[Part], margin: int, spacing: int) -> Box:
         elif isinstance(part, QLayout):
             box.addLayout(part)
         else:
-            box.addWidget(part)
+            box.addWidget(part, stretch=int(part is grow))
     return box

@@ -5,7 +5,7 @@ import io
 import os
 import socket
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -23,26 +23,21 @@ from recboot_gui.web.server import create_app
 
 _BACKLOG = 2048
 _GRACE_SECONDS = 3
-_PATIENCE_SECONDS = 120  # After its usual 5, uvicorn kills a worker that is still importing.
+_HEALTHCHECK_SECONDS = 120  # uvicorn's default of 5 kills workers that are still importing.
 
 
-@dataclass(frozen=True)
-class Site:
-    """All that a worker process needs to make the app for itself."""
-
-    file: Path
-    origin: str | None = None
-
-    def __call__(self) -> FastAPI:
-        opened = load_for_kiosk(self.file)
-        page = page_or_notice(opened.model, opened.kiosk, self.origin)
-        app = create_app(opened.model, page, self.origin)
-        threadpool_limits(1)  # Each process has one core's worth of work.
-        gc.freeze()  # Else each full collection stops requests to walk the libraries and the model.
-        return app
+def load_app(file: Path, origin: str | None) -> FastAPI:
+    """Load a model file and build the app for it. Each worker process calls this for itself."""
+    opened = load_for_kiosk(file)
+    page = page_or_notice(opened.model, opened.kiosk, origin)
+    app = create_app(opened.model, page, origin)
+    threadpool_limits(1)  # A worker process should use one core.
+    gc.freeze()  # Otherwise each full collection pauses requests to walk the libraries and model.
+    return app
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Return a listening TCP socket, or raise a DataError that says why there can be none."""
     try:
         family, kind, protocol, _, address = min(  # IPv4 first, where a name has both.
             socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, proto=socket.IPPROTO_TCP)
@@ -52,12 +47,12 @@ def listen(host: str, port: int) -> socket.socket:
         code = getattr(error, "errno", None) or 0
         cause = os.strerror(code) if code > 0 else "There is no such host"
         raise DataError(f"Could not listen on {host}, port {port}: {cause}.") from error
-    # asyncio sends small replies at once only on a socket that says it is TCP.
+    # asyncio sets TCP_NODELAY only if the socket names its protocol, which create_server omits.
     return socket.socket(family, kind, protocol, plain.detach())
 
 
 def urls_of(host: str, port: int) -> list[str]:
-    """Return where a socket bound to this address is reached, the likeliest for a phone first."""
+    """Return the URLs of a server bound to this address, the likeliest for a phone first."""
     addresses = [ip_address(host)]
     if addresses[0].is_unspecified:
         own = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
@@ -76,17 +71,20 @@ def qr_code(url: str) -> str:
     return drawn.getvalue()
 
 
-def serve(site: Site, listener: socket.socket, workers: int, ready: Callable[[], None]) -> None:
+def serve(
+    file: Path, origin: str | None, listener: socket.socket, workers: int, ready: Callable[[], None]
+) -> None:
     """Answer requests until the process is told to stop."""
-    app = site()  # With several workers too: a bad file is then refused once, and in plain words.
+    # Load here even with several workers, so that a bad file is reported once, with no traceback.
+    app = load_app(file, origin)
     config = uvicorn.Config(
-        site if workers > 1 else lambda: app,
+        partial(load_app, file, origin) if workers > 1 else lambda: app,
         factory=True,
         workers=workers,
         log_level="warning",
         access_log=False,
         ws="none",
-        timeout_worker_healthcheck=_PATIENCE_SECONDS,
+        timeout_worker_healthcheck=_HEALTHCHECK_SECONDS,
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
     ready()

@@ -1,4 +1,8 @@
-"""Every way of opening something. The open work is given up only once the new one has loaded."""
+"""Open projects, models and ratings, from the menu, a drop, a download or an autosave.
+
+Files are read in the background. The user is asked about unsaved changes only after the read has
+succeeded, so a bad file never closes the current work.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,8 +25,8 @@ from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.data.download_dialog import DownloadDialog
 from recboot_gui.ui.data.import_dialog import ImportDialog
 from recboot_gui.ui.shell import recent
-from recboot_gui.ui.shell.problems import Problems
-from recboot_gui.ui.shell.recovery import Leftover, Recovery
+from recboot_gui.ui.shell.error_reporter import ErrorReporter
+from recboot_gui.ui.shell.recovery import Autosave, Recovery
 from recboot_gui.ui.shell.saving import PROJECT_FILTER, Saver
 from recboot_gui.ui.workspace import Workspace
 
@@ -41,38 +45,37 @@ _ANY_FILTER = f"Ratings and projects (*.recboot {_TABLES});;{PROJECT_FILTER};;Al
 
 
 class Opener(QObject):
-    read_with_remarks = Signal()  # Rows were left out that nobody asked to leave out.
+    rows_skipped = Signal()  # The import report has something that the user should see.
 
     def __init__(
         self,
         window: QWidget,
         workspace: Workspace,
         saver: Saver,
-        problems: Problems,
+        reporter: ErrorReporter,
         recovery: Recovery,
     ) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self._saver, self._problems, self._recovery = saver, problems, recovery
-        self._source: tuple[Path, ReadOptions] | None = None  # Of the open ratings, if known.
-        self._written: set[Path] = set()  # Since the latest opening began.
-        saver.wrote.connect(self._note_written)
+        self._saver, self._reporter, self._recovery = saver, reporter, recovery
+        # The file and options that the open ratings were imported from, if known.
+        self._source: tuple[Path, ReadOptions] | None = None
 
     def begin(self, path: Path | None) -> None:
-        """Open `path`, or the sample, unless the user takes back work that a crash left."""
-        for leftover in self._recovery.leftovers():
+        """At startup, offer any autosaved work. If none is recovered, open `path` or the sample."""
+        for autosave in self._recovery.find_autosaves():
             question = (
-                f"RecBoot did not close properly. Recover the unsaved work on “{leftover.name}” "
-                f"from {leftover.written:%d %b %Y, %H:%M}?"
+                f"RecBoot did not close properly. Recover the unsaved work on “{autosave.name}” "
+                f"from {autosave.written:%d %b %Y, %H:%M}?"
             )
             choices = ["Recover", "Discard"]
             answer = dialogs.ask(self._window, "Recover work", question, choices, "Not now")
             if answer == "Recover":
-                self._recover(leftover)
+                self._recover(autosave)
                 return
             if answer == "Discard":
-                leftover.shelf.discard()
-            leftover.shelf.release()
+                autosave.folder.discard()
+            autosave.folder.unlock()
         if path:
             self.open(path)
         else:
@@ -92,20 +95,27 @@ class Opener(QObject):
 
     def pick_download(self) -> None:
         dialog = DownloadDialog(self._window)
-        dialog.accepted.connect(lambda: self._download(dialog.dataset()))
+        dialog.accepted.connect(
+            lambda: self._start(
+                "Downloading", partial(download.download, dialog.dataset()), self.open
+            )
+        )
         dialog.open()
 
     def import_again(self) -> None:
-        """Offer other options for the open ratings; a saved project no longer knows its source."""
+        """Show the import dialog for the open ratings, so that they can be read with other options.
+
+        A project opened from a .recboot file does not know its source, so the user picks a file.
+        """
         if self._source:
             self._ask_options(*self._source, again=True)
         else:
             self.pick_import()
 
     def open(self, path: Path) -> None:
-        """Open a project, a model or ratings, asking for options only if they cannot be told."""
+        """Open a project, a model or ratings. Import options are asked for only when needed."""
 
-        def look(monitor: Monitor) -> "Project | ModelFile | Preview":
+        def load_or_preview(monitor: Monitor) -> "Project | ModelFile | Preview":
             from recboot_gui.storage import files
 
             if files.is_recboot_file(path):
@@ -115,32 +125,41 @@ class Opener(QObject):
                 raise DataError(seen.problem)  # No option could help.
             return seen
 
-        def looked(found: "Project | ModelFile | Preview") -> None:
+        def loaded(found: "Project | ModelFile | Preview") -> None:
             if not isinstance(found, Preview):
-                self._saver.leave(lambda: show(found))
+                self._saver.confirm_close(lambda: show(found))
             elif found.known_layout and not found.problem:
                 self._import(path, ReadOptions())
             else:
                 self._ask_options(path, ReadOptions())
 
         def show(opened: "Project | ModelFile") -> None:
-            if path.resolve() in self._written:  # "Save first" has replaced what was read.
+            if path.resolve() in self._saver.written:  # Saving first has overwritten this file.
                 self.open(path)
+                return
+            self._source = None
+            recent.add(path)
+            if isinstance(opened, Project):
+                self._workspace.open_project(opened, path.absolute())
             else:
-                self._show_file(opened, path)
+                self._workspace.open_model(opened.model, opened.kiosk, path.stem)
+            self._workspace.told.emit(f"Opened {path}.")
 
-        self._written.clear()
-        self._start("Opening", look, looked)
+        self._saver.written.clear()
+        self._start("Opening", load_or_preview, loaded)
 
     def open_sample(self) -> None:
         self._start(
             "Opening",
             lambda _: Project.of(load_sample()),
-            lambda project: self._saver.leave(lambda: self._show_ratings(project, None)),
+            lambda project: self._saver.confirm_close(lambda: self._show_ratings(project, None)),
         )
 
     def set_like_threshold(self, like_from: float) -> None:
-        """Likes shape every tree, so this starts a new project."""
+        """Start a new project from the same ratings with another like threshold.
+
+        The existing models cannot be kept, because every tree depends on which ratings are likes.
+        """
         if not (project := self._workspace.project):
             return
         ratings = replace(
@@ -151,7 +170,7 @@ class Opener(QObject):
         source = self._source and (self._source[0], replace(self._source[1], like_from=like_from))
         settings = self._workspace.usual_settings()
         show = partial(self._show_ratings, fresh, source, settings, saved=False)
-        self._saver.leave(show, self._warning("Another like threshold starts"))
+        self._saver.confirm_close(show, self._new_project_warning("Another like threshold starts"))
 
     def _start(
         self,
@@ -160,18 +179,17 @@ class Opener(QObject):
         then: Callable[[Result], object],
         on_error: Callable[[Exception], object] | None = None,
     ) -> None:
+        """Run `work` in the background, replacing any earlier open that is still running.
+
+        Its result is passed to `then` once no dialog is open and no kiosk is running.
+        """
+
         def done(result: Result) -> None:
-            if self._problems.kiosk_is_running():
+            if self._reporter.kiosk_is_running():
                 self._workspace.told.emit("It will open when the kiosk closes.")
-            self._problems.when_free(partial(then, result))
+            self._reporter.run_when_idle(partial(then, result))
 
         self._workspace.jobs.start(title, work, done, on_error=on_error, key=_JOB)
-
-    def _note_written(self, path: Path) -> None:
-        self._written.add(path.resolve())
-
-    def _download(self, dataset: download.Dataset) -> None:
-        self._start("Downloading", lambda monitor: download.download(dataset, monitor), self.open)
 
     def _ask_options(
         self, path: Path, options: ReadOptions, again: bool = False, problem: str = ""
@@ -181,6 +199,11 @@ class Opener(QObject):
         dialog.open()
 
     def _import(self, path: Path, options: ReadOptions, again: bool = False) -> None:
+        """Read ratings into a new project. `again` means that they replace an earlier import.
+
+        In that case the kiosk settings carry over, and the user is warned about losing the models.
+        """
+
         def read(monitor: Monitor) -> tuple[Project, ReadReport]:
             ratings, report = import_ratings(path, options, monitor)
             return Project.of(ratings, report.to_json()), report
@@ -191,54 +214,48 @@ class Opener(QObject):
             self._show_ratings(project, (path, options))
             self._workspace.told.emit(report.summary().replace("\n", " "))
             if report.needs_attention:
-                self.read_with_remarks.emit()
+                self.rows_skipped.emit()
 
         def done(found: tuple[Project, ReadReport]) -> None:
-            warning = self._warning("Other import options start") if again else ""
-            self._saver.leave(partial(show, *found), warning)
+            warning = self._new_project_warning("Other import options start") if again else ""
+            self._saver.confirm_close(partial(show, *found), warning)
 
         def failed(error: Exception) -> None:
-            if isinstance(error, DataError):  # An option may well mend it.
-                self._problems.when_free(
+            if isinstance(error, DataError):  # Other import options may fix it.
+                self._reporter.run_when_idle(
                     partial(self._ask_options, path, options, again, str(error))
                 )
             else:
-                self._problems.report("Opening", error)
+                self._reporter.report("Opening", error)
 
         self._start("Opening", read, done, failed)
 
-    def _recover(self, leftover: Leftover) -> None:
+    def _recover(self, autosave: Autosave) -> None:
         def read(monitor: Monitor) -> Project:
             from recboot_gui.storage import files
 
-            project = files.load(leftover.shelf.work, monitor)
+            project = files.load(autosave.folder.project_file, monitor)
             if not isinstance(project, Project):
                 raise DataError("The copy of the unsaved work is damaged.")
             return project
 
         def show(project: Project) -> None:
             self._source = None
-            self._workspace.open_project(project, leftover.origin, saved=False)
-            self._recovery.adopt(leftover)
+            self._workspace.open_project(project, autosave.origin, saved=False)
+            self._recovery.adopt(autosave)
             self._workspace.told.emit("Recovered the unsaved work.")
 
-        self._start("Recovering", read, lambda project: self._saver.leave(partial(show, project)))
+        self._start(
+            "Recovering", read, lambda project: self._saver.confirm_close(partial(show, project))
+        )
 
-    def _warning(self, cause: str) -> str:
+    def _new_project_warning(self, cause: str) -> str:
+        """Return a sentence saying that the models will be lost, or "" if there are none."""
         project = self._workspace.project
         if not (project and project.models):
             return ""
         models = "model" if len(project.models) == 1 else text.count(len(project.models), "model")
         return f"{cause} a new project, without this one's {models}."
-
-    def _show_file(self, opened: "Project | ModelFile", path: Path) -> None:
-        self._source = None
-        recent.add(path)
-        if isinstance(opened, Project):
-            self._workspace.open_project(opened, path.absolute())
-        else:
-            self._workspace.open_model(opened.model, opened.kiosk, path.stem)
-        self._workspace.told.emit(f"Opened {path}.")
 
     def _show_ratings(
         self,
@@ -247,6 +264,7 @@ class Opener(QObject):
         settings: Settings | None = None,
         saved: bool = True,
     ) -> None:
+        """Open a project that has no model yet, and start training its first one."""
         self._source = source
         if source:
             recent.add(source[0])

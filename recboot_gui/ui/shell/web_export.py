@@ -1,4 +1,4 @@
-"""File > Export > Web page: what the file reveals, and which site may hear the answers."""
+"""File > Export > Web page: say what the file reveals, and ask which site may embed it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from recboot_gui.core.errors import SettingError
+from recboot_gui.core.progress import Monitor
 from recboot_gui.training.registry import settings_for
 from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.dialog_frame import DialogFrame
@@ -53,19 +54,22 @@ class WebPageDialog(DialogFrame):
 
 
 def export_web_page(
-    window: QWidget, workspace: Workspace, write: Callable[[Path, Callable[[], None]], None]
+    window: QWidget, workspace: Workspace, write: Callable[[Path, Callable[[Monitor], None]], None]
 ) -> None:
-    """`write` runs its second argument off the GUI thread, and says when the file is there."""
+    """Ask for an origin and a path, and export the current model as a web page.
+
+    `write(path, work)` must run `work` in the background and report when the file is written.
+    """
     model, kiosk = workspace.model, workspace.kiosk
     if not model:
         return
-    if cause := page.refusal(model):
+    if cause := page.unsupported_reason(model):
         _offer_training(window, workspace, cause, not page.runs_in_browser(model))
         return
 
     def pick(origin: str | None) -> None:
         if path := dialogs.pick_save_path(window, TITLE, "interview.html", "Web pages (*.html)"):
-            write(path, lambda: page.export_page(model, kiosk, path, origin))
+            write(path, lambda _: page.export_page(model, kiosk, path, origin))
 
     def ask(disclosure: str) -> None:
         dialog = WebPageDialog(window, disclosure)
@@ -76,6 +80,7 @@ def export_web_page(
 
 
 def _offer_training(window: QWidget, workspace: Workspace, cause: str, would_help: bool) -> None:
+    """Say why the model cannot be exported, and offer to train one that can if that would help."""
     project = workspace.project
     if not (project and would_help):
         advice = " Open the ratings, and train one." * would_help

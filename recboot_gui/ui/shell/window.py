@@ -1,28 +1,28 @@
 """The main window, which joins the workspace, the tabs, the menus and the files."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from recboot_gui.core.progress import Monitor
 from recboot_gui.system import folders
 from recboot_gui.system.error_log import ErrorLog
 from recboot_gui.ui.data.tab import DataTab
 from recboot_gui.ui.job_status import JobStatus
 from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.preferences import preferences
-from recboot_gui.ui.shell import recent
+from recboot_gui.ui.shell.error_reporter import ErrorReporter
 from recboot_gui.ui.shell.menus import Menus
 from recboot_gui.ui.shell.model_bar import ModelBar
-from recboot_gui.ui.shell.models import ModelCommands
+from recboot_gui.ui.shell.model_commands import ModelCommands
 from recboot_gui.ui.shell.opening import Opener
-from recboot_gui.ui.shell.problems import Problems
 from recboot_gui.ui.shell.recovery import Recovery
 from recboot_gui.ui.shell.saving import Saver
-from recboot_gui.ui.shell.tabs import Kinds, Tab, Tabs, import_tabs
+from recboot_gui.ui.shell.tabs import Tab, TabClasses, Tabs, import_tabs
+from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -35,12 +35,12 @@ _MESSAGE_MILLISECONDS = 10_000
 
 class MainWindow(QMainWindow):
     def __init__(self, state_folder: Path | None = None) -> None:
-        """`state_folder` takes the error log and recovery files, in place of the user's folders."""
+        """With `state_folder`, the error log and autosaves go there, not to the user's folders."""
         super().__init__()
         state = state_folder or folders.state()
         self.jobs = Jobs(self)
         self.workspace = Workspace(self.jobs, self)
-        self.problems = Problems(self, ErrorLog(state_folder) if state_folder else ErrorLog())
+        self.problems = ErrorReporter(self, ErrorLog(state_folder) if state_folder else ErrorLog())
         self.recovery = Recovery(self.workspace, state / "recovery")
         self.saver = Saver(self, self.workspace)
         self.opener = Opener(self, self.workspace, self.saver, self.problems, self.recovery)
@@ -57,42 +57,48 @@ class MainWindow(QMainWindow):
         )
         self.model_bar = ModelBar(self.workspace, self.menus.train)
         self.job_status = JobStatus(self.jobs)
-        self._after_paint = QTimer(self, singleShot=True)
-        self._painted = self._may_close = False
+        self._startup_timer = QTimer(self, singleShot=True)
+        self._startup = Steps(self)
+        self._may_close = False
 
         self.tabs.setCornerWidget(self.model_bar)
         self.setCentralWidget(self.tabs)
         self.statusBar().addPermanentWidget(self.job_status)
         self.setAcceptDrops(True)
-        self._place()
+        geometry = preferences().value(_GEOMETRY)
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.95))
 
         self.jobs.failed.connect(self.problems.report)
-        self.problems.reported.connect(self._tell)
-        self.opener.read_with_remarks.connect(lambda: self.tabs.show_tab("Data"))
-        self.saver.wrote.connect(recent.add)
-        self.tabs.built.connect(self._adopt)
-        self.workspace.told.connect(self._tell)
-        self.job_status.told.connect(self._tell)
+        self.problems.reported.connect(self._show_status)
+        self.opener.rows_skipped.connect(lambda: self.tabs.show_tab("Data"))
+        self.workspace.told.connect(self._show_status)
+        self.job_status.told.connect(self._show_status)
         self.workspace.state_changed.connect(self._show_title)
         self.workspace.path_requested.connect(lambda: self.tabs.show_tab("Tree"))
         self._show_title()
 
     def launch(self, path: Path | None = None) -> None:
-        """Show the window at once; then load the slow modules, the tabs, and `path`."""
+        """Show the window at once, then import the slow modules, build the tabs and open `path`."""
 
-        def loaded(kinds: Kinds) -> None:
-            self.tabs.build(kinds, built)
-
-        def built() -> None:
-            """Only now, since a job that holds the GIL would double the length of every step."""
+        def build_tabs(classes: TabClasses) -> Iterator[None]:
+            for tab in (yield from self.tabs.build(classes)):
+                self._connect_tab(tab)
+                tab.show()
+            # Open the file only now: a job that holds the GIL would double the time of every step.
             self.statusBar().clearMessage()
-            self.problems.when_free(lambda: self.opener.begin(path))
+            self.problems.run_when_idle(lambda: self.opener.begin(path))
 
-        self._after_paint.timeout.connect(
-            lambda: self.jobs.start("Starting", _load_modules, loaded, quiet=True)
+        self._startup_timer.timeout.connect(
+            lambda: self.jobs.start(
+                "Starting",
+                import_tabs,
+                lambda classes: self._startup.run(build_tabs(classes)),
+                quiet=True,
+            )
         )
         self.statusBar().showMessage("Starting…")
-        self._after_paint.start(500)  # A window that starts hidden is never painted.
+        self._startup_timer.start(500)  # A fallback: a window that starts hidden is never painted.
         self.show()
 
     def close_without_asking(self) -> None:
@@ -101,18 +107,18 @@ class MainWindow(QMainWindow):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self._painted and self._after_paint.isActive():
-            self._painted = True
-            self._after_paint.start(0)
+        # On the first paint, stop waiting for the fallback delay.
+        if self._startup_timer.isActive() and self._startup_timer.interval():
+            self._startup_timer.start(0)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         kiosk = self._kiosk()
         if kiosk and kiosk.isActiveWindow() and not self._may_close:
-            event.ignore()  # A visitor's Quit, which would take the kiosk with it.
-        elif not (self._may_close or self.saver.settled):
+            event.ignore()  # A kiosk visitor pressed Quit, which must not close anything.
+        elif not (self._may_close or self.saver.can_close):
             event.ignore()
             # Qt ignores a close() made from inside this event.
-            self.saver.leave(lambda: QTimer.singleShot(0, self, self.close_without_asking))
+            self.saver.confirm_close(lambda: QTimer.singleShot(0, self, self.close_without_asking))
         elif self.isVisible():
             self._remember_layout()
             self._shut_down()
@@ -127,7 +133,8 @@ class MainWindow(QMainWindow):
         if path := _accept_copy(event):
             self.opener.open(path)
 
-    def _adopt(self, tab: Tab) -> None:
+    def _connect_tab(self, tab: Tab) -> None:
+        """Add a new tab's menu actions, connect its signals and restore its splitters."""
         self.menus.add_from_tab(tab.menu_actions)
         tab.train_requested.connect(self.models.train)
         tab.open_requested.connect(self.opener.pick_file)
@@ -142,11 +149,6 @@ class MainWindow(QMainWindow):
         tab = self.tabs.by_name.get("Interview")
         return tab.kiosk if tab and tab.presenting else None
 
-    def _place(self) -> None:
-        saved = preferences().value(_GEOMETRY)
-        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
-            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.95))
-
     def _remember_layout(self) -> None:
         settings = preferences()
         settings.setValue(_GEOMETRY, self.saveGeometry())
@@ -156,8 +158,8 @@ class MainWindow(QMainWindow):
                     settings.setValue(key, splitter.saveState())
 
     def _shut_down(self) -> None:
-        self._after_paint.stop()
-        for part in (self.tabs, self.saver, self.problems):
+        self._startup_timer.stop()
+        for part in (self._startup, self.saver, self.problems):
             part.stop()
         if kiosk := self._kiosk():
             kiosk.leave()
@@ -165,7 +167,7 @@ class MainWindow(QMainWindow):
         self.jobs.shutdown()
         self.recovery.close()
 
-    def _tell(self, sentence: str) -> None:
+    def _show_status(self, sentence: str) -> None:
         self.statusBar().showMessage(sentence, _MESSAGE_MILLISECONDS)
 
     def _show_title(self) -> None:
@@ -174,28 +176,21 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.workspace.unsaved)
 
 
-def _load_modules(_: Monitor) -> Kinds:
-    """Import numba and the code that uses it, which takes most of a second, off the GUI thread."""
-    import recboot_gui.storage.files
-    import recboot_gui.training.editing  # noqa: F401
-
-    return import_tabs()
-
-
 def _accept_copy(event: QDropEvent) -> Path | None:
-    """A move, accepted at any stage of the drag, would let the file manager delete the file."""
-    if path := _dropped_path(event.mimeData()):
+    """Accept a drag of local files as a copy, and return the file to open.
+
+    Accepting a move, at any stage of the drag, would let the file manager delete the file. Of
+    several files the largest is taken to be the ratings; the reader finds the titles beside it.
+    """
+    paths = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+    path = max(filter(Path.exists, paths), key=lambda each: each.stat().st_size, default=None)
+    if path:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
     return path
 
 
-def _dropped_path(dropped: QMimeData) -> Path | None:
-    """Of several files the largest is taken: the ratings, whose titles are found beside them."""
-    paths = (Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile())
-    return max(filter(Path.exists, paths), key=lambda path: path.stat().st_size, default=None)
-
-
 def _splitters(tab: QWidget) -> dict[str, QSplitter]:
+    """Return a tab's splitters, by the preference key under which each one's state is kept."""
     found = tab.findChildren(QSplitter)
     return {f"window/{type(tab).__name__}-{k}": splitter for k, splitter in enumerate(found)}

@@ -139,6 +139,14 @@ def test_layout_and_theme_are_remembered(user, new_user, tmp_path):
     assert data.items.sizes() == pytest.approx(sizes, abs=3)
 
 
+def test_a_submenu_lists_each_choice_once_however_often_it_opens(user):
+    for name in ("Dark", "Light"):
+        user.choose("Theme", name)
+    actions = user.window.menus.by_name["Theme"].actions()
+    assert [each.text() for each in actions] == ["System", "Light", "Dark"]
+    assert [each.text() for each in actions if each.isChecked()] == ["Light"]
+
+
 def test_help_shortcuts_and_about(user):
     user.key(user.window.tabs, Qt.Key.Key_F1)
     page = user.window.findChild(QTextBrowser)
@@ -213,6 +221,7 @@ def test_a_model_is_named_and_its_label_says_what_differs(user):
     user.key(field, Qt.Key.Key_Return)
     user.workspace.undo()
     assert labels.currentText() == "R&D <b> (latent, 1 tree, depth 4, seed 3)"
+    user.choose("Current model", "R&D <b>")
     user.press("S")
     user.settle()
     assert load_model(user.workspace.path).name == "R&D <b>"

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QFontDatabase, QImage
+from PySide6.QtGui import QFontDatabase, QImage, QPicture
 from PySide6.QtWidgets import QApplication
 
 from recboot_gui.core.errors import DataError
@@ -17,6 +17,13 @@ from recboot_gui.ui.tables import Column, Table
 LEFT = Qt.MouseButton.LeftButton
 TITLES = ["Zulu", "Les Misérables", "=1+1", "alien"]
 GAINS = np.array([0.5, np.nan, -2.0, 10.0])
+
+
+def save_widget(path, widget):
+    """Record the widget and save the recording, as the Metrics tab's export does."""
+    picture = QPicture()
+    images.record_widget(widget, picture)
+    images.save_recording(path, picture)
 
 
 def shown(qtbot, widget):
@@ -68,8 +75,8 @@ def test_search_ignores_case_accents_and_word_order(table):
 
 
 def test_selection_is_by_source_row_and_survives_sorting_and_search(qtbot, table):
-    heard = []
-    table.row_selected.connect(heard.append)
+    received = []
+    table.row_selected.connect(received.append)
     table.sort_by(1, descending=True)
     click_row(qtbot, table, 0)
     table.select_row(2)
@@ -79,7 +86,7 @@ def test_selection_is_by_source_row_and_survives_sorting_and_search(qtbot, table
     table.sort_by(1)
     assert (table.selected_row(), table.currentIndex().row()) == (2, 0)
     qtbot.keyClick(table, Qt.Key.Key_Down)
-    assert heard == [3, 0]
+    assert received == [3, 0]
 
 
 def test_copy_has_headers_and_no_formulas(qtbot, table):
@@ -108,14 +115,14 @@ def test_a_point_is_found_by_hover_and_click(qtbot, scatter):
 
 def test_a_chart_follows_the_theme_and_saves_at_twice_the_size(scatter, tmp_path):
     theme.set_mode(theme.Mode.DARK)
-    images.save_widget(tmp_path / "chart.png", scatter)
+    save_widget(tmp_path / "chart.png", scatter)
     image = QImage(str(tmp_path / "chart.png"))
     assert image.size() == QSize(1000, 600)
     assert image.pixelColor(995, 5).name() == DARK.surface
 
 
 def test_an_svg_is_all_vectors_and_holds_labels_as_typed(scatter, tmp_path):
-    images.save_widget(tmp_path / "chart.SVG", scatter)
+    save_widget(tmp_path / "chart.SVG", scatter)
     words = "".join(ElementTree.parse(tmp_path / "chart.SVG").getroot().itertext())
     assert "<b>Tom & Jerry</b>" in words and "100" in words
     assert b"<image" not in (tmp_path / "chart.SVG").read_bytes()
@@ -134,11 +141,11 @@ def test_a_very_wide_picture_is_scaled_down_whole(tmp_path):
 @pytest.mark.parametrize(("name", "cause"), [("no/a.png", "Could not write"), ("a.gif", "end in")])
 def test_a_picture_that_cannot_be_saved_says_why(scatter, tmp_path, name, cause):
     with pytest.raises(DataError, match=cause):
-        images.save_widget(tmp_path / name, scatter)
+        save_widget(tmp_path / name, scatter)
 
 
 def test_a_picture_of_too_many_pixels_is_scaled_down(tmp_path, monkeypatch):
-    monkeypatch.setattr(images, "_MOST_PIXELS", 5000)
+    monkeypatch.setattr(images, "_MAX_PIXELS", 5000)
     images.save_painting(tmp_path / "large.png", QSize(200, 100), lambda _: None)
     assert QImage(str(tmp_path / "large.png")).size() == QSize(100, 50)
 

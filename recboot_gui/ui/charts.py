@@ -66,10 +66,6 @@ class Chart(QWidget):
     def plot(self) -> pg.PlotItem:
         return self.view.getPlotItem()
 
-    def prepare(self) -> None:
-        """Build the plot now, so that showing the chart takes less of one turn."""
-        self._style()
-
     def draw(self, colours: Colours) -> None:
         """Override: add items to the emptied `self.plot`."""
 
@@ -84,7 +80,7 @@ class Chart(QWidget):
         self._stale = not self.isVisible()
         if not self._stale:
             self.plot.clear()
-            self._style()
+            self.prepare()
             self.draw(theme.colours())
 
     def set_labels(self, x_label: str, y_label: str) -> None:
@@ -93,7 +89,7 @@ class Chart(QWidget):
 
     def set_log_axes(self, *, x: bool = False, y: bool = False) -> None:
         """Label an axis as logarithmic from the next `redraw` on. Plot log10 of its values."""
-        self._powers = {"bottom": x, "left": y}
+        self._log_axes = {"bottom": x, "left": y}
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
@@ -115,9 +111,10 @@ class Chart(QWidget):
         elif inside and event.type() == QEvent.Type.MouseButtonPress:
             self.click(point.x(), point.y())
 
-    def _style(self) -> None:
-        for side, powers in self._powers.items():
-            self.plot.getAxis(side).set_powers(powers)
+    def prepare(self) -> None:
+        """Build and style the plot. Call it ahead of time to make the first showing quicker."""
+        for side, is_log in self._log_axes.items():
+            self.plot.getAxis(side).setLogMode(is_log)
         colours = theme.colours()
         if self._styled == (colours, self._labels):  # Setting a label is slow.
             return
@@ -136,25 +133,18 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
     def __init__(self, side: str) -> None:
         super().__init__(side)
-        self._powers = False
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, tickTextOffset=6, tickLength=0)
         self.setTickDensity(1.3)
 
-    def set_powers(self, powers: bool) -> None:
-        self._powers = powers
-        self.picture = None
-        self.update()
-
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        if not self._powers:
-            return list(super().tickValues(low, high, size))
-        low, high = sorted((low, high))
+    def logTickValues(
+        self, low: float, high: float, size: float, linear_ticks: object
+    ) -> list[tuple[float, list[float]]]:
         steps = (1,) if high - low > 2.5 else (1, 2, 5) if high - low > 0.8 else range(1, 10)
         decades = range(math.floor(low), math.ceil(high) + 1)
         ticks = (decade + math.log10(step) for decade in decades for step in steps)
         return [(1.0, [tick for tick in ticks if low <= tick <= high])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        plain = (10**value if self._powers else round(value, 10) for value in values)
+        plain = (10**value if self.logMode else round(value, 10) for value in values)
         return [f"{value:z,.10g}".replace("-", "−") for value in plain]

@@ -41,7 +41,6 @@ class Table(QTableView):
         self._model = ColumnModel()
         self._query = ""
         self._chosen: int | None = None
-        self._silent = False
         self._copying = Steps(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self._model))
@@ -59,7 +58,7 @@ class Table(QTableView):
         header.setSectionsClickable(True)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.sort_by(-1)
         header.sortIndicatorChanged.connect(self._sort)
         self.activated.connect(self._activated)
 
@@ -120,7 +119,7 @@ class Table(QTableView):
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         selection = self.selectionModel().selection()
-        if self._silent or selection.isEmpty():
+        if selection.isEmpty():
             return
         row = int(self._model.rows[selection.at(0).top()])
         if row != self._chosen:
@@ -139,16 +138,16 @@ class Table(QTableView):
         self._model.arrange(columns, header.sortIndicatorSection(), descending, self._query)
 
     def _keeping_selection(self, change: Callable[[], None]) -> None:
-        self._silent = True
-        try:
-            change()
-            for position in np.flatnonzero(self._model.rows == self._chosen).tolist():
-                flag = QItemSelectionModel.SelectionFlag
-                index = self._model.index(position, max(self.columnAt(0), 0))
-                self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
-                self.scrollTo(index)
-        finally:
-            self._silent = False
+        """Make a change that clears the selection, then select the chosen row again if it shows.
+
+        `row_selected` is not emitted, because the chosen row is still the same.
+        """
+        change()
+        for position in np.flatnonzero(self._model.rows == self._chosen).tolist():
+            flag = QItemSelectionModel.SelectionFlag
+            index = self._model.index(position, max(self.columnAt(0), 0))
+            self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
+            self.scrollTo(index)
 
     def _fitting_width(self, column: Column) -> int:
         cells = [column.shown(row) for row in self._model.rows[:_MEASURED_ROWS].tolist()]

@@ -4,12 +4,13 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from recboot_gui.evaluation.standings import judged_by
 from recboot_gui.evaluation.worth import worth_in_words, worths
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.metrics.message_stack import MessageStack
 from recboot_gui.ui.metrics.table_view import difference_columns
 from recboot_gui.ui.metrics.views import ON_REQUEST
 from recboot_gui.ui.tables import Column, Table
@@ -36,18 +37,14 @@ class AttributesView(QWidget):
         sentences.setFixedHeight(_LINES * self.summary.fontMetrics().lineSpacing() + 4)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         found.setLayout(column(sentences, self.table, spacing=8))
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(found)
+        self._pages = MessageStack(self.empty, found)
         layout = column(text.label(_HOW, "muted", wrap=True), self._pages, spacing=6)
         layout.setContentsMargins(4, 8, 4, 4)
-        layout.setStretch(1, 1)
         self.setLayout(layout)
 
     def show_choice(self, choice: Choice) -> None:
         sweep = choice.comparison.sweep(self.sweep)
-        self._pages.setCurrentIndex(bool(sweep))
-        self.empty.sentence.setText(self.obstacle or ON_REQUEST)
+        self._pages.show_message("" if sweep else self.obstacle or ON_REQUEST)
         self.run_button.setVisible(not self.obstacle)
         if not sweep:
             return

@@ -1,6 +1,6 @@
 """A chart, beside a legend that switches its lines on and off."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPicture
 from PySide6.QtWidgets import (
     QAbstractButton,
     QScrollArea,
-    QStackedWidget,
     QWidget,
 )
 
@@ -16,6 +15,7 @@ from recboot_gui.ui import images, text, theme
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.metrics.chart import LineChart
 from recboot_gui.ui.metrics.lines import Figure, Line, colour_of, pen_of
+from recboot_gui.ui.metrics.message_stack import MessageStack
 from recboot_gui.ui.widgets import STRETCH, EmptyState, column, row
 
 _SAVED_SIZE = QSize(1000, 560)
@@ -28,7 +28,7 @@ class LegendEntry(QAbstractButton):
 
     def __init__(self, line: Line) -> None:
         super().__init__()
-        self.line, self.curve = line, line.curve
+        self.line = line
         curve = line.curve
         self._words = self.fontMetrics().elidedText(
             curve.label, Qt.TextElideMode.ElideMiddle, _LONGEST_LABEL
@@ -47,7 +47,7 @@ class LegendEntry(QAbstractButton):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
-            self.pointed_at.emit(self.curve.name if event.type() == QEvent.Type.Enter else "")
+            self.pointed_at.emit(self.line.curve.name if event.type() == QEvent.Type.Enter else "")
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -59,7 +59,7 @@ class LegendEntry(QAbstractButton):
                 painter.setBrush(translucent(colours.accent, 0.12))
                 painter.drawRoundedRect(self.rect(), 6, 6)
             ink = colour_of(self.line, colours) if on else colours.border
-            painter.setPen(pen_of(self.curve, ink))
+            painter.setPen(pen_of(self.line.curve, ink))
             painter.drawLine(6, middle, _SWATCH_END, middle)
             painter.setPen(colours.text if on else colours.faint)
             words = self.rect().adjusted(_SWATCH_END + 8, 0, 0, 0)
@@ -75,18 +75,14 @@ class ChartPanel(QWidget):
         super().__init__()
         self.chart, self.empty = LineChart(name), EmptyState("chart", "")
         self.entries: dict[str, LegendEntry] = {}
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.chart)
+        self._pages = MessageStack(self.empty, self.chart)
         self._legend = QScrollArea(widgetResizable=True)
         self._legend.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.key = text.label(role="muted", wrap=True)
         self.key.setFont(theme.font(0.88))
         self.key.setContentsMargins(8, 0, 8, 2)
-        layout = column(row(self._pages, self._legend, spacing=0), self.key, spacing=0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(column(row(self._pages, self._legend, spacing=0), self.key, spacing=0))
 
     @property
     def has_picture(self) -> bool:
@@ -98,15 +94,14 @@ class ChartPanel(QWidget):
             entry.setChecked(wanted(name))
         if lines := [line for line in figure.lines if wanted(line.curve.name)]:
             self.chart.set_figure(replace(figure, lines=lines))
-            self._pages.setCurrentWidget(self.chart)
+            self._pages.show_message("")
             self.key.setText(figure.key)
         else:
             self.explain("Every line is hidden. Click a name in the legend to show it.")
         self._legend.show()
 
     def explain(self, sentence: str) -> None:
-        self.empty.sentence.setText(sentence)
-        self._pages.setCurrentWidget(self.empty)
+        self._pages.show_message(sentence)
         self._legend.hide()
         self.key.clear()
 
@@ -134,10 +129,8 @@ class ChartPanel(QWidget):
             copy.deleteLater()
 
     def _list(self, lines: Sequence[Line]) -> None:
-        def looks(lines: Iterable[Line]) -> list[object]:
-            return [(line.curve.who, line.place) for line in lines]
-
-        if looks(entry.line for entry in self.entries.values()) == looks(lines):
+        listed = [(each.line.curve.who, each.line.place) for each in self.entries.values()]
+        if listed == [(line.curve.who, line.place) for line in lines]:
             return
         self.entries = {line.curve.name: LegendEntry(line) for line in lines}
         holder = QWidget()

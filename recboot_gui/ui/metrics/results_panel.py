@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QSlider, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QTabWidget, QWidget
 
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.evaluation.metrics import TRAINING_TIME, Metric
@@ -24,6 +24,8 @@ from recboot_gui.ui.metrics.views import (
     TreesView,
 )
 from recboot_gui.ui.widgets import Card, IconLabel, column, heading, row
+
+_View = QuestionsView | ActivityView | AnswersView | SweepView | TableView | AttributesView
 
 _VERDICT_ICONS = {1: ("check", "good"), 0: ("info", "accent"), -1: ("warning", "bad")}
 _NOT_YET = Verdict("Still comparing. The verdict follows the last strategy.")
@@ -78,7 +80,7 @@ class ResultsPanel(QWidget):
         if choice := self._choice():
             self._show_verdict(choice)
             view = self.tabs.currentWidget()
-            assert isinstance(view, ChartView | TableView | AttributesView)
+            assert isinstance(view, _View)
             view.show_choice(choice)
             self.reference_box.setEnabled(view in (self.questions_view, self.table_view))
         self.view_changed.emit()
@@ -146,7 +148,7 @@ class ResultsPanel(QWidget):
         card.body.setContentsMargins(14, 8, 14, 8)
         return card
 
-    def _build_controls(self) -> QWidget:
+    def _build_controls(self) -> QHBoxLayout:
         self.metric_box, self.reference_box = (
             QComboBox(maxVisibleItems=12),
             QComboBox(maxVisibleItems=24),
@@ -175,9 +177,8 @@ class ResultsPanel(QWidget):
             row(self._questions_label, self.questions),
             row(text.label("Reference"), self.reference_box),
         )
-        controls = QWidget()
-        controls.setLayout(layout := row(*groups, spacing=2 * theme.MARGIN))
-        layout.setStretch(1, 1)
+        controls = row(*groups, spacing=2 * theme.MARGIN)
+        controls.setStretch(1, 1)
         return controls
 
     def assemble(self) -> Iterator[None]:

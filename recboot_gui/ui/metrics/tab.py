@@ -1,10 +1,10 @@
 """Runs comparisons in the background, and keeps what is shown true to the open project."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.evaluation.comparing import compare
@@ -12,6 +12,7 @@ from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.sweeps import SWEEPS
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.metrics.exports import Exports
+from recboot_gui.ui.metrics.message_stack import MessageStack
 from recboot_gui.ui.metrics.results_panel import ResultsPanel
 from recboot_gui.ui.metrics.setup_panel import SetupPanel
 from recboot_gui.ui.widgets import EmptyState, Notice, column, row, tool_button
@@ -45,15 +46,11 @@ class MetricsTab(QWidget):
         workspace = self._workspace
         self.setup, self.results, self.notice = SetupPanel(), ResultsPanel(), Notice()
         yield
-        self.invitation = EmptyState("chart", _INVITATION, "Train…", self.train_requested.emit)
+        self.invitation = EmptyState("chart", "", "Train…", self.train_requested.emit)
         self.no_ratings = EmptyState("open", "", "Open ratings…", self.open_requested.emit)
-        self._outcome, self._pages = QStackedWidget(), QStackedWidget()
-        self._outcome.addWidget(self.invitation)
-        self._outcome.addWidget(self.results)
-        self._page = QWidget()
-        self._page.setLayout(row(self.setup, column(self.notice, self._outcome), margin=12))
-        self._pages.addWidget(self.no_ratings)
-        self._pages.addWidget(self._page)
+        self._outcome, page = MessageStack(self.invitation, self.results), QWidget()
+        page.setLayout(row(self.setup, column(self.notice, self._outcome), margin=12))
+        self._pages = MessageStack(self.no_ratings, page)
         self.setLayout(column(self._pages))
         yield
         yield from self.results.assemble()
@@ -79,19 +76,20 @@ class MetricsTab(QWidget):
 
     def _build_actions(self) -> None:
         exports = Exports(self.results, self._workspace, lambda: self.comparison)
-        self.compare_action = self._action("Compare interviews", "play", self._compare)
-        self.export_action = self._action("Comparison as CSV or LaTeX…", "export", exports.figures)
-        self.table_action = self._action("Comparison table as CSV…", "table", exports.table)
-        self.picture_action = self._action("Metrics chart as picture…", "save", exports.chart)
-        self.copy_action = self._action("Copy comparison table", "copy", exports.copy)
+        add, icon = self.addAction, icons.icon
+        self.compare_action = add(icon("play"), "Compare interviews", self._compare)
+        self.export_action = add(icon("export"), "Comparison as CSV or LaTeX…", exports.figures)
+        self.table_action = add(icon("table"), "Comparison table as CSV…", exports.table)
+        self.picture_action = add(icon("save"), "Metrics chart as picture…", exports.chart)
+        self.copy_action = add(icon("copy"), "Copy comparison table", exports.copy)
         self.menu_actions = {
             "Train": [self.compare_action],
             "Export": [self.export_action, self.table_action, self.picture_action],
             "Edit": [self.copy_action],
         }
         self.tools = {
-            action: tool_button(icon, name, action.trigger)
-            for action, icon, name in (
+            action: tool_button(icon_name, name, action.trigger)
+            for action, icon_name, name in (
                 (self.copy_action, "copy", "Copy the table, with headers"),
                 (self.table_action, "table", "Export the table as CSV, with its differences"),
                 (self.export_action, "export", "Export every figure as CSV, or a LaTeX table"),
@@ -101,11 +99,6 @@ class MetricsTab(QWidget):
         corner = QWidget()
         corner.setLayout(row(*self.tools.values(), margin=2, spacing=2))
         self.results.tabs.setCornerWidget(corner)
-
-    def _action(self, words: str, icon: str, act: Callable[[], None]) -> QAction:
-        action = QAction(icons.icon(icon), words, self)
-        action.triggered.connect(act)
-        return action
 
     def _data_changed(self) -> None:
         self._unfinished, self._problem = None, ""
@@ -196,14 +189,16 @@ class MetricsTab(QWidget):
 
     def _refresh(self) -> None:
         workspace, running = self._workspace, self._jobs.busy(_COMPARING)
-        self._pages.setCurrentWidget(self._page if workspace.project else self.no_ratings)
         alone = "A model file holds no ratings to score on. " * bool(workspace.model)
-        self.no_ratings.sentence.setText(f"{alone}Open some ratings to compare interviews on them.")
-        self.invitation.sentence.setText(
+        self._pages.show_message(
+            "" if workspace.project else f"{alone}Open some ratings to compare interviews on them."
+        )
+        no_results = (
             "Training. Results will appear one strategy at a time."
             if running
             else self._problem or _INVITATION
         )
+        self._outcome.show_message("" if self.comparison else no_results)
         nobody_held_out = bool(workspace.project and workspace.project.data.split.holdout == 0)
         self.invitation.button.setVisible(bool(self._problem) and nobody_held_out)
         button = self.setup.compare_button
@@ -213,7 +208,6 @@ class MetricsTab(QWidget):
         for view in self.results.on_request:
             view.obstacle = self._sweep_obstacle(view.sweep)
         self._show_notice(running)
-        self._outcome.setCurrentWidget(self.results if self.comparison else self.invitation)
         self.results.show_comparison(self.comparison, growing=running and bool(self._unfinished))
         self._enable_actions()
 

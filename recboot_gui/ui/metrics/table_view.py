@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from recboot_gui.evaluation.metrics import TRAINING_TIME, Metric
 from recboot_gui.evaluation.standings import Figures, Standing, standings
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.metrics.message_stack import MessageStack
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import EmptyState, column
 
@@ -28,12 +29,9 @@ class TableView(QWidget):
         self._shown: list[Column] = []
         self.caption = text.label(role="muted", wrap=True)
         self.table, self.empty = Table("Strategies"), EmptyState("table", "")
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.table)
-        self._pages.addWidget(self.empty)
+        self._pages = MessageStack(self.empty, self.table)
         layout = column(self.caption, self._pages, spacing=8)
         layout.setContentsMargins(4, 8, 4, 4)
-        layout.setStretch(1, 1)
         self.setLayout(layout)
         self.table.row_selected.connect(self._selected)
 
@@ -44,8 +42,9 @@ class TableView(QWidget):
         self.rows = standings(choice.comparison, choice.metric, choice.questions, choice.reference)
         self._shown = self._columns(choice)
         self.table.set_columns(self._shown)
-        self.empty.sentence.setText(choice.comparison.why_undefined(choice.metric))
-        self._pages.setCurrentWidget(self.table if self.rows else self.empty)
+        self._pages.show_message(
+            "" if self.rows else choice.comparison.why_undefined(choice.metric)
+        )
 
     def cells(self) -> list[list[object]]:
         """Return the headers, then the rows in the order that they are shown in."""

@@ -31,24 +31,22 @@ class ChartView(QWidget):
         self.header.setStretch(0, 1)
         layout = column(self.header, self.panel, spacing=2)
         layout.setContentsMargins(4, 8, 0, 0)
-        layout.setStretch(1, 1)
         self.setLayout(layout)
         self.mode.changed.connect(self.changed)
         self.panel.toggled.connect(self._toggle)
 
-    def show_choice(self, choice: Choice) -> None:
-        self.caption.setText(self.describe(choice))
-        figure = self.figure(choice, self.mode.index() == 1)
+    @property
+    def relative(self) -> bool:
+        """Whether differences are plotted rather than values. That is every view's second mode."""
+        return self.mode.index() == 1
+
+    def present(self, caption: str, figure: Figure | str) -> None:
+        """Show a figure under its caption. A string in its place says why there is none."""
+        self.caption.setText(caption)
         if isinstance(figure, str):
             self.panel.explain(figure)
         else:
             self.panel.show_figure(figure, lambda name: self._wanted.get(name, True))
-
-    def describe(self, choice: Choice) -> str:
-        raise NotImplementedError
-
-    def figure(self, choice: Choice, relative: bool) -> Figure | str:
-        raise NotImplementedError
 
     def _toggle(self, name: str, on: bool) -> None:
         self._wanted[name] = on
@@ -62,11 +60,9 @@ class QuestionsView(ChartView):
         self.mode.buttons[1].setToolTip(text.tooltip(tip))
         self.mode.buttons[2].setToolTip(text.tooltip(SECONDS.meaning))
 
-    def describe(self, choice: Choice) -> str:
-        return choice.explanation
-
-    def figure(self, choice: Choice, relative: bool) -> Figure | str:
-        return figures.by_questions(choice, relative, in_seconds=self.mode.index() == 2)
+    def show_choice(self, choice: Choice) -> None:
+        figure = figures.by_questions(choice, self.relative, in_seconds=self.mode.index() == 2)
+        self.present(choice.explanation, figure)
 
 
 class ActivityView(ChartView):
@@ -74,7 +70,11 @@ class ActivityView(ChartView):
         super().__init__("Quality by activity", wanted, ("Value", "Change"))
         self.mode.set_index(1)
 
-    def describe(self, choice: Choice) -> str:
+    def show_choice(self, choice: Choice) -> None:
+        figure = figures.by_group(choice, Grouping.ACTIVITY, self.relative)
+        self.present(self._caption(choice), figure)
+
+    def _caption(self, choice: Choice) -> str:
         comparison = choice.comparison
         words, sums = (
             "For each fifth of the users, from light to heavy.",
@@ -91,9 +91,6 @@ class ActivityView(ChartView):
             f"{text.percent(own.share_of_weight[-1])} of the ratings behind the pooled RMSE."
         )
 
-    def figure(self, choice: Choice, relative: bool) -> Figure | str:
-        return figures.by_group(choice, Grouping.ACTIVITY, relative)
-
 
 class AnswersView(ChartView):
     def __init__(self, wanted: dict[str, bool]) -> None:
@@ -107,13 +104,10 @@ class AnswersView(ChartView):
         self.counted.setVisible(choice.comparison.graded)  # A log has only likes to count.
         if not choice.comparison.graded:
             self.counted.set_index(Grouping.LIKES)
-        super().show_choice(choice)
-
-    def describe(self, choice: Choice) -> str:
-        return "Each strategy sorts users into its own groups, so “Change” is the fairer view."
-
-    def figure(self, choice: Choice, relative: bool) -> Figure | str:
-        return figures.by_group(choice, Grouping(self.counted.index()), relative)
+        self.present(
+            "Each strategy sorts users into its own groups, so “Change” is the fairer view.",
+            figures.by_group(choice, Grouping(self.counted.index()), self.relative),
+        )
 
 
 class SweepView(ChartView):
@@ -128,19 +122,16 @@ class SweepView(ChartView):
         self.run_button.clicked.connect(lambda: self.run_requested.emit(sweep))
 
     def show_choice(self, choice: Choice) -> None:
-        done = bool(choice.comparison.sweep(self.sweep))
-        self.run_button.setVisible(not done and not self.obstacle)
-        self.mode.setEnabled(done)
-        super().show_choice(choice)
-
-    def describe(self, choice: Choice) -> str:
+        sweep = choice.comparison.sweep(self.sweep)
+        self.run_button.setVisible(not sweep and not self.obstacle)
+        self.mode.setEnabled(bool(sweep))
         about = self._about.format(titles=text.count(choice.comparison.planned, "title"))
-        return about + " It uses the first split only." * (choice.comparison.splits > 1)
-
-    def figure(self, choice: Choice, relative: bool) -> Figure | str:
-        if sweep := choice.comparison.sweep(self.sweep):
-            return figures.by_size(choice, sweep, self._noun, relative)
-        return self.obstacle or ON_REQUEST
+        self.present(
+            about + " It uses the first split only." * (choice.comparison.splits > 1),
+            figures.by_size(choice, sweep, self._noun, self.relative)
+            if sweep
+            else self.obstacle or ON_REQUEST,
+        )
 
 
 class TreesView(SweepView):

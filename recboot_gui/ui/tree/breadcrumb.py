@@ -1,5 +1,7 @@
 """The branches that lead to the selected node. Each is a way back up."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
@@ -34,8 +36,9 @@ class Breadcrumb(QWidget):
             return
         tree, terms, metrics = self._selection.tree, self._selection.terms, self.fontMetrics()
         nodes = tree.lineage(self._selection.node)
-        while len(self.steps) < len(nodes):
-            self._add_step(len(self.steps))
+        for depth in range(len(self.steps), len(nodes)):
+            self.steps.append(button(EVERYONE, partial(self._go_to_depth, depth), role="flat"))
+            self._row.insertWidget(depth, self.steps[-1])
         spare = self.width() - self.steps[ROOT].sizeHint().width() - _FRAME * (len(nodes) - 1)
         titled = nodes[max(len(nodes) - spare // _LEGIBLE, 1) :]
         for step, node in zip(self.steps[1:], nodes[1:], strict=False):
@@ -53,11 +56,5 @@ class Breadcrumb(QWidget):
         for depth, step in enumerate(self.steps):
             step.setVisible(depth < len(nodes))
 
-    def _add_step(self, depth: int) -> None:
-        selection = self._selection
-
-        def go() -> None:
-            selection.jump_to(selection.tree.lineage(selection.node)[depth])
-
-        self.steps.append(button(EVERYONE, go, role="flat"))
-        self._row.insertWidget(depth, self.steps[-1])
+    def _go_to_depth(self, depth: int) -> None:
+        self._selection.jump_to(self._selection.tree.lineage(self._selection.node)[depth])

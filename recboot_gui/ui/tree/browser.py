@@ -4,7 +4,7 @@ from itertools import cycle
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QSpinBox
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.core.limits import MAX_DEPTH
@@ -14,6 +14,7 @@ from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import figures, wording
 from recboot_gui.ui.tree.breadcrumb import Breadcrumb
 from recboot_gui.ui.tree.canvas import ZOOM_STEP, Canvas
+from recboot_gui.ui.tree.controls import combo_box, panel, stack, stretched
 from recboot_gui.ui.tree.growth import GrowthBar
 from recboot_gui.ui.tree.legend import Legend
 from recboot_gui.ui.tree.navigator import Navigator
@@ -22,18 +23,16 @@ from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import Notice, column, row, search_box, tool_button
 
 
-class Browser(QWidget):
+class Browser(QFrame):
     """`controls` is for the owner to place, where it has more than the drawing's width."""
 
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self._selection = selection
-        self.canvas = canvas = Canvas()
+        self.canvas = canvas = Canvas(selection)
         self.corner, self.overview = CornerOverview(canvas), Overview(canvas)
         self.growth, self.departure = GrowthBar(selection.workspace), Notice()
-        self._views = QStackedWidget()
-        self._views.addWidget(canvas)
-        self._views.addWidget(self.overview)
+        self._views = stack(canvas, self.overview)
         self._drawn_measure = Measure.CHANGE
         self.navigator = Navigator(selection, canvas)
         self.breadcrumb = Breadcrumb(selection)
@@ -43,7 +42,8 @@ class Browser(QWidget):
         self.tree_box = QSpinBox(prefix="Tree ", minimum=1)
         self.tree_box.setAccessibleName("Tree of the ensemble")
         self.tree_box.setKeyboardTracking(False)
-        self.colour_box, self.depth_box = _choice("Colour by"), _choice("Depth shown")
+        self.colour_box = combo_box("Colour by", self._colour_by)
+        self.depth_box = combo_box("Depth shown", self._set_depth)
         self.depth_box.setToolTip(
             text.tooltip(
                 "How far the drawing is unfolded. “What fits” unfolds the busiest branches for as "
@@ -57,37 +57,26 @@ class Browser(QWidget):
         self.overview_button = tool_button("overview", "Overview of the whole tree")
         self.overview_button.setCheckable(True)
         self.fit_button = tool_button("fit", "Fit to the window", canvas.fit)
-        self.zoom_in = tool_button("plus", "Zoom in", lambda: canvas.zoom_by(ZOOM_STEP))
-        self.zoom_out = tool_button("minus", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP))
+        self._zooming = (
+            self.focus_button,
+            tool_button("minus", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP)),
+            tool_button("plus", "Zoom in", lambda: canvas.zoom_by(ZOOM_STEP)),
+            self.fit_button,
+        )
 
-        self.controls = QWidget()
-        self.controls.setLayout(row(self.tree_box, self.growth, self.find_box, self._tally))
-        self._zooming = self.focus_button, self.zoom_out, self.zoom_in, self.fit_button
-        footer = row(
-            self.colour_box, self._legend, row(*self._zooming, self.overview_button, spacing=0)
-        )
-        footer.setStretch(1, 1)
-        sheet = QFrame()
-        theme.set_role(sheet, "card")
-        inside = column(
-            row(self.breadcrumb, self.depth_box),
-            self.departure,
-            self._views,
-            footer,
-            margin=5,
-            spacing=0,
-        )
-        inside.setStretch(2, 1)
-        sheet.setLayout(inside)
-        self.setLayout(column(sheet))
+        self.controls = panel(row(self.tree_box, self.growth, self.find_box, self._tally))
+        header = stretched(row(self.breadcrumb, self.depth_box), {0: 1})
+        tools = row(*self._zooming, self.overview_button, spacing=0)
+        footer = stretched(row(self.colour_box, self._legend, tools), {1: 1})
+        parts = column(header, self.departure, self._views, footer, margin=5, spacing=0)
+        self.setLayout(stretched(parts, {2: 1}))
+        theme.set_role(self, "card")
 
         self.overview_button.toggled.connect(self._show_overview)
         for each in (self.corner, self.overview):
             each.clicked.connect(self._jump)
             each.opened.connect(self.overview_button.toggle)
         self.tree_box.valueChanged.connect(self._switch_tree)
-        self.colour_box.activated.connect(self._colour_by)
-        self.depth_box.activated.connect(self._set_depth)
         self.find_box.textChanged.connect(self._find)
         self.find_box.returnPressed.connect(self._next_match)
         self.navigator.changed.connect(self._refresh)
@@ -190,10 +179,3 @@ class Browser(QWidget):
     def _next_match(self) -> None:
         if (node := next(self._matches, None)) is not None:
             self._selection.jump_to(node)
-
-
-def _choice(name: str) -> QComboBox:
-    box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-    box.setAccessibleName(name)
-    box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-    return box

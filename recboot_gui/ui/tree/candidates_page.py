@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QSplitter
+from PySide6.QtWidgets import QSplitter
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
@@ -17,7 +17,9 @@ from recboot_gui.ui import text
 from recboot_gui.ui.scatter import Scatter
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree.candidate_columns import candidate_columns
-from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.controls import combo_box, stretched
+from recboot_gui.ui.tree.page import NEEDS_RATINGS, Page
+from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import button, column, row, search_box
 
@@ -36,13 +38,10 @@ class CandidatesPage(Page):
         self._columns: list[Column] = []
         self._axes: list[Column] = []
         self.search = search_box("Search")
-        self.table = TitleTable("Candidates")
+        self.table = TitleTable("Candidates", self._choose)
         self.scatter = Scatter("Candidates by gain")
-        self.axis_box = QComboBox()
-        self.axis_box.setAccessibleName("Plot gain against")
-        self.axis_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.slot_box = QComboBox()
-        self.slot_box.setAccessibleName("The title to replace")
+        self.axis_box = combo_box("Plot gain against", self._plot)
+        self.slot_box = combo_box("The title to replace", self._replace_another)
         self.slot_box.setFixedWidth(_SLOT_WIDTH)
         self.resample_button = button(
             "Resample",
@@ -60,20 +59,15 @@ class CandidatesPage(Page):
         views.addWidget(self.table)
         views.addWidget(self.scatter)
         views.setSizes([620, 380])
+        header = row(self.search, self.axis_box, self.resample_button)
         footer = row(self.status, self.ban_button, self.slot_box, self.ask_button)
-        footer.setStretch(0, 1)
-        content = column(row(self.search, self.axis_box, self.resample_button), views, footer)
-        content.setStretch(1, 1)
-        self.set_content(content)
+        self.set_content(stretched(column(header, views, stretched(footer, {0: 1})), {1: 1}))
 
         self.empty.button.setText("Score the candidates")
         self.empty.button.clicked.connect(self.outdate)
         self.search.textChanged.connect(self._search)
         self._typing.timeout.connect(self._look_up)
-        self.table.row_selected.connect(self._choose)
         self.scatter.row_selected.connect(self._choose)
-        self.slot_box.activated.connect(self._replace_another)
-        self.axis_box.activated.connect(self._plot)
         selection.workspace.state_changed.connect(self._enable)
 
     @property
@@ -84,7 +78,6 @@ class CandidatesPage(Page):
     def outdate(self) -> None:
         self.selection.workspace.jobs.cancel(_RESAMPLING)
         self.contest = self._wins = None
-        self._columns = []
         self.table.set_columns([])
         super().outdate()
 
@@ -152,12 +145,16 @@ class CandidatesPage(Page):
         if not self.axis_box.currentIndex() and np.isnan(self.contest.changes).all():
             self.axis_box.setCurrentIndex(1)  # Nobody is held out here, so it would be empty.
         (titles, gains, *_), other = self._columns, self._axes[self.axis_box.currentIndex()]
-        name = other.name
 
         def describe(place: int) -> str:
-            return f"{titles.shown(place)}\nGain {gains.shown(place)}\n{name} {other.shown(place)}"
+            return "\n".join(
+                [
+                    titles.shown(place),
+                    *(f"{each.name} {each.shown(place)}" for each in (gains, other)),
+                ]
+            )
 
-        self.scatter.set_labels("Gain on training users", name)
+        self.scatter.set_labels("Gain on training users", other.name)
         self.scatter.set_points(gains.values, other.values, describe)
         self.scatter.select_row(self.table.selected_row())
 

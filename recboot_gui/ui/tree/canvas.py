@@ -22,6 +22,7 @@ from recboot_gui.ui import text
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.painting import FULL_DETAIL, paint_scene
 from recboot_gui.ui.tree.scene import Camera, Scene, zoom_to_fit
+from recboot_gui.ui.tree.selection import Selection
 
 ZOOM_STEP = 1.25
 READABLE = 0.85
@@ -43,7 +44,7 @@ class Canvas(QWidget):
     framed = Signal()  # It moved by a leap, not by hand.
     resized = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, selection: Selection) -> None:
         super().__init__()
         self.setAccessibleName("Tree")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -51,11 +52,17 @@ class Canvas(QWidget):
         self.setMinimumSize(320, 200)
         self.scene: Scene | None = None
         self.camera = Camera()
-        self.selected: int | None = None
+        self._selection = selection
         self.fitted = True  # Until the view is moved, it follows the size of the window.
         self.framed_nodes: Sequence[int] = ()  # So does a view that was made to show these.
         self._pressed: QPointF | None = None
         self._dragging = False
+        selection.node_changed.connect(self._redraw)
+
+    @property
+    def selected(self) -> int | None:
+        """The selected node, or None while the scene is a tree that is still being trained."""
+        return self._selection.node if self.scene and self.scene.stats else None
 
     @property
     def room(self) -> QRectF:
@@ -67,10 +74,6 @@ class Canvas(QWidget):
         self.scene = scene
         if scene and scene.shape != self.camera.shape:
             self.fit()
-        self._redraw()
-
-    def set_selected(self, node: int | None) -> None:
-        self.selected = node
         self._redraw()
 
     def card(self, node: int) -> QRectF:
@@ -111,6 +114,11 @@ class Canvas(QWidget):
         else:
             self.framed_nodes = nodes
             self.framed.emit()
+
+    def show_tooltip(self, node: int | None, event: QHelpEvent, over: QWidget) -> None:
+        """Describe a node of the scene in a tooltip. None hides the tooltip."""
+        words = wording.node_tip(self.scene, node) if self.scene and node is not None else ""
+        QToolTip.showText(event.globalPos(), text.tooltip(words), over)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.scene:
@@ -177,10 +185,7 @@ class Canvas(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            node, words = self._node_at(QPointF(event.pos())), ""
-            if self.scene and node is not None:
-                words = wording.node_tip(self.scene, node)
-            QToolTip.showText(event.globalPos(), text.tooltip(words), self)
+            self.show_tooltip(self._node_at(QPointF(event.pos())), event, self)
             return True
         pinch = Qt.NativeGestureType.ZoomNativeGesture
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:

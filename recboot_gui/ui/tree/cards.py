@@ -46,8 +46,8 @@ def _title_lines(words: str, width: float, bold: bool) -> tuple[int, tuple[str, 
 
 
 class CardPainter:
-    def __init__(self, painter: QPainter, scene: Scene, palette: list[str]) -> None:
-        self._painter, self._scene, self._palette = painter, scene, palette
+    def __init__(self, painter: QPainter, scene: Scene) -> None:
+        self._painter, self._scene = painter, scene
         self._colours, self._card = theme.colours(), scene.shape.card
         self._inner = self._card.adjusted(10, 0, -10, 0)
 
@@ -153,7 +153,7 @@ class CardPainter:
         scene, colours, painter = self._scene, self._colours, self._painter
         fill, edge = colours.surface, mix(colours.border, colours.faint, 0.35)
         if scene.shading.trusted[node]:
-            shade = self._palette[scene.shades[node]]
+            shade = scene.palette(self._colours)[scene.shades[node]]
             fill, edge = mix(fill, shade, strength), mix(edge, shade, 0.4)
         ring = colours.warning if node in scene.flagged else ""
         if selected or node in scene.lit:
@@ -185,7 +185,7 @@ class CardPainter:
         width, ink = width_of(words, pixels) + 12, self._colours.faint
         box = QRectF(inner.right() - width + 2, inner.bottom() - 42.5, width, 17)
         if scene.shading.trusted[node]:
-            shade = self._palette[scene.shades[node]]
+            shade = scene.palette(self._colours)[scene.shades[node]]
             self._pill(box, shade, shade)
             ink = ink_on(shade)
         write(self._painter, box.left() + 6, inner.bottom() - 30, words, ink, pixels)

@@ -3,15 +3,17 @@
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QStackedWidget
 
+from recboot_gui.core.arrays import Ints
 from recboot_gui.inspection.contrast import Contrast, contrast
 from recboot_gui.inspection.replay import replay_user
 from recboot_gui.interview.model import Model
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import figures, wording
-from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.controls import combo_box, stack, stretched
+from recboot_gui.ui.tree.page import NEEDS_RATINGS, Page
+from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.title_table import TitleTable, change_column
 from recboot_gui.ui.widgets import Notice, Segmented, column, row
 
@@ -29,25 +31,18 @@ class ComparePage(Page):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "compare", per_node=False)
         self.contrast: Contrast | None = None
+        self._nodes: Ints = np.arange(0)  # The changed node in each row of the table.
         self._others: list[Model] = []
         self._chosen: Model | None = None
-        self._nodes: list[int] = []
-        self.other_box = QComboBox()
-        self.other_box.setAccessibleName("Compare with")
+        self.other_box = combo_box("Compare with", self._choose)
         self.other_box.setMinimumWidth(100)
         self.verdict = Notice()
         self.view = Segmented("Show", ["Nodes", "Users"])
-        self.nodes, self.users = TitleTable("Changed nodes"), TitleTable("Users who moved")
-        tables = QStackedWidget()
-        tables.addWidget(self.nodes)
-        tables.addWidget(self.users)
-        choice = row(text.label("Against", "muted"), self.other_box)
-        choice.setStretch(1, 1)
+        self.nodes = TitleTable("Changed nodes", self._go)
+        self.users = TitleTable("Users who moved", self._follow)
+        choice = stretched(row(text.label("Against", "muted"), self.other_box), {1: 1})
+        tables = stack(self.nodes, self.users, selector=self.view)
         self.set_content(column(choice, self.verdict, self.view, tables))
-        self.other_box.activated.connect(self._choose)
-        self.view.changed.connect(tables.setCurrentIndex)
-        self.nodes.row_selected.connect(self._go)
-        self.users.row_selected.connect(self._follow)
         selection.workspace.model_changed.connect(self.outdate)  # A name, or another's removal.
 
     def fill(self, model: Model) -> None:
@@ -108,7 +103,7 @@ class ComparePage(Page):
             )
         else:
             self.verdict.show_message(_OTHER_SPLIT)
-        self._nodes = nodes = np.flatnonzero(diff.changed).tolist()
+        self._nodes = nodes = np.flatnonzero(diff.changed)
         moved = f"{len(found.users):,} of {found.people:,} users moved"
         self._count(text.count(len(nodes), "changed node"), moved)
 
@@ -118,17 +113,16 @@ class ComparePage(Page):
         def asked(node: int) -> str:
             return wording.titles(diff.removed(node), terms) or text.DASH
 
-        rows = np.array(nodes, int)
         self.nodes.set_columns(
             [
                 Column(
                     "Step",
-                    diff.tree.depth[rows] + 1,
+                    diff.tree.depth[nodes] + 1,
                     cell_tip=lambda k: terms.who(diff.tree.route(nodes[k])),
                 ),
-                Column("Users", diff.tree.users[rows], tip="In training"),
-                Column("Now asks", rows, asks, stretch=True, left=True),
-                Column("In place of", rows, asked, stretch=True, left=True),
+                Column("Users", diff.tree.users[nodes], tip="In training"),
+                Column("Now asks", nodes, asks, stretch=True, left=True),
+                Column("In place of", nodes, asked, stretch=True, left=True),
             ]
         )
         self.users.set_columns(

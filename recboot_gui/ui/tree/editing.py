@@ -10,7 +10,6 @@ from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.edit_outcome import edit_outcome
-from recboot_gui.inspection.layout import nearest
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import icons, text
 from recboot_gui.ui.tree import figures, wording
@@ -30,20 +29,13 @@ class EditActions(QObject):
         super().__init__(parent)
         self.ban_menu = QMenu(parent)
         self._selection = selection
-        self._on_show = False
+        self._tab = parent
         self.by_kind = {
             kind: QAction(icons.icon(EDIT_ICONS[kind]), "", self) for kind in EDIT_ICONS
         }
         for kind, action in self.by_kind.items():
             action.triggered.connect(lambda _=False, kind=kind: self._do(kind))
-        selection.node_changed.connect(self._refresh)
-        selection.workspace.state_changed.connect(self._refresh)
-        self._refresh()
-
-    def set_on_show(self, on_show: bool) -> None:
-        """Nothing is edited from a menu while the node that it would change is out of sight."""
-        self._on_show = on_show
-        self._refresh()
+        selection.node_changed.connect(self.refresh)
 
     def _edit(self, kind: Action) -> Edit:
         selection = self._selection
@@ -74,7 +66,7 @@ class EditActions(QObject):
             self.ban_menu.addAction(text.no_shortcut(selection.terms.catalogue.label(item)), ban)
         self.ban_menu.popup(QCursor.pos())
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         selection, noun = self._selection, text.no_shortcut(self._selection.noun)
         asks, room, unit = False, False, "question"
         if selection.model:
@@ -95,7 +87,9 @@ class EditActions(QObject):
             action = self.by_kind[kind]
             action.setText(words)
             action.setIconText(short)
-            action.setEnabled(bool(possible and self._on_show and selection.workspace.can_edit))
+            action.setEnabled(
+                bool(possible and self._tab.isVisible() and selection.workspace.can_edit)
+            )
         self.changed.emit()
 
 
@@ -135,9 +129,8 @@ class OutcomeNotice(Notice):
             self.show_message(f"{title}.\n{effect}", figures.tone(outcome) if outcome else "info")
 
         self.show_message(f"{title}.\nScoring it on held-out users…")
-        if edit and edit.action.has_node:
-            selection.show_tree(edit.tree)
-            selection.jump_to(nearest(selection.tree, edit.path))
+        if edit:
+            selection.jump_to_edit(edit)
 
         def score(monitor: Monitor) -> Difference | None:
             # It holds the GIL throughout, which would slow the first painting of the new tree.

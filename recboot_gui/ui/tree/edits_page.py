@@ -1,13 +1,13 @@
 """Every edit of the model, the never-ask and never-recommend lists, and the way to lift one."""
 
-from recboot_gui.inspection.layout import nearest
 from recboot_gui.inspection.lists import listed
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
-from recboot_gui.ui.tree.selection import Page, Selection
+from recboot_gui.ui.tree.page import Page
+from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import STRETCH, Segmented, button, column, row, search_box
 
@@ -28,7 +28,7 @@ class EditsPage(Page):
         self._items: list[int] = []
         self.view = Segmented("List", _NAMES)
         self.search = search_box("Search")
-        self.table = TitleTable("Edits")
+        self.table = TitleTable("Edits", self._go)
         self._note = text.label(role="muted", wrap=True)
         self.lift_button = button("", self._lift, icon="close")
         self.refit_button = button(
@@ -40,7 +40,6 @@ class EditsPage(Page):
         self.set_content(column(self.view, self.search, self.table, self._note, buttons))
         self.view.changed.connect(self.outdate)
         self.search.textChanged.connect(self.table.search)
-        self.table.row_selected.connect(self._go)
         selection.workspace.state_changed.connect(self._enable)
 
     def fill(self, model: Model) -> None:
@@ -70,11 +69,10 @@ class EditsPage(Page):
         self._enable()
 
     def _go(self, place: int) -> None:
-        selection, model = self.selection, self.selection.model
-        if model and self.view.index() == ALL and (edit := model.edits[place]).action.has_node:
-            selection.show_tree(edit.tree)
-            selection.jump_to(nearest(selection.tree, edit.path))
-            self.table.select_row(place)  # Another tree refills the table.
+        if (model := self.selection.model) and self.view.index() == ALL:
+            self.selection.jump_to_edit(model.edits[place])
+            if self.table.selected_row() is None:  # Going to another tree refilled the table.
+                self.table.select_row(place)
         self._enable()
 
     def _enable(self) -> None:

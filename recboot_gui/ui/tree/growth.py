@@ -22,7 +22,6 @@ class GrowthBar(QWidget):
         super().__init__()
         self._workspace = workspace
         self.fields: dict[str, SettingField] = {}
-        self._kind: type[Settings] | None = None
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self._row = row(spacing=6)
         self.setLayout(self._row)
@@ -38,7 +37,7 @@ class GrowthBar(QWidget):
         self.setEnabled(workspace.can_edit or workspace.regrowing)
         if not (model := workspace.model):
             return
-        if type(model.settings) is not self._kind:
+        if not self._shown or type(model.settings) is not type(self._shown[0]):
             self._build(model.settings)
         shown, self._shown = self._shown, (model.settings, workspace.regrowing)
         if shown != self._shown and not (workspace.regrowing or self._typing.isActive()):
@@ -52,7 +51,7 @@ class GrowthBar(QWidget):
         while (part := self._row.takeAt(0)) and (widget := part.widget()):
             widget.hide()
             widget.deleteLater()
-        self._kind, own = type(settings), specs(settings)
+        own = specs(settings)
         self.fields = {n: field_for(own[n], getattr(settings, n)) for n in LIVE if n in own}
         for field in self.fields.values():
             label = text.label(field.spec.label, "muted")

@@ -81,7 +81,7 @@ class PageAnswers(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, names = theme.colours(), self.width() * 0.36
-        pitch = (self.width() - names + 8) / 3
+        pitch = (self.width() - names + 8) / max(len(self._branches), 1)
         with QPainter(self) as painter:
             for place, words in enumerate(self._key):
                 y = _HEAD - 7 - 13 * (len(self._key) - 1 - place)

@@ -1,16 +1,16 @@
 """The panel beside the drawing: the selected node, or pages about the whole tree."""
 
 from collections.abc import Iterator
-from typing import TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QTabBar
 
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.candidates_page import CandidatesPage
 from recboot_gui.ui.tree.compare_page import ComparePage
+from recboot_gui.ui.tree.controls import panel, stack
 from recboot_gui.ui.tree.editing import EditActions
 from recboot_gui.ui.tree.edits_page import EditsPage
 from recboot_gui.ui.tree.predictions_page import PredictionsPage
@@ -21,8 +21,6 @@ from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.summary_page import SummaryPage
 from recboot_gui.ui.widgets import Card, Segmented, button, column, heading, row
 
-AnyPage = TypeVar("AnyPage", bound=QWidget)
-
 NODE, PROBLEMS, REPLAY, COMPARE, EDITS = range(5)
 SUMMARY, CANDIDATES, PREDICTIONS = range(3)
 
@@ -32,7 +30,7 @@ _PAGE_WIDTHS = {CANDIDATES: 1000, PREDICTIONS: 560}
 _SECTION_WIDTHS = {PROBLEMS: 600, REPLAY: 730, COMPARE: 600}
 
 
-class Inspector(QWidget):
+class Inspector(Card):
     """`section` is for the owner to place, so that it stays put as the width changes."""
 
     page_changed = Signal()
@@ -50,21 +48,19 @@ class Inspector(QWidget):
             kind: button("", action.trigger, icon=EDIT_ICONS[kind], role="flat")
             for kind, action in actions.by_kind.items()
         }
-        self._button_bar = QWidget()
-        self._button_bar.setLayout(row(*self.buttons.values(), spacing=0))
-        self._node_pages, self._sections, node = _stack(), _stack(), QWidget()
+        self._button_bar = panel(row(*self.buttons.values(), spacing=0))
+        self._node_pages = stack()
         self._node_layout = column(column(self.title, self.tabs, spacing=0), self._node_pages)
-        node.setLayout(self._node_layout)
-        self._sections.addWidget(node)
-
         self.section = Segmented("Inspect", _SECTIONS)
+        self._sections = stack(panel(self._node_layout), selector=self.section)
+        for each in (self._node_pages, self._sections):
+            # Otherwise the widest page would set the minimum width of them all.
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.section.setMinimumWidth(NARROW)
         self.section.buttons[PROBLEMS].setToolTip("The number counts those beyond chance")
-        card = Card("", self._sections)
-        card.body.setContentsMargins(12, 12, 12, 8)
-        self.setLayout(column(card))
+        self.body.addWidget(self._sections)
+        self.body.setContentsMargins(12, 12, 12, 8)
 
-        self.section.changed.connect(self._sections.setCurrentIndex)
         self.tabs.currentChanged.connect(self._node_pages.setCurrentIndex)
         self.section.changed.connect(self._turned)
         self.tabs.currentChanged.connect(self._turned)
@@ -72,11 +68,13 @@ class Inspector(QWidget):
     def assemble(self) -> Iterator[None]:
         """Add the pages, one at each step."""
         selection = self._selection
-        self.summary = _added(SummaryPage(selection), self._node_pages)
+        self.summary = SummaryPage(selection)
         yield
-        self.candidates = _added(CandidatesPage(selection), self._node_pages)
+        self.candidates = CandidatesPage(selection)
         yield
-        self.predictions = _added(PredictionsPage(selection), self._node_pages)
+        self.predictions = PredictionsPage(selection)
+        for node_page in (self.summary, self.candidates, self.predictions):
+            self._node_pages.addWidget(node_page)
         self._node_layout.addWidget(self._button_bar)  # Only now, to follow them in tab order.
         yield
         self.replay = ReplayPage(selection)
@@ -89,7 +87,6 @@ class Inspector(QWidget):
         self.problems.found.connect(self._count_problems)
         self._actions.choice_wanted.connect(self._offer_candidates)
         self._actions.changed.connect(self._refresh)
-        self._refresh()
 
     @property
     def wanted_width(self) -> int:
@@ -137,15 +134,3 @@ class Inspector(QWidget):
             self.buttons[kind].setToolTip(text.tooltip(action.text().replace("&&", "&")))
             self.buttons[kind].setEnabled(action.isEnabled())
             self.buttons[kind].setVisible(kind is not unwanted)
-
-
-def _added(page: AnyPage, stack: QStackedWidget) -> AnyPage:
-    stack.addWidget(page)
-    return page
-
-
-def _stack() -> QStackedWidget:
-    stack = QStackedWidget()
-    # Otherwise the widest page would set the least width of them all.
-    stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-    return stack

@@ -46,7 +46,6 @@ class Navigator(QObject):
         self._evidence: Evidence | None = None
 
         selection.tree_changed.connect(self._follow_tree)
-        selection.node_changed.connect(self._follow_node)
         selection.jumped.connect(self._go_to_node)
         selection.workspace.growing.connect(self._show_growth)
         selection.workspace.kiosk_changed.connect(self._restyle)
@@ -145,10 +144,6 @@ class Navigator(QObject):
             self.top = ROOT
             self.unfold(self.depth)
 
-    def _follow_node(self) -> None:
-        if self._ready:
-            self._canvas.set_selected(self._selection.node)
-
     def _follow_size(self) -> None:
         if not self._ready:
             return
@@ -163,7 +158,6 @@ class Navigator(QObject):
         if sapling:
             tree = sapling.tree
             layout = lay_out(tree, np.ones(len(tree), dtype=bool))
-            self._canvas.set_selected(None)
             workspace, catalogue = self._selection.workspace, sapling.catalogue
             graded = not workspace.project or workspace.project.ratings.graded
             terms = Terms(catalogue, workspace.kiosk.nouns(catalogue), graded, Shape.of(tree).paged)
@@ -254,7 +248,6 @@ class Navigator(QObject):
         if self._ready:
             before = None if steady is None else self._canvas.card(steady).center()
             self._show(self._scene(lay_out(self._selection.tree, self._expanded, self.top)))
-            self._canvas.set_selected(self._selection.node)
             if steady is not None and before is not None:
                 self._canvas.pan(before - self._canvas.card(steady).center())
 

@@ -12,14 +12,14 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.inspection.naming import capitalised
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
-from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree import figures
 from recboot_gui.ui.tree.canvas import Canvas
 from recboot_gui.ui.tree.cards import ink_on
 from recboot_gui.ui.tree.lettering import elided, width_of, wrapped, write
@@ -40,7 +40,7 @@ class Overview(QWidget):
     opened = Signal()  # By a double click.
 
     def __init__(self, canvas: Canvas) -> None:
-        super().__init__()
+        super().__init__(canvas)
         self.setAccessibleName("Overview of the whole tree")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -62,8 +62,7 @@ class Overview(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            marked = {*canvas.scene.lit, -1 if canvas.selected is None else canvas.selected}
-            cells = [self.cell(node) for node in marked if 0 <= node < len(canvas.scene.tree)]
+            cells = [self.cell(n) for n in {*canvas.scene.lit, canvas.selected} if n is not None]
             for colour, width in ((theme.colours().surface, 4.5), (theme.colours().accent, 2)):
                 painter.setPen(QPen(QColor(colour), width))
                 for cell in cells:
@@ -81,9 +80,7 @@ class Overview(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            node, scene = self._node_at(QPointF(event.pos())), self._canvas.scene
-            words = wording.node_tip(scene, node) if scene and node is not None else ""
-            QToolTip.showText(event.globalPos(), text.tooltip(words), self)
+            self._canvas.show_tooltip(self._node_at(QPointF(event.pos())), event, self)
             return True
         return super().event(event)
 
@@ -175,7 +172,6 @@ class CornerOverview(Overview):
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
-        self.setParent(canvas)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         canvas.resized.connect(self._place)
         canvas.framed.connect(self._place)

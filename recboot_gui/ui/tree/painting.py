@@ -31,8 +31,8 @@ def paint_scene(
 ) -> None:
     layout, zoom = scene.layout, camera.zoom
     x, y = camera.points(layout)
-    reach = surface.adjusted(-scene.shape.width * zoom, -scene.shape.width * zoom, 0, 0)
-    reach = reach.adjusted(0, 0, scene.shape.width * zoom, scene.shape.height * zoom)
+    margin = scene.shape.width * zoom
+    reach = surface.adjusted(-margin, -margin, margin, scene.shape.height * zoom)
 
     def touching(others: Ints) -> Ints:
         """Return the places whose line to another place may cross the surface."""
@@ -45,17 +45,16 @@ def paint_scene(
 
     cards, edges = touching(np.arange(len(x))), touching(layout.parent_place)
     edges = edges[edges > 0]
-    palette = scene.palette(theme.colours())
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if zoom < HEADLINES:
-        _paint_far(painter, scene, zoom, (x, y), cards, edges, palette, selected)
+        _paint_far(painter, scene, zoom, (x, y), cards, edges, selected)
         if camera.pitch >= _NAMED_PITCH:
             _paint_names(painter, scene, (x, y), cards)
     else:
         for place in edges.tolist():
             _paint_edge(painter, scene, zoom, (x, y), place)
-        drawer, base = CardPainter(painter, scene, palette), painter.transform()
+        drawer, base = CardPainter(painter, scene), painter.transform()
         for place in cards.tolist():
             node = int(layout.nodes[place])
             painter.translate(x[place], y[place])
@@ -77,7 +76,7 @@ def _paint_edge(
     (x, y), tree, colours = points, scene.tree, theme.colours()
     node, above = int(scene.layout.nodes[place]), scene.layout.parent_place[place]
     answer = tree.branch_into(node)
-    users = tree.users[node - answer : node - answer + 3].tolist()
+    users = tree.users[tree.children(tree.parent[node])].tolist()
     widths = [zoom * max(_THINNEST_EDGE, _WIDEST_EDGE * n / max(sum(users), 1)) for n in users]
     left = x[above] - sum(widths) / 2 + sum(widths[:answer]) + widths[answer] / 2
     top, bottom = y[above] + scene.shape.height * zoom, y[place] - (scene.shape.label - 10) * zoom
@@ -129,7 +128,6 @@ def _paint_far(
     points: tuple[Floats, Floats],
     cards: Ints,
     edges: Ints,
-    palette: list[str],
     selected: int | None,
 ) -> None:
     """Straight lines and coloured blocks. Of those that share a spot, the busiest is drawn."""
@@ -173,7 +171,7 @@ def _paint_far(
     )
     shades = scene.shades[layout.nodes[blocks]]
     for shade in np.unique(shades).tolist():
-        draw_blocks(blocks[shades == shade], palette[shade])
+        draw_blocks(blocks[shades == shade], scene.palette(colours)[shade])
     chosen = [*scene.lit, *([] if selected is None else [selected])]
     for nodes, colour in ((list(scene.flagged), colours.warning), (chosen, colours.accent)):
         draw_blocks(cards[np.isin(layout.nodes[cards], nodes)], colour, 1)

@@ -7,7 +7,9 @@ from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
-from recboot_gui.ui.tree.selection import Page, Selection
+from recboot_gui.ui.tree.controls import stretched
+from recboot_gui.ui.tree.page import Page
+from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import Segmented, button, column, row, search_box
 
@@ -27,21 +29,18 @@ class PredictionsPage(Page):
         for each, (_, tip) in zip(self.order.buttons, wording.ORDERS, strict=True):
             each.setToolTip(text.tooltip(tip))
         self.search = search_box("Search")
-        self.table, self.trail = TitleTable("Predictions"), TitleTable("From the root to this node")
+        self.table = TitleTable("Predictions", self._follow)
+        self.trail = TitleTable("From the root to this node")
         self.caption = text.ElidedLabel(role="muted")
         self._picks: Picks | None = None
         self.hide_button = button(
             "Never recommend", self._hide, icon="ban", tip="The Edits page lists these"
         )
-        chosen = row(self.caption, self.hide_button)
-        chosen.setStretch(0, 1)
+        chosen = stretched(row(self.caption, self.hide_button), {0: 1})
         content = column(row(self.order, self.search), self.table, chosen, self.trail)
-        content.setStretch(1, 3)
-        content.setStretch(3, 2)
-        self.set_content(content)
+        self.set_content(stretched(content, {1: 3, 3: 2}))
         self.order.changed.connect(self._list)
         self.search.textChanged.connect(self._list)
-        self.table.row_selected.connect(self._follow)
         selection.workspace.state_changed.connect(self._enable)
 
     def fill(self, model: Model) -> None:

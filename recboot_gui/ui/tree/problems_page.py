@@ -8,7 +8,9 @@ from recboot_gui.interview.model import Model
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
-from recboot_gui.ui.tree.selection import NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.controls import stretched
+from recboot_gui.ui.tree.page import NEEDS_RATINGS, Page
+from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.title_table import TitleTable, change_column
 from recboot_gui.ui.widgets import STRETCH, button, column, heading, row
 
@@ -28,13 +30,11 @@ class ProblemsPage(Page):
         self.headline, self.basis = heading(""), text.label(role="muted", wrap=True)
         self.more_button = button("", self._list, role="flat")
         self.more_button.setCheckable(True)
-        self.table = TitleTable("Problems")
+        self.table = TitleTable("Problems", self._go)
         self.detail = text.label(wrap=True)
         top = row(self.headline, STRETCH, self.more_button)
         content = column(column(top, self.basis, spacing=2), self.table, self.detail, STRETCH)
-        content.setStretch(1, 1000)
-        self.set_content(content)
-        self.table.row_selected.connect(self._go)
+        self.set_content(stretched(content, {1: 1000}))
         self.table.row_activated.connect(self._go)
         self._search()
 

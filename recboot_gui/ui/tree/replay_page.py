@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.naming import Terms, capitalised
@@ -14,8 +14,10 @@ from recboot_gui.interview.model import Model
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tree.controls import panel, stack
+from recboot_gui.ui.tree.page import NEEDS_HELDOUT, NEEDS_RATINGS, Page
 from recboot_gui.ui.tree.replay_steps import ReplaySteps
-from recboot_gui.ui.tree.selection import NEEDS_HELDOUT, NEEDS_RATINGS, Page, Selection
+from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.title_table import change_column
 from recboot_gui.ui.widgets import Segmented, column, row, search_box
 
@@ -42,12 +44,12 @@ class ReplayPage(Page):
         self.steps = ReplaySteps(selection)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
 
-        self._sources, chooser = QStackedWidget(), QWidget()
-        for parts in ((self.search, self.users), (self.taste, self.topics_box)):
-            holder = QWidget()
-            holder.setLayout(column(*parts))
-            self._sources.addWidget(holder)
-        chooser.setLayout(column(self.source, self._sources, self.note))
+        sources = stack(
+            panel(column(self.search, self.users)),
+            panel(column(self.taste, self.topics_box)),
+            selector=self.source,
+        )
+        chooser = panel(column(self.source, sources, self.note))
         chooser.setFixedWidth(_CHOOSER_WIDTH)
         self.set_content(row(chooser, self.steps, spacing=14))
 
@@ -61,7 +63,6 @@ class ReplayPage(Page):
 
     def fill(self, model: Model) -> None:
         probe, terms = self.selection.probe, self.selection.terms
-        self._sources.setCurrentIndex(self.source.index())
         self.roster = None
         self.users.set_columns([])
         self.steps.show_replay(None)

@@ -2,15 +2,16 @@
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from recboot_gui.inspection.naming import Terms, capitalised
 from recboot_gui.inspection.replay import Replay, Step
 from recboot_gui.interview.listing import Pick
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.scatter import Scatter
-from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import figures
+from recboot_gui.ui.tree.controls import stack, stretched
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import Segmented, column
@@ -28,26 +29,16 @@ class ReplaySteps(QWidget):
         self._selection = selection
         self.replay: Replay | None = None
         self.step: Step | None = None
-        self.table, self.picks = TitleTable("Steps"), Table("The list at this step")
-        self.picks.setFont(self.table.font())
-        self.picks.horizontalHeader().setFont(self.table.font())
-        self.picks.verticalHeader().setDefaultSectionSize(self.picks.fontMetrics().height() + 9)
+        self.table = TitleTable("Steps", self._turn_to)
+        self.picks = TitleTable("The list at this step", wrap=False)
         self.view = Segmented("Show", ["List", "Ratings", "Chart"])
-        self.ratings = TitleTable("Scored ratings")
         self.scatter = Scatter("Predicted against true ratings", "True rating", "Predicted")
-        views = QStackedWidget()
-        for each in (self.picks, self.ratings, self.scatter):
-            views.addWidget(each)
+        self.ratings = TitleTable("Scored ratings", self.scatter.select_row)
+        views = stack(self.picks, self.ratings, self.scatter, selector=self.view)
         self.table.setMinimumHeight(
             _ROWS_SHOWN * self.table.verticalHeader().defaultSectionSize() + 44
         )
-        parts = column(self.table, self.view, views, spacing=6)
-        parts.setStretch(0, 1)
-        parts.setStretch(2, 3)
-        self.setLayout(parts)
-        self.table.row_selected.connect(self._turn_to)
-        self.view.changed.connect(views.setCurrentIndex)
-        self.ratings.row_selected.connect(self.scatter.select_row)
+        self.setLayout(stretched(column(self.table, self.view, views, spacing=6), {0: 1, 2: 3}))
         self.scatter.row_selected.connect(self.ratings.select_row)
 
     def show_replay(self, replay: Replay | None) -> None:

@@ -15,8 +15,10 @@ from recboot_gui.questions import question_set
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree.controls import panel, stretched
 from recboot_gui.ui.tree.histograms import Histograms, PageAnswers
-from recboot_gui.ui.tree.selection import NEEDS_HELDOUT, Page, Selection
+from recboot_gui.ui.tree.page import NEEDS_HELDOUT, Page
+from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, column, heading, row
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -89,9 +91,8 @@ class SummaryPage(Page):
         self.top, self.distinctive = (_Shortlist(tip) for _, tip in wording.ORDERS)
         self._spread, self.histograms = heading("", 1), Histograms()
         self.histograms.setToolTip("All ratings given by the training users of each branch")
-        spread = column(self._spread, self.histograms, STRETCH, spacing=3)
-        spread.setStretch(1, 100)  # The histograms take the spare height, up to their limit.
-        body = QWidget()
+        # The histograms take the spare height, up to their limit.
+        spread = stretched(column(self._spread, self.histograms, STRETCH, spacing=3), {1: 100})
         parts = column(
             self.who,
             self._figures(),
@@ -108,10 +109,9 @@ class SummaryPage(Page):
         )
         parts.setStretch(parts.count() - 1, 1)
         parts.setContentsMargins(0, 0, 4, 0)  # Clear of the scroll bar.
-        body.setLayout(parts)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(body)
+        scroller.setWidget(panel(parts))
         self.set_content(column(scroller))
 
     def fill(self, model: Model) -> None:

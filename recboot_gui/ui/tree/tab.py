@@ -5,13 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QPoint, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.storage.tree_export import export_tree
 from recboot_gui.ui import dialogs, icons, images, theme
 from recboot_gui.ui.tree.browser import Browser
+from recboot_gui.ui.tree.controls import stretched
 from recboot_gui.ui.tree.editing import EditActions, OutcomeNotice
 from recboot_gui.ui.tree.inspector import NARROW, Inspector
 from recboot_gui.ui.tree.picture import save_scene
@@ -31,7 +32,7 @@ class _Splitter(QSplitter):
         return self.narrow or super().saveState()
 
 
-class TreeTab(QWidget):
+class TreeTab(QStackedWidget):
     """Ready to be shown once `assemble` has run to its end."""
 
     train_requested = Signal()
@@ -50,18 +51,15 @@ class TreeTab(QWidget):
         self.selection = Selection(workspace, self)
         self.empty = EmptyState("tree", "", "Open", self._get_started)
         self._content, self._splitter = QWidget(), _Splitter(childrenCollapsible=False)
-        self._stack = QStackedLayout(self)
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self._content)
+        self.addWidget(self.empty)
+        self.addWidget(self._content)
         self.browser = Browser(self.selection)
         yield
         self.edit_actions = EditActions(self.selection, self)
         self.inspector = Inspector(self.selection, self.edit_actions)
         self._width = self.inspector.wanted_width
-        bar = row(self.browser.controls, self.inspector.section)
-        bar.setStretch(0, 1)
-        content = column(bar, self._splitter, margin=theme.SPACING)
-        content.setStretch(1, 1)
+        bar = stretched(row(self.browser.controls, self.inspector.section), {0: 1})
+        content = stretched(column(bar, self._splitter, margin=theme.SPACING), {1: 1})
         self._content.setLayout(content)
         self._splitter.addWidget(self.browser)
         self._splitter.addWidget(self.inspector)
@@ -72,20 +70,29 @@ class TreeTab(QWidget):
         self.notice = OutcomeNotice(self.selection)
         content.addWidget(self.notice)
 
-        browser, keys = self.browser, QKeySequence.StandardKey
+        browser, add, icon = self.browser, self.addAction, icons.icon
+        find_keys = QKeySequence(QKeySequence.StandardKey.Find)
         self.menu_actions: dict[str, list[QAction]] = {
             "Export": [
-                self._action("export", "Tree view as a picture…", self._export_picture),
-                self._action("tree", "Tree as GraphML or JSON…", self._export_graph),
+                add(icon("export"), "Tree view as a picture…", self._export_picture),
+                add(icon("tree"), "Tree as GraphML or JSON…", self._export_graph),
             ],
             "Edit": list(self.edit_actions.by_kind.values()),
             "View": [
-                self._action("search", "Find in the tree", browser.find_box.setFocus, keys.Find),
-                self._action("fit", "Fit the tree to the window", browser.canvas.fit, "Ctrl+0"),
-                self._action("focus", "Only this subtree, or the whole tree", browser.toggle_focus),
-                self._action(
-                    "overview", "Overview, or the drawing", browser.overview_button.toggle
+                add(
+                    icon("search"),
+                    "Find in the tree",
+                    find_keys,
+                    lambda: browser.find_box.setFocus(),
                 ),
+                add(
+                    icon("fit"),
+                    "Fit the tree to the window",
+                    QKeySequence("Ctrl+0"),
+                    browser.canvas.fit,
+                ),
+                add(icon("focus"), "Only this subtree, or the whole tree", browser.toggle_focus),
+                add(icon("overview"), "Overview, or the drawing", browser.overview_button.toggle),
             ],
         }
 
@@ -100,7 +107,7 @@ class TreeTab(QWidget):
         self.inspector.compare.compared.connect(browser.navigator.mark_diff)
         workspace.state_changed.connect(self._refresh)
         workspace.visitor_moved.connect(self._follow_visitor)
-        workspace.data_changed.connect(self._forget_visitor)
+        workspace.data_changed.connect(self._follow_visitor)
         workspace.path_requested.connect(self._show_visitor)
         self._refresh()
 
@@ -116,27 +123,15 @@ class TreeTab(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._refresh()
 
-    def _action(
-        self,
-        icon: str,
-        words: str,
-        do: Callable[[], object],
-        keys: QKeySequence.StandardKey | str = "",
-    ) -> QAction:
-        action = QAction(icons.icon(icon), words, self)
-        action.setShortcut(QKeySequence(keys))
-        action.triggered.connect(lambda: do())
-        return action
-
     def _refresh(self) -> None:
         workspace, growing = self._workspace, self.browser.navigator.sapling is not None
         ready = workspace.model is not None and not growing
-        self._stack.setCurrentWidget(self._content if ready or growing else self.empty)
+        self.setCurrentWidget(self._content if ready or growing else self.empty)
         for part in (self.inspector, self.inspector.section):
             part.setEnabled(ready)
             part.setVisible(workspace.model is not None)
         self.browser.controls.setVisible(workspace.model is not None)
-        self.edit_actions.set_on_show(self.isVisible())
+        self.edit_actions.refresh()
         for action in self.menu_actions["Export"]:
             action.setEnabled(ready)
         for action in self.menu_actions["View"]:
@@ -179,12 +174,9 @@ class TreeTab(QWidget):
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(where)
 
-    def _follow_visitor(self, evidence: Evidence | None) -> None:
+    def _follow_visitor(self, evidence: Evidence | None = None) -> None:
         self._visitor = evidence
         self._show_visitor()
-
-    def _forget_visitor(self) -> None:
-        self._follow_visitor(None)
 
     def _show_visitor(self) -> None:
         """While the tab is out of sight, an answer costs the interview no drawing."""

@@ -1,5 +1,7 @@
 """A table in which long titles can be read, and the column that shows a change."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
@@ -12,12 +14,18 @@ from recboot_gui.ui.tree import figures
 class TitleTable(Table):
     """Its rows hold two lines, since the inspector is narrow and sequels differ at the end."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(
+        self, name: str, on_select: Callable[[int], object] | None = None, *, wrap: bool = True
+    ) -> None:
         super().__init__(name)
-        self.setWordWrap(True)
+        self.setWordWrap(wrap)
         for part in (self, self.horizontalHeader()):
             part.setFont(theme.font(0.9))
-        self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().lineSpacing() + 7)
+        metrics = self.fontMetrics()
+        height = 2 * metrics.lineSpacing() + 7 if wrap else metrics.height() + 9
+        self.verticalHeader().setDefaultSectionSize(height)
+        if on_select:
+            self.row_selected.connect(on_select)
 
 
 def change_column(

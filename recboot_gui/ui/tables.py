@@ -84,6 +84,11 @@ class Table(QTableView):
     def shown_rows(self) -> list[int]:
         return list(self._model.rows.tolist())
 
+    def cells(self) -> list[list[object]]:
+        """Return the headers, then the unformatted rows in the order that they are shown in."""
+        columns = self._model.columns
+        return [[each.name for each in columns], *_values(columns, self._model.rows)]
+
     def selected_row(self) -> int | None:
         return self._chosen if self.selectionModel().hasSelection() else None
 
@@ -171,13 +176,16 @@ class Table(QTableView):
             self.setColumnWidth(position, max(room // len(wide), _NARROWEST_STRETCH))
 
 
+def _values(columns: Sequence[Column], rows: Ints) -> list[list[object]]:
+    return [[each.values[row] for each in columns] for row in rows.tolist()]
+
+
 def _copy(columns: Sequence[Column], rows: Ints) -> Iterator[None]:
     pieces = [table_text([[each.name for each in columns]], "\t")]
     for start in range(0, len(rows), _COPIED_AT_ONCE):
         if start:
             yield
-        some = rows[start : start + _COPIED_AT_ONCE].tolist()
-        pieces.append(table_text(([each.values[row] for each in columns] for row in some), "\t"))
+        pieces.append(table_text(_values(columns, rows[start : start + _COPIED_AT_ONCE]), "\t"))
     QApplication.clipboard().setText("".join(pieces))
 
 

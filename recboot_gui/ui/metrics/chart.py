@@ -1,10 +1,7 @@
 """Strategies as lines, with bands."""
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import (
-    QGraphicsPathItem,
-)
+from PySide6.QtCore import QTimer, Signal
 
 from recboot_gui.ui.charts import Chart, pg
 from recboot_gui.ui.colours import Colours, translucent
@@ -88,14 +85,10 @@ class LineChart(Chart):
         )
         for name, line in banded.items():
             if line.band and (name == self._focus or not is_level(line.curve)):
-                low, high = line.band
-                outline = pg.arrayToQPath(np.r_[line.x, line.x[::-1]], np.r_[low, high[::-1]])
-                band = QGraphicsPathItem(outline)
-                band.setPen(Qt.PenStyle.NoPen)
+                low, high = (pg.PlotCurveItem(line.x, y) for y in line.band)
                 opacity = (0.17 if name == first else 0.08) * (1.25 if colours.dark else 1)
-                band.setBrush(translucent(colour_of(line, colours), opacity))
-                band.setZValue(-1)
-                self.plot.addItem(band)
+                brush = translucent(colour_of(line, colours), opacity)
+                self.plot.addItem(pg.FillBetweenItem(low, high, brush))
 
     def _draw_line(self, line: Line, dots: bool, colours: Colours) -> None:
         colour = colour_of(line, colours)

@@ -31,7 +31,7 @@ class Exports(QObject):
         self._results, self._workspace, self._recording = results, workspace, Steps(self)
 
     def copy(self) -> None:
-        self._results.fresh_table().table.copy(everything=True)
+        self._results.fresh_table().copy(everything=True)
         self._workspace.told.emit("Copied the table, with its headers.")
 
     def figures(self) -> None:

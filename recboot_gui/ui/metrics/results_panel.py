@@ -23,6 +23,7 @@ from recboot_gui.ui.metrics.views import (
     SweepView,
     TreesView,
 )
+from recboot_gui.ui.tables import Table
 from recboot_gui.ui.widgets import Card, IconLabel, column, heading, row
 
 _View = QuestionsView | ActivityView | AnswersView | SweepView | TableView | AttributesView
@@ -85,11 +86,11 @@ class ResultsPanel(QWidget):
             self.reference_box.setEnabled(view in (self.questions_view, self.table_view))
         self.view_changed.emit()
 
-    def fresh_table(self) -> TableView:
+    def fresh_table(self) -> Table:
         """Return the table, brought up to date even if another view is in front."""
         if choice := self._choice():
             self.table_view.show_choice(choice)
-        return self.table_view
+        return self.table_view.table
 
     def _choice(self) -> Choice | None:
         if not (comparison := self.comparison):

@@ -26,7 +26,6 @@ class TableView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[Standing] = []
-        self._shown: list[Column] = []
         self.caption = text.label(role="muted", wrap=True)
         self.table, self.empty = Table("Strategies"), EmptyState("table", "")
         self._pages = MessageStack(self.empty, self.table)
@@ -40,16 +39,10 @@ class TableView(QWidget):
         head_start = choice.comparison.head_start(choice.metric) if from_none else ""
         self.caption.setText(f"{choice.explanation} {head_start}".rstrip())
         self.rows = standings(choice.comparison, choice.metric, choice.questions, choice.reference)
-        self._shown = self._columns(choice)
-        self.table.set_columns(self._shown)
+        self.table.set_columns(self._columns(choice))
         self._pages.show_message(
             "" if self.rows else choice.comparison.why_undefined(choice.metric)
         )
-
-    def cells(self) -> list[list[object]]:
-        """Return the headers, then the rows in the order that they are shown in."""
-        rows = [[each.values[row] for each in self._shown] for row in self.table.shown_rows()]
-        return [[each.name for each in self._shown], *rows]
 
     def _columns(self, choice: Choice) -> list[Column]:
         rows, metric = self.rows, choice.metric

@@ -14,9 +14,9 @@ from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import figures, wording
 from recboot_gui.ui.tree.breadcrumb import Breadcrumb
 from recboot_gui.ui.tree.canvas import ZOOM_STEP, Canvas
-from recboot_gui.ui.tree.controls import combo_box, panel, stack, stretched
+from recboot_gui.ui.tree.controls import PaintedWidget, combo_box, panel, stack, stretched
 from recboot_gui.ui.tree.growth import GrowthBar
-from recboot_gui.ui.tree.legend import Legend
+from recboot_gui.ui.tree.legend import show_legend
 from recboot_gui.ui.tree.navigator import Navigator
 from recboot_gui.ui.tree.overview import CornerOverview, Overview
 from recboot_gui.ui.tree.selection import Selection
@@ -36,7 +36,8 @@ class Browser(QFrame):
         self._drawn_measure = Measure.CHANGE
         self.navigator = Navigator(selection, canvas)
         self.breadcrumb = Breadcrumb(selection)
-        self._legend = Legend()
+        self._legend = PaintedWidget("Legend")
+        self._legend.setFixedHeight(24)
         self._matches = cycle(list[int]())
 
         self.tree_box = QSpinBox(prefix="Tree ", minimum=1)
@@ -146,7 +147,7 @@ class Browser(QFrame):
         self.find_box.setPlaceholderText(f"Find any {self._selection.noun}")
         self.depth_box.setCurrentIndex(min(self.navigator.depth or 0, self.depth_box.count() - 1))
         if scene := self.canvas.scene:
-            self._legend.set_scene(scene)
+            show_legend(self._legend, scene)
             self.colour_box.setCurrentIndex(self.colour_box.findData(scene.shading.measure.value))
             self.colour_box.setToolTip(
                 text.tooltip(figures.meaning(scene.shading.measure, scene.terms))

@@ -3,8 +3,8 @@
 import math
 from functools import lru_cache
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.naming import Branch, capitalised
@@ -12,7 +12,7 @@ from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.colours import contrast, mix, text_on, translucent
 from recboot_gui.ui.tree import figures, wording
-from recboot_gui.ui.tree.lettering import elided, width_of, wrapped, write
+from recboot_gui.ui.tree.lettering import draw_box, elided, width_of, wrapped, write
 from recboot_gui.ui.tree.scene import LINE, Scene
 
 _RADIUS = 10
@@ -159,12 +159,9 @@ class CardPainter:
         if selected or node in scene.lit:
             ring = ring or colours.accent
         if selected or node in scene.found:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(translucent(ring, 0.22))
-            painter.drawRoundedRect(self._card.adjusted(-5, -5, 5, 5), _RADIUS + 5, _RADIUS + 5)
-        painter.setPen(QPen(QColor(ring or edge), 2 if ring else 1))
-        painter.setBrush(QColor(fill))
-        painter.drawRoundedRect(self._card, _RADIUS, _RADIUS)
+            halo = self._card.adjusted(-5, -5, 5, 5)
+            draw_box(painter, halo, _RADIUS + 5, translucent(ring, 0.22))
+        draw_box(painter, self._card, _RADIUS, fill, ring or edge, 2 if ring else 1)
 
     def _lines(
         self, lines: tuple[str, ...], middle: float, pixels: int, bold: bool, asks: bool
@@ -216,7 +213,4 @@ class CardPainter:
         write(self._painter, -width_of(words, _SMALL) / 2, box.bottom() - 5, words, ink, _SMALL)
 
     def _pill(self, box: QRectF, fill: str, edge: str) -> None:
-        radius = min(box.height() / 2, 10.5)
-        self._painter.setPen(QColor(edge))
-        self._painter.setBrush(QColor(fill))
-        self._painter.drawRoundedRect(box, radius, radius)
+        draw_box(self._painter, box, min(box.height() / 2, 10.5), fill, edge)

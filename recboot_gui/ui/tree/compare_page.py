@@ -1,5 +1,8 @@
 """The model against another: a paired verdict, the nodes that differ and the users who moved."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -107,11 +110,8 @@ class ComparePage(Page):
         moved = f"{len(found.users):,} of {found.people:,} users moved"
         self._count(text.count(len(nodes), "changed node"), moved)
 
-        def asks(node: int) -> str:
-            return wording.titles(diff.added(node), terms) or text.DASH
-
-        def asked(node: int) -> str:
-            return wording.titles(diff.removed(node), terms) or text.DASH
+        def titles(items_at: Callable[[int], Sequence[int]], node: int) -> str:
+            return wording.titles(items_at(node), terms) or text.DASH
 
         self.nodes.set_columns(
             [
@@ -121,8 +121,10 @@ class ComparePage(Page):
                     cell_tip=lambda k: terms.who(diff.tree.route(nodes[k])),
                 ),
                 Column("Users", diff.tree.users[nodes], tip="In training"),
-                Column("Now asks", nodes, asks, stretch=True, left=True),
-                Column("In place of", nodes, asked, stretch=True, left=True),
+                Column("Now asks", nodes, partial(titles, diff.added), stretch=True, left=True),
+                Column(
+                    "In place of", nodes, partial(titles, diff.removed), stretch=True, left=True
+                ),
             ]
         )
         self.users.set_columns(

@@ -1,10 +1,31 @@
-"""Shorthands for the containers and combo boxes that the Tree tab is built from."""
+"""Containers, combo boxes and a custom-painted widget, which the Tree tab is built from."""
 
 from collections.abc import Callable, Mapping
 
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QLayout, QStackedWidget, QWidget
 
 from recboot_gui.ui.widgets import Box, Segmented
+
+
+class PaintedWidget(QWidget):
+    """A widget whose content is drawn by a function. `name` is for screen readers."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._paint: Callable[[QPainter, QSize], object] | None = None
+
+    def paint_with(self, paint: Callable[[QPainter, QSize], object] | None) -> None:
+        """From now on, call `paint` with a painter and the widget's size. None leaves it blank."""
+        self._paint = paint
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._paint:
+            with QPainter(self) as painter:
+                self._paint(painter, self.size())
 
 
 def panel(layout: QLayout) -> QWidget:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction, QCursor
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from recboot_gui.core.limits import MAX_DEPTH
@@ -31,10 +31,9 @@ class EditActions(QObject):
         self._selection = selection
         self._tab = parent
         self.by_kind = {
-            kind: QAction(icons.icon(EDIT_ICONS[kind]), "", self) for kind in EDIT_ICONS
+            kind: parent.addAction(icons.icon(icon), "", partial(self._do, kind))
+            for kind, icon in EDIT_ICONS.items()
         }
-        for kind, action in self.by_kind.items():
-            action.triggered.connect(lambda _=False, kind=kind: self._do(kind))
         selection.node_changed.connect(self.refresh)
 
     def _edit(self, kind: Action) -> Edit:

@@ -1,16 +1,14 @@
 """What the colours mean."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QPainter
 
 from recboot_gui.inspection.measures import FEWEST_RATINGS, FEWEST_USERS
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import figures
+from recboot_gui.ui.tree.controls import PaintedWidget
 from recboot_gui.ui.tree.lettering import width_of, write
 from recboot_gui.ui.tree.scene import Scene
-
-HEIGHT = 24
 
 _PIXELS = 12
 _BASELINE = 16
@@ -43,23 +41,11 @@ def paint_legend(painter: QPainter, scene: Scene, x: float, right: float) -> Non
             x = write(painter, x + 18, _BASELINE, words, colour, _PIXELS)
 
 
-class Legend(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFixedHeight(HEIGHT)
-        self.setAccessibleName("Legend")
-        self._scene: Scene | None = None
-
-    def set_scene(self, scene: Scene) -> None:
-        self._scene = scene
-        rows = text.count(FEWEST_RATINGS, scene.terms.row)
-        grey = f"Grey figures rest on under {FEWEST_USERS} users or {rows}."
-        self.setToolTip(
-            text.tooltip(f"{figures.meaning(scene.shading.measure, scene.terms)}\n{grey}")
-        )
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._scene:
-            with QPainter(self) as painter:
-                paint_legend(painter, self._scene, 0, self.width())
+def show_legend(widget: PaintedWidget, scene: Scene) -> None:
+    """Fill `widget` with the legend of a scene, and explain the colours in its tooltip."""
+    rows = text.count(FEWEST_RATINGS, scene.terms.row)
+    grey = f"Grey figures rest on under {FEWEST_USERS} users or {rows}."
+    widget.setToolTip(
+        text.tooltip(f"{figures.meaning(scene.shading.measure, scene.terms)}\n{grey}")
+    )
+    widget.paint_with(lambda painter, size: paint_legend(painter, scene, 0, size.width()))

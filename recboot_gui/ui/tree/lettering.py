@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
 
 from recboot_gui.ui import theme
 
@@ -32,6 +32,20 @@ def write(
     painter.setPen(QColor(colour))
     painter.drawText(QPointF(x, y), words.translate(_NO_CONTROLS))
     return x + width_of(words, pixels, bold)
+
+
+def draw_box(
+    painter: QPainter,
+    box: QRectF,
+    radius: float,
+    fill: str | QColor,
+    border: str = "",
+    border_width: float = 1,
+) -> None:
+    """Draw a filled rectangle with rounded corners, and a border if a colour is given for one."""
+    painter.setPen(QPen(QColor(border), border_width) if border else Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(box, radius, radius)
 
 
 @lru_cache(maxsize=8192)

@@ -22,7 +22,7 @@ from recboot_gui.ui.colours import mix
 from recboot_gui.ui.tree import figures
 from recboot_gui.ui.tree.canvas import Canvas
 from recboot_gui.ui.tree.cards import ink_on
-from recboot_gui.ui.tree.lettering import elided, width_of, wrapped, write
+from recboot_gui.ui.tree.lettering import draw_box, elided, width_of, wrapped, write
 from recboot_gui.ui.tree.scene import Scene
 
 _INSET = 8
@@ -98,13 +98,12 @@ class Overview(QWidget):
         return boxes
 
     def _node_at(self, point: QPointF) -> int | None:
-        scene, room = self._canvas.scene, self._room
-        if not scene or not room.contains(point):
+        if not (scene := self._canvas.scene):
             return None
-        (starts, ends), depth = scene.spans, scene.tree.depth
-        across = (point.x() - room.left()) / room.width()
-        row = int((point.y() - room.top()) / room.height() * (depth[-1] + 1))
-        nodes = np.flatnonzero((depth == row) & (starts <= across) & (across < ends))
+        boxes, at = self._boxes(scene, np.arange(len(scene.tree))), (point.x(), point.y())
+        nodes = np.flatnonzero(
+            ((boxes[:, :2] <= at) & (boxes[:, :2] + boxes[:, 2:] > at)).all(axis=1)
+        )
         return int(nodes[0]) if len(nodes) else None
 
     def _draw(self, scene: Scene) -> QPixmap:
@@ -130,9 +129,8 @@ class Overview(QWidget):
                 fill = fill if node or scene.shading.trusted[node] else colours.surface
                 gap = min(cell.height() / 12, cell.width() / 8, 1.5)
                 edge = colours.warning if node in scene.flagged else mix(fill, colours.faint, 0.5)
-                painter.setPen(QPen(QColor(edge), 1.5 if node in scene.flagged else 0.7))
-                painter.setBrush(QColor(fill))
-                painter.drawRoundedRect(cell.adjusted(gap, gap, -gap, -gap), 2 * gap, 2 * gap)
+                inner = cell.adjusted(gap, gap, -gap, -gap)
+                draw_box(painter, inner, 2 * gap, fill, edge, 1.5 if node in scene.flagged else 0.7)
                 if cell.width() >= _NARROWEST_LETTERED:
                     ink = ink_on(fill) if scene.shading.trusted[node] else colours.muted
                     self._letter(painter, scene, node, cell.adjusted(7, 3, -6, -4), ink)
@@ -177,9 +175,8 @@ class CornerOverview(Overview):
         canvas.framed.connect(self._place)
 
     def _paint_ground(self, painter: QPainter) -> None:
-        painter.setPen(QColor(theme.colours().border))
-        painter.setBrush(QColor(theme.colours().window))
-        painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+        box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        draw_box(painter, box, 8, theme.colours().window, theme.colours().border)
 
     def _letter(self, painter: QPainter, scene: Scene, node: int, box: QRectF, ink: str) -> None:
         if node == ROOT and box.height() >= 5:

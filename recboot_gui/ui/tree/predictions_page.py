@@ -1,5 +1,7 @@
 """What the selected node recommends, and how one item's place comes about."""
 
+from functools import partial
+
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.inspection.predictions import Picks, Trail, picks_at, trail_of
 from recboot_gui.interview.model import Model
@@ -13,13 +15,8 @@ from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import Segmented, button, column, row, search_box
 
-
-def _rating(value: float) -> str:
-    return text.number(value, 2)
-
-
-def _shift(value: float) -> str:
-    return text.number(value, 2, signed=True)
+_rating = partial(text.number, decimals=2)
+_shift = partial(text.number, decimals=2, signed=True)
 
 
 class PredictionsPage(Page):

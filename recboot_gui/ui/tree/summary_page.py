@@ -1,6 +1,7 @@
 """The selected node's figures, why it is as it is, and whether that helps."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
@@ -15,8 +16,8 @@ from recboot_gui.questions import question_set
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import figures, wording
-from recboot_gui.ui.tree.controls import panel, stretched
-from recboot_gui.ui.tree.histograms import Histograms, PageAnswers
+from recboot_gui.ui.tree.controls import PaintedWidget, panel, stretched
+from recboot_gui.ui.tree.histograms import paint_histograms, show_page_answers
 from recboot_gui.ui.tree.page import NEEDS_HELDOUT, Page
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, column, heading, row
@@ -82,14 +83,16 @@ class SummaryPage(Page):
         self.of_split = _Verdict(
             "Its held-out users in their branches, against the same users here."
         )
-        self.answers = PageAnswers()
+        self.answers = PaintedWidget("Answers by branch")
         self._lands, self.residents = (
             heading("Who lands here", 1),
             text.label(role="muted", wrap=True),
         )
         self._why, self.reason = heading("", 1), text.label(role="muted", wrap=True)
         self.top, self.distinctive = (_Shortlist(tip) for _, tip in wording.ORDERS)
-        self._spread, self.histograms = heading("", 1), Histograms()
+        self._spread, self.histograms = heading("", 1), PaintedWidget("Ratings by branch")
+        self.histograms.setMinimumHeight(84)
+        self.histograms.setMaximumHeight(170)
         self.histograms.setToolTip("All ratings given by the training users of each branch")
         # The histograms take the spare height, up to their limit.
         spread = stretched(column(self._spread, self.histograms, STRETCH, spacing=3), {1: 100})
@@ -127,12 +130,8 @@ class SummaryPage(Page):
         self.of_split.heading.setText(f"The {unit} asked here")
         self.answers.setVisible(isinstance(question, question_set.Page))
         if isinstance(question, question_set.Page):
-            titles, key = (
-                map(terms.name, question.items),
-                map(terms.answer, range(1 + terms.graded)),
-            )
-            self.answers.set_page(
-                list(titles), terms.branches(question), question.shares, list(key)
+            show_page_answers(
+                self.answers, question.items, terms.branches(question), question.shares, terms
             )
         self.who.setVisible(node != ROOT)
         trained = tree.users[node], tree.ratings[node], stats.train_score[node]
@@ -153,7 +152,7 @@ class SummaryPage(Page):
         self._spread.setText("How its users rate" if leaf else "How each branch rates")
         for widget in (self._spread, self.histograms):
             widget.setVisible(probe is not None and terms.graded and self.answers.isHidden())
-        self.histograms.set_spread(None, terms)
+        self.histograms.paint_with(None)
         for widget in (self._lands, self.residents):
             widget.setVisible(bool(probe and probe.data.ratings.attributes))
         for verdict in (self.from_parent, self.of_split):
@@ -182,7 +181,10 @@ class SummaryPage(Page):
         if report:
             self.from_parent.show_difference(report.from_parent)
             self.of_split.show_difference(report.of_split)
-            self.histograms.set_spread(report.spread, self.selection.terms)
+            if report.spread:
+                self.histograms.paint_with(
+                    partial(paint_histograms, report.spread, self.selection.terms)
+                )
             lines = (_presence(each, self.selection.node == ROOT) for each in report.residents)
             self.residents.setText("\n".join(lines) or "Too few users to tell.")
 

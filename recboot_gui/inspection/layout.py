@@ -1,4 +1,8 @@
-"""Where the nodes on show go: subtrees packed as closely as their outlines allow."""
+"""A tidy layout of a tree's visible nodes, and other geometry for drawing trees.
+
+As in the Reingold–Tilford algorithm, sibling subtrees are placed as close together as their
+contours allow, and a parent is centred over its outer children.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +20,11 @@ _MOST_TRIES = 24
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """An entry per node on show, row by row and left to right. Its first is the top node."""
+    """The positions of the visible nodes.
+
+    The arrays have an entry per visible node, row by row and from left to right. The first is the
+    top node.
+    """
 
     tree: Tree
     nodes: Ints
@@ -32,25 +40,26 @@ class Layout:
         return int(self.rows[-1])
 
     @cached_property
-    def place_of(self) -> Ints:
-        """Each node's entry, or HIDDEN."""
+    def index_of(self) -> Ints:
+        """For each node of the tree, its index in the arrays, or HIDDEN."""
         places = np.full(len(self.tree), HIDDEN)
         places[self.nodes] = np.arange(len(self.nodes))
         return places
 
     @cached_property
-    def parent_place(self) -> Ints:
-        """The top node is its own parent."""
-        return np.concatenate(([0], self.place_of[self.tree.parent[self.nodes[1:]]]))
+    def parent_index(self) -> Ints:
+        """For each entry, the index of its parent's. The top node is its own parent."""
+        return np.concatenate(([0], self.index_of[self.tree.parent[self.nodes[1:]]]))
 
     def shows(self, node: int) -> bool:
-        return bool(self.place_of[node] != HIDDEN)
+        return bool(self.index_of[node] != HIDDEN)
 
-    def is_open(self, node: int) -> bool:
+    def is_expanded(self, node: int) -> bool:
         return not self.tree.is_leaf(node) and self.shows(int(self.tree.first_child[node]))
 
 
 def lay_out(tree: Tree, expanded: Bools, top: int = ROOT) -> Layout:
+    """Lay out the subtree under `top`, showing the children of the nodes marked in `expanded`."""
     opens = expanded & (tree.first_child >= 0)
     levels = [np.array([top])]
     while len(parents := levels[-1][opens[levels[-1]]]):
@@ -77,7 +86,9 @@ def lay_out(tree: Tree, expanded: Bools, top: int = ROOT) -> Layout:
 
 
 def _pack(left: Floats, right: Floats) -> Floats:
-    """Return (parents, 3) offsets that keep outlines (parents, 3, rows) a column apart."""
+    """Return the children's offsets from their parents, (parents, 3), that keep their subtrees a
+    column apart. `left` and `right` are the subtrees' contours, (parents, 3, rows).
+    """
 
     def apart(first: int, second: int) -> Floats:
         distance: Floats = (right[:, first] - left[:, second]).max(axis=1) + 1
@@ -101,7 +112,7 @@ def descendants(tree: Tree) -> Ints:
     return counts
 
 
-def busiest_that_fit(tree: Tree, top: int, fits: Callable[[Layout], bool]) -> Bools:
+def expand_to_fit(tree: Tree, top: int, fits: Callable[[Layout], bool]) -> Bools:
     """Expand the top node, then the nodes with the most users for as long as the result fits."""
     expanded: Bools = np.arange(len(tree)) == top
     waiting = list(tree.children(top))
@@ -120,19 +131,20 @@ def busiest_that_fit(tree: Tree, top: int, fits: Callable[[Layout], bool]) -> Bo
 
 def counterparts(old: Tree, new: Tree) -> Ints:
     """Return for each node of `new` the node of `old` with the same path, or -1."""
-    twins = np.full(len(new), -1)
+    matches = np.full(len(new), -1)
     was: Ints = np.array([ROOT])
     now = was
     while len(now):
-        twins[now] = was
+        matches[now] = was
         both = (old.first_child[was] >= 0) & (new.first_child[now] >= 0)
         was, now = children_of(old, was[both]), children_of(new, now[both])
-    return twins
+    return matches
 
 
-def carried_over(marks: Bools, old: Tree, new: Tree) -> Bools:
-    twins = counterparts(old, new)
-    return marks[twins] & (twins >= 0)
+def transfer_flags(marks: Bools, old: Tree, new: Tree) -> Bools:
+    """Map a flag per node of `old` to the nodes of `new` with the same paths. Others get False."""
+    matches = counterparts(old, new)
+    return marks[matches] & (matches >= 0)
 
 
 def spans(tree: Tree) -> tuple[Floats, Floats]:

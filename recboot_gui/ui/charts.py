@@ -140,6 +140,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
     def logTickValues(
         self, low: float, high: float, size: float, linear_ticks: object
     ) -> list[tuple[float, list[float]]]:
+        """Put ticks at powers of ten, and at multiples of them when the range is short."""
         steps = (1,) if high - low > 2.5 else (1, 2, 5) if high - low > 0.8 else range(1, 10)
         decades = range(math.floor(low), math.ceil(high) + 1)
         ticks = (decade + math.log10(step) for decade in decades for step in steps)

@@ -21,7 +21,7 @@ _GRID_CELLS = 110
 
 
 class Scatter(Chart):
-    row_selected = Signal(int)  # by a click; `select_row` is silent, so links cannot loop
+    row_selected = Signal(int)  # By a click. `select_row` does not emit it, so links cannot loop.
 
     def __init__(self, name: str, x_label: str = "", y_label: str = "") -> None:
         super().__init__(name, x_label, y_label)
@@ -98,6 +98,7 @@ class Scatter(Chart):
         return int(self._rows[distances.argmin()]) if distances.min() <= _REACH_PIXELS else None
 
     def _distinct_rows(self) -> Ints:
+        """Return one row for each occupied cell of a grid, so that few points are painted."""
         if not len(self._rows):
             return self._rows
         points = self._points[self._rows]

@@ -47,6 +47,7 @@ class Column:
 
     @cached_property
     def folded(self) -> list[str]:
+        """The values without case or accents, for searching and sorting."""
         return [_fold(str(value)) for value in self.values]
 
     @cached_property
@@ -142,7 +143,7 @@ def _alignment(column: Column) -> Qt.AlignmentFlag:
 
 
 def _by_value(words: str) -> str:
-    """Ids are texts, but 9 should still come before 10."""
+    """Return a sort key that orders whole numbers by value, so that the id 9 precedes 10."""
     return words.zfill(_LONGEST_NUMBER) if words.isdecimal() else words
 
 

@@ -1,4 +1,4 @@
-"""The one table: read-only, sortable and searchable, over column arrays.
+"""The table widget of every tab: read-only, sortable and searchable, over column arrays.
 
     table = Table("Films")
     table.set_columns([Column("Film", titles), Column("Liked", shares, text.percent)])
@@ -32,7 +32,7 @@ _COPIED_AT_ONCE = 2000
 
 
 class Table(QTableView):
-    row_selected = Signal(int)  # by the user; `select_row` is silent, so links cannot loop
+    row_selected = Signal(int)  # By the user. `select_row` does not emit it, so links cannot loop.
     row_activated = Signal(int)  # by double click or Enter
 
     def __init__(self, name: str) -> None:
@@ -82,6 +82,7 @@ class Table(QTableView):
         self._keeping_selection(lambda: self._model.search(query))
 
     def shown_rows(self) -> list[int]:
+        """Return the rows that pass the search, in the order that they are shown in."""
         return list(self._model.rows.tolist())
 
     def cells(self) -> list[list[object]]:
@@ -162,6 +163,7 @@ class Table(QTableView):
         return min(widest + _PADDING, _WIDEST_FIT)
 
     def _stretch(self) -> None:
+        """Give the spare width to the stretching columns, hiding optional ones if need be."""
         columns = self._model.columns
         texts = [position for position, column in enumerate(columns) if not column.numeric]
         wide = [position for position, column in enumerate(columns) if column.stretch] or texts[:1]
@@ -181,6 +183,7 @@ def _values(columns: Sequence[Column], rows: Ints) -> list[list[object]]:
 
 
 def _copy(columns: Sequence[Column], rows: Ints) -> Iterator[None]:
+    """Put rows on the clipboard, yielding between batches so that the window stays responsive."""
     pieces = [table_text([[each.name for each in columns]], "\t")]
     for start in range(0, len(rows), _COPIED_AT_ONCE):
         if start:

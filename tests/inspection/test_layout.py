@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recboot_gui.inspection.layout import (
-    busiest_that_fit,
-    carried_over,
     descendants,
+    expand_to_fit,
     lay_out,
     nearest,
     spans,
+    transfer_flags,
 )
 from recboot_gui.questions.question_set import Title
 from recboot_gui.trees.tree import ROOT, Tree
@@ -29,13 +29,13 @@ def trees(draw):
 def test_layout_is_tidy(tree, seed):
     expanded = np.random.default_rng(seed).random(len(tree)) < 0.85
     layout = lay_out(tree, expanded)
-    on_show = [n for n in range(len(tree)) if expanded[tree.lineage(n)[:-1]].all()]
-    assert layout.nodes.tolist() == on_show
+    visible = [n for n in range(len(tree)) if expanded[tree.lineage(n)[:-1]].all()]
+    assert layout.nodes.tolist() == visible
     assert layout.columns.min() == 0
     assert (np.diff(layout.columns)[np.diff(layout.rows) == 0] >= 1 - 1e-9).all()
-    for node in filter(layout.is_open, on_show):
-        like, _, unknown = layout.columns[layout.place_of[list(tree.children(node))]]
-        assert layout.columns[layout.place_of[node]] == (like + unknown) / 2
+    for node in filter(layout.is_expanded, visible):
+        like, _, unknown = layout.columns[layout.index_of[list(tree.children(node))]]
+        assert layout.columns[layout.index_of[node]] == (like + unknown) / 2
 
 
 @given(trees())
@@ -51,7 +51,7 @@ def test_descendants_are_counted(tree):
 def test_marks_follow_paths_into_another_tree(old, new):
     marks = np.arange(len(old)) % 2 == 0
     marked = {old.path(node) for node in np.flatnonzero(marks)}
-    assert carried_over(marks, old, new).tolist() == [
+    assert transfer_flags(marks, old, new).tolist() == [
         new.path(node) in marked for node in range(len(new))
     ]
     assert all(path.startswith(new.path(nearest(new, path))) for path in marked)
@@ -60,9 +60,9 @@ def test_marks_follow_paths_into_another_tree(old, new):
 def test_the_busiest_nodes_unfold_first_and_the_top_always(project):
     tree = project.model.trees[0]
     busiest = max(tree.children(ROOT), key=tree.users.__getitem__)
-    roomy = busiest_that_fit(tree, ROOT, lambda layout: len(layout.nodes) <= 7)
+    roomy = expand_to_fit(tree, ROOT, lambda layout: len(layout.nodes) <= 7)
     assert np.flatnonzero(roomy).tolist() == [ROOT, busiest]
-    assert np.flatnonzero(busiest_that_fit(tree, ROOT, lambda layout: False)).tolist() == [ROOT]
+    assert np.flatnonzero(expand_to_fit(tree, ROOT, lambda layout: False)).tolist() == [ROOT]
 
 
 def test_children_share_out_their_parent_s_span_by_users(project):

@@ -1,4 +1,4 @@
-"""What each attribute of the users is worth, in words and in a table."""
+"""The attribute ablation: how much telling each user attribute changes the score."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from recboot_gui.evaluation.standings import judged_by
 from recboot_gui.evaluation.worth import worth_in_words, worths
 from recboot_gui.ui import text
-from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.metrics.figures import ViewState
 from recboot_gui.ui.metrics.message_stack import MessageStack
 from recboot_gui.ui.metrics.table_view import difference_columns
 from recboot_gui.ui.metrics.views import ON_REQUEST
@@ -21,12 +21,14 @@ _HOW = "The same users answer the same titles, with and without telling the attr
 
 
 class AttributesView(QWidget):
+    """Shows the ablation as sentences and a table, or offers to run it."""
+
     run_requested = Signal(str)
     sweep = "attributes"
 
     def __init__(self) -> None:
         super().__init__()
-        self.obstacle = ""  # Why it cannot be run just now.
+        self.blocked_reason = ""  # Why it cannot be run just now.
         self.summary, self.table = text.label(wrap=True), Table("Worth of each attribute")
         self.empty = EmptyState(
             "table", "", "Measure the attributes", partial(self.run_requested.emit, self.sweep)
@@ -42,14 +44,14 @@ class AttributesView(QWidget):
         layout.setContentsMargins(4, 8, 4, 4)
         self.setLayout(layout)
 
-    def show_choice(self, choice: Choice) -> None:
-        sweep = choice.comparison.sweep(self.sweep)
-        self._pages.show_message("" if sweep else self.obstacle or ON_REQUEST)
-        self.run_button.setVisible(not self.obstacle)
+    def show_state(self, state: ViewState) -> None:
+        sweep = state.comparison.sweep(self.sweep)
+        self._pages.show_message("" if sweep else self.blocked_reason or ON_REQUEST)
+        self.run_button.setVisible(not self.blocked_reason)
         if not sweep:
             return
-        metric = judged_by(choice.comparison, choice.metric)
-        rows, label = worths(sweep, metric), metric.label(choice.comparison.options.k)
+        metric = judged_by(state.comparison, state.metric)
+        rows, label = worths(sweep, metric), metric.label(state.comparison.options.k)
         self.summary.setText("\n".join(worth_in_words(rows, metric, label)))
         changes, calls = [each.change for each in rows], [each.call for each in rows]
         self.table.set_columns(

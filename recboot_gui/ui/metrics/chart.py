@@ -1,11 +1,11 @@
-"""Strategies as lines, with bands."""
+"""The line chart of strategies, with their confidence bands."""
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
 
 from recboot_gui.ui.charts import Chart, pg
 from recboot_gui.ui.colours import Colours, translucent
-from recboot_gui.ui.metrics.lines import Figure, Line, colour_of, is_level, pen_of, round_ticks
+from recboot_gui.ui.metrics.lines import Figure, Line, colour_of, is_bound, pen_of, round_ticks
 
 
 class LineChart(Chart):
@@ -16,19 +16,19 @@ class LineChart(Chart):
         self.figure: Figure | None = None
         self.pen_scale = 1.0  # Line widths are in device pixels.
         self._focus = ""
-        self._next_turn = QTimer(self, singleShot=True, interval=2)
-        self._next_turn.timeout.connect(self.redraw)
+        self._redraw_timer = QTimer(self, singleShot=True, interval=2)
+        self._redraw_timer.timeout.connect(self.redraw)
 
     def focus_on(self, name: str) -> None:
-        """Bring out one strategy's line and band; "" for the figure's own choice."""
+        """Emphasise one strategy's line and band. With "", the figure's `leading` band is."""
         self._focus = name
         self.redraw()
 
     def set_figure(self, figure: Figure) -> None:
         self.figure = figure
         self.set_labels(figure.x_label, figure.y_label)
-        if self.isVisible():  # Working out the figure has used up this turn.
-            self._next_turn.start()
+        if self.isVisible():  # Computing the figure was slow, so let events through first.
+            self._redraw_timer.start()
         else:
             self.redraw()
 
@@ -41,7 +41,7 @@ class LineChart(Chart):
         self.plot.getAxis("bottom").setTicks([list(figure.ticks)])
         spare = (last - first) * (0.08 if figure.dots else 0.025) or 0.5
         self.plot.setXRange(first - spare, last + spare, padding=0)
-        self._fit_heights(figure)
+        self._fit_y_axis(figure)
         if figure.marker is not None:
             self.plot.addItem(pg.InfiniteLine(figure.marker, pen=pg.mkPen(colours.border)))
         self._draw_bands(figure, colours)
@@ -55,9 +55,9 @@ class LineChart(Chart):
         x = float(places[np.abs(places - x).argmin()])
         points = [(line, int(np.abs(line.x - x).argmin())) for line in figure.lines]
         points = [(line, at) for line, at in points if line.x[at] == x or not figure.dots]
-        rows = [figure.x_words(x)]
+        rows = [figure.format_x(x)]
         for line, at in sorted(points, key=lambda point: -point[0].y[point[1]]):
-            words = f"{line.curve.label}: {figure.y_words(line.y[at])}"
+            words = f"{line.curve.label}: {figure.format_y(line.y[at])}"
             if line.note and (note := line.note(at)):
                 words += f" ({note})"
             rows.append(words if line.shown is None else f"{words}, {line.shown[at]:.3g} titles")
@@ -67,9 +67,9 @@ class LineChart(Chart):
         if self.figure and self.figure.steps is not None:
             self.picked.emit(int(np.abs(self.figure.steps - x).argmin()))
 
-    def _fit_heights(self, figure: Figure) -> None:
+    def _fit_y_axis(self, figure: Figure) -> None:
         bands = (
-            end for line in figure.lines if not is_level(line.curve) for end in line.band or ()
+            end for line in figure.lines if not is_bound(line.curve) for end in line.band or ()
         )
         heights = np.concatenate([*(line.y for line in figure.lines), *bands])
         low, high = float(heights.min()), float(heights.max())
@@ -78,13 +78,13 @@ class LineChart(Chart):
         self.plot.getAxis("left").setTicks([round_ticks(low - spare, high + spare)])
 
     def _draw_bands(self, figure: Figure, colours: Colours) -> None:
-        """One band stands out and the rest are faint, since equal ones would merge into mud."""
+        """Draw one band strongly and the rest faintly, since equal ones could not be told apart."""
         banded = {line.curve.name: line for line in figure.lines if line.band}
         first = next(
             (name for name in (self._focus, figure.leading, *banded) if name in banded), ""
         )
         for name, line in banded.items():
-            if line.band and (name == self._focus or not is_level(line.curve)):
+            if line.band and (name == self._focus or not is_bound(line.curve)):
                 low, high = (pg.PlotCurveItem(line.x, y) for y in line.band)
                 opacity = (0.17 if name == first else 0.08) * (1.25 if colours.dark else 1)
                 brush = translucent(colour_of(line, colours), opacity)

@@ -24,7 +24,9 @@ _LONGEST_LABEL = 190  # pixels
 
 
 class LegendEntry(QAbstractButton):
-    pointed_at = Signal(str)  # Its strategy's name, or "" as the mouse leaves.
+    """A checkable button with a sample of one strategy's line and its name."""
+
+    hovered = Signal(str)  # Its strategy's name, or "" as the mouse leaves.
 
     def __init__(self, line: Line) -> None:
         super().__init__()
@@ -47,7 +49,7 @@ class LegendEntry(QAbstractButton):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
-            self.pointed_at.emit(self.line.curve.name if event.type() == QEvent.Type.Enter else "")
+            self.hovered.emit(self.line.curve.name if event.type() == QEvent.Type.Enter else "")
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -69,7 +71,7 @@ class LegendEntry(QAbstractButton):
 class ChartPanel(QWidget):
     """Shows a figure or, where it would be empty, a sentence that says why."""
 
-    toggled = Signal(str, bool)  # A strategy's name, and whether its line is now wanted.
+    toggled = Signal(str, bool)  # A strategy's name, and whether its line should now show.
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -88,25 +90,29 @@ class ChartPanel(QWidget):
     def has_picture(self) -> bool:
         return self._pages.currentWidget() is self.chart
 
-    def show_figure(self, figure: Figure, wanted: Callable[[str], bool]) -> None:
-        self._list(figure.lines)
+    def show_figure(self, figure: Figure, line_visible: Callable[[str], bool]) -> None:
+        self._fill_legend(figure.lines)
         for name, entry in self.entries.items():
-            entry.setChecked(wanted(name))
-        if lines := [line for line in figure.lines if wanted(line.curve.name)]:
+            entry.setChecked(line_visible(name))
+        if lines := [line for line in figure.lines if line_visible(line.curve.name)]:
             self.chart.set_figure(replace(figure, lines=lines))
             self._pages.show_message("")
             self.key.setText(figure.key)
         else:
-            self.explain("Every line is hidden. Click a name in the legend to show it.")
+            self.show_message("Every line is hidden. Click a name in the legend to show it.")
         self._legend.show()
 
-    def explain(self, sentence: str) -> None:
+    def show_message(self, sentence: str) -> None:
         self._pages.show_message(sentence)
         self._legend.hide()
         self.key.clear()
 
     def record(self, picture: QPicture, pen_scale: float, footnote: str) -> Iterator[None]:
-        """Draw into `picture` in a few steps, at one size and with only the shown lines named."""
+        """Record the chart into `picture` for export, yielding between the slow steps.
+
+        An off-screen copy is drawn, so the size does not depend on the window. Its legend has only
+        the visible lines.
+        """
         assert self.chart.figure
         figure = replace(self.chart.figure, marker=None, key=f"{self.chart.figure.key}\n{footnote}")
         copy = ChartPanel(self.chart.accessibleName())
@@ -128,15 +134,16 @@ class ChartPanel(QWidget):
             copy.hide()
             copy.deleteLater()
 
-    def _list(self, lines: Sequence[Line]) -> None:
-        listed = [(each.line.curve.who, each.line.place) for each in self.entries.values()]
-        if listed == [(line.curve.who, line.place) for line in lines]:
+    def _fill_legend(self, lines: Sequence[Line]) -> None:
+        """Rebuild the legend, unless it already lists these strategies in these colours."""
+        listed = [(each.line.curve.who, each.line.colour_index) for each in self.entries.values()]
+        if listed == [(line.curve.who, line.colour_index) for line in lines]:
             return
         self.entries = {line.curve.name: LegendEntry(line) for line in lines}
         holder = QWidget()
         holder.setLayout(column(*self.entries.values(), STRETCH, margin=4, spacing=0))
         for name, entry in self.entries.items():
             entry.clicked.connect(lambda on, name=name: self.toggled.emit(name, on))
-            entry.pointed_at.connect(self.chart.focus_on)
+            entry.hovered.connect(self.chart.focus_on)
         self._legend.setWidget(holder)
         self._legend.setFixedWidth(max(each.minimumWidth() for each in self.entries.values()) + 12)

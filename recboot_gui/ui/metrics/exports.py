@@ -20,6 +20,8 @@ _CSV_OR_LATEX = f"{_CSV};;LaTeX table (*.tex)"
 
 
 class Exports(QObject):
+    """The Metrics tab's copy and export commands. `comparison` returns the current one."""
+
     def __init__(
         self,
         results: ResultsPanel,
@@ -27,14 +29,15 @@ class Exports(QObject):
         comparison: Callable[[], Comparison | None],
     ) -> None:
         super().__init__(results)
-        self._comparison = comparison  # Out of sight, the panel's own may lag behind.
+        self._comparison = comparison  # The panel's own may be out of date while it is hidden.
         self._results, self._workspace, self._recording = results, workspace, Steps(self)
 
     def copy(self) -> None:
-        self._results.fresh_table().copy(everything=True)
+        self._results.updated_table().copy(everything=True)
         self._workspace.told.emit("Copied the table, with its headers.")
 
     def figures(self) -> None:
+        """Save every metric of the comparison as CSV, or a LaTeX table."""
         if comparison := self._comparison():
             steps = sorted({*comparison.usual_steps, self._results.questions.value()})
             if path := dialogs.pick_save_path(
@@ -43,13 +46,16 @@ class Exports(QObject):
                 self._write(path, lambda: exporter_for(path)(path, comparison, steps))
 
     def table(self) -> None:
+        """Save the table as it is shown, as CSV."""
         if comparison := self._comparison():
-            rows = comparison.stamped(self._results.fresh_table().cells())
+            rows = comparison.stamped(self._results.updated_table().cells())
             if path := dialogs.pick_save_path(self._results, "Export", "table.csv", _CSV):
                 self._write(path, lambda: write_csv(require_suffix(path, [".csv"]), rows))
 
     def chart(self) -> None:
-        """Only this thread can paint a widget. It records the strokes, and a job draws them."""
+        """Save the current chart. Only the GUI thread may paint a widget, so that records a
+        QPicture, and a job renders it to the file.
+        """
 
         def steps(chart: ChartPanel, path: Path) -> Iterator[None]:
             picture = QPicture()

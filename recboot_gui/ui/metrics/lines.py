@@ -17,40 +17,44 @@ _MOST_TICKS = 9
 
 @dataclass(frozen=True, eq=False)
 class Line:
+    """One strategy's points in a chart."""
+
     curve: Curve
-    place: int  # Among the strategies; it picks the colour.
+    colour_index: int  # Into the theme's series colours.
     x: Floats | Ints
     y: Floats
     band: tuple[Floats, Floats] | None = None
-    ring: int | None = None  # The place of a point to circle.
+    ring: int | None = None  # The index of a point to circle.
     note: Callable[[int], str] | None = None  # Follows a point's value in the hover text.
-    shown: Floats | None = None  # Questions behind each point, where the axis does not say.
-    users: Floats | None = None  # Behind each point, where that varies; it sizes the dots.
+    shown: Floats | None = None  # Titles shown at each point, if the x axis is something else.
+    users: Floats | None = None  # Users at each point, if that varies. It sizes the dots.
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
+    """Everything that a `LineChart` draws."""
+
     x_label: str
     y_label: str
     lines: Sequence[Line]
     ticks: Sequence[tuple[float, str]]
-    x_words: Callable[[float], str]  # Heads the hover text.
-    y_words: Callable[[float], str]
+    format_x: Callable[[float], str]  # Gives the first line of the hover text.
+    format_y: Callable[[float], str]
     dots: bool = True
-    marker: float | None = None  # An upright line.
+    marker: float | None = None  # The x position of a vertical line.
     leading: str = ""  # The strategy whose band stands out.
     key: str = ""  # What the bands and rings mean.
-    steps: Floats | Ints | None = None  # Where each number of questions lies, if it can be picked.
+    steps: Floats | Ints | None = None  # The x of each number of titles, if a click picks one.
 
 
-def is_level(curve: Curve) -> bool:
-    """Whether it asks nothing, and so is drawn as a bound for the rest."""
+def is_bound(curve: Curve) -> bool:
+    """Whether a strategy asks nothing, and so is a flat lower or upper bound for the others."""
     return curve.who.kind in (Kind.PLAIN, Kind.CEILING)
 
 
 def colour_of(line: Line, colours: Colours) -> str:
     bounds = {Kind.CEILING: colours.text, Kind.PLAIN: colours.muted}
-    return bounds.get(line.curve.who.kind) or colours.series(line.place)
+    return bounds.get(line.curve.who.kind) or colours.series(line.colour_index)
 
 
 def pen_of(curve: Curve, colour: str, scale: float = 1) -> QPen:
@@ -58,7 +62,7 @@ def pen_of(curve: Curve, colour: str, scale: float = 1) -> QPen:
     pen = QPen(QColor(colour), scale * (2.6 if adaptive else 2.0))
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if not adaptive:
-        pen.setDashPattern([1, 1.5] if is_level(curve) else [3.5, 2])
+        pen.setDashPattern([1, 1.5] if is_bound(curve) else [3.5, 2])
     return pen
 
 

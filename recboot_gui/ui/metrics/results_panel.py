@@ -13,7 +13,7 @@ from recboot_gui.evaluation.standings import Verdict, best_fixed_list, first_sho
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.attributes_view import AttributesView
 from recboot_gui.ui.metrics.chart_panel import ChartPanel
-from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.metrics.figures import ViewState
 from recboot_gui.ui.metrics.table_view import TableView
 from recboot_gui.ui.metrics.views import (
     ActivityView,
@@ -38,14 +38,14 @@ class ResultsPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.comparison: Comparison | None = None
-        self._growing = False
+        self._in_progress = False
         self._subject = ""  # The strategy that the verdict is about.
-        self._reference = ""  # The one last chosen, which may not have arrived yet.
+        self._reference = ""  # The strategy last chosen, which may not be scored yet.
         self._metrics: list[Metric] = []
         self._metric: Metric | None = None  # The one last chosen.
         self._planned: tuple[int, ...] = ()
-        self._wanted: dict[str, bool] = {}
-        self._suggested: dict[str, bool] = {}
+        self._line_visible: dict[str, bool] = {}
+        self._visible_by_default: dict[str, bool] = {}
         self.tabs = QTabWidget()
         card = Card("", self.tabs)
         card.body.setContentsMargins(8, 2, 8, 6)
@@ -58,18 +58,20 @@ class ResultsPanel(QWidget):
         shown = self.comparison and isinstance(view, ChartView) and view.panel.has_picture
         return view.panel if shown and isinstance(view, ChartView) else None
 
-    def show_comparison(self, comparison: Comparison | None, growing: bool) -> None:
-        """While it is `growing`, more strategies are still to arrive."""
+    def show_comparison(self, comparison: Comparison | None, in_progress: bool) -> None:
+        """Show a comparison. While it is `in_progress`, the verdict waits for more strategies."""
         other, self.comparison = comparison is not self.comparison, comparison
-        self._growing = growing
+        self._in_progress = in_progress
         if comparison and other:
-            self._adopt(comparison)
-        if other or self.tabs.currentWidget() in self.on_request:  # Its obstacle may be new.
+            self._fill_controls(comparison)
+        # A view that runs on request may have a new `blocked_reason`.
+        if other or self.tabs.currentWidget() in self.on_request:
             self.refresh()
-        elif choice := self._choice():
-            self._show_verdict(choice)
+        elif state := self._state():
+            self._show_verdict(state)
 
     def offer_views_for(self, ratings: Ratings) -> None:
+        """Hide the views that do not apply to this data."""
         with QSignalBlocker(self.tabs):
             self.tabs.setTabVisible(self.tabs.indexOf(self.trees_view), ratings.graded)
             self.tabs.setTabVisible(
@@ -78,28 +80,29 @@ class ResultsPanel(QWidget):
 
     def refresh(self) -> None:
         self._questions_label.setText(f"After {text.count(self.questions.value(), 'title')}")
-        if choice := self._choice():
-            self._show_verdict(choice)
+        if state := self._state():
+            self._show_verdict(state)
             view = self.tabs.currentWidget()
             assert isinstance(view, _View)
-            view.show_choice(choice)
+            view.show_state(state)
             self.reference_box.setEnabled(view in (self.questions_view, self.table_view))
         self.view_changed.emit()
 
-    def fresh_table(self) -> Table:
+    def updated_table(self) -> Table:
         """Return the table, brought up to date even if another view is in front."""
-        if choice := self._choice():
-            self.table_view.show_choice(choice)
+        if state := self._state():
+            self.table_view.show_state(state)
         return self.table_view.table
 
-    def _choice(self) -> Choice | None:
+    def _state(self) -> ViewState | None:
         if not (comparison := self.comparison):
             return None
         reference = comparison.curves[self.reference_box.currentIndex()]
         metric = self._metrics[self.metric_box.currentIndex()]
-        return Choice(comparison, metric, self.questions.value(), reference, self._subject)
+        return ViewState(comparison, metric, self.questions.value(), reference, self._subject)
 
-    def _adopt(self, comparison: Comparison) -> None:
+    def _fill_controls(self, comparison: Comparison) -> None:
+        """Offer a new comparison's metrics and strategies, keeping the user's earlier choices."""
         names, k = [curve.name for curve in comparison.curves], comparison.options.k
         self._metrics = [*comparison.metrics, TRAINING_TIME]
         metric = next(
@@ -123,18 +126,24 @@ class ResultsPanel(QWidget):
             self.reference_box.clear()
             self.reference_box.addItems([curve.label for curve in comparison.curves])
             self.reference_box.setCurrentIndex(names.index(reference.name))
-        # A line that was switched by hand stays as it is.
-        by_hand = {name: on for name, on in self._wanted.items() if on != self._suggested.get(name)}
+        # A line that the user switched on or off stays as it is.
+        set_by_user = {
+            name: on
+            for name, on in self._line_visible.items()
+            if on != self._visible_by_default.get(name)
+        }
         first = {reference.name, *first_shown(comparison, metric, self.questions.value())}
-        self._suggested.update({name: name in first for name in names if name not in by_hand})
-        self._wanted.update(self._suggested | by_hand)
+        self._visible_by_default.update(
+            {name: name in first for name in names if name not in set_by_user}
+        )
+        self._line_visible.update(self._visible_by_default | set_by_user)
 
-    def _show_verdict(self, choice: Choice) -> None:
+    def _show_verdict(self, state: ViewState) -> None:
         said = _NOT_YET
-        if not self._growing:
-            said = verdict(choice.comparison, choice.metric, choice.questions, self._subject)
+        if not self._in_progress:
+            said = verdict(state.comparison, state.metric, state.questions, self._subject)
         self.headline.setText(said.headline)
-        self.detail.setText(f"{said.detail} {choice.comparison.scope}".lstrip())
+        self.detail.setText(f"{said.detail} {state.comparison.scope}".lstrip())
         self._icon.set_icon(*_VERDICT_ICONS[said.sign])
 
     def _build_verdict(self) -> Card:
@@ -183,11 +192,11 @@ class ResultsPanel(QWidget):
         return controls
 
     def assemble(self) -> Iterator[None]:
-        """Add the views, a few at each step."""
-        self.questions_view, self.table_view = QuestionsView(self._wanted), TableView()
+        """Build the views, yielding between them so that the window stays responsive."""
+        self.questions_view, self.table_view = QuestionsView(self._line_visible), TableView()
         yield
-        self.activity_view = ActivityView(self._wanted)
-        self.answers_view = AnswersView(self._wanted)
+        self.activity_view = ActivityView(self._line_visible)
+        self.answers_view = AnswersView(self._line_visible)
         yield
         self.trees_view = TreesView()
         self.data_view = SweepView(
@@ -229,10 +238,10 @@ class ResultsPanel(QWidget):
     def _choose_reference(self, index: int) -> None:
         if self.comparison:
             self._reference = self.comparison.curves[index].name
-            self._wanted[self._reference] = True  # Intervals are read against its line.
+            self._line_visible[self._reference] = True  # Intervals are read against its line.
             self.refresh()
 
     def _choose_subject(self, name: str) -> None:
         self._subject = name
-        if choice := self._choice():
-            self._show_verdict(choice)
+        if state := self._state():
+            self._show_verdict(state)

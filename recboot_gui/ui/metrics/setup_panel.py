@@ -1,4 +1,4 @@
-"""What to compare, and how."""
+"""The panel in which the strategies and options of a comparison are chosen."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
@@ -16,7 +16,7 @@ from recboot_gui.ui.setting_field import ChoiceField, SettingsForm
 from recboot_gui.ui.widgets import Card, button
 
 _NAME = Qt.ItemDataRole.UserRole
-_IDENTITY = Qt.ItemDataRole.UserRole + 1  # Outlasts the renumbering when a model is removed.
+_IDENTITY = Qt.ItemDataRole.UserRole + 1  # Stays the same when models are renumbered.
 _WIDTH_IN_LETTERS = 36
 _STATES = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
 
@@ -51,17 +51,18 @@ class SetupPanel(Card):
         self.setFixedWidth(_WIDTH_IN_LETTERS * self.fontMetrics().averageCharWidth() + 24)
 
     def names(self) -> list[str]:
+        """Return the names of the ticked strategies."""
         return [item.data(0, _NAME) for item in self._items() if _is_ticked(item)]
 
     def options(self) -> Options:
-        """Raise SettingError, naming the field, if one cannot be used."""
+        """Return the chosen options. Raises SettingError, naming the field, if one is invalid."""
         return Options(**self.form.values())
 
     def item(self, name: str) -> QTreeWidgetItem:
         return next(item for item in self._items() if item.data(0, _NAME) == name)
 
     def show_data(self, project: Project) -> None:
-        """Take up the options of the project's saved comparison, where it has one."""
+        """Offer the strategies that suit the project's data, and its saved comparison's options."""
         if project.comparison:
             for name, field in self.form.fields.items():
                 field.set_value(getattr(project.comparison.options, name))
@@ -83,6 +84,7 @@ class SetupPanel(Card):
         self._count_ticks()
 
     def show_models(self, project: Project) -> None:
+        """List the project's models, keeping their ticks. Any that cannot be scored is disabled."""
         before = {item.data(0, _IDENTITY): _is_ticked(item) for item in self._models.takeChildren()}
         if project.current is not None:
             about = project.model_name(project.current)

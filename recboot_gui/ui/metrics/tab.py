@@ -1,4 +1,4 @@
-"""Runs comparisons in the background, and keeps what is shown true to the open project."""
+"""The Metrics tab: runs comparisons in the background, and shows the open project's results."""
 
 from collections.abc import Iterator
 
@@ -27,7 +27,7 @@ _INVITATION = (
 
 
 class MetricsTab(QWidget):
-    """Ready to be shown once `assemble` has run to its end."""
+    """The setup panel beside the results. Run `assemble` to its end before showing it."""
 
     train_requested = Signal()
     open_requested = Signal()
@@ -36,13 +36,14 @@ class MetricsTab(QWidget):
         super().__init__()
         self._workspace, self._jobs = workspace, workspace.jobs
         self._unfinished: Comparison | None = None  # Shown, but never stored in the project.
-        self._problem = ""  # Why the last run gave nothing.
+        self._error = ""  # Why the last run gave nothing.
         self._sweeping = ""
         # Quick strategies arrive faster than they can be drawn.
-        self._next_drawing = QTimer(self, singleShot=True, interval=_DRAWING_MILLISECONDS)
-        self._next_drawing.timeout.connect(self._refresh)
+        self._refresh_timer = QTimer(self, singleShot=True, interval=_DRAWING_MILLISECONDS)
+        self._refresh_timer.timeout.connect(self._refresh)
 
     def assemble(self) -> Iterator[None]:
+        """Build the tab, yielding between parts so that the window stays responsive."""
         workspace = self._workspace
         self.setup, self.results, self.notice = SetupPanel(), ResultsPanel(), Notice()
         yield
@@ -101,7 +102,7 @@ class MetricsTab(QWidget):
         self.results.tabs.setCornerWidget(corner)
 
     def _data_changed(self) -> None:
-        self._unfinished, self._problem = None, ""
+        self._unfinished, self._error = None, ""
         self._jobs.cancel(_COMPARING)
         self._jobs.cancel(_SWEEPING)
         if project := self._workspace.project:
@@ -115,11 +116,11 @@ class MetricsTab(QWidget):
         self._follow_project()
 
     def _follow_project(self) -> None:
-        """Out of sight, the drawing waits for the tabs that are in sight."""
+        """Refresh now if visible. If hidden, wait a moment so that the visible tab draws first."""
         if self.isVisible():
             self._refresh()
         else:
-            self._next_drawing.start()
+            self._refresh_timer.start()
             self._enable_actions()
 
     def _compare_or_cancel(self) -> None:
@@ -132,7 +133,7 @@ class MetricsTab(QWidget):
         if not (project := self._workspace.project):
             return
         try:
-            names, options, self._problem = self.setup.names(), self.setup.options(), ""
+            names, options, self._error = self.setup.names(), self.setup.options(), ""
         except DataError as error:
             self._failed(error)
             self._refresh()
@@ -154,7 +155,7 @@ class MetricsTab(QWidget):
         if not project or not comparison:
             return
 
-        self._problem, self._sweeping = "", name
+        self._error, self._sweeping = "", name
         self._jobs.start(
             "Comparing",
             lambda monitor: SWEEPS[name](project, comparison, monitor),
@@ -167,8 +168,8 @@ class MetricsTab(QWidget):
 
     def _show_unfinished(self, comparison: Comparison) -> None:
         self._unfinished = comparison
-        if not self._next_drawing.isActive():
-            self._next_drawing.start()
+        if not self._refresh_timer.isActive():
+            self._refresh_timer.start()
 
     def _compare_ended(self) -> None:
         project = self._workspace.project
@@ -183,7 +184,7 @@ class MetricsTab(QWidget):
 
     def _failed(self, error: Exception) -> None:
         if isinstance(error, DataError):
-            self._problem = str(error)
+            self._error = str(error)
         else:
             self._jobs.failed.emit("Comparing", error)
 
@@ -196,27 +197,29 @@ class MetricsTab(QWidget):
         no_results = (
             "Training. Results will appear one strategy at a time."
             if running
-            else self._problem or _INVITATION
+            else self._error or _INVITATION
         )
         self._outcome.show_message("" if self.comparison else no_results)
         nobody_held_out = bool(workspace.project and workspace.project.data.split.holdout == 0)
-        self.invitation.button.setVisible(bool(self._problem) and nobody_held_out)
+        self.invitation.button.setVisible(bool(self._error) and nobody_held_out)
         button = self.setup.compare_button
         button.setText("Cancel" if running else "Compare")
         button.setIcon(icons.icon("close") if running else icons.icon("play", "on_accent"))
         theme.set_role(button, "" if running else "primary")
         for view in self.results.on_request:
-            view.obstacle = self._sweep_obstacle(view.sweep)
+            view.blocked_reason = self._sweep_blocked_reason(view.sweep)
         self._show_notice(running)
-        self.results.show_comparison(self.comparison, growing=running and bool(self._unfinished))
+        self.results.show_comparison(
+            self.comparison, in_progress=running and bool(self._unfinished)
+        )
         self._enable_actions()
 
     def _show_notice(self, running: bool) -> None:
         project, comparison = self._workspace.project, self.comparison
         if not project or not comparison:
             self.notice.hide()
-        elif self._problem:
-            self.notice.show_message(f"{self._problem} Below are the earlier results.", "bad")
+        elif self._error:
+            self.notice.show_message(f"{self._error} Below are the earlier results.", "bad")
         elif stale := comparison.why_stale(project):
             advice = "" if running else " Press Compare to bring it up to date."
             self.notice.show_message(f"Out of date. {stale}{advice}", "warning")
@@ -228,7 +231,8 @@ class MetricsTab(QWidget):
         else:
             self.notice.hide()
 
-    def _sweep_obstacle(self, name: str) -> str:
+    def _sweep_blocked_reason(self, name: str) -> str:
+        """Say why a sweep cannot be started now, or return "" if it can."""
         project, comparison = self._workspace.project, self.comparison
         if self._jobs.busy(_SWEEPING):
             own = name == self._sweeping

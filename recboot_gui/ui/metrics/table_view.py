@@ -1,4 +1,4 @@
-"""Every strategy at one number of questions, against the reference."""
+"""The table of every strategy after one number of titles, compared with the reference."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +11,7 @@ from recboot_gui.evaluation.metrics import TRAINING_TIME, Metric
 from recboot_gui.evaluation.standings import Figures, Standing, standings
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.metrics.figures import ViewState
 from recboot_gui.ui.metrics.message_stack import MessageStack
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import EmptyState, column
@@ -34,30 +34,28 @@ class TableView(QWidget):
         self.setLayout(layout)
         self.table.row_selected.connect(self._selected)
 
-    def show_choice(self, choice: Choice) -> None:
-        from_none = choice.reference.name == NO_QUESTIONS
-        head_start = choice.comparison.head_start(choice.metric) if from_none else ""
-        self.caption.setText(f"{choice.explanation} {head_start}".rstrip())
-        self.rows = standings(choice.comparison, choice.metric, choice.questions, choice.reference)
-        self.table.set_columns(self._columns(choice))
-        self._pages.show_message(
-            "" if self.rows else choice.comparison.why_undefined(choice.metric)
-        )
+    def show_state(self, state: ViewState) -> None:
+        from_none = state.reference.name == NO_QUESTIONS
+        head_start = state.comparison.head_start(state.metric) if from_none else ""
+        self.caption.setText(f"{state.explanation} {head_start}".rstrip())
+        self.rows = standings(state.comparison, state.metric, state.questions, state.reference)
+        self.table.set_columns(self._columns(state))
+        self._pages.show_message("" if self.rows else state.comparison.why_undefined(state.metric))
 
-    def _columns(self, choice: Choice) -> list[Column]:
-        rows, metric = self.rows, choice.metric
+    def _columns(self, state: ViewState) -> list[Column]:
+        rows, metric = self.rows, state.metric
         value = np.array([each.value for each in rows]).reshape(-1, 3).T
         nothing, calls = (np.nan,) * 3, [each.call for each in rows]
-        difference = [nothing if e.curve is choice.reference else e.difference for e in rows]
+        difference = [nothing if e.curve is state.reference else e.difference for e in rows]
         seconds = np.array([each.curve.seconds[0] for each in rows])
         labels = [each.curve.label for each in rows]
         columns = [
             Column("Strategy", labels, cell_tip=lambda row: rows[row].curve.who.about),
-            Column(choice.metric_label, value[0], metric.shown, choice.explanation),
+            Column(state.metric_label, value[0], metric.shown, state.explanation),
             Column("Low", value[1], metric.shown, _INTERVAL, colour=_muted),
             Column("High", value[2], metric.shown, _INTERVAL, colour=_muted),
             *difference_columns(
-                metric, difference, calls, f"This minus “{choice.reference.label}”."
+                metric, difference, calls, f"This minus “{state.reference.label}”."
             ),
             Column("Training", seconds, "{:,.1f} s".format, TRAINING_TIME.meaning),
         ]
@@ -72,6 +70,8 @@ class TableView(QWidget):
 def difference_columns(
     metric: Metric, figures: Sequence[Figures], calls: Sequence[str], tip: str
 ) -> list[Column]:
+    """Return the columns of a paired difference: its value, its interval and its verdict."""
+
     def colour(row: int) -> str:
         colours = theme.colours()
         return {"better": colours.good, "worse": colours.bad}.get(calls[row], colours.muted)

@@ -1,4 +1,4 @@
-"""The chart views: by questions, by kind of user, and the two that train on request."""
+"""The chart views: by titles shown, by group of users, and the sweeps that run on request."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -9,7 +9,7 @@ from recboot_gui.evaluation.sweeps import MOST_TREES, QUESTIONS_PER_TREE
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics import figures
 from recboot_gui.ui.metrics.chart_panel import ChartPanel
-from recboot_gui.ui.metrics.figures import Choice
+from recboot_gui.ui.metrics.figures import ViewState
 from recboot_gui.ui.metrics.lines import Figure
 from recboot_gui.ui.widgets import Segmented, button, column, row
 
@@ -17,13 +17,17 @@ ON_REQUEST = "This view trains more models, so it runs when you ask."
 
 
 class ChartView(QWidget):
-    """`wanted` says which lines show, by strategy; views may share one."""
+    """A caption, a mode switch and a chart. A subclass's `show_state` calls `present`.
 
-    changed = Signal()  # One of its own controls did: show it the choice again.
+    `line_visible` says by strategy name which lines are shown. Views that are given the same
+    dictionary hide and show lines together.
+    """
 
-    def __init__(self, name: str, wanted: dict[str, bool], modes: tuple[str, ...]) -> None:
+    changed = Signal()  # One of the view's own controls changed, so `show_state` is due.
+
+    def __init__(self, name: str, line_visible: dict[str, bool], modes: tuple[str, ...]) -> None:
         super().__init__()
-        self._wanted = wanted
+        self._line_visible = line_visible
         self.caption = text.label(role="muted", wrap=True)
         self.mode = Segmented("Show", modes)
         self.panel = ChartPanel(name)
@@ -44,45 +48,47 @@ class ChartView(QWidget):
         """Show a figure under its caption. A string in its place says why there is none."""
         self.caption.setText(caption)
         if isinstance(figure, str):
-            self.panel.explain(figure)
+            self.panel.show_message(figure)
         else:
-            self.panel.show_figure(figure, lambda name: self._wanted.get(name, True))
+            self.panel.show_figure(figure, lambda name: self._line_visible.get(name, True))
 
     def _toggle(self, name: str, on: bool) -> None:
-        self._wanted[name] = on
+        self._line_visible[name] = on
         self.changed.emit()
 
 
 class QuestionsView(ChartView):
-    def __init__(self, wanted: dict[str, bool]) -> None:
-        super().__init__("Quality by titles shown", wanted, ("Titles", "Difference", "Seconds"))
+    def __init__(self, line_visible: dict[str, bool]) -> None:
+        super().__init__(
+            "Quality by titles shown", line_visible, ("Titles", "Difference", "Seconds")
+        )
         tip = "From the reference, on the same users. A gap is real where its interval clears zero."
         self.mode.buttons[1].setToolTip(text.tooltip(tip))
         self.mode.buttons[2].setToolTip(text.tooltip(SECONDS.meaning))
 
-    def show_choice(self, choice: Choice) -> None:
-        figure = figures.by_questions(choice, self.relative, in_seconds=self.mode.index() == 2)
-        self.present(choice.explanation, figure)
+    def show_state(self, state: ViewState) -> None:
+        figure = figures.by_questions(state, self.relative, in_seconds=self.mode.index() == 2)
+        self.present(state.explanation, figure)
 
 
 class ActivityView(ChartView):
-    def __init__(self, wanted: dict[str, bool]) -> None:
-        super().__init__("Quality by activity", wanted, ("Value", "Change"))
+    def __init__(self, line_visible: dict[str, bool]) -> None:
+        super().__init__("Quality by activity", line_visible, ("Value", "Change"))
         self.mode.set_index(1)
 
-    def show_choice(self, choice: Choice) -> None:
-        figure = figures.by_group(choice, Grouping.ACTIVITY, self.relative)
-        self.present(self._caption(choice), figure)
+    def show_state(self, state: ViewState) -> None:
+        figure = figures.by_group(state, Grouping.ACTIVITY, self.relative)
+        self.present(self._caption(state), figure)
 
-    def _caption(self, choice: Choice) -> str:
-        comparison = choice.comparison
+    def _caption(self, state: ViewState) -> str:
+        comparison = state.comparison
         words, sums = (
             "For each fifth of the users, from light to heavy.",
             comparison.curves[0].group_sums,
         )
         if sums is None or not comparison.graded:
             return words
-        own = GroupScores.of(sums, RMSE, Grouping.ACTIVITY, choice.questions)
+        own = GroupScores.of(sums, RMSE, Grouping.ACTIVITY, state.questions)
         if len(own.groups) < 2:
             return words
         return (
@@ -93,44 +99,46 @@ class ActivityView(ChartView):
 
 
 class AnswersView(ChartView):
-    def __init__(self, wanted: dict[str, bool]) -> None:
-        super().__init__("Quality by answers given", wanted, ("Value", "Change"))
+    def __init__(self, line_visible: dict[str, bool]) -> None:
+        super().__init__("Quality by answers given", line_visible, ("Value", "Change"))
         self.mode.set_index(1)
         self.counted = Segmented("Answers counted", ("Likes", "Dislikes", "Unknowns"))
         self.header.insertWidget(1, self.counted)
         self.counted.changed.connect(self.changed)
 
-    def show_choice(self, choice: Choice) -> None:
-        self.counted.setVisible(choice.comparison.graded)  # A log has only likes to count.
-        if not choice.comparison.graded:
+    def show_state(self, state: ViewState) -> None:
+        self.counted.setVisible(state.comparison.graded)  # A log has only likes to count.
+        if not state.comparison.graded:
             self.counted.set_index(Grouping.LIKES)
         self.present(
             "Each strategy sorts users into its own groups, so “Change” is the fairer view.",
-            figures.by_group(choice, Grouping(self.counted.index()), self.relative),
+            figures.by_group(state, Grouping(self.counted.index()), self.relative),
         )
 
 
 class SweepView(ChartView):
+    """Plots a sweep over a size, such as the number of trees, or offers to run it."""
+
     run_requested = Signal(str)
 
     def __init__(self, sweep: str, noun: str, about: str, action: str) -> None:
         super().__init__(f"Quality by number of {noun}s", {}, ("Value", "Difference"))
         self.sweep, self._noun, self._about = sweep, noun, about
-        self.obstacle = ""  # Why it cannot be run just now.
+        self.blocked_reason = ""  # Why it cannot be run just now.
         self.run_button = self.panel.empty.button
         self.run_button.setText(action)
         self.run_button.clicked.connect(lambda: self.run_requested.emit(sweep))
 
-    def show_choice(self, choice: Choice) -> None:
-        sweep = choice.comparison.sweep(self.sweep)
-        self.run_button.setVisible(not sweep and not self.obstacle)
+    def show_state(self, state: ViewState) -> None:
+        sweep = state.comparison.sweep(self.sweep)
+        self.run_button.setVisible(not sweep and not self.blocked_reason)
         self.mode.setEnabled(bool(sweep))
-        about = self._about.format(titles=text.count(choice.comparison.planned, "title"))
+        about = self._about.format(titles=text.count(state.comparison.planned, "title"))
         self.present(
-            about + " It uses the first split only." * (choice.comparison.splits > 1),
-            figures.by_size(choice, sweep, self._noun, self.relative)
+            about + " It uses the first split only." * (state.comparison.splits > 1),
+            figures.by_size(state, sweep, self._noun, self.relative)
             if sweep
-            else self.obstacle or ON_REQUEST,
+            else self.blocked_reason or ON_REQUEST,
         )
 
 
@@ -144,9 +152,9 @@ class TreesView(SweepView):
         self.more_button = button(f"Go on to {MOST_TREES} trees", self.run_button.click)
         self.header.insertWidget(1, self.more_button)
 
-    def show_choice(self, choice: Choice) -> None:
-        sweep = choice.comparison.sweep(self.sweep)
+    def show_state(self, state: ViewState) -> None:
+        sweep = state.comparison.sweep(self.sweep)
         self.more_button.setVisible(sweep is not None and max(sweep.sizes) < MOST_TREES)
-        self.more_button.setEnabled(not self.obstacle)
-        self.more_button.setToolTip(text.tooltip(self.obstacle))
-        super().show_choice(choice)
+        self.more_button.setEnabled(not self.blocked_reason)
+        self.more_button.setToolTip(text.tooltip(self.blocked_reason))
+        super().show_state(state)

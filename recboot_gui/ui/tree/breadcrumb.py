@@ -1,4 +1,4 @@
-"""The branches that lead to the selected node. Each is a way back up."""
+"""The path from the root to the selected node, as buttons that each go to one ancestor."""
 
 from functools import partial
 
@@ -12,11 +12,13 @@ from recboot_gui.ui import icons, text
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, button, row
 
-_FRAME = 46  # What a step's icon and padding take.
-_LEGIBLE = 80  # A title with less room than this is a stub, so earlier steps give theirs up.
+_STEP_PADDING = 46  # Pixels that a button's icon and padding take.
+_MIN_TITLE_WIDTH = 80  # Pixels. A title with less room could not be read, so is left out.
 
 
 class Breadcrumb(QWidget):
+    """A button per node of the path. When space is short, the earliest keep only their icons."""
+
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self.setAccessibleName("Path")
@@ -39,8 +41,10 @@ class Breadcrumb(QWidget):
         for depth in range(len(self.steps), len(nodes)):
             self.steps.append(button(EVERYONE, partial(self._go_to_depth, depth), role="flat"))
             self._row.insertWidget(depth, self.steps[-1])
-        spare = self.width() - self.steps[ROOT].sizeHint().width() - _FRAME * (len(nodes) - 1)
-        titled = nodes[max(len(nodes) - spare // _LEGIBLE, 1) :]
+        spare = (
+            self.width() - self.steps[ROOT].sizeHint().width() - _STEP_PADDING * (len(nodes) - 1)
+        )
+        titled = nodes[max(len(nodes) - spare // _MIN_TITLE_WIDTH, 1) :]
         for step, node in zip(self.steps[1:], nodes[1:], strict=False):
             answer, name = terms.branch_into(tree, node).answer, terms.step_into(tree, node)
             step.setAccessibleName(name)

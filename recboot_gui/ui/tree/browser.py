@@ -1,4 +1,4 @@
-"""The drawing with its controls: tree, growth, search, path, colours, zoom and overview."""
+"""The left side of the Tree tab: the drawing, its overview, and the controls of both."""
 
 from itertools import cycle
 
@@ -11,27 +11,31 @@ from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.inspection.measures import Measure, measures_of
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.breadcrumb import Breadcrumb
 from recboot_gui.ui.tree.canvas import ZOOM_STEP, Canvas
 from recboot_gui.ui.tree.controls import PaintedWidget, combo_box, panel, stack, stretched
-from recboot_gui.ui.tree.growth import GrowthBar
 from recboot_gui.ui.tree.legend import show_legend
 from recboot_gui.ui.tree.navigator import Navigator
 from recboot_gui.ui.tree.overview import CornerOverview, Overview
+from recboot_gui.ui.tree.regrow_bar import RegrowBar
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import Notice, column, row, search_box, tool_button
 
 
 class Browser(QFrame):
-    """`controls` is for the owner to place, where it has more than the drawing's width."""
+    """The canvas, between the breadcrumb above and the legend and zoom buttons below.
+
+    `controls` holds the tree selector, the regrow settings and the search box. It is not in this
+    widget's layout: the tab places it in its top bar, which is wider than the drawing.
+    """
 
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self._selection = selection
         self.canvas = canvas = Canvas(selection)
         self.corner, self.overview = CornerOverview(canvas), Overview(canvas)
-        self.growth, self.departure = GrowthBar(selection.workspace), Notice()
+        self.growth, self.departure = RegrowBar(selection.workspace), Notice()
         self._views = stack(canvas, self.overview)
         self._drawn_measure = Measure.CHANGE
         self.navigator = Navigator(selection, canvas)
@@ -52,22 +56,22 @@ class Browser(QFrame):
             )
         )
         self.find_box = search_box("Find")
-        self._tally = text.label(role="muted")
+        self._match_count = text.label(role="muted")
         self.focus_button = tool_button("focus", "Show only this subtree", self.toggle_focus)
         self.focus_button.setCheckable(True)
         self.overview_button = tool_button("overview", "Overview of the whole tree")
         self.overview_button.setCheckable(True)
         self.fit_button = tool_button("fit", "Fit to the window", canvas.fit)
-        self._zooming = (
+        self._zoom_buttons = (
             self.focus_button,
             tool_button("minus", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP)),
             tool_button("plus", "Zoom in", lambda: canvas.zoom_by(ZOOM_STEP)),
             self.fit_button,
         )
 
-        self.controls = panel(row(self.tree_box, self.growth, self.find_box, self._tally))
+        self.controls = panel(row(self.tree_box, self.growth, self.find_box, self._match_count))
         header = stretched(row(self.breadcrumb, self.depth_box), {0: 1})
-        tools = row(*self._zooming, self.overview_button, spacing=0)
+        tools = row(*self._zoom_buttons, self.overview_button, spacing=0)
         footer = stretched(row(self.colour_box, self._legend, tools), {1: 1})
         parts = column(header, self.departure, self._views, footer, margin=5, spacing=0)
         self.setLayout(stretched(parts, {2: 1}))
@@ -87,17 +91,20 @@ class Browser(QFrame):
         self._refresh()
 
     def toggle_focus(self) -> None:
+        """Show only the selected node's subtree, or go back to the whole tree."""
         self.navigator.focus_on(self._selection.node if self.navigator.top == ROOT else ROOT)
 
     def _show_overview(self, on: bool) -> None:
-        """It opens coloured by each node's own score, and the drawing gets its colours back."""
+        """Switch to the large overview, coloured by held-out score, or back to the drawing and the
+        colours that it had.
+        """
         self._views.setCurrentWidget(self.overview if on else self.canvas)
         if on:
             self._drawn_measure = self.navigator.measure
         self.navigator.colour_by(Measure.HELDOUT if on else self._drawn_measure)
 
     def _jump(self, node: int) -> None:
-        if self.navigator.sapling is None:
+        if self.navigator.partial_tree is None:
             self._selection.jump_to(node)
 
     def _switch_tree(self, number: int) -> None:
@@ -120,7 +127,7 @@ class Browser(QFrame):
             self.colour_box.clear()
             for measure in measures_of(model.stats[selection.index]):
                 self.colour_box.addItem(
-                    figures.measure_name(measure, selection.terms), measure.value
+                    formatting.measure_name(measure, selection.terms), measure.value
                 )
             depths = [f"Show {depth} deep" for depth in range(1, selection.tree.depth[-1])]
             self.depth_box.clear()
@@ -130,15 +137,15 @@ class Browser(QFrame):
         self._find(jump=False)
 
     def _refresh(self) -> None:
-        settled = self.navigator.sapling is None
+        settled = self.navigator.partial_tree is None
         focused = self.navigator.top != ROOT
         for widget in (self.controls, self.breadcrumb, self.colour_box):
             widget.setEnabled(settled)
         drawn = not self.overview_button.isChecked()
         self.depth_box.setEnabled(settled and drawn)
-        for each in self._zooming:
+        for each in self._zoom_buttons:
             each.setVisible(drawn)
-        if evidence := self.navigator.departed:
+        if evidence := self.navigator.off_tree_evidence:
             self.departure.show_message(wording.departure(evidence, self._selection.terms))
         else:
             self.departure.hide()
@@ -150,27 +157,28 @@ class Browser(QFrame):
             show_legend(self._legend, scene)
             self.colour_box.setCurrentIndex(self.colour_box.findData(scene.shading.measure.value))
             self.colour_box.setToolTip(
-                text.tooltip(figures.meaning(scene.shading.measure, scene.terms))
+                text.tooltip(formatting.meaning(scene.shading.measure, scene.terms))
             )
 
     def _find(self, _: str = "", *, jump: bool = True) -> None:
+        """Search the catalogue in a job, and mark the nodes that ask a matching item."""
         jobs, model = self._selection.workspace.jobs, self._selection.model
         query = self.find_box.text().strip()
         jobs.cancel(id(self))
         self._matches = cycle(list[int]())
         if not model or not query:
-            self._tally.hide()
-            self.navigator.mark_sought(())
+            self._match_count.hide()
+            self.navigator.mark_search_matches(())
             return
         questions = self._selection.tree.items
 
         def show(items: Ints) -> None:
             nodes = np.flatnonzero(np.isin(questions, items).any(axis=1)).tolist()
             self._matches = cycle(nodes)
-            self._tally.setText(text.count(len(nodes), "node") if nodes else "Not asked")
-            self._tally.setToolTip("Enter goes to the next one")
-            self._tally.show()
-            self.navigator.mark_sought(items.tolist())
+            self._match_count.setText(text.count(len(nodes), "node") if nodes else "Not asked")
+            self._match_count.setToolTip("Enter goes to the next one")
+            self._match_count.show()
+            self.navigator.mark_search_matches(items.tolist())
             if jump:
                 self._next_match()
 

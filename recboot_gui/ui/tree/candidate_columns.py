@@ -1,4 +1,4 @@
-"""What the Candidates page tells of each title."""
+"""The columns of the Candidates page's table."""
 
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
@@ -9,15 +9,19 @@ from recboot_gui.inspection.measures import enough_heldout
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tables import Column
-from recboot_gui.ui.tree import figures
-from recboot_gui.ui.tree.histograms import paint_answers
-from recboot_gui.ui.tree.title_table import change_column
+from recboot_gui.ui.tree import formatting
+from recboot_gui.ui.tree.branch_charts import paint_answers
+from recboot_gui.ui.tree.inspector_table import change_column
 
 
 def candidate_columns(
     contest: Contest, terms: Terms, wins: Floats | None
 ) -> tuple[list[Column], list[Column]]:
-    """Return the table's columns, the title and gain first, and those to plot against the gain."""
+    """Return the table's columns, and those of them that can be plotted against the gain.
+
+    The table's first two are the title and the gain. `wins` is each item's share of the bootstrap
+    resamples that it won, or None before any resampling.
+    """
     items, stats, probe = contest.items, contest.stats, contest.probe
     titles, rows = contest.titles[items], f"{terms.row}s"
 
@@ -60,7 +64,7 @@ def candidate_columns(
             colour=lambda place: standing(place)[0],
             cell_tip=lambda place: titles[place] + standing(place)[1],
         ),
-        Column("Gain", contest.gains[items], figures.gain, "Asked alone, on the training users"),
+        Column("Gain", contest.gains[items], formatting.gain, "Asked alone, on the training users"),
         heldout,
         Column(
             "Answers",

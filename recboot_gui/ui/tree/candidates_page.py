@@ -18,18 +18,20 @@ from recboot_gui.ui.scatter import Scatter
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree.candidate_columns import candidate_columns
 from recboot_gui.ui.tree.controls import combo_box, stretched
-from recboot_gui.ui.tree.page import NEEDS_RATINGS, Page
+from recboot_gui.ui.tree.inspector_table import InspectorTable
+from recboot_gui.ui.tree.page import NEEDS_RATINGS, InspectorPage
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import button, column, row, search_box
 
 _TYPING_MILLISECONDS = 250
-_PATIENCE_MILLISECONDS = 500  # A quicker listing would only flicker in the status bar.
+_PROGRESS_DELAY_MILLISECONDS = 500  # A quicker job would only flicker in the status bar.
 _RESAMPLING = "resampling"
 _SLOT_WIDTH = 300
 
 
-class CandidatesPage(Page):
+class CandidatesPage(InspectorPage):
+    """Lists the items that the selected node could ask, and lets the user swap or ban one."""
+
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "table", per_node=True)
         self.contest: Contest | None = None
@@ -38,7 +40,7 @@ class CandidatesPage(Page):
         self._columns: list[Column] = []
         self._axes: list[Column] = []
         self.search = search_box("Search")
-        self.table = TitleTable("Candidates", self._choose)
+        self.table = InspectorTable("Candidates", self._choose)
         self.scatter = Scatter("Candidates by gain")
         self.axis_box = combo_box("Plot gain against", self._plot)
         self.slot_box = combo_box("The title to replace", self._replace_another)
@@ -64,24 +66,25 @@ class CandidatesPage(Page):
         self.set_content(stretched(column(header, views, stretched(footer, {0: 1})), {1: 1}))
 
         self.empty.button.setText("Score the candidates")
-        self.empty.button.clicked.connect(self.outdate)
+        self.empty.button.clicked.connect(self.invalidate)
         self.search.textChanged.connect(self._search)
         self._typing.timeout.connect(self._look_up)
         self.scatter.row_selected.connect(self._choose)
-        selection.workspace.state_changed.connect(self._enable)
+        selection.workspace.state_changed.connect(self._update_buttons)
 
     @property
     def item(self) -> int | None:
+        """The item in the selected row, if any."""
         chosen = self.table.selected_row()
         return None if chosen is None else int(self.items[chosen])
 
-    def outdate(self) -> None:
+    def invalidate(self) -> None:
         self.selection.workspace.jobs.cancel(_RESAMPLING)
         self.contest = self._wins = None
         self.table.set_columns([])
-        super().outdate()
+        super().invalidate()
 
-    def fill(self, model: Model) -> None:
+    def populate(self, model: Model) -> None:
         probe, node = self.selection.probe, self.selection.node
         self.scatter.set_points([], [], str)
         asked = self.selection.tree.items_at(node)
@@ -90,30 +93,31 @@ class CandidatesPage(Page):
         self.slot_box.setVisible(len(asked) > 1)
         self.search.setPlaceholderText(f"Search, or look up any {self.selection.noun}")
         self.status.setText("Scoring the candidates…")
-        self._enable()
+        self._update_buttons()
         self.empty.button.setVisible(probe is not None)
         if probe:
 
             def work(monitor: Monitor) -> Contest:
                 monitor.report("Scoring the candidates")
-                # Only the first and shortest stage tells its share, which would look stuck.
+                # Only the first, short stage reports progress, so a progress bar would look stuck.
                 return candidates.contest_at(probe, node, replace(monitor, on_progress=None))
 
-            job = self.work(work, self._begin, on_end=self._listing_ended)
+            job = self.start_job(work, self._show_scored, on_end=self._listing_ended)
             reveal = partial(self.selection.workspace.jobs.reveal, job)
-            QTimer.singleShot(_PATIENCE_MILLISECONDS, self, reveal)
+            QTimer.singleShot(_PROGRESS_DELAY_MILLISECONDS, self, reveal)
         else:
-            self.say(NEEDS_RATINGS)
+            self.show_message(NEEDS_RATINGS)
 
     def _listing_ended(self) -> None:
         if not self.contest:
-            self.say("Scoring the candidates was stopped.")
+            self.show_message("Scoring the candidates was stopped.")
 
-    def _begin(self, contest: Contest) -> None:
+    def _show_scored(self, contest: Contest) -> None:
         self._show(contest)
         self._look_up()
 
     def _show(self, contest: Contest) -> None:
+        """Show newly scored candidates, keeping the selection, scroll position and plot axis."""
         selected = self.item if self.contest else contest.chosen
         self.contest, self.items = contest, contest.items
         self._columns, self._axes = candidate_columns(contest, self.selection.terms, self._wins)
@@ -128,10 +132,10 @@ class CandidatesPage(Page):
         for place in np.flatnonzero(self.items == selected).tolist():
             self.table.select_row(place)
         self._plot()
-        self._tell(contest)
-        self._enable()
+        self._show_status(contest)
+        self._update_buttons()
 
-    def _tell(self, contest: Contest) -> None:
+    def _show_status(self, contest: Contest) -> None:
         held = contest.probe.model.stats[contest.probe.index].heldout_users[contest.node]
         competed = text.count(len(contest.ranked), "candidate")
         words = f"{competed}, {text.count(held, 'held-out user')}"
@@ -160,30 +164,35 @@ class CandidatesPage(Page):
 
     def _search(self, query: str) -> None:
         self.table.search(query)
-        self._enable()
+        self._update_buttons()
         self._typing.start()
 
     def _look_up(self) -> None:
+        """Score the items that match the search, including those that did not compete."""
         query, contest = self.search.text().strip(), self.contest
         if contest and query:
-            self.work(lambda monitor: candidates.looked_up(contest, query, monitor), self._show)
+            self.start_job(
+                lambda monitor: candidates.looked_up(contest, query, monitor), self._show
+            )
         elif contest:
-            self._tell(contest)
+            self._show_status(contest)
 
     def _choose(self, place: int) -> None:
+        """Select a row in the table and the plot, and work out its held-out change if missing."""
         if self.table.selected_row() != place:
             self.table.select_row(place)
         self.scatter.select_row(place)
-        self._enable()
+        self._update_buttons()
         contest, item = self.contest, self.items[place : place + 1]
         if contest and np.isnan(contest.changes[item[0]]):
-            self.work(lambda monitor: candidates.scored(contest, item, monitor), self._show)
+            self.start_job(lambda monitor: candidates.scored(contest, item, monitor), self._show)
 
     def _replace_another(self, place: int) -> None:
+        """Score the candidates again, as replacements for another title of the page."""
         if contest := self.contest:
             chosen, untried = contest.asked[place], np.full(len(contest.changes), np.nan)
             self._show(replace(contest, chosen=chosen, changes=untried))
-            self.work(partial(candidates.replacing, contest, chosen), self._begin)
+            self.start_job(partial(candidates.replacing, contest, chosen), self._show_scored)
 
     def _resample(self) -> None:
         if contest := self.contest:
@@ -195,7 +204,7 @@ class CandidatesPage(Page):
         self._wins = wins
         self._show(self.contest)
 
-    def _enable(self) -> None:
+    def _update_buttons(self) -> None:
         editable = self.selection.workspace.can_edit and self.item is not None
         asked = self.contest is not None and self.item in self.contest.asked
         self.ask_button.setEnabled(editable and not asked)

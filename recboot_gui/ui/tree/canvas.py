@@ -1,4 +1,4 @@
-"""The surface on which a tree is panned, zoomed and clicked."""
+"""The widget in which a tree is drawn, panned, zoomed and clicked."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ from recboot_gui.ui.tree.scene import Camera, Scene, zoom_to_fit
 from recboot_gui.ui.tree.selection import Selection
 
 ZOOM_STEP = 1.25
-READABLE = 0.85
+READABLE = 0.85  # The least zoom at which cards are comfortable to read.
 
 _LARGEST_FIT = 1.25
 _LARGEST = 3.0
@@ -34,14 +34,18 @@ _COMMAND_KEYS = (Qt.Key.Key_Home, Qt.Key.Key_Space, Qt.Key.Key_Escape)
 
 
 class Canvas(QWidget):
-    """Shows what it is given, and only reports what is done to it."""
+    """Paints a `Scene` through a `Camera`, and handles panning and zooming.
+
+    It does not change the scene or the selection. Clicks and keys that concern nodes are emitted as
+    signals, which `Navigator` acts on.
+    """
 
     clicked = Signal(int)
     toggled = Signal(int)
     key_pressed = Signal(object)  # A Qt.Key: an arrow, Home, Space or Escape.
     menu_requested = Signal(QPoint)
-    moved = Signal()
-    framed = Signal()  # It moved by a leap, not by hand.
+    moved = Signal()  # The camera, the scene or the selection changed.
+    framed = Signal()  # The view was set by `fit` or `frame`, not panned or zoomed by the user.
     resized = Signal()
 
     def __init__(self, selection: Selection) -> None:
@@ -53,8 +57,8 @@ class Canvas(QWidget):
         self.scene: Scene | None = None
         self.camera = Camera()
         self._selection = selection
-        self.fitted = True  # Until the view is moved, it follows the size of the window.
-        self.framed_nodes: Sequence[int] = ()  # So does a view that was made to show these.
+        self.fitted = True  # Whether a resize fits the tree again. Panning or zooming ends that.
+        self.framed_nodes: Sequence[int] = ()  # A resize frames these again, if there are any.
         self._pressed: QPointF | None = None
         self._dragging = False
         selection.node_changed.connect(self._redraw)
@@ -66,6 +70,7 @@ class Canvas(QWidget):
 
     @property
     def room(self) -> QRectF:
+        """The widget's rectangle without its padding."""
         return QRectF(self.rect()).adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
 
     def set_scene(self, scene: Scene | None) -> None:
@@ -77,36 +82,43 @@ class Canvas(QWidget):
         self._redraw()
 
     def card(self, node: int) -> QRectF:
-        """Return where a node on show is drawn."""
+        """Return the rectangle of a visible node's card, in widget coordinates."""
         return self._around(node, self.camera.shape.card)
 
     def handle(self, node: int) -> QRectF:
+        """Return the rectangle of the expand and collapse button under a visible node."""
         return self._around(node, self.camera.shape.handle)
 
     def fit(self) -> None:
+        """Zoom and pan so that all visible nodes are in view."""
         if self.scene:
-            self._look(Camera.fitting(self.scene.layout, self.room, _LARGEST_FIT), fitted=True)
+            self._set_camera(
+                Camera.fitting(self.scene.layout, self.room, _LARGEST_FIT), fitted=True
+            )
             self.framed.emit()
 
     def pan(self, by: QPointF) -> None:
-        self._look(self.camera.moved(by))
+        self._set_camera(self.camera.moved(by))
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
+        """Zoom within the limits, keeping the point `around` (default: the centre) in place."""
         if not self.scene:
             return
         layout, size = self.scene.layout, self.room.size()
         least = min(zoom_to_fit(layout, size), FULL_DETAIL) / ZOOM_STEP
         camera = Camera.at(min(max(self.camera.zoom * factor, least), _LARGEST), layout, size)
         around = self.room.center() if around is None else around
-        self._look(camera.moved(around - camera.point(*self.camera.spot(around))))
+        self._set_camera(camera.moved(around - camera.point(*self.camera.grid_position(around))))
 
     def keep_in_view(self, node: int) -> None:
-        """Pan as little as it takes."""
+        """Pan by the shortest distance that brings a node wholly into view."""
         if not (shift := self._shift_to(node)).isNull():
             self.pan(shift)
 
     def frame(self, nodes: Sequence[int]) -> None:
-        """Show these nodes legibly. Where they do not all fit, the later ones matter more."""
+        """Bring these nodes into view at a readable zoom. If they do not all fit, those later in
+        the sequence win.
+        """
         if self.camera.zoom < self._smallest_frame or not all(
             self._shift_to(n).isNull() for n in nodes
         ):
@@ -193,13 +205,13 @@ class Canvas(QWidget):
             return True
         return super().event(event)
 
-    def _look(self, camera: Camera, fitted: bool = False) -> None:
+    def _set_camera(self, camera: Camera, fitted: bool = False) -> None:
         self.camera, self.fitted, self.framed_nodes = camera, fitted, ()
         self._redraw()
 
     @property
     def _smallest_frame(self) -> float:
-        """A page's titles are set smaller than a lone one."""
+        """The least zoom that `frame` uses. It is higher for pages, whose type is smaller."""
         return FULL_DETAIL + (0.15 if self.camera.shape.paged else 0.05)
 
     def _redraw(self) -> None:
@@ -209,7 +221,7 @@ class Canvas(QWidget):
     def _frame(self, nodes: Sequence[int]) -> None:
         assert self.scene
         layout, room = self.scene.layout, self.room
-        places = layout.place_of[list(nodes)]
+        places = layout.index_of[list(nodes)]
         columns, rows = layout.columns[places], layout.rows[places]
         fitting = self.scene.shape.zoom_to_fit(
             float(np.ptp(columns)), np.ptp(rows) + 0.4, room.size()
@@ -218,13 +230,14 @@ class Canvas(QWidget):
             fitting = min(fitting, whole)
         camera = Camera.at(min(max(fitting, self._smallest_frame), 1), layout, room.size())
         box = camera.box(columns.min(), columns.max(), rows.min(), rows.max())
-        self._look(camera.moved(room.center() - box.center()).filling(layout, room))
+        self._set_camera(camera.moved(room.center() - box.center()).filling(layout, room))
         for node in nodes:
             self.keep_in_view(node)
         self.framed_nodes = nodes
         self.framed.emit()
 
     def _shift_to(self, node: int) -> QPointF:
+        """Return the pan that brings a node and its branch label into view; zero if they are."""
         assert self.scene
         box, room = self.card(node).united(self.handle(node)), self.room.adjusted(-1, -1, 1, 1)
         if node != self.scene.layout.nodes[0]:
@@ -234,14 +247,15 @@ class Canvas(QWidget):
         return QPointF(across, down)
 
     def _around(self, node: int, box: QRectF) -> QRectF:
+        """Map a rectangle from a node's card coordinates to widget coordinates."""
         assert self.scene
         layout, zoom = self.scene.layout, self.camera.zoom
-        place = layout.place_of[node]
+        place = layout.index_of[node]
         point = self.camera.point(layout.columns[place], layout.rows[place])
         return QRectF(point + box.topLeft() * zoom, box.size() * zoom)
 
     def _node_at(self, point: QPointF) -> int | None:
-        """From afar, a node can be hit a little outside its tiny block."""
+        """Return the node under a point. When zoomed far out, a near miss counts as a hit."""
         if not self.scene:
             return None
         (x, y), zoom = self.camera.points(self.scene.layout), self.camera.zoom

@@ -1,4 +1,8 @@
-"""One node's card and the label above it, drawn around the origin at a zoom of 1."""
+"""Paints a node's card and the label of the branch above it.
+
+Coordinates are pixels at a zoom of 1, with the origin in the middle of the card's top edge. The
+caller translates and scales the painter.
+"""
 
 import math
 from functools import lru_cache
@@ -11,33 +15,35 @@ from recboot_gui.inspection.naming import Branch, capitalised
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.colours import contrast, mix, text_on, translucent
-from recboot_gui.ui.tree import figures, wording
-from recboot_gui.ui.tree.lettering import draw_box, elided, width_of, wrapped, write
+from recboot_gui.ui.tree import formatting, wording
+from recboot_gui.ui.tree.primitives import draw_box, draw_text, elided, text_width, wrapped
 from recboot_gui.ui.tree.scene import LINE, Scene
 
 _RADIUS = 10
 _SMALL, _BODY, _LISTED, _TITLE, _HEADLINE = 11, 12, 13, 14, 22
-_GROUP_SERIES = (4, 7, 5)  # Of the chart colours, those least like an answer's or the accent.
+_GROUP_SERIES = (4, 7, 5)  # The series colours that are least like an answer's or the accent.
 
 
 def mark_colour(name: str) -> str:
+    """Return the colour of the badge with this icon name."""
     return theme.colours().warning if name in ("warning", "compare") else theme.colours().accent
 
 
 def branch_colour(branch: Branch, place: int) -> str:
+    """Return the colour of a branch's answer or, if it has none, one for its position."""
     colours = theme.colours()
     own = branch.answer
     return colours.series(_GROUP_SERIES[place]) if own is None else colours.answer(own)
 
 
-def ink_on(fill: str) -> str:
-    """Where black and white contrast about equally, white is the easier to read."""
+def text_colour_on(fill: str) -> str:
+    """Return black or white for text on `fill`, preferring white where both contrast enough."""
     return "#ffffff" if contrast("#ffffff", fill) >= 3.6 else text_on(fill)
 
 
 @lru_cache(maxsize=4096)
 def _title_lines(words: str, width: float, bold: bool) -> tuple[int, tuple[str, ...]]:
-    """Return the largest size at which a title is whole, with its lines."""
+    """Return the largest font size at which a title fits uncut, and its lines at that size."""
     for pixels, most in ((_TITLE, 2), (_BODY, 2), (10, 3)):
         lines = wrapped(words, width, pixels, bold, most)
         if not lines[-1].endswith("…") or words.endswith("…"):
@@ -52,8 +58,9 @@ class CardPainter:
         self._inner = self._card.adjusted(10, 0, -10, 0)
 
     def full(self, node: int, selected: bool) -> None:
+        """Paint a card with everything: titles, users, scores, expand button and badges."""
         scene, colours, inner = self._scene, self._colours, self._inner
-        self._plate(node, selected, 0.16)
+        self._background(node, selected, 0.16)
         tree, asks = scene.tree, not scene.tree.is_leaf(node)
         users = text.count(tree.users[node], "user")
         if not scene.shape.paged:
@@ -64,7 +71,7 @@ class CardPainter:
             (self._page if asks else self._leaf)(node)
             rule = QRectF(inner.left(), inner.bottom() - 48, inner.width(), 1)
             self._painter.fillRect(rule, translucent(colours.faint, 0.3))
-        x = write(self._painter, inner.left(), inner.bottom() - 30, users, colours.text, _BODY)
+        x = draw_text(self._painter, inner.left(), inner.bottom() - 30, users, colours.text, _BODY)
         self._value(node, x)
         self._scores(node)
         if asks:
@@ -76,9 +83,9 @@ class CardPainter:
             icons.paint(self._painter, name, badge.adjusted(4, 4, -4, -4), colour)
 
     def headline(self, node: int, selected: bool) -> None:
-        """From afar: the colour, and the first titles alone in large letters."""
+        """Paint a card for a middling zoom: only its colour and first titles, in large type."""
         scene, width = self._scene, self._inner.width()
-        self._plate(node, selected, 0.45)
+        self._background(node, selected, 0.45)
         most = int(self._card.height() / (1.2 * _HEADLINE))
         names = list(map(scene.terms.name, scene.tree.items_at(node)[:most]))
         lines = tuple(elided(name, width, _HEADLINE) for name in names)
@@ -94,9 +101,9 @@ class CardPainter:
         words = capitalised(branch.name)
         if not scene.shape.paged:
             words = scene.terms.answer(tree.branch_into(node))
-        indent, tail = 9 if branch.answer is None else 25, width_of(share, _SMALL) + 15
+        indent, tail = 9 if branch.answer is None else 25, text_width(share, _SMALL) + 15
         lines = wrapped(words, self._card.width() - indent - tail, _SMALL, False, 2)
-        width = indent + max(width_of(line, _SMALL) for line in lines) + tail
+        width = indent + max(text_width(line, _SMALL) for line in lines) + tail
         height = 7 + 13 * len(lines)
         box = QRectF(-width / 2, -11 - height, width, height)
         colour = branch_colour(branch, tree.branch_into(node))
@@ -111,13 +118,14 @@ class CardPainter:
             icons.paint(self._painter, branch.answer.word, icon, ink)
         for place, line in enumerate(lines):
             y = box.top() + 14 + 13 * place
-            write(self._painter, box.left() + indent, y, line, ink, _SMALL)
-        write(self._painter, box.right() - tail + 7, middle + 4, share, faint, _SMALL)
+            draw_text(self._painter, box.left() + indent, y, line, ink, _SMALL)
+        draw_text(self._painter, box.right() - tail + 7, middle + 4, share, faint, _SMALL)
 
     def _page(self, node: int) -> None:
+        """List a page's titles, each with its year or the highlighted person's answer."""
         scene, colours, shape = self._scene, self._colours, self._scene.shape
         catalogue, width = scene.terms.catalogue, (self._inner.width() + 8) / shape.lists - 8
-        stressed = {*scene.sought, *(scene.diff.added(node) if scene.diff else ())}
+        stressed = {*scene.search_items, *(scene.diff.added(node) if scene.diff else ())}
         pixels = _LISTED if shape.lists == 1 else _BODY
         for place, item in enumerate(scene.tree.items_at(node)):
             across, down = divmod(place, shape.lines)
@@ -130,30 +138,30 @@ class CardPainter:
                 scene.answers.get(item, Answer.UNKNOWN) if node in scene.lit else Answer.UNKNOWN
             )
             year = catalogue.year_label(item) if shape.lists == 1 else ""
-            tail, y = width_of(year, _SMALL), line.bottom() - 4
+            tail, y = text_width(year, _SMALL), line.bottom() - 4
             if answer == Answer.UNKNOWN:
-                write(self._painter, line.right() - tail, y, year, colours.muted, _SMALL)
+                draw_text(self._painter, line.right() - tail, y, year, colours.muted, _SMALL)
             else:
                 tail = 14
                 icon = QRectF(line.right() - tail, y - 12, tail, tail)
                 icons.paint(self._painter, answer.word, icon, colours.answer(answer))
             name = elided(scene.terms.name(item), width - tail - 5 * bool(tail), pixels)
-            write(self._painter, line.left(), y, name, colours.text, pixels)
+            draw_text(self._painter, line.left(), y, name, colours.text, pixels)
 
     def _leaf(self, node: int) -> None:
         scene, left, muted = self._scene, self._inner.left(), self._colours.muted
         title = wording.node_title(scene.tree, scene.terms, node)
-        write(self._painter, left, 4 + LINE, title, muted, _LISTED, True)
-        after = wording.past_a_leaf(scene.terms)
+        draw_text(self._painter, left, 4 + LINE, title, muted, _LISTED, True)
+        after = wording.after_leaf_note(scene.terms)
         lines = wrapped(after, self._inner.width(), _BODY, False, scene.shape.lines - 1)
         for place, line in enumerate(lines):
-            write(self._painter, left, 4 + LINE * (place + 2), line, muted, _BODY)
+            draw_text(self._painter, left, 4 + LINE * (place + 2), line, muted, _BODY)
 
-    def _plate(self, node: int, selected: bool, strength: float) -> None:
+    def _background(self, node: int, selected: bool, strength: float) -> None:
         scene, colours, painter = self._scene, self._colours, self._painter
         fill, edge = colours.surface, mix(colours.border, colours.faint, 0.35)
         if scene.shading.trusted[node]:
-            shade = scene.palette(self._colours)[scene.shades[node]]
+            shade = scene.palette(self._colours)[scene.palette_indices[node]]
             fill, edge = mix(fill, shade, strength), mix(edge, shade, 0.4)
         ring = colours.warning if node in scene.flagged else ""
         if selected or node in scene.lit:
@@ -170,28 +178,31 @@ class CardPainter:
         first = middle - step * (len(lines) - 1) / 2 + pixels * 0.36
         for place, line in enumerate(lines):
             y = first + step * place
-            write(self._painter, self._inner.left(), y, line, colour, pixels, bold)
+            draw_text(self._painter, self._inner.left(), y, line, colour, pixels, bold)
 
     def _value(self, node: int, after: float) -> None:
+        """Paint the measure that colours the tree, to the right of the x position `after`."""
         scene, inner = self._scene, self._inner
         value = float(scene.shading.values[node])
         if not math.isfinite(value):
             return
-        words = figures.measured(scene.shading.measure, value, scene.terms.yardstick)
-        pixels = _SMALL - (width_of(words, _SMALL) + 16 > inner.right() - after)
-        width, ink = width_of(words, pixels) + 12, self._colours.faint
+        words = formatting.measure_value(scene.shading.measure, value, scene.terms.yardstick)
+        pixels = _SMALL - (text_width(words, _SMALL) + 16 > inner.right() - after)
+        width, ink = text_width(words, pixels) + 12, self._colours.faint
         box = QRectF(inner.right() - width + 2, inner.bottom() - 42.5, width, 17)
         if scene.shading.trusted[node]:
-            shade = scene.palette(self._colours)[scene.shades[node]]
+            shade = scene.palette(self._colours)[scene.palette_indices[node]]
             self._pill(box, shade, shade)
-            ink = ink_on(shade)
-        write(self._painter, box.left() + 6, inner.bottom() - 30, words, ink, pixels)
+            ink = text_colour_on(shade)
+        draw_text(self._painter, box.left() + 6, inner.bottom() - 30, words, ink, pixels)
 
     def _scores(self, node: int) -> None:
         stats, colours, inner = self._scene.stats, self._colours, self._inner
         if stats is None:
             return
-        trained, held = (colours.muted if ok[node] else colours.faint for ok in self._scene.solid)
+        trained, held = (
+            colours.muted if ok[node] else colours.faint for ok in self._scene.reliable
+        )
         decimals = 2 if stats.train_score[ROOT] < 5 else 0 if stats.train_score[ROOT] > 50 else 1
         decimals += self._scene.shape.paged
         name = self._scene.terms.yardstick.key.upper()
@@ -199,18 +210,23 @@ class CardPainter:
         second = f" · {text.number(stats.heldout_score[node], decimals)} held out"
         if not stats.heldout_users[node]:
             second = " · none held out"
-        pixels = _SMALL - (width_of(first + second, _SMALL) > inner.width() + 4)
-        x = write(self._painter, inner.left(), inner.bottom() - 12, first, trained, pixels)
-        write(self._painter, x, inner.bottom() - 12, second, held, pixels)
+        pixels = _SMALL - (text_width(first + second, _SMALL) > inner.width() + 4)
+        x = draw_text(self._painter, inner.left(), inner.bottom() - 12, first, trained, pixels)
+        draw_text(self._painter, x, inner.bottom() - 12, second, held, pixels)
 
     def _handle(self, node: int) -> None:
-        colours, is_open = self._colours, self._scene.layout.is_open(node)
-        words, handle = "−" if is_open else f"+{self._scene.below[node]}", self._scene.shape.handle
-        width = max(width_of(words, _SMALL) + 14, handle.height())
+        colours, is_expanded = self._colours, self._scene.layout.is_expanded(node)
+        words, handle = (
+            "−" if is_expanded else f"+{self._scene.below[node]}",
+            self._scene.shape.handle,
+        )
+        width = max(text_width(words, _SMALL) + 14, handle.height())
         box = QRectF(-width / 2, handle.top(), width, handle.height())
         self._pill(box, colours.surface, mix(colours.border, colours.faint, 0.35))
-        ink = colours.muted if is_open else colours.accent
-        write(self._painter, -width_of(words, _SMALL) / 2, box.bottom() - 5, words, ink, _SMALL)
+        ink = colours.muted if is_expanded else colours.accent
+        draw_text(
+            self._painter, -text_width(words, _SMALL) / 2, box.bottom() - 5, words, ink, _SMALL
+        )
 
     def _pill(self, box: QRectF, fill: str, edge: str) -> None:
         draw_box(self._painter, box, min(box.height() / 2, 10.5), fill, edge)

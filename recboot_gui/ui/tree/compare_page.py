@@ -13,21 +13,23 @@ from recboot_gui.inspection.replay import replay_user
 from recboot_gui.interview.model import Model
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
-from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.controls import combo_box, stack, stretched
-from recboot_gui.ui.tree.page import NEEDS_RATINGS, Page
+from recboot_gui.ui.tree.inspector_table import InspectorTable, change_column
+from recboot_gui.ui.tree.page import NEEDS_RATINGS, InspectorPage
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.tree.title_table import TitleTable, change_column
 from recboot_gui.ui.widgets import Notice, Segmented, column, row
 
-_ALONE = "Edit this model or train another, and the two are compared here."
+_NO_OTHER_MODEL = "Edit this model or train another, and the two are compared here."
 _OTHER_SPLIT = (
     "No verdict: the two hold out different users, so one was trained on people whom the other "
     "is tested on."
 )
 
 
-class ComparePage(Page):
+class ComparePage(InspectorPage):
+    """Compares the current model with another, and has the differences marked on the drawing."""
+
     compared = Signal(object)  # A TreeDiff, or None when the page is left.
     traced = Signal(object)  # The Evidence of a user who moved, or None.
 
@@ -41,24 +43,25 @@ class ComparePage(Page):
         self.other_box.setMinimumWidth(100)
         self.verdict = Notice()
         self.view = Segmented("Show", ["Nodes", "Users"])
-        self.nodes = TitleTable("Changed nodes", self._go)
-        self.users = TitleTable("Users who moved", self._follow)
+        self.nodes = InspectorTable("Changed nodes", self._go)
+        self.users = InspectorTable("Users who moved", self._follow)
         choice = stretched(row(text.label("Against", "muted"), self.other_box), {1: 1})
         tables = stack(self.nodes, self.users, selector=self.view)
         self.set_content(column(choice, self.verdict, self.view, tables))
-        selection.workspace.model_changed.connect(self.outdate)  # A name, or another's removal.
+        # The list of other models also changes when one is renamed or removed.
+        selection.workspace.model_changed.connect(self.invalidate)
 
-    def fill(self, model: Model) -> None:
+    def populate(self, model: Model) -> None:
         workspace, project = self.selection.workspace, self.selection.workspace.project
-        self._forget()
+        self._clear()
         if not project:
-            self.say(NEEDS_RATINGS)
+            self.show_message(NEEDS_RATINGS)
             return
         others = [(project.model_name(k), each) for k, each in enumerate(project.models)]
         others = [each for each in reversed(others) if each[1] is not model]
         if change := workspace.last_change:
             others.insert(0, ("This model before its last change", change.before))
-        self.say("" if others else _ALONE)
+        self.show_message("" if others else _NO_OTHER_MODEL)
         self._others = [each for _, each in others]
         self.other_box.clear()
         self.other_box.addItems([name for name, _ in others])
@@ -75,7 +78,7 @@ class ComparePage(Page):
         self.compared.emit(None)
         self.traced.emit(None)
 
-    def _forget(self) -> None:
+    def _clear(self) -> None:
         self.contrast = None
         self.compared.emit(None)
         self.traced.emit(None)
@@ -84,25 +87,26 @@ class ComparePage(Page):
             table.set_columns([])
 
     def _count(self, *names: str) -> None:
+        """Set the texts of the two buttons that switch between the tables."""
         for each, name in zip(self.view.buttons, names, strict=True):
             each.setText(name)
 
     def _choose(self, place: int) -> None:
         self._chosen = self._others[place]
-        self._forget()
+        self._clear()
         self._compare()
 
     def _compare(self) -> None:
         if probe := self.selection.probe:
             other, terms = self._others[self.other_box.currentIndex()], self.selection.terms
             self.verdict.show_message("Interviewing the held-out users with both…")
-            self.work(lambda monitor: contrast(probe, other, terms, monitor), self._show)
+            self.start_job(lambda monitor: contrast(probe, other, terms, monitor), self._show)
 
     def _show(self, found: Contrast) -> None:
         self.contrast, diff, terms = found, found.diff, self.selection.terms
         if found.verdict:
             self.verdict.show_message(
-                figures.outcome(found.verdict, "\n"), figures.tone(found.verdict)
+                formatting.outcome(found.verdict, "\n"), formatting.notice_kind(found.verdict)
             )
         else:
             self.verdict.show_message(_OTHER_SPLIT)
@@ -143,9 +147,10 @@ class ComparePage(Page):
         self.selection.jump_to(self._nodes[place])
 
     def _follow(self, place: int) -> None:
+        """Replay the user in this row, and highlight their path."""
         if (probe := self.selection.probe) and self.contrast:
             user = int(self.contrast.users[place])
-            self.work(
+            self.start_job(
                 lambda monitor: replay_user(probe.model, probe.people, user, monitor),
                 lambda replay: self.traced.emit(replay.steps[-1].evidence),
             )

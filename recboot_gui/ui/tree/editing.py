@@ -12,7 +12,7 @@ from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.edit_outcome import edit_outcome
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import icons, text
-from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.scene import EDIT_ICONS
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import Notice, button
@@ -22,8 +22,10 @@ _PAINTING_SECONDS = 0.08
 
 
 class EditActions(QObject):
-    choice_wanted = Signal()  # Another question is to be asked, and has yet to be chosen.
-    changed = Signal()
+    """A QAction for each kind of edit, shared by the menus and the inspector's buttons."""
+
+    replace_requested = Signal()  # The user wants to choose another question for the node.
+    changed = Signal()  # The actions' texts or enabled states may differ.
 
     def __init__(self, selection: Selection, parent: QWidget) -> None:
         super().__init__(parent)
@@ -31,7 +33,7 @@ class EditActions(QObject):
         self._selection = selection
         self._tab = parent
         self.by_kind = {
-            kind: parent.addAction(icons.icon(icon), "", partial(self._do, kind))
+            kind: parent.addAction(icons.icon(icon), "", partial(self._trigger, kind))
             for kind, icon in EDIT_ICONS.items()
         }
         selection.node_changed.connect(self.refresh)
@@ -46,10 +48,10 @@ class EditActions(QObject):
         model = self._selection.model
         return model is not None and self._edit(Action.PIN) in model.edits
 
-    def _do(self, kind: Action) -> None:
+    def _trigger(self, kind: Action) -> None:
         workspace = self._selection.workspace
         if kind is Action.ASK:
-            self.choice_wanted.emit()
+            self.replace_requested.emit()
         elif kind is Action.PIN and self._pinned():
             workspace.revoke(self._edit(kind))
         elif kind is Action.BAN and len(self._edit(kind).items) > 1:
@@ -58,6 +60,7 @@ class EditActions(QObject):
             workspace.edit(self._edit(kind))
 
     def _offer_bans(self) -> None:
+        """Ask in a menu which title of the selected page to ban."""
         selection = self._selection
         self.ban_menu.clear()
         for item in selection.tree.items_at(selection.node):
@@ -66,6 +69,12 @@ class EditActions(QObject):
         self.ban_menu.popup(QCursor.pos())
 
     def refresh(self) -> None:
+        """Set each action's text and enabled state. Call it when the workspace's state changes or
+        the tab is shown or hidden.
+
+        All are disabled while the tab is hidden, so that a menu cannot edit a node that the user
+        does not see.
+        """
         selection, noun = self._selection, text.no_shortcut(self._selection.noun)
         asks, room, unit = False, False, "question"
         if selection.model:
@@ -93,6 +102,8 @@ class EditActions(QObject):
 
 
 class OutcomeNotice(Notice):
+    """The banner that names the last change, scores it on held-out users, and offers Undo."""
+
     def __init__(self, selection: Selection) -> None:
         super().__init__("Close", self.hide)
         self._selection = selection
@@ -103,36 +114,40 @@ class OutcomeNotice(Notice):
         assert isinstance(layout, QBoxLayout)
         for each in (self.undo_button, self.redo_button):
             layout.insertWidget(layout.indexOf(self.button), each)
-        selection.workspace.state_changed.connect(self._offer)
-        selection.workspace.edited.connect(self._judge)
-        selection.workspace.model_changed.connect(self._forget)
+        selection.workspace.state_changed.connect(self._update_buttons)
+        selection.workspace.edited.connect(self._score)
+        selection.workspace.model_changed.connect(self._clear)
 
-    def _offer(self) -> None:
+    def _update_buttons(self) -> None:
         workspace = self._selection.workspace
         self.undo_button.setVisible(workspace.can_undo)
         self.redo_button.setVisible(workspace.can_redo)
 
-    def _forget(self) -> None:
+    def _clear(self) -> None:
         self._selection.workspace.jobs.cancel(id(self))
         self.outcome = None
         self.hide()
 
-    def _judge(self, change: Change) -> None:
+    def _score(self, change: Change) -> None:
         selection, edit, data = self._selection, change.edit, self._selection.workspace.model_data
         assert data
         title = wording.change_title(change, selection.terms)
 
         def show(outcome: Difference | None) -> None:
             self.outcome = outcome
-            effect = figures.outcome(outcome) if outcome else "Every tree asks what it did before."
-            self.show_message(f"{title}.\n{effect}", figures.tone(outcome) if outcome else "info")
+            effect = (
+                formatting.outcome(outcome) if outcome else "Every tree asks what it did before."
+            )
+            self.show_message(
+                f"{title}.\n{effect}", formatting.notice_kind(outcome) if outcome else "info"
+            )
 
         self.show_message(f"{title}.\nScoring it on held-out users…")
         if edit:
             selection.jump_to_edit(edit)
 
         def score(monitor: Monitor) -> Difference | None:
-            # It holds the GIL throughout, which would slow the first painting of the new tree.
+            # Scoring holds the GIL, so wait until the new tree has been painted.
             monitor.cancelled.wait(_PAINTING_SECONDS)
             return edit_outcome(change.before, change.after, data, edit, monitor)
 

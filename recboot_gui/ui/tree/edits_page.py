@@ -1,4 +1,4 @@
-"""Every edit of the model, the never-ask and never-recommend lists, and the way to lift one."""
+"""The page that lists a model's edits and its never-ask and never-recommend items."""
 
 from recboot_gui.inspection.lists import listed
 from recboot_gui.interview.model import Model
@@ -6,9 +6,9 @@ from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
-from recboot_gui.ui.tree.page import Page
+from recboot_gui.ui.tree.inspector_table import InspectorTable
+from recboot_gui.ui.tree.page import InspectorPage
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import STRETCH, Segmented, button, column, row, search_box
 
 ALL, NEVER_ASK, NEVER_RECOMMEND = range(3)
@@ -22,13 +22,13 @@ _NOTES = (
 )
 
 
-class EditsPage(Page):
+class EditsPage(InspectorPage):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "edit", per_node=False)
         self._items: list[int] = []
         self.view = Segmented("List", _NAMES)
         self.search = search_box("Search")
-        self.table = TitleTable("Edits", self._go)
+        self.table = InspectorTable("Edits", self._go)
         self._note = text.label(role="muted", wrap=True)
         self.lift_button = button("", self._lift, icon="close")
         self.refit_button = button(
@@ -38,11 +38,11 @@ class EditsPage(Page):
         )
         buttons = row(self.refit_button, STRETCH, self.lift_button)
         self.set_content(column(self.view, self.search, self.table, self._note, buttons))
-        self.view.changed.connect(self.outdate)
+        self.view.changed.connect(self.invalidate)
         self.search.textChanged.connect(self.table.search)
-        selection.workspace.state_changed.connect(self._enable)
+        selection.workspace.state_changed.connect(self._update_buttons)
 
-    def fill(self, model: Model) -> None:
+    def populate(self, model: Model) -> None:
         terms, view = self.selection.terms, self.view.index()
         lists = {place: listed(model, action) for place, action in _LISTS.items()}
         for place, own in {ALL: model.edits, **lists}.items():
@@ -66,22 +66,23 @@ class EditsPage(Page):
         advice = "No edits yet. Select a node to change what it asks, or to prune, pin or ban."
         self._note.setText(_NOTES[view] if model.edits or view != ALL else advice)
         self.lift_button.setText("Lift this edit" if view == ALL else "Take off the list")
-        self._enable()
+        self._update_buttons()
 
     def _go(self, place: int) -> None:
         if (model := self.selection.model) and self.view.index() == ALL:
             self.selection.jump_to_edit(model.edits[place])
             if self.table.selected_row() is None:  # Going to another tree refilled the table.
                 self.table.select_row(place)
-        self._enable()
+        self._update_buttons()
 
-    def _enable(self) -> None:
+    def _update_buttons(self) -> None:
         chosen = self.table.selected_row() is not None
         model, editable = self.selection.model, self.selection.workspace.can_edit
         self.lift_button.setEnabled(chosen and editable)
         self.refit_button.setEnabled(bool(editable and model and model.split.holdout))
 
     def _lift(self) -> None:
+        """Revoke the selected edit, or take the selected item off its list."""
         workspace, place = self.selection.workspace, self.table.selected_row()
         if place is None or not workspace.model:
             return

@@ -31,7 +31,11 @@ _SECTION_WIDTHS = {PROBLEMS: 600, REPLAY: 730, COMPARE: 600}
 
 
 class Inspector(Card):
-    """`section` is for the owner to place, so that it stays put as the width changes."""
+    """Holds the pages, and the buttons that edit the selected node.
+
+    `section`, which switches between the pages, is not in this widget's layout. The tab places it
+    in its top bar, so that it stays in place when the inspector's width changes.
+    """
 
     page_changed = Signal()
 
@@ -62,20 +66,21 @@ class Inspector(Card):
         self.body.setContentsMargins(12, 12, 12, 8)
 
         self.tabs.currentChanged.connect(self._node_pages.setCurrentIndex)
-        self.section.changed.connect(self._turned)
-        self.tabs.currentChanged.connect(self._turned)
+        self.section.changed.connect(self._on_page_changed)
+        self.tabs.currentChanged.connect(self._on_page_changed)
 
     def assemble(self) -> Iterator[None]:
-        """Add the pages, one at each step."""
+        """Build the pages, yielding between them so that the window stays responsive."""
         selection = self._selection
         self.summary = SummaryPage(selection)
+        self._node_pages.addWidget(self.summary)
         yield
         self.candidates = CandidatesPage(selection)
+        self._node_pages.addWidget(self.candidates)
         yield
         self.predictions = PredictionsPage(selection)
-        for node_page in (self.summary, self.candidates, self.predictions):
-            self._node_pages.addWidget(node_page)
-        self._node_layout.addWidget(self._button_bar)  # Only now, to follow them in tab order.
+        self._node_pages.addWidget(self.predictions)
+        self._node_layout.addWidget(self._button_bar)  # After the pages, for the tab order.
         yield
         self.replay = ReplayPage(selection)
         yield
@@ -85,18 +90,19 @@ class Inspector(Card):
         for page in (self.problems, self.replay, self.compare, self.edits):
             self._sections.addWidget(page)
         self.problems.found.connect(self._count_problems)
-        self._actions.choice_wanted.connect(self._offer_candidates)
+        self._actions.replace_requested.connect(self._offer_candidates)
         self._actions.changed.connect(self._refresh)
 
     @property
     def wanted_width(self) -> int:
+        """The width in pixels that suits the current page."""
         if self.section.index() == NODE:
             return _PAGE_WIDTHS.get(self.tabs.currentIndex(), NARROW)
         return _SECTION_WIDTHS.get(self.section.index(), NARROW)
 
     @property
     def edit_buttons(self) -> list[QPushButton]:
-        """Those that start an edit, and are disabled while it runs."""
+        """The buttons that start an edit, and so are disabled while it runs."""
         direct = [each for kind, each in self.buttons.items() if kind is not Action.ASK]
         page = self.candidates
         return [
@@ -107,7 +113,7 @@ class Inspector(Card):
             self.edits.lift_button,
         ]
 
-    def _turned(self) -> None:
+    def _on_page_changed(self) -> None:
         self._button_bar.setVisible(self.tabs.currentIndex() == SUMMARY)
         self.page_changed.emit()
 

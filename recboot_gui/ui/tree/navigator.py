@@ -1,4 +1,4 @@
-"""Decides what the canvas shows: which nodes are unfolded, their colours and their marks."""
+"""The controller of the canvas: which nodes are expanded, and their colours and marks."""
 
 from collections.abc import Iterable
 
@@ -9,10 +9,10 @@ from recboot_gui.core.arrays import Bools
 from recboot_gui.inspection.contrast import TreeDiff
 from recboot_gui.inspection.layout import (
     Layout,
-    busiest_that_fit,
-    carried_over,
+    expand_to_fit,
     lay_out,
     nearest,
+    transfer_flags,
 )
 from recboot_gui.inspection.measures import Measure, measures_of, shade
 from recboot_gui.inspection.naming import Terms
@@ -21,27 +21,32 @@ from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.train import Sapling
 from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui.tree.canvas import READABLE, Canvas
-from recboot_gui.ui.tree.scene import Scene, Shape, edit_marks, zoom_to_fit
+from recboot_gui.ui.tree.scene import CardGeometry, Scene, edit_marks, zoom_to_fit
 from recboot_gui.ui.tree.selection import Selection
 
 
 class Navigator(QObject):
+    """Builds the canvas's `Scene` from the selection, and acts on the canvas's clicks and keys.
+
+    While a model is being trained, it shows the partial tree instead and ignores input.
+    """
+
     changed = Signal()  # The canvas has another scene.
 
     def __init__(self, selection: Selection, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._selection, self._canvas = selection, canvas
-        self.measure = Measure.CHANGE  # The wish; a tree may not have it.
+        self.measure = Measure.CHANGE  # As chosen. A tree without it uses its first measure.
         self.depth: int | None = None  # None unfolds whatever fits.
-        self.top = ROOT
-        self.sapling: Sapling | None = None
+        self.top = ROOT  # The root of the subtree that is shown.
+        self.partial_tree: Sapling | None = None
         self._model: Model | None = None
         self._index = 0
         self._expanded: Bools = np.zeros(0, dtype=bool)
-        self._by_hand = False
+        self._expanded_by_user = False
         self._opened_for_path: list[int] = []
-        self._sought: frozenset[int] = frozenset()
-        self._warned: frozenset[int] = frozenset()
+        self._search_items: frozenset[int] = frozenset()
+        self._problem_nodes: frozenset[int] = frozenset()
         self._diff: TreeDiff | None = None
         self._evidence: Evidence | None = None
 
@@ -57,18 +62,19 @@ class Navigator(QObject):
 
     @property
     def _ready(self) -> bool:
-        return self._model is not None and self.sapling is None
+        """Whether a finished tree is shown, rather than none or one still being trained."""
+        return self._model is not None and self.partial_tree is None
 
     def colour_by(self, measure: Measure) -> None:
         self.measure = measure
         self._restyle()
 
-    def mark_sought(self, items: Iterable[int]) -> None:
-        self._sought = frozenset(items)
+    def mark_search_matches(self, items: Iterable[int]) -> None:
+        self._search_items = frozenset(items)
         self._restyle()
 
     def mark_problems(self, nodes: Iterable[int]) -> None:
-        self._warned = frozenset(nodes)
+        self._problem_nodes = frozenset(nodes)
         self._restyle()
 
     def mark_diff(self, diff: TreeDiff | None) -> None:
@@ -77,65 +83,67 @@ class Navigator(QObject):
             self._restyle()
 
     @property
-    def departed(self) -> Evidence | None:
-        """What the person has said, if that took them off the drawn tree."""
+    def off_tree_evidence(self) -> Evidence | None:
+        """The highlighted person's answers, if a topic or attribute took them off the tree."""
         return self._evidence if self._ready and not self._path() else None
 
-    def light(self, evidence: Evidence | None) -> None:
-        """Light up a person's path, and select its end. None puts it out."""
-        was_away, self._evidence = self.departed, evidence
-        if self.departed and not was_away:  # The last person's path would pass for this one's.
+    def highlight_path(self, evidence: Evidence | None) -> None:
+        """Highlight the path that these answers take, and select its end. None clears it."""
+        was_off_tree, self._evidence = self.off_tree_evidence, evidence
+        if self.off_tree_evidence and not was_off_tree:  # Leave the previous person's path.
             self._selection.select(ROOT)
             self.focus_on(ROOT)
         if not self._ready or not (path := self._path()):
             self._restyle()
             return
-        # What was unfolded for earlier paths folds again, or a day's visitors would open it all.
+        # Collapse what earlier paths expanded, or a day's visitors would expand the whole tree.
         self._expanded[self._opened_for_path] = False
         self._opened_for_path = [node for node in path[:-1] if not self._expanded[node]]
         self._expanded[path[:-1]] = True
-        self._by_hand |= bool(self._opened_for_path)
+        self._expanded_by_user |= bool(self._opened_for_path)
         self.top = ROOT
         self._lay_out()
         self._selection.select(path[-1])
         self._canvas.frame(path)
 
     def unfold(self, depth: int | None) -> None:
-        """Show this many questions below the top node, or with None whatever fits."""
-        self.depth, self._by_hand = depth, False
+        """Expand this many levels below the top node or, with None, as many nodes as fit."""
+        self.depth, self._expanded_by_user = depth, False
         if self._ready:
             self._unfold_to_depth()
-            self._select_one_on_show()
+            self._select_visible_ancestor()
 
     def focus_on(self, node: int) -> None:
+        """Show only the subtree under a node."""
         self.top = node
         self.unfold(self.depth)
 
     def toggle(self, node: int) -> None:
+        """Expand a collapsed node, or collapse an expanded one."""
         if not self._ready or self._selection.tree.is_leaf(node):
             return
         self._expanded[node] ^= True
-        self._by_hand = True
-        self._lay_out(steady=node)
+        self._expanded_by_user = True
+        self._lay_out(anchor=node)
         if self._expanded[node]:
             for each in (*self._selection.tree.children(node), node):
                 self._canvas.keep_in_view(each)
-        self._select_one_on_show()
+        self._select_visible_ancestor()
 
     def _follow_tree(self) -> None:
         old, old_index, new = self._model, self._index, self._selection.model
         self._model, self._index = new, self._selection.index
-        self._sought = self._warned = frozenset()
+        self._search_items = self._problem_nodes = frozenset()
         self._opened_for_path, self._diff = [], None
         if not new:
             self.top = ROOT
             self._canvas.set_scene(None)
             return
-        # An edit leaves the series as they were, and the view should stay too.
+        # An edited model shares `series` with its original. After an edit, the view is kept.
         edited = old and old.series is new.series and old.settings == new.settings
         if old and edited and old_index == self._index:
             was, tree = old.trees[old_index], self._selection.tree
-            self._expanded = carried_over(self._expanded, was, tree)
+            self._expanded = transfer_flags(self._expanded, was, tree)
             self.top = nearest(tree, was.path(self.top))
             self._lay_out()
             if self._canvas.fitted:
@@ -147,20 +155,22 @@ class Navigator(QObject):
     def _follow_size(self) -> None:
         if not self._ready:
             return
-        if self._canvas.fitted and self.depth is None and not self._by_hand:
+        if self._canvas.fitted and self.depth is None and not self._expanded_by_user:
             self._unfold_to_depth()
             if self._unfold_to(self._selection.node):
                 self._go_to_node()
         self._canvas.keep_in_view(self._selection.node)
 
-    def _show_growth(self, sapling: Sapling | None) -> None:
-        was_growing, self.sapling = self.sapling is not None, sapling
-        if sapling:
-            tree = sapling.tree
+    def _show_growth(self, partial_tree: Sapling | None) -> None:
+        was_growing, self.partial_tree = self.partial_tree is not None, partial_tree
+        if partial_tree:
+            tree = partial_tree.tree
             layout = lay_out(tree, np.ones(len(tree), dtype=bool))
-            workspace, catalogue = self._selection.workspace, sapling.catalogue
+            workspace, catalogue = self._selection.workspace, partial_tree.catalogue
             graded = not workspace.project or workspace.project.ratings.graded
-            terms = Terms(catalogue, workspace.kiosk.nouns(catalogue), graded, Shape.of(tree).paged)
+            terms = Terms(
+                catalogue, workspace.kiosk.nouns(catalogue), graded, CardGeometry.of(tree).paged
+            )
             shading = shade(Measure.SHARE, tree, None, terms.yardstick)
             self._show(Scene(layout, terms, None, shading))
             self._canvas.fit()
@@ -172,7 +182,8 @@ class Navigator(QObject):
         if self._ready:
             self._selection.select(node)
 
-    def _select_one_on_show(self) -> None:
+    def _select_visible_ancestor(self) -> None:
+        """If the selected node has been hidden, select its nearest visible ancestor."""
         assert self._canvas.scene
         lineage = self._selection.tree.lineage(self._selection.node)
         self._selection.select(
@@ -184,7 +195,8 @@ class Navigator(QObject):
             return
         tree, node = self._selection.tree, self._selection.node
         self._unfold_to(tree.children(node)[0] if tree.children(node) else node)
-        tall = Shape.of(tree).paged and not tree.is_leaf(node)  # Three rows would be too small.
+        # With a page's tall cards, three rows would be too small to read: leave out the parent.
+        tall = CardGeometry.of(tree).paged and not tree.is_leaf(node)
         above = [] if node == self.top or tall else [int(tree.parent[node])]
         self._canvas.frame([*above, *tree.children(node), node])
 
@@ -195,7 +207,7 @@ class Navigator(QObject):
         if key == Qt.Key.Key_Space:
             self.toggle(node)
         elif key == Qt.Key.Key_Escape:
-            self.light(None)
+            self.highlight_path(None)
         elif key == Qt.Key.Key_Home:
             node = self.top
         elif key == Qt.Key.Key_Up:
@@ -219,14 +231,16 @@ class Navigator(QObject):
             return zoom_to_fit(layout, room) >= READABLE
 
         if self.depth is None:
-            self._expanded = busiest_that_fit(tree, self.top, fits)
+            self._expanded = expand_to_fit(tree, self.top, fits)
         else:
             self._expanded = tree.depth < tree.depth[self.top] + self.depth
         self._lay_out()
         self._canvas.fit()
 
     def _unfold_to(self, node: int) -> bool:
-        """Put a node on show, leaving the focused subtree if need be. Say if it was hidden."""
+        """Expand a node's ancestors, leaving the focused subtree if need be. Return whether the
+        node was hidden.
+        """
         assert self._canvas.scene
         layout = self._canvas.scene.layout
         if layout.shows(node):
@@ -235,23 +249,25 @@ class Navigator(QObject):
         if self.top not in lineage:
             self._expanded[self._selection.tree.lineage(self.top)] = True
             self.top = ROOT
-        self._expanded[lineage[:-1]] = self._by_hand = True
-        self._lay_out(steady=max(filter(layout.shows, lineage), default=int(layout.nodes[0])))
+        self._expanded[lineage[:-1]] = self._expanded_by_user = True
+        self._lay_out(anchor=max(filter(layout.shows, lineage), default=int(layout.nodes[0])))
         return True
 
     def _path(self) -> list[int]:
+        """Return the nodes on the highlighted person's path, from the root down."""
         reached = self._model and self._evidence and self._model.policy.reached(self._evidence)
         return Tree.lineage(*reached[self._index]) if reached else []
 
-    def _lay_out(self, steady: int | None = None) -> None:
-        """The `steady` node stays where it is on the screen."""
+    def _lay_out(self, anchor: int | None = None) -> None:
+        """Lay out the expanded nodes again, keeping `anchor` at its place on the screen."""
         if self._ready:
-            before = None if steady is None else self._canvas.card(steady).center()
+            before = None if anchor is None else self._canvas.card(anchor).center()
             self._show(self._scene(lay_out(self._selection.tree, self._expanded, self.top)))
-            if steady is not None and before is not None:
-                self._canvas.pan(before - self._canvas.card(steady).center())
+            if anchor is not None and before is not None:
+                self._canvas.pan(before - self._canvas.card(anchor).center())
 
     def _restyle(self) -> None:
+        """Rebuild the scene with the present colours and marks, keeping its layout."""
         if self._ready and self._canvas.scene:
             self._show(self._scene(self._canvas.scene.layout))
 
@@ -266,11 +282,13 @@ class Navigator(QObject):
         shading = shade(measure, layout.tree, stats, terms.yardstick)
         marks = edit_marks(layout.tree, self._model.edits, self._index)
         changed = np.flatnonzero(self._diff.changed).tolist() if self._diff else []
-        for name, nodes in (("warning", self._warned), ("compare", changed)):
+        for name, nodes in (("warning", self._problem_nodes), ("compare", changed)):
             for node in nodes:
                 marks.setdefault(node, []).append(name)
         lit, answers = frozenset(self._path()), self._evidence.answers if self._evidence else {}
-        return Scene(layout, terms, stats, shading, marks, self._sought, lit, answers, self._diff)
+        return Scene(
+            layout, terms, stats, shading, marks, self._search_items, lit, answers, self._diff
+        )
 
     def _show(self, scene: Scene) -> None:
         self._canvas.set_scene(scene)

@@ -1,4 +1,4 @@
-"""The whole tree at a glance: a row per level, and each node as wide as its users."""
+"""An icicle plot of the whole tree: a row per level, and each node as wide as its users."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
@@ -19,22 +19,22 @@ from recboot_gui.inspection.naming import capitalised
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
-from recboot_gui.ui.tree import figures
+from recboot_gui.ui.tree import formatting
 from recboot_gui.ui.tree.canvas import Canvas
-from recboot_gui.ui.tree.cards import ink_on
-from recboot_gui.ui.tree.lettering import draw_box, elided, width_of, wrapped, write
+from recboot_gui.ui.tree.cards import text_colour_on
+from recboot_gui.ui.tree.primitives import draw_box, draw_text, elided, text_width, wrapped
 from recboot_gui.ui.tree.scene import Scene
 
 _INSET = 8
 _THINNEST = 0.5
 _SLIVER = 6
 _SLIVER_GAPS = (0.2, 1.5, -0.4, -3)
-_NARROWEST_LETTERED = 44
+_MIN_LABELLED_WIDTH = 44
 _PIXELS, _LINE = 12, 15
 
 
 class Overview(QWidget):
-    """It shows the canvas's scene, folded nodes too."""
+    """Draws every node of the canvas's tree, collapsed ones too, in the scene's colours."""
 
     clicked = Signal(int)
     opened = Signal()  # By a double click.
@@ -45,10 +45,11 @@ class Overview(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._canvas = canvas
-        self._picture, self._pictured = QPixmap(), tuple[object, ...]()
+        self._picture, self._cache_key = QPixmap(), tuple[object, ...]()
         canvas.moved.connect(self.update)
 
     def cell(self, node: int) -> QRectF:
+        """Return a node's rectangle, in widget coordinates."""
         assert self._canvas.scene
         return QRectF(*self._boxes(self._canvas.scene, np.array([node]))[0])
 
@@ -57,8 +58,8 @@ class Overview(QWidget):
         if not canvas.scene:
             return
         subject = (canvas.scene, theme.colours(), self.size(), self.devicePixelRatioF())
-        if subject != self._pictured:
-            self._picture, self._pictured = self._draw(canvas.scene), subject
+        if subject != self._cache_key:
+            self._picture, self._cache_key = self._draw(canvas.scene), subject
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -107,6 +108,7 @@ class Overview(QWidget):
         return int(nodes[0]) if len(nodes) else None
 
     def _draw(self, scene: Scene) -> QPixmap:
+        """Render all cells to a pixmap, which is reused until the scene, theme or size changes."""
         colours, (starts, ends) = theme.colours(), scene.spans
         picture = QPixmap(self.size() * self.devicePixelRatioF())
         picture.setDevicePixelRatio(self.devicePixelRatioF())
@@ -114,33 +116,36 @@ class Overview(QWidget):
         palette = [*scene.palette(colours)[:-1], mix(colours.surface, colours.border, 0.55)]
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_ground(painter)
+            self._paint_background(painter)
             widths, flagged = (ends - starts) * self._room.width(), list(scene.flagged)
-            # Slivers may be thousands, so they are drawn plainly, a colour at a time.
+            # There may be thousands of very thin cells, so they are batched by colour.
             slivers = (widths >= _THINNEST) & (widths < _SLIVER)
-            shades = np.where(np.isin(np.arange(len(widths)), flagged), -2, scene.shades)
+            shades = np.where(np.isin(np.arange(len(widths)), flagged), -2, scene.palette_indices)
             painter.setPen(Qt.PenStyle.NoPen)
             for shade in np.unique(shades[slivers]).tolist():
                 boxes = self._boxes(scene, np.flatnonzero(slivers & (shades == shade)))
                 painter.setBrush(QColor([*palette[:-1], colours.warning, colours.border][shade]))
                 painter.drawRects([QRectF(*box) for box in (boxes + _SLIVER_GAPS).tolist()])
             for node in np.flatnonzero(widths >= _SLIVER).tolist():
-                cell, fill = self.cell(node), palette[scene.shades[node]]
+                cell, fill = self.cell(node), palette[scene.palette_indices[node]]
                 fill = fill if node or scene.shading.trusted[node] else colours.surface
                 gap = min(cell.height() / 12, cell.width() / 8, 1.5)
                 edge = colours.warning if node in scene.flagged else mix(fill, colours.faint, 0.5)
                 inner = cell.adjusted(gap, gap, -gap, -gap)
                 draw_box(painter, inner, 2 * gap, fill, edge, 1.5 if node in scene.flagged else 0.7)
-                if cell.width() >= _NARROWEST_LETTERED:
-                    ink = ink_on(fill) if scene.shading.trusted[node] else colours.muted
-                    self._letter(painter, scene, node, cell.adjusted(7, 3, -6, -4), ink)
+                if cell.width() >= _MIN_LABELLED_WIDTH:
+                    ink = text_colour_on(fill) if scene.shading.trusted[node] else colours.muted
+                    self._draw_label(painter, scene, node, cell.adjusted(7, 3, -6, -4), ink)
         return picture
 
-    def _paint_ground(self, painter: QPainter) -> None:
+    def _paint_background(self, painter: QPainter) -> None:
+        """Override to paint behind the cells."""
         pass
 
-    def _letter(self, painter: QPainter, scene: Scene, node: int, box: QRectF, ink: str) -> None:
-        """The branch and the figures come first, and the titles if there is room."""
+    def _draw_label(
+        self, painter: QPainter, scene: Scene, node: int, box: QRectF, ink: str
+    ) -> None:
+        """Write a node's branch and figures in its cell, and its titles if there is room."""
         tree, terms, room = scene.tree, scene.terms, int(box.height() // _LINE)
         name = terms.step_into(tree, node)
         if node != ROOT and not scene.shape.paged:
@@ -148,10 +153,10 @@ class Overview(QWidget):
         value, shading = float(scene.shading.values[node]), scene.shading
         facts = [text.count(tree.users[node], "user")]
         if scene.shading.trusted[node]:
-            facts.append(figures.measured(shading.measure, value, terms.yardstick))
-        if width_of(joined := " · ".join(facts), _PIXELS) <= box.width():
+            facts.append(formatting.measure_value(shading.measure, value, terms.yardstick))
+        if text_width(joined := " · ".join(facts), _PIXELS) <= box.width():
             facts = [joined]
-        facts = [each for each in facts if width_of(each, _PIXELS) <= box.width()]
+        facts = [each for each in facts if text_width(each, _PIXELS) <= box.width()]
         width, asked = round(box.width()), ", ".join(map(terms.name, tree.items_at(node)))
         head = wrapped(capitalised(name), width, _PIXELS, True, 1 + (room > 4 and width > 90))
         head = head if width > 60 else ()
@@ -160,13 +165,13 @@ class Overview(QWidget):
         for place, line in enumerate([*head, *facts, *rest][:room]):
             bold = place < len(head)
             y = box.top() + _LINE * (place + 1) - 2
-            write(
+            draw_text(
                 painter, box.left(), y, elided(line, width + 1, _PIXELS, bold), ink, _PIXELS, bold
             )
 
 
 class CornerOverview(Overview):
-    """A small one, lying on the canvas."""
+    """A minimap that floats over a corner of the canvas."""
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
@@ -174,18 +179,22 @@ class CornerOverview(Overview):
         canvas.resized.connect(self._place)
         canvas.framed.connect(self._place)
 
-    def _paint_ground(self, painter: QPainter) -> None:
+    def _paint_background(self, painter: QPainter) -> None:
         box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         draw_box(painter, box, 8, theme.colours().window, theme.colours().border)
 
-    def _letter(self, painter: QPainter, scene: Scene, node: int, box: QRectF, ink: str) -> None:
+    def _draw_label(
+        self, painter: QPainter, scene: Scene, node: int, box: QRectF, ink: str
+    ) -> None:
         if node == ROOT and box.height() >= 5:
             words = f"All {text.count(len(scene.tree), 'node')}"
-            x = box.center().x() - width_of(words, 10) / 2
-            write(painter, x, box.center().y() + 4, words, ink, 10)
+            x = box.center().x() - text_width(words, 10) / 2
+            draw_text(painter, x, box.center().y() + 4, words, ink, 10)
 
     def _place(self) -> None:
-        """Take the corner and size that hide the fewest cards; vanish if one that matters is."""
+        """Move to the corner and size that cover the fewest cards. Hide if even that would cover a
+        selected, highlighted or framed node.
+        """
         canvas = self._canvas
         if not canvas.scene:
             return

@@ -19,8 +19,13 @@ NEEDS_RATINGS = "A model file holds no ratings. Open its project to see this."
 NEEDS_HELDOUT = "This model was trained with nobody held out, so there is nobody to test it on."
 
 
-class Page(QStackedWidget):
-    """Fills itself when it is on show and out of date. Its work ends when the subject changes."""
+class InspectorPage(QStackedWidget):
+    """A page that describes the selection, and is filled only when visible and out of date.
+
+    A subclass builds its widgets, passes their layout to `set_content`, and overrides `populate`.
+    The page goes out of date when another node is selected if `per_node` is true, and otherwise
+    when the tree changes. That also cancels its job.
+    """
 
     def __init__(self, selection: Selection, icon: str, *, per_node: bool) -> None:
         super().__init__()
@@ -28,27 +33,28 @@ class Page(QStackedWidget):
         self._stale = True
         self.empty = EmptyState(icon, "")
         self.addWidget(self.empty)
-        (selection.node_changed if per_node else selection.tree_changed).connect(self.outdate)
-        selection.workspace.kiosk_changed.connect(self.outdate)
+        (selection.node_changed if per_node else selection.tree_changed).connect(self.invalidate)
+        selection.workspace.kiosk_changed.connect(self.invalidate)
 
-    def fill(self, model: Model) -> None:
+    def populate(self, model: Model) -> None:
+        """Override: show the current selection, using `start_job` for anything slow."""
         raise NotImplementedError
 
     def set_content(self, layout: QLayout) -> None:
         self.setCurrentIndex(self.insertWidget(0, panel(layout)))
 
-    def say(self, sentence: str) -> None:
-        """Show a sentence in place of the content; "" brings that back."""
+    def show_message(self, sentence: str) -> None:
+        """Show a sentence in place of the content. An empty one brings the content back."""
         self.empty.sentence.setText(sentence)
         self.setCurrentIndex(bool(sentence))
 
-    def work(
+    def start_job(
         self,
         work: Callable[[Monitor], Result],
         done: Callable[[Result], object],
         on_end: Callable[[], object] | None = None,
     ) -> Job:
-        """Replace this page's running job. One with a title shows in the status bar."""
+        """Run `work` in the background, cancelling this page's previous job."""
         return self.selection.workspace.jobs.start(
             "Inspecting the tree", work, done, on_end=on_end, key=id(self), quiet=True
         )
@@ -56,7 +62,8 @@ class Page(QStackedWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def outdate(self) -> None:
+    def invalidate(self) -> None:
+        """Cancel the page's job, and fill the page again: now if visible, or else when shown."""
         self.selection.workspace.jobs.cancel(id(self))
         self._stale = True
         if self.isVisible():
@@ -65,5 +72,5 @@ class Page(QStackedWidget):
     def _refresh(self) -> None:
         if self._stale and self.selection.model:
             self._stale = False
-            self.say("")
-            self.fill(self.selection.model)
+            self.show_message("")
+            self.populate(self.selection.model)

@@ -1,6 +1,7 @@
-"""Drawing a scene, for the screen and pictures alike.
+"""Paints a scene, on the screen and in exported pictures.
 
-Only what touches the surface is drawn, in less detail the farther away it is.
+Only the nodes and edges that reach the painted area are drawn. There are three levels of detail, by
+zoom: full cards, cards with titles only, and plain blocks.
 """
 
 import numpy as np
@@ -12,11 +13,11 @@ from recboot_gui.inspection.layout import Layout
 from recboot_gui.ui import theme
 from recboot_gui.ui.colours import mix, translucent
 from recboot_gui.ui.tree.cards import CardPainter, branch_colour
-from recboot_gui.ui.tree.lettering import elided, width_of, write
+from recboot_gui.ui.tree.primitives import draw_text, elided, text_width
 from recboot_gui.ui.tree.scene import Camera, Scene
 
 FULL_DETAIL = 0.6  # From this zoom on, cards show everything.
-HEADLINES = 0.33  # From this one on, their titles.
+HEADLINES = 0.33  # From this zoom on, cards show their titles. Below it they are blocks.
 
 _WIDEST_EDGE = 22
 _THINNEST_EDGE = 1.5
@@ -29,13 +30,14 @@ _NAMED_PITCH = 44  # Rows any closer have no room for names.
 def paint_scene(
     painter: QPainter, scene: Scene, camera: Camera, surface: QRectF, selected: int | None = None
 ) -> None:
+    """Paint the part of a scene that falls in `surface`."""
     layout, zoom = scene.layout, camera.zoom
     x, y = camera.points(layout)
     margin = scene.shape.width * zoom
     reach = surface.adjusted(-margin, -margin, margin, scene.shape.height * zoom)
 
     def touching(others: Ints) -> Ints:
-        """Return the places whose line to another place may cross the surface."""
+        """Return the layout indices whose line to the index in `others` may cross the surface."""
         across = (np.maximum(x, x[others]) >= reach.left()) & (
             np.minimum(x, x[others]) <= reach.right()
         )
@@ -43,12 +45,12 @@ def paint_scene(
             scene.drawn & across & (y >= reach.top()) & (y[others] <= reach.bottom())
         )
 
-    cards, edges = touching(np.arange(len(x))), touching(layout.parent_place)
+    cards, edges = touching(np.arange(len(x))), touching(layout.parent_index)
     edges = edges[edges > 0]
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if zoom < HEADLINES:
-        _paint_far(painter, scene, zoom, (x, y), cards, edges, selected)
+        _paint_blocks(painter, scene, zoom, (x, y), cards, edges, selected)
         if camera.pitch >= _NAMED_PITCH:
             _paint_names(painter, scene, (x, y), cards)
     else:
@@ -72,15 +74,17 @@ def paint_scene(
 def _paint_edge(
     painter: QPainter, scene: Scene, zoom: float, points: tuple[Floats, Floats], place: int
 ) -> None:
-    """The three edges leave their parent side by side, each as wide as its share of the users."""
+    """Paint the edge into a node. Siblings' edges leave their parent side by side, each as wide as
+    its share of the users.
+    """
     (x, y), tree, colours = points, scene.tree, theme.colours()
-    node, above = int(scene.layout.nodes[place]), scene.layout.parent_place[place]
+    node, above = int(scene.layout.nodes[place]), scene.layout.parent_index[place]
     answer = tree.branch_into(node)
     users = tree.users[tree.children(tree.parent[node])].tolist()
     widths = [zoom * max(_THINNEST_EDGE, _WIDEST_EDGE * n / max(sum(users), 1)) for n in users]
     left = x[above] - sum(widths) / 2 + sum(widths[:answer]) + widths[answer] / 2
     top, bottom = y[above] + scene.shape.height * zoom, y[place] - (scene.shape.label - 10) * zoom
-    # It ends straight, behind its label.
+    # The curve ends in a straight piece, which the branch's label covers.
     middle = (top + bottom) / 2
     curve = QPainterPath()
     curve.moveTo(left, top)
@@ -106,7 +110,7 @@ def _free_widths(layout: Layout, x: Floats) -> Floats:
 def _paint_names(
     painter: QPainter, scene: Scene, points: tuple[Floats, Floats], cards: Ints
 ) -> None:
-    """From afar, the questions that have room are named above their blocks."""
+    """When zoomed far out, write the titles above those blocks that have room for them."""
     (x, y), colours = points, theme.colours()
     least, most = _NAME_WIDTHS
     free, nodes = _free_widths(scene.layout, x), scene.layout.nodes
@@ -115,13 +119,13 @@ def _paint_names(
     ].tolist():
         name = ", ".join(map(scene.terms.name, scene.tree.items_at(nodes[place])))
         name = elided(name, min(free[place] - 10, most), _NAME_PIXELS)
-        width = width_of(name, _NAME_PIXELS)
+        width = text_width(name, _NAME_PIXELS)
         box = QRectF(x[place] - width / 2 - 2, y[place] - 18, width + 4, 16)
         painter.fillRect(box, translucent(colours.surface, 0.8))
-        write(painter, box.left() + 2, box.bottom() - 4, name, colours.text, _NAME_PIXELS)
+        draw_text(painter, box.left() + 2, box.bottom() - 4, name, colours.text, _NAME_PIXELS)
 
 
-def _paint_far(
+def _paint_blocks(
     painter: QPainter,
     scene: Scene,
     zoom: float,
@@ -130,7 +134,9 @@ def _paint_far(
     edges: Ints,
     selected: int | None,
 ) -> None:
-    """Straight lines and coloured blocks. Of those that share a spot, the busiest is drawn."""
+    """Paint the least detail: straight lines and coloured blocks. Of nodes that land on the same
+    pixels, only the one with the most users is drawn.
+    """
     (x, y), layout, colours = points, scene.layout, theme.colours()
     height = max(scene.shape.height * zoom, min((y[-1] - y[0]) / max(layout.height, 1) / 4, 12))
     # A block with no close neighbour in its row may be wider than its card would be.
@@ -145,7 +151,7 @@ def _paint_far(
         return places[np.unique(spots, return_index=True)[1]]
 
     def draw_lines(places: Ints, colour: str, thickness: float) -> None:
-        above = layout.parent_place[places]
+        above = layout.parent_index[places]
         ends = np.column_stack((x[above], y[above] + height, x[places], y[places])).tolist()
         painter.setPen(QPen(QColor(colour), thickness))
         painter.drawLines([QLineF(*each) for each in ends])
@@ -169,7 +175,7 @@ def _paint_far(
     draw_blocks(
         blocks[widths[blocks] > _SMALLEST_BLOCK], mix(colours.border, colours.faint, 0.5), 1
     )
-    shades = scene.shades[layout.nodes[blocks]]
+    shades = scene.palette_indices[layout.nodes[blocks]]
     for shade in np.unique(shades).tolist():
         draw_blocks(blocks[shades == shade], scene.palette(colours)[shade])
     chosen = [*scene.lit, *([] if selected is None else [selected])]

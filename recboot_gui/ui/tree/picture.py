@@ -12,11 +12,11 @@ from recboot_gui.inspection.measures import measures_of, shade
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.model import Model
 from recboot_gui.ui import icons, images, theme
-from recboot_gui.ui.tree import figures, legend, wording
+from recboot_gui.ui.tree import formatting, legend, wording
 from recboot_gui.ui.tree.cards import mark_colour
-from recboot_gui.ui.tree.lettering import width_of, write
 from recboot_gui.ui.tree.painting import paint_scene
-from recboot_gui.ui.tree.scene import Camera, Scene, Shape, edit_marks
+from recboot_gui.ui.tree.primitives import draw_text, text_width
+from recboot_gui.ui.tree.scene import Camera, CardGeometry, Scene, edit_marks
 
 _MARGIN = 24
 _HEADER = 84
@@ -40,25 +40,27 @@ def save_tree_picture(model: Model, index: int, path: Path, depth: int | None = 
 
 
 def save_scene(scene: Scene, path: Path, monitor: Monitor = SILENT) -> None:
-    """Touches no widget, so that a job can run it: a large picture takes seconds."""
+    """Save a scene with a heading and legend. It touches no widget, so a job can run it: a large
+    picture takes seconds.
+    """
     layout = scene.layout
     if not _legible(layout, path):
         raise DataError("So many nodes would be unreadable in a PNG. Show fewer, or save an SVG.")
     heading = scene.terms.who(scene.tree.route(int(layout.nodes[0])))
-    size = _size(layout).expandedTo(QSize(round(width_of(heading, 14, True)) + 2 * _MARGIN, 0))
+    size = _size(layout).expandedTo(QSize(round(text_width(heading, 14, True)) + 2 * _MARGIN, 0))
     surface = QRectF(QPointF(), size.toSizeF())
     camera = Camera.fitting(layout, surface.adjusted(0, _MARGIN + _HEADER, 0, -_MARGIN), 1)
 
     def paint(painter: QPainter) -> None:
         paint_scene(painter, scene, camera, surface)
         ink = theme.colours().text
-        write(painter, _MARGIN, _MARGIN + 10, heading, ink, 14, True)
+        draw_text(painter, _MARGIN, _MARGIN + 10, heading, ink, 14, True)
         painter.translate(0, _MARGIN + 18)
-        x = write(
+        x = draw_text(
             painter,
             _MARGIN,
             16,
-            f"{figures.measure_name(scene.shading.measure, scene.terms)}:",
+            f"{formatting.measure_name(scene.shading.measure, scene.terms)}:",
             ink,
             12,
         )
@@ -70,20 +72,21 @@ def save_scene(scene: Scene, path: Path, monitor: Monitor = SILENT) -> None:
 
 
 def _paint_key(painter: QPainter, scene: Scene) -> None:
-    """Say what the marks on show mean."""
+    """Explain the badges that appear on the visible nodes."""
     colours, x = theme.colours(), float(_MARGIN)
     used = {name for node, own in scene.marks.items() if scene.layout.shows(node) for name in own}
     for name in filter(used.__contains__, wording.MARKS):
         icons.paint(painter, name, QRectF(x, 27, 13, 13), mark_colour(name))
-        x = write(painter, x + 18, 38, wording.MARKS[name], colours.muted, 12) + 16
+        x = draw_text(painter, x + 18, 38, wording.MARKS[name], colours.muted, 12) + 16
 
 
 def _size(layout: Layout) -> QSize:
-    size = Shape.of(layout.tree).full_size(layout.width, layout.height).toSize()
+    size = CardGeometry.of(layout.tree).full_size(layout.width, layout.height).toSize()
     return QSize(max(size.width() + 2 * _MARGIN, _NARROWEST), size.height() + 2 * _MARGIN + _HEADER)
 
 
 def _legible(layout: Layout, path: Path) -> bool:
+    """Whether the picture can be saved at a readable scale. An SVG always can."""
     size = _size(layout)
     fits = size.width() <= _WIDEST_PNG and size.width() * size.height() <= _MOST_PNG_PIXELS
     return fits or path.suffix.lower() != ".png"

@@ -1,4 +1,4 @@
-"""What the selected node recommends, and how one item's place comes about."""
+"""The page of the selected node's recommendations, and of one item's score from the root down."""
 
 from functools import partial
 
@@ -10,24 +10,24 @@ from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.controls import stretched
-from recboot_gui.ui.tree.page import Page
+from recboot_gui.ui.tree.inspector_table import InspectorTable
+from recboot_gui.ui.tree.page import InspectorPage
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import Segmented, button, column, row, search_box
 
 _rating = partial(text.number, decimals=2)
 _shift = partial(text.number, decimals=2, signed=True)
 
 
-class PredictionsPage(Page):
+class PredictionsPage(InspectorPage):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "star", per_node=True)
         self.order = Segmented("Order", [name for name, _ in wording.ORDERS])
         for each, (_, tip) in zip(self.order.buttons, wording.ORDERS, strict=True):
             each.setToolTip(text.tooltip(tip))
         self.search = search_box("Search")
-        self.table = TitleTable("Predictions", self._follow)
-        self.trail = TitleTable("From the root to this node")
+        self.table = InspectorTable("Predictions", self._follow)
+        self.trail = InspectorTable("From the root to this node")
         self.caption = text.ElidedLabel(role="muted")
         self._picks: Picks | None = None
         self.hide_button = button(
@@ -38,9 +38,9 @@ class PredictionsPage(Page):
         self.set_content(stretched(content, {1: 3, 3: 2}))
         self.order.changed.connect(self._list)
         self.search.textChanged.connect(self._list)
-        selection.workspace.state_changed.connect(self._enable)
+        selection.workspace.state_changed.connect(self._update_buttons)
 
-    def fill(self, model: Model) -> None:
+    def populate(self, model: Model) -> None:
         self.search.setPlaceholderText(f"Look up any {self.selection.noun}")
         self._list()
 
@@ -48,9 +48,9 @@ class PredictionsPage(Page):
         model, index, node = self.selection.model, self.selection.index, self.selection.node
         distinctive, query = bool(self.order.index()), self.search.text()
         self._picks = None
-        self._enable()
+        self._update_buttons()
         if model:
-            self.work(lambda _: picks_at(model, index, node, distinctive, query), self._show)
+            self.start_job(lambda _: picks_at(model, index, node, distinctive, query), self._show)
 
     def _show(self, picks: Picks) -> None:
         assert self.selection.model
@@ -75,12 +75,13 @@ class PredictionsPage(Page):
             self.trail.set_columns([])
 
     def _follow(self, place: int) -> None:
+        """Show how the item in this row is predicted at each node on the way here."""
         selection, model = self.selection, self.selection.model
         if not model or not self._picks:
             return
         index, node, probe = selection.index, selection.node, selection.probe
         item = int(self._picks.items[place])
-        self._enable()
+        self._update_buttons()
 
         def show(trail: Trail) -> None:
             steps = [selection.terms.step_into(selection.tree, n) for n in trail.nodes]
@@ -89,14 +90,14 @@ class PredictionsPage(Page):
                 [Column("From the root to here", steps), *_trail_columns(trail, selection.terms)]
             )
 
-        self.work(lambda _: trail_of(model, index, node, item, probe), show)
+        self.start_job(lambda _: trail_of(model, index, node, item, probe), show)
 
     @property
     def _item(self) -> int | None:
         place = self.table.selected_row()
         return None if place is None or not self._picks else int(self._picks.items[place])
 
-    def _enable(self) -> None:
+    def _update_buttons(self) -> None:
         model, item = self.selection.model, self._item
         offered = model and item is not None and model.interviewer.recommendable[item]
         self.hide_button.setEnabled(bool(offered) and self.selection.workspace.can_edit)

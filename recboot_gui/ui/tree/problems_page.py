@@ -1,4 +1,4 @@
-"""The nodes that deserve a look: those beyond chance, and the rest folded away."""
+"""The page that lists suspect nodes: significant problems first, and hints on request."""
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -9,28 +9,28 @@ from recboot_gui.ui import text, theme
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.controls import stretched
-from recboot_gui.ui.tree.page import NEEDS_RATINGS, Page
+from recboot_gui.ui.tree.inspector_table import InspectorTable, change_column
+from recboot_gui.ui.tree.page import NEEDS_RATINGS, InspectorPage
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.tree.title_table import TitleTable, change_column
 from recboot_gui.ui.widgets import STRETCH, button, column, heading, row
 
 
-class ProblemsPage(Page):
-    """Searches even while hidden, since the drawing marks what it finds."""
+class ProblemsPage(InspectorPage):
+    """It searches even while hidden, because the drawing marks the problems that it finds."""
 
     found = Signal(list)  # The nodes whose harm is beyond chance.
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "check", per_node=False)
-        # The search outdates the page itself, once the last tree's findings are gone.
-        selection.tree_changed.disconnect(self.outdate)
+        # `_search` invalidates the page, after it has dropped the previous tree's findings.
+        selection.tree_changed.disconnect(self.invalidate)
         selection.tree_changed.connect(self._search)
         self.findings: Findings | None = None
         self.listed: list[Problem] = []
         self.headline, self.basis = heading(""), text.label(role="muted", wrap=True)
         self.more_button = button("", self._list, role="flat")
         self.more_button.setCheckable(True)
-        self.table = TitleTable("Problems", self._go)
+        self.table = InspectorTable("Problems", self._go)
         self.detail = text.label(wrap=True)
         top = row(self.headline, STRETCH, self.more_button)
         content = column(column(top, self.basis, spacing=2), self.table, self.detail, STRETCH)
@@ -38,12 +38,12 @@ class ProblemsPage(Page):
         self.table.row_activated.connect(self._go)
         self._search()
 
-    def fill(self, model: Model) -> None:
+    def populate(self, model: Model) -> None:
         if self.findings is None:
-            self.say("Looking for problems…" if self.selection.probe else NEEDS_RATINGS)
+            self.show_message("Looking for problems…" if self.selection.probe else NEEDS_RATINGS)
             return
         certain, tests = sum(each.certain for each in self.findings.problems), self.findings.tests
-        self.say("" if self.findings.problems else "Nothing in this tree looks wrong.")
+        self.show_message("" if self.findings.problems else "Nothing in this tree looks wrong.")
         self.headline.setText(f"{text.count(certain) if certain else 'None'} beyond chance")
         self.basis.setText(
             f"Of {text.count(tests, 'test')}, a few would look bad by luck; this allows for that."
@@ -55,22 +55,22 @@ class ProblemsPage(Page):
     def _search(self) -> None:
         jobs, probe, key = self.selection.workspace.jobs, self.selection.probe, (id(self), "search")
         jobs.cancel(key)
-        self._keep(None)
+        self._set_findings(None)
         if probe:
             jobs.start(
                 "Looking for problems",
                 lambda monitor: find_problems(probe, monitor),
-                self._keep,
+                self._set_findings,
                 key=key,
                 quiet=True,
             )
 
-    def _keep(self, findings: Findings | None) -> None:
+    def _set_findings(self, findings: Findings | None) -> None:
         self.findings = findings
         self.found.emit(
             [each.node for each in findings.problems if each.certain] if findings else []
         )
-        self.outdate()
+        self.invalidate()
 
     def _list(self) -> None:
         if not self.findings:

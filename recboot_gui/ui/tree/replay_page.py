@@ -1,4 +1,4 @@
-"""Whom to replay: a held-out user, the most hurt first, or a typed taste."""
+"""The page that replays an interview for a held-out user, or for a taste that is typed in."""
 
 from dataclasses import replace
 
@@ -15,26 +15,26 @@ from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.tree.controls import panel, stack
-from recboot_gui.ui.tree.page import NEEDS_HELDOUT, NEEDS_RATINGS, Page
+from recboot_gui.ui.tree.inspector_table import change_column
+from recboot_gui.ui.tree.page import NEEDS_HELDOUT, NEEDS_RATINGS, InspectorPage
 from recboot_gui.ui.tree.replay_steps import ReplaySteps
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.tree.title_table import change_column
 from recboot_gui.ui.widgets import Segmented, column, row, search_box
 
 USER, TASTE = range(2)
 
 _TYPING_MILLISECONDS = 300
 _CHOOSER_WIDTH = 288
-_ENTRIES_TOLD = 8
+_ENTRIES_LISTED = 8
 
 
-class ReplayPage(Page):
+class ReplayPage(InspectorPage):
     traced = Signal(object)  # The Evidence at the chosen step, or None when the page is left.
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "user", per_node=False)
         self.roster: Roster | None = None
-        self._user_id: str | None = None  # Followed through edits and from model to model.
+        self._user_id: str | None = None  # Stays selected after an edit or a change of model.
         self.source = Segmented("Replay", ["Held-out user", "Typed taste"])
         self.search, self.users = search_box("Find a user"), Table("Held-out users")
         self.taste = QPlainTextEdit(tabChangesFocus=True)
@@ -53,15 +53,15 @@ class ReplayPage(Page):
         chooser.setFixedWidth(_CHOOSER_WIDTH)
         self.set_content(row(chooser, self.steps, spacing=14))
 
-        self.source.changed.connect(self.outdate)
+        self.source.changed.connect(self.invalidate)
         self.search.textChanged.connect(self.users.search)
         self.users.row_selected.connect(self._follow)
         self.taste.textChanged.connect(self._typing.start)
         self.topics_box.toggled.connect(self._replay_taste)
         self._typing.timeout.connect(self._replay_taste)
-        self.steps.moved.connect(self._light)
+        self.steps.moved.connect(self._emit_trace)
 
-    def fill(self, model: Model) -> None:
+    def populate(self, model: Model) -> None:
         probe, terms = self.selection.probe, self.selection.terms
         self.roster = None
         self.users.set_columns([])
@@ -79,11 +79,11 @@ class ReplayPage(Page):
             self.note.setText(NEEDS_HELDOUT)
         else:
             self.note.setText("Interviewing the held-out users…")
-            self.work(lambda monitor: roster_of(probe, monitor), self._list)
+            self.start_job(lambda monitor: roster_of(probe, monitor), self._list)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._light()
+        self._emit_trace()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.traced.emit(None)
@@ -110,7 +110,7 @@ class ReplayPage(Page):
     def _follow(self, place: int) -> None:
         if (probe := self.selection.probe) and self.roster:
             self._user_id, user = self.roster.ids[place], int(self.roster.users[place])
-            self.work(
+            self.start_job(
                 lambda monitor: replay_user(probe.model, probe.people, user, monitor),
                 self.steps.show_replay,
             )
@@ -131,18 +131,20 @@ class ReplayPage(Page):
 
         def show(found: tuple[Taste, Replay]) -> None:
             entries = sorted(found[0].entries, key=lambda each: bool(len(each.items)))
-            lines = [_understood(each, terms) for each in entries[:_ENTRIES_TOLD]]
-            self.note.setText("\n".join(lines + ["…"] * (len(entries) > _ENTRIES_TOLD)))
+            lines = [_entry_text(each, terms) for each in entries[:_ENTRIES_LISTED]]
+            self.note.setText("\n".join(lines + ["…"] * (len(entries) > _ENTRIES_LISTED)))
             self.steps.show_replay(found[1])
 
-        self.work(work, show)
+        self.start_job(work, show)
 
-    def _light(self) -> None:
+    def _emit_trace(self) -> None:
+        """Have the drawing highlight the path up to the chosen step."""
         if self.isVisible():
             self.traced.emit(self.steps.step and self.steps.step.evidence)
 
 
-def _understood(entry: Entry, terms: Terms) -> str:
+def _entry_text(entry: Entry, terms: Terms) -> str:
+    """Say how one entry of a typed taste was understood."""
     if not len(entry.items):
         return f"Nothing matches “{entry.typed:.40}”."
     what = terms.catalogue.label(int(entry.items[0]))

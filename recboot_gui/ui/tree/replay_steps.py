@@ -10,10 +10,10 @@ from recboot_gui.interview.listing import Pick
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.scatter import Scatter
 from recboot_gui.ui.tables import Column
-from recboot_gui.ui.tree import figures
+from recboot_gui.ui.tree import formatting
 from recboot_gui.ui.tree.controls import stack, stretched
+from recboot_gui.ui.tree.inspector_table import InspectorTable
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.tree.title_table import TitleTable
 from recboot_gui.ui.widgets import Segmented, column
 
 LIST, RATINGS, CHART = range(3)
@@ -22,18 +22,18 @@ _ROWS_SHOWN = 4
 
 
 class ReplaySteps(QWidget):
-    moved = Signal()  # `step` is another.
+    moved = Signal()  # `step` has changed.
 
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self._selection = selection
         self.replay: Replay | None = None
         self.step: Step | None = None
-        self.table = TitleTable("Steps", self._turn_to)
-        self.picks = TitleTable("The list at this step", wrap=False)
+        self.table = InspectorTable("Steps", self._show_step)
+        self.picks = InspectorTable("The list at this step", wrap=False)
         self.view = Segmented("Show", ["List", "Ratings", "Chart"])
         self.scatter = Scatter("Predicted against true ratings", "True rating", "Predicted")
-        self.ratings = TitleTable("Scored ratings", self.scatter.select_row)
+        self.ratings = InspectorTable("Scored ratings", self.scatter.select_row)
         views = stack(self.picks, self.ratings, self.scatter, selector=self.view)
         self.table.setMinimumHeight(
             _ROWS_SHOWN * self.table.verticalHeader().defaultSectionSize() + 44
@@ -50,7 +50,7 @@ class ReplaySteps(QWidget):
             self.moved.emit()
             return
         terms, steps = self._selection.terms, replay.steps
-        told = [_told(step, terms) for step in steps]
+        told = [_step_text(step, terms) for step in steps]
 
         def in_full(place: int) -> str:
             answers = steps[place].answers.items()
@@ -60,16 +60,18 @@ class ReplaySteps(QWidget):
         columns = [Column("Step", told, cell_tip=in_full)]
         if replay.scored:
             scores = np.array([step.score for step in steps])
-            columns.append(Column(terms.yardstick.label, scores, figures.score, "Theirs, by then"))
+            columns.append(
+                Column(terms.yardstick.label, scores, formatting.score, "Theirs, by then")
+            )
         self.table.set_columns(columns)
         rated = steps[0].predictions is not None
         self.view.setVisible(rated)
         if not rated:
             self.view.set_index(LIST)
         self.table.select_row(len(steps) - 1)
-        self._turn_to(len(steps) - 1)
+        self._show_step(len(steps) - 1)
 
-    def _turn_to(self, place: int) -> None:
+    def _show_step(self, place: int) -> None:
         assert self.replay
         self.step = step = self.replay.steps[place]
         terms, scored, picks = self._selection.terms, self.replay.scored, step.picks
@@ -117,7 +119,7 @@ def _plain(value: float) -> str:
     return f"{value:g}"
 
 
-def _told(step: Step, terms: Terms) -> str:
+def _step_text(step: Step, terms: Terms) -> str:
     if step.answers:
         return capitalised("volunteered: " * step.volunteered + terms.replied(step.answers))
     topics = step.evidence.topics
@@ -125,6 +127,7 @@ def _told(step: Step, terms: Terms) -> str:
 
 
 def _move(item: int, place: int, earlier: list[int]) -> str:
+    """Say how an item's rank changed from the `earlier` list: "new", "▲ 2", or "" if it did not."""
     if item not in earlier:
         return "new"
     rise = earlier.index(item) - place

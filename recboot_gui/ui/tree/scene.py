@@ -1,4 +1,7 @@
-"""What is drawn, and where it lands on a surface. Sizes are pixels at a zoom of 1."""
+"""The data that the tree's painters read: card sizes, the scene, and the camera.
+
+Sizes are pixels at a zoom of 1. Columns and rows are the units of a `Layout`.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +22,7 @@ from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui.colours import Colours
 
-LINE = 17  # Of a page's titles.
+LINE = 17  # The line height of a page's titles.
 EDIT_ICONS = {
     Action.ASK: "edit",
     Action.PRUNE: "prune",
@@ -29,22 +32,22 @@ EDIT_ICONS = {
 }
 
 _SHADES = 32
-_FAR_ROW = 96
+_OVERVIEW_ROW_PITCH = 96
 _LONGEST_LIST = 8
 
 
 @dataclass(frozen=True)
-class Shape:
-    """The cards of one tree. A node's point is the middle of its card's top edge."""
+class CardGeometry:
+    """The sizes of one tree's cards. A node's position is the middle of its card's top edge."""
 
     width: int = 200
     height: int = 88
     label: int = 34  # Room above a card, for the name of the branch into it.
-    lists: int = 0  # A page's titles stand in this many lists,
-    lines: int = 0  # of this many lines.
+    lists: int = 0  # The columns in which a page's titles are set; 0 for single titles.
+    lines: int = 0  # The lines in each of those columns.
 
     @classmethod
-    def of(cls, tree: Tree) -> "Shape":
+    def of(cls, tree: Tree) -> "CardGeometry":
         if (size := tree.items.shape[1]) == 1:
             return cls()
         lists = 1 + (size > _LONGEST_LIST)
@@ -61,7 +64,7 @@ class Shape:
 
     @property
     def handle(self) -> QRectF:
-        """It expands and collapses."""
+        """The button under a card that expands and collapses the node."""
         return QRectF(-25, self.height - 7, 50, 18)
 
     @property
@@ -82,14 +85,16 @@ class Shape:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """Everything needed to paint a tree. It is immutable, so a job may export it."""
+
     layout: Layout
     terms: Terms
     stats: NodeStats | None  # None while the tree is still growing.
     shading: Shading
     marks: Mapping[int, Sequence[str]] = field(default_factory=dict)  # Icon names by node.
-    sought: frozenset[int] = frozenset()  # Items that match the search.
-    lit: frozenset[int] = frozenset()  # One person's path,
-    answers: Mapping[int, Answer] = field(default_factory=dict)  # and what they said.
+    search_items: frozenset[int] = frozenset()  # Items that match the search.
+    lit: frozenset[int] = frozenset()  # The nodes on the highlighted person's path.
+    answers: Mapping[int, Answer] = field(default_factory=dict)  # That person's answers.
     diff: TreeDiff | None = None
 
     @property
@@ -97,12 +102,14 @@ class Scene:
         return self.layout.tree
 
     @cached_property
-    def shape(self) -> Shape:
-        return Shape.of(self.tree)
+    def shape(self) -> CardGeometry:
+        return CardGeometry.of(self.tree)
 
     @cached_property
     def drawn(self) -> Bools:
-        """For each entry of the layout. On a log, nobody can take a lone title's dislike branch."""
+        """Whether each entry of the layout is painted. On a log, a single title's dislike branch is
+        not, because nobody can take it.
+        """
         nodes, possible = self.layout.nodes, self.terms.graded or self.shape.paged
         drawn: Bools = possible | (nodes == ROOT) | ((nodes - 1) % BRANCHES != Answer.DISLIKE)
         return drawn
@@ -113,33 +120,36 @@ class Scene:
 
     @cached_property
     def found(self) -> frozenset[int]:
-        """The nodes that ask what is sought."""
-        asking = np.isin(self.tree.items, list(self.sought)).any(axis=1)
+        """The nodes that ask an item matching the search."""
+        asking = np.isin(self.tree.items, list(self.search_items)).any(axis=1)
         return frozenset(np.flatnonzero(asking).tolist())
 
     @cached_property
     def flagged(self) -> frozenset[int]:
-        """Those, and the nodes that differ from another model's."""
+        """The nodes with a warning ring: search matches, and those that differ from the model being
+        compared.
+        """
         return self.found.union(np.flatnonzero(self.diff.changed).tolist() if self.diff else ())
 
     @cached_property
     def below(self) -> Ints:
+        """The number of descendants of each node."""
         return descendants(self.tree)
 
     @cached_property
-    def shades(self) -> Ints:
-        """Each node's place in `palette`."""
+    def palette_indices(self) -> Ints:
+        """Each node's index into `palette`."""
         steps = np.rint(self.shading.positions * _SHADES).astype(np.int64)
         return np.where(self.shading.trusted, steps, -1)
 
     @cached_property
-    def solid(self) -> tuple[Bools, Bools]:
-        """Which training and which held-out figures rest on enough ratings."""
+    def reliable(self) -> tuple[Bools, Bools]:
+        """For each node, whether its training and its held-out score rest on enough ratings."""
         trained = enough_training(self.tree)
         return trained, enough_heldout(self.stats) if self.stats else trained
 
     def palette(self, colours: Colours) -> list[str]:
-        """Return the colour scale, and after it the grey of figures too thin to trust."""
+        """Return the colour scale, followed by the grey for nodes with too little data."""
         return _palette(colours, self.shading.signed)
 
 
@@ -150,6 +160,7 @@ def _palette(colours: Colours, signed: bool) -> list[str]:
 
 
 def edit_marks(tree: Tree, edits: Sequence[Edit], index: int) -> dict[int, list[str]]:
+    """Return the badges' icon names by node, for the edits of tree number `index`."""
     marks: dict[int, list[str]] = {}
     for edit in edits:
         if edit.tree == index and edit.action.has_node:
@@ -161,18 +172,22 @@ def edit_marks(tree: Tree, edits: Sequence[Edit], index: int) -> dict[int, list[
 
 @dataclass(frozen=True)
 class Camera:
-    """Rows have a pitch of their own, so that a very wide tree does not shrink to a line."""
+    """Maps a layout's columns and rows to pixels.
 
-    shape: Shape = field(default_factory=Shape)
+    The distance between rows, `pitch`, stops shrinking with the zoom at some point, so that a very
+    wide tree does not flatten to a line.
+    """
+
+    shape: CardGeometry = field(default_factory=CardGeometry)
     zoom: float = 1.0
     pitch: float = 1.0
-    x: float = 0.0  # Of column 0.
-    y: float = 0.0  # Of row 0.
+    x: float = 0.0  # The pixel position of column 0.
+    y: float = 0.0  # The pixel position of row 0.
 
     @classmethod
     def at(cls, zoom: float, layout: Layout, room: QSizeF) -> "Camera":
-        far = min(_FAR_ROW, room.height() / (layout.height + 0.6))
-        shape = Shape.of(layout.tree)
+        far = min(_OVERVIEW_ROW_PITCH, room.height() / (layout.height + 0.6))
+        shape = CardGeometry.of(layout.tree)
         return cls(shape, zoom, max(shape.row * zoom, far))
 
     @classmethod
@@ -184,13 +199,16 @@ class Camera:
 
     @property
     def across(self) -> float:
+        """The distance between columns, in pixels."""
         return self.shape.column * self.zoom
 
     def moved(self, by: QPointF) -> "Camera":
         return Camera(self.shape, self.zoom, self.pitch, self.x + by.x(), self.y + by.y())
 
     def filling(self, layout: Layout, room: QRectF) -> "Camera":
-        """Pan so that no side of the room is bare while the drawing is cut off at the other."""
+        """Return a camera panned so that no side of `room` is empty while the drawing is cut off at
+        the opposite side.
+        """
         whole = self.box(0, layout.width, 0, layout.height)
         across = _slide(room.left() - whole.left(), room.right() - whole.right())
         down = _slide(room.top() - whole.top(), room.bottom() - whole.bottom())
@@ -199,7 +217,7 @@ class Camera:
     def points(self, layout: Layout) -> tuple[Floats, Floats]:
         return self.x + layout.columns * self.across, self.y + layout.rows * self.pitch
 
-    def spot(self, point: QPointF) -> tuple[float, float]:
+    def grid_position(self, point: QPointF) -> tuple[float, float]:
         """Return the column and row at a point of the surface."""
         return (point.x() - self.x) / self.across, (point.y() - self.y) / self.pitch
 
@@ -214,11 +232,13 @@ class Camera:
 
 
 def _slide(to_start: float, to_end: float) -> float:
-    """Given the shifts that would align either edge, centre what fits and else close any gap."""
+    """Return the shift along one axis, given those that would align the start or the end. A drawing
+    that fits is centred, and a larger one is moved just enough to leave no gap.
+    """
     if to_start <= to_end:
         return (to_start + to_end) / 2
     return min(max(to_end, 0), to_start)
 
 
 def zoom_to_fit(layout: Layout, room: QSizeF) -> float:
-    return Shape.of(layout.tree).zoom_to_fit(layout.width, layout.height, room)
+    return CardGeometry.of(layout.tree).zoom_to_fit(layout.width, layout.height, room)

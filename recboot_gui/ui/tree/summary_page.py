@@ -1,4 +1,4 @@
-"""The selected node's figures, why it is as it is, and whether that helps."""
+"""The page with the selected node's scores, why it splits or stops, and its top items."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -15,10 +15,10 @@ from recboot_gui.interview.model import Model
 from recboot_gui.questions import question_set
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree import formatting, wording
+from recboot_gui.ui.tree.branch_charts import paint_histograms, show_page_answers
 from recboot_gui.ui.tree.controls import PaintedWidget, panel, stretched
-from recboot_gui.ui.tree.histograms import paint_histograms, show_page_answers
-from recboot_gui.ui.tree.page import NEEDS_HELDOUT, Page
+from recboot_gui.ui.tree.page import NEEDS_HELDOUT, InspectorPage
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, column, heading, row
 
@@ -27,28 +27,28 @@ _PICKS = 3
 
 
 class _Verdict(QWidget):
-    """A change in the held-out score, with its interval and what to make of it."""
+    """Shows a change in the held-out score, its interval, and whether it is significant."""
 
     def __init__(self, tip: str) -> None:
         super().__init__()
         self.setToolTip(text.tooltip(tip))
-        self.word, self.figures = text.label(), text.label(role="muted", wrap=True)
+        self.word, self.interval = text.label(), text.label(role="muted", wrap=True)
         self.heading = heading("", 1)
-        self.setLayout(column(row(self.heading, STRETCH, self.word), self.figures, spacing=2))
+        self.setLayout(column(row(self.heading, STRETCH, self.word), self.interval, spacing=2))
 
     def show_difference(self, difference: Difference | None) -> None:
         self.setVisible(bool(difference and difference.users))
         if difference:
-            self.word.setText(figures.verdict(difference))
+            self.word.setText(formatting.verdict(difference))
             role = "good" if difference.better else "bad" if difference.worse else "muted"
             theme.set_role(self.word, role)
-            self.figures.setText(
-                f"{difference.yardstick.key.upper()} {figures.with_interval(difference)}"
+            self.interval.setText(
+                f"{difference.yardstick.key.upper()} {formatting.with_interval(difference)}"
             )
 
 
 class _Shortlist(QWidget):
-    """The first few of a list on the Predictions page."""
+    """Shows the first few items of one of the Predictions page's lists."""
 
     def __init__(self, tip: str) -> None:
         super().__init__()
@@ -70,7 +70,7 @@ class _Shortlist(QWidget):
             label.setText(titles[place] if place < len(titles) else text.DASH)
 
 
-class SummaryPage(Page):
+class SummaryPage(InspectorPage):
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "info", per_node=True)
         self.who = text.label(role="muted", wrap=True)
@@ -84,7 +84,7 @@ class SummaryPage(Page):
             "Its held-out users in their branches, against the same users here."
         )
         self.answers = PaintedWidget("Answers by branch")
-        self._lands, self.residents = (
+        self._attributes_heading, self.residents = (
             heading("Who lands here", 1),
             text.label(role="muted", wrap=True),
         )
@@ -103,7 +103,7 @@ class SummaryPage(Page):
             self.from_parent,
             self.of_split,
             self.answers,
-            column(self._lands, self.residents, spacing=3),
+            column(self._attributes_heading, self.residents, spacing=3),
             column(self._why, self.reason, spacing=3),
             self.top,
             self.distinctive,
@@ -117,7 +117,7 @@ class SummaryPage(Page):
         scroller.setWidget(panel(parts))
         self.set_content(column(scroller))
 
-    def fill(self, model: Model) -> None:
+    def populate(self, model: Model) -> None:
         selection, probe, index = self.selection, self.selection.probe, self.selection.index
         tree, node, stats = selection.tree, selection.node, model.stats[index]
         terms, question, unit = selection.terms, tree.questions[node], selection.terms.unit
@@ -140,7 +140,9 @@ class SummaryPage(Page):
             (self.training, trained, enough_training(tree)),
             (self.heldout, held, enough_heldout(stats)),
         ):
-            for cell, value, decimals in zip(cells, values, (0, 0, figures.DECIMALS), strict=True):
+            for cell, value, decimals in zip(
+                cells, values, (0, 0, formatting.DECIMALS), strict=True
+            ):
                 cell.setText(text.number(value, decimals))
             cells[-1].setEnabled(bool(enough[node]))
         tested = stats.heldout_users[ROOT]
@@ -153,11 +155,11 @@ class SummaryPage(Page):
         for widget in (self._spread, self.histograms):
             widget.setVisible(probe is not None and terms.graded and self.answers.isHidden())
         self.histograms.paint_with(None)
-        for widget in (self._lands, self.residents):
+        for widget in (self._attributes_heading, self.residents):
             widget.setVisible(bool(probe and probe.data.ratings.attributes))
         for verdict in (self.from_parent, self.of_split):
             verdict.word.clear()
-            verdict.figures.setText("…")
+            verdict.interval.setText("…")
         self.top.heading.setText(f"Top {terms.nouns.many}")
         self.distinctive.heading.setText(f"Most distinctive {terms.nouns.many}")
         self.distinctive.setVisible(node != ROOT)
@@ -173,7 +175,7 @@ class SummaryPage(Page):
             lists = [picks_at(model, index, node, distinctive) for distinctive in (False, True)]
             return lists, report_on(probe, node, monitor) if probe else None
 
-        self.work(look, lambda found: self._show(model, *found))
+        self.start_job(look, lambda found: self._show(model, *found))
 
     def _show(self, model: Model, lists: list[Picks], report: NodeReport | None) -> None:
         for shortlist, picks in zip((self.top, self.distinctive), lists, strict=True):

@@ -24,7 +24,10 @@ _MOST_FOR_INSPECTOR = 0.65  # Of the width, unless the splitter is dragged.
 
 
 class _Splitter(QSplitter):
-    """The next start opens on the summary, so a wide page's sizes are never the ones saved."""
+    """A splitter that saves the sizes that it had before a wide inspector page was opened.
+
+    The next start opens on the narrow summary page, which a wide page's sizes would not suit.
+    """
 
     narrow: QByteArray | None = None  # Set while a wide page is open.
 
@@ -33,7 +36,10 @@ class _Splitter(QSplitter):
 
 
 class TreeTab(QStackedWidget):
-    """Ready to be shown once `assemble` has run to its end."""
+    """Shows the drawing and the inspector, or an empty state while there is no tree.
+
+    It cannot be shown until `assemble` has run to its end.
+    """
 
     train_requested = Signal()
     open_requested = Signal()
@@ -43,10 +49,14 @@ class TreeTab(QStackedWidget):
         self._workspace = workspace
         self._visitor: Evidence | None = None
         self._traced: Evidence | None = None
-        self._path_unseen = False
+        self._path_pending = False
 
     def assemble(self) -> Iterator[None]:
-        """From the outside in: Qt restyles all that a widget holds whenever it gets a parent."""
+        """Build the tab, yielding between parts so that the window stays responsive.
+
+        Containers are built before their contents, because Qt restyles everything in a widget
+        whenever that widget gets a parent.
+        """
         workspace = self._workspace
         self.selection = Selection(workspace, self)
         self.empty = EmptyState("tree", "", "Open", self._get_started)
@@ -98,9 +108,9 @@ class TreeTab(QStackedWidget):
 
         browser.navigator.changed.connect(self._refresh)
         browser.canvas.menu_requested.connect(self._show_menu)
-        for each in self.inspector.edit_buttons:  # Or the keys would pass to a chance neighbour.
+        for each in self.inspector.edit_buttons:  # A disabled button would lose the focus.
             each.clicked.connect(lambda: browser.canvas.setFocus())
-        self.inspector.page_changed.connect(self._share_width)
+        self.inspector.page_changed.connect(self._fit_inspector_to_page)
         self.inspector.problems.found.connect(browser.navigator.mark_problems)
         self.inspector.replay.traced.connect(self._follow_trace)
         self.inspector.compare.traced.connect(self._follow_trace)
@@ -113,18 +123,18 @@ class TreeTab(QStackedWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
-        if self._path_unseen:  # The canvas has its size only once the event loop has run.
+        if self._path_pending:  # The canvas has its size only once the event loop has run.
             QTimer.singleShot(0, self, self._show_visitor)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        # After a resize out of sight, the splitter learns its width only after this event.
+        # After a resize while hidden, the splitter learns its width only after this event.
         QTimer.singleShot(0, self, self._leave_room_to_draw)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
-        workspace, growing = self._workspace, self.browser.navigator.sapling is not None
+        workspace, growing = self._workspace, self.browser.navigator.partial_tree is not None
         ready = workspace.model is not None and not growing
         self.setCurrentWidget(self._content if ready or growing else self.empty)
         for part in (self.inspector, self.inspector.section):
@@ -148,22 +158,22 @@ class TreeTab(QStackedWidget):
     def _get_started(self) -> None:
         (self.train_requested if self._workspace.project else self.open_requested).emit()
 
-    def _share_width(self) -> None:
+    def _fit_inspector_to_page(self) -> None:
         if self._width != self.inspector.wanted_width:
             self._width = self.inspector.wanted_width
             self._splitter.narrow = None if self._width == NARROW else self._splitter.saveState()
             self._set_inspector_width()
 
     def _leave_room_to_draw(self) -> None:
-        """A smaller window must not crowd out the drawing."""
-        if self.inspector.width() > max(self._fair_width(), self.width() // 2):
+        """Narrow the inspector if a smaller window has left the drawing too little room."""
+        if self.inspector.width() > max(self._capped_width(), self.width() // 2):
             self._set_inspector_width()
 
-    def _fair_width(self) -> int:
+    def _capped_width(self) -> int:
         return min(self._width, round(sum(self._splitter.sizes()) * _MOST_FOR_INSPECTOR))
 
     def _set_inspector_width(self) -> None:
-        width = self._fair_width()
+        width = self._capped_width()
         self._splitter.setSizes([sum(self._splitter.sizes()) - width, width])
 
     def _show_menu(self, where: QPoint) -> None:
@@ -179,15 +189,19 @@ class TreeTab(QStackedWidget):
         self._show_visitor()
 
     def _show_visitor(self) -> None:
-        """While the tab is out of sight, an answer costs the interview no drawing."""
-        self._path_unseen = not self.isVisible()
+        """Highlight the visitor's path, or else the replayed one. While the tab is hidden this is
+        put off, so that drawing does not slow the interview.
+        """
+        self._path_pending = not self.isVisible()
         if self.isVisible():
-            self.browser.navigator.light(self._traced if self._visitor is None else self._visitor)
+            self.browser.navigator.highlight_path(
+                self._traced if self._visitor is None else self._visitor
+            )
 
     def _follow_trace(self, evidence: Evidence | None) -> None:
         if evidence != self._traced:
             self._traced = evidence
-            self.browser.navigator.light(evidence or self._visitor)
+            self.browser.navigator.highlight_path(evidence or self._visitor)
 
     def _export_picture(self) -> None:
         path = dialogs.pick_save_path(self, "Export the tree view", "tree.png", images.FILTERS)

@@ -1,4 +1,4 @@
-"""Nodes, edits and findings in plain words."""
+"""The sentences and labels that describe nodes, edits and problems."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from recboot_gui.trees.edits import Action, Edit, Plan
 from recboot_gui.trees.growing import Rules
 from recboot_gui.trees.tree import ROOT, Stop, Tree
 from recboot_gui.ui import text
-from recboot_gui.ui.tree import figures
+from recboot_gui.ui.tree import formatting
 from recboot_gui.ui.tree.scene import Scene
 from recboot_gui.ui.workspace import Change
 
@@ -55,11 +55,13 @@ def node_title(tree: Tree, terms: Terms, node: int) -> str:
     }[Stop(tree.stop[node])]
 
 
-def past_a_leaf(terms: Terms) -> str:
+def after_leaf_note(terms: Terms) -> str:
+    """Say where questions come from after a leaf, or return "" if the interview ends there."""
     return f"Later {terms.unit}s come from the person's own answers." * terms.endless
 
 
 def departure(evidence: Evidence, terms: Terms) -> str:
+    """Explain that a visitor's topics or attributes took them off the drawn tree."""
     told = [*evidence.topics, *(f"{name} {value}" for name, value in evidence.attributes.items())]
     return (
         f"This visitor chose {', '.join(told)}, and so has left the drawn tree. "
@@ -80,9 +82,9 @@ def node_tip(scene: Scene, node: int) -> str:
     ]
     if stats:
         name = terms.yardstick.label
-        lines[-1] += f", {name} {figures.score(stats.train_score[node])}"
+        lines[-1] += f", {name} {formatting.score(stats.train_score[node])}"
         held = size(stats.heldout_users[node], stats.heldout_ratings[node])
-        held = f"Held out: {held}, {name} {figures.score(stats.heldout_score[node])}"
+        held = f"Held out: {held}, {name} {formatting.score(stats.heldout_score[node])}"
         lines.append(held if stats.heldout_users[node] else NOBODY_HELD_OUT)
     lines += [MARKS[name] for name in scene.marks.get(node, ())]
     if scene.diff and (gone := scene.diff.removed(node)):
@@ -93,7 +95,7 @@ def node_tip(scene: Scene, node: int) -> str:
 def reason(model: Model, index: int, node: int, terms: Terms) -> str:
     """Say why a node asks what it does, or which rule made it a leaf."""
     tree, settings = model.trees[index], model.settings
-    gained = figures.gain(float(tree.gain[node]))
+    gained = formatting.gain(float(tree.gain[node]))
     if not tree.is_leaf(node):
         method, path = method_of(settings), tree.path(node)
         if any((e.action, e.tree, e.path) == (Action.ASK, index, path) for e in model.edits):
@@ -104,7 +106,7 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
             how = method.how_chosen(settings)
         return f"{how}: a gain of {gained} {method.gain_unit}."
     rules = Rules.of(settings, int(tree.ratings[ROOT]))
-    least = figures.gain(rules.min_gain)
+    least = formatting.gain(rules.min_gain)
     why = {
         Stop.DEPTH: f"The tree stops after {text.count(rules.depth, terms.unit)}.",
         Stop.GAIN: f"The best {terms.unit} gains {gained}, and must gain over {least}."
@@ -114,7 +116,7 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
         Stop.FEW_USERS: f"A split needs at least {text.count(rules.min_users, 'user')}.",
         Stop.PRUNED: "It was pruned by hand.",
     }[Stop(tree.stop[node])]
-    return f"{why} {past_a_leaf(terms)}".strip()
+    return f"{why} {after_leaf_note(terms)}".strip()
 
 
 def edit_title(edit: Edit, terms: Terms) -> str:
@@ -123,6 +125,7 @@ def edit_title(edit: Edit, terms: Terms) -> str:
 
 
 def change_title(change: Change, terms: Terms) -> str:
+    """Name an edit, its undoing, or a change of settings."""
     before, after, edit = change.before, change.after, change.edit
     if not edit:
         return _regrowth(before, after)
@@ -138,7 +141,7 @@ def change_title(change: Change, terms: Terms) -> str:
 
 
 def _regrowth(before: Model, after: Model) -> str:
-    """Return "Depth 3 → 4", and say if that cost any edits."""
+    """Return "Depth 3 → 4", and how many edits were dropped by that."""
     old, new = vars(before.settings), vars(after.settings)
     changed = [
         (s.label, old[n], new[n]) for n, s in specs(after.settings).items() if old[n] != new[n]
@@ -161,6 +164,7 @@ def kind_name(kind: Kind, terms: Terms) -> str:
 
 
 def finding(problem: Problem, tree: Tree, terms: Terms) -> str:
+    """Give the evidence for a problem in a sentence."""
     node, evidence, name = problem.node, problem.evidence, terms.yardstick.label
     if evidence is None:
         if problem.kind is Kind.TINY:
@@ -168,14 +172,14 @@ def finding(problem: Problem, tree: Tree, terms: Terms) -> str:
             return f"Only {problem.count} of {asked} take this branch."
         share, steps = tree.users[node] / tree.users[ROOT], text.count(problem.count, terms.unit)
         return f"{text.percent(share)} of users end with {steps} in a row that mean little to them."
-    users, moved = text.count(evidence.users, "held-out user"), figures.with_interval(evidence)
+    users, moved = text.count(evidence.users, "held-out user"), formatting.with_interval(evidence)
     if problem.kind is Kind.OVERFIT:
         return f"The {name} of its {users}, less the training {name}: {moved}."
     return f"What its {terms.unit} does to the {name} of {users}: {moved}."
 
 
 def place(problem: Problem, tree: Tree, terms: Terms) -> str:
-    """Name a harmful split by what it asks, and any other node by the way to it."""
+    """Say where a problem is: a harmful split by its titles, and any other node by its path."""
     if problem.kind in (Kind.HURTS, Kind.MAY_HURT):
         return titles(tree.items_at(problem.node), terms)
     if problem.kind is Kind.UNSEEN_RUN and terms.paged:

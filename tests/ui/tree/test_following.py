@@ -62,8 +62,8 @@ def test_the_tree_appears_level_by_level(qtbot, jobs, ratings):
         qtbot.mouseClick(tab.empty.button, Qt.MouseButton.LeftButton)
     canvas = tab.browser.canvas
 
-    def note(sapling):
-        if sapling and not canvas.grab().isNull() and canvas.isVisible():
+    def note(partial_tree):
+        if partial_tree and not canvas.grab().isNull() and canvas.isVisible():
             depths.append(canvas.scene.layout.height)
 
     workspace.growing.connect(note)

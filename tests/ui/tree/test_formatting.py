@@ -2,7 +2,7 @@ import pytest
 
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.interview.yardsticks import NDCG, RMSE
-from recboot_gui.ui.tree import figures
+from recboot_gui.ui.tree import formatting
 
 
 @pytest.mark.parametrize(
@@ -19,4 +19,7 @@ def test_a_change_is_after_minus_before_and_says_which_way(
     yardstick, change, margin, words, verdict
 ):
     difference = Difference(yardstick, 99, 1, 1 + change, change - margin, change + margin)
-    assert (figures.with_interval(difference), figures.verdict(difference)) == (words, verdict)
+    assert (formatting.with_interval(difference), formatting.verdict(difference)) == (
+        words,
+        verdict,
+    )

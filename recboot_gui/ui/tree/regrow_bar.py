@@ -11,13 +11,18 @@ from recboot_gui.ui.setting_field import SettingField, field_for
 from recboot_gui.ui.widgets import row
 from recboot_gui.ui.workspace import Workspace
 
-LIVE = ("depth", "page_size", "familiar")  # Those of them that the model's method has.
+LIVE_SETTINGS = ("depth", "page_size", "familiar")  # Each is shown if the method has it.
 
 _TYPING_MILLISECONDS = 200
 _FIELD_WIDTH = 72
 
 
-class GrowthBar(QWidget):
+class RegrowBar(QWidget):
+    """Fields for the settings that can change without refitting the predictor.
+
+    Shortly after the user stops typing, the workspace regrows the tree in the background.
+    """
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -27,6 +32,7 @@ class GrowthBar(QWidget):
         self.setLayout(self._row)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self._typing.timeout.connect(self._regrow)
+        # The model's settings and whether it was regrowing, when the fields were last updated.
         self._shown: tuple[Settings, bool] | None = None
         workspace.state_changed.connect(self._follow)
         self._follow()
@@ -52,7 +58,9 @@ class GrowthBar(QWidget):
             widget.hide()
             widget.deleteLater()
         own = specs(settings)
-        self.fields = {n: field_for(own[n], getattr(settings, n)) for n in LIVE if n in own}
+        self.fields = {
+            n: field_for(own[n], getattr(settings, n)) for n in LIVE_SETTINGS if n in own
+        }
         for field in self.fields.values():
             label = text.label(field.spec.label, "muted")
             label.setContentsMargins(4, 0, 0, 0)

@@ -1,4 +1,4 @@
-"""Figures in words. Every change on the tab is written here, so that all read alike."""
+"""Formats scores, changes and intervals, so that they read alike all over the Tree tab."""
 
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import Measure
@@ -21,6 +21,7 @@ def measure_name(measure: Measure, terms: Terms) -> str:
 
 
 def meaning(measure: Measure, terms: Terms) -> str:
+    """Return the explanation of a measure, for tooltips."""
     name, quality = terms.yardstick.label, "Error on" if terms.graded else "Quality of the list for"
     return {
         Measure.CHANGE: f"The held-out {name} of a node's users, less theirs at its parent: what "
@@ -33,7 +34,7 @@ def meaning(measure: Measure, terms: Terms) -> str:
     }[measure]
 
 
-def measured(measure: Measure, value: float, yardstick: Yardstick) -> str:
+def measure_value(measure: Measure, value: float, yardstick: Yardstick) -> str:
     if measure is Measure.SHARE:
         return text.percent(value, 1 if 0 < value < 0.01 else 0)
     signed = measure in (Measure.CHANGE, Measure.GAP)
@@ -45,7 +46,7 @@ def score(value: float) -> str:
 
 
 def change(value: float, yardstick: Yardstick) -> str:
-    """Return "−0.0120 better": after minus before, and which way that is."""
+    """Return "−0.0120 better" for a change (after minus before). Zero gets no sign or word."""
     digits = text.number(value, DECIMALS, signed=True)
     if not abs(round(value, DECIMALS)) > 0:
         return score(abs(value))
@@ -60,7 +61,7 @@ def change_colour(value: float, yardstick: Yardstick) -> str:
 
 
 def with_interval(difference: Difference) -> str:
-    """Return "−0.0120 better (95%: −0.0200 to −0.0040)"; with few ratings, only the change."""
+    """Return "−0.0120 better (95%: −0.0200 to −0.0040)". Too few ratings give no interval."""
     moved = change(difference.change, difference.yardstick)
     low, high = (
         text.number(end, DECIMALS, signed=True) for end in (difference.low, difference.high)
@@ -70,16 +71,18 @@ def with_interval(difference: Difference) -> str:
 
 
 def verdict(difference: Difference) -> str:
+    """Say whether the interval excludes zero, and on which side."""
     if not difference.measurable:
         return "too few to tell"
     return "better" if difference.better else "worse" if difference.worse else "within chance"
 
 
-def tone(difference: Difference) -> NoticeKind:
+def notice_kind(difference: Difference) -> NoticeKind:
     return "good" if difference.better else "warning" if difference.worse else "info"
 
 
 def outcome(difference: Difference, between: str = " ") -> str:
+    """Return two sentences, joined by `between`: the scores before and after, and the change."""
     if not difference.users:
         return "No held-out user is affected, so it cannot be judged."
     sure = difference.better or difference.worse

@@ -1,4 +1,4 @@
-"""How a node's branches differ: in their answers to its page, and in all that they rate."""
+"""Small charts that compare a node's branches: their ratings, and their answers to its page."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
 from recboot_gui.ui.tree.cards import branch_colour
 from recboot_gui.ui.tree.controls import PaintedWidget
-from recboot_gui.ui.tree.lettering import draw_box, elided, width_of, wrapped, write
+from recboot_gui.ui.tree.primitives import draw_box, draw_text, elided, text_width, wrapped
 
 _GAP = 16
 _PIXELS = 11
@@ -38,10 +38,10 @@ def paint_histograms(spread: Spread, terms: Terms, painter: QPainter, size: QSiz
             draw_box(painter, bar, 2, mix(colours.surface, colour, 0.65))
         painter.fillRect(QRectF(0, floor, width, 1), QColor(colours.border))
         mean = f"mean {text.number(own @ values, 2)}" if own.any() else "nobody"
-        write(painter, 0, 12, name, colour, _PIXELS + 1)
+        draw_text(painter, 0, 12, name, colour, _PIXELS + 1)
         for words, along in ((low, 0), (mean, 0.5), (high, 1)):
-            x = along * (width - width_of(words, _PIXELS))
-            write(painter, x, floor + 14, words, colours.muted, _PIXELS)
+            x = along * (width - text_width(words, _PIXELS))
+            draw_text(painter, x, floor + 14, words, colours.muted, _PIXELS)
         painter.translate(width + _GAP, 0)
 
 
@@ -63,15 +63,15 @@ def show_page_answers(
         for answer in range(1 + terms.graded):
             y = _HEAD - 7 - 13 * (terms.graded - answer)
             painter.fillRect(QRectF(0, y - 8, 8, 8), QColor(colours.answer(answer)))
-            write(painter, 13, y, terms.answer(answer), colours.muted, _PIXELS)
+            draw_text(painter, 13, y, terms.answer(answer), colours.muted, _PIXELS)
         for place, item in enumerate(items):
             y = _HEAD + _LINE * place + 13
-            write(painter, 0, y, elided(terms.name(item), names - 8, 12), colours.text, 12)
+            draw_text(painter, 0, y, elided(terms.name(item), names - 8, 12), colours.text, 12)
         for place, branch in enumerate(branches):
             left, width = names + pitch * place, round(pitch - 8)
             lines = wrapped(capitalised(branch.name), width, _PIXELS, False, 3)
             for above, line in enumerate(reversed(lines)):
-                write(painter, left, _HEAD - 7 - 13 * above, line, colours.muted, _PIXELS)
+                draw_text(painter, left, _HEAD - 7 - 13 * above, line, colours.muted, _PIXELS)
             rule = QRectF(left, _HEAD - 3, width, 2)
             painter.fillRect(rule, QColor(branch_colour(branch, place)))
             for row, own in enumerate(shares[place].tolist()):

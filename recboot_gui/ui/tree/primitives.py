@@ -1,4 +1,4 @@
-"""Text drawn straight on a painter, sized in pixels."""
+"""Text and rounded boxes drawn directly with a QPainter. Font sizes are in pixels."""
 
 from functools import lru_cache
 
@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextLay
 
 from recboot_gui.ui import theme
 
-_NO_CONTROLS = dict.fromkeys(range(32), " ")  # They would spoil an SVG file.
+_NO_CONTROLS = dict.fromkeys(range(32), " ")  # Control characters are not valid in an SVG file.
 
 
 @lru_cache
 def font(pixels: int, bold: bool = False) -> QFont:
-    """Sized in pixels and unhinted, so text keeps its place in a card at every zoom."""
+    """Return the theme's font without hinting, so that text scales evenly with the zoom."""
     result = theme.font(bold=bold)
     result.setPixelSize(pixels)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
@@ -20,18 +20,18 @@ def font(pixels: int, bold: bool = False) -> QFont:
 
 
 @lru_cache(maxsize=4096)
-def width_of(words: str, pixels: int, bold: bool = False) -> float:
+def text_width(words: str, pixels: int, bold: bool = False) -> float:
     return QFontMetricsF(font(pixels, bold)).horizontalAdvance(words)
 
 
-def write(
+def draw_text(
     painter: QPainter, x: float, y: float, words: str, colour: str, pixels: int, bold: bool = False
 ) -> float:
     """Draw one line from its left end and baseline; return where it ends."""
     painter.setFont(font(pixels, bold))
     painter.setPen(QColor(colour))
     painter.drawText(QPointF(x, y), words.translate(_NO_CONTROLS))
-    return x + width_of(words, pixels, bold)
+    return x + text_width(words, pixels, bold)
 
 
 def draw_box(
@@ -50,9 +50,9 @@ def draw_box(
 
 @lru_cache(maxsize=8192)
 def wrapped(words: str, width: float, pixels: int, bold: bool, most: int) -> tuple[str, ...]:
-    """Break words into lines; the last one ends in "…" if there is more."""
+    """Break text into at most `most` lines. The last ends in "…" if the text was cut."""
     rest, lines = " ".join(words.split()), list[str]()
-    while len(lines) < most - 1 and width_of(rest, pixels, bold) > width:
+    while len(lines) < most - 1 and text_width(rest, pixels, bold) > width:
         layout = QTextLayout(rest, font(pixels, bold))
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)

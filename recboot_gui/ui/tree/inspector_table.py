@@ -1,4 +1,4 @@
-"""A table in which long titles can be read, and the column that shows a change."""
+"""The table that the inspector's pages use, and its column for changes in score."""
 
 from collections.abc import Callable
 
@@ -8,11 +8,15 @@ from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.ui import theme
 from recboot_gui.ui.tables import Column, Table
-from recboot_gui.ui.tree import figures
+from recboot_gui.ui.tree import formatting
 
 
-class TitleTable(Table):
-    """Its rows hold two lines, since the inspector is narrow and sequels differ at the end."""
+class InspectorTable(Table):
+    """A table in smaller type. `on_select` gets the row that the user selects.
+
+    With `wrap`, a row has two lines. The inspector is narrow, and eliding would cut off the ends
+    that tell sequels apart.
+    """
 
     def __init__(
         self, name: str, on_select: Callable[[int], object] | None = None, *, wrap: bool = True
@@ -31,12 +35,17 @@ class TitleTable(Table):
 def change_column(
     changes: Floats, terms: Terms, tip: str, trusted: Bools | bool = True, name: str = "Change"
 ) -> Column:
-    yardstick, solid = terms.yardstick, np.broadcast_to(trusted, changes.shape)
+    """Return a column of changes, coloured by direction, or grey where `trusted` is false."""
+    yardstick, reliable = terms.yardstick, np.broadcast_to(trusted, changes.shape)
 
     def colour(row: int) -> str:
         return (
-            figures.change_colour(changes[row], yardstick) if solid[row] else theme.colours().muted
+            formatting.change_colour(changes[row], yardstick)
+            if reliable[row]
+            else theme.colours().muted
         )
 
     tip = f"{yardstick.label}, after minus before. {tip}"
-    return Column(name, changes, lambda value: figures.change(value, yardstick), tip, colour=colour)
+    return Column(
+        name, changes, lambda value: formatting.change(value, yardstick), tip, colour=colour
+    )

@@ -29,6 +29,7 @@ class TableView(QWidget):
         self.caption = text.label(role="muted", wrap=True)
         self.table, self.empty = Table("Strategies"), EmptyState("table", "")
         self._pages = MessageStack(self.empty, self.table)
+        self._pages.show_message("")  # The table must be showing to take the focus on opening.
         layout = column(self.caption, self._pages, spacing=8)
         layout.setContentsMargins(4, 8, 4, 4)
         self.setLayout(layout)

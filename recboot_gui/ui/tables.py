@@ -1,4 +1,4 @@
-"""The one table: read-only, sortable and searchable, over column arrays.
+"""The table widget of every tab: read-only, sortable and searchable, over column arrays.
 
     table = Table("Films")
     table.set_columns([Column("Film", titles), Column("Liked", shares, text.percent)])
@@ -32,7 +32,7 @@ _COPIED_AT_ONCE = 2000
 
 
 class Table(QTableView):
-    row_selected = Signal(int)  # by the user; `select_row` is silent, so links cannot loop
+    row_selected = Signal(int)  # By the user. `select_row` does not emit it, so links cannot loop.
     row_activated = Signal(int)  # by double click or Enter
 
     def __init__(self, name: str) -> None:
@@ -41,7 +41,6 @@ class Table(QTableView):
         self._model = ColumnModel()
         self._query = ""
         self._chosen: int | None = None
-        self._silent = False
         self._copying = Steps(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self._model))
@@ -59,7 +58,7 @@ class Table(QTableView):
         header.setSectionsClickable(True)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.sort_by(-1)
         header.sortIndicatorChanged.connect(self._sort)
         self.activated.connect(self._activated)
 
@@ -83,7 +82,13 @@ class Table(QTableView):
         self._keeping_selection(lambda: self._model.search(query))
 
     def shown_rows(self) -> list[int]:
+        """Return the rows that pass the search, in the order that they are shown in."""
         return list(self._model.rows.tolist())
+
+    def cells(self) -> list[list[object]]:
+        """Return the headers, then the unformatted rows in the order that they are shown in."""
+        columns = self._model.columns
+        return [[each.name for each in columns], *_values(columns, self._model.rows)]
 
     def selected_row(self) -> int | None:
         return self._chosen if self.selectionModel().hasSelection() else None
@@ -120,7 +125,7 @@ class Table(QTableView):
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         selection = self.selectionModel().selection()
-        if self._silent or selection.isEmpty():
+        if selection.isEmpty():
             return
         row = int(self._model.rows[selection.at(0).top()])
         if row != self._chosen:
@@ -139,16 +144,16 @@ class Table(QTableView):
         self._model.arrange(columns, header.sortIndicatorSection(), descending, self._query)
 
     def _keeping_selection(self, change: Callable[[], None]) -> None:
-        self._silent = True
-        try:
-            change()
-            for position in np.flatnonzero(self._model.rows == self._chosen).tolist():
-                flag = QItemSelectionModel.SelectionFlag
-                index = self._model.index(position, max(self.columnAt(0), 0))
-                self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
-                self.scrollTo(index)
-        finally:
-            self._silent = False
+        """Make a change that clears the selection, then select the chosen row again if it shows.
+
+        `row_selected` is not emitted, because the chosen row is still the same.
+        """
+        change()
+        for position in np.flatnonzero(self._model.rows == self._chosen).tolist():
+            flag = QItemSelectionModel.SelectionFlag
+            index = self._model.index(position, max(self.columnAt(0), 0))
+            self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
+            self.scrollTo(index)
 
     def _fitting_width(self, column: Column) -> int:
         cells = [column.shown(row) for row in self._model.rows[:_MEASURED_ROWS].tolist()]
@@ -158,6 +163,7 @@ class Table(QTableView):
         return min(widest + _PADDING, _WIDEST_FIT)
 
     def _stretch(self) -> None:
+        """Give the spare width to the stretching columns, hiding optional ones if need be."""
         columns = self._model.columns
         texts = [position for position, column in enumerate(columns) if not column.numeric]
         wide = [position for position, column in enumerate(columns) if column.stretch] or texts[:1]
@@ -172,13 +178,17 @@ class Table(QTableView):
             self.setColumnWidth(position, max(room // len(wide), _NARROWEST_STRETCH))
 
 
+def _values(columns: Sequence[Column], rows: Ints) -> list[list[object]]:
+    return [[each.values[row] for each in columns] for row in rows.tolist()]
+
+
 def _copy(columns: Sequence[Column], rows: Ints) -> Iterator[None]:
+    """Put rows on the clipboard, yielding between batches so that the window stays responsive."""
     pieces = [table_text([[each.name for each in columns]], "\t")]
     for start in range(0, len(rows), _COPIED_AT_ONCE):
         if start:
             yield
-        some = rows[start : start + _COPIED_AT_ONCE].tolist()
-        pieces.append(table_text(([each.values[row] for each in columns] for row in some), "\t"))
+        pieces.append(table_text(_values(columns, rows[start : start + _COPIED_AT_ONCE]), "\t"))
     QApplication.clipboard().setText("".join(pieces))
 
 

@@ -1,6 +1,6 @@
 """A chart, beside a legend that switches its lines on and off."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPicture
 from PySide6.QtWidgets import (
     QAbstractButton,
     QScrollArea,
-    QStackedWidget,
     QWidget,
 )
 
@@ -16,6 +15,7 @@ from recboot_gui.ui import images, text, theme
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.metrics.chart import LineChart
 from recboot_gui.ui.metrics.lines import Figure, Line, colour_of, pen_of
+from recboot_gui.ui.metrics.message_stack import MessageStack
 from recboot_gui.ui.widgets import STRETCH, EmptyState, column, row
 
 _SAVED_SIZE = QSize(1000, 560)
@@ -24,11 +24,13 @@ _LONGEST_LABEL = 190  # pixels
 
 
 class LegendEntry(QAbstractButton):
-    pointed_at = Signal(str)  # Its strategy's name, or "" as the mouse leaves.
+    """A checkable button with a sample of one strategy's line and its name."""
+
+    hovered = Signal(str)  # Its strategy's name, or "" as the mouse leaves.
 
     def __init__(self, line: Line) -> None:
         super().__init__()
-        self.line, self.curve = line, line.curve
+        self.line = line
         curve = line.curve
         self._words = self.fontMetrics().elidedText(
             curve.label, Qt.TextElideMode.ElideMiddle, _LONGEST_LABEL
@@ -47,7 +49,7 @@ class LegendEntry(QAbstractButton):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
-            self.pointed_at.emit(self.curve.name if event.type() == QEvent.Type.Enter else "")
+            self.hovered.emit(self.line.curve.name if event.type() == QEvent.Type.Enter else "")
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -59,7 +61,7 @@ class LegendEntry(QAbstractButton):
                 painter.setBrush(translucent(colours.accent, 0.12))
                 painter.drawRoundedRect(self.rect(), 6, 6)
             ink = colour_of(self.line, colours) if on else colours.border
-            painter.setPen(pen_of(self.curve, ink))
+            painter.setPen(pen_of(self.line.curve, ink))
             painter.drawLine(6, middle, _SWATCH_END, middle)
             painter.setPen(colours.text if on else colours.faint)
             words = self.rect().adjusted(_SWATCH_END + 8, 0, 0, 0)
@@ -69,49 +71,48 @@ class LegendEntry(QAbstractButton):
 class ChartPanel(QWidget):
     """Shows a figure or, where it would be empty, a sentence that says why."""
 
-    toggled = Signal(str, bool)  # A strategy's name, and whether its line is now wanted.
+    toggled = Signal(str, bool)  # A strategy's name, and whether its line should now show.
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.chart, self.empty = LineChart(name), EmptyState("chart", "")
         self.entries: dict[str, LegendEntry] = {}
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.chart)
+        self._pages = MessageStack(self.empty, self.chart)
         self._legend = QScrollArea(widgetResizable=True)
         self._legend.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.key = text.label(role="muted", wrap=True)
         self.key.setFont(theme.font(0.88))
         self.key.setContentsMargins(8, 0, 8, 2)
-        layout = column(row(self._pages, self._legend, spacing=0), self.key, spacing=0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(column(row(self._pages, self._legend, spacing=0), self.key, spacing=0))
 
     @property
     def has_picture(self) -> bool:
         return self._pages.currentWidget() is self.chart
 
-    def show_figure(self, figure: Figure, wanted: Callable[[str], bool]) -> None:
-        self._list(figure.lines)
+    def show_figure(self, figure: Figure, line_visible: Callable[[str], bool]) -> None:
+        self._fill_legend(figure.lines)
         for name, entry in self.entries.items():
-            entry.setChecked(wanted(name))
-        if lines := [line for line in figure.lines if wanted(line.curve.name)]:
+            entry.setChecked(line_visible(name))
+        if lines := [line for line in figure.lines if line_visible(line.curve.name)]:
             self.chart.set_figure(replace(figure, lines=lines))
-            self._pages.setCurrentWidget(self.chart)
+            self._pages.show_message("")
             self.key.setText(figure.key)
         else:
-            self.explain("Every line is hidden. Click a name in the legend to show it.")
+            self.show_message("Every line is hidden. Click a name in the legend to show it.")
         self._legend.show()
 
-    def explain(self, sentence: str) -> None:
-        self.empty.sentence.setText(sentence)
-        self._pages.setCurrentWidget(self.empty)
+    def show_message(self, sentence: str) -> None:
+        self._pages.show_message(sentence)
         self._legend.hide()
         self.key.clear()
 
     def record(self, picture: QPicture, pen_scale: float, footnote: str) -> Iterator[None]:
-        """Draw into `picture` in a few steps, at one size and with only the shown lines named."""
+        """Record the chart into `picture` for export, yielding between the slow steps.
+
+        An off-screen copy is drawn, so the size does not depend on the window. Its legend has only
+        the visible lines.
+        """
         assert self.chart.figure
         figure = replace(self.chart.figure, marker=None, key=f"{self.chart.figure.key}\n{footnote}")
         copy = ChartPanel(self.chart.accessibleName())
@@ -133,17 +134,16 @@ class ChartPanel(QWidget):
             copy.hide()
             copy.deleteLater()
 
-    def _list(self, lines: Sequence[Line]) -> None:
-        def looks(lines: Iterable[Line]) -> list[object]:
-            return [(line.curve.who, line.place) for line in lines]
-
-        if looks(entry.line for entry in self.entries.values()) == looks(lines):
+    def _fill_legend(self, lines: Sequence[Line]) -> None:
+        """Rebuild the legend, unless it already lists these strategies in these colours."""
+        listed = [(each.line.curve.who, each.line.colour_index) for each in self.entries.values()]
+        if listed == [(line.curve.who, line.colour_index) for line in lines]:
             return
         self.entries = {line.curve.name: LegendEntry(line) for line in lines}
         holder = QWidget()
         holder.setLayout(column(*self.entries.values(), STRETCH, margin=4, spacing=0))
         for name, entry in self.entries.items():
             entry.clicked.connect(lambda on, name=name: self.toggled.emit(name, on))
-            entry.pointed_at.connect(self.chart.focus_on)
+            entry.hovered.connect(self.chart.focus_on)
         self._legend.setWidget(holder)
         self._legend.setFixedWidth(max(each.minimumWidth() for each in self.entries.values()) + 12)

@@ -1,10 +1,10 @@
-"""Runs comparisons in the background, and keeps what is shown true to the open project."""
+"""The Metrics tab: runs comparisons in the background, and shows the open project's results."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.evaluation.comparing import compare
@@ -12,6 +12,7 @@ from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.sweeps import SWEEPS
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.metrics.exports import Exports
+from recboot_gui.ui.metrics.message_stack import MessageStack
 from recboot_gui.ui.metrics.results_panel import ResultsPanel
 from recboot_gui.ui.metrics.setup_panel import SetupPanel
 from recboot_gui.ui.widgets import EmptyState, Notice, column, row, tool_button
@@ -26,7 +27,7 @@ _INVITATION = (
 
 
 class MetricsTab(QWidget):
-    """Ready to be shown once `assemble` has run to its end."""
+    """The setup panel beside the results. Run `assemble` to its end before showing it."""
 
     train_requested = Signal()
     open_requested = Signal()
@@ -35,25 +36,22 @@ class MetricsTab(QWidget):
         super().__init__()
         self._workspace, self._jobs = workspace, workspace.jobs
         self._unfinished: Comparison | None = None  # Shown, but never stored in the project.
-        self._problem = ""  # Why the last run gave nothing.
+        self._error = ""  # Why the last run gave nothing.
         self._sweeping = ""
         # Quick strategies arrive faster than they can be drawn.
-        self._next_drawing = QTimer(self, singleShot=True, interval=_DRAWING_MILLISECONDS)
-        self._next_drawing.timeout.connect(self._refresh)
+        self._refresh_timer = QTimer(self, singleShot=True, interval=_DRAWING_MILLISECONDS)
+        self._refresh_timer.timeout.connect(self._refresh)
 
     def assemble(self) -> Iterator[None]:
+        """Build the tab, yielding between parts so that the window stays responsive."""
         workspace = self._workspace
         self.setup, self.results, self.notice = SetupPanel(), ResultsPanel(), Notice()
         yield
-        self.invitation = EmptyState("chart", _INVITATION, "Train…", self.train_requested.emit)
+        self.invitation = EmptyState("chart", "", "Train…", self.train_requested.emit)
         self.no_ratings = EmptyState("open", "", "Open ratings…", self.open_requested.emit)
-        self._outcome, self._pages = QStackedWidget(), QStackedWidget()
-        self._outcome.addWidget(self.invitation)
-        self._outcome.addWidget(self.results)
-        self._page = QWidget()
-        self._page.setLayout(row(self.setup, column(self.notice, self._outcome), margin=12))
-        self._pages.addWidget(self.no_ratings)
-        self._pages.addWidget(self._page)
+        self._outcome, page = MessageStack(self.invitation, self.results), QWidget()
+        page.setLayout(row(self.setup, column(self.notice, self._outcome), margin=12))
+        self._pages = MessageStack(self.no_ratings, page)
         self.setLayout(column(self._pages))
         yield
         yield from self.results.assemble()
@@ -79,19 +77,20 @@ class MetricsTab(QWidget):
 
     def _build_actions(self) -> None:
         exports = Exports(self.results, self._workspace, lambda: self.comparison)
-        self.compare_action = self._action("Compare interviews", "play", self._compare)
-        self.export_action = self._action("Comparison as CSV or LaTeX…", "export", exports.figures)
-        self.table_action = self._action("Comparison table as CSV…", "table", exports.table)
-        self.picture_action = self._action("Metrics chart as picture…", "save", exports.chart)
-        self.copy_action = self._action("Copy comparison table", "copy", exports.copy)
+        add, icon = self.addAction, icons.icon
+        self.compare_action = add(icon("play"), "Compare interviews", self._compare)
+        self.export_action = add(icon("export"), "Comparison as CSV or LaTeX…", exports.figures)
+        self.table_action = add(icon("table"), "Comparison table as CSV…", exports.table)
+        self.picture_action = add(icon("save"), "Metrics chart as picture…", exports.chart)
+        self.copy_action = add(icon("copy"), "Copy comparison table", exports.copy)
         self.menu_actions = {
             "Train": [self.compare_action],
             "Export": [self.export_action, self.table_action, self.picture_action],
             "Edit": [self.copy_action],
         }
         self.tools = {
-            action: tool_button(icon, name, action.trigger)
-            for action, icon, name in (
+            action: tool_button(icon_name, name, action.trigger)
+            for action, icon_name, name in (
                 (self.copy_action, "copy", "Copy the table, with headers"),
                 (self.table_action, "table", "Export the table as CSV, with its differences"),
                 (self.export_action, "export", "Export every figure as CSV, or a LaTeX table"),
@@ -102,13 +101,8 @@ class MetricsTab(QWidget):
         corner.setLayout(row(*self.tools.values(), margin=2, spacing=2))
         self.results.tabs.setCornerWidget(corner)
 
-    def _action(self, words: str, icon: str, act: Callable[[], None]) -> QAction:
-        action = QAction(icons.icon(icon), words, self)
-        action.triggered.connect(act)
-        return action
-
     def _data_changed(self) -> None:
-        self._unfinished, self._problem = None, ""
+        self._unfinished, self._error = None, ""
         self._jobs.cancel(_COMPARING)
         self._jobs.cancel(_SWEEPING)
         if project := self._workspace.project:
@@ -122,11 +116,11 @@ class MetricsTab(QWidget):
         self._follow_project()
 
     def _follow_project(self) -> None:
-        """Out of sight, the drawing waits for the tabs that are in sight."""
+        """Refresh now if visible. If hidden, wait a moment so that the visible tab draws first."""
         if self.isVisible():
             self._refresh()
         else:
-            self._next_drawing.start()
+            self._refresh_timer.start()
             self._enable_actions()
 
     def _compare_or_cancel(self) -> None:
@@ -139,7 +133,7 @@ class MetricsTab(QWidget):
         if not (project := self._workspace.project):
             return
         try:
-            names, options, self._problem = self.setup.names(), self.setup.options(), ""
+            names, options, self._error = self.setup.names(), self.setup.options(), ""
         except DataError as error:
             self._failed(error)
             self._refresh()
@@ -161,7 +155,7 @@ class MetricsTab(QWidget):
         if not project or not comparison:
             return
 
-        self._problem, self._sweeping = "", name
+        self._error, self._sweeping = "", name
         self._jobs.start(
             "Comparing",
             lambda monitor: SWEEPS[name](project, comparison, monitor),
@@ -174,8 +168,8 @@ class MetricsTab(QWidget):
 
     def _show_unfinished(self, comparison: Comparison) -> None:
         self._unfinished = comparison
-        if not self._next_drawing.isActive():
-            self._next_drawing.start()
+        if not self._refresh_timer.isActive():
+            self._refresh_timer.start()
 
     def _compare_ended(self) -> None:
         project = self._workspace.project
@@ -190,39 +184,42 @@ class MetricsTab(QWidget):
 
     def _failed(self, error: Exception) -> None:
         if isinstance(error, DataError):
-            self._problem = str(error)
+            self._error = str(error)
         else:
             self._jobs.failed.emit("Comparing", error)
 
     def _refresh(self) -> None:
         workspace, running = self._workspace, self._jobs.busy(_COMPARING)
-        self._pages.setCurrentWidget(self._page if workspace.project else self.no_ratings)
         alone = "A model file holds no ratings to score on. " * bool(workspace.model)
-        self.no_ratings.sentence.setText(f"{alone}Open some ratings to compare interviews on them.")
-        self.invitation.sentence.setText(
+        self._pages.show_message(
+            "" if workspace.project else f"{alone}Open some ratings to compare interviews on them."
+        )
+        no_results = (
             "Training. Results will appear one strategy at a time."
             if running
-            else self._problem or _INVITATION
+            else self._error or _INVITATION
         )
+        self._outcome.show_message("" if self.comparison else no_results)
         nobody_held_out = bool(workspace.project and workspace.project.data.split.holdout == 0)
-        self.invitation.button.setVisible(bool(self._problem) and nobody_held_out)
+        self.invitation.button.setVisible(bool(self._error) and nobody_held_out)
         button = self.setup.compare_button
         button.setText("Cancel" if running else "Compare")
         button.setIcon(icons.icon("close") if running else icons.icon("play", "on_accent"))
         theme.set_role(button, "" if running else "primary")
         for view in self.results.on_request:
-            view.obstacle = self._sweep_obstacle(view.sweep)
+            view.blocked_reason = self._sweep_blocked_reason(view.sweep)
         self._show_notice(running)
-        self._outcome.setCurrentWidget(self.results if self.comparison else self.invitation)
-        self.results.show_comparison(self.comparison, growing=running and bool(self._unfinished))
+        self.results.show_comparison(
+            self.comparison, in_progress=running and bool(self._unfinished)
+        )
         self._enable_actions()
 
     def _show_notice(self, running: bool) -> None:
         project, comparison = self._workspace.project, self.comparison
         if not project or not comparison:
             self.notice.hide()
-        elif self._problem:
-            self.notice.show_message(f"{self._problem} Below are the earlier results.", "bad")
+        elif self._error:
+            self.notice.show_message(f"{self._error} Below are the earlier results.", "bad")
         elif stale := comparison.why_stale(project):
             advice = "" if running else " Press Compare to bring it up to date."
             self.notice.show_message(f"Out of date. {stale}{advice}", "warning")
@@ -234,7 +231,8 @@ class MetricsTab(QWidget):
         else:
             self.notice.hide()
 
-    def _sweep_obstacle(self, name: str) -> str:
+    def _sweep_blocked_reason(self, name: str) -> str:
+        """Say why a sweep cannot be started now, or return "" if it can."""
         project, comparison = self._workspace.project, self.comparison
         if self._jobs.busy(_SWEEPING):
             own = name == self._sweeping

@@ -1,49 +1,54 @@
-"""The drawing with its controls: tree, growth, search, path, colours, zoom and overview."""
+"""The left side of the Tree tab: the drawing, its overview, and the controls of both."""
 
 from itertools import cycle
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QSpinBox
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.inspection.measures import Measure, measures_of
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.tree import figures, wording
+from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.breadcrumb import Breadcrumb
 from recboot_gui.ui.tree.canvas import ZOOM_STEP, Canvas
-from recboot_gui.ui.tree.growth import GrowthBar
-from recboot_gui.ui.tree.legend import Legend
+from recboot_gui.ui.tree.controls import PaintedWidget, combo_box, panel, stack, stretched
+from recboot_gui.ui.tree.legend import show_legend
 from recboot_gui.ui.tree.navigator import Navigator
 from recboot_gui.ui.tree.overview import CornerOverview, Overview
+from recboot_gui.ui.tree.regrow_bar import RegrowBar
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import Notice, column, row, search_box, tool_button
 
 
-class Browser(QWidget):
-    """`controls` is for the owner to place, where it has more than the drawing's width."""
+class Browser(QFrame):
+    """The canvas, between the breadcrumb above and the legend and zoom buttons below.
+
+    `controls` holds the tree selector, the regrow settings and the search box. It is not in this
+    widget's layout: the tab places it in its top bar, which is wider than the drawing.
+    """
 
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self._selection = selection
-        self.canvas = canvas = Canvas()
+        self.canvas = canvas = Canvas(selection)
         self.corner, self.overview = CornerOverview(canvas), Overview(canvas)
-        self.growth, self.departure = GrowthBar(selection.workspace), Notice()
-        self._views = QStackedWidget()
-        self._views.addWidget(canvas)
-        self._views.addWidget(self.overview)
+        self.growth, self.departure = RegrowBar(selection.workspace), Notice()
+        self._views = stack(canvas, self.overview)
         self._drawn_measure = Measure.CHANGE
         self.navigator = Navigator(selection, canvas)
         self.breadcrumb = Breadcrumb(selection)
-        self._legend = Legend()
+        self._legend = PaintedWidget("Legend")
+        self._legend.setFixedHeight(24)
         self._matches = cycle(list[int]())
 
         self.tree_box = QSpinBox(prefix="Tree ", minimum=1)
         self.tree_box.setAccessibleName("Tree of the ensemble")
         self.tree_box.setKeyboardTracking(False)
-        self.colour_box, self.depth_box = _choice("Colour by"), _choice("Depth shown")
+        self.colour_box = combo_box("Colour by", self._colour_by)
+        self.depth_box = combo_box("Depth shown", self._set_depth)
         self.depth_box.setToolTip(
             text.tooltip(
                 "How far the drawing is unfolded. “What fits” unfolds the busiest branches for as "
@@ -51,43 +56,32 @@ class Browser(QWidget):
             )
         )
         self.find_box = search_box("Find")
-        self._tally = text.label(role="muted")
+        self._match_count = text.label(role="muted")
         self.focus_button = tool_button("focus", "Show only this subtree", self.toggle_focus)
         self.focus_button.setCheckable(True)
         self.overview_button = tool_button("overview", "Overview of the whole tree")
         self.overview_button.setCheckable(True)
         self.fit_button = tool_button("fit", "Fit to the window", canvas.fit)
-        self.zoom_in = tool_button("plus", "Zoom in", lambda: canvas.zoom_by(ZOOM_STEP))
-        self.zoom_out = tool_button("minus", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP))
+        self._zoom_buttons = (
+            self.focus_button,
+            tool_button("minus", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP)),
+            tool_button("plus", "Zoom in", lambda: canvas.zoom_by(ZOOM_STEP)),
+            self.fit_button,
+        )
 
-        self.controls = QWidget()
-        self.controls.setLayout(row(self.tree_box, self.growth, self.find_box, self._tally))
-        self._zooming = self.focus_button, self.zoom_out, self.zoom_in, self.fit_button
-        footer = row(
-            self.colour_box, self._legend, row(*self._zooming, self.overview_button, spacing=0)
-        )
-        footer.setStretch(1, 1)
-        sheet = QFrame()
-        theme.set_role(sheet, "card")
-        inside = column(
-            row(self.breadcrumb, self.depth_box),
-            self.departure,
-            self._views,
-            footer,
-            margin=5,
-            spacing=0,
-        )
-        inside.setStretch(2, 1)
-        sheet.setLayout(inside)
-        self.setLayout(column(sheet))
+        self.controls = panel(row(self.tree_box, self.growth, self.find_box, self._match_count))
+        header = stretched(row(self.breadcrumb, self.depth_box), {0: 1})
+        tools = row(*self._zoom_buttons, self.overview_button, spacing=0)
+        footer = stretched(row(self.colour_box, self._legend, tools), {1: 1})
+        parts = column(header, self.departure, self._views, footer, margin=5, spacing=0)
+        self.setLayout(stretched(parts, {2: 1}))
+        theme.set_role(self, "card")
 
         self.overview_button.toggled.connect(self._show_overview)
         for each in (self.corner, self.overview):
             each.clicked.connect(self._jump)
             each.opened.connect(self.overview_button.toggle)
         self.tree_box.valueChanged.connect(self._switch_tree)
-        self.colour_box.activated.connect(self._colour_by)
-        self.depth_box.activated.connect(self._set_depth)
         self.find_box.textChanged.connect(self._find)
         self.find_box.returnPressed.connect(self._next_match)
         self.navigator.changed.connect(self._refresh)
@@ -97,17 +91,20 @@ class Browser(QWidget):
         self._refresh()
 
     def toggle_focus(self) -> None:
+        """Show only the selected node's subtree, or go back to the whole tree."""
         self.navigator.focus_on(self._selection.node if self.navigator.top == ROOT else ROOT)
 
     def _show_overview(self, on: bool) -> None:
-        """It opens coloured by each node's own score, and the drawing gets its colours back."""
+        """Switch to the large overview, coloured by held-out score, or back to the drawing and the
+        colours that it had.
+        """
         self._views.setCurrentWidget(self.overview if on else self.canvas)
         if on:
             self._drawn_measure = self.navigator.measure
         self.navigator.colour_by(Measure.HELDOUT if on else self._drawn_measure)
 
     def _jump(self, node: int) -> None:
-        if self.navigator.sapling is None:
+        if self.navigator.partial_tree is None:
             self._selection.jump_to(node)
 
     def _switch_tree(self, number: int) -> None:
@@ -130,7 +127,7 @@ class Browser(QWidget):
             self.colour_box.clear()
             for measure in measures_of(model.stats[selection.index]):
                 self.colour_box.addItem(
-                    figures.measure_name(measure, selection.terms), measure.value
+                    formatting.measure_name(measure, selection.terms), measure.value
                 )
             depths = [f"Show {depth} deep" for depth in range(1, selection.tree.depth[-1])]
             self.depth_box.clear()
@@ -140,15 +137,15 @@ class Browser(QWidget):
         self._find(jump=False)
 
     def _refresh(self) -> None:
-        settled = self.navigator.sapling is None
+        settled = self.navigator.partial_tree is None
         focused = self.navigator.top != ROOT
         for widget in (self.controls, self.breadcrumb, self.colour_box):
             widget.setEnabled(settled)
         drawn = not self.overview_button.isChecked()
         self.depth_box.setEnabled(settled and drawn)
-        for each in self._zooming:
+        for each in self._zoom_buttons:
             each.setVisible(drawn)
-        if evidence := self.navigator.departed:
+        if evidence := self.navigator.off_tree_evidence:
             self.departure.show_message(wording.departure(evidence, self._selection.terms))
         else:
             self.departure.hide()
@@ -157,30 +154,31 @@ class Browser(QWidget):
         self.find_box.setPlaceholderText(f"Find any {self._selection.noun}")
         self.depth_box.setCurrentIndex(min(self.navigator.depth or 0, self.depth_box.count() - 1))
         if scene := self.canvas.scene:
-            self._legend.set_scene(scene)
+            show_legend(self._legend, scene)
             self.colour_box.setCurrentIndex(self.colour_box.findData(scene.shading.measure.value))
             self.colour_box.setToolTip(
-                text.tooltip(figures.meaning(scene.shading.measure, scene.terms))
+                text.tooltip(formatting.meaning(scene.shading.measure, scene.terms))
             )
 
     def _find(self, _: str = "", *, jump: bool = True) -> None:
+        """Search the catalogue in a job, and mark the nodes that ask a matching item."""
         jobs, model = self._selection.workspace.jobs, self._selection.model
         query = self.find_box.text().strip()
         jobs.cancel(id(self))
         self._matches = cycle(list[int]())
         if not model or not query:
-            self._tally.hide()
-            self.navigator.mark_sought(())
+            self._match_count.hide()
+            self.navigator.mark_search_matches(())
             return
         questions = self._selection.tree.items
 
         def show(items: Ints) -> None:
             nodes = np.flatnonzero(np.isin(questions, items).any(axis=1)).tolist()
             self._matches = cycle(nodes)
-            self._tally.setText(text.count(len(nodes), "node") if nodes else "Not asked")
-            self._tally.setToolTip("Enter goes to the next one")
-            self._tally.show()
-            self.navigator.mark_sought(items.tolist())
+            self._match_count.setText(text.count(len(nodes), "node") if nodes else "Not asked")
+            self._match_count.setToolTip("Enter goes to the next one")
+            self._match_count.show()
+            self.navigator.mark_search_matches(items.tolist())
             if jump:
                 self._next_match()
 
@@ -190,10 +188,3 @@ class Browser(QWidget):
     def _next_match(self) -> None:
         if (node := next(self._matches, None)) is not None:
             self._selection.jump_to(node)
-
-
-def _choice(name: str) -> QComboBox:
-    box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-    box.setAccessibleName(name)
-    box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-    return box

@@ -1,10 +1,10 @@
-"""Whom to replay: a held-out user, the most hurt first, or a typed taste."""
+"""The page that replays an interview for a held-out user, or for a taste that is typed in."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.naming import Terms, capitalised
@@ -14,25 +14,27 @@ from recboot_gui.interview.model import Model
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tree.controls import panel, stack
+from recboot_gui.ui.tree.inspector_table import change_column
+from recboot_gui.ui.tree.page import NEEDS_HELDOUT, NEEDS_RATINGS, InspectorPage
 from recboot_gui.ui.tree.replay_steps import ReplaySteps
-from recboot_gui.ui.tree.selection import NEEDS_HELDOUT, NEEDS_RATINGS, Page, Selection
-from recboot_gui.ui.tree.title_table import change_column
+from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import Segmented, column, row, search_box
 
 USER, TASTE = range(2)
 
 _TYPING_MILLISECONDS = 300
 _CHOOSER_WIDTH = 288
-_ENTRIES_TOLD = 8
+_ENTRIES_LISTED = 8
 
 
-class ReplayPage(Page):
+class ReplayPage(InspectorPage):
     traced = Signal(object)  # The Evidence at the chosen step, or None when the page is left.
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "user", per_node=False)
         self.roster: Roster | None = None
-        self._user_id: str | None = None  # Followed through edits and from model to model.
+        self._user_id: str | None = None  # Stays selected after an edit or a change of model.
         self.source = Segmented("Replay", ["Held-out user", "Typed taste"])
         self.search, self.users = search_box("Find a user"), Table("Held-out users")
         self.taste = QPlainTextEdit(tabChangesFocus=True)
@@ -42,26 +44,25 @@ class ReplayPage(Page):
         self.steps = ReplaySteps(selection)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
 
-        self._sources, chooser = QStackedWidget(), QWidget()
-        for parts in ((self.search, self.users), (self.taste, self.topics_box)):
-            holder = QWidget()
-            holder.setLayout(column(*parts))
-            self._sources.addWidget(holder)
-        chooser.setLayout(column(self.source, self._sources, self.note))
+        sources = stack(
+            panel(column(self.search, self.users)),
+            panel(column(self.taste, self.topics_box)),
+            selector=self.source,
+        )
+        chooser = panel(column(self.source, sources, self.note))
         chooser.setFixedWidth(_CHOOSER_WIDTH)
         self.set_content(row(chooser, self.steps, spacing=14))
 
-        self.source.changed.connect(self.outdate)
+        self.source.changed.connect(self.invalidate)
         self.search.textChanged.connect(self.users.search)
         self.users.row_selected.connect(self._follow)
         self.taste.textChanged.connect(self._typing.start)
         self.topics_box.toggled.connect(self._replay_taste)
         self._typing.timeout.connect(self._replay_taste)
-        self.steps.moved.connect(self._light)
+        self.steps.moved.connect(self._emit_trace)
 
-    def fill(self, model: Model) -> None:
+    def populate(self, model: Model) -> None:
         probe, terms = self.selection.probe, self.selection.terms
-        self._sources.setCurrentIndex(self.source.index())
         self.roster = None
         self.users.set_columns([])
         self.steps.show_replay(None)
@@ -78,11 +79,11 @@ class ReplayPage(Page):
             self.note.setText(NEEDS_HELDOUT)
         else:
             self.note.setText("Interviewing the held-out users…")
-            self.work(lambda monitor: roster_of(probe, monitor), self._list)
+            self.start_job(lambda monitor: roster_of(probe, monitor), self._list)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._light()
+        self._emit_trace()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.traced.emit(None)
@@ -109,7 +110,7 @@ class ReplayPage(Page):
     def _follow(self, place: int) -> None:
         if (probe := self.selection.probe) and self.roster:
             self._user_id, user = self.roster.ids[place], int(self.roster.users[place])
-            self.work(
+            self.start_job(
                 lambda monitor: replay_user(probe.model, probe.people, user, monitor),
                 self.steps.show_replay,
             )
@@ -130,18 +131,20 @@ class ReplayPage(Page):
 
         def show(found: tuple[Taste, Replay]) -> None:
             entries = sorted(found[0].entries, key=lambda each: bool(len(each.items)))
-            lines = [_understood(each, terms) for each in entries[:_ENTRIES_TOLD]]
-            self.note.setText("\n".join(lines + ["…"] * (len(entries) > _ENTRIES_TOLD)))
+            lines = [_entry_text(each, terms) for each in entries[:_ENTRIES_LISTED]]
+            self.note.setText("\n".join(lines + ["…"] * (len(entries) > _ENTRIES_LISTED)))
             self.steps.show_replay(found[1])
 
-        self.work(work, show)
+        self.start_job(work, show)
 
-    def _light(self) -> None:
+    def _emit_trace(self) -> None:
+        """Have the drawing highlight the path up to the chosen step."""
         if self.isVisible():
             self.traced.emit(self.steps.step and self.steps.step.evidence)
 
 
-def _understood(entry: Entry, terms: Terms) -> str:
+def _entry_text(entry: Entry, terms: Terms) -> str:
+    """Say how one entry of a typed taste was understood."""
     if not len(entry.items):
         return f"Nothing matches “{entry.typed:.40}”."
     what = terms.catalogue.label(int(entry.items[0]))

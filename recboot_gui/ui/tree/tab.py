@@ -5,13 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QPoint, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.storage.tree_export import export_tree
 from recboot_gui.ui import dialogs, icons, images, theme
 from recboot_gui.ui.tree.browser import Browser
+from recboot_gui.ui.tree.controls import stretched
 from recboot_gui.ui.tree.editing import EditActions, OutcomeNotice
 from recboot_gui.ui.tree.inspector import NARROW, Inspector
 from recboot_gui.ui.tree.picture import save_scene
@@ -23,7 +24,10 @@ _MOST_FOR_INSPECTOR = 0.65  # Of the width, unless the splitter is dragged.
 
 
 class _Splitter(QSplitter):
-    """The next start opens on the summary, so a wide page's sizes are never the ones saved."""
+    """A splitter that saves the sizes that it had before a wide inspector page was opened.
+
+    The next start opens on the narrow summary page, which a wide page's sizes would not suit.
+    """
 
     narrow: QByteArray | None = None  # Set while a wide page is open.
 
@@ -31,8 +35,11 @@ class _Splitter(QSplitter):
         return self.narrow or super().saveState()
 
 
-class TreeTab(QWidget):
-    """Ready to be shown once `assemble` has run to its end."""
+class TreeTab(QStackedWidget):
+    """Shows the drawing and the inspector, or an empty state while there is no tree.
+
+    It cannot be shown until `assemble` has run to its end.
+    """
 
     train_requested = Signal()
     open_requested = Signal()
@@ -42,26 +49,27 @@ class TreeTab(QWidget):
         self._workspace = workspace
         self._visitor: Evidence | None = None
         self._traced: Evidence | None = None
-        self._path_unseen = False
+        self._path_pending = False
 
     def assemble(self) -> Iterator[None]:
-        """From the outside in: Qt restyles all that a widget holds whenever it gets a parent."""
+        """Build the tab, yielding between parts so that the window stays responsive.
+
+        Containers are built before their contents, because Qt restyles everything in a widget
+        whenever that widget gets a parent.
+        """
         workspace = self._workspace
         self.selection = Selection(workspace, self)
         self.empty = EmptyState("tree", "", "Open", self._get_started)
         self._content, self._splitter = QWidget(), _Splitter(childrenCollapsible=False)
-        self._stack = QStackedLayout(self)
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self._content)
+        self.addWidget(self.empty)
+        self.addWidget(self._content)
         self.browser = Browser(self.selection)
         yield
         self.edit_actions = EditActions(self.selection, self)
         self.inspector = Inspector(self.selection, self.edit_actions)
         self._width = self.inspector.wanted_width
-        bar = row(self.browser.controls, self.inspector.section)
-        bar.setStretch(0, 1)
-        content = column(bar, self._splitter, margin=theme.SPACING)
-        content.setStretch(1, 1)
+        bar = stretched(row(self.browser.controls, self.inspector.section), {0: 1})
+        content = stretched(column(bar, self._splitter, margin=theme.SPACING), {1: 1})
         self._content.setLayout(content)
         self._splitter.addWidget(self.browser)
         self._splitter.addWidget(self.inspector)
@@ -72,71 +80,68 @@ class TreeTab(QWidget):
         self.notice = OutcomeNotice(self.selection)
         content.addWidget(self.notice)
 
-        browser, keys = self.browser, QKeySequence.StandardKey
+        browser, add, icon = self.browser, self.addAction, icons.icon
+        find_keys = QKeySequence(QKeySequence.StandardKey.Find)
         self.menu_actions: dict[str, list[QAction]] = {
             "Export": [
-                self._action("export", "Tree view as a picture…", self._export_picture),
-                self._action("tree", "Tree as GraphML or JSON…", self._export_graph),
+                add(icon("export"), "Tree view as a picture…", self._export_picture),
+                add(icon("tree"), "Tree as GraphML or JSON…", self._export_graph),
             ],
             "Edit": list(self.edit_actions.by_kind.values()),
             "View": [
-                self._action("search", "Find in the tree", browser.find_box.setFocus, keys.Find),
-                self._action("fit", "Fit the tree to the window", browser.canvas.fit, "Ctrl+0"),
-                self._action("focus", "Only this subtree, or the whole tree", browser.toggle_focus),
-                self._action(
-                    "overview", "Overview, or the drawing", browser.overview_button.toggle
+                add(
+                    icon("search"),
+                    "Find in the tree",
+                    find_keys,
+                    lambda: browser.find_box.setFocus(),
                 ),
+                add(
+                    icon("fit"),
+                    "Fit the tree to the window",
+                    QKeySequence("Ctrl+0"),
+                    browser.canvas.fit,
+                ),
+                add(icon("focus"), "Only this subtree, or the whole tree", browser.toggle_focus),
+                add(icon("overview"), "Overview, or the drawing", browser.overview_button.toggle),
             ],
         }
 
         browser.navigator.changed.connect(self._refresh)
         browser.canvas.menu_requested.connect(self._show_menu)
-        for each in self.inspector.edit_buttons:  # Or the keys would pass to a chance neighbour.
+        for each in self.inspector.edit_buttons:  # A disabled button would lose the focus.
             each.clicked.connect(lambda: browser.canvas.setFocus())
-        self.inspector.page_changed.connect(self._share_width)
+        self.inspector.page_changed.connect(self._fit_inspector_to_page)
         self.inspector.problems.found.connect(browser.navigator.mark_problems)
         self.inspector.replay.traced.connect(self._follow_trace)
         self.inspector.compare.traced.connect(self._follow_trace)
         self.inspector.compare.compared.connect(browser.navigator.mark_diff)
         workspace.state_changed.connect(self._refresh)
         workspace.visitor_moved.connect(self._follow_visitor)
-        workspace.data_changed.connect(self._forget_visitor)
+        workspace.data_changed.connect(self._follow_visitor)
         workspace.path_requested.connect(self._show_visitor)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
-        if self._path_unseen:  # The canvas has its size only once the event loop has run.
+        if self._path_pending:  # The canvas has its size only once the event loop has run.
             QTimer.singleShot(0, self, self._show_visitor)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        # After a resize out of sight, the splitter learns its width only after this event.
+        # After a resize while hidden, the splitter learns its width only after this event.
         QTimer.singleShot(0, self, self._leave_room_to_draw)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._refresh()
 
-    def _action(
-        self,
-        icon: str,
-        words: str,
-        do: Callable[[], object],
-        keys: QKeySequence.StandardKey | str = "",
-    ) -> QAction:
-        action = QAction(icons.icon(icon), words, self)
-        action.setShortcut(QKeySequence(keys))
-        action.triggered.connect(lambda: do())
-        return action
-
     def _refresh(self) -> None:
-        workspace, growing = self._workspace, self.browser.navigator.sapling is not None
+        workspace, growing = self._workspace, self.browser.navigator.partial_tree is not None
         ready = workspace.model is not None and not growing
-        self._stack.setCurrentWidget(self._content if ready or growing else self.empty)
+        self.setCurrentWidget(self._content if ready or growing else self.empty)
         for part in (self.inspector, self.inspector.section):
             part.setEnabled(ready)
             part.setVisible(workspace.model is not None)
         self.browser.controls.setVisible(workspace.model is not None)
-        self.edit_actions.set_on_show(self.isVisible())
+        self.edit_actions.refresh()
         for action in self.menu_actions["Export"]:
             action.setEnabled(ready)
         for action in self.menu_actions["View"]:
@@ -153,22 +158,22 @@ class TreeTab(QWidget):
     def _get_started(self) -> None:
         (self.train_requested if self._workspace.project else self.open_requested).emit()
 
-    def _share_width(self) -> None:
+    def _fit_inspector_to_page(self) -> None:
         if self._width != self.inspector.wanted_width:
             self._width = self.inspector.wanted_width
             self._splitter.narrow = None if self._width == NARROW else self._splitter.saveState()
             self._set_inspector_width()
 
     def _leave_room_to_draw(self) -> None:
-        """A smaller window must not crowd out the drawing."""
-        if self.inspector.width() > max(self._fair_width(), self.width() // 2):
+        """Narrow the inspector if a smaller window has left the drawing too little room."""
+        if self.inspector.width() > max(self._capped_width(), self.width() // 2):
             self._set_inspector_width()
 
-    def _fair_width(self) -> int:
+    def _capped_width(self) -> int:
         return min(self._width, round(sum(self._splitter.sizes()) * _MOST_FOR_INSPECTOR))
 
     def _set_inspector_width(self) -> None:
-        width = self._fair_width()
+        width = self._capped_width()
         self._splitter.setSizes([sum(self._splitter.sizes()) - width, width])
 
     def _show_menu(self, where: QPoint) -> None:
@@ -179,23 +184,24 @@ class TreeTab(QWidget):
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(where)
 
-    def _follow_visitor(self, evidence: Evidence | None) -> None:
+    def _follow_visitor(self, evidence: Evidence | None = None) -> None:
         self._visitor = evidence
         self._show_visitor()
 
-    def _forget_visitor(self) -> None:
-        self._follow_visitor(None)
-
     def _show_visitor(self) -> None:
-        """While the tab is out of sight, an answer costs the interview no drawing."""
-        self._path_unseen = not self.isVisible()
+        """Highlight the visitor's path, or else the replayed one. While the tab is hidden this is
+        put off, so that drawing does not slow the interview.
+        """
+        self._path_pending = not self.isVisible()
         if self.isVisible():
-            self.browser.navigator.light(self._traced if self._visitor is None else self._visitor)
+            self.browser.navigator.highlight_path(
+                self._traced if self._visitor is None else self._visitor
+            )
 
     def _follow_trace(self, evidence: Evidence | None) -> None:
         if evidence != self._traced:
             self._traced = evidence
-            self.browser.navigator.light(evidence or self._visitor)
+            self.browser.navigator.highlight_path(evidence or self._visitor)
 
     def _export_picture(self) -> None:
         path = dialogs.pick_save_path(self, "Export the tree view", "tree.png", images.FILTERS)

@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 import recboot_gui as rb
-from recboot_gui.evaluation.contenders import Kind, Variant
 from recboot_gui.evaluation.report import markdown
 from recboot_gui.evaluation.strategies import known_strategies
+from recboot_gui.evaluation.strategy import Kind, Variant
 
 TITLES, SEEDS = [5, 15, 30], [0, 1, 2]
 METRICS = {"ndcg@10": "NDCG@10", "rmse": "RMSE"}

@@ -10,7 +10,7 @@ import recboot_gui as rb
 from recboot_gui.core.intervals import bounds, jackknife, leave_one_out
 from recboot_gui.data.ratings import Ratings
 
-STRATEGIES = ["none", "default-1", "greedy"]
+STRATEGIES = ["none", "latent-1", "greedy"]
 CONTRASTS = {"a value": [0, 1, 0], "minus a rival": [0, 1, -1], "minus no interview": [-1, 1, 0]}
 TRIALS = 4000
 

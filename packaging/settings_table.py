@@ -16,7 +16,8 @@ def rows():
     for kind in (*(method.settings for method in METHODS.values()), Split):
         for name, spec in specs(kind).items():
             key = name, spelled(getattr(kind, name)), f"{spec.label}. {spec.help}"
-            owners.setdefault(key, []).append(getattr(kind, "label", "all"))
+            if spec.kind is not int or spec.low < spec.high:  # A method may allow one value only.
+                owners.setdefault(key, []).append(getattr(kind, "preset", "all"))
     table = [
         (name, default, "all" if len(own) == len(METHODS) else ", ".join(own), meaning)
         for (name, default, meaning), own in owners.items()

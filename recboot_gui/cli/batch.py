@@ -36,17 +36,14 @@ def train(args: argparse.Namespace) -> None:
     from recboot_gui.cli import console
     from recboot_gui.cli.training_flags import settings_from
     from recboot_gui.storage.files import is_recboot_file, save_project
-    from recboot_gui.training.registry import usual_preset
     from recboot_gui.training.train import train_model
     from recboot_gui.trees.edits import Action, lasting
 
-    if args.preset:  # Refuses a bad value before the reading, which may be long.
-        settings_from(args, args.preset)
+    settings = settings_from(args)  # A bad value is refused before the reading, which may be long.
     if args.output.is_file() and args.output.stat().st_size and not is_recboot_file(args.output):
         raise DataError(f"{args.output} is not a RecBoot file, so it will not be overwritten.")
     with console.progress() as monitor:
         project = _load_project(args, monitor.part(0, 0.15))
-        settings = settings_from(args, usual_preset(project.ratings))
         edits = lasting(project.model.edits, settings) if project.model else ()
         for action, file in ((Action.BAN, args.never_ask), (Action.HIDE, args.never_recommend)):
             edits += listed(action, Path(file), project.ratings.catalogue) if file else ()

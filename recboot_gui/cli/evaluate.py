@@ -55,7 +55,7 @@ def run(project: Project, args: Namespace, monitor: Monitor) -> None:
         given = args.strategies.lower().replace(",", " ").split()
         everything = [*names, *known_strategies()] * ("all" in given)
         names = [*(each for each in given if each != "all"), *everything]
-    compared = [each.who.name for each in make_plan(project, names, options).entrants]
+    compared = [each.name for each in make_plan(project, names, options).strategies]
     if reference and reference not in compared:
         raise SettingError(f"The reference must be one of those compared: {', '.join(compared)}.")
 

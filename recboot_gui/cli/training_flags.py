@@ -4,9 +4,8 @@ import argparse
 from typing import Any
 
 from recboot_gui.cli.flags import described, flag
-from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import specs
-from recboot_gui.training.registry import METHODS, method_named, presets_with, settings_for
+from recboot_gui.training.registry import METHODS, chosen_settings, presets_with
 from recboot_gui.trees.settings import Settings
 
 _LISTS = {"never_ask": "are never asked about", "never_recommend": "are never recommended"}
@@ -16,7 +15,7 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     """Add a flag for each setting of any method, grouped by the presets that use it."""
     groups = {tuple(METHODS): (shared := parser.add_argument_group("training"))}
     about = " ".join(f"{preset}: {method.about}" for preset, method in METHODS.items())
-    about += " Left out, it is default for ratings, and the first that can learn from a log."
+    about += " Left out, it is the first of these that takes every setting given."
     shared.add_argument("--preset", metavar="|".join(METHODS), help=about)
     for name in _names():
         owners = tuple(presets_with(name))
@@ -32,14 +31,10 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
         shared.add_argument(flag(name), metavar="FILE", help=f"Ids or titles that {fate}.")
 
 
-def settings_from(args: argparse.Namespace, preset: str) -> Settings:
-    """Return the settings that the flags describe. `preset` is used if --preset was not given."""
-    kind = method_named(args.preset or preset).settings
+def settings_from(args: argparse.Namespace) -> Settings:
+    """Return the settings that the flags describe."""
     values: dict[str, Any] = {n: v for n in _names() if (v := getattr(args, n)) is not None}
-    for name in sorted(values.keys() - specs(kind).keys()):
-        presets = " or ".join(presets_with(name))
-        raise SettingError(f"{flag(name)} has an effect only with --preset {presets}.")
-    return settings_for(kind.preset, **values)
+    return chosen_settings(args.preset, values, flag)
 
 
 def _names() -> list[str]:

@@ -204,19 +204,10 @@ class Maybe:
 
 @dataclass(frozen=True)
 class Named:
-    """A field that is stored under the name `member`, instead of its attribute's name."""
+    """In a Record, a field that is stored under `key` instead of its attribute's name."""
 
-    member: str
+    key: str
     field: Field
-
-    def write(self, value: Any, name: str, members: Members) -> Any:
-        return self.field.write(value, self._member_name(name), members)
-
-    def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes) -> Any:
-        return self.field.read(stored, self._member_name(name), archive, sizes)
-
-    def _member_name(self, name: str) -> str:
-        return f"{name.rpartition('/')[0]}/{self.member}"
 
 
 @dataclass(frozen=True)
@@ -273,22 +264,27 @@ class Record(Generic[T]):
         kind: type[T],
         check: Callable[[T, str, Archive, Sizes], None] | None = None,
         /,
-        **table: Field,
+        **table: Field | Named,
     ) -> None:
-        self._kind, self._check, self._table = kind, check, table
+        self._kind, self._check = kind, check
+        self._table = {
+            attribute: each if isinstance(each, Named) else Named(attribute, each)
+            for attribute, each in table.items()
+        }
 
     def write(self, value: T, name: str, members: Members) -> dict[str, Any]:
         written = {
-            key: field.write(getattr(value, key), f"{name}/{key}", members)
-            for key, field in self._table.items()
+            own.key: own.field.write(getattr(value, attribute), f"{name}/{own.key}", members)
+            for attribute, own in self._table.items()
         }
         return {key: part for key, part in written.items() if part is not None}
 
     def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes, /, **given: Any) -> T:
         """Read the object. `given` supplies attributes that are stored elsewhere in the file."""
         stored = typed(stored, dict, name)
-        for key, field in self._table.items():
-            given[key] = field.read(stored.get(key), f"{name}/{key}", archive, sizes)
+        for attribute, own in self._table.items():
+            place = f"{name}/{own.key}"
+            given[attribute] = own.field.read(stored.get(own.key), place, archive, sizes)
         value = self._kind(**given)
         if self._check:
             self._check(value, name, archive, sizes)

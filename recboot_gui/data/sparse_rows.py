@@ -7,8 +7,8 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.system.lanes import LANES, LINE, aligned_zeros, load, repeated, store
 from recboot_gui.system.parallel import Workers, inlined, kernel, spans
+from recboot_gui.system.simd import LANES, LINE, aligned_zeros, load, repeated, store
 
 _CHUNK_ENTRIES = 200_000
 _MOST_ENTRIES = 2_000_000

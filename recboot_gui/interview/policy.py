@@ -55,7 +55,7 @@ class FixedList(Policy):
         return self._open(said)[:, : min(most, self.page_size)]
 
     def planned(self, said: EvidenceBatch, shown: Ints) -> Ints:
-        return shown + np.count_nonzero(self._open(said) != NO_ITEM, axis=1)
+        return np.asarray(shown + (self._open(said) != NO_ITEM).sum(axis=1))
 
     def _open(self, said: EvidenceBatch) -> Ints:
         return _unanswered(np.tile(np.array(self.items, np.int32), (len(said), 1)), said)
@@ -76,7 +76,7 @@ class TreePolicy(Policy):
 
     def pages(self, said: EvidenceBatch, most: int) -> Ints:
         waiting = np.hstack([tree.items[tree.walk_all(said)] for tree in self.trees])
-        waiting[self._off_trees(said)] = NO_ITEM
+        waiting[self.off_trees(said)] = NO_ITEM
         size = len(self.trees) * self.page_size
         pages = np.full((len(said), min(most, size)), NO_ITEM, np.int32)
         pages[:, : waiting.shape[1]] = _unanswered(waiting, said)[:, :most]
@@ -92,14 +92,14 @@ class TreePolicy(Policy):
         """Count the full depth for each tree, and more where a leaf was grown past it."""
         levels, asks = self._positions(said)
         if self.follow_up:
-            pages = np.maximum((levels + asks) * ~self._off_trees(said), self.depth).sum(axis=0)
+            pages = np.maximum((levels + asks) * ~self.off_trees(said), self.depth).sum(axis=0)
         else:
             pages = (asks * np.maximum(self.depth - levels, 1)).sum(axis=0)
         planned: Ints = self.page_size * pages + (0 if self.follow_up else shown)
         return planned
 
     def in_tree(self, said: EvidenceBatch) -> Bools:
-        in_tree: Bools = self._positions(said)[1].any(axis=0) & ~self._off_trees(said)
+        in_tree: Bools = self._positions(said)[1].any(axis=0) & ~self.off_trees(said)
         return in_tree
 
     def _positions(self, said: EvidenceBatch) -> tuple[Ints, Bools]:
@@ -108,7 +108,8 @@ class TreePolicy(Policy):
         levels = np.array([tree.depth[nodes] for tree, nodes in reached])
         return levels, np.array([tree.first_child[nodes] >= 0 for tree, nodes in reached])
 
-    def _off_trees(self, said: EvidenceBatch) -> Bools:
+    def off_trees(self, said: EvidenceBatch) -> Bools:
+        """Mark the people who said something that no tree branches on, and so get own pages."""
         return said.by_opening(lambda opening: opening.has_opening and self.endless)
 
 

@@ -48,7 +48,7 @@ class Interviews:
 
     def after(self, questions: Ints) -> Ints:
         """Return (users, len(questions)): their number of answers after so many questions."""
-        return np.minimum(self.page_ends[:, :1] + questions, self.page_ends[:, -1:])
+        return (self.page_ends[:, :1] + questions).clip(max=self.page_ends[:, -1:])
 
 
 def simulate(
@@ -82,7 +82,9 @@ def simulate(
     }
     said = _openings(known, users, topics, attributes)
     if user_model.volunteers_all:
-        said = with_replies(said, padded([known.items[known.rows(u)].tolist() for u in users]))
+        said = with_replies(
+            said, padded([known.items[known.rows(u)].tolist() for u in users.tolist()])
+        )
     page_ends, from_trees = [said.counts], np.zeros(len(users), np.int64)
     while len(users):
         shown = said.counts - page_ends[0]
@@ -105,7 +107,7 @@ def _next_pages(
     policies: tuple[Policy, ...], said: EvidenceBatch, room: Ints, workers: Workers
 ) -> Ints:
     """Return each person's next page, cut to the `room` that is left in their interview."""
-    pages = np.empty((len(said), 0), np.int32)
+    pages: Ints = np.empty((len(said), 0), np.int32)
     for turn, policy in enumerate(policies):
         people = np.flatnonzero((room > 0) & (np.arange(len(said)) % len(policies) == turn))
         if len(people):

@@ -98,7 +98,7 @@ class EvidenceBatch:
         said = zip(self.items[row].tolist(), self.answers[row], self.ratings[row], strict=True)
         given = [each for each in said if each[0] != NO_ITEM]
         return replace(
-            self.openings[self.opening_of[row]],
+            self.openings[int(self.opening_of[row])],
             answers={item: Answer(answer) for item, answer, _ in given},
             ratings={item: float(rating) for item, _, rating in given if not np.isnan(rating)},
         )

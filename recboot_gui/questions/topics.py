@@ -20,7 +20,7 @@ def topic_choices(ratings: Ratings, topics: Sequence[str]) -> Bools:
         inside[:, column] = ratings.catalogue.in_topic(topic)
     liked = ratings.scale.likes(ratings.values).astype(np.float32)
     shape = ratings.n_users, ratings.n_items
-    own = sparse.csr_array((liked, ratings.items, ratings.starts), shape) @ inside
+    own = np.asarray(sparse.csr_array((liked, ratings.items, ratings.starts), shape) @ inside)
     totals = own.sum(axis=0, dtype=float)
     usual = totals[:-1] / max(totals[-1], 1)
     likes, expected = own[:, :-1], own[:, -1:] * usual

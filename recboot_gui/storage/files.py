@@ -28,7 +28,7 @@ from recboot_gui.storage.migrations import MIGRATIONS, Manifest
 from recboot_gui.storage.models import SPLIT, read_model, read_settings, write_model
 
 SUFFIX = ".recboot"
-VERSION = 2
+VERSION = 3
 
 AnyPath = str | PathLike[str]
 

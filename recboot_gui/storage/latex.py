@@ -3,11 +3,11 @@
 import unicodedata
 from collections.abc import Sequence
 
-from recboot_gui.evaluation.contenders import Kind
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.metrics import Metric
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.standings import judged
+from recboot_gui.evaluation.strategy import Kind
+from recboot_gui.interview.metrics import Metric
 
 _ESCAPES = str.maketrans(
     {

@@ -48,9 +48,9 @@ def _graph(model: Model, index: int) -> nx.DiGraph[int]:
         figures = {
             "users": int(tree.users[node]),
             "ratings": int(tree.ratings[node]),
-            f"train_{model.yardstick.key}": float(stats.train_score[node]),
+            f"train_{model.metric.key}": float(stats.train_score[node]),
             "heldout_users": int(stats.heldout_users[node]),
-            f"heldout_{model.yardstick.key}": float(stats.heldout_score[node]),
+            f"heldout_{model.metric.key}": float(stats.heldout_score[node]),
         }
         if tree.is_leaf(node):
             words = {"stop": Stop(tree.stop[node]).name.lower()}

@@ -1,6 +1,6 @@
 """The methods, by the preset that names each. A new one needs its folder and an entry here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -33,8 +33,12 @@ def presets_with(setting: str) -> list[str]:
     return [preset for preset, method in METHODS.items() if setting in specs(method.settings)]
 
 
-def settings_for(
-    preset: str | None = None, spell: Callable[[str], str] = str, **values: Any
+def settings_for(preset: str | None = None, **values: Any) -> Settings:
+    return chosen_settings(preset, values, str)
+
+
+def chosen_settings(
+    preset: str | None, values: Mapping[str, Any], spell: Callable[[str], str]
 ) -> Settings:
     """Return a method's settings. With no preset, those of the first method that takes the values.
 

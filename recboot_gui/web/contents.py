@@ -9,7 +9,7 @@ import numpy as np
 from recboot_gui.data.catalogue import Catalogue, plain
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.topics import decade_of
-from recboot_gui.interview import arrivals, listing
+from recboot_gui.interview import cold_items, ranking, reasons
 from recboot_gui.interview.model import Model
 from recboot_gui.kiosk import looks, visit
 from recboot_gui.kiosk.marks import marks_for
@@ -18,7 +18,6 @@ from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.methods.portable import constants_of
 from recboot_gui.questions.nouns import shown_title
-from recboot_gui.questions.question_set import BRANCHES, Page
 from recboot_gui.system.paths import RESOURCES
 from recboot_gui.trees.tree import Tree
 
@@ -33,7 +32,7 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
     own_looks = [looks.look_of(catalogue, item) for item in range(len(catalogue.ids))]
     numbered = {look: number for number, look in enumerate(dict.fromkeys(own_looks))}
     icons = tomllib.loads((RESOURCES / "icons.toml").read_text(encoding="utf-8"))
-    (tree,), new = model.trees, host.arrivals
+    (tree,), new = model.trees, host.cold_items
     return {
         "title": kiosk.title,
         "language": kiosk.language,
@@ -61,11 +60,11 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "series": model.series,
         "askable": model.askable,
         "recommendable": host.recommendable,
-        "arrivals": new and {"items": new.items, "usual": new.usual.tolist()},
+        "coldItems": new and {"items": new.items, "usual": new.usual.tolist()},
         "tree": [_node(tree, node) for node in range(len(tree))],
         "depth": model.settings.depth,
         "pageSize": model.settings.page_size,
-        "rules": constants_of(arrivals, listing, looks, visit),
+        "rules": constants_of(cold_items, ranking, reasons, looks, visit),
     }
 
 
@@ -124,10 +123,9 @@ def _node(tree: Tree, node: int) -> dict[str, Any]:
     answers each vote for the branch of the same name.
     """
     question = tree.questions[node]
-    votes = question.votes if isinstance(question, Page) else np.eye(BRANCHES)[None]
     return {
         "items": tree.items_at(node),
-        "votes": votes.tolist() if question else [],
+        "votes": question.votes.tolist() if question else [],
         "depth": tree.depth[node],
         "firstChild": tree.first_child[node],
     }

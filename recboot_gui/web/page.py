@@ -35,9 +35,8 @@ def runs_in_browser(model: Model) -> bool:
 def unsupported_reason(model: Model) -> str:
     """Return a sentence saying why this model cannot be exported as a page, or "" if it can."""
     if not runs_in_browser(model):
-        return (
-            f"The web page covers only the page method, and this model is “{model.settings.label}”."
-        )
+        method = model.settings.preset
+        return f"The web page covers only the page method, and this model is “{method}”."
     if (count := len(model.catalogue.ids)) > MOST_ITEMS:
         return f"A web page holds at most {MOST_ITEMS:,} items, and this model has {count:,}."
     return ""

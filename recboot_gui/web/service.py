@@ -27,7 +27,7 @@ class Service:
     def about(self) -> About:
         model, interview = self._model, self._model.interview()
         return About(
-            method=model.settings.label,
+            method=model.settings.preset,
             items=len(model.catalogue.ids),
             questions=model.settings.questions,
             scale=Scale(**vars(model.scale)) if model.predictor.has_ratings else None,

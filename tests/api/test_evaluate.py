@@ -38,18 +38,18 @@ def value(result, strategy, metric, questions):
 
 @pytest.fixture(scope="module")
 def result(ratings):
-    return rb.evaluate(ratings, ["default-1", "popularity", "none"], questions=4, seeds=[0, 1])
+    return rb.evaluate(ratings, ["latent-1", "popularity", "none"], questions=4, seeds=[0, 1])
 
 
 def test_the_summary_is_the_tabs(ratings, result):
-    names, options = ["default-1", "popularity", "none"], Options(repeats=2, questions=4)
+    names, options = ["latent-1", "popularity", "none"], Options(repeats=2, questions=4)
     assert list(result.summary) == ["strategy", "questions", "metric", "value", "low", "high"]
     found = set(result.summary.itertuples(index=False, name=None))
     assert found == set(compare(Project.of(ratings), names, options).figures())
 
 
 def test_chosen_numbers_of_questions_get_the_same_figures(ratings, result):
-    few = rb.evaluate(ratings, ["default-1", "popularity", "none"], [3, 1], seeds=[0, 1])
+    few = rb.evaluate(ratings, ["latent-1", "popularity", "none"], [3, 1], seeds=[0, 1])
     for part in ("summary", "differences", "per_user"):
         expected = getattr(result, part).query("questions in (1, 3)").reset_index(drop=True)
         pd.testing.assert_frame_equal(getattr(few, part), expected, atol=1e-5)
@@ -66,8 +66,8 @@ def test_the_users_add_up_to_the_summary(result):
 
 def test_a_difference_is_the_strategy_minus_the_reference(result):
     rows = result.differences.set_index(["strategy", "reference", "metric", "questions"])
-    row, back = rows.loc["default-1", "none", "rmse", 4], rows.loc["none", "default-1", "rmse", 4]
-    gap = value(result, "default-1", "rmse", 4) - value(result, "none", "rmse", 4)
+    row, back = rows.loc["latent-1", "none", "rmse", 4], rows.loc["none", "latent-1", "rmse", 4]
+    gap = value(result, "latent-1", "rmse", 4) - value(result, "none", "rmse", 4)
     assert row.value == pytest.approx(gap, abs=1e-6) and row.low < gap < row.high < 0
     assert (row.reading, back.reading, back.low) == ("better", "worse", -row.high)
 
@@ -76,16 +76,16 @@ def test_a_name_a_model_a_list_and_an_object_stand_equal(ratings):
     training = SplitRatings(ratings, Split()).training
     best = [f"i{item}" for item in np.argsort(-np.bincount(training.items), kind="stable")[:4]]
     own = Asks(lambda answers: best[len(answers)], name="mine")
-    found = rb.evaluate(ratings, [rb.train(ratings), "default-1", "popularity", best, own], [2, 4])
+    found = rb.evaluate(ratings, [rb.train(ratings), "latent-1", "popularity", best, own], [2, 4])
     table = found.summary.pivot(index=["metric", "questions"], columns="strategy", values="value")
     assert set(found.summary.questions) == {2, 4}
-    for first, second in (("model-1", "default-1"), ("list-1", "popularity"), ("mine", "list-1")):
+    for first, second in (("model-1", "latent-1"), ("list-1", "popularity"), ("mine", "list-1")):
         assert table[first].tolist() == table[second].tolist()
     assert table["model-1"].tolist() != table["mine"].tolist()
 
 
 def test_a_model_that_saw_the_scored_users_is_trained_again(ratings):
-    models = {"all": rb.train(ratings, holdout=0), "same": "default-1"}
+    models = {"all": rb.train(ratings, holdout=0), "same": "latent-1"}
     found = rb.evaluate(ratings, models, questions=3)
     assert value(found, "all", "rmse", 3) == value(found, "same", "rmse", 3)
     assert "all is trained again" in found.notes[1]

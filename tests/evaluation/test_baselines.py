@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import from_dense, to_dense
+from recboot_gui.evaluation.lab import Lab
 
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.baselines import SHUFFLES
-from recboot_gui.evaluation.lab import Lab
 from recboot_gui.evaluation.latent_baselines import LATENT
-from recboot_gui.evaluation.metrics import ANSWERED
 from recboot_gui.evaluation.strategies import STRATEGIES
+from recboot_gui.interview.metrics import ANSWERED
 from recboot_gui.system.parallel import Workers
 
 A, B, C, D, E, F = range(6)

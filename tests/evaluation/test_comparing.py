@@ -19,16 +19,16 @@ from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.metrics import NDCG, RMSE
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.report import report
 from recboot_gui.evaluation.sweeps import SWEEPS
+from recboot_gui.interview.metrics import NDCG, RMSE
 from recboot_gui.project.project import Project
 from recboot_gui.storage.files import save_project
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 
-FEW = ["default-1", "none", "popularity"]
+FEW = ["latent-1", "none", "popularity"]
 
 
 def assert_all_numbers(comparison):
@@ -131,7 +131,7 @@ def test_sweeps_pass_through_the_comparisons_own_figures(project, comparison):
 
 
 def test_the_answer_models_head_start_is_stated(comparison):
-    gap = comparison.curve("default-1").value(RMSE)[0] - comparison.curve("none").value(RMSE)[0]
+    gap = comparison.curve("latent-1").value(RMSE)[0] - comparison.curve("none").value(RMSE)[0]
     assert f"from plain item means by {gap:+z.4f}" in report(comparison, [6])
     assert comparison.head_start(NDCG) == ""
 

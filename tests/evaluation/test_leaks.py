@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import fan_ratings, from_dense, to_dense
+from recboot_gui.evaluation.lab import Lab
+from recboot_gui.evaluation.scoring import UserScores
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.progress import SILENT
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings, hold_out
 from recboot_gui.evaluation.comparing import compare, fullest_settings, try_out
-from recboot_gui.evaluation.contenders import LeftOut
-from recboot_gui.evaluation.lab import Lab
-from recboot_gui.evaluation.metrics import RMSE
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import Fold, make_plan
-from recboot_gui.evaluation.scoring import UserScores
 from recboot_gui.evaluation.strategies import known_strategies
+from recboot_gui.evaluation.strategy import LeftOut
+from recboot_gui.interview.metrics import RMSE
 from recboot_gui.project.project import Project
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.registry import settings_for
@@ -117,11 +117,11 @@ def test_other_splits_train_the_projects_model_again(project):
 def test_an_edited_model_restricts_scoring_to_the_unseen_half(project):
     edited = train_model(project.data, settings_for(), [Edit(Action.BAN, items=(0,), seen=Split())])
     project = project.with_model(edited)
-    result = compare(project, ["current", "default-1", "none"])
+    result = compare(project, ["current", "latent-1", "none"])
     unseen = project.data.held_out(Role.UNSEEN)
     means = item_means(project.data.training, 5)[1]
     rmse = np.sqrt(np.nanmean((to_dense(unseen.scored) - means) ** 2))
-    assert [each.name for each in result.curves] == ["model-5", "default-1", "none"]
+    assert [each.name for each in result.curves] == ["model-5", "latent-1", "none"]
     assert result.users == unseen.n_users
     assert result.curve("none").value(RMSE)[0] == pytest.approx(rmse)
     assert "unseen half" in result.scope

@@ -8,13 +8,13 @@ from factories import fan_log, fan_ratings, to_dense, with_attributes
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT
+from recboot_gui.evaluation.attribute_ablation import attribute_effects, effects_in_words
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.metrics import ANSWERED, NDCG, RMSE, SECONDS
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.report import report
 from recboot_gui.evaluation.strategies import known_strategies
 from recboot_gui.evaluation.sweeps import sweep_attributes, sweep_data
-from recboot_gui.evaluation.worth import worth_in_words, worths
+from recboot_gui.interview.metrics import ANSWERED, NDCG, RMSE, SECONDS
 from recboot_gui.project.project import Project
 from recboot_gui.questions.topics import simulated_topics
 from recboot_gui.storage.latex import latex_table
@@ -74,7 +74,7 @@ def test_the_kiosks_opening_screen_is_scored_only_if_it_is_shown(paged):
 
 def test_fixed_lists_borrow_the_leading_models_predictor(paged):
     own, latent, *lists = compare(
-        paged, ["current", "default-1", "greedy", "most-asked"], SHORT
+        paged, ["current", "latent-1", "greedy", "most-asked"], SHORT
     ).curves
     assert own.who.shares_predictor and not latent.who.shares_predictor
     assert (
@@ -87,7 +87,7 @@ def test_a_log_is_scored_by_ranking_alone():
     project = trained(fan_log())
     result = compare(project, ["current", *known_strategies()], SHORT)
     left_out = {note.who.name for note in result.notes if note.key == "needs-ratings"}
-    assert {"default-1", "paper-1", "greedy", "graded", "ceiling"} <= left_out
+    assert {"latent-1", "paper-1", "greedy", "graded", "ceiling"} <= left_out
     assert not left_out & {each.name for each in result.curves}
     assert result.curves[0].minus(result.curve("none"), NDCG).low[9] > 0
     assert sweep_data(project, result, SILENT).curves[0].has(NDCG)
@@ -101,10 +101,10 @@ def test_an_attribute_is_worth_what_it_tells(ratings):
         sweep_attributes(bare := Project.of(ratings), compare(bare, ["none"]), SILENT)
     project = trained(with_attributes(fan_ratings(800)))
     sweep = sweep_attributes(project, compare(project, ["current"], SHORT), SILENT)
-    rows = worths(sweep, NDCG)
+    rows = attribute_effects(sweep, NDCG)
     assert [(row.users, row.titles) for row in rows[:4]] == [(600, 0), (600, 6), (60, 0), (60, 6)]
     assert rows[0].call == "better" and rows[0].change[0] > 0.05
-    club, coin = worth_in_words(rows, NDCG, "NDCG@10")
+    club, coin = effects_in_words(rows, NDCG, "NDCG@10")
     assert club.startswith(
         f"“club” makes NDCG@10 better: {rows[0].change[0]:+.4f} before any title"
     )

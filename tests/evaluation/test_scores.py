@@ -15,8 +15,8 @@ from recboot_gui.evaluation import metrics
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.groups import Grouping, GroupScores, activity_labels
 from recboot_gui.evaluation.latent_baselines import Informed
-from recboot_gui.evaluation.metrics import ANSWERED, NDCG, RMSE, SECONDS, ranking_quality
 from recboot_gui.evaluation.options import Options
+from recboot_gui.interview.metrics import ANSWERED, NDCG, RMSE, SECONDS, ranking_quality
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
@@ -172,7 +172,7 @@ def test_paper_keeps_its_last_prediction_and_default_goes_on(comparison):
 
 def test_a_shared_model_counts_once_in_every_training_time(project):
     slow = replace(project, models=(replace(project.model, training_seconds=100.0),), current=0)
-    for curve in compare(slow, ["current", "default-5", "most-asked", "greedy", "helf"]).curves:
+    for curve in compare(slow, ["current", "latent-5", "most-asked", "greedy", "helf"]).curves:
         assert 100 <= curve.seconds[0] < 200, curve.name
 
 

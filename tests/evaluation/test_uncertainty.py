@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import to_dense
+from recboot_gui.evaluation.tally import Grouped, _items_listed
 
 from recboot_gui.core.intervals import bounds, jackknife, leave_one_out
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.metrics import ANSWERED, COVERAGE, NDCG, RMSE, SECONDS
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import repeated
 from recboot_gui.evaluation.standings import standings, verdict
-from recboot_gui.evaluation.tally import Grouped, _items_listed
+from recboot_gui.interview.metrics import ANSWERED, COVERAGE, NDCG, RMSE, SECONDS
 
 
 def test_intervals_are_the_jackknifes_over_users(project):
@@ -67,7 +67,7 @@ def test_intervals_of_under_100_users_are_called_rough(project):
 
 
 def test_strategies_that_predict_alike_are_within_noise(comparison):
-    for reference, alike in (("none", "paper-1"), ("greedy", "default-5")):
+    for reference, alike in (("none", "paper-1"), ("greedy", "latent-5")):
         rows = standings(comparison, RMSE, 0, comparison.curve(reference))
         calls = {row.curve.name: row.call for row in rows}
         expected = ["better", "reference", "within noise"]
@@ -86,7 +86,7 @@ def made_up(comparison, noise=0.0, metric=RMSE, **gains):
     """Return curves that improve by the given amounts; the first has all the noise."""
     curves = []
     for name, gain in gains.items():
-        curve = comparison.curve(name.replace("tree", "default-1"))
+        curve = comparison.curve(name.replace("tree", "latent-1"))
         values = curve.values.copy()
         values[curve.keys.index(metric.key)] = 0.5 + metric.better * gain / 1000
         values[curve.keys.index(SECONDS.key)] = 3 * STEPS

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from recboot_gui.inspection.differences import difference
-from recboot_gui.interview.yardsticks import NDCG, RMSE
+from recboot_gui.interview.metrics import NDCG, RMSE
 
 USERS = 20_000
 TRIALS = 1500
@@ -25,10 +25,10 @@ def population():
     return people, within + counts * seen**2, within + counts * (seen - guess) ** 2
 
 
-def misses(yardstick, people, before, after, size, tests=1):
-    truth = difference(yardstick, people, np.arange(USERS), before, after).change
+def misses(metric, people, before, after, size, tests=1):
+    truth = difference(metric, people, np.arange(USERS), before, after).change
     samples = np.random.default_rng(size).integers(USERS, size=(TRIALS, size))
-    found = [difference(yardstick, people, own, before[own], after[own], tests) for own in samples]
+    found = [difference(metric, people, own, before[own], after[own], tests) for own in samples]
     return np.mean([not each.low <= truth <= each.high for each in found])
 
 

@@ -12,8 +12,8 @@ from recboot_gui.inspection.node_report import report_on
 from recboot_gui.inspection.predictions import picks_at, trail_of
 from recboot_gui.inspection.probe import Probe
 from recboot_gui.inspection.problems import Kind, find_problems
+from recboot_gui.interview.metrics import NDCG, RMSE
 from recboot_gui.interview.node_stats import measure
-from recboot_gui.interview.yardsticks import NDCG, RMSE
 from recboot_gui.questions.question_set import Title
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.editing import apply_edit
@@ -165,7 +165,7 @@ def test_thin_figures_are_not_trusted_and_noise_stays_pale(project):
 
 def test_better_takes_the_same_end_of_the_scale_for_both_yardsticks(project):
     tree, stats = project.model.trees[0], project.model.stats[0]
-    for yardstick in (RMSE, NDCG):
-        better = replace(stats, parent_score=stats.heldout_score - yardstick.better * 0.2)
-        shading = shade(Measure.CHANGE, tree, better, yardstick)
+    for metric in (RMSE, NDCG):
+        better = replace(stats, parent_score=stats.heldout_score - metric.better * 0.2)
+        shading = shade(Measure.CHANGE, tree, better, metric)
         assert (shading.positions[shading.trusted] < 0.4).all()

@@ -28,7 +28,7 @@ def probe(project, request):
 def test_a_replay_is_the_public_interview_and_agrees_with_the_roster(probe):
     model, people, roster = probe.model, probe.people, roster_of(probe)
     ids, known = model.catalogue.ids, to_dense(people.known)
-    harm = -model.yardstick.better * roster.changes
+    harm = -model.metric.better * roster.changes
     assert (np.diff(harm) <= 0).all() and roster.hurt == (harm > 0).sum() > 0
     for place in (0, 10, len(harm) - 1):
         user = roster.users[place]

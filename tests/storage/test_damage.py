@@ -15,8 +15,8 @@ from storage.archives import MANIFEST, assert_same, encoded, pack, replaced, tra
 
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
-from recboot_gui.evaluation.metrics import RMSE
 from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.metrics import RMSE
 from recboot_gui.storage import files
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.trees.edits import Action, Edit

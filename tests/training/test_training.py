@@ -96,7 +96,7 @@ def test_progress_rises_and_the_first_tree_is_published_level_by_level(project, 
     known = [share for share in shares if share is not None]
     assert np.diff(known).min() > -1e-9
     assert known[-1] == pytest.approx(1)
-    assert [sapling.tree.depth.max() for sapling in saplings] == [1, 2, 3, 3]
+    assert [partial.tree.depth.max() for partial in saplings] == [1, 2, 3, 3]
 
 
 @both_presets

@@ -9,7 +9,7 @@ def settle(qtbot, workspace):
 
 def test_training_shows_each_level_and_adds_a_model(qtbot, workspace):
     levels = []
-    workspace.growing.connect(lambda sapling: levels.append(sapling and sapling.tree.depth[-1]))
+    workspace.growing.connect(lambda partial: levels.append(partial and partial.tree.depth[-1]))
     workspace.train(settings_for(depth=2), Split())
     settle(qtbot, workspace)
     assert levels == [1, 2, 2, None]

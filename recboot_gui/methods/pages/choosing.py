@@ -84,7 +84,7 @@ class Draft:
 
     def own_gains(self) -> Floats:
         """Return (people, candidates): what each would add for that person."""
-        return (self._gains.values() + _LEAST_GAIN) * self._factors
+        return np.multiply(self._gains.values() + _LEAST_GAIN, self._factors)
 
     def gains(self) -> Floats:
         """Return (pages, candidates): what each would add to that page."""

@@ -31,7 +31,7 @@ class InformationGains:
         # One pass over `marks`, which is too large for the processor's cache.
         sums = (rows.reshape(-1, rows.shape[2]) @ marks.T).reshape(*rows.shape[:2], -1)
         self._marks, self._weights, self._people = marks, weights, np.arange(len(weights))
-        self.chances = sums[:, 0]
+        self.chances: Floats = sums[:, 0]
         # (people, axes, candidates): of the person's place in the embedding with each mark.
         self._covariances = sums[:, 2:].copy()
         self._variances = self.chances * (1 - self.chances) + constants.VARIANCE_RIDGE

@@ -18,7 +18,8 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.methods.paper.node_table import NodeTable
-from recboot_gui.system.lanes import (
+from recboot_gui.system.parallel import inlined, kernel
+from recboot_gui.system.simd import (
     LANES,
     aligned_zeros,
     as_floats,
@@ -28,7 +29,6 @@ from recboot_gui.system.lanes import (
     store,
     total,
 )
-from recboot_gui.system.parallel import inlined, kernel
 
 COUNT_BITS = 7
 BATCH = 2**COUNT_BITS - 1  # Words that can be added before the count overflows.

@@ -13,8 +13,8 @@ from recboot_gui.data.ratings import Ratings
 from recboot_gui.methods.paper import kernels
 from recboot_gui.methods.paper.node_table import node_table
 from recboot_gui.methods.paper.settings import PaperSettings
-from recboot_gui.system.lanes import LANES
 from recboot_gui.system.parallel import Workers, spans
+from recboot_gui.system.simd import LANES
 from recboot_gui.trees.search import Group, Scores, SplitSearch
 from recboot_gui.trees.tree import Tree, items_on
 
@@ -114,7 +114,7 @@ class _Node:
         roots = np.sqrt(gains)
         best = roots.max(initial=0)
         error = len(table.raters) ** 0.5 * table.step / 2 + _FLOAT32_ERROR * best
-        for contender in np.flatnonzero(roots >= best - 2 * error):
-            gains[contender] = kernels.exact_gain(*self._source, table, table.candidates[contender])
+        for strategy in np.flatnonzero(roots >= best - 2 * error):
+            gains[strategy] = kernels.exact_gain(*self._source, table, table.candidates[strategy])
         gains[gains <= _ROUNDING_NOISE * table.squares] = 0
         return Scores(table.items, gains[table.twin])

@@ -9,8 +9,8 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
-from recboot_gui.system.lanes import LINE, aligned_zeros, larger, load, repeated, store
 from recboot_gui.system.parallel import Workers, kernel, spans
+from recboot_gui.system.simd import LINE, aligned_zeros, larger, load, repeated, store
 
 _ROUNDS = 6
 _ROWS_AT_ONCE = 2048

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from recboot_gui.evaluation.attribute_ablation import attribute_effects, effects_in_words
 from recboot_gui.evaluation.standings import judged_by
-from recboot_gui.evaluation.worth import worth_in_words, worths
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics.figures import ViewState
 from recboot_gui.ui.metrics.message_stack import MessageStack
@@ -51,8 +51,8 @@ class AttributesView(QWidget):
         if not sweep:
             return
         metric = judged_by(state.comparison, state.metric)
-        rows, label = worths(sweep, metric), metric.label(state.comparison.options.k)
-        self.summary.setText("\n".join(worth_in_words(rows, metric, label)))
+        rows, label = attribute_effects(sweep, metric), metric.label(state.comparison.options.k)
+        self.summary.setText("\n".join(effects_in_words(rows, metric, label)))
         changes, calls = [each.change for each in rows], [each.call for each in rows]
         self.table.set_columns(
             [

@@ -17,11 +17,10 @@ from recboot_gui.evaluation.groups import (
     Grouping,
     GroupScores,
     activity_labels,
-    group_metric,
 )
-from recboot_gui.evaluation.metrics import SECONDS, TRAINING_TIME, Metric
 from recboot_gui.evaluation.results import Comparison, Sweep
 from recboot_gui.evaluation.standings import reading
+from recboot_gui.interview.metrics import SECONDS, TRAINING_TIME, Metric, main_metric
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics.lines import Figure, Line, is_bound, round_ticks
 
@@ -163,7 +162,7 @@ def _key(reference: Curve, metric: Metric) -> str:
 def by_group(state: ViewState, grouping: Grouping, relative: bool) -> Figure | str:
     """Plot the score of groups of users. With `relative`, plot its change from no interview."""
     comparison, lines = state.comparison, []
-    metric, titles = group_metric(comparison.graded), text.count(state.questions, "title")
+    metric, titles = main_metric(comparison.graded), text.count(state.questions, "title")
     for curve in comparison.curves:
         if curve.group_sums is None:
             continue

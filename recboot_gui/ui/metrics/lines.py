@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.evaluation.contenders import Kind
 from recboot_gui.evaluation.curves import Curve
+from recboot_gui.evaluation.strategy import Kind
 from recboot_gui.ui.colours import Colours
 
 _MOST_TICKS = 9

@@ -6,10 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QTabWidget, QWidget
 
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.evaluation.metrics import TRAINING_TIME, Metric
 from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.standings import Verdict, best_fixed_list, first_shown, judged, verdict
+from recboot_gui.interview.metrics import TRAINING_TIME, Metric
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.attributes_view import AttributesView
 from recboot_gui.ui.metrics.chart_panel import ChartPanel

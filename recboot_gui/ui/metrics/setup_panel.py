@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from recboot_gui.core.settings import specs
-from recboot_gui.evaluation.contenders import Contender, Kind, Variant
 from recboot_gui.evaluation.naming import model_strategy_name
 from recboot_gui.evaluation.notes import OBSTACLES
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import NO_TIMES, why_not_scored
 from recboot_gui.evaluation.strategies import CURRENT, known_strategies, strategy_called, usual
+from recboot_gui.evaluation.strategy import Kind, Strategy
 from recboot_gui.project.project import Project
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.setting_field import ChoiceField, SettingsForm
@@ -78,7 +78,7 @@ class SetupPanel(Card):
             own.name for name in usual(project.ratings) if (own := strategy_called(name))
         }
         for name, each in self._built_in.items():
-            self.item(name).setHidden(not (project.ratings.graded or each.suits_logs))
+            self.item(name).setHidden(each.needs_ratings and not project.ratings.graded)
             if name in before ^ self._usual:  # Other ticks stay as they were left.
                 self.item(name).setCheckState(0, _STATES[name in self._usual])
         self._count_ticks()
@@ -115,11 +115,11 @@ class SetupPanel(Card):
             ]
             group.setText(0, f"{title} ({sum(map(_is_ticked, offered))} of {len(offered)})")
 
-    def _group_of(self, contender: Contender) -> QTreeWidgetItem:
+    def _group_of(self, strategy: Strategy) -> QTreeWidgetItem:
         groups = {Kind.ADAPTIVE: self._methods, Kind.FIXED: self._lists}
-        if isinstance(contender, Variant):
+        if isinstance(strategy):
             return self._variants
-        return groups.get(contender.kind, self.strategies.invisibleRootItem())
+        return groups.get(strategy.kind, self.strategies.invisibleRootItem())
 
     def _items(self) -> list[QTreeWidgetItem]:
         everything = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.evaluation.metrics import TRAINING_TIME, Metric
 from recboot_gui.evaluation.standings import Figures, Standing, standings
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
+from recboot_gui.interview.metrics import TRAINING_TIME, Metric
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.figures import ViewState
 from recboot_gui.ui.metrics.message_stack import MessageStack

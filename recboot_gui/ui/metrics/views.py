@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.evaluation.groups import Grouping, GroupScores, activity_labels
-from recboot_gui.evaluation.metrics import RMSE, SECONDS
 from recboot_gui.evaluation.sweeps import MOST_TREES, QUESTIONS_PER_TREE
+from recboot_gui.interview.metrics import RMSE, SECONDS
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics import figures
 from recboot_gui.ui.metrics.chart_panel import ChartPanel

@@ -27,8 +27,8 @@ class TrainDialog(DialogFrame):
     def __init__(self, parent: QWidget | None, project: Project, settings: Settings) -> None:
         super().__init__(parent, "Train a model", "Train")
         self._project, self._settings_class = project, type(settings)
-        labels = {m.settings.preset: m.settings.label for m in methods_for(project.ratings)}
-        self._method = field_for(Spec("Method", "", str, choices=labels), settings.preset)
+        presets = tuple(each.settings.preset for each in methods_for(project.ratings))
+        self._method = field_for(Spec("Method", "", str, choices=presets), settings.preset)
         self._about = text.label("", "muted", wrap=True)
         self.fields: dict[str, SettingField] = {}
         self._main, self.advanced = panel(column()), panel(column())

@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.data.ratings import Answer
-from recboot_gui.inspection.naming import Branch, Terms, capitalised
+from recboot_gui.inspection.naming import Terms, capitalised
 from recboot_gui.inspection.node_report import Spread
+from recboot_gui.questions.question_set import Branch
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
 from recboot_gui.ui.tree.cards import branch_colour

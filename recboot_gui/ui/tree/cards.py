@@ -11,7 +11,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.inspection.naming import Branch, capitalised
+from recboot_gui.inspection.naming import capitalised
+from recboot_gui.questions.question_set import Branch
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.colours import contrast, mix, text_on, translucent
@@ -186,7 +187,7 @@ class CardPainter:
         value = float(scene.shading.values[node])
         if not math.isfinite(value):
             return
-        words = formatting.measure_value(scene.shading.measure, value, scene.terms.yardstick)
+        words = formatting.measure_value(scene.shading.measure, value, scene.terms.metric)
         pixels = _SMALL - (text_width(words, _SMALL) + 16 > inner.right() - after)
         width, ink = text_width(words, pixels) + 12, self._colours.faint
         box = QRectF(inner.right() - width + 2, inner.bottom() - 42.5, width, 17)
@@ -205,7 +206,7 @@ class CardPainter:
         )
         decimals = 2 if stats.train_score[ROOT] < 5 else 0 if stats.train_score[ROOT] > 50 else 1
         decimals += self._scene.shape.paged
-        name = self._scene.terms.yardstick.key.upper()
+        name = self._scene.terms.metric.key.upper()
         first = f"{name} {text.number(stats.train_score[node], decimals)} train"
         second = f" · {text.number(stats.heldout_score[node], decimals)} held out"
         if not stats.heldout_users[node]:

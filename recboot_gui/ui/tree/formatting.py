@@ -3,7 +3,7 @@
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import Measure
 from recboot_gui.inspection.naming import Terms
-from recboot_gui.interview.yardsticks import Yardstick
+from recboot_gui.interview.metrics import Metric
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.widgets import NoticeKind
 
@@ -13,8 +13,8 @@ DECIMALS = 4
 def measure_name(measure: Measure, terms: Terms) -> str:
     return {
         Measure.CHANGE: "Change from parent",
-        Measure.HELDOUT: f"Held-out {terms.yardstick.label}",
-        Measure.TRAINING: f"Training {terms.yardstick.label}",
+        Measure.HELDOUT: f"Held-out {terms.metric.label()}",
+        Measure.TRAINING: f"Training {terms.metric.label()}",
         Measure.GAP: "Overfit gap",
         Measure.SHARE: "Share of users",
     }[measure]
@@ -22,7 +22,7 @@ def measure_name(measure: Measure, terms: Terms) -> str:
 
 def meaning(measure: Measure, terms: Terms) -> str:
     """Return the explanation of a measure, for tooltips."""
-    name, quality = terms.yardstick.label, "Error on" if terms.graded else "Quality of the list for"
+    name, quality = terms.metric.label(), "Error on" if terms.graded else "Quality of the list for"
     return {
         Measure.CHANGE: f"The held-out {name} of a node's users, less theirs at its parent: what "
         "their last answers did.",
@@ -34,35 +34,35 @@ def meaning(measure: Measure, terms: Terms) -> str:
     }[measure]
 
 
-def measure_value(measure: Measure, value: float, yardstick: Yardstick) -> str:
+def measure_value(measure: Measure, value: float, metric: Metric) -> str:
     if measure is Measure.SHARE:
         return text.percent(value, 1 if 0 < value < 0.01 else 0)
     signed = measure in (Measure.CHANGE, Measure.GAP)
-    return change(value, yardstick) if signed else score(value)
+    return change(value, metric) if signed else score(value)
 
 
 def score(value: float) -> str:
     return text.number(value, DECIMALS)
 
 
-def change(value: float, yardstick: Yardstick) -> str:
+def change(value: float, metric: Metric) -> str:
     """Return "−0.0120 better" for a change (after minus before). Zero gets no sign or word."""
     digits = text.number(value, DECIMALS, signed=True)
     if not abs(round(value, DECIMALS)) > 0:
         return score(abs(value))
-    return f"{digits} {'better' if value * yardstick.better > 0 else 'worse'}"
+    return f"{digits} {'better' if value * metric.better > 0 else 'worse'}"
 
 
-def change_colour(value: float, yardstick: Yardstick) -> str:
+def change_colour(value: float, metric: Metric) -> str:
     colours = theme.colours()
     if not abs(round(value, DECIMALS)) > 0:
         return colours.muted
-    return colours.good if value * yardstick.better > 0 else colours.bad
+    return colours.good if value * metric.better > 0 else colours.bad
 
 
 def with_interval(difference: Difference) -> str:
     """Return "−0.0120 better (95%: −0.0200 to −0.0040)". Too few ratings give no interval."""
-    moved = change(difference.change, difference.yardstick)
+    moved = change(difference.change, difference.metric)
     low, high = (
         text.number(end, DECIMALS, signed=True) for end in (difference.low, difference.high)
     )
@@ -87,7 +87,7 @@ def outcome(difference: Difference, between: str = " ") -> str:
         return "No held-out user is affected, so it cannot be judged."
     sure = difference.better or difference.worse
     return (
-        f"{difference.yardstick.label} of {text.count(difference.users, 'held-out user')} at the "
+        f"{difference.metric.label()} of {text.count(difference.users, 'held-out user')} at the "
         f"end: {score(difference.before)} before, {score(difference.after)} now.{between}"
         f"{with_interval(difference)}: {'beyond chance' if sure else verdict(difference)}."
     )

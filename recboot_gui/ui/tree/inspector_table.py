@@ -36,16 +36,14 @@ def change_column(
     changes: Floats, terms: Terms, tip: str, trusted: Bools | bool = True, name: str = "Change"
 ) -> Column:
     """Return a column of changes, coloured by direction, or grey where `trusted` is false."""
-    yardstick, reliable = terms.yardstick, np.broadcast_to(trusted, changes.shape)
+    metric, reliable = terms.metric, np.broadcast_to(trusted, changes.shape)
 
     def colour(row: int) -> str:
         return (
-            formatting.change_colour(changes[row], yardstick)
+            formatting.change_colour(changes[row], metric)
             if reliable[row]
             else theme.colours().muted
         )
 
-    tip = f"{yardstick.label}, after minus before. {tip}"
-    return Column(
-        name, changes, lambda value: formatting.change(value, yardstick), tip, colour=colour
-    )
+    tip = f"{metric.label()}, after minus before. {tip}"
+    return Column(name, changes, lambda value: formatting.change(value, metric), tip, colour=colour)

@@ -20,9 +20,7 @@ def paint_legend(painter: QPainter, scene: Scene, x: float, right: float) -> Non
     """Draw the scale on one line from `x`. Notes that would pass `right` are left out."""
     colours, shading = theme.colours(), scene.shading
     ends = shading.low, shading.high
-    low, high = (
-        formatting.measure_value(shading.measure, end, scene.terms.yardstick) for end in ends
-    )
+    low, high = (formatting.measure_value(shading.measure, end, scene.terms.metric) for end in ends)
     if right - x < _ROOM_FOR_WORDS:
         low, high = low.split()[-1], high.split()[-1]
     if right - x < text_width(low + high, _PIXELS) + 32:

@@ -18,8 +18,8 @@ from recboot_gui.inspection.measures import Measure, measures_of, shade
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.model import Model
 from recboot_gui.questions.evidence import Evidence
-from recboot_gui.training.train import Sapling
-from recboot_gui.trees.tree import ROOT, Tree
+from recboot_gui.training.train import PartialTree
+from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tree.canvas import READABLE, Canvas
 from recboot_gui.ui.tree.scene import CardGeometry, Scene, edit_marks, zoom_to_fit
 from recboot_gui.ui.tree.selection import Selection
@@ -39,7 +39,7 @@ class Navigator(QObject):
         self.measure = Measure.CHANGE  # As chosen. A tree without it uses its first measure.
         self.depth: int | None = None  # None unfolds whatever fits.
         self.top = ROOT  # The root of the subtree that is shown.
-        self.partial_tree: Sapling | None = None
+        self.partial_tree: PartialTree | None = None
         self._model: Model | None = None
         self._index = 0
         self._expanded: Bools = np.zeros(0, dtype=bool)
@@ -161,7 +161,7 @@ class Navigator(QObject):
                 self._go_to_node()
         self._canvas.keep_in_view(self._selection.node)
 
-    def _show_growth(self, partial_tree: Sapling | None) -> None:
+    def _show_growth(self, partial_tree: PartialTree | None) -> None:
         was_growing, self.partial_tree = self.partial_tree is not None, partial_tree
         if partial_tree:
             tree = partial_tree.tree
@@ -171,7 +171,7 @@ class Navigator(QObject):
             terms = Terms(
                 catalogue, workspace.kiosk.nouns(catalogue), graded, CardGeometry.of(tree).paged
             )
-            shading = shade(Measure.SHARE, tree, None, terms.yardstick)
+            shading = shade(Measure.SHARE, tree, None, terms.metric)
             self._show(Scene(layout, terms, None, shading))
             self._canvas.fit()
         elif was_growing:
@@ -255,8 +255,11 @@ class Navigator(QObject):
 
     def _path(self) -> list[int]:
         """Return the nodes on the highlighted person's path, from the root down."""
-        reached = self._model and self._evidence and self._model.policy.reached(self._evidence)
-        return Tree.lineage(*reached[self._index]) if reached else []
+        model, evidence = self._model, self._evidence
+        if not (model and evidence) or model.policy.off_trees(evidence.batch)[0]:
+            return []
+        tree = model.trees[self._index]
+        return tree.lineage(tree.walk(evidence))
 
     def _lay_out(self, anchor: int | None = None) -> None:
         """Lay out the expanded nodes again, keeping `anchor` at its place on the screen."""
@@ -279,7 +282,7 @@ class Navigator(QObject):
             self.measure if self.measure in offered else offered[0],
             self._selection.terms,
         )
-        shading = shade(measure, layout.tree, stats, terms.yardstick)
+        shading = shade(measure, layout.tree, stats, terms.metric)
         marks = edit_marks(layout.tree, self._model.edits, self._index)
         changed = np.flatnonzero(self._diff.changed).tolist() if self._diff else []
         for name, nodes in (("warning", self._problem_nodes), ("compare", changed)):

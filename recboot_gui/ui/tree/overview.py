@@ -153,7 +153,7 @@ class Overview(QWidget):
         value, shading = float(scene.shading.values[node]), scene.shading
         facts = [text.count(tree.users[node], "user")]
         if scene.shading.trusted[node]:
-            facts.append(formatting.measure_value(shading.measure, value, terms.yardstick))
+            facts.append(formatting.measure_value(shading.measure, value, terms.metric))
         if text_width(joined := " · ".join(facts), _PIXELS) <= box.width():
             facts = [joined]
         facts = [each for each in facts if text_width(each, _PIXELS) <= box.width()]

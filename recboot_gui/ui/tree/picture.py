@@ -34,7 +34,7 @@ def save_tree_picture(model: Model, index: int, path: Path, depth: int | None = 
         layout = lay_out(tree, tree.depth < each)
         if _legible(layout, path):
             break
-    shading = shade(measures_of(stats)[0], tree, stats, model.yardstick)
+    shading = shade(measures_of(stats)[0], tree, stats, model.metric)
     marks = edit_marks(tree, model.edits, index)
     save_scene(Scene(layout, Terms.of(model), stats, shading, marks), path)
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.inspection.naming import Terms, capitalised
 from recboot_gui.inspection.replay import Replay, Step
-from recboot_gui.interview.listing import Pick
+from recboot_gui.interview.reasons import Pick
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.scatter import Scatter
 from recboot_gui.ui.tables import Column
@@ -61,7 +61,7 @@ class ReplaySteps(QWidget):
         if replay.scored:
             scores = np.array([step.score for step in steps])
             columns.append(
-                Column(terms.yardstick.label, scores, formatting.score, "Theirs, by then")
+                Column(terms.metric.label(), scores, formatting.score, "Theirs, by then")
             )
         self.table.set_columns(columns)
         rated = steps[0].predictions is not None

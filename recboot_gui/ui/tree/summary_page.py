@@ -12,7 +12,6 @@ from recboot_gui.inspection.measures import enough_heldout, enough_training
 from recboot_gui.inspection.node_report import NodeReport, Presence, report_on
 from recboot_gui.inspection.predictions import Picks, picks_at
 from recboot_gui.interview.model import Model
-from recboot_gui.questions import question_set
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import formatting, wording
@@ -43,7 +42,7 @@ class _Verdict(QWidget):
             role = "good" if difference.better else "bad" if difference.worse else "muted"
             theme.set_role(self.word, role)
             self.interval.setText(
-                f"{difference.yardstick.key.upper()} {formatting.with_interval(difference)}"
+                f"{difference.metric.key.upper()} {formatting.with_interval(difference)}"
             )
 
 
@@ -123,13 +122,13 @@ class SummaryPage(InspectorPage):
         terms, question, unit = selection.terms, tree.questions[node], selection.terms.unit
         self.who.setText(terms.who(tree.route(node)))
         for label, name in zip(
-            self._names, ("Users", f"{terms.row.title()}s", terms.yardstick.label), strict=True
+            self._names, ("Users", f"{terms.row.title()}s", terms.metric.label()), strict=True
         ):
             label.setText(name)
         self.from_parent.heading.setText(f"The answer{'s' * terms.paged} that led here")
         self.of_split.heading.setText(f"The {unit} asked here")
-        self.answers.setVisible(isinstance(question, question_set.Page))
-        if isinstance(question, question_set.Page):
+        self.answers.setVisible(len(tree.items_at(node)) > 1)
+        if question and len(question.items) > 1:
             show_page_answers(
                 self.answers, question.items, terms.branches(question), question.shares, terms
             )
@@ -166,7 +165,7 @@ class SummaryPage(InspectorPage):
         for shortlist in (self.top, self.distinctive):
             shortlist.show_titles(())
         if not probe:
-            known = Difference(model.yardstick, int(held[0]), stats.parent_score[node], held[2])
+            known = Difference(model.metric, int(held[0]), stats.parent_score[node], held[2])
             self.from_parent.show_difference(None if node == ROOT else known)
             self.from_parent.word.clear()  # The interval, and so the verdict, needs the ratings.
             self.of_split.hide()

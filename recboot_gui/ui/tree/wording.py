@@ -9,7 +9,7 @@ from recboot_gui.inspection.problems import Kind, Problem
 from recboot_gui.interview.model import Model
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import method_of
-from recboot_gui.trees.edits import Action, Edit, Plan
+from recboot_gui.trees.edits import Action, Edit, EditPlan
 from recboot_gui.trees.growing import Rules
 from recboot_gui.trees.tree import ROOT, Stop, Tree
 from recboot_gui.ui import text
@@ -81,7 +81,7 @@ def node_tip(scene: Scene, node: int) -> str:
         f"Training: {size(tree.users[node], tree.ratings[node])}",
     ]
     if stats:
-        name = terms.yardstick.label
+        name = terms.metric.label()
         lines[-1] += f", {name} {formatting.score(stats.train_score[node])}"
         held = size(stats.heldout_users[node], stats.heldout_ratings[node])
         held = f"Held out: {held}, {name} {formatting.score(stats.heldout_score[node])}"
@@ -100,7 +100,7 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
         method, path = method_of(settings), tree.path(node)
         if any((e.action, e.tree, e.path) == (Action.ASK, index, path) for e in model.edits):
             how = "Chosen by hand"
-        elif path in Plan(model.edits, index).forced:
+        elif path in EditPlan(model.edits, index).forced:
             how = "Held in place by an edit here or below"
         else:
             how = method.how_chosen(settings)
@@ -165,7 +165,7 @@ def kind_name(kind: Kind, terms: Terms) -> str:
 
 def finding(problem: Problem, tree: Tree, terms: Terms) -> str:
     """Give the evidence for a problem in a sentence."""
-    node, evidence, name = problem.node, problem.evidence, terms.yardstick.label
+    node, evidence, name = problem.node, problem.evidence, terms.metric.label()
     if evidence is None:
         if problem.kind is Kind.TINY:
             asked = text.count(tree.users[tree.parent[node]], "user")

@@ -18,7 +18,7 @@ from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation import comparing
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.metrics import NDCG, RMSE
+from recboot_gui.interview.metrics import NDCG, RMSE
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
@@ -31,7 +31,7 @@ from recboot_gui.ui.metrics.lines import colour_of
 from recboot_gui.ui.metrics.tab import MetricsTab
 from recboot_gui.ui.workspace import Workspace
 
-MANY = ("current", "default-1", "paper-1", "none", "popularity", "greedy", "var", "ceiling")
+MANY = ("current", "latent-1", "paper-1", "none", "popularity", "greedy", "var", "ceiling")
 
 
 @pytest.fixture(scope="module")
@@ -61,11 +61,11 @@ def held_at_third_strategy(monkeypatch, jobs):
     """Keeps a comparison waiting, with two strategies scored, until it is cancelled."""
     try_out, begun = comparing.try_out, []
 
-    def held(contender, lab, fold, steps, options, monitor):
-        begun.extend([contender] * (len(steps) > 1))
+    def held(strategy, lab, fold, steps, options, monitor):
+        begun.extend([strategy] * (len(steps) > 1))
         if len(begun) == 3:
             monitor.cancelled.wait(60)
-        return try_out(contender, lab, fold, steps, options, monitor)
+        return try_out(strategy, lab, fold, steps, options, monitor)
 
     monkeypatch.setattr(comparing, "try_out", held)
 
@@ -192,8 +192,8 @@ def test_intervals_are_paired_and_drawn_as_bands(tab, driver, workspace, compare
     driver.type(tab.results.reference_box, "Paper")
     driver.type(tab.results.metric_box, "RMSE")
     lines = {line.curve.name: line for line in chart.figure.lines}
-    difference = curve("default-1").minus(curve("paper-1"), RMSE)
-    low, high = lines["default-1"].band - curve("paper-1").value(RMSE)
+    difference = curve("latent-1").minus(curve("paper-1"), RMSE)
+    low, high = lines["latent-1"].band - curve("paper-1").value(RMSE)
     assert (low, high) == (pytest.approx(difference.low), pytest.approx(difference.high))
     assert lines["paper-1"].band is None and "“Paper, 1 tree”" in chart.figure.key
     bands = sum(isinstance(item, QGraphicsPathItem) for item in chart.plot.items)

@@ -1,12 +1,12 @@
 import pytest
 
 from recboot_gui.inspection.differences import Difference
-from recboot_gui.interview.yardsticks import NDCG, RMSE
+from recboot_gui.interview.metrics import NDCG, RMSE
 from recboot_gui.ui.tree import formatting
 
 
 @pytest.mark.parametrize(
-    ("yardstick", "change", "margin", "words", "verdict"),
+    ("metric", "change", "margin", "words", "verdict"),
     [
         (RMSE, -0.012, 0.008, "−0.0120 better (95%: −0.0200 to −0.0040)", "better"),
         (NDCG, -0.012, 0.008, "−0.0120 worse (95%: −0.0200 to −0.0040)", "worse"),
@@ -15,10 +15,8 @@ from recboot_gui.ui.tree import formatting
         (RMSE, -0.00001, float("nan"), "0.0000", "too few to tell"),
     ],
 )
-def test_a_change_is_after_minus_before_and_says_which_way(
-    yardstick, change, margin, words, verdict
-):
-    difference = Difference(yardstick, 99, 1, 1 + change, change - margin, change + margin)
+def test_a_change_is_after_minus_before_and_says_which_way(metric, change, margin, words, verdict):
+    difference = Difference(metric, 99, 1, 1 + change, change - margin, change + margin)
     assert (formatting.with_interval(difference), formatting.verdict(difference)) == (
         words,
         verdict,

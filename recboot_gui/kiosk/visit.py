@@ -81,7 +81,10 @@ class Visit:
     @property
     def page_count(self) -> int:
         """How many pages there will be, as far as can be told now."""
-        later = min(self._state.conversation.planned, self._state.limit) - self._asked
+        later = (
+            min(self._state.conversation.planned, self._state.limit)
+            - self._state.conversation.shown
+        )
         later = max(0, later - len(self.page)) if self.page else 0
         return len(self.turned) + bool(self.page) + math.ceil(later / self._page_size)
 
@@ -169,10 +172,6 @@ class Visit:
         visit.entries = self.entries
         visit._rank(moves=bool(self.marks))
         return visit
-
-    @property
-    def _asked(self) -> int:
-        return self._state.conversation.shown
 
     def _step(self, step: Callable[["Visit"], None]) -> None:
         self._history.append((self._state, step))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.listing import Pick
-from recboot_gui.kiosk.looks import Look, leading_genres, look_of
+from recboot_gui.kiosk.looks import leading_genres
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.questions.nouns import shown_title
@@ -84,6 +84,3 @@ class Wording:
         genres = min(genres, len(self.catalogue.genres[item]) or genres)
         named = self.topics(leading_genres(self.catalogue, item)[:genres])
         return " · ".join(filter(None, (self.catalogue.year_label(item), named)))
-
-    def look(self, item: int) -> Look:
-        return look_of(self.catalogue, item)

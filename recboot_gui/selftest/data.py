@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 
 from recboot_gui.selftest.driver import Driver
+from recboot_gui.selftest.tree import click_row
 from recboot_gui.ui.data.tab import DataTab
 
 
@@ -14,7 +15,7 @@ def tour(tab: DataTab, driver: Driver) -> None:
     driver.type(items.search, "matrix")
     found = items.table.shown_rows()
     driver.check(0 < len(found) < len(everything), "a search narrows the table")
-    driver.click(items.table, items.table.visualRect(items.table.model().index(0, 0)).center())
+    click_row(driver, items.table, found[0])
     driver.check(items.scatter.selected_row() == found[0], "the plot marks the row that is clicked")
     items.search.selectAll()
     driver.key(items.search, Qt.Key.Key_Delete)

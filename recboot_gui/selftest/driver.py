@@ -47,8 +47,7 @@ class Driver:
         loop = QEventLoop()
         QTimer.singleShot(round(seconds * 1000), loop, loop.quit)
         loop.exec()
-        if self.errors:
-            raise TourFailed(self.errors[0])
+        self.check(not self.errors, "no error is reported")
 
     def wait_until(self, predicate: Callable[[], object], what: str) -> None:
         deadline = time.monotonic() + self._timeout

@@ -55,7 +55,7 @@ def run_self_test(screenshots: Path | None, size: tuple[int, int], dark: bool) -
         _Watchdog(window, driver)
         try:
             with window.problems.catching():
-                _Visit(window, driver, folder).run()
+                _run_steps(window, driver, folder)
         except TourFailed as failure:
             if window.problems.log.path.exists():  # It is about to be deleted.
                 print(window.problems.log.path.read_text(encoding="utf-8"))
@@ -87,119 +87,121 @@ class _Watchdog(QObject):
             dialog.reject()
 
 
-class _Visit:
-    def __init__(self, window: MainWindow, driver: Driver, folder: Path) -> None:
-        self._window, self._workspace, self._driver = window, window.workspace, driver
-        self._folder = folder
-
-    def run(self) -> None:
-        steps: dict[str, Callable[[], None]] = {
-            "Launch": self._launch,
-            **{f"{name} tab": partial(self._tour, name) for name in _TOURS},
-            "Training": self._train,
-            "Saving and reopening": self._save_and_reopen,
-            "Importing": self._import,
-        }
-        for name, step in steps.items():
-            began = time.monotonic()
-            step()
-            self._driver.wait_idle()
-            print(f"{name}: passed in {time.monotonic() - began:.1f} s", flush=True)
-
-    def _launch(self) -> None:
-        window = self._window
-        window.launch()
-        self._driver.wait_until(
-            lambda: window.tabs.complete and self._workspace.model, "the sample to be trained"
-        )
-        self._driver.check(not window.isWindowModified(), "the sample is not unsaved work")
-
-    def _tour(self, name: str) -> None:
-        bar, tab = self._window.tabs.tabBar(), self._window.tabs.by_name[name]
-        self._window.statusBar().clearMessage()
-        self._driver.click(bar, bar.tabRect(list(_TOURS).index(name)).center())
-        self._driver.check(tab.isVisible(), f"the {name} tab comes forward")
-        _TOURS[name](tab, self._driver)
-
-    def _train(self) -> None:
-        driver, before = self._driver, self._workspace.model
-        driver.click(self._window.model_bar.train_button)
-        dialog = self._dialog(TrainDialog)
-        driver.shot("train", dialog)
-        driver.key(dialog.fields["preset"].editor, Qt.Key.Key_End)
-        driver.key(dialog.fields["depth"].editor, Qt.Key.Key_A, _CONTROL)
-        driver.type(dialog.fields["depth"].editor, "3")
-        driver.click(dialog.accept_button)
-        driver.wait_until(lambda: self._workspace.model is not before, "the new model")
-        model = self._workspace.model
-        chosen = model and (model.settings.preset, model.settings.depth) == ("paper", 3)
-        driver.check(chosen, "the model has the dialog's settings")
-        driver.check(self._window.isWindowModified(), "a new model is marked as unsaved")
-
-    def _save_and_reopen(self) -> None:
-        driver, workspace, path = self._driver, self._workspace, self._folder / "work.recboot"
-        before = workspace.project
-        self._pick(Qt.Key.Key_S, path)
-        driver.wait_until(lambda: not workspace.unsaved, "the project to be saved")
-        self._pick(Qt.Key.Key_O, path)
-        driver.wait_until(lambda: workspace.project is not before, "the project to reopen")
-        prints = [
-            [model.fingerprint for model in project.models]
-            for project in (before, workspace.project)
-            if project
-        ]
-        driver.check(len(prints) == 2 and prints[0] == prints[1], "the models come back the same")
-
-    def _import(self) -> None:
-        driver, project, path = self._driver, self._workspace.project, self._folder / "ratings.csv"
-        assert project
-        ratings = project.ratings
-        rows = [
-            (
-                ratings.user_ids[user],
-                ratings.catalogue.ids[item],
-                value,
-                ratings.catalogue.label(item),
-            )
-            for user in range(_IMPORTED_USERS)
-            for item, value in zip(
-                ratings.items[ratings.rows(user)][:_IMPORTED_RATINGS],
-                ratings.values[ratings.rows(user)],
-                strict=False,
-            )
-        ]
-        write_csv(path, [("Viewer", "Movie id", "Stars", "Title"), *rows])
-        self._pick(Qt.Key.Key_I, path)
-        dialog = self._dialog(ImportDialog)
-        driver.wait_until(dialog.accept_button.isEnabled, "the preview")
-        driver.shot("import", dialog)
-        driver.click(dialog.accept_button)
-        driver.wait_until(lambda: self._workspace.project is not project, "the ratings to be read")
+def _run_steps(window: MainWindow, driver: Driver, folder: Path) -> None:
+    """Run each step in turn and print its time. The steps write their files in `folder`."""
+    steps: dict[str, Callable[[MainWindow, Driver], None]] = {
+        "Launch": _launch,
+        **{f"{name} tab": partial(_tour, name) for name in _TOURS},
+        "Training": _train,
+        "Saving and reopening": partial(_save_and_reopen, folder / "work.recboot"),
+        "Importing": partial(_import, folder / "ratings.csv"),
+    }
+    for name, step in steps.items():
+        began = time.monotonic()
+        step(window, driver)
         driver.wait_idle()
-        read = self._workspace.project
-        driver.check(read and read.ratings.n_ratings == len(rows), "every row is read")
-        driver.check(self._workspace.model, "imported ratings are trained on at once")
+        print(f"{name}: passed in {time.monotonic() - began:.1f} s", flush=True)
 
-    def _dialog(self, kind: type[Dialog]) -> Dialog:
-        self._driver.wait_until(
-            lambda: isinstance(QApplication.activeModalWidget(), kind), f"a {kind.__name__}"
+
+def _launch(window: MainWindow, driver: Driver) -> None:
+    window.launch()
+    driver.wait_until(
+        lambda: window.tabs.complete and window.workspace.model, "the sample to be trained"
+    )
+    driver.check(not window.isWindowModified(), "the sample is not unsaved work")
+
+
+def _tour(name: str, window: MainWindow, driver: Driver) -> None:
+    bar, tab = window.tabs.tabBar(), window.tabs.by_name[name]
+    window.statusBar().clearMessage()
+    driver.click(bar, bar.tabRect(list(_TOURS).index(name)).center())
+    driver.check(tab.isVisible(), f"the {name} tab comes forward")
+    _TOURS[name](tab, driver)
+
+
+def _train(window: MainWindow, driver: Driver) -> None:
+    before = window.workspace.model
+    driver.click(window.model_bar.train_button)
+    dialog = _await_dialog(driver, TrainDialog)
+    driver.shot("train", dialog)
+    driver.key(dialog.fields["preset"].editor, Qt.Key.Key_End)
+    driver.key(dialog.fields["depth"].editor, Qt.Key.Key_A, _CONTROL)
+    driver.type(dialog.fields["depth"].editor, "3")
+    driver.click(dialog.accept_button)
+    driver.wait_until(lambda: window.workspace.model is not before, "the new model")
+    model = window.workspace.model
+    chosen = model and (model.settings.preset, model.settings.depth) == ("paper", 3)
+    driver.check(chosen, "the model has the dialog's settings")
+    driver.check(window.isWindowModified(), "a new model is marked as unsaved")
+
+
+def _save_and_reopen(path: Path, window: MainWindow, driver: Driver) -> None:
+    workspace = window.workspace
+    before = workspace.project
+    _pick_file(window, driver, Qt.Key.Key_S, path)
+    driver.wait_until(lambda: not workspace.unsaved, "the project to be saved")
+    _pick_file(window, driver, Qt.Key.Key_O, path)
+    driver.wait_until(lambda: workspace.project is not before, "the project to reopen")
+    prints = [
+        [model.fingerprint for model in project.models]
+        for project in (before, workspace.project)
+        if project
+    ]
+    driver.check(len(prints) == 2 and prints[0] == prints[1], "the models come back the same")
+
+
+def _import(path: Path, window: MainWindow, driver: Driver) -> None:
+    project = window.workspace.project
+    assert project
+    ratings = project.ratings
+    rows = [
+        (
+            ratings.user_ids[user],
+            ratings.catalogue.ids[item],
+            value,
+            ratings.catalogue.label(item),
         )
-        dialog = QApplication.activeModalWidget()
-        assert isinstance(dialog, kind)
-        return dialog
+        for user in range(_IMPORTED_USERS)
+        for item, value in zip(
+            ratings.items[ratings.rows(user)][:_IMPORTED_RATINGS],
+            ratings.values[ratings.rows(user)],
+            strict=False,
+        )
+    ]
+    write_csv(path, [("Viewer", "Movie id", "Stars", "Title"), *rows])
+    _pick_file(window, driver, Qt.Key.Key_I, path)
+    dialog = _await_dialog(driver, ImportDialog)
+    driver.wait_until(dialog.accept_button.isEnabled, "the preview")
+    driver.shot("import", dialog)
+    driver.click(dialog.accept_button)
+    driver.wait_until(lambda: window.workspace.project is not project, "the ratings to be read")
+    driver.wait_idle()
+    read = window.workspace.project
+    driver.check(read and read.ratings.n_ratings == len(rows), "every row is read")
+    driver.check(window.workspace.model, "imported ratings are trained on at once")
 
-    def _pick(self, key: Qt.Key, path: Path) -> None:
-        """Press Ctrl and `key`, and answer the file picker, which blocks until it closes."""
 
-        def answer() -> None:
-            picker = QApplication.activeModalWidget()
-            if isinstance(picker, QFileDialog) and (line := picker.findChild(QLineEdit)):
-                timer.stop()
-                line.setText(str(path))
-                QTest.keyClick(line, Qt.Key.Key_Return)
+def _await_dialog(driver: Driver, kind: type[Dialog]) -> Dialog:
+    driver.wait_until(
+        lambda: isinstance(QApplication.activeModalWidget(), kind), f"a {kind.__name__}"
+    )
+    dialog = QApplication.activeModalWidget()
+    assert isinstance(dialog, kind)
+    return dialog
 
-        timer = QTimer(interval=50)
-        timer.timeout.connect(answer)
-        timer.start()
-        self._driver.key(self._window.tabs, key, _CONTROL)
-        self._driver.check(not timer.isActive(), "a file picker opens")
+
+def _pick_file(window: MainWindow, driver: Driver, key: Qt.Key, path: Path) -> None:
+    """Press Ctrl and `key`, and answer the file picker, which blocks until it closes."""
+
+    def answer() -> None:
+        picker = QApplication.activeModalWidget()
+        if isinstance(picker, QFileDialog) and (line := picker.findChild(QLineEdit)):
+            timer.stop()
+            line.setText(str(path))
+            QTest.keyClick(line, Qt.Key.Key_Return)
+
+    timer = QTimer(interval=50)
+    timer.timeout.connect(answer)
+    timer.start()
+    driver.key(window.tabs, key, _CONTROL)
+    driver.check(not timer.isActive(), "a file picker opens")

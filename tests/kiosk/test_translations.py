@@ -43,6 +43,7 @@ def said():
         if isinstance(node, ast.Call)
         and re.fullmatch(r".*\.say|phrase|self\.button", ast.unparse(node.func))
         and isinstance(node.args[0], ast.Constant)
+        and isinstance(node.args[0].value, str)
     }
 
 

@@ -48,7 +48,8 @@ class ItemBrowser(QSplitter):
         self.addWidget(side := Card("", caption, self._sides))
         side.body.setStretch(1, 1)  # Or the heading drifts down until the plot is shown.
         self.setSizes([6650, 3350])
-        self.search.textChanged.connect(self._find)
+        self.search.textChanged.connect(self.table.search)
+        self.table.model().modelReset.connect(self._show_count)
         self.side.changed.connect(self._show_side)
         self.table.row_selected.connect(self._describe)
         self.scatter.row_selected.connect(self._pick)
@@ -60,7 +61,6 @@ class ItemBrowser(QSplitter):
         self.picture.clear()
         self.picture.setVisible(any(items.catalogue.pictures))
         self.details.setText("Choose a title to see its details.")
-        self._show_count()
 
     def show_plot(self, items: ItemColumns, summary: Summary) -> None:
         def describe(item: int) -> str:
@@ -91,10 +91,6 @@ class ItemBrowser(QSplitter):
         self._side_name.setText(name)
         self._legend.setText(legend)
         self._legend.setToolTip(text.tooltip("" if index else f"Coverage. {COVERAGE}"))
-
-    def _find(self, query: str) -> None:
-        self.table.search(query)
-        self._show_count()
 
     def _show_count(self) -> None:
         count = text.count(self.table.model().rowCount())

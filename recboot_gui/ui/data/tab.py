@@ -84,7 +84,6 @@ class DataTab(QWidget):
         self._reset()
 
     def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
         self._find.setEnabled(True)
         self._measure()
 

@@ -13,7 +13,7 @@ from recboot_gui.kiosk.settings import MOST_CARDS
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import text_on, translucent
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, Scaled, centred, cut, grid, inset
-from recboot_gui.ui.interview.controls import Button, Pressable
+from recboot_gui.ui.interview.controls import Button, Pressable, move_focus
 from recboot_gui.ui.interview.director import Director
 from recboot_gui.ui.interview.keys import DIGITS
 from recboot_gui.ui.interview.lettering import Style
@@ -37,36 +37,70 @@ def draw_badge(canvas: Canvas, card: QRectF, mark: Mark, side: float = 40) -> No
     icons.paint(canvas, ICONS[mark], inset(badge, side / 5), text_on(tone))
 
 
-class MarkCard(Pressable):
+class ItemCard(Pressable):
+    """A pressable card for one item, hidden until `show_item`. `on_press` receives the item."""
+
+    def __init__(
+        self, director: Director, parent: QWidget, on_press: Callable[[int], object]
+    ) -> None:
+        super().__init__(parent, lambda: on_press(self.item))
+        self._director, self.item = director, 0
+        self.hide()
+
+    @property
+    def mark(self) -> Mark | None:
+        """The visitor's present mark on the item."""
+        return self._director.visit.marks.get(self.item)
+
+    def show_item(self, item: int) -> None:
+        self.item = item
+        self.setAccessibleName(self._director.wording.catalogue.label(item))
+        self.show()
+
+    def draw(self, canvas: Canvas) -> None:
+        self._director.cards.paint(canvas, self.box, self.item)
+        canvas.plate(self.box, translucent("#ffffff", self.warmth))
+        if self.mark:
+            draw_badge(canvas, self.box, self.mark)
+        self.draw_focus(canvas)
+
+
+def fill_cards(cards: Sequence[ItemCard], items: Sequence[int]) -> None:
+    """Show `items` on the first of `cards`, and hide the cards that are left over."""
+    for card, item in zip(cards, items, strict=False):
+        card.show_item(item)
+    for card in cards[len(items) :]:
+        card.hide()
+
+
+class MarkCard(ItemCard):
     """A tap on a mark sets it or takes it away. One on the card itself is a like."""
 
-    def __init__(self, director: Director, parent: QWidget, tapped: Callable[[], object]) -> None:
-        super().__init__(parent, lambda: self._choose(self.mark or Mark.LIKED))
-        self.item, self.digit = 0, ""
-        self.mark: Mark | None = None
-        self._director, self._tapped = director, tapped
+    def __init__(
+        self, director: Director, parent: QWidget, digit: str, tapped: Callable[[], object]
+    ) -> None:
+        super().__init__(director, parent, lambda _: self._choose(self.mark or Mark.LIKED))
+        self.digit, self._tapped = digit, tapped
         self.buttons = {
             mark: Button(self, "", partial(self._choose, mark), ICONS[mark], tone=TONES[mark])
             for mark in Mark
         }
         self._card_box = QRectF()
-        self.hide()
 
     def show_item(self, item: int) -> None:
+        super().show_item(item)
         wording, offered = self._director.wording, self._director.marks
-        self.item, self.mark = item, self._director.visit.marks.get(item)
-        self.setAccessibleName(wording.catalogue.label(item))
         self.setAccessibleDescription(wording.mark(self.mark))
         for mark, button in self.buttons.items():
             button.filled = mark is self.mark
             button.set_words(wording.mark(mark))
             button.setVisible(mark in offered and len(offered) > 1)
-        self.show()
 
     def cycle(self) -> None:
         marks = [mark for mark in _CYCLE if mark is None or mark in self._director.marks]
         after = marks.index(self.mark) + 1 if self.mark in marks else 0
-        self._director.mark(self.item, marks[after % len(marks)])
+        if not self.isHidden():  # The digits of unused cards are bound too.
+            self._director.mark(self.item, marks[after % len(marks)])
 
     def arrange(self) -> None:
         room = inset(self.box, _RING)
@@ -125,29 +159,22 @@ class CardGrid(Scaled):
         super().__init__(parent)
         self.cards: list[MarkCard] = []  # Those in use.
         self._director, self._columns = director, 1
-        self._all = [MarkCard(director, self, tapped) for _ in range(MOST_CARDS)]
+        self._all = [
+            MarkCard(director, self, DIGITS[index : index + 1], tapped)
+            for index in range(MOST_CARDS)
+        ]
+        # For the screen to bind. Arrows move the focus, and Space then marks the focused card.
+        self.keys: dict[int, Callable[[], object]] = {
+            Qt.Key.Key_Left: lambda: move_focus(self.cards, -1),
+            Qt.Key.Key_Right: lambda: move_focus(self.cards, 1),
+            Qt.Key.Key_Up: lambda: move_focus(self.cards, -self._columns),
+            Qt.Key.Key_Down: lambda: move_focus(self.cards, self._columns),
+            **{ord(card.digit): card.cycle for card in self._all if card.digit},
+        }
 
     def show_items(self, items: Sequence[int]) -> None:
         self.cards = self._all[: len(items)]
-        for index, (card, item) in enumerate(zip(self.cards, items, strict=True)):
-            card.digit = DIGITS[index : index + 1]
-            card.show_item(item)
-        for card in self._all[len(items) :]:
-            card.hide()
-
-    def press_key(self, key: int) -> bool:
-        """A card's digit steps through its marks. Arrows move among the cards, for Space."""
-        keys = Qt.Key
-        steps: dict[int, int] = {keys.Key_Left: -1, keys.Key_Right: 1}
-        steps |= {keys.Key_Up: -self._columns, keys.Key_Down: self._columns}
-        if key in steps and self.cards:
-            at = next((index for index, card in enumerate(self.cards) if card.hasFocus()), None)
-            self.cards[0 if at is None else (at + steps[key]) % len(self.cards)].setFocus()
-            return True
-        card = next((card for card in self.cards if card.digit and ord(card.digit) == key), None)
-        if card:
-            card.cycle()
-        return card is not None
+        fill_cards(self._all, items)
 
     def arrange(self) -> None:
         count, box = max(1, len(self.cards)), self.box
@@ -169,6 +196,4 @@ class CardGrid(Scaled):
         (width, height), rows = size(self._columns), math.ceil(count / self._columns)
         for index, row in enumerate(grid(centred(box, box.width(), height * rows), 1, rows, 8)):
             cards = self.cards[index * self._columns : (index + 1) * self._columns]
-            cells = grid(centred(row, width * len(cards), row.height()), len(cards), 1, 2)
-            for card, cell in zip(cards, cells, strict=False):
-                self.place(card, cell)
+            self.place_grid(cards, centred(row, width * len(cards), row.height()), len(cards), 1, 2)

@@ -8,18 +8,18 @@ from collections.abc import Sequence
 from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QGradient, QPaintDevice, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QBrush, QColor, QPaintDevice, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.ui.interview.lettering import LEADING, Block, Style, fit
 
 GAP = 14.0
 RADIUS = 16.0
+FRAME_MILLISECONDS = 16  # Between two frames of an animation.
 START, MIDDLE, END = 0.0, 0.5, 1.0  # Where text sits in its box.
 
 _CAPITAL_HEIGHT = 0.72
 
-Fill = str | QColor | QGradient
 Side = Literal["top", "bottom", "left", "right"]
 
 
@@ -33,13 +33,13 @@ class Canvas(QPainter):
     def plate(
         self,
         box: QRectF,
-        fill: Fill | None,
+        fill: str | QColor | None,
         edge: str = "",
         radius: float = RADIUS,
         line: float = 2,
     ) -> None:
         """Draw a rounded rectangle, with its edge inside `box`."""
-        self.setBrush(QBrush() if fill is None else brush(fill))
+        self.setBrush(QBrush() if fill is None else QBrush(QColor(fill)))
         self.setPen(QPen(QColor(edge), line) if edge else QPen(Qt.PenStyle.NoPen))
         self.drawRoundedRect(inset(box, line / 2 if edge else 0), radius, radius)
 
@@ -81,13 +81,16 @@ class Scaled(QWidget):
         """Paint within `box`."""
 
     def place(self, child: QWidget, box: QRectF) -> None:
-        child.setGeometry(scaled(box, self.unit).toRect())
+        child.setGeometry(QRectF(box.topLeft() * self.unit, box.size() * self.unit).toRect())
         if isinstance(child, Scaled):
             child.unit = self.unit
             child.arrange()
 
-    def place_in_row(self, children: Sequence[QWidget], box: QRectF) -> None:
-        for child, cell in zip(children, grid(box, len(children), 1), strict=True):
+    def place_grid(
+        self, children: Sequence[QWidget], box: QRectF, columns: int, rows: int, gap: float = GAP
+    ) -> None:
+        """Place children in equal cells of `box`, row by row. The last cells may stay empty."""
+        for child, cell in zip(children, grid(box, columns, rows, gap), strict=False):
             self.place(child, cell)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -96,16 +99,8 @@ class Scaled(QWidget):
             self.draw(canvas)
 
 
-def brush(fill: Fill) -> QBrush:
-    return QBrush(fill) if isinstance(fill, QGradient) else QBrush(QColor(fill))
-
-
 def measure(words: str, box: QRectF, style: Style) -> Block:
     return fit(words, round(max(box.width(), 1)), round(box.height()), style)
-
-
-def scaled(box: QRectF, factor: float) -> QRectF:
-    return QRectF(box.topLeft() * factor, box.size() * factor)
 
 
 def inset(box: QRectF, across: float, down: float | None = None) -> QRectF:

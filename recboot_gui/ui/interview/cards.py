@@ -1,12 +1,19 @@
 """An item's card: its picture or drawn art, with title, maker, year and genres."""
 
-from collections import OrderedDict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPixmap
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QLinearGradient,
+    QPainter,
+    QPainterPath,
+    QPixmap,
+    QPixmapCache,
+)
 
-from recboot_gui.kiosk.looks import Look, initial
+from recboot_gui.kiosk.looks import Look, initial, look_of
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.interview.art import paint_art
@@ -14,78 +21,61 @@ from recboot_gui.ui.interview.canvas import END, RADIUS, Canvas, centred, cut, i
 from recboot_gui.ui.interview.lettering import Style
 from recboot_gui.ui.interview.posters import Posters
 
-_MOST_PIXELS = 12_000_000  # Of finished cards, kept so that a gliding list repaints cheaply.
+CACHE_KILOBYTES = 48_000  # The size of QPixmapCache that holds a few screens of rendered cards.
+
 _THUMBNAIL_WIDTH = 90  # In units. A narrower card has no room for words.
 _SMALLEST_MOTIF = 24
 _WIDE = 1.45  # A card this much wider than high has its art beside the words, not above them.
 
 
+@dataclass(frozen=True)
 class Cards:
-    def __init__(self, posters: Posters) -> None:
-        self._posters = posters
-        self._wording: Wording | None = None
-        self._finished: OrderedDict[tuple[object, ...], QPixmap] = OrderedDict()
-        self._pixels = 0
-
-    def use(self, wording: Wording) -> None:
-        if wording != self._wording:
-            self._wording = wording
-            self.forget()
+    posters: Posters
+    wording: Wording
 
     def paint(self, canvas: Canvas, box: QRectF, item: int, radius: float = RADIUS) -> None:
-        transform = canvas.deviceTransform()
+        transform, wording = canvas.deviceTransform(), self.wording
         scale = abs(transform.determinant()) ** 0.5
         size = (box.size() * scale).toSize().expandedTo(QSize(1, 1))
-        poster = self._posters.get(item, max(size.width(), size.height()))
-        key = (item, size.width(), size.height(), round(box.width()), poster is None)
-        if key not in self._finished:
-            self._keep(key, self._render(item, poster, size, scale, radius))
-        self._finished.move_to_end(key)
-        picture = self._finished[key]
-        if transform.isRotating():
-            canvas.drawPixmap(box, picture, QRectF(picture.rect()))
-        else:  # On whole pixels, which keeps the title sharp.
+        poster = self.posters.get(item, max(size.width(), size.height()))
+        look = look_of(wording.catalogue, item)
+        # The key holds all that the card shows, so the cache never needs to be invalidated.
+        shown = wording.title(item), wording.details(item), wording.catalogue.creators[item], look
+        key = repr((shown, poster and poster.cacheKey(), size.toTuple(), round(box.width())))
+        picture = QPixmap()
+        if not QPixmapCache.find(key, picture):
+            picture = self._render(item, look, poster, size, scale, radius)
+            QPixmapCache.insert(key, picture)
+        if not transform.isRotating():  # Align to whole pixels, which keeps the title sharp.
             corner = transform.map(box.topLeft()).toPoint().toPointF()
-            target = transform.inverted()[0].mapRect(QRectF(corner, size.toSizeF()))
-            canvas.drawPixmap(target, picture, QRectF(picture.rect()))
-
-    def forget(self) -> None:
-        self._finished.clear()
-        self._pixels = 0
-
-    def _keep(self, key: tuple[object, ...], picture: QPixmap) -> None:
-        self._finished[key] = picture
-        self._pixels += picture.width() * picture.height()
-        while self._pixels > _MOST_PIXELS and len(self._finished) > 1:
-            _, oldest = self._finished.popitem(last=False)
-            self._pixels -= oldest.width() * oldest.height()
+            box = transform.inverted()[0].mapRect(QRectF(corner, size.toSizeF()))
+        canvas.drawPixmap(box, picture, QRectF(picture.rect()))
 
     def _render(
-        self, item: int, poster: QImage | None, size: QSize, scale: float, radius: float
+        self, item: int, look: Look, poster: QImage | None, size: QSize, scale: float, radius: float
     ) -> QPixmap:
-        assert self._wording
         picture = QPixmap(size)
         picture.fill(Qt.GlobalColor.transparent)
         whole = QRectF(0, 0, size.width() / scale, size.height() / scale)
         canvas = Canvas(picture, scale)
         with canvas:
             if whole.width() >= _THUMBNAIL_WIDTH:
-                _paint_card(canvas, whole, self._wording, item, poster)
+                _paint_card(canvas, whole, self.wording, item, look, poster)
             elif poster:
                 _cover(canvas, whole, poster)
             else:
                 side = min(whole.width(), whole.height()) * 0.66
-                look, title = self._wording.look(item), self._wording.title(item)
-                paint_art(canvas, whole, look, centred(whole, side, side), initial(title))
+                letter = initial(self.wording.title(item))
+                paint_art(canvas, whole, look, centred(whole, side, side), letter)
             _round_corners(canvas, whole, radius)
         return picture
 
 
 def _paint_card(
-    canvas: Canvas, box: QRectF, wording: Wording, item: int, poster: QImage | None
+    canvas: Canvas, box: QRectF, wording: Wording, item: int, look: Look, poster: QImage | None
 ) -> None:
     """The words take the room that they need, and the motif what is left."""
-    look, title, wide = wording.look(item), wording.title(item), box.width() > _WIDE * box.height()
+    title, wide = wording.title(item), box.width() > _WIDE * box.height()
     side = min(box.width(), box.height())
     room = inset(box, max(11, side * 0.07), max(9, side * 0.07))
     if wide:

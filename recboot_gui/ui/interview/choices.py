@@ -1,6 +1,7 @@
 """Screens of large choices: the opening questions, and the genre that the list keeps to."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.data.topics import decade_of
 from recboot_gui.kiosk.looks import initial, topic_look
+from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.interview.art import paint_art
@@ -19,10 +21,9 @@ from recboot_gui.ui.interview.canvas import (
     Scaled,
     centred,
     cut,
-    grid,
     inset,
 )
-from recboot_gui.ui.interview.controls import Button, Pager
+from recboot_gui.ui.interview.controls import Button, Pager, move_focus
 from recboot_gui.ui.interview.director import Director
 from recboot_gui.ui.interview.keys import ENTER_KEYS
 from recboot_gui.ui.interview.lettering import Style
@@ -30,8 +31,7 @@ from recboot_gui.ui.interview.screen import BAR, HINT, Sheet
 
 _PER_PAGE = 24
 _MOST_DECADES = 12
-_ARROWS: dict[int, bool] = {Qt.Key.Key_Left: False, Qt.Key.Key_Up: False}
-_ARROWS |= {Qt.Key.Key_Right: True, Qt.Key.Key_Down: True}
+_ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
 class Choice(Button):
@@ -40,7 +40,6 @@ class Choice(Button):
     def __init__(self, parent: QWidget, choose: Callable[[str], object]) -> None:
         super().__init__(parent, "", lambda: choose(self.name), size=26)
         self.name, self.pictured = "", False
-        self.hide()
 
     def draw(self, canvas: Canvas) -> None:
         if not self.pictured:
@@ -82,6 +81,11 @@ class Choices(Scaled):
         self.buttons: list[Choice] = []  # Those in use.
         self._director, self._decades = director, 0
         self.all = [Choice(self, choose) for _ in range(_PER_PAGE + _MOST_DECADES)]
+        # For the screen to bind. Arrows move the focus, and Space then presses the focused choice.
+        self.keys: dict[int, Callable[[], object]] = {
+            key: partial(lambda step: move_focus(self.buttons, step), step)
+            for key, step in _ARROWS.items()
+        }
 
     def offer(
         self,
@@ -105,14 +109,6 @@ class Choices(Scaled):
         for button in self.all:
             button.setVisible(button in self.buttons)
 
-    def press_key(self, key: int) -> bool:
-        """Arrows move among the choices, for Space."""
-        if key in _ARROWS and self.buttons:
-            at = next((at for at, each in enumerate(self.buttons) if each.hasFocus()), None)
-            step = 1 if _ARROWS[key] else -1
-            self.buttons[0 if at is None else (at + step) % len(self.buttons)].setFocus()
-        return key in _ARROWS
-
     def arrange(self) -> None:
         room, upright = self.box, self.height() > self.width()
         count = len(self.buttons) - self._decades
@@ -133,8 +129,7 @@ class Choices(Scaled):
     def _place_grid(self, buttons: list[Choice], room: QRectF, rows: int, gap: float) -> None:
         columns = max(1, -(-len(buttons) // rows))
         room = centred(room, min(room.width(), 380 * columns), room.height())
-        for button, cell in zip(buttons, grid(room, columns, rows, gap), strict=False):
-            self.place(button, cell)
+        self.place_grid(buttons, room, columns, rows, gap)
 
 
 class OpeningScreen(Sheet):
@@ -143,11 +138,12 @@ class OpeningScreen(Sheet):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.choices = Choices(self, director, self._choose)
-        self.next = Button(self, "", self._go_on, "forward", tone="accent", size=24)
-        self.restart = self.button("Start over", director.start_over, "restart")
+        self.next = self.button(
+            None, self._go_on, "forward", [*ENTER_KEYS, Qt.Key.Key_N], tone="accent", size=24
+        )
+        self.restart = self.button("Start over", director.start_over, "restart", [Qt.Key.Key_Home])
         self.language = self.language_button()
-        self.keys |= dict.fromkeys((*ENTER_KEYS, Qt.Key.Key_N), self.next)
-        self.keys[Qt.Key.Key_Home] = self.restart
+        self.keys |= self.choices.keys
         for choice in self.choices.all:
             choice.pressing_keys = (Qt.Key.Key_Space,)  # Enter goes on.
         self._hint = ""
@@ -175,9 +171,6 @@ class OpeningScreen(Sheet):
         self.back.setEnabled(director.opening_step > 0)
         self.next.filled = bool(chosen)
         self.next.set_words(self.say("Next") if chosen else self.say("Skip"))
-
-    def press_key(self, key: int) -> bool:
-        return self.choices.press_key(key) or super().press_key(key)
 
     def arrange(self) -> None:
         room = self.room
@@ -213,8 +206,11 @@ class OpeningScreen(Sheet):
 class GenreSheet(Sheet):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
-        self.choices = Choices(self, director, self._choose)
-        self.all = self.button("All {items}", self._choose, "filter", size=24)
+        self.choices = Choices(self, director, lambda topic: director.act(Visit.keep_to, [topic]))
+        self.all = self.button(
+            "All {items}", lambda: director.act(Visit.keep_to, []), "filter", size=24
+        )
+        self.keys |= self.choices.keys
 
     def refresh(self) -> None:
         super().refresh()
@@ -223,14 +219,8 @@ class GenreSheet(Sheet):
         self.all.filled = not visit.only
         self.choices.offer(visit.model.catalogue.topics, visit.only, self.pager)
 
-    def press_key(self, key: int) -> bool:
-        return self.choices.press_key(key) or super().press_key(key)
-
     def arrange(self) -> None:
         super().arrange()
         room = self.body
         self.place(self.all, cut(room, "bottom", BAR))
         self.place(self.choices, inset(room, -6, 0))
-
-    def _choose(self, *topics: str) -> None:
-        self.director.act(lambda visit: visit.keep_to(topics))

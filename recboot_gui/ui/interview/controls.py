@@ -1,7 +1,7 @@
 """Controls large enough for a finger and a far wall. A tap never takes the keyboard's focus."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
@@ -25,6 +25,13 @@ from recboot_gui.ui.interview.lettering import Style
 
 _SLIDER_STEPS = 20
 _SAME_SPOT = 30  # Pixels.
+
+
+def move_focus(widgets: Sequence[QWidget], step: int) -> None:
+    """Move the keyboard focus `step` places, wrapping round, or to the first if none has it."""
+    if widgets:
+        at = next((index for index, each in enumerate(widgets) if each.hasFocus()), -step)
+        widgets[(at + step) % len(widgets)].setFocus()
 
 
 class Pressable(Scaled):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
@@ -16,8 +17,7 @@ from recboot_gui.ui.interview.cards import Cards
 from recboot_gui.ui.interview.posters import Posters
 from recboot_gui.ui.workspace import Workspace
 
-_NO_POSTERS = "the poster folder cannot be read"
-_NO_FONT = "the chosen language needs a font"
+P = ParamSpec("P")
 
 
 class Place(Enum):
@@ -54,11 +54,9 @@ class Director(QObject):
         self.opening_step = 0  # Which of `openings` Place.OPENING asks.
         self.picked = 0  # The item that Place.PICK is about.
         self.added: int | None = None  # A favourite to confirm, until the next step.
-        self.logging = False
-        self.troubles: set[str] = set()  # Visitors read these too, so they name no path.
+        self.logging, self.log_failed = False, False  # The state of the kiosk's answer log.
         self.posters = Posters(workspace.jobs, self)
-        self.posters.failed.connect(self._miss_posters)
-        self._settings, self._job = workspace.kiosk, object()
+        self.posters.failed.connect(workspace.told)
         workspace.model_changed.connect(self._prepare)
         workspace.kiosk_changed.connect(self._reword)
         presenter.changed.connect(self._find_posters)
@@ -67,6 +65,18 @@ class Director(QObject):
     @property
     def has_visitor(self) -> bool:
         return self.place not in (Place.WAITING, Place.WELCOME)
+
+    @property
+    def troubles(self) -> set[str]:
+        """Problems to show on the welcome screen. Visitors read them too, so none names a path."""
+        present = {
+            "the poster folder cannot be read": self.posters.unreadable,
+            "the chosen language needs a font": (
+                self.wording.settings.language not in translation.legible_languages()
+            ),
+            "answers are not being saved": self.log_failed,
+        }
+        return {problem for problem in present if present[problem]}
 
     @property
     def personal(self) -> bool:
@@ -86,7 +96,7 @@ class Director(QObject):
     @property
     def openings(self) -> list[str | None]:
         """What is asked before the first page: None for the topics, then attributes by name."""
-        asks_topics = self._settings.ask_topics and self.showcase.topics
+        asks_topics = self.wording.settings.ask_topics and self.showcase.topics
         return [*[None] * bool(asks_topics), *self.showcase.model.predictor.attributes]
 
     @property
@@ -104,16 +114,16 @@ class Director(QObject):
     def open_at(self, step: int) -> None:
         """Show one of the `openings` or, past the last, the first page."""
         self.opening_step = step
-        self.go(Place.OPENING if 0 <= step < len(self.openings) else self._main_place())
-        self.moved.emit()
+        self._move(Place.OPENING if 0 <= step < len(self.openings) else self._main_place())
 
     def resume(self, added: int | None = None) -> None:
         """Show the page or, with none left, the results."""
-        self.go(self._main_place(), added)
-        self.moved.emit()
+        self._move(self._main_place(), added)
 
-    def act(self, step: Callable[[Visit], object]) -> None:
-        step(self.visit)
+    def act(
+        self, step: Callable[Concatenate[Visit, P], object], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        step(self.visit, *args, **kwargs)
         self.resume()
 
     def back(self) -> None:
@@ -155,59 +165,59 @@ class Director(QObject):
     def _main_place(self) -> Place:
         return Place.RESULTS if self.visit.finished else Place.PAGE
 
+    def _move(self, place: Place, added: int | None = None) -> None:
+        self.go(place, added)
+        self.moved.emit()
+
     def _speak(self, language: str) -> None:
         legible = translation.legible_languages()
-        self.troubles.discard(_NO_FONT)
-        if self._settings.language not in legible:
-            self.troubles.add(_NO_FONT)
         self.language = language if language in legible else legible[0]
         catalogue = self.showcase.model.catalogue
-        self.wording = Wording(self._settings, catalogue, translation.translator(self.language))
-        self.cards.use(self.wording)
+        self.wording = Wording(
+            self.workspace.kiosk, catalogue, translation.translator(self.language)
+        )
+        self.cards = Cards(self.posters, self.wording)
 
     def _end_visit(self) -> None:
         if self.has_visitor:
             self.visit_ended.emit(self.visit)
 
     def _begin_visit(self) -> None:
-        self.visit = Visit(self.showcase, self._settings)
-        self._speak(self._settings.language)
+        self.visit = Visit(self.showcase, self.workspace.kiosk)
+        self._speak(self.workspace.kiosk.language)
         if self.kiosk:
-            self.go(Place.WELCOME)
-            self.moved.emit()
+            self._move(Place.WELCOME)
         else:
             self.open_at(0)
 
     def _prepare(self) -> None:
         model, jobs = self.workspace.model, self.workspace.jobs
-        jobs.cancel(self._job)
+        jobs.cancel(self)
         if self.place is not Place.WAITING:
             if model is self.showcase.model:
                 return
             if model is None or model.catalogue is not self.showcase.model.catalogue:
                 self._end_visit()
-                self.go(Place.WAITING)
+                self._move(Place.WAITING)
                 del self.showcase, self.visit, self.wording, self.cards
-                self.moved.emit()
         if model:
             jobs.start(
                 "Preparing the interview",
                 lambda monitor: Showcase.of(model),
                 self._show,
-                key=self._job,
+                key=self,
                 quiet=True,
             )
 
     def _show(self, showcase: Showcase) -> None:
-        usual = self._settings.language
-        self.showcase, self._settings = showcase, self.workspace.kiosk
+        self.showcase, settings = showcase, self.workspace.kiosk
         if self.place is Place.WAITING:
-            self.cards = Cards(self.posters)
             self._begin_visit()
             self._find_posters()
             return
-        self.visit = self.visit.under(showcase, self._settings)
-        self._speak(self.language if usual == self._settings.language else self._settings.language)
+        self.visit = self.visit.under(showcase, settings)
+        unchanged = settings.language == self.wording.settings.language
+        self._speak(self.language if unchanged else settings.language)
         if self.place is Place.OPENING:
             self.open_at(self.opening_step)
         elif self.place in (Place.PAGE, Place.RESULTS, Place.PICK):
@@ -216,17 +226,10 @@ class Director(QObject):
             self.changed.emit()
 
     def _reword(self) -> None:
-        if self.place is not Place.WAITING and self.workspace.kiosk != self._settings:
+        if self.place is not Place.WAITING and self.workspace.kiosk != self.wording.settings:
             self._show(self.showcase)
-
-    def _miss_posters(self, why: str) -> None:
-        self.troubles.add(_NO_POSTERS)
-        self.workspace.told.emit(why)
-        self.posters.changed.emit()
 
     def _find_posters(self) -> None:
         if self.place is not Place.WAITING:
             catalogue = self.wording.catalogue
-            self.cards.forget()
-            self.troubles.discard(_NO_POSTERS)
             self.posters.use(catalogue, presenter.poster_folder(catalogue))

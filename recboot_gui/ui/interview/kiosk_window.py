@@ -18,7 +18,6 @@ from recboot_gui.ui.interview.stage import Stage
 from recboot_gui.ui.widgets import column
 from recboot_gui.ui.workspace import Workspace
 
-_NOT_SAVING = "answers are not being saved"
 _WARNING_SECONDS = 10
 _ACTIVITY = {
     QEvent.Type.MouseButtonPress,
@@ -181,10 +180,9 @@ class KioskWindow(QWidget):
             )
 
     def _report(self, trouble: str) -> None:
-        self._director.troubles.discard(_NOT_SAVING)
+        self._director.log_failed = bool(trouble)
         if trouble:
-            trouble = f"{_NOT_SAVING.capitalize()}. {trouble}"
-            self._director.troubles.add(_NOT_SAVING)
+            trouble = f"Answers are not being saved. {trouble}"
             self._workspace.told.emit(trouble)
         self.log_trouble.emit(trouble)
         self.stage.update()

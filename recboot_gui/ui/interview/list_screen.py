@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.interview.canvas import Canvas, cut
-from recboot_gui.ui.interview.controls import Button
 from recboot_gui.ui.interview.director import Director, Place
 from recboot_gui.ui.interview.lettering import Style
 from recboot_gui.ui.interview.picks import PickList
@@ -15,18 +14,14 @@ from recboot_gui.ui.interview.screen import HINT, Screen
 class ListScreen(Screen):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
-        self.back = self.button("Back", director.back, "back")
-        self.restart = self.button("Start over", director.start_over, "restart")
-        self.search = self.button("Search", lambda: director.go(Place.SEARCH), "search")
-        self.genre = Button(self, "", lambda: director.go(Place.GENRES), "filter")
+        self.back = self.button("Back", director.back, "back", [Qt.Key.Key_Backspace])
+        self.restart = self.button("Start over", director.start_over, "restart", [Qt.Key.Key_Home])
+        self.search = self.button(
+            "Search", lambda: director.go(Place.SEARCH), "search", [Qt.Key.Key_F]
+        )
+        self.genre = self.button(None, lambda: director.go(Place.GENRES), "filter", [Qt.Key.Key_G])
         self.language = self.language_button()
         self.picks = PickList(director, self)
-        self.keys |= {
-            Qt.Key.Key_Backspace: self.back,
-            Qt.Key.Key_Home: self.restart,
-            Qt.Key.Key_F: self.search,
-            Qt.Key.Key_G: self.genre,
-        }
 
     def refresh(self) -> None:
         super().refresh()

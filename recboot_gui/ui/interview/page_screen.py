@@ -7,7 +7,6 @@ from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.answering import CardGrid
 from recboot_gui.ui.interview.canvas import END, Canvas, centred, cut, grid, inset
-from recboot_gui.ui.interview.controls import Button
 from recboot_gui.ui.interview.director import Director
 from recboot_gui.ui.interview.keys import ENTER_KEYS
 from recboot_gui.ui.interview.lettering import Style
@@ -21,10 +20,18 @@ class PageScreen(ListScreen):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.grid = CardGrid(director, self, self._tapped)
-        self.finish = self.button("Finish", lambda: director.act(Visit.finish), "check")
-        self.next = Button(self, "", self._turn, "forward", tone="accent", size=24)
-        self.keys |= dict.fromkeys((*ENTER_KEYS, Qt.Key.Key_N, Qt.Key.Key_PageDown), self.next)
-        self.keys[Qt.Key.Key_End] = self.finish
+        self.finish = self.button(
+            "Finish", lambda: director.act(Visit.finish), "check", [Qt.Key.Key_End]
+        )
+        self.next = self.button(
+            None,
+            lambda: director.act(Visit.turn_page),
+            "forward",
+            [*ENTER_KEYS, Qt.Key.Key_N, Qt.Key.Key_PageDown],
+            tone="accent",
+            size=24,
+        )
+        self.keys |= self.grid.keys
         self._header, self._list_header = QRectF(), QRectF()
 
     def refresh(self) -> None:
@@ -39,9 +46,6 @@ class PageScreen(ListScreen):
             self.next.set_words(self.say("Haven't {verb} it"))
         else:
             self.next.set_words(self.say("None of these"))
-
-    def press_key(self, key: int) -> bool:
-        return self.grid.press_key(key) or super().press_key(key)
 
     def arrange(self) -> None:
         room = self.room
@@ -94,10 +98,7 @@ class PageScreen(ListScreen):
             fill = c.accent if index < done else c.border
             canvas.plate(dot, fill, c.accent if index == done else "", 7, line=3)
 
-    def _turn(self) -> None:
-        self.director.act(Visit.turn_page)
-
     def _tapped(self) -> None:
         """A lone card needs no second tap."""
         if len(self.grid.cards) == 1 and self.grid.cards[0].mark:
-            self._turn()
+            self.next.press()

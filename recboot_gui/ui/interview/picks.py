@@ -2,14 +2,16 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QTimeLine
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.kiosk.showcase import LIST_LENGTH
 from recboot_gui.kiosk.visit import Entry
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import mix
+from recboot_gui.ui.interview.answering import ItemCard
 from recboot_gui.ui.interview.canvas import (
+    FRAME_MILLISECONDS,
     MIDDLE,
     START,
     Canvas,
@@ -20,7 +22,6 @@ from recboot_gui.ui.interview.canvas import (
     inset,
     measure,
 )
-from recboot_gui.ui.interview.controls import Pressable
 from recboot_gui.ui.interview.director import Director
 from recboot_gui.ui.interview.lettering import Style
 
@@ -59,20 +60,18 @@ def draw_row(
             break
 
 
-class Tile(Pressable):
+class Tile(ItemCard):
     """A row or, where it is not much wider than high, a card."""
 
     entry: Entry
 
     def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(parent, lambda: director.open_pick(self.entry.pick.item))
-        self._director = director
+        super().__init__(director, parent, director.open_pick)
         self.rank, self.opacity, self.reason = 0, 1.0, ""
-        self.spot = 0.0, QPointF()  # Its opacity and its place in the grid, in cells.
-        self.hide()
+        self.cell = QPointF()  # Its column and row now; fractions while it moves.
 
     def draw(self, canvas: Canvas) -> None:
-        c, director, room, item = theme.colours(), self._director, self.box, self.entry.pick.item
+        c, director, room, item = theme.colours(), self._director, self.box, self.item
         canvas.setOpacity(self.opacity)
         canvas.plate(room, mix(c.surface, c.accent, self.warmth), c.border, _RADIUS, line=1)
         if room.width() > 2 * room.height():
@@ -119,29 +118,24 @@ class PickList(Scaled):
         self.tiles: list[Tile] = []  # Those in use, best first.
         self._director = director
         self._all = [Tile(director, self) for _ in range(LIST_LENGTH)]
-        self._starts: dict[Tile, tuple[float, QPointF]] = {}
-        self._progress = 1.0
-        self._glide = QVariantAnimation(self)
-        self._glide.setDuration(_GLIDE_MILLISECONDS)
+        self._starts: dict[Tile, tuple[float, QPointF]] = {}  # Opacity and cell before the move.
+        self._glide = QTimeLine(_GLIDE_MILLISECONDS, self, updateInterval=FRAME_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self._glide.setStartValue(0.0)
-        self._glide.setEndValue(1.0)
-        self._glide.valueChanged.connect(self._advance)
+        self._glide.valueChanged.connect(self.arrange)
 
     def refresh(self) -> None:
-        entries, wording = self._director.visit.entries, self._director.wording
-        held = {tile.entry.pick.item: tile for tile in self.tiles}
+        entries = self._director.visit.entries
+        held = {tile.item: tile for tile in self.tiles}
         kept = [held.get(entry.pick.item) for entry in entries]
         spare = [tile for tile in self._all if tile not in kept]
         same_order = kept == self.tiles
         self.tiles = [tile or spare.pop() for tile in kept]
         for place, (tile, entry) in enumerate(zip(self.tiles, entries, strict=True)):
             tile.entry, tile.rank, tile.reason = entry, place + 1, self._director.reason(entry.pick)
-            tile.setAccessibleName(wording.catalogue.label(entry.pick.item))
             tile.setAccessibleDescription(tile.reason)
-            tile.show()
+            tile.show_item(entry.pick.item)
             if tile not in kept:
-                tile.spot = 0.0, QPointF()
+                tile.opacity = 0.0
         for tile in spare:
             tile.hide()
         if not same_order:
@@ -149,15 +143,16 @@ class PickList(Scaled):
 
     def arrange(self) -> None:
         gap = 12 if self.columns > 2 else 6
+        progress = self._glide.currentValue()
         first = grid(self.box, self.columns, LIST_LENGTH // self.columns, gap)[0]
         for place, tile in enumerate(self.tiles):
             opacity, start = self._starts[tile]
-            start = start if opacity else self._cell(place) + QPointF(0, 0.3)
-            cell = start + (self._cell(place) - start) * self._progress
-            tile.opacity = opacity + (1 - opacity) * self._progress
-            tile.spot = tile.opacity, cell
+            end = QPointF(place % self.columns, place // self.columns)
+            start = start if opacity else end + QPointF(0, 0.3)
+            tile.cell = start + (end - start) * progress
+            tile.opacity = opacity + (1 - opacity) * progress
             across, down = first.width() + gap, first.height() + gap
-            self.place(tile, first.translated(cell.x() * across, cell.y() * down))
+            self.place(tile, first.translated(tile.cell.x() * across, tile.cell.y() * down))
         self.update()
 
     def draw(self, canvas: Canvas) -> None:
@@ -165,20 +160,12 @@ class PickList(Scaled):
             words = self._director.wording.say("No {items} are left to suggest here.")
             canvas.write(words, self.box, Style(26), theme.colours().muted, MIDDLE)
 
-    def _cell(self, place: int) -> QPointF:
-        return QPointF(place % self.columns, place // self.columns)
-
     def _start_gliding(self) -> None:
-        self._starts = {tile: tile.spot for tile in self.tiles}
+        self._starts = {tile: (tile.opacity, tile.cell) for tile in self.tiles}
         for tile in reversed(self.tiles):
-            if tile.spot[0] > 0:  # Climbers pass over the rest, and everyone over newcomers.
+            if tile.opacity > 0:  # Rising tiles pass over falling ones, and both over new ones.
                 tile.raise_()
         for first, second in pairwise(self.tiles):
             QWidget.setTabOrder(first, second)
         self._glide.stop()
-        self._progress = 0.0
         self._glide.start()
-
-    def _advance(self, progress: float) -> None:
-        self._progress = progress
-        self.arrange()

@@ -30,7 +30,8 @@ class Posters(QObject):
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs, self._key = jobs, object()
+        self._jobs = jobs
+        self.unreadable = False  # Whether the poster folder could not be listed.
         self._catalogue = Catalogue.untitled(())
         self._files: dict[str, Path] = {}
         self._images: OrderedDict[_Key, QImage] = OrderedDict()
@@ -38,8 +39,8 @@ class Posters(QObject):
         self._damaged: set[int] = set()
 
     def use(self, catalogue: Catalogue, folder: Path | None) -> None:
-        self._jobs.cancel(self._key)
-        self._catalogue = catalogue
+        self._jobs.cancel(self)
+        self._catalogue, self.unreadable = catalogue, False
         self._use_files({})
         if folder:
             self._jobs.start(
@@ -47,7 +48,7 @@ class Posters(QObject):
                 lambda monitor: poster_files(folder),
                 self._use_files,
                 on_error=self._miss_folder,
-                key=self._key,
+                key=self,
                 quiet=True,
             )
 
@@ -68,7 +69,8 @@ class Posters(QObject):
         return self._files.get(self._catalogue.ids[item]) or self._catalogue.pictures[item]
 
     def _miss_folder(self, error: BaseException) -> None:
-        self._use_files({})
+        self.unreadable = True
+        self.changed.emit()
         self.failed.emit(str(error))
 
     def _use_files(self, files: dict[str, Path]) -> None:
@@ -78,14 +80,14 @@ class Posters(QObject):
         self.changed.emit()
 
     def _read_next(self) -> None:
-        if self._waiting and not self._jobs.busy(self._key):
+        if self._waiting and not self._jobs.busy(self):
             item, height = key = self._waiting[-1]  # The newest wish is the one on screen.
             source = self._source(item)
             self._jobs.start(
                 "Reading a picture",
                 lambda monitor: _read(source, height),
                 partial(self._keep, key),
-                key=self._key,
+                key=self,
                 quiet=True,
             )
 

@@ -1,5 +1,7 @@
 """The closing screen: this person's list beside the list for everyone."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QWidget
 
@@ -14,21 +16,33 @@ from recboot_gui.ui.interview.list_screen import ListScreen
 from recboot_gui.ui.interview.picks import draw_row
 from recboot_gui.ui.interview.screen import BAR, HEADING
 
-_NUDGES: dict[int, int] = {Qt.Key.Key_Minus: -1, Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1}
-_NUDGES |= {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+_SLIDER_KEYS = {
+    Qt.Key.Key_Minus: -1,
+    Qt.Key.Key_Left: -1,
+    Qt.Key.Key_Plus: 1,
+    Qt.Key.Key_Equal: 1,
+    Qt.Key.Key_Right: 1,
+}
 
 
 class ResultScreen(ListScreen):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.slider = TasteSlider(self)
-        self.slider.moved.connect(self._set_distinctiveness)
-        self.answers = self.button("My answers", lambda: director.go(Place.ANSWERS), "edit")
-        self.path = self.button("My path", director.show_path, "path")
-        self.more = self.button(
-            "Ask me more", lambda: director.act(Visit.ask_more), "plus", tone="accent", filled=True
+        self.slider.moved.connect(lambda value: director.act(Visit.set_distinctiveness, value))
+        self.answers = self.button(
+            "My answers", lambda: director.go(Place.ANSWERS), "edit", [Qt.Key.Key_A]
         )
-        self.keys |= {Qt.Key.Key_A: self.answers, Qt.Key.Key_M: self.more, Qt.Key.Key_P: self.path}
+        self.path = self.button("My path", director.show_path, "path", [Qt.Key.Key_P])
+        self.more = self.button(
+            "Ask me more",
+            lambda: director.act(Visit.ask_more),
+            "plus",
+            [Qt.Key.Key_M],
+            tone="accent",
+            filled=True,
+        )
+        self.keys |= {key: partial(self.slider.nudge, step) for key, step in _SLIDER_KEYS.items()}
         self._heading_box, self._hint_box, self._everyone_box = QRectF(), QRectF(), QRectF()
 
     @property
@@ -47,11 +61,6 @@ class ResultScreen(ListScreen):
         self.more.setVisible(visit.can_ask_more)
         self.slider.value = visit.distinctiveness
         self.slider.set_ends(self.say("Safe favourites"), self.say("Distinctive picks"))
-
-    def press_key(self, key: int) -> bool:
-        if key in _NUDGES:
-            self.slider.nudge(_NUDGES[key])
-        return key in _NUDGES or super().press_key(key)
 
     def arrange(self) -> None:
         room = self.room
@@ -94,6 +103,3 @@ class ResultScreen(ListScreen):
             if note:
                 icons.paint(canvas, "check", cut(row, "right", 24, 2), "good")
             draw_row(canvas, row, director, item, rank + 1, note, quiet=True)
-
-    def _set_distinctiveness(self, value: float) -> None:
-        self.director.act(lambda visit: visit.set_distinctiveness(value))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from recboot_gui.kiosk.settings import LANGUAGES
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import Canvas, Scaled, cut, inset
-from recboot_gui.ui.interview.controls import Button, Pager, Pressable
+from recboot_gui.ui.interview.controls import Button, Pager
 from recboot_gui.ui.interview.director import Director
 from recboot_gui.ui.interview.lettering import Style
 
@@ -22,7 +22,7 @@ class Screen(Scaled):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(parent)
         self.director = director
-        self.keys: dict[int, Pressable] = {}
+        self.keys: dict[int, Callable[[], object]] = {}  # What each Qt key code does here.
         self._phrases: dict[Button, str] = {}
         self._language: Button | None = None
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -40,17 +40,26 @@ class Screen(Scaled):
         return self.director.wording.say(english, **values)
 
     def button(
-        self, english: str, on_press: Callable[[], object], icon: str, **look: Any
+        self,
+        english: str | None,
+        on_press: Callable[[], object],
+        icon: str,
+        keys: Sequence[Qt.Key] = (),
+        **options: Any,
     ) -> Button:
-        """Add a button whose words follow the visitor's language."""
-        button = Button(self, english, on_press, icon, **look)
-        self._phrases[button] = english
+        """Add a button that `keys` also press. `options` are those of `Button`.
+
+        `refresh` translates `english` into the visitor's language. Pass None for a button whose
+        text the screen sets itself.
+        """
+        button = Button(self, english or "", on_press, icon, **options)
+        self._phrases[button] = english or ""
+        self.keys |= dict.fromkeys(keys, button.press)
         return button
 
     def language_button(self) -> Button:
         """Add the switch, which names the next language in that language."""
-        self._language = Button(self, "", self.director.switch_language, "globe")
-        self.keys[Qt.Key.Key_L] = self._language
+        self._language = self.button(None, self.director.switch_language, "globe", [Qt.Key.Key_L])
         return self._language
 
     def place_buttons(self, buttons: Sequence[Button], bar: QRectF) -> None:
@@ -76,7 +85,7 @@ class Screen(Scaled):
     def press_key(self, key: int) -> bool:
         """Act on a key, and say whether it means anything here."""
         if key in self.keys:
-            self.keys[key].press()
+            self.keys[key]()
         return key in self.keys
 
 
@@ -86,12 +95,13 @@ class Sheet(Screen):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.heading = ""
-        self.back = self.button("Back", self.leave, "back")
+        self.back = self.button(
+            "Back", self.leave, "back", [Qt.Key.Key_Escape, Qt.Key.Key_Backspace]
+        )
         self.pager = Pager(self, director.changed.emit)
         self.pager.hide()
-        self.keys |= dict.fromkeys((Qt.Key.Key_Escape, Qt.Key.Key_Backspace), self.back)
-        self.keys |= dict.fromkeys((Qt.Key.Key_Left, Qt.Key.Key_PageUp), self.pager.previous)
-        self.keys |= dict.fromkeys((Qt.Key.Key_Right, Qt.Key.Key_PageDown), self.pager.next)
+        self.keys |= dict.fromkeys((Qt.Key.Key_Left, Qt.Key.Key_PageUp), self.pager.previous.press)
+        self.keys |= dict.fromkeys((Qt.Key.Key_Right, Qt.Key.Key_PageDown), self.pager.next.press)
 
     @property
     def body(self) -> QRectF:

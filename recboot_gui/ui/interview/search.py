@@ -7,10 +7,9 @@ from PySide6.QtGui import QGuiApplication, QHideEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from recboot_gui.ui import theme
-from recboot_gui.ui.colours import translucent
-from recboot_gui.ui.interview.answering import draw_badge
+from recboot_gui.ui.interview.answering import ItemCard, fill_cards
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid
-from recboot_gui.ui.interview.controls import Button, Pressable
+from recboot_gui.ui.interview.controls import Button
 from recboot_gui.ui.interview.director import Director, Place
 from recboot_gui.ui.interview.lettering import Style, font_of
 from recboot_gui.ui.interview.screen import BAR, Sheet
@@ -18,22 +17,6 @@ from recboot_gui.ui.interview.screen import BAR, Sheet
 _MATCHES = 8
 _KEY_ROWS = ("1234567890", "QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
 _LONGEST_QUERY = 80
-
-
-class Match(Pressable):
-    item = 0
-
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(parent, lambda: director.add_favourite(self.item))
-        self._director = director
-        self.hide()
-
-    def draw(self, canvas: Canvas) -> None:
-        self._director.cards.paint(canvas, self.box, self.item)
-        canvas.plate(self.box, translucent("#ffffff", self.warmth))
-        if mark := self._director.visit.marks.get(self.item):
-            draw_badge(canvas, self.box, mark)
-        self.draw_focus(canvas)
 
 
 class SearchSheet(Sheet):
@@ -44,7 +27,7 @@ class SearchSheet(Sheet):
         self.field.textChanged.connect(self._search)
         self.field.returnPressed.connect(self._add_first)
         self.setFocusProxy(self.field)
-        self.matches = [Match(director, self) for _ in range(_MATCHES)]
+        self.matches = [ItemCard(director, self, director.add_favourite) for _ in range(_MATCHES)]
         self.letters = {
             letter: Button(self, letter, partial(self.field.insert, letter.lower()), size=28)
             for letter in "".join(_KEY_ROWS)
@@ -54,16 +37,14 @@ class SearchSheet(Sheet):
         for key in (*self.letters.values(), self.erase, self.space):
             key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             key.repeats = True
-        self.keys = {Qt.Key.Key_Escape: self.back}
-        self._job = object()
+        self.keys = {Qt.Key.Key_Escape: self.back.press}
         self._searched: str | None = None  # The text that the matches on screen are for.
         self._add_when_found = False
         self._found_box = QRectF()
 
     def enter(self) -> None:
         self._searched, self._add_when_found = None, False
-        for match in self.matches:
-            match.hide()
+        fill_cards(self.matches, ())
         self._search()
 
     def refresh(self) -> None:
@@ -80,8 +61,7 @@ class SearchSheet(Sheet):
         keys = cut(room, "bottom", 400 if self.upright else 280, 20)
         self._arrange_keys(centred(keys, min(keys.width(), 1180), keys.height()))
         self._found_box, columns = room, 2 if self.upright else 4
-        for match, cell in zip(self.matches, grid(room, columns, _MATCHES // columns), strict=True):
-            self.place(match, cell)
+        self.place_grid(self.matches, room, columns, _MATCHES // columns)
 
     def draw(self, canvas: Canvas) -> None:
         if self._searched and self.matches[0].isHidden():
@@ -92,7 +72,7 @@ class SearchSheet(Sheet):
         if self.director.place is not Place.SEARCH:
             QGuiApplication.inputMethod().reset()  # Drops a word half composed.
             self.field.setText("")  # Unlike clear(), this leaves the next visitor nothing to undo.
-            self.director.workspace.jobs.cancel(self._job)
+            self.director.workspace.jobs.cancel(self)
 
     def _arrange_keys(self, room: QRectF) -> None:
         cells = grid(room, 10, len(_KEY_ROWS), 8)
@@ -109,7 +89,7 @@ class SearchSheet(Sheet):
                 "Searching",
                 lambda monitor: showcase.search(words, _MATCHES),
                 partial(self._show_matches, words),
-                key=self._job,
+                key=self,
                 quiet=True,
             )
 
@@ -117,11 +97,7 @@ class SearchSheet(Sheet):
         if self.director.place is not Place.SEARCH:
             return
         self._searched = words
-        for index, match in enumerate(self.matches):
-            match.setVisible(index < len(items))
-        for match, item in zip(self.matches, items, strict=False):
-            match.item = item
-            match.setAccessibleName(self.director.wording.catalogue.label(item))
+        fill_cards(self.matches, items)
         self.update()
         if self._add_when_found:
             self._add_first()

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QLayout,
     QLineEdit,
@@ -20,7 +18,8 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.kiosk.answer_log import check_log
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.questions.nouns import VERBS, nouns_for
-from recboot_gui.ui import dialogs, text, theme
+from recboot_gui.ui import dialogs, text
+from recboot_gui.ui.dialog_frame import DialogFrame
 from recboot_gui.ui.interview import keys, presenter
 from recboot_gui.ui.setting_field import SettingsForm
 from recboot_gui.ui.widgets import Card, Notice, button, column, row
@@ -29,10 +28,9 @@ from recboot_gui.ui.workspace import Workspace
 _FIRST = ("title", "language", "ask_topics", "noun", "plural", "verb")
 
 
-class KioskSettingsDialog(QDialog):
+class KioskSettingsDialog(DialogFrame):
     def __init__(self, workspace: Workspace, catalogue: Catalogue, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Kiosk settings")
+        super().__init__(parent, "Kiosk settings", "OK")
         self._workspace, self._catalogue = workspace, catalogue
         described = specs(KioskSettings)
         ordered = {name: described[name] for name in (*_FIRST, *described)}
@@ -44,25 +42,18 @@ class KioskSettingsDialog(QDialog):
         self.log = QLineEdit(str(presenter.answer_log() or ""))
         self.logging = QCheckBox("Save visitors' answers, anonymously")
         self.problem = Notice()
-        choices = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(choices.Ok | choices.Cancel)
-        theme.set_role(self.buttons.button(choices.Ok), "primary")
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
         way_out = (
             f"To leave the kiosk, press {keys.shown(keys.way_out())}, "
             "or hold the welcome screen's top left corner."
         )
-        layout = column(
+        self.lay_out(
             Card("Saved with the project", column(self.form)),
             Card("Kept on this computer", self._computer_form()),
             text.label(way_out, "muted"),
             self.problem,
-            self.buttons,
-            margin=theme.MARGIN,
         )
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self.setLayout(layout)
+        if layout := self.layout():
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
     def accept(self) -> None:
         posters, log = _typed_path(self.posters), _typed_path(self.log)
@@ -107,9 +98,7 @@ class KioskSettingsDialog(QDialog):
 
 
 def _picker(field: QLineEdit, pick: Callable[[], Path | None]) -> QWidget:
-    result = button("Choose…", lambda: field.setText(str(pick() or field.text())))
-    result.setAutoDefault(False)
-    return result
+    return button("Choose…", lambda: field.setText(str(pick() or field.text())))
 
 
 def _typed_path(field: QLineEdit) -> Path | None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from recboot_gui.kiosk.looks import leading_genres
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import MOST_CARDS
+from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.answering import ICONS, TONES, CardGrid
 from recboot_gui.ui.interview.canvas import START, Canvas, cut, inset
@@ -27,7 +28,12 @@ class PickSheet(Sheet):
             mark: Button(self, "", partial(self._give, mark), ICONS[mark], tone=TONES[mark])
             for mark in Mark
         }
-        self.remove = self.button("Just hide it", self._hide_item, "seen", tone="unknown")
+        self.remove = self.button(
+            "Just hide it",
+            lambda: director.act(Visit.hide, director.picked),
+            "seen",
+            tone="unknown",
+        )
         self._shown: list[Button] = []
 
     def refresh(self) -> None:
@@ -46,12 +52,12 @@ class PickSheet(Sheet):
         for digit in DIGITS:
             self.keys.pop(ord(digit), None)
         for digit, button in zip(DIGITS, self._shown, strict=False):
-            self.keys[ord(digit)] = button
+            self.keys[ord(digit)] = button.press
             button.hint, button.stacked, button.text_size = digit, True, 22
 
     def arrange(self) -> None:
         super().arrange()
-        self.place_in_row(self._shown, cut(self._halves()[1], "bottom", 140))
+        self.place_grid(self._shown, cut(self._halves()[1], "bottom", 140), len(self._shown), 1)
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
@@ -81,16 +87,14 @@ class PickSheet(Sheet):
         return cut(room, "left", room.width() * 0.38, 44), room
 
     def _give(self, mark: Mark) -> None:
-        self.director.act(lambda visit: visit.mark(self._pick.item, mark))
-
-    def _hide_item(self) -> None:
-        self.director.act(lambda visit: visit.hide(self._pick.item))
+        self.director.act(Visit.mark, self.director.picked, mark)
 
 
 class AnswerSheet(Sheet):
     def __init__(self, director: Director, parent: QWidget) -> None:
         super().__init__(director, parent)
         self.grid = CardGrid(director, self)
+        self.keys |= self.grid.keys
         self._items: list[int] = []
 
     def enter(self) -> None:
@@ -103,9 +107,6 @@ class AnswerSheet(Sheet):
         super().refresh()
         self.heading = self.say("Change any answer")
         self.grid.show_items(self._items[self.pager.window_on(len(self._items), MOST_CARDS)])
-
-    def press_key(self, key: int) -> bool:
-        return self.grid.press_key(key) or super().press_key(key)
 
     def arrange(self) -> None:
         super().arrange()

@@ -1,11 +1,12 @@
 """The interview as a visitor sees it, in the tab or on a whole display."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPixmapCache, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import Scaled
+from recboot_gui.ui.interview.cards import CACHE_KILOBYTES
 from recboot_gui.ui.interview.choices import GenreSheet, OpeningScreen
 from recboot_gui.ui.interview.director import Director, Place
 from recboot_gui.ui.interview.keys import key_of
@@ -59,8 +60,9 @@ class Stage(Scaled):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(480, 270)
         director.changed.connect(self._refresh)
-        director.posters.changed.connect(self._repaint)
-        theme.changed.connect(self._repaint)
+        director.posters.changed.connect(self.update)
+        theme.changed.connect(self.update)
+        QPixmapCache.setCacheLimit(CACHE_KILOBYTES)
 
     def arrange(self) -> None:
         self.place(self.current, self.box)
@@ -91,9 +93,6 @@ class Stage(Scaled):
             screen.setFocus()
         if screen is not before:
             before.hide()
-        self.update()
-
-    def _repaint(self) -> None:
         self.update()
 
 

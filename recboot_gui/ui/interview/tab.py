@@ -1,6 +1,6 @@
 """The Interview tab: try the interview here, then put it on a display."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QGuiApplication, QScreen, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -132,12 +132,9 @@ class InterviewTab(QWidget):
 
     def _edit_settings(self) -> None:
         if model := self._workspace.model:
-            dialog = KioskSettingsDialog(self._workspace, model.catalogue, self)
-            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            dialog.open()  # Modal for this window alone, so a visitor can carry on.
+            # open() is modal for this window alone, so a visitor can carry on.
+            KioskSettingsDialog(self._workspace, model.catalogue, self).open()
 
     def _show_trouble(self, trouble: str) -> None:
-        if trouble:
-            self.trouble.show_message(trouble, "warning")
-        else:
-            self.trouble.hide()
+        self.trouble.show_message(trouble, "warning")
+        self.trouble.setVisible(bool(trouble))

@@ -4,14 +4,15 @@ import math
 from collections import defaultdict
 from itertools import zip_longest
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimeLine, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QRadialGradient, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from recboot_gui.kiosk.looks import look_of
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.ui import theme
 from recboot_gui.ui.colours import translucent
-from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut
+from recboot_gui.ui.interview.canvas import FRAME_MILLISECONDS, MIDDLE, Canvas, centred, cut
 from recboot_gui.ui.interview.director import Director
 from recboot_gui.ui.interview.lettering import Style
 from recboot_gui.ui.interview.screen import BAR, Screen
@@ -44,15 +45,11 @@ class WelcomeScreen(Screen):
         self.language = self.language_button()
         self._hold = QTimer(self, singleShot=True)
         self._hold.timeout.connect(self.corner_held)
-        self._position = 0.0  # How many cards have passed.
-        self._turn = QVariantAnimation(self)
-        self._turn.setDuration(_TURN_MILLISECONDS)
-        self._turn.setStartValue(0.0)
-        self._turn.setEndValue(1.0)
-        self._turn.valueChanged.connect(self._advance)
+        self._turn = QTimeLine(_TURN_MILLISECONDS, self, updateInterval=FRAME_MILLISECONDS)
+        self._turn.valueChanged.connect(lambda: self.update())
         self._rest = QTimer(self, interval=_REST_MILLISECONDS + _TURN_MILLISECONDS)
         self._rest.timeout.connect(self._begin_turn)
-        self._passed = 0
+        self._passed = 0  # How many cards had passed the middle when the last turn began.
         self._fan: list[int] = []
 
     def refresh(self) -> None:
@@ -60,7 +57,7 @@ class WelcomeScreen(Screen):
         super().refresh()
         piles = defaultdict(list)
         for item in self.director.showcase.favourites:
-            piles[self.director.wording.look(item).bright].append(item)
+            piles[look_of(self.director.wording.catalogue, item).bright].append(item)
         dealt = [item for turn in zip_longest(*piles.values()) for item in turn if item is not None]
         self._fan = dealt[:_FAN_LENGTH]
 
@@ -135,9 +132,9 @@ class WelcomeScreen(Screen):
             return
         zoom = 1.45 if self.upright else 1.0
         reach = min(4.0, math.ceil(self.box.width() / zoom / 520))
-        first = math.ceil(self._position - reach)
-        for index in range(first, math.floor(self._position + reach) + 1):
-            offset = index - self._position
+        position = self._passed + self._turn.currentValue()
+        for index in range(math.ceil(position - reach), math.floor(position + reach) + 1):
+            offset = index - position
             canvas.save()
             canvas.translate(centre + QPointF(0, _FAN_RADIUS * zoom - 22))
             canvas.scale(zoom, zoom)
@@ -148,9 +145,5 @@ class WelcomeScreen(Screen):
             canvas.restore()
 
     def _begin_turn(self) -> None:
-        self._passed = round(self._position)
+        self._passed += round(self._turn.currentValue())
         self._turn.start()
-
-    def _advance(self, progress: float) -> None:
-        self._position = self._passed + (1 - math.cos(math.pi * progress)) / 2
-        self.update()

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QBuffer, QEvent, QPoint, Qt
 from PySide6.QtGui import QColor, QImage, QInputMethodEvent, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialogButtonBox
+from PySide6.QtWidgets import QApplication
 
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.kiosk.marks import Mark
@@ -70,7 +70,7 @@ class User(Driver):
     def open_settings(self):
         self.click(self.tab.settings_button)
         dialog = self.tab.findChild(KioskSettingsDialog)
-        return dialog, dialog.buttons.button(QDialogButtonBox.StandardButton.Ok)
+        return dialog, dialog.accept_button
 
 
 @pytest.fixture

@@ -25,7 +25,7 @@ from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.director import Place
-from recboot_gui.ui.interview.stage import Stage
+from recboot_gui.ui.interview.view import InterviewView
 from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.workspace import Workspace
 
@@ -40,42 +40,42 @@ MOST_GROWTH_MEGABYTES = 10
 def run(ratings: Ratings) -> list[Row]:
     project = Project.of(ratings)
     project = project.with_model(train_model(project.data, settings_for("pages")))
-    with showing(project, 1920, 1080) as stage:
-        rows = [(f"Kiosk: {what}", *rest) for what, *rest in answering(stage)]
-    with showing(project, 960, 540) as stage:
-        return rows + _memory(stage)
+    with showing(project, 1920, 1080) as view:
+        rows = [(f"Kiosk: {what}", *rest) for what, *rest in answering(view)]
+    with showing(project, 960, 540) as view:
+        return rows + _memory(view)
 
 
 @contextmanager
-def showing(project: Project, width: int, height: int) -> Iterator[Stage]:
+def showing(project: Project, width: int, height: int) -> Iterator[InterviewView]:
     theme.install(QApplication.instance() or QApplication([]))
     workspace = Workspace(Jobs())
     workspace.open_project(project)
-    stage = Stage(workspace, kiosk=True)
+    view = InterviewView(workspace, kiosk=True)
     try:
-        stage.resize(width, height)
-        stage.show()
-        _wait(lambda: stage.director.place is Place.WELCOME)
-        yield stage
+        view.resize(width, height)
+        view.show()
+        _wait(lambda: view.director.place is Place.WELCOME)
+        yield view
     finally:
-        stage.close()
+        view.close()
         workspace.jobs.shutdown()
 
 
-def answering(stage: Stage) -> list[Row]:
+def answering(view: InterviewView) -> list[Row]:
     """Every other visitor chooses a topic, and so has each page worked out for them."""
     random, listed, painted, turned = Random(0), [], [], []
     for visitor in range(TIMED_INTERVIEWS):
-        _begin(stage, random if visitor % 2 else None)
-        while stage.director.place is Place.PAGE:
-            page = stage.director.visit.page
-            for button in _marks(stage, random):
+        _begin(view, random if visitor % 2 else None)
+        while view.director.place is Place.PAGE:
+            page = view.director.visit.page
+            for button in _marks(view, random):
                 QApplication.processEvents()
                 listed.append(seconds(partial(_click, button)))
-                painted.append(listed[-1] + seconds(stage.repaint))
-            if stage.director.visit.page == page:
-                turned.append(seconds(partial(_click, stage.page.next)) + seconds(stage.repaint))
-        _click(stage.results.restart)
+                painted.append(listed[-1] + seconds(view.repaint))
+            if view.director.visit.page == page:
+                turned.append(seconds(partial(_click, view.page.next)) + seconds(view.repaint))
+        _click(view.results.restart)
     return [
         _timing("mark to new list", listed, FRAME_MILLISECONDS),
         _timing("mark to whole window painted", painted, STALL_MILLISECONDS),
@@ -89,12 +89,12 @@ def _timing(what: str, times: list[float], target: int) -> Row:
     return what, measured, f"under {target} ms at the 95th percentile", bool(slow < target)
 
 
-def _memory(stage: Stage) -> list[Row]:
+def _memory(view: InterviewView) -> list[Row]:
     if not Path("/proc/self/statm").exists():
         return []
     random, sizes = Random(1), []
     for _ in range(INTERVIEWS):
-        _visit(stage, random)
+        _visit(view, random)
         sizes.append(resident_megabytes())
     early, late = max(sizes[:SETTLING_INTERVIEWS]), max(sizes[SETTLING_INTERVIEWS:])
     return [
@@ -107,33 +107,33 @@ def _memory(stage: Stage) -> list[Row]:
     ]
 
 
-def _visit(stage: Stage, random: Random) -> None:
+def _visit(view: InterviewView, random: Random) -> None:
     """Answer everything, then take one detour. Each screen on the way is painted once."""
-    results = stage.results
-    _begin(stage, random)
+    results = view.results
+    _begin(view, random)
     QApplication.processEvents()
-    while stage.director.place is Place.PAGE:
-        for button in _marks(stage, random):
+    while view.director.place is Place.PAGE:
+        for button in _marks(view, random):
             _click(button)
-        _click(stage.page.next)
+        _click(view.page.next)
     QApplication.processEvents()
     detour = (results.path, results.answers, results.search, results.picks.tiles[0])
     _click(random.choice(detour))
-    _wait(lambda: not stage.director.workspace.jobs.busy())
-    QTest.keyClick(stage, Qt.Key.Key_Escape)
+    _wait(lambda: not view.director.workspace.jobs.busy())
+    QTest.keyClick(view, Qt.Key.Key_Escape)
     _click(results.restart)
 
 
-def _begin(stage: Stage, random: Random | None) -> None:
-    _click(stage.welcome.start)
-    while stage.director.place is Place.OPENING:
+def _begin(view: InterviewView, random: Random | None) -> None:
+    _click(view.welcome.start)
+    while view.director.place is Place.OPENING:
         if random:
-            _click(random.choice(stage.opening.choices.buttons))
-        _click(stage.opening.next)
+            _click(random.choice(view.opening.choices.buttons))
+        _click(view.opening.next)
 
 
-def _marks(stage: Stage, random: Random) -> list[QWidget]:
-    cards = stage.page.grid.cards
+def _marks(view: InterviewView, random: Random) -> list[QWidget]:
+    cards = view.page.grid.cards
     known = random.sample(cards, (len(cards) + 1) // 2)
     return [card.buttons[random.choice(list(Mark))] for card in known]
 

@@ -63,12 +63,14 @@ _GENRES = (
     ("adventure", "peaks compass sail", _ANY, "mint"),
     ("drama", "umbrella leaf window bird", _ANY, "plum"),
 )
-_PLACE_OF = {name: place for place, row in enumerate(_GENRES) for name in row[0].split(", ")}
-_LAST = len(_GENRES)
+_PRIORITY_OF = {
+    name: priority for priority, row in enumerate(_GENRES) for name in row[0].split(", ")
+}
+_UNKNOWN_GENRE = len(_GENRES)
 _INITIAL = re.compile(r"(?:(?:the|an?) )?\W*(\w)", re.IGNORECASE)
 _STRIDE = 7  # Shares no factor with the number of colours, so each comes once before any repeats.
 
-_turns: WeakKeyDictionary[Catalogue, Ints] = WeakKeyDictionary()
+_title_ranks: WeakKeyDictionary[Catalogue, Ints] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -88,20 +90,22 @@ def outlines() -> dict[str, dict[str, str]]:
 
 def look_of(catalogue: Catalogue, item: int) -> Look:
     """A motif suggests a genre, so an item of no known genre gets none."""
-    if catalogue not in _turns:
-        _turns[catalogue] = np.argsort(sorted(range(len(catalogue.ids)), key=catalogue.name))
+    if catalogue not in _title_ranks:
+        _title_ranks[catalogue] = np.argsort(sorted(range(len(catalogue.ids)), key=catalogue.name))
     genre = next(iter(leading_genres(catalogue, item)), "")
-    return _dealt(genre, int(_turns[catalogue][item]))
+    return _nth_style(genre, int(_title_ranks[catalogue][item]))
 
 
 def topic_look(topic: str) -> Look:
     """A genre's own tile has its first motif and its usual colours."""
-    decade, place = decade_of(topic), _place(topic)
-    turn = decade // 10 if decade else crc32(topic.encode(errors="replace"))
-    if place == _LAST:
-        return _dealt(topic, turn)
-    _, motifs, _, palette = _GENRES[place]
-    return Look(*_PALETTES[palette], _dealt(topic, turn).backdrop, motifs.split()[0], serif=False)
+    decade, priority = decade_of(topic), _priority(topic)
+    number = decade // 10 if decade else crc32(topic.encode(errors="replace"))
+    if priority == _UNKNOWN_GENRE:
+        return _nth_style(topic, number)
+    _, motifs, _, palette = _GENRES[priority]
+    return Look(
+        *_PALETTES[palette], _nth_style(topic, number).backdrop, motifs.split()[0], serif=False
+    )
 
 
 def leading_genres(catalogue: Catalogue, item: int) -> list[str]:
@@ -111,7 +115,7 @@ def leading_genres(catalogue: Catalogue, item: int) -> list[str]:
     """
     genres = [genre for genre in catalogue.genres[item] if genre != "IMAX"]
     if genres == sorted(genres, key=str.casefold):
-        genres.sort(key=_place)
+        genres.sort(key=_priority)
     named = {genre.casefold() for genre in genres}
     return genres + [tag for tag in catalogue.tags[item] if tag.casefold() not in named]
 
@@ -121,18 +125,18 @@ def initial(title: str) -> str:
     return found[1].upper() if found else "?"
 
 
-def _dealt(genre: str, turn: int) -> Look:
-    place = _place(genre)
-    motifs, palettes = _GENRES[place][1:3] if place < _LAST else ("", _ANY)
+def _nth_style(genre: str, number: int) -> Look:
+    priority = _priority(genre)
+    motifs, palettes = _GENRES[priority][1:3] if priority < _UNKNOWN_GENRE else ("", _ANY)
     backdrops, names = list(outlines()["backdrops"]), motifs.split(" ")
-    rounds, colour = divmod(turn, len(palettes))
+    rounds, colour = divmod(number, len(palettes))
     return Look(
         *_PALETTES[palettes[colour * _STRIDE % len(palettes)]],
-        backdrop=backdrops[turn % len(backdrops)],
+        backdrop=backdrops[number % len(backdrops)],
         motif=names[(colour + rounds) % len(names)],
-        serif=turn % _STRIDE < 2,
+        serif=number % _STRIDE < 2,
     )
 
 
-def _place(genre: str) -> int:
-    return _PLACE_OF.get(genre.casefold(), _LAST)
+def _priority(genre: str) -> int:
+    return _PRIORITY_OF.get(genre.casefold(), _UNKNOWN_GENRE)

@@ -9,7 +9,7 @@ from recboot_gui.trees.tree import Tree
 
 
 @dataclass(frozen=True)
-class Fork:
+class PathStep:
     """One page on the way, and how the training users who got that far divide over it."""
 
     items: tuple[int, ...]
@@ -18,22 +18,22 @@ class Fork:
     typical: tuple[tuple[Answer, ...], ...] = ()  # By branch, the answers that set it apart.
 
 
-def ways(visit: Visit) -> list[list[Fork]]:
+def tree_paths(visit: Visit) -> list[list[PathStep]]:
     """Return the way through each tree. With one tree, the pages shown off it follow."""
     trees = () if visit.evidence.steered else visit.model.trees
-    found = [_forks(tree, visit) for tree in trees] or [[]]
+    found = [_steps_in(tree, visit) for tree in trees] or [[]]
     if len(found) == 1:
-        passed = {item for fork in found[0] for item in fork.items}
-        found[0] += [Fork(page) for page in visit.turned if not passed.issuperset(page)]
+        passed = {item for step in found[0] for item in step.items}
+        found[0] += [PathStep(page) for page in visit.turned if not passed.issuperset(page)]
     return found
 
 
-def _forks(tree: Tree, visit: Visit) -> list[Fork]:
-    nodes, forks = tree.lineage(tree.walk(visit.evidence.answers)), []
+def _steps_in(tree: Tree, visit: Visit) -> list[PathStep]:
+    nodes, steps = tree.lineage(tree.walk(visit.evidence.answers)), []
     for node, taken in pairwise(nodes):
         question, children = tree.questions[node], list(tree.children(node))
         assert question
         users = tuple(int(tree.users[child]) for child in children)
         typical = tuple(map(question.typical, range(len(children))))
-        forks.append(Fork(question.items, children.index(taken), users, typical))
-    return forks
+        steps.append(PathStep(question.items, children.index(taken), users, typical))
+    return steps

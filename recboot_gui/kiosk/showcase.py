@@ -47,8 +47,12 @@ class Showcase:
     @cached_property
     def topics(self) -> tuple[str, ...]:
         """What the opening screen offers. Where a choice filters the list, none would empty it."""
-        host = self.model.interviewer
-        return host.topics if host.predictor.topics else host.worth_choosing(host.catalogue.topics)
+        interviewer = self.model.interviewer
+        return (
+            interviewer.topics
+            if interviewer.predictor.topics
+            else interviewer.worth_choosing(interviewer.catalogue.topics)
+        )
 
     def within(self, topics: Sequence[str]) -> Bools:
         """Mark the items in one of these genres, if any, and in one of these decades, if any."""

@@ -30,7 +30,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class _State:
-    conversation: Conversation  # Has heard the pages turned. Only its forks hear more.
+    submitted: Conversation  # Answers from completed pages. Copy it before adding pending marks.
     limit: int  # The results come after this many questions at the latest.
     turned: tuple[tuple[int, ...], ...] = ()
     page: tuple[int, ...] = ()
@@ -52,7 +52,7 @@ class Visit:
         self.entries: list[Entry] = []
         own = self.model.settings.page_size
         most = min(max(settings.page_size, own), MOST_CARDS)
-        self._page_size = _share(own * len(self.model.trees), most)
+        self._page_size = _even_page_size(own * len(self.model.trees), most)
         self.introduce((), {})
 
     @property
@@ -81,10 +81,7 @@ class Visit:
     @property
     def page_count(self) -> int:
         """How many pages there will be, as far as can be told now."""
-        later = (
-            min(self._state.conversation.planned, self._state.limit)
-            - self._state.conversation.shown
-        )
+        later = min(self._state.submitted.planned, self._state.limit) - self._state.submitted.shown
         later = max(0, later - len(self.page)) if self.page else 0
         return len(self.turned) + bool(self.page) + math.ceil(later / self._page_size)
 
@@ -95,8 +92,8 @@ class Visit:
     @property
     def can_ask_more(self) -> bool:
         # Where questions end with the trees, a changed answer may lead to more.
-        heard = (self._state if self.model.policy.endless else self._committed()).conversation
-        return bool(heard.page) or heard.can_extend
+        submitted = (self._state if self.model.policy.endless else self._submit_pending()).submitted
+        return bool(submitted.page) or submitted.can_extend
 
     def introduce(self, topics: Sequence[str], attributes: Mapping[str, str]) -> None:
         """Begin anew with these. Where the method has no use for topics, they filter the list."""
@@ -113,8 +110,8 @@ class Visit:
         for name, value in self.attributes.items():
             conversation.tell(name, value)
         self._history: list[tuple[_State, Callable[[Visit], None]]] = []
-        self._open(_State(conversation, self._settings.most_questions))
-        self._rank(moves=False)
+        self._show_next_page(_State(conversation, self._settings.most_questions))
+        self._update_list(moves=False)
 
     def mark(self, item: int, mark: Mark | None) -> None:
         """Mark any item, or take its mark away. The page stays as it is."""
@@ -122,12 +119,12 @@ class Visit:
         if mark is self._state.given.get(item):
             del pending[item]
         self._state = replace(self._state, pending=pending)
-        self._rank()
+        self._update_list()
 
     def hide(self, item: int) -> None:
         """Take an item off the list, with no opinion of it."""
         self._state = replace(self._state, hidden=self._state.hidden | {item})
-        self._rank()
+        self._update_list()
 
     def turn_page(self) -> None:
         page = self.page
@@ -144,17 +141,17 @@ class Visit:
         """Return to the page before, with its marks as they were."""
         if self._history:
             self._state, _ = self._history.pop()
-            self._rank()
+            self._update_list()
 
     def set_distinctiveness(self, distinctiveness: float) -> None:
         self.distinctiveness = distinctiveness
-        self._rank(moves=False)
+        self._update_list(moves=False)
 
     def keep_to(self, topics: Sequence[str]) -> None:
         self.only = tuple(topics)
-        self._rank(moves=False)
+        self._update_list(moves=False)
 
-    def under(self, showcase: Showcase, settings: KioskSettings) -> "Visit":
+    def with_model(self, showcase: Showcase, settings: KioskSettings) -> "Visit":
         """Return the same visitor in front of another model of the same catalogue."""
         visit = Visit(showcase, settings)
         visit.introduce(self.topics, self.attributes)
@@ -170,51 +167,51 @@ class Visit:
         if self.only != self.topics:
             visit.only = self.only or visit.only
         visit.entries = self.entries
-        visit._rank(moves=bool(self.marks))
+        visit._update_list(moves=bool(self.marks))
         return visit
 
     def _step(self, step: Callable[["Visit"], None]) -> None:
         self._history.append((self._state, step))
         step(self)
-        self._rank()
+        self._update_list()
 
     def _turn(self, page: tuple[int, ...]) -> None:
-        self._open(replace(self._committed(page), turned=(*self.turned, page)))
+        self._show_next_page(replace(self._submit_pending(page), turned=(*self.turned, page)))
 
     def _finish(self) -> None:
         self._state = replace(self._state, page=())
 
     def _ask_more(self) -> None:
-        state = self._committed()
-        conversation = state.conversation
+        state = self._submit_pending()
+        conversation = state.submitted
         limit = conversation.shown + max(_FEWEST_MORE_QUESTIONS, self._page_size)
         if conversation.can_extend and limit > conversation.planned:
             conversation.extend(limit - conversation.planned)
-        self._open(replace(state, limit=limit))
+        self._show_next_page(replace(state, limit=limit))
 
-    def _committed(self, page: tuple[int, ...] = ()) -> _State:
+    def _submit_pending(self, page: tuple[int, ...] = ()) -> _State:
         # The page comes first, so that its answers count as asked for.
         marks = {**dict.fromkeys(page), **self._state.pending}
-        conversation = self._state.conversation.fork()
+        conversation = self._state.submitted.fork()
         for item, mark in marks.items():
             conversation.answer(item, *self._graded(mark))
         given = {**self._state.given, **marks}
-        return replace(self._state, conversation=conversation, given=given, pending={})
+        return replace(self._state, submitted=conversation, given=given, pending={})
 
     def _graded(self, mark: Mark | None) -> tuple[Answer, float | None]:
         return answer_of(mark), self.model.scale.high if mark is Mark.LOVED else None
 
-    def _open(self, state: _State) -> None:
-        page = state.conversation.page[: max(0, state.limit - state.conversation.shown)]
-        self._state = replace(state, page=page[: _share(len(page), self._page_size)])
+    def _show_next_page(self, state: _State) -> None:
+        page = state.submitted.page[: max(0, state.limit - state.submitted.shown)]
+        self._state = replace(state, page=page[: _even_page_size(len(page), self._page_size)])
 
-    def _rank(self, moves: bool = True) -> None:
+    def _update_list(self, moves: bool = True) -> None:
         """Pending marks skip the conversation, which would choose a page after each."""
-        evidence, host = self._state.conversation.evidence, self.model.interviewer
+        evidence, interviewer = self._state.submitted.evidence, self.model.interviewer
         for item, mark in self._state.pending.items():
             evidence = evidence.with_answer(item, *self._graded(mark))
         style = ListStyle(self.distinctiveness, self.showcase.variety)
-        lister = Lister(host, evidence, host.predictor.forecast(evidence), style)
+        lister = Lister(interviewer, evidence, interviewer.predictor.forecast(evidence), style)
         (top,) = lister.lists(LIST_LENGTH, self._state.hidden, self.showcase.within(self.only))
         self.evidence, picks = evidence, lister.explain(top[top != NO_ITEM].tolist())
         before = {entry.pick.item: place for place, entry in enumerate(self.entries)}
@@ -226,6 +223,6 @@ class Visit:
         ]
 
 
-def _share(count: int, most: int) -> int:
+def _even_page_size(count: int, most: int) -> int:
     """Return how many to show at once. A page of six shows as three and three, not five and one."""
     return math.ceil(count / max(1, math.ceil(count / most)))

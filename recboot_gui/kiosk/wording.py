@@ -62,11 +62,11 @@ class Wording:
     def mark(self, mark: Mark | None) -> str:
         return self.say(_MARKS[mark])
 
-    def reason(self, pick: Pick, marks: Mapping[int, Mark | None], personal: bool) -> str:
+    def reason(self, pick: Pick, marks: Mapping[int, Mark | None], has_answers: bool) -> str:
         """Name the like or topic that lifted a pick. Until it is `personal`, claim nothing."""
         if isinstance(pick.because, str):
             return self.say("You chose {topic}", topic=self.topic(pick.because))
-        if pick.because is None and personal:
+        if pick.because is None and has_answers:
             return self.say("Popular with people like you")
         if pick.because is None:
             return self.say("Popular with everyone")

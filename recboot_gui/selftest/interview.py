@@ -8,25 +8,25 @@ from recboot_gui.selftest.driver import Driver
 from recboot_gui.ui.interview import keys
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.kiosk_window import KioskWindow
-from recboot_gui.ui.interview.stage import Stage
 from recboot_gui.ui.interview.tab import InterviewTab
+from recboot_gui.ui.interview.view import InterviewView
 
 _TASTE = {"Sci-Fi": Mark.LOVED, "Adventure": Mark.LIKED, "Romance": Mark.DISLIKED}
 
 
 def tour(tab: InterviewTab, driver: Driver) -> None:
-    stage = tab.stage
-    driver.wait_until(lambda: stage.director.has_visitor, "the interview")
-    _open(stage, driver)
-    before = _listed(stage)
-    driver.click(stage.page.grid.cards[0].buttons[Mark.LOVED])
-    driver.check(_listed(stage) != before, "a mark changes the list")
+    view = tab.stage
+    driver.wait_until(lambda: view.director.has_visitor, "the interview")
+    _open(view, driver)
+    before = _listed(view)
+    driver.click(view.page.grid.cards[0].buttons[Mark.LOVED])
+    driver.check(_listed(view) != before, "a mark changes the list")
     driver.shot("interview")
-    _turn(stage, driver)
-    driver.key(stage, Qt.Key.Key_Backspace)
-    driver.check(stage.director.visit.marks, "Backspace returns to a page with its marks")
-    driver.click(stage.page.restart)
-    driver.check(_listed(stage) == before, "Start over restores the first list")
+    _turn(view, driver)
+    driver.key(view, Qt.Key.Key_Backspace)
+    driver.check(view.director.visit.marks, "Backspace returns to a page with its marks")
+    driver.click(view.page.restart)
+    driver.check(_listed(view) == before, "Start over restores the first list")
 
     kiosk = tab.present(tab.screen())  # With two displays, the button would ask which.
     kiosk.log_visits(None)  # A scripted visitor does not belong in the presenter's log.
@@ -37,7 +37,7 @@ def tour(tab: InterviewTab, driver: Driver) -> None:
             driver.click(kiosk.stage.welcome.language)
             driver.check(kiosk.stage.welcome.start.words == "开始", "the kiosk speaks Chinese")
             visit(kiosk, driver, "kiosk-zh", topic="Sci-Fi")
-        chord = keys.way_out()[0]  # type: ignore[index]
+        chord = keys.exit_shortcut()[0]  # type: ignore[index]
         QTest.keyClick(kiosk.windowHandle(), chord.key(), chord.keyboardModifiers())
         driver.check(not tab.presenting, "the presenter's keys close the kiosk")
     finally:
@@ -47,78 +47,78 @@ def tour(tab: InterviewTab, driver: Driver) -> None:
 
 def visit(kiosk: KioskWindow, driver: Driver, name: str, topic: str = "") -> None:
     """Go from the welcome through every screen, and back to the welcome."""
-    stage = kiosk.stage
-    director, results = stage.director, stage.results
+    view = kiosk.stage
+    controller, results = view.director, view.results
 
     def shot(screen: str) -> None:
         driver.shot(f"{name}-{screen}", kiosk)
 
     shot("welcome")
-    driver.click(stage.welcome.start)
-    for choice in stage.opening.choices.buttons:
+    driver.click(view.welcome.start)
+    for choice in view.opening.choices.buttons:
         if choice.name == topic:
             driver.click(choice)
     shot("opening")
-    _open(stage, driver)
-    _mark(stage, driver)
+    _open(view, driver)
+    _mark(view, driver)
     shot("page")
-    while director.place is Place.PAGE:
-        _turn(stage, driver)
+    while controller.place is Place.PAGE:
+        _turn(view, driver)
     shot("results")
 
     driver.click(results.path)
-    driver.check(stage.path.forks, "the path has steps")
+    driver.check(view.path.steps, "the path has steps")
     shot("path")
-    driver.click(stage.path.back)
+    driver.click(view.path.back)
 
-    first = _listed(stage)[0]
+    first = _listed(view)[0]
     driver.click(results.picks.tiles[0])
     shot("pick")
-    driver.click(stage.pick.remove)
-    driver.check(first not in _listed(stage), "a hidden title leaves the list")
+    driver.click(view.pick.remove)
+    driver.check(first not in _listed(view), "a hidden title leaves the list")
 
     driver.click(results.search)
     for letter in "ALI":
-        driver.click(stage.search.letters[letter])
+        driver.click(view.search.letters[letter])
     driver.wait_idle()
     shot("search")
-    favourite = stage.search.matches[0].item
-    driver.click(stage.search.matches[0])
-    driver.check(director.visit.marks.get(favourite), "a favourite is added")
+    favourite = view.search.matches[0].item
+    driver.click(view.search.matches[0])
+    driver.check(controller.visit.marks.get(favourite), "a favourite is added")
 
     driver.click(results.answers)
-    card = stage.answers.grid.cards[0]
+    card = view.answers.grid.cards[0]
     shot("answers")
     driver.click(card)
-    driver.check(not director.visit.marks.get(card.item), "a mark can be taken away")
-    driver.click(stage.answers.back)
+    driver.check(not controller.visit.marks.get(card.item), "a mark can be taken away")
+    driver.click(view.answers.back)
 
     if results.genre.isVisible():
-        driver.key(stage, Qt.Key.Key_G)
+        driver.key(view, Qt.Key.Key_G)
         shot("genres")
-        choice = stage.genres.choices.buttons[1]
+        choice = view.genres.choices.buttons[1]
         driver.click(choice)
-        inside = director.wording.catalogue.in_topic(choice.name, with_new=True)
-        driver.check(inside[_listed(stage)].all(), "the list keeps to a genre")
+        inside = controller.wording.catalogue.in_topic(choice.name, with_new=True)
+        driver.check(inside[_listed(view)].all(), "the list keeps to a genre")
 
-    driver.key(stage, Qt.Key.Key_Home)
-    driver.check(not director.visit.marks, "the next visitor starts afresh")
-
-
-def _listed(stage: Stage) -> list[int]:
-    return [entry.pick.item for entry in stage.director.visit.entries]
+    driver.key(view, Qt.Key.Key_Home)
+    driver.check(not controller.visit.marks, "the next visitor starts afresh")
 
 
-def _open(stage: Stage, driver: Driver) -> None:
-    while stage.director.place is Place.OPENING:
-        driver.click(stage.opening.next)
+def _listed(view: InterviewView) -> list[int]:
+    return [entry.pick.item for entry in view.director.visit.entries]
 
 
-def _mark(stage: Stage, driver: Driver) -> None:
+def _open(view: InterviewView, driver: Driver) -> None:
+    while view.director.place is Place.OPENING:
+        driver.click(view.opening.next)
+
+
+def _mark(view: InterviewView, driver: Driver) -> None:
     """Mark the page as a fan of science fiction. Without genres, like every third title."""
-    director = stage.director
-    for index, card in enumerate(stage.page.grid.cards):
-        genres = director.wording.catalogue.genres[card.item]
+    controller = view.director
+    for index, card in enumerate(view.page.grid.cards):
+        genres = controller.wording.catalogue.genres[card.item]
         mark = next((_TASTE[genre] for genre in _TASTE if genre in genres), None)
         if card.mark or not card.isVisible():
             continue
@@ -128,8 +128,8 @@ def _mark(stage: Stage, driver: Driver) -> None:
             driver.click(card)
 
 
-def _turn(stage: Stage, driver: Driver) -> None:
-    page = stage.director.visit.page
-    _mark(stage, driver)
-    if stage.director.visit.page == page:  # A lone card turns the page by itself.
-        driver.click(stage.page.next)
+def _turn(view: InterviewView, driver: Driver) -> None:
+    page = view.director.visit.page
+    _mark(view, driver)
+    if view.director.visit.page == page:  # A lone card turns the page by itself.
+        driver.click(view.page.next)

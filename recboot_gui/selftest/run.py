@@ -72,10 +72,10 @@ class _Watchdog(QObject):
         self._driver = driver
         self._clear_at = time.monotonic()
         timer = QTimer(self, interval=250)
-        timer.timeout.connect(self._look)
+        timer.timeout.connect(self._check)
         timer.start()
 
-    def _look(self) -> None:
+    def _check(self) -> None:
         dialog = QApplication.activeModalWidget()
         if not isinstance(dialog, QDialog):
             self._clear_at = time.monotonic()

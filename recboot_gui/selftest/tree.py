@@ -18,15 +18,15 @@ from recboot_gui.ui.tree.inspector import (
 )
 from recboot_gui.ui.tree.tab import TreeTab
 
-_CLOSE_RIVALS = 5
+_RUNNERS_UP = 5
 
 
 def tour(tab: TreeTab, driver: Driver) -> None:
     driver.wait_idle()
     driver.check(tab.selection.probe, "a tree is shown with its ratings")
     driver.shot("tree")
-    _look_around(tab, driver)
-    _see_the_whole(tab, driver)
+    _inspect_a_node(tab, driver)
+    _use_the_overview(tab, driver)
     _repair_busiest_problem(tab, driver)
     _replay(tab, driver)
     open_page(tab, driver, NODE, SUMMARY)
@@ -34,7 +34,7 @@ def tour(tab: TreeTab, driver: Driver) -> None:
     tab.browser.navigator.unfold(None)
 
 
-def _look_around(tab: TreeTab, driver: Driver) -> None:
+def _inspect_a_node(tab: TreeTab, driver: Driver) -> None:
     canvas, child = tab.browser.canvas, tab.selection.tree.children(ROOT)[0]
     driver.click(canvas, canvas.card(child).center().toPoint())
     driver.wait_idle()
@@ -45,7 +45,7 @@ def _look_around(tab: TreeTab, driver: Driver) -> None:
     driver.shot("tree-predictions")
 
 
-def _see_the_whole(tab: TreeTab, driver: Driver) -> None:
+def _use_the_overview(tab: TreeTab, driver: Driver) -> None:
     browser, tree = tab.browser, tab.selection.tree
     open_page(tab, driver, NODE, SUMMARY)
     driver.click(browser.overview_button)
@@ -82,7 +82,7 @@ def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
     driver.wait_idle()
     assert page.contest
     contest, sign = page.contest, selection.terms.yardstick.better
-    rivals = [item for item in contest.ranked if item not in contest.asked][:_CLOSE_RIVALS]
+    rivals = [item for item in contest.ranked if item not in contest.asked][:_RUNNERS_UP]
     better = max(rivals, key=lambda item: np.nan_to_num(sign * contest.changes[item], nan=-np.inf))
     click_row(driver, page.table, int(np.flatnonzero(page.items == better)[0]))
     driver.shot("tree-candidates")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.kiosk.marks import Mark, answer_of, marks_for
-from recboot_gui.kiosk.path import ways
+from recboot_gui.kiosk.path import tree_paths
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.kiosk.showcase import LIST_LENGTH, Showcase
 from recboot_gui.kiosk.visit import Visit
@@ -82,7 +82,7 @@ def test_another_model_keeps_the_marks(project, model, steps, other):
     visit = begin(model)
     for step in steps:
         take(visit, *step)
-    moved = visit.under(Showcase.of(project.models[other]), KioskSettings())
+    moved = visit.with_model(Showcase.of(project.models[other]), KioskSettings())
     assert moved.marks == visit.marks
     assert moved.finished or not visit.finished
     assert not any(moved.marks.get(item) for item in listed(moved))
@@ -157,23 +157,23 @@ def test_a_long_interview_stops_at_the_limit_and_pages_keep_their_size(project):
     assert visit.can_ask_more
 
 
-def test_the_path_follows_the_answers_and_its_crowd_narrows(project):
+def test_the_path_follows_the_answers_and_each_step_has_fewer_users(project):
     visit = finish(begin(project.models[0]), None)
-    (way,) = ways(visit)
-    assert [(fork.items, fork.branch) for fork in way] == [
+    (path,) = tree_paths(visit)
+    assert [(step.items, step.branch) for step in path] == [
         (page, Answer.UNKNOWN) for page in visit.turned
     ]
-    crowds = [visit.model.trees[0].users[0], *(fork.users[fork.branch] for fork in way[:-1])]
-    assert [sum(fork.users) for fork in way] == crowds
+    users = [visit.model.trees[0].users[0], *(step.users[step.branch] for step in path[:-1])]
+    assert [sum(step.users) for step in path] == users
 
 
 def test_pages_past_a_leaf_follow_the_path(project):
     visit = finish(begin(project.model), None)
     visit.ask_more()
-    (way,) = ways(finish(visit, None))
-    assert [fork.items for fork in way] == list(visit.turned)
-    assert way[0].users
-    assert not way[-1].users
+    (path,) = tree_paths(finish(visit, None))
+    assert [step.items for step in path] == list(visit.turned)
+    assert path[0].users
+    assert not path[-1].users
 
 
 def test_no_topic_is_offered_that_would_empty_the_list(project):

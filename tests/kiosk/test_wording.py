@@ -36,8 +36,8 @@ def test_words_follow_the_catalogue_unless_the_operator_says_otherwise(kind, set
 def test_a_reason_names_a_like_or_a_topic_or_claims_little():
     words = wording("{Emma} (a.k.a. Clueless)")
     assert [
-        words.reason(Pick(0, None, because), {0: mark}, personal)
-        for because, mark, personal in (
+        words.reason(Pick(0, None, because), {0: mark}, has_answers)
+        for because, mark, has_answers in (
             (0, Mark.LOVED, True),
             (0, Mark.LIKED, True),
             ("1990s", None, True),

@@ -58,7 +58,7 @@ class ImportDialog(DialogFrame):
         self.titles = text.label(role="muted", wrap=True)
         self.notice = Notice()
         self._timer = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
-        self._timer.timeout.connect(self._look)
+        self._timer.timeout.connect(self._start_preview)
 
         self._form = SettingsForm(self.fields)
         self._form.rows.setContentsMargins(0, 0, theme.SPACING, 0)
@@ -71,7 +71,7 @@ class ImportDialog(DialogFrame):
         self.finished.connect(self._stop)
         self._show_choices(Preview(options))
         self.notice.show_message("Looking at the file…")
-        self._look()
+        self._start_preview()
 
     def options(self) -> ReadOptions:
         """Return what the user chose; the rest is guessed again from the whole file."""
@@ -87,7 +87,7 @@ class ImportDialog(DialogFrame):
         self._timer.stop()
         self._jobs.cancel(self)
 
-    def _look(self) -> None:
+    def _start_preview(self) -> None:
         self._stop()
         try:
             path, options = self._path, self.options()

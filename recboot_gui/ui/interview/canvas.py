@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPaintDevice, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.ui.interview.lettering import LEADING, Block, Style, fit
+from recboot_gui.ui.interview.text_layout import LEADING, TextBlock, TextStyle, fit_text
 
 GAP = 14.0
 RADIUS = 16.0
@@ -30,7 +30,7 @@ class Canvas(QPainter):
         self.setRenderHints(hint.Antialiasing | hint.SmoothPixmapTransform)
         self.scale(scale, scale)
 
-    def plate(
+    def rounded_rect(
         self,
         box: QRectF,
         fill: str | QColor | None,
@@ -47,7 +47,7 @@ class Canvas(QPainter):
         self,
         words: str,
         box: QRectF,
-        style: Style,
+        style: TextStyle,
         colour: str | QColor,
         across: float = START,
         down: float = MIDDLE,
@@ -65,7 +65,7 @@ class Canvas(QPainter):
         return QRectF(left, top, block.width, block.height)
 
 
-class Scaled(QWidget):
+class ScaledWidget(QWidget):
     """A widget that arranges its children and draws itself in units."""
 
     unit = 1.0
@@ -82,7 +82,7 @@ class Scaled(QWidget):
 
     def place(self, child: QWidget, box: QRectF) -> None:
         child.setGeometry(QRectF(box.topLeft() * self.unit, box.size() * self.unit).toRect())
-        if isinstance(child, Scaled):
+        if isinstance(child, ScaledWidget):
             child.unit = self.unit
             child.arrange()
 
@@ -99,8 +99,8 @@ class Scaled(QWidget):
             self.draw(canvas)
 
 
-def measure(words: str, box: QRectF, style: Style) -> Block:
-    return fit(words, round(max(box.width(), 1)), round(box.height()), style)
+def measure(words: str, box: QRectF, style: TextStyle) -> TextBlock:
+    return fit_text(words, round(max(box.width(), 1)), round(box.height()), style)
 
 
 def inset(box: QRectF, across: float, down: float | None = None) -> QRectF:

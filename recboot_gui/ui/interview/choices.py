@@ -12,22 +12,22 @@ from recboot_gui.kiosk.looks import initial, topic_look
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import translucent
-from recboot_gui.ui.interview.art import paint_art
 from recboot_gui.ui.interview.canvas import (
     END,
     MIDDLE,
     RADIUS,
     Canvas,
-    Scaled,
+    ScaledWidget,
     centred,
     cut,
     inset,
 )
 from recboot_gui.ui.interview.controls import Button, Pager, move_focus
-from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.director import InterviewController
 from recboot_gui.ui.interview.keys import ENTER_KEYS
-from recboot_gui.ui.interview.lettering import Style
-from recboot_gui.ui.interview.screen import BAR, HINT, Sheet
+from recboot_gui.ui.interview.placeholder import paint_placeholder
+from recboot_gui.ui.interview.screen import BAR, HINT, SubScreen
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 _PER_PAGE = 24
 _MOST_DECADES = 12
@@ -52,34 +52,34 @@ class Choice(Button):
         canvas.setClipPath(outline)
         spot = cut(cut(QRectF(room), "top", side), "right", side)
         letter = "" if decade_of(self.name) else initial(self.words)
-        paint_art(canvas, tile, topic_look(self.name), spot, letter)
-        canvas.fillRect(tile, translucent("#ffffff", self.warmth))
+        paint_placeholder(canvas, tile, topic_look(self.name), spot, letter)
+        canvas.fillRect(tile, translucent("#ffffff", self.highlight))
         canvas.setClipping(False)
-        canvas.plate(tile, None, c.window, line=2)  # Covers the clip's jagged edge.
+        canvas.rounded_rect(tile, None, c.window, line=2)  # Covers the clip's jagged edge.
         canvas.write(
             self.words,
             room,
-            Style(round(max(27, room.height() * 0.27)), True, 16),
+            TextStyle(round(max(27, room.height() * 0.27)), True, 16),
             "#ffffff",
             down=END,
         )
         if self.filled:
-            canvas.plate(self.box, None, c.accent, 22, line=5)
+            canvas.rounded_rect(self.box, None, c.accent, 22, line=5)
             badge = cut(cut(inset(tile, 8), "top", 38), "left", 38)
-            canvas.plate(badge, "#ffffff", radius=19)
+            canvas.rounded_rect(badge, "#ffffff", radius=19)
             icons.paint(canvas, "check", inset(badge, 7), "#000000")
         self.draw_focus(canvas, 22)
 
 
-class Choices(Scaled):
+class Choices(ScaledWidget):
     """Genres as pictures above a strip of decades, or any other names as plain buttons."""
 
     def __init__(
-        self, parent: QWidget, director: Director, choose: Callable[[str], object]
+        self, parent: QWidget, controller: InterviewController, choose: Callable[[str], object]
     ) -> None:
         super().__init__(parent)
         self.buttons: list[Choice] = []  # Those in use.
-        self._director, self._decades = director, 0
+        self._controller, self._decades = controller, 0
         self.all = [Choice(self, choose) for _ in range(_PER_PAGE + _MOST_DECADES)]
         # For the screen to bind. Arrows move the focus, and Space then presses the focused choice.
         self.keys: dict[int, Callable[[], object]] = {
@@ -95,10 +95,10 @@ class Choices(Scaled):
         attribute: str | None = None,
     ) -> None:
         """Offer topics, or the values of an attribute."""
-        wording, topics = self._director.wording, attribute is None
+        wording, topics = self._controller.wording, attribute is None
         decades = [name for name in names if topics and decade_of(name)]
         others = [name for name in names if name not in decades]
-        others = others[pager.window_on(len(others), _PER_PAGE)]
+        others = others[pager.page_slice(len(others), _PER_PAGE)]
         decades = sorted(decades, key=lambda name: decade_of(name) or 0)[-_MOST_DECADES:]
         self._decades, self.buttons = len(decades), self.all[: len(others) + len(decades)]
         for button, name in zip(self.buttons, others + decades, strict=True):
@@ -110,16 +110,16 @@ class Choices(Scaled):
             button.setVisible(button in self.buttons)
 
     def arrange(self) -> None:
-        room, upright = self.box, self.height() > self.width()
+        room, portrait = self.box, self.height() > self.width()
         count = len(self.buttons) - self._decades
         others, decades = self.buttons[:count], self.buttons[count:]
         if not others:
             others, decades, count = decades, [], len(decades)
         if decades:
-            rows = -(-len(decades) // (5 if upright else _MOST_DECADES))
+            rows = -(-len(decades) // (5 if portrait else _MOST_DECADES))
             strip = inset(cut(room, "bottom", 76 * rows - 10), 6, 0)
             self._place_grid(decades, strip, rows, 10)
-        most_columns = (3 if count > 8 else 2) if upright else (6 if count > 12 else 4)
+        most_columns = (3 if count > 8 else 2) if portrait else (6 if count > 12 else 4)
         rows = max(1, -(-count // most_columns))
         gap = 2 if others and others[0].pictured else 14
         self._place_grid(
@@ -132,16 +132,18 @@ class Choices(Scaled):
         self.place_grid(buttons, room, columns, rows, gap)
 
 
-class OpeningScreen(Sheet):
+class OpeningScreen(SubScreen):
     """Asks for topics, or for one attribute. Each can be skipped."""
 
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
-        self.choices = Choices(self, director, self._choose)
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
+        self.choices = Choices(self, controller, self._choose)
         self.next = self.button(
             None, self._go_on, "forward", [*ENTER_KEYS, Qt.Key.Key_N], tone="accent", size=24
         )
-        self.restart = self.button("Start over", director.start_over, "restart", [Qt.Key.Key_Home])
+        self.restart = self.button(
+            "Start over", controller.start_over, "restart", [Qt.Key.Key_Home]
+        )
         self.language = self.language_button()
         self.keys |= self.choices.keys
         for choice in self.choices.all:
@@ -150,71 +152,73 @@ class OpeningScreen(Sheet):
 
     @property
     def _attribute(self) -> str | None:
-        return self.director.openings[self.director.opening_step]
+        return self.controller.openings[self.controller.opening_step]
 
     def leave(self) -> None:
         self._go_on(-1)
 
     def refresh(self) -> None:
         super().refresh()
-        director, visit, attribute = self.director, self.director.visit, self._attribute
+        controller, visit, attribute = self.controller, self.controller.visit, self._attribute
         if attribute is None:
-            names, chosen = director.showcase.topics, visit.topics
+            names, chosen = controller.showcase.topics, visit.topics
             self.heading = self.say("What do you enjoy?")
             self._hint = self.say("Choose a few, or skip this.")
         else:
             names = tuple(visit.model.predictor.attributes[attribute])
             chosen = tuple(name for name in names if name == visit.attributes.get(attribute))
-            self.heading = self.say("About you: {name}", name=director.wording.name(attribute))
+            self.heading = self.say("About you: {name}", name=controller.wording.name(attribute))
             self._hint = self.say("You don't have to say.")
         self.choices.offer(names, chosen, self.pager, attribute)
-        self.back.setEnabled(director.opening_step > 0)
+        self.back.setEnabled(controller.opening_step > 0)
         self.next.filled = bool(chosen)
         self.next.set_words(self.say("Next") if chosen else self.say("Skip"))
 
     def arrange(self) -> None:
         room = self.room
         bar = cut(room, "bottom", BAR, 18)
-        self.place(self.next, cut(room, "bottom", 76) if self.upright else cut(bar, "right", 340))
+        self.place(self.next, cut(room, "bottom", 76) if self.portrait else cut(bar, "right", 340))
         for button, width in ((self.back, 150), (self.restart, 190), (self.language, 150)):
             self.place(button, cut(bar, "left", width))
-        pager = cut(cut(QRectF(room), "top", BAR), "right", 260) if not self.upright else bar
+        pager = cut(cut(QRectF(room), "top", BAR), "right", 260) if not self.portrait else bar
         self.place(self.pager, pager)
         cut(room, "top", 104)
         self.place(self.choices, inset(room, -6, 0))
 
     def draw(self, canvas: Canvas) -> None:
-        c, room = theme.colours(), inset(self.room, 0 if self.upright else 280, 0)
-        canvas.write(self.heading, cut(room, "top", 66, 2), Style(52, True, 26), c.text, MIDDLE)
+        c, room = theme.colours(), inset(self.room, 0 if self.portrait else 280, 0)
+        canvas.write(self.heading, cut(room, "top", 66, 2), TextStyle(52, True, 26), c.text, MIDDLE)
         canvas.write(self._hint, cut(room, "top", 34), HINT, c.muted, MIDDLE)
 
     def _choose(self, name: str) -> None:
-        visit, attribute = self.director.visit, self._attribute
+        visit, attribute = self.controller.visit, self._attribute
         topics, told = list(visit.topics), dict(visit.attributes)
         if attribute is None:
             topics = [each for each in topics if each != name] + [name] * (name not in topics)
         elif told.pop(attribute, None) != name:
             told[attribute] = name
         visit.introduce(topics, told)
-        self.director.open_at(self.director.opening_step)
+        self.controller.open_at(self.controller.opening_step)
 
     def _go_on(self, step: int = 1) -> None:
         self.pager.page = 0
-        self.director.open_at(self.director.opening_step + step)
+        self.controller.open_at(self.controller.opening_step + step)
 
 
-class GenreSheet(Sheet):
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
-        self.choices = Choices(self, director, lambda topic: director.act(Visit.keep_to, [topic]))
+class GenreScreen(SubScreen):
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
+        self.choices = Choices(
+            self, controller, lambda topic: controller.act(Visit.keep_to, [topic])
+        )
         self.all = self.button(
-            "All {items}", lambda: director.act(Visit.keep_to, []), "filter", size=24
+            "All {items}", lambda: controller.act(Visit.keep_to, []), "filter", size=24
         )
         self.keys |= self.choices.keys
 
     def refresh(self) -> None:
         super().refresh()
-        visit = self.director.visit
+        visit = self.controller.visit
         self.heading = self.say("In the mood for…")
         self.all.filled = not visit.only
         self.choices.offer(visit.model.catalogue.topics, visit.only, self.pager)

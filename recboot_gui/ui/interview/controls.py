@@ -14,14 +14,14 @@ from recboot_gui.ui.interview.canvas import (
     MIDDLE,
     RADIUS,
     Canvas,
-    Scaled,
+    ScaledWidget,
     centred,
     cut,
     inset,
     measure,
 )
 from recboot_gui.ui.interview.keys import ENTER_KEYS
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 _SLIDER_STEPS = 20
 _SAME_SPOT = 30  # Pixels.
@@ -34,7 +34,7 @@ def move_focus(widgets: Sequence[QWidget], step: int) -> None:
         widgets[(at + step) % len(widgets)].setFocus()
 
 
-class Pressable(Scaled):
+class Pressable(ScaledWidget):
     """Acts when a press ends on it, and on Enter or Space once Tab has reached it."""
 
     repeats = False  # Whether a double tap is two presses. It must not skip a page or undo a mark.
@@ -50,13 +50,13 @@ class Pressable(Scaled):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
 
     @property
-    def warmth(self) -> float:
+    def highlight(self) -> float:
         """How far to tint the control: more when pressed than when pointed at."""
         return 0.22 if self._down else 0.08 * (self.underMouse() and self.isEnabled())
 
     def draw_focus(self, canvas: Canvas, radius: float = RADIUS) -> None:
         if self.hasFocus():
-            canvas.plate(self.box, None, theme.colours().text, radius, line=4)
+            canvas.rounded_rect(self.box, None, theme.colours().text, radius, line=4)
 
     def press(self) -> None:
         if self.isEnabled() and self.isVisible():
@@ -112,7 +112,7 @@ class Button(Pressable):
 
     @property
     def natural_width(self) -> float:
-        style = Style(self.text_size, self.filled)
+        style = TextStyle(self.text_size, self.filled)
         return measure(self.words, QRectF(0, 0, 1e4, 100), style).width + self.text_size * 3
 
     def set_words(self, words: str) -> None:
@@ -122,14 +122,14 @@ class Button(Pressable):
 
     def draw(self, canvas: Canvas) -> None:
         fill, edge, ink, tint = self._colours()
-        canvas.plate(self.box, fill, edge, min(RADIUS, self.box.height() / 4))
+        canvas.rounded_rect(self.box, fill, edge, min(RADIUS, self.box.height() / 4))
         room = inset(self.box, 4 if self.stacked else 11, 4)
-        style = Style(self.text_size, self.filled, smallest=round(self.text_size * 0.75))
+        style = TextStyle(self.text_size, self.filled, smallest=round(self.text_size * 0.75))
         side = self.text_size * 1.35 if self.icon else 0
         if self.hint:
             cap = cut(cut(inset(self.box, 8), "top", 28), "left", 28)
-            canvas.plate(cap, None, mix(ink, fill, 0.6), radius=7, line=1.5)
-            canvas.write(self.hint, cap, Style(17, bold=True), ink, MIDDLE)
+            canvas.rounded_rect(cap, None, mix(ink, fill, 0.6), radius=7, line=1.5)
+            canvas.write(self.hint, cap, TextStyle(17, bold=True), ink, MIDDLE)
         if self.stacked:
             side = min(self.text_size * 1.9, room.height() * 0.52)
             room = centred(room, room.width(), side + 4 + self.text_size * 1.25)
@@ -151,12 +151,12 @@ class Button(Pressable):
         if not self.isEnabled():
             return c.window, c.border, c.faint, c.faint
         if self.filled:
-            return mix(tone, c.text, self.warmth), "", text_on(tone), text_on(tone)
+            return mix(tone, c.text, self.highlight), "", text_on(tone), text_on(tone)
         edge = mix(c.border, tone, 0.45) if self._tone else c.border
-        return mix(c.surface, tone, self.warmth), edge, c.text, tone if self._tone else c.text
+        return mix(c.surface, tone, self.highlight), edge, c.text, tone if self._tone else c.text
 
 
-class TasteSlider(Scaled):
+class DistinctivenessSlider(ScaledWidget):
     """From safe favourites at 0 to distinctive picks at 1."""
 
     moved = Signal(float)
@@ -176,13 +176,13 @@ class TasteSlider(Scaled):
 
     def draw(self, canvas: Canvas) -> None:
         c, track, words = theme.colours(), self._track(), self.box
-        canvas.write(self._ends[0], cut(words, "left", 116), Style(20), c.muted, END)
-        canvas.write(self._ends[1], cut(words, "right", 116), Style(20), c.muted)
-        canvas.plate(track, c.border, radius=5)
+        canvas.write(self._ends[0], cut(words, "left", 116), TextStyle(20), c.muted, END)
+        canvas.write(self._ends[1], cut(words, "right", 116), TextStyle(20), c.muted)
+        canvas.rounded_rect(track, c.border, radius=5)
         done = cut(QRectF(track), "left", track.width() * self.value)
-        canvas.plate(done, c.accent, radius=5)
+        canvas.rounded_rect(done, c.accent, radius=5)
         knob = centred(QRectF(QPointF(done.right(), done.center().y()), track.size() * 0), 38, 38)
-        canvas.plate(knob, c.text if self.hasFocus() else c.surface, c.accent, 19, line=6)
+        canvas.rounded_rect(knob, c.text if self.hasFocus() else c.surface, c.accent, 19, line=6)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -206,7 +206,7 @@ class TasteSlider(Scaled):
             self.moved.emit(value)
 
 
-class Pager(Scaled):
+class Pager(ScaledWidget):
     """Previous, "2 / 5" and next. It hides itself while there is only one page."""
 
     def __init__(self, parent: QWidget, on_turn: Callable[[], object]) -> None:
@@ -216,7 +216,7 @@ class Pager(Scaled):
         self.next = Button(self, "", lambda: self._turn(1), "chevron-right", size=26)
         self.previous.repeats = self.next.repeats = True
 
-    def window_on(self, count: int, per_page: int) -> slice:
+    def page_slice(self, count: int, per_page: int) -> slice:
         """Page through `count` things, and return those on the current page."""
         self._pages = max(1, -(-count // per_page))
         self.page = min(self.page, self._pages - 1)
@@ -230,7 +230,7 @@ class Pager(Scaled):
         self.place(self.next, cut(self.box, "right", 80))
 
     def draw(self, canvas: Canvas) -> None:
-        words, style = f"{self.page + 1} / {self._pages}", Style(21, smallest=14)
+        words, style = f"{self.page + 1} / {self._pages}", TextStyle(21, smallest=14)
         canvas.write(words, inset(self.box, 86, 16), style, theme.colours().muted, MIDDLE)
 
     def _turn(self, step: int) -> None:

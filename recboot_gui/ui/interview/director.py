@@ -12,8 +12,8 @@ from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.questions.evidence import Evidence
-from recboot_gui.ui.interview import presenter, translation
-from recboot_gui.ui.interview.cards import Cards
+from recboot_gui.ui.interview import local_settings, translation
+from recboot_gui.ui.interview.card_painter import CardPainter
 from recboot_gui.ui.interview.posters import Posters
 from recboot_gui.ui.workspace import Workspace
 
@@ -33,7 +33,7 @@ class Place(Enum):
     PATH = auto()
 
 
-class Director(QObject):
+class InterviewController(QObject):
     """Follows the workspace's model. In the full-screen `kiosk`, visits begin at a welcome."""
 
     changed = Signal()
@@ -44,7 +44,7 @@ class Director(QObject):
     showcase: Showcase
     visit: Visit
     wording: Wording
-    cards: Cards
+    cards: CardPainter
 
     def __init__(self, workspace: Workspace, kiosk: bool, parent: QObject) -> None:
         super().__init__(parent)
@@ -57,37 +57,39 @@ class Director(QObject):
         self.logging, self.log_failed = False, False  # The state of the kiosk's answer log.
         self.posters = Posters(workspace.jobs, self)
         self.posters.failed.connect(workspace.told)
-        workspace.model_changed.connect(self._prepare)
-        workspace.kiosk_changed.connect(self._reword)
-        presenter.changed.connect(self._find_posters)
-        self._prepare()
+        workspace.model_changed.connect(self._prepare_model)
+        workspace.kiosk_changed.connect(self._apply_settings)
+        local_settings.changed.connect(self._load_posters)
+        self._prepare_model()
 
     @property
     def has_visitor(self) -> bool:
         return self.place not in (Place.WAITING, Place.WELCOME)
 
     @property
-    def troubles(self) -> set[str]:
+    def problems(self) -> set[str]:
         """Problems to show on the welcome screen. Visitors read them too, so none names a path."""
         present = {
             "the poster folder cannot be read": self.posters.unreadable,
             "the chosen language needs a font": (
-                self.wording.settings.language not in translation.legible_languages()
+                self.wording.settings.language not in translation.displayable_languages()
             ),
             "answers are not being saved": self.log_failed,
         }
         return {problem for problem in present if present[problem]}
 
     @property
-    def personal(self) -> bool:
+    def has_answers(self) -> bool:
         """Whether the visitor has said anything."""
         evidence = self.visit.evidence
         return bool(evidence.answers or evidence.topics or evidence.attributes)
 
     @property
-    def whereabouts(self) -> Evidence | None:
+    def current_evidence(self) -> Evidence | None:
         """What has been said so far, or None with nobody there. An untouched tab is nobody."""
-        return self.visit.evidence if self.has_visitor and (self.kiosk or self.personal) else None
+        return (
+            self.visit.evidence if self.has_visitor and (self.kiosk or self.has_answers) else None
+        )
 
     @property
     def marks(self) -> tuple[Mark, ...]:
@@ -101,11 +103,11 @@ class Director(QObject):
 
     @property
     def next_language(self) -> str:
-        languages = translation.legible_languages()
+        languages = translation.displayable_languages()
         return languages[(languages.index(self.language) + 1) % len(languages)]
 
     def reason(self, pick: Pick) -> str:
-        return self.wording.reason(pick, self.visit.marks, self.personal)
+        return self.wording.reason(pick, self.visit.marks, self.has_answers)
 
     def go(self, place: Place, added: int | None = None) -> None:
         self.place, self.added = place, added
@@ -154,7 +156,7 @@ class Director(QObject):
             self.workspace.path_requested.emit()
 
     def switch_language(self) -> None:
-        self._speak(self.next_language)
+        self._set_language(self.next_language)
         self.changed.emit()
 
     def start_over(self) -> None:
@@ -169,14 +171,14 @@ class Director(QObject):
         self.go(place, added)
         self.moved.emit()
 
-    def _speak(self, language: str) -> None:
-        legible = translation.legible_languages()
-        self.language = language if language in legible else legible[0]
+    def _set_language(self, language: str) -> None:
+        displayable = translation.displayable_languages()
+        self.language = language if language in displayable else displayable[0]
         catalogue = self.showcase.model.catalogue
         self.wording = Wording(
             self.workspace.kiosk, catalogue, translation.translator(self.language)
         )
-        self.cards = Cards(self.posters, self.wording)
+        self.cards = CardPainter(self.posters, self.wording)
 
     def _end_visit(self) -> None:
         if self.has_visitor:
@@ -184,13 +186,13 @@ class Director(QObject):
 
     def _begin_visit(self) -> None:
         self.visit = Visit(self.showcase, self.workspace.kiosk)
-        self._speak(self.workspace.kiosk.language)
+        self._set_language(self.workspace.kiosk.language)
         if self.kiosk:
             self._move(Place.WELCOME)
         else:
             self.open_at(0)
 
-    def _prepare(self) -> None:
+    def _prepare_model(self) -> None:
         model, jobs = self.workspace.model, self.workspace.jobs
         jobs.cancel(self)
         if self.place is not Place.WAITING:
@@ -204,20 +206,20 @@ class Director(QObject):
             jobs.start(
                 "Preparing the interview",
                 lambda monitor: Showcase.of(model),
-                self._show,
+                self._use_model,
                 key=self,
                 quiet=True,
             )
 
-    def _show(self, showcase: Showcase) -> None:
+    def _use_model(self, showcase: Showcase) -> None:
         self.showcase, settings = showcase, self.workspace.kiosk
         if self.place is Place.WAITING:
             self._begin_visit()
-            self._find_posters()
+            self._load_posters()
             return
-        self.visit = self.visit.under(showcase, settings)
+        self.visit = self.visit.with_model(showcase, settings)
         unchanged = settings.language == self.wording.settings.language
-        self._speak(self.language if unchanged else settings.language)
+        self._set_language(self.language if unchanged else settings.language)
         if self.place is Place.OPENING:
             self.open_at(self.opening_step)
         elif self.place in (Place.PAGE, Place.RESULTS, Place.PICK):
@@ -225,11 +227,11 @@ class Director(QObject):
         else:
             self.changed.emit()
 
-    def _reword(self) -> None:
+    def _apply_settings(self) -> None:
         if self.place is not Place.WAITING and self.workspace.kiosk != self.wording.settings:
-            self._show(self.showcase)
+            self._use_model(self.showcase)
 
-    def _find_posters(self) -> None:
+    def _load_posters(self) -> None:
         if self.place is not Place.WAITING:
             catalogue = self.wording.catalogue
-            self.posters.use(catalogue, presenter.poster_folder(catalogue))
+            self.posters.use(catalogue, local_settings.poster_folder(catalogue))

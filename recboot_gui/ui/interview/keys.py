@@ -14,20 +14,20 @@ _BY_MAC_CODE = dict(enumerate("ASDFHGZXCV BQWERYT123465 97 80 OU IP LJ K    NM")
 _X11_OFFSET = 8
 
 
-def way_out(platform: str = sys.platform) -> QKeySequence:
+def exit_shortcut(platform: str = sys.platform) -> QKeySequence:
     """Control+Shift+Q everywhere. On macOS, Qt's Ctrl is ⌘, and ⌘⇧Q logs the user out."""
     return QKeySequence("Meta+Shift+Q" if platform == "darwin" else "Ctrl+Shift+Q")
 
 
-def is_way_out(event: QKeyEvent) -> bool:
+def is_exit_shortcut(event: QKeyEvent) -> bool:
     """With Control held nothing is typed, so on a layout with no Q, its place counts."""
     latin = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
-    key = event.key() if latin else ord(_placed(event, sys.platform) or " ")
+    key = event.key() if latin else ord(_us_layout_key(event, sys.platform) or " ")
     pressed = QKeySequence(event.modifiers().value | key)
-    return event.type() == QEvent.Type.KeyPress and pressed == way_out()
+    return event.type() == QEvent.Type.KeyPress and pressed == exit_shortcut()
 
 
-def way_in(platform: str = sys.platform) -> QKeySequence:
+def start_shortcut(platform: str = sys.platform) -> QKeySequence:
     """macOS keeps F11 for showing the desktop."""
     return QKeySequence("Ctrl+Shift+K" if platform == "darwin" else "F11")
 
@@ -44,11 +44,11 @@ def key_of(event: QKeyEvent, platform: str = sys.platform) -> int:
     typed = event.text()
     if len(typed) == 1 and typed.isascii() and typed.isalnum():
         return ord(typed.upper())
-    placed = _placed(event, platform)
+    placed = _us_layout_key(event, platform)
     return ord(placed) if typed and placed else event.key()
 
 
-def _placed(event: QKeyEvent, platform: str) -> str:
+def _us_layout_key(event: QKeyEvent, platform: str) -> str:
     if platform != "darwin":
         return _BY_SCAN_CODE.get(event.nativeScanCode() - _X11_OFFSET * (platform != "win32"), "")
     code = event.nativeVirtualKey()

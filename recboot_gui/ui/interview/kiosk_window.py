@@ -11,10 +11,10 @@ from recboot_gui.kiosk.answer_log import AnswerLog
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.storage.spreadsheet import table_text
 from recboot_gui.ui import dialogs
-from recboot_gui.ui.interview import keys, presenter
+from recboot_gui.ui.interview import keys, local_settings
 from recboot_gui.ui.interview.canvas import centred, cut
 from recboot_gui.ui.interview.controls import Button
-from recboot_gui.ui.interview.stage import Stage
+from recboot_gui.ui.interview.view import InterviewView
 from recboot_gui.ui.widgets import column
 from recboot_gui.ui.workspace import Workspace
 
@@ -29,17 +29,19 @@ _ACTIVITY = {
 
 class KioskWindow(QWidget):
     closed = Signal()
-    log_trouble = Signal(str)  # Why answers are not being saved, or "" once they are again.
+    log_problem = Signal(str)  # Why answers are not being saved, or "" once they are again.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.stage = Stage(workspace, kiosk=True)
-        self._director = self.stage.director
+        self.stage = InterviewView(workspace, kiosk=True)
+        self._controller = self.stage.director
         self.setLayout(column(self.stage))
         self.setWindowTitle("RecBoot kiosk")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.reminder = Button(self.stage, "", self._stay, tone="accent", filled=True, size=32)
+        self.reminder = Button(
+            self.stage, "", self._reset_idle_time, tone="accent", filled=True, size=32
+        )
         self.reminder.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.reminder.hide()
         self._idle_seconds = 0
@@ -50,14 +52,14 @@ class KioskWindow(QWidget):
         self._leaving = False
         self.stage.welcome.corner_held.connect(self.leave)
         self.stage.search.field.installEventFilter(self)  # Input methods send no key presses.
-        self._director.changed.connect(self._stay)
-        self._director.moved.connect(self._tell_whereabouts)
-        self._director.visit_ended.connect(self._record)
-        presenter.changed.connect(self._open_log)
+        self._controller.changed.connect(self._reset_idle_time)
+        self._controller.moved.connect(self._publish_evidence)
+        self._controller.visit_ended.connect(self._record)
+        local_settings.changed.connect(self._open_log)
 
     def present(self, screen: QScreen | None = None) -> None:
         """Fill a display: by default, the one that the presenter chose last."""
-        screen = screen or presenter.display()
+        screen = screen or local_settings.display()
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
         self.showFullScreen()
@@ -65,11 +67,11 @@ class KioskWindow(QWidget):
         self.raise_()
         self.activateWindow()
         self.stage.setFocus()
-        self._tell_whereabouts()
+        self._publish_evidence()
 
     def leave(self) -> None:
         """The only way out: every other request to close is refused, Quit's included."""
-        self._director.start_over()
+        self._controller.start_over()
         self._clock.stop()
         self._leaving = True
         self.close()  # On macOS, hide() would leave the full-screen space behind, black.
@@ -91,16 +93,16 @@ class KioskWindow(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self.stage.search.field:
             if event.type() == QEvent.Type.InputMethod:
-                self._stay()
+                self._reset_idle_time()
             return False
-        if isinstance(event, QKeyEvent) and keys.is_way_out(event):
+        if isinstance(event, QKeyEvent) and keys.is_exit_shortcut(event):
             self.leave()
             return True
         # A pointer that only moves leaves the reminder up, so that it can be clicked.
         moving = event.type() == QEvent.Type.MouseMove
         if event.type() in _ACTIVITY and not (moving and self.reminder.isVisible()):
             reminded = self.reminder.isVisible()
-            self._stay()
+            self._reset_idle_time()
             return reminded  # The touch that says "still here" answers nothing.
         return False
 
@@ -119,14 +121,14 @@ class KioskWindow(QWidget):
         if self.isVisible() and not self.isFullScreen():
             self.showFullScreen()
 
-    def _tell_whereabouts(self) -> None:
+    def _publish_evidence(self) -> None:
         if self.isVisible():
-            self._workspace.visitor_moved.emit(self._director.whereabouts)
+            self._workspace.visitor_moved.emit(self._controller.current_evidence)
 
-    def _stay(self) -> None:
+    def _reset_idle_time(self) -> None:
         self._idle_seconds = 0
         self.reminder.hide()
-        if self._director.has_visitor:
+        if self._controller.has_visitor:
             self._clock.start()
         else:
             self._clock.stop()
@@ -136,9 +138,9 @@ class KioskWindow(QWidget):
         self._idle_seconds += 1
         left = allowed - self._idle_seconds
         if allowed and left <= 0:
-            self._director.start_over()
+            self._controller.start_over()
         elif allowed and left <= min(_WARNING_SECONDS, allowed // 3):
-            words = self._director.wording.say(
+            words = self._controller.wording.say(
                 "Still there? Touch to stay. Starting over in {seconds}", seconds=left
             )
             self.reminder.set_words(words)
@@ -151,7 +153,7 @@ class KioskWindow(QWidget):
         self.stage.place(self.reminder, centred(strip, min(strip.width() - 64, 1000), 150))
 
     def _open_log(self) -> None:
-        self.log_visits(presenter.answer_log())
+        self.log_visits(local_settings.answer_log())
 
     def log_visits(self, path: Path | None) -> None:
         if path is None:
@@ -160,7 +162,7 @@ class KioskWindow(QWidget):
             self._log.path = path  # Visits that the old file could not take go to the new one.
         else:
             self._log = AnswerLog(path, table_text)
-        self._director.logging = path is not None
+        self._controller.logging = path is not None
         self._report("")
         self._flush()
 
@@ -179,10 +181,10 @@ class KioskWindow(QWidget):
                 quiet=True,
             )
 
-    def _report(self, trouble: str) -> None:
-        self._director.log_failed = bool(trouble)
-        if trouble:
-            trouble = f"Answers are not being saved. {trouble}"
-            self._workspace.told.emit(trouble)
-        self.log_trouble.emit(trouble)
+    def _report(self, problem: str) -> None:
+        self._controller.log_failed = bool(problem)
+        if problem:
+            problem = f"Answers are not being saved. {problem}"
+            self._workspace.told.emit(problem)
+        self.log_problem.emit(problem)
         self.stage.update()

@@ -5,41 +5,45 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.interview.canvas import Canvas, cut
-from recboot_gui.ui.interview.director import Director, Place
-from recboot_gui.ui.interview.lettering import Style
-from recboot_gui.ui.interview.picks import PickList
+from recboot_gui.ui.interview.director import InterviewController, Place
+from recboot_gui.ui.interview.recommendations import RecommendationList
 from recboot_gui.ui.interview.screen import HINT, Screen
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 
 class ListScreen(Screen):
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
-        self.back = self.button("Back", director.back, "back", [Qt.Key.Key_Backspace])
-        self.restart = self.button("Start over", director.start_over, "restart", [Qt.Key.Key_Home])
-        self.search = self.button(
-            "Search", lambda: director.go(Place.SEARCH), "search", [Qt.Key.Key_F]
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
+        self.back = self.button("Back", controller.back, "back", [Qt.Key.Key_Backspace])
+        self.restart = self.button(
+            "Start over", controller.start_over, "restart", [Qt.Key.Key_Home]
         )
-        self.genre = self.button(None, lambda: director.go(Place.GENRES), "filter", [Qt.Key.Key_G])
+        self.search = self.button(
+            "Search", lambda: controller.go(Place.SEARCH), "search", [Qt.Key.Key_F]
+        )
+        self.genre = self.button(
+            None, lambda: controller.go(Place.GENRES), "filter", [Qt.Key.Key_G]
+        )
         self.language = self.language_button()
-        self.picks = PickList(director, self)
+        self.picks = RecommendationList(controller, self)
 
     def refresh(self) -> None:
         super().refresh()
-        director, visit = self.director, self.director.visit
-        self.back.setEnabled(visit.can_go_back or bool(director.openings))
+        controller, visit = self.controller, self.controller.visit
+        self.back.setEnabled(visit.can_go_back or bool(controller.openings))
         self.genre.setVisible(bool(visit.model.catalogue.topics))
         self.genre.filled = bool(visit.only)
-        self.genre.set_words(director.wording.topics(visit.only) or self.say("All {items}"))
+        self.genre.set_words(controller.wording.topics(visit.only) or self.say("All {items}"))
         self.picks.refresh()
 
     def draw_hint(self, canvas: Canvas, box: QRectF, words: str) -> None:
         """A favourite just added takes the hint's place."""
         room, c = QRectF(box), theme.colours()
-        if self.director.added is None:
+        if self.controller.added is None:
             canvas.write(words, room, HINT, c.muted)
         else:
             added = self.say(
-                "Added {title}", title=self.director.wording.title(self.director.added)
+                "Added {title}", title=self.controller.wording.title(self.controller.added)
             )
             icons.paint(canvas, "check", cut(room, "left", 26, 8), c.like)
-            canvas.write(added, room, Style(22, True, smallest=16), c.like)
+            canvas.write(added, room, TextStyle(22, True, smallest=16), c.like)

@@ -5,27 +5,27 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import theme
-from recboot_gui.ui.interview.answering import CardGrid
 from recboot_gui.ui.interview.canvas import END, Canvas, centred, cut, grid, inset
-from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.item_cards import CardGrid
 from recboot_gui.ui.interview.keys import ENTER_KEYS
-from recboot_gui.ui.interview.lettering import Style
 from recboot_gui.ui.interview.list_screen import ListScreen
 from recboot_gui.ui.interview.screen import BAR, HEADING
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 _MOST_DOTS = 8
 
 
 class PageScreen(ListScreen):
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
-        self.grid = CardGrid(director, self, self._tapped)
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
+        self.grid = CardGrid(controller, self, self._tapped)
         self.finish = self.button(
-            "Finish", lambda: director.act(Visit.finish), "check", [Qt.Key.Key_End]
+            "Finish", lambda: controller.act(Visit.finish), "check", [Qt.Key.Key_End]
         )
         self.next = self.button(
             None,
-            lambda: director.act(Visit.turn_page),
+            lambda: controller.act(Visit.turn_page),
             "forward",
             [*ENTER_KEYS, Qt.Key.Key_N, Qt.Key.Key_PageDown],
             tone="accent",
@@ -36,20 +36,20 @@ class PageScreen(ListScreen):
 
     def refresh(self) -> None:
         super().refresh()
-        visit = self.director.visit
+        visit = self.controller.visit
         self.grid.show_items(visit.page)
         self.next.filled = any(card.mark for card in self.grid.cards)
         if self.next.filled:
             last = len(visit.turned) + 1 == visit.page_count
             self.next.set_words(self.say("See my list") if last else self.say("Next"))
-        elif len(visit.page) == 1 and len(self.director.marks) > 1:
+        elif len(visit.page) == 1 and len(self.controller.marks) > 1:
             self.next.set_words(self.say("Haven't {verb} it"))
         else:
             self.next.set_words(self.say("None of these"))
 
     def arrange(self) -> None:
         room = self.room
-        if self.upright:
+        if self.portrait:
             bar = cut(room, "bottom", BAR, 20)
             side = cut(room, "bottom", 400, 20)
             self.place(self.next, cut(room, "bottom", 76))
@@ -64,13 +64,13 @@ class PageScreen(ListScreen):
         for button, width in ((self.language, 126), (self.genre, 170)):
             if not button.isHidden():
                 self.place(button, cut(self._list_header, "right", width, 8))
-        self.picks.columns = 2 if self.upright else 1
+        self.picks.columns = 2 if self.portrait else 1
         self.place(self.picks, side)
 
     def draw(self, canvas: Canvas) -> None:
         c, room = theme.colours(), QRectF(self._header)
         self._draw_progress(canvas, cut(room, "right", 210))
-        if len(self.director.marks) == 1:
+        if len(self.controller.marks) == 1:
             heading = self.say("Pick the ones you like")
             hint = self.say("Tap as many as you want.")
         elif len(self.grid.cards) == 1:
@@ -81,22 +81,26 @@ class PageScreen(ListScreen):
             hint = self.say("Leave the ones you haven't {verb}.")
         canvas.write(heading, cut(room, "top", 48, 2), HEADING, c.text)
         self.draw_hint(canvas, room, hint)
-        canvas.write(self.say("For you"), self._list_header, Style(30, True, smallest=20), c.text)
+        canvas.write(
+            self.say("For you"), self._list_header, TextStyle(30, True, smallest=20), c.text
+        )
 
     def _draw_progress(self, canvas: Canvas, room: QRectF) -> None:
-        c, visit = theme.colours(), self.director.visit
+        c, visit = theme.colours(), self.controller.visit
         done, count = len(visit.turned), visit.page_count
         words = self.say("Page {number} of {count}", number=done + 1, count=count)
-        canvas.write(words, cut(room, "top", 48, 2), Style(25, True, smallest=18), c.text, END)
+        canvas.write(words, cut(room, "top", 48, 2), TextStyle(25, True, smallest=18), c.text, END)
         track = centred(room, room.width(), 14)
         if count > _MOST_DOTS:
-            canvas.plate(track, c.border, radius=7)
-            canvas.plate(cut(track, "left", track.width() * (done + 1) / count), c.accent, radius=7)
+            canvas.rounded_rect(track, c.border, radius=7)
+            canvas.rounded_rect(
+                cut(track, "left", track.width() * (done + 1) / count), c.accent, radius=7
+            )
             return
         dots = grid(cut(track, "right", min(track.width(), 54 * count)), count, 1, 8)
         for index, dot in enumerate(dots):
             fill = c.accent if index < done else c.border
-            canvas.plate(dot, fill, c.accent if index == done else "", 7, line=3)
+            canvas.rounded_rect(dot, fill, c.accent if index == done else "", 7, line=3)
 
     def _tapped(self) -> None:
         """A lone card needs no second tap."""

@@ -47,7 +47,7 @@ class Posters(QObject):
                 "Listing posters",
                 lambda monitor: poster_files(folder),
                 self._use_files,
-                on_error=self._miss_folder,
+                on_error=self._folder_failed,
                 key=self,
                 quiet=True,
             )
@@ -68,7 +68,7 @@ class Posters(QObject):
     def _source(self, item: int) -> Path | bytes:
         return self._files.get(self._catalogue.ids[item]) or self._catalogue.pictures[item]
 
-    def _miss_folder(self, error: BaseException) -> None:
+    def _folder_failed(self, error: BaseException) -> None:
         self.unreadable = True
         self.changed.emit()
         self.failed.emit(str(error))

@@ -9,12 +9,12 @@ from recboot_gui.kiosk.showcase import LIST_LENGTH
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.interview.canvas import Canvas, cut, grid, inset
-from recboot_gui.ui.interview.controls import TasteSlider
-from recboot_gui.ui.interview.director import Director, Place
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.controls import DistinctivenessSlider
+from recboot_gui.ui.interview.director import InterviewController, Place
 from recboot_gui.ui.interview.list_screen import ListScreen
-from recboot_gui.ui.interview.picks import draw_row
+from recboot_gui.ui.interview.recommendations import draw_row
 from recboot_gui.ui.interview.screen import BAR, HEADING
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 _SLIDER_KEYS = {
     Qt.Key.Key_Minus: -1,
@@ -26,17 +26,17 @@ _SLIDER_KEYS = {
 
 
 class ResultScreen(ListScreen):
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
-        self.slider = TasteSlider(self)
-        self.slider.moved.connect(lambda value: director.act(Visit.set_distinctiveness, value))
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
+        self.slider = DistinctivenessSlider(self)
+        self.slider.moved.connect(lambda value: controller.act(Visit.set_distinctiveness, value))
         self.answers = self.button(
-            "My answers", lambda: director.go(Place.ANSWERS), "edit", [Qt.Key.Key_A]
+            "My answers", lambda: controller.go(Place.ANSWERS), "edit", [Qt.Key.Key_A]
         )
-        self.path = self.button("My path", director.show_path, "path", [Qt.Key.Key_P])
+        self.path = self.button("My path", controller.show_path, "path", [Qt.Key.Key_P])
         self.more = self.button(
             "Ask me more",
-            lambda: director.act(Visit.ask_more),
+            lambda: controller.act(Visit.ask_more),
             "plus",
             [Qt.Key.Key_M],
             tone="accent",
@@ -48,15 +48,15 @@ class ResultScreen(ListScreen):
     @property
     def summary(self) -> str:
         """What the answers changed."""
-        everyone = self.director.showcase.for_everyone
-        own = sum(entry.pick.item not in everyone for entry in self.director.visit.entries)
+        everyone = self.controller.showcase.for_everyone
+        own = sum(entry.pick.item not in everyone for entry in self.controller.visit.entries)
         if not own:
             return self.say("So far, your list is everyone's.")
         return self.say("Your answers brought in {count} of these.", count=own)
 
     def refresh(self) -> None:
         super().refresh()
-        visit = self.director.visit
+        visit = self.controller.visit
         self.answers.setEnabled(bool(visit.marks))
         self.more.setVisible(visit.can_ask_more)
         self.slider.value = visit.distinctiveness
@@ -66,9 +66,9 @@ class ResultScreen(ListScreen):
         room = self.room
         leaving = [self.back, self.restart, self.language]
         staying = [self.search, self.answers, self.path, self.more]
-        for row in (leaving, staying) if self.upright else (leaving + staying,):
+        for row in (leaving, staying) if self.portrait else (leaving + staying,):
             self.place_buttons(row, cut(room, "bottom", BAR))
-        if self.upright:
+        if self.portrait:
             tuning = cut(room, "bottom", BAR)
             self._heading_box, self._hint_box = cut(room, "top", 54, 0), cut(room, "top", 56, 8)
             self._everyone_box = cut(room, "right", room.width() * 0.39)
@@ -79,7 +79,7 @@ class ResultScreen(ListScreen):
         if not self.genre.isHidden():
             self.place(self.genre, cut(tuning, "right", 190, 24))
         self.place(self.slider, tuning)
-        self.picks.columns = 1 if self.upright else 5
+        self.picks.columns = 1 if self.portrait else 5
         self.place(self.picks, room)
 
     def draw(self, canvas: Canvas) -> None:
@@ -91,15 +91,17 @@ class ResultScreen(ListScreen):
         self._draw_everyone(canvas)
 
     def _draw_everyone(self, canvas: Canvas) -> None:
-        c, director = theme.colours(), self.director
-        canvas.plate(self._everyone_box, c.raised, c.border, line=1)
+        c, controller = theme.colours(), self.controller
+        canvas.rounded_rect(self._everyone_box, c.raised, c.border, line=1)
         room = inset(self._everyone_box, 10)
         heading = inset(cut(room, "top", 44, 6), 8, 0)
-        canvas.write(self.say("For everyone"), heading, Style(27, True, smallest=18), c.muted)
-        yours = {entry.pick.item for entry in director.visit.entries}
+        canvas.write(self.say("For everyone"), heading, TextStyle(27, True, smallest=18), c.muted)
+        yours = {entry.pick.item for entry in controller.visit.entries}
         rows = grid(room, 1, LIST_LENGTH, 2)
-        for rank, (item, row) in enumerate(zip(director.showcase.for_everyone, rows, strict=False)):
+        for rank, (item, row) in enumerate(
+            zip(controller.showcase.for_everyone, rows, strict=False)
+        ):
             note = self.say("On your list too") if item in yours else ""
             if note:
                 icons.paint(canvas, "check", cut(row, "right", 24, 2), "good")
-            draw_row(canvas, row, director, item, rank + 1, note, quiet=True)
+            draw_row(canvas, row, controller, item, rank + 1, note, quiet=True)

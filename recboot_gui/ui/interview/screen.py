@@ -8,27 +8,27 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.kiosk.settings import LANGUAGES
 from recboot_gui.ui import theme
-from recboot_gui.ui.interview.canvas import Canvas, Scaled, cut, inset
+from recboot_gui.ui.interview.canvas import Canvas, ScaledWidget, cut, inset
 from recboot_gui.ui.interview.controls import Button, Pager
-from recboot_gui.ui.interview.director import Director
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 BAR = 62.0  # The height of a row of ordinary buttons.
-HEADING = Style(38, bold=True, smallest=22)
-HINT = Style(22, smallest=16)
+HEADING = TextStyle(38, bold=True, smallest=22)
+HINT = TextStyle(22, smallest=16)
 
 
-class Screen(Scaled):
-    def __init__(self, director: Director, parent: QWidget) -> None:
+class Screen(ScaledWidget):
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(parent)
-        self.director = director
+        self.controller = controller
         self.keys: dict[int, Callable[[], object]] = {}  # What each Qt key code does here.
         self._phrases: dict[Button, str] = {}
         self._language: Button | None = None
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     @property
-    def upright(self) -> bool:
+    def portrait(self) -> bool:
         return self.height() > self.width()
 
     @property
@@ -37,7 +37,7 @@ class Screen(Scaled):
         return inset(self.box, 32, 22)
 
     def say(self, english: str, **values: object) -> str:
-        return self.director.wording.say(english, **values)
+        return self.controller.wording.say(english, **values)
 
     def button(
         self,
@@ -59,7 +59,7 @@ class Screen(Scaled):
 
     def language_button(self) -> Button:
         """Add the switch, which names the next language in that language."""
-        self._language = self.button(None, self.director.switch_language, "globe", [Qt.Key.Key_L])
+        self._language = self.button(None, self.controller.switch_language, "globe", [Qt.Key.Key_L])
         return self._language
 
     def place_buttons(self, buttons: Sequence[Button], bar: QRectF) -> None:
@@ -78,9 +78,9 @@ class Screen(Scaled):
         for button, english in self._phrases.items():
             button.set_words(self.say(english))
         if self._language:
-            other = self.director.next_language
+            other = self.controller.next_language
             self._language.set_words(LANGUAGES[other])
-            self._language.setVisible(other != self.director.language)
+            self._language.setVisible(other != self.controller.language)
 
     def press_key(self, key: int) -> bool:
         """Act on a key, and say whether it means anything here."""
@@ -89,16 +89,16 @@ class Screen(Scaled):
         return key in self.keys
 
 
-class Sheet(Screen):
+class SubScreen(Screen):
     """A screen off the main way, with Back, a heading and, when it needs them, pages."""
 
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
         self.heading = ""
         self.back = self.button(
             "Back", self.leave, "back", [Qt.Key.Key_Escape, Qt.Key.Key_Backspace]
         )
-        self.pager = Pager(self, director.changed.emit)
+        self.pager = Pager(self, controller.changed.emit)
         self.pager.hide()
         self.keys |= dict.fromkeys((Qt.Key.Key_Left, Qt.Key.Key_PageUp), self.pager.previous.press)
         self.keys |= dict.fromkeys((Qt.Key.Key_Right, Qt.Key.Key_PageDown), self.pager.next.press)
@@ -111,7 +111,7 @@ class Sheet(Screen):
         self.pager.page = 0
 
     def leave(self) -> None:
-        self.director.resume()
+        self.controller.resume()
 
     def refresh(self) -> None:
         super().refresh()

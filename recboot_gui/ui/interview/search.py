@@ -7,27 +7,29 @@ from PySide6.QtGui import QGuiApplication, QHideEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from recboot_gui.ui import theme
-from recboot_gui.ui.interview.answering import ItemCard, fill_cards
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid
 from recboot_gui.ui.interview.controls import Button
-from recboot_gui.ui.interview.director import Director, Place
-from recboot_gui.ui.interview.lettering import Style, font_of
-from recboot_gui.ui.interview.screen import BAR, Sheet
+from recboot_gui.ui.interview.director import InterviewController, Place
+from recboot_gui.ui.interview.item_cards import ItemCard, fill_cards
+from recboot_gui.ui.interview.screen import BAR, SubScreen
+from recboot_gui.ui.interview.text_layout import TextStyle, font_of
 
 _MATCHES = 8
 _KEY_ROWS = ("1234567890", "QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
 _LONGEST_QUERY = 80
 
 
-class SearchSheet(Sheet):
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
+class SearchScreen(SubScreen):
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
         self.field = QLineEdit(self, maxLength=_LONGEST_QUERY)
         self.field.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.field.textChanged.connect(self._search)
         self.field.returnPressed.connect(self._add_first)
         self.setFocusProxy(self.field)
-        self.matches = [ItemCard(director, self, director.add_favourite) for _ in range(_MATCHES)]
+        self.matches = [
+            ItemCard(controller, self, controller.add_favourite) for _ in range(_MATCHES)
+        ]
         self.letters = {
             letter: Button(self, letter, partial(self.field.insert, letter.lower()), size=28)
             for letter in "".join(_KEY_ROWS)
@@ -55,24 +57,24 @@ class SearchSheet(Sheet):
     def arrange(self) -> None:
         super().arrange()
         self.place(self.field, cut(self.room, "top", BAR).adjusted(164, 0, 0, 0))
-        self.field.setFont(font_of(max(8, round(28 * self.unit)), Style(0)))
+        self.field.setFont(font_of(max(8, round(28 * self.unit)), TextStyle(0)))
         self.field.setTextMargins(round(12 * self.unit), 0, 0, 0)
         room = self.body
-        keys = cut(room, "bottom", 400 if self.upright else 280, 20)
+        keys = cut(room, "bottom", 400 if self.portrait else 280, 20)
         self._arrange_keys(centred(keys, min(keys.width(), 1180), keys.height()))
-        self._found_box, columns = room, 2 if self.upright else 4
+        self._found_box, columns = room, 2 if self.portrait else 4
         self.place_grid(self.matches, room, columns, _MATCHES // columns)
 
     def draw(self, canvas: Canvas) -> None:
         if self._searched and self.matches[0].isHidden():
             words = self.say("No {items} here match “{text}”.", text=self._searched)
-            canvas.write(words, self._found_box, Style(32), theme.colours().muted, MIDDLE)
+            canvas.write(words, self._found_box, TextStyle(32), theme.colours().muted, MIDDLE)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.director.place is not Place.SEARCH:
+        if self.controller.place is not Place.SEARCH:
             QGuiApplication.inputMethod().reset()  # Drops a word half composed.
             self.field.setText("")  # Unlike clear(), this leaves the next visitor nothing to undo.
-            self.director.workspace.jobs.cancel(self)
+            self.controller.workspace.jobs.cancel(self)
 
     def _arrange_keys(self, room: QRectF) -> None:
         cells = grid(room, 10, len(_KEY_ROWS), 8)
@@ -83,9 +85,9 @@ class SearchSheet(Sheet):
         self.place(self.space, cells[37].united(cells[39]))
 
     def _search(self) -> None:
-        if self.director.place is Place.SEARCH:
-            showcase, words = self.director.showcase, self.field.text()
-            self.director.workspace.jobs.start(
+        if self.controller.place is Place.SEARCH:
+            showcase, words = self.controller.showcase, self.field.text()
+            self.controller.workspace.jobs.start(
                 "Searching",
                 lambda monitor: showcase.search(words, _MATCHES),
                 partial(self._show_matches, words),
@@ -94,7 +96,7 @@ class SearchSheet(Sheet):
             )
 
     def _show_matches(self, words: str, items: list[int]) -> None:
-        if self.director.place is not Place.SEARCH:
+        if self.controller.place is not Place.SEARCH:
             return
         self._searched = words
         fill_cards(self.matches, items)

@@ -20,7 +20,7 @@ from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.questions.nouns import VERBS, nouns_for
 from recboot_gui.ui import dialogs, text
 from recboot_gui.ui.dialog_frame import DialogFrame
-from recboot_gui.ui.interview import keys, presenter
+from recboot_gui.ui.interview import keys, local_settings
 from recboot_gui.ui.setting_field import SettingsForm
 from recboot_gui.ui.widgets import Card, Notice, button, column, row
 from recboot_gui.ui.workspace import Workspace
@@ -37,19 +37,19 @@ class KioskSettingsDialog(DialogFrame):
         self.form = SettingsForm.of(ordered, workspace.kiosk)
         self.form.fields["noun"].changed.connect(self._follow_noun)
         self._show_usual_words()
-        self.posters = QLineEdit(str(presenter.poster_folder(catalogue) or ""))
+        self.posters = QLineEdit(str(local_settings.poster_folder(catalogue) or ""))
         self.posters.setPlaceholderText("Images named by item id, such as 260.jpg")
-        self.log = QLineEdit(str(presenter.answer_log() or ""))
+        self.log = QLineEdit(str(local_settings.answer_log() or ""))
         self.logging = QCheckBox("Save visitors' answers, anonymously")
         self.problem = Notice()
-        way_out = (
-            f"To leave the kiosk, press {keys.shown(keys.way_out())}, "
+        exit_shortcut = (
+            f"To leave the kiosk, press {keys.shown(keys.exit_shortcut())}, "
             "or hold the welcome screen's top left corner."
         )
         self.lay_out(
             Card("Saved with the project", column(self.form)),
             Card("Kept on this computer", self._computer_form()),
-            text.label(way_out, "muted"),
+            text.label(exit_shortcut, "muted"),
             self.problem,
         )
         if layout := self.layout():
@@ -64,7 +64,7 @@ class KioskSettingsDialog(DialogFrame):
             self.problem.show_message(str(error), "bad")
             return
         self._workspace.set_kiosk(settings)
-        presenter.remember_files(
+        local_settings.remember_files(
             self._catalogue, posters, log if self.logging.isChecked() else None
         )
         super().accept()

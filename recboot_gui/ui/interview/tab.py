@@ -5,10 +5,10 @@ from PySide6.QtGui import QAction, QGuiApplication, QScreen, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from recboot_gui.ui import dialogs, icons, text, theme
-from recboot_gui.ui.interview import keys, presenter
+from recboot_gui.ui.interview import keys, local_settings
 from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.interview.settings_dialog import KioskSettingsDialog
-from recboot_gui.ui.interview.stage import Stage
+from recboot_gui.ui.interview.view import InterviewView
 from recboot_gui.ui.widgets import EmptyState, Notice, button, column, row
 from recboot_gui.ui.workspace import Workspace
 
@@ -21,30 +21,36 @@ class InterviewTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self.kiosk: KioskWindow | None = None  # Built when first wanted, then kept.
-        self.stage = Stage(workspace, kiosk=False)
-        self.trouble = Notice("Kiosk settings…", self._edit_settings)
+        self.stage = InterviewView(workspace, kiosk=False)
+        self.problem = Notice("Kiosk settings…", self._edit_settings)
         self.present_action = QAction(icons.icon("fullscreen"), "Start the &kiosk", self)
-        self.present_action.setShortcut(keys.way_in())
+        self.present_action.setShortcut(keys.start_shortcut())
         self.present_action.triggered.connect(self._toggle_kiosk)
         self.settings_action = QAction(icons.icon("settings"), "Kiosk &settings…", self)
         self.settings_action.triggered.connect(self._edit_settings)
         self.menu_actions = {"Interview": [self.present_action, self.settings_action]}
 
-        way_in, way_out = keys.shown(keys.way_in()), keys.shown(keys.way_out())
+        start_shortcut, exit_shortcut = (
+            keys.shown(keys.start_shortcut()),
+            keys.shown(keys.exit_shortcut()),
+        )
         self.present_button = button(
-            f"Start the kiosk ({way_in})", self._toggle_kiosk, icon="fullscreen", role="flat"
+            f"Start the kiosk ({start_shortcut})",
+            self._toggle_kiosk,
+            icon="fullscreen",
+            role="flat",
         )
         self.settings_button = button(
             "Kiosk settings…", self._edit_settings, icon="settings", role="flat"
         )
-        hint = text.ElidedLabel(f"The kiosk fills a display. {way_out} leaves it.", "muted")
+        hint = text.ElidedLabel(f"The kiosk fills a display. {exit_shortcut} leaves it.", "muted")
         bar = row(hint, self.settings_button, self.present_button)
         bar.setStretch(0, 1)
         bar.setContentsMargins(theme.MARGIN, 4, theme.MARGIN, 0)
-        self._trial = QWidget()
+        self._preview = QWidget()
         layout = column(bar, self.stage, spacing=0)
         layout.setStretch(1, 1)
-        self._trial.setLayout(layout)
+        self._preview.setLayout(layout)
         self.no_data = EmptyState(
             "interview", "Open ratings to build an interview.", "Open…", self.open_requested.emit
         )
@@ -59,11 +65,11 @@ class InterviewTab(QWidget):
             self._toggle_kiosk,
         )
         self._pages = QStackedLayout()
-        for page in (self._trial, self.no_data, self.no_model, self._training, self.running):
+        for page in (self._preview, self.no_data, self.no_model, self._training, self.running):
             self._pages.addWidget(page)
-        self.setLayout(column(self.trouble, self._pages, spacing=0))
+        self.setLayout(column(self.problem, self._pages, spacing=0))
 
-        self.stage.director.moved.connect(self._tell_whereabouts)
+        self.stage.director.moved.connect(self._publish_evidence)
         workspace.model_changed.connect(self._refresh)
         workspace.state_changed.connect(self._refresh)
         self._refresh()
@@ -76,14 +82,14 @@ class InterviewTab(QWidget):
         if self.kiosk is None:
             self.kiosk = KioskWindow(self._workspace)
             self.kiosk.closed.connect(self._refresh)
-            self.kiosk.closed.connect(self._tell_whereabouts)
-            self.kiosk.log_trouble.connect(self._show_trouble)
+            self.kiosk.closed.connect(self._publish_evidence)
+            self.kiosk.log_problem.connect(self._show_problem)
         self.kiosk.present(screen)
         self._refresh()
         return self.kiosk
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._take_keys()
+        self._focus_interview()
 
     def _refresh(self) -> None:
         workspace, before = self._workspace, self._pages.currentWidget()
@@ -91,23 +97,23 @@ class InterviewTab(QWidget):
         if self.presenting:
             page = self.running
         elif workspace.model:
-            page = self._trial
+            page = self._preview
         elif workspace.busy:
             page = self._training
         self._pages.setCurrentWidget(page)
         if page is not before:
-            self._take_keys()
+            self._focus_interview()
         self.present_action.setText("Close the &kiosk" if self.presenting else "Start the &kiosk")
         self.present_action.setEnabled(self.presenting or workspace.model is not None)
         self.settings_action.setEnabled(workspace.model is not None)
 
-    def _take_keys(self) -> None:
+    def _focus_interview(self) -> None:
         if self.stage.isVisible():
             self.stage.setFocus()
 
-    def _tell_whereabouts(self) -> None:
+    def _publish_evidence(self) -> None:
         if not self.presenting:
-            self._workspace.visitor_moved.emit(self.stage.director.whereabouts)
+            self._workspace.visitor_moved.emit(self.stage.director.current_evidence)
 
     def _toggle_kiosk(self) -> None:
         if self.kiosk and self.presenting:
@@ -116,7 +122,7 @@ class InterviewTab(QWidget):
             self.present(screen)
 
     def _choose_display(self) -> QScreen | None:
-        screens, last = QGuiApplication.screens(), presenter.display()
+        screens, last = QGuiApplication.screens(), local_settings.display()
         if len(screens) == 1:
             return screens[0]
         named = {}
@@ -127,7 +133,7 @@ class InterviewTab(QWidget):
         choice = dialogs.ask(self, "Start the kiosk", "Which display should it fill?", list(named))
         if choice is None or named[choice] not in QGuiApplication.screens():
             return None
-        presenter.remember_display(named[choice])
+        local_settings.remember_display(named[choice])
         return named[choice]
 
     def _edit_settings(self) -> None:
@@ -135,6 +141,6 @@ class InterviewTab(QWidget):
             # open() is modal for this window alone, so a visitor can carry on.
             KioskSettingsDialog(self._workspace, model.catalogue, self).open()
 
-    def _show_trouble(self, trouble: str) -> None:
-        self.trouble.show_message(trouble, "warning")
-        self.trouble.setVisible(bool(trouble))
+    def _show_problem(self, problem: str) -> None:
+        self.problem.show_message(problem, "warning")
+        self.problem.setVisible(bool(problem))

@@ -21,7 +21,7 @@ def translator(language: str) -> Translate:
 
 
 @cache
-def legible_languages() -> tuple[str, ...]:
+def displayable_languages() -> tuple[str, ...]:
     """Return those for which this computer has a font."""
     scripts = QFontDatabase.writingSystems()
     return tuple(code for code in LANGUAGES if code not in _SCRIPTS or _SCRIPTS[code] in scripts)

@@ -13,9 +13,9 @@ from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.ui import theme
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.interview.canvas import FRAME_MILLISECONDS, MIDDLE, Canvas, centred, cut
-from recboot_gui.ui.interview.director import Director
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.director import InterviewController
 from recboot_gui.ui.interview.screen import BAR, Screen
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 HOLD_MILLISECONDS = 4000
 
@@ -30,8 +30,8 @@ _FAN_DEGREES = 7.9
 
 class WaitingScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
-        words = "Getting ready…" if self.director.workspace.model else "No interview is open."
-        canvas.write(words, self.room, Style(36), theme.colours().muted, MIDDLE)
+        words = "Getting ready…" if self.controller.workspace.model else "No interview is open."
+        canvas.write(words, self.room, TextStyle(36), theme.colours().muted, MIDDLE)
 
 
 class WelcomeScreen(Screen):
@@ -39,8 +39,8 @@ class WelcomeScreen(Screen):
 
     corner_held = Signal()
 
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
         self.start = self.button("Start", self._begin, "play", tone="accent", filled=True, size=38)
         self.language = self.language_button()
         self._hold = QTimer(self, singleShot=True)
@@ -55,11 +55,13 @@ class WelcomeScreen(Screen):
     def refresh(self) -> None:
         """Deal the colours in turn, so that neighbours differ."""
         super().refresh()
-        piles = defaultdict(list)
-        for item in self.director.showcase.favourites:
-            piles[look_of(self.director.wording.catalogue, item).bright].append(item)
-        dealt = [item for turn in zip_longest(*piles.values()) for item in turn if item is not None]
-        self._fan = dealt[:_FAN_LENGTH]
+        by_colour = defaultdict(list)
+        for item in self.controller.showcase.favourites:
+            by_colour[look_of(self.controller.wording.catalogue, item).bright].append(item)
+        mixed = [
+            item for turn in zip_longest(*by_colour.values()) for item in turn if item is not None
+        ]
+        self._fan = mixed[:_FAN_LENGTH]
 
     def press_key(self, key: int) -> bool:
         if super().press_key(key):
@@ -74,28 +76,28 @@ class WelcomeScreen(Screen):
         self.place(self.language, cut(cut(self.room, "bottom", BAR), "right", 170))
 
     def draw(self, canvas: Canvas) -> None:
-        c, director = theme.colours(), self.director
+        c, controller = theme.colours(), self.controller
         title, invitation, fan, _ = self._parts()
         glow = QRadialGradient(fan.center(), 800)
         glow.setColorAt(0, translucent(c.accent, 0.24))
         glow.setColorAt(1, translucent(c.accent, 0))
         canvas.fillRect(self.box, glow)
-        heading = director.wording.settings.title
+        heading = controller.wording.settings.title
         if heading == KioskSettings().title:
             heading = self.say("Find your next favourite")
-        canvas.write(heading, title, Style(84, True, 36), c.text, MIDDLE)
-        if len(director.marks) > 1:
+        canvas.write(heading, title, TextStyle(84, True, 36), c.text, MIDDLE)
+        if len(controller.marks) > 1:
             words = self.say("Tell us what you think of a few {items}, and get a list of your own.")
         else:
             words = self.say("Pick a few {items} that you like, and get a list of your own.")
-        canvas.write(words, invitation, Style(30, smallest=20), c.muted, MIDDLE)
+        canvas.write(words, invitation, TextStyle(30, smallest=20), c.muted, MIDDLE)
         self._draw_fan(canvas, fan.center())
         footnote = cut(self.box, "bottom", 52).adjusted(210, 0, -210, 0)
-        trouble = " and ".join(sorted(director.troubles))
-        notice = self.say("Answers are saved anonymously.") if director.logging else ""
-        words = f"For the presenter: {trouble}." if trouble else notice
+        problem = " and ".join(sorted(controller.problems))
+        notice = self.say("Answers are saved anonymously.") if controller.logging else ""
+        words = f"For the presenter: {problem}." if problem else notice
         canvas.write(
-            words, footnote, Style(22, smallest=16), c.warning if trouble else c.muted, MIDDLE
+            words, footnote, TextStyle(22, smallest=16), c.warning if problem else c.muted, MIDDLE
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -115,11 +117,11 @@ class WelcomeScreen(Screen):
         self._hold.stop()
 
     def _begin(self) -> None:
-        self.director.open_at(0)
+        self.controller.open_at(0)
 
     def _parts(self) -> tuple[QRectF, QRectF, QRectF, QRectF]:
         """Return the places of the title, the invitation, the fan and the button."""
-        tall = self.upright
+        tall = self.portrait
         room = centred(self.room, self.room.width() - 40, 1240 if tall else 730)
         title, invitation = (
             cut(room, "top", 300 if tall else 124, 0),
@@ -130,7 +132,7 @@ class WelcomeScreen(Screen):
     def _draw_fan(self, canvas: Canvas, centre: QPointF) -> None:
         if not self._fan:
             return
-        zoom = 1.45 if self.upright else 1.0
+        zoom = 1.45 if self.portrait else 1.0
         reach = min(4.0, math.ceil(self.box.width() / zoom / 520))
         position = self._passed + self._turn.currentValue()
         for index in range(math.ceil(position - reach), math.floor(position + reach) + 1):
@@ -141,7 +143,7 @@ class WelcomeScreen(Screen):
             canvas.rotate(offset * _FAN_DEGREES)
             canvas.translate(0, -_FAN_RADIUS)
             canvas.setOpacity(min(1, reach - abs(offset)))
-            self.director.cards.paint(canvas, _CARD, self._fan[index % len(self._fan)], 20)
+            self.controller.cards.paint(canvas, _CARD, self._fan[index % len(self._fan)], 20)
             canvas.restore()
 
     def _begin_turn(self) -> None:

@@ -12,7 +12,7 @@ from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.ui.interview import canvas, posters, presenter, translation
+from recboot_gui.ui.interview import canvas, local_settings, posters, translation
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.settings_dialog import KioskSettingsDialog
 from recboot_gui.ui.interview.tab import InterviewTab
@@ -30,16 +30,16 @@ LONG_TITLES = (
 class User(Driver):
     def __init__(self, tab, workspace):
         super().__init__(tab, workspace.jobs, timeout=60)
-        self.tab, self.stage, self.director = tab, tab.stage, tab.stage.director
+        self.tab, self.view, self.controller = tab, tab.stage, tab.stage.director
         self.wait_idle()
 
     @property
     def visit(self):
-        return self.director.visit
+        return self.controller.visit
 
     @property
     def listed(self):
-        return [tile.entry.pick.item for tile in self.stage.current.picks.tiles]
+        return [tile.entry.pick.item for tile in self.view.current.picks.tiles]
 
     def press(self, *keys):
         for key in keys:
@@ -47,21 +47,21 @@ class User(Driver):
 
     @property
     def cards(self):
-        return self.stage.page.grid.cards
+        return self.view.page.grid.cards
 
     def finish(self):
-        while self.director.place is Place.PAGE:
+        while self.controller.place is Place.PAGE:
             self.press(Key.Key_1, Key.Key_Return)
 
     def use(self, model, **catalogue):
         """Go to the first page of a model, with some of its catalogue changed."""
-        workspace = self.director.workspace
+        workspace = self.controller.workspace
         workspace.open_model(
             replace(model, catalogue=replace(model.catalogue, **catalogue)), workspace.kiosk
         )
         self.wait_idle()
-        while self.director.place is Place.OPENING:
-            self.click(self.stage.opening.next)
+        while self.controller.place is Place.OPENING:
+            self.click(self.view.opening.next)
 
     def choose(self, screen, *names):
         for name in names:
@@ -76,7 +76,7 @@ class User(Driver):
 @pytest.fixture
 def newcomer(qtbot, workspace, monkeypatch):
     """At the opening screen of three trees, on a computer with every font."""
-    monkeypatch.setattr(translation, "legible_languages", lambda: ("en", "zh_CN"))
+    monkeypatch.setattr(translation, "displayable_languages", lambda: ("en", "zh_CN"))
     workspace.select_model(3)
     tab = InterviewTab(workspace)
     qtbot.addWidget(tab)
@@ -89,7 +89,7 @@ def newcomer(qtbot, workspace, monkeypatch):
 
 @pytest.fixture
 def user(newcomer):
-    newcomer.click(newcomer.stage.opening.next)
+    newcomer.click(newcomer.view.opening.next)
     return newcomer
 
 
@@ -107,7 +107,7 @@ def written(monkeypatch):
 
 
 def test_taps_mark_cards_and_unmarked_ones_are_unknown(user):
-    screen, page, before = user.stage.page, user.visit.page, user.listed
+    screen, page, before = user.view.page, user.visit.page, user.listed
     assert screen.next.words == "None of these"
     user.click(user.cards[-1].buttons[LOVED])
     assert (user.visit.page, screen.next.words) == (page, "Next")
@@ -123,15 +123,15 @@ def test_taps_mark_cards_and_unmarked_ones_are_unknown(user):
     user.click(screen.back)
     assert user.cards[0].buttons[DISLIKED].filled
     user.click(screen.restart)
-    assert (user.visit.marks, user.director.place) == ({}, Place.OPENING)
+    assert (user.visit.marks, user.controller.place) == ({}, Place.OPENING)
 
 
 def test_a_lone_card_needs_one_tap(user, project):
     user.use(project.models[2])
-    assert user.stage.page.next.words == "Haven't tried it"
+    assert user.view.page.next.words == "Haven't tried it"
     for _ in range(4):
         user.click(user.cards[0].buttons[LIKED])
-    assert user.stage.results.isVisible()
+    assert user.view.results.isVisible()
 
 
 def test_digits_arrows_and_space_step_through_the_marks(user):
@@ -150,7 +150,7 @@ def test_a_held_key_marks_nothing(user):
         plain = Qt.KeyboardModifier.NoModifier
         QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, plain, text, repeats))
 
-    strokes = [(user.stage, Key.Key_1, "1"), (user.cards[1], Key.Key_Space, " ")]
+    strokes = [(user.view, Key.Key_1, "1"), (user.cards[1], Key.Key_Space, " ")]
     for before, stroke in enumerate(strokes):
         send(*stroke, repeats=True)
         assert len(user.visit.marks) == before
@@ -158,8 +158,8 @@ def test_a_held_key_marks_nothing(user):
         assert len(user.visit.marks) == before + 1
 
 
-def test_the_list_glides_to_its_new_order(user):
-    picks = user.stage.page.picks
+def test_the_list_moves_to_its_new_order(user):
+    picks = user.view.page.picks
 
     def tops():
         return [tile.y() for tile in picks.tiles]
@@ -172,7 +172,7 @@ def test_the_list_glides_to_its_new_order(user):
 
 
 def test_the_opening_screen_filters_the_list_of_a_method_without_topics(newcomer):
-    opening = newcomer.stage.opening
+    opening = newcomer.view.opening
     assert opening.next.words == "Skip"
     newcomer.choose(opening, "Comedy", "Drama", "Comedy")
     newcomer.click(opening.next)
@@ -183,40 +183,40 @@ def test_the_opening_screen_filters_the_list_of_a_method_without_topics(newcomer
 
 def test_the_opening_screen_works_by_keyboard(newcomer):
     newcomer.press(Key.Key_Right, Key.Key_Right, Key.Key_Space, Key.Key_Return)
-    assert newcomer.stage.page.isVisible()
+    assert newcomer.view.page.isVisible()
     assert newcomer.visit.topics == ("Drama",)
 
 
 def test_the_opening_screen_can_be_turned_off(newcomer, workspace):
     workspace.set_kiosk(replace(workspace.kiosk, ask_topics=False))
-    assert newcomer.stage.page.isVisible()
-    assert not newcomer.stage.page.back.isEnabled()
+    assert newcomer.view.page.isVisible()
+    assert not newcomer.view.page.back.isEnabled()
 
 
 def test_the_results_stand_beside_everyones_list(user, written):
     user.finish()
-    user.stage.grab()
-    everyone = user.director.showcase.for_everyone
+    user.view.grab()
+    everyone = user.controller.showcase.for_everyone
     own = len(set(user.listed) - set(everyone))
-    assert user.stage.results.summary == f"Your answers brought in {own} of these."
-    assert {user.director.wording.title(item) for item in everyone} <= set(written)
+    assert user.view.results.summary == f"Your answers brought in {own} of these."
+    assert {user.controller.wording.title(item) for item in everyone} <= set(written)
 
 
 def test_an_earlier_answer_can_be_changed_and_more_asked(user):
     user.finish()
     marks = user.visit.marks
-    user.click(user.stage.results.answers)
-    card = user.stage.answers.grid.cards[0]
+    user.click(user.view.results.answers)
+    card = user.view.answers.grid.cards[0]
     user.click(card.buttons[DISLIKED])
     user.press(Key.Key_Escape)
     assert user.visit.marks == {**marks, card.item: DISLIKED} != marks
-    user.click(user.stage.results.more)
+    user.click(user.view.results.more)
     user.finish()
     assert len(user.visit.marks) == len(marks) + 3
 
 
 def test_a_favourite_is_found_with_either_keyboard(user):
-    search = user.stage.search
+    search = user.view.search
     user.press(Key.Key_F)
     for key in (*(search.letters[letter] for letter in "JERX"), search.erase):
         user.click(key)
@@ -238,28 +238,28 @@ def test_an_input_method_types_into_the_search(user, project):
     for event in (QInputMethodEvent("cang long", []), committed):
         QApplication.sendEvent(field, event)
     user.wait_idle()
-    assert [match.item for match in user.stage.search.matches if match.isVisible()] == [0]
+    assert [match.item for match in user.view.search.matches if match.isVisible()] == [0]
 
 
 def test_a_visitor_switches_language_until_the_next_one_comes(user, workspace, project, written):
     user.use(project.models[3], kind="book")
-    user.click(user.stage.page.language)
-    user.stage.grab()
+    user.click(user.view.page.language)
+    user.view.grab()
     assert {"标记你读过的图书", "都不选", "English"} <= set(written)
     assert any(words.endswith(("喜剧", "剧情", "科幻")) for words in written)
     user.press(Key.Key_Home)
-    assert user.stage.opening.next.words == "Skip"
+    assert user.view.opening.next.words == "Skip"
     workspace.set_kiosk(replace(workspace.kiosk, language="zh_CN"))
     user.press(Key.Key_Home)
-    assert user.stage.opening.next.words == "跳过"
+    assert user.view.opening.next.words == "跳过"
 
 
 def test_a_language_without_a_font_is_not_offered(user, workspace, monkeypatch):
-    monkeypatch.setattr(translation, "legible_languages", lambda: ("en",))
+    monkeypatch.setattr(translation, "displayable_languages", lambda: ("en",))
     workspace.set_kiosk(replace(workspace.kiosk, language="zh_CN"))
-    assert not user.stage.page.language.isVisible()
-    assert user.stage.page.next.words == "None of these"
-    assert user.director.troubles == {"the chosen language needs a font"}
+    assert not user.view.page.language.isVisible()
+    assert user.view.page.next.words == "None of these"
+    assert user.controller.problems == {"the chosen language needs a font"}
 
 
 @pytest.mark.parametrize(
@@ -267,7 +267,7 @@ def test_a_language_without_a_font_is_not_offered(user, workspace, monkeypatch):
 )
 def test_a_recommendation_already_seen_leaves_the_list(user, key, mark):
     item = user.listed[2]
-    user.click(user.stage.page.picks.tiles[2])
+    user.click(user.view.page.picks.tiles[2])
     user.press(key)
     assert item not in user.listed
     assert user.visit.marks.get(item) is mark
@@ -275,7 +275,7 @@ def test_a_recommendation_already_seen_leaves_the_list(user, key, mark):
 
 def test_the_slider_and_a_genre_change_the_list(user):
     user.finish()
-    results = user.stage.results
+    results = user.view.results
     lists = []
     for x in (1, results.slider.width() - 1):
         user.click(results.slider, QPoint(x, 10))
@@ -283,14 +283,14 @@ def test_the_slider_and_a_genre_change_the_list(user):
     assert [value for value, _ in lists] == [0, 1]
     assert lists[0][1] != lists[1][1]
     user.click(results.genre)
-    user.choose(user.stage.genres, "Drama")
+    user.choose(user.view.genres, "Drama")
     assert [item % 3 for item in user.listed] == [1] * 10
 
 
 def test_my_path_goes_to_the_tree(qtbot, user, workspace):
     user.finish()
     with qtbot.waitSignal(workspace.path_requested), qtbot.waitSignal(workspace.visitor_moved) as m:
-        user.click(user.stage.results.path)
+        user.click(user.view.results.path)
     assert m.args == [user.visit.evidence]
 
 
@@ -300,7 +300,7 @@ def test_a_visit_outlives_edits_and_retraining_but_not_other_data(user, workspac
     workspace.edit(Edit(Action.BAN, items=(banned,)))
     user.wait_idle()
     assert banned not in [card.item for card in user.cards]
-    user.click(user.stage.page.picks.tiles[0])
+    user.click(user.view.page.picks.tiles[0])
     workspace.train(settings_for("paper", depth=2), workspace.model.split)
     user.wait_idle()
     assert (user.visit.model, user.visit.marks) == (workspace.model, marks)
@@ -315,8 +315,8 @@ def test_data_without_titles_or_genres_begins_at_the_page(user, workspace, proje
     user.wait_idle()
     user.press(Key.Key_G)
     assert user.cards[0].accessibleName().startswith("Item i")
-    assert user.stage.page.isVisible()
-    assert not user.stage.page.genre.isVisible()
+    assert user.view.page.isVisible()
+    assert not user.view.page.genre.isVisible()
 
 
 @pytest.mark.parametrize("size", [(1280, 680), (720, 1280)])
@@ -327,7 +327,7 @@ def test_long_titles_are_drawn_whole(user, project, written, title, size):
     written.clear()
     for key in (Key.Key_1, Key.Key_End, Key.Key_A):
         user.press(key)
-        user.stage.grab()
+        user.view.grab()
     assert title in written
     assert f"You liked {title}" in written
     # A reason may end in "…": the title in it is on a card too.
@@ -348,10 +348,10 @@ def shows_lime(user):
     return card.grab().toImage().pixelColor(card.width() // 2, 60) == QColor("lime")
 
 
-def test_a_poster_is_shown_and_a_broken_one_leaves_the_artwork(user, tmp_path):
+def test_a_poster_is_shown_and_a_broken_one_leaves_the_placeholder(user, tmp_path):
     for content, shown in ((lime_picture(), True), (b"not an image", False)):
         (tmp_path / f"i{user.cards[0].item}.png").write_bytes(content)
-        presenter.remember_files(user.visit.model.catalogue, tmp_path, None)
+        local_settings.remember_files(user.visit.model.catalogue, tmp_path, None)
         user.wait_idle()
         assert shows_lime(user) == shown
 
@@ -371,7 +371,7 @@ def test_the_noun_rewords_the_interview(user, workspace):
     user.click(ok)
     assert workspace.kiosk.noun == "book"
     assert user.cards[0].accessibleDescription() == "Haven't read"
-    assert presenter.answer_log() is None
+    assert local_settings.answer_log() is None
 
 
 def test_settings_refuse_a_log_that_is_another_file(user, tmp_path):
@@ -381,7 +381,7 @@ def test_settings_refuse_a_log_that_is_another_file(user, tmp_path):
     dialog.log.setText(str(tmp_path / "ratings.csv"))
     user.click(ok)
     assert dialog.problem.isVisible()
-    assert presenter.answer_log() is None
+    assert local_settings.answer_log() is None
     dialog.log.setText(str(tmp_path / "answers.csv"))
     user.click(ok)
-    assert presenter.answer_log() == tmp_path / "answers.csv"
+    assert local_settings.answer_log() == tmp_path / "answers.csv"

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.selftest.driver import Driver
-from recboot_gui.ui.interview import keys, presenter, welcome
+from recboot_gui.ui.interview import keys, local_settings, welcome
 from recboot_gui.ui.interview.director import Place
 from recboot_gui.ui.interview.tab import InterviewTab
 
@@ -21,15 +21,15 @@ class Visitor(Driver):
 
     def __init__(self, tab, workspace):
         super().__init__(tab.kiosk, workspace.jobs, timeout=30)
-        self.tab, self.kiosk, self.stage = tab, tab.kiosk, tab.kiosk.stage
-        self.director, self.handle = self.stage.director, self.kiosk.windowHandle()
+        self.tab, self.kiosk, self.view = tab, tab.kiosk, tab.kiosk.stage
+        self.controller, self.handle = self.view.director, self.kiosk.windowHandle()
         self._screen = QTest.createTouchDevice()
         QTest.qWaitForWindowActive(self.kiosk)
         self.wait_idle()
 
     @property
     def like(self):
-        return self.stage.page.grid.cards[0].buttons[Mark.LIKED]
+        return self.view.page.grid.cards[0].buttons[Mark.LIKED]
 
     def at(self, widget):
         return widget.mapTo(self.kiosk, widget.rect().center())
@@ -49,7 +49,7 @@ class Visitor(Driver):
             QTest.keyClick(self.handle, key, modifier)
 
     def leave(self):
-        chord = keys.way_out()[0]
+        chord = keys.exit_shortcut()[0]
         self.press(chord.key(), modifier=chord.keyboardModifiers())
 
     def idle(self, seconds):
@@ -76,31 +76,31 @@ def visitor(qtbot, workspace):
 
 def test_touch_goes_from_the_welcome_to_the_results_and_the_path(visitor):
     assert visitor.kiosk.isFullScreen()
-    visitor.tap(visitor.stage.welcome.start)
+    visitor.tap(visitor.view.welcome.start)
     for _ in range(4):
         visitor.read()
         visitor.tap(visitor.like)
-    assert list(visitor.director.visit.marks.values()) == [Mark.LIKED] * 4
-    visitor.tap(visitor.stage.results.path)
-    assert visitor.stage.path.isVisible()
-    assert visitor.stage.path.forks
+    assert list(visitor.controller.visit.marks.values()) == [Mark.LIKED] * 4
+    visitor.tap(visitor.view.results.path)
+    assert visitor.view.path.isVisible()
+    assert visitor.view.path.steps
 
 
 def test_quick_taps_on_different_cards_all_count(visitor, workspace):
     workspace.select_model(3)
     visitor.wait_idle()
     visitor.press(Key.Key_Space)
-    cards = visitor.stage.page.grid.cards
+    cards = visitor.view.page.grid.cards
     for card in cards:
         visitor.tap(card.buttons[Mark.LOVED])
-    assert len(visitor.director.visit.marks) == len(cards) > 1
+    assert len(visitor.controller.visit.marks) == len(cards) > 1
 
 
 def test_a_double_click_turns_one_page(visitor):
     visitor.press(Key.Key_Space)
     visitor.read()
-    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.stage.page.next))
-    assert len(visitor.director.visit.turned) == 1
+    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.view.page.next))
+    assert len(visitor.controller.visit.turned) == 1
 
 
 @pytest.mark.parametrize(
@@ -124,8 +124,8 @@ def test_keys_work_on_other_layouts(platform, typed, scan_code, mac_code, meant)
 
 def test_the_keys_on_macos_are_not_the_systems():
     command = Modifier.ControlModifier  # As Qt calls it there.
-    assert not keys.way_out("darwin")[0].keyboardModifiers() & command
-    assert keys.way_in("darwin")[0].key() != Key.Key_F11
+    assert not keys.exit_shortcut("darwin")[0].keyboardModifiers() & command
+    assert keys.start_shortcut("darwin")[0].key() != Key.Key_F11
 
 
 def test_the_applications_shortcuts_are_dead_in_the_kiosk(visitor):
@@ -145,16 +145,16 @@ def test_the_kiosk_fills_the_display_again_and_can_be_started_twice(visitor):
     visitor.leave()
     visitor.click(visitor.tab.present_button)
     assert visitor.kiosk.isFullScreen()
-    assert visitor.director.place is Place.WELCOME
+    assert visitor.controller.place is Place.WELCOME
 
 
 def test_quick_typing_on_screen_loses_no_letter(visitor):
     visitor.press(Key.Key_Space, Key.Key_F)
     visitor.read()
-    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.stage.search.letters["O"]))
+    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.view.search.letters["O"]))
     for letter in "PS":
-        visitor.tap(visitor.stage.search.letters[letter])
-    assert visitor.stage.search.field.text() == "oops"
+        visitor.tap(visitor.view.search.letters[letter])
+    assert visitor.view.search.field.text() == "oops"
 
 
 def test_only_the_presenter_leaves(visitor):
@@ -171,7 +171,7 @@ def test_holding_the_corner_leaves_but_a_tap_there_begins(visitor, monkeypatch):
     monkeypatch.setattr(welcome, "HOLD_MILLISECONDS", 50)
     QTest.mouseClick(visitor.handle, LEFT, pos=QPoint(9, 9))
     visitor.pause(0.1)
-    assert visitor.stage.page.isVisible()
+    assert visitor.view.page.isVisible()
     visitor.press(Key.Key_Home)
     QTest.mousePress(visitor.handle, LEFT, pos=QPoint(9, 9))
     visitor.wait_until(lambda: not visitor.tab.presenting, "the kiosk to close")
@@ -185,26 +185,26 @@ def test_idling_warns_and_then_forgets_the_visitor(visitor, workspace):
     assert visitor.kiosk.reminder.isVisible()
     visitor.tap(visitor.like)
     assert not visitor.kiosk.reminder.isVisible()
-    assert len(visitor.director.visit.marks) == 1, (
+    assert len(visitor.controller.visit.marks) == 1, (
         "the touch that says “still here” answers nothing"
     )
     visitor.press(Key.Key_F, Key.Key_X)
     visitor.idle(30)
-    visit = visitor.director.visit
-    assert visitor.stage.welcome.isVisible()
+    visit = visitor.controller.visit
+    assert visitor.view.welcome.isVisible()
     assert (visit.marks, visit.can_go_back) == ({}, False)
-    assert visitor.stage.search.field.text() == ""
+    assert visitor.view.search.field.text() == ""
 
 
 def test_an_idle_time_of_zero_is_never(visitor, workspace):
     workspace.set_kiosk(replace(workspace.kiosk, idle_seconds=0))
     visitor.press(Key.Key_Space, Key.Key_1)
     visitor.idle(100)
-    assert len(visitor.director.visit.marks) == 1
+    assert len(visitor.controller.visit.marks) == 1
 
 
 def test_the_presenter_follows_the_visitor(visitor, workspace):
-    seen, first = [], visitor.director.visit.page[0]
+    seen, first = [], visitor.controller.visit.page[0]
     workspace.visitor_moved.connect(seen.append)
     visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Return, Key.Key_Home)
     assert [each and list(each.answers) for each in seen] == [[], [first], None]
@@ -212,22 +212,22 @@ def test_the_presenter_follows_the_visitor(visitor, workspace):
 
 def test_the_log_catches_up_once_it_can_be_written(visitor, workspace, tmp_path):
     path = tmp_path / "unplugged" / "answers.csv"
-    presenter.remember_files(workspace.model.catalogue, None, path)
+    local_settings.remember_files(workspace.model.catalogue, None, path)
     visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Home)
     visitor.wait_idle()
-    assert visitor.tab.trouble.isVisible()
-    assert visitor.director.troubles == {"answers are not being saved"}
+    assert visitor.tab.problem.isVisible()
+    assert visitor.controller.problems == {"answers are not being saved"}
     path.parent.mkdir()
     visitor.press(Key.Key_Space, Key.Key_1, Key.Key_1, Key.Key_1)
     visitor.leave()
     visitor.wait_idle()
     answers = [line.split(",")[5] for line in path.read_text("utf-8").splitlines()]
     assert answers == ["answer", "like", "dislike"]
-    assert not visitor.tab.trouble.isVisible()
+    assert not visitor.tab.problem.isVisible()
 
 
 def test_leaving_tells_of_answers_that_were_never_saved(visitor, workspace, tmp_path, shown_errors):
-    presenter.remember_files(workspace.model.catalogue, None, tmp_path)
+    local_settings.remember_files(workspace.model.catalogue, None, tmp_path)
     visitor.press(Key.Key_Space, Key.Key_1)
     visitor.leave()
     (message,) = shown_errors

@@ -4,35 +4,35 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.kiosk.path import Fork, ways
+from recboot_gui.kiosk.path import PathStep, tree_paths
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.colours import mix, translucent
-from recboot_gui.ui.interview.answering import draw_badge
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid, inset, measure
-from recboot_gui.ui.interview.director import Director
-from recboot_gui.ui.interview.lettering import Style
-from recboot_gui.ui.interview.screen import Sheet
+from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.item_cards import draw_badge
+from recboot_gui.ui.interview.screen import SubScreen
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 _NARROWEST = 84.0  # However few people took a branch, its icon and count must fit.
 _BAR_HEIGHT = 52.0
 _MOST_CARDS_IN_A_ROW = 6
 
 
-class PathSheet(Sheet):
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
-        self.forks: list[Fork] = []
+class PathScreen(SubScreen):
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
+        self.steps: list[PathStep] = []
         self._rows, self._lone_titles = 1, False
 
     @property
     def summary(self) -> str:
-        visit, wording = self.director.visit, self.director.wording
+        visit, wording = self.controller.visit, self.controller.wording
         if visit.evidence.topics:
             return self.say(
                 "You chose {topic}, so you left the common path: your pages were made for you.",
                 topic=wording.topics(visit.evidence.topics),
             )
-        shared = [fork for fork in self.forks if fork.users]
+        shared = [step for step in self.steps if step.users]
         if not shared:
             return self.say("These pages were made for you, from what you had told us.")
         return self.say(
@@ -43,77 +43,79 @@ class PathSheet(Sheet):
 
     def refresh(self) -> None:
         super().refresh()
-        found = ways(self.director.visit)
-        longest = max((len(fork.items) for way in found for fork in way), default=0)
+        found = tree_paths(self.controller.visit)
+        longest = max((len(step.items) for path in found for step in path), default=0)
         self._lone_titles = longest == 1
         rows = 6 if self._lone_titles else 3 if longest <= _MOST_CARDS_IN_A_ROW else 2
         self._rows = min(rows, 4)  # Fewer pages than this leave room below them.
         pages = [
-            (number, way[start : start + rows])
-            for number, way in enumerate(found, 1)
-            for start in range(0, len(way), rows)
+            (number, path[start : start + rows])
+            for number, path in enumerate(found, 1)
+            for start in range(0, len(path), rows)
         ]
-        number, self.forks = (pages[self.pager.window_on(len(pages), 1)] or [(1, [])])[0]
+        number, self.steps = (pages[self.pager.page_slice(len(pages), 1)] or [(1, [])])[0]
         in_tree = self.say("Your path in tree {number}", number=number)
         self.heading = in_tree if len(found) > 1 else self.say("Your path")
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
         c, room = theme.colours(), self.body
-        if not self.forks:
-            canvas.write(self.say("Answer a page to set out."), room, Style(32), c.muted, MIDDLE)
+        if not self.steps:
+            canvas.write(
+                self.say("Answer a page to set out."), room, TextStyle(32), c.muted, MIDDLE
+            )
             return
-        summary = cut(room, "bottom", 90 if self.upright else 40)
-        canvas.write(self.summary, summary, Style(26, smallest=18), c.text, MIDDLE)
-        rows = grid(room, 1, max(self._rows, len(self.forks)), 14)
+        summary = cut(room, "bottom", 90 if self.portrait else 40)
+        canvas.write(self.summary, summary, TextStyle(26, smallest=18), c.text, MIDDLE)
+        rows = grid(room, 1, max(self._rows, len(self.steps)), 14)
         above: QRectF | None = None
-        share = 0.32 if self._lone_titles else 0.56 if self.forks[0].users else 0.8
-        for fork, row in zip(self.forks, rows, strict=False):
+        share = 0.32 if self._lone_titles else 0.56 if self.steps[0].users else 0.8
+        for step, row in zip(self.steps, rows, strict=False):
             cards = cut(row, "left", row.width() * share, 24)
-            self._draw_cards(canvas, cards, fork.items)
+            self._draw_cards(canvas, cards, step.items)
             bar = centred(row, row.width(), _BAR_HEIGHT)
             if above:
-                reach = bar if fork.users else centred(bar, 28, bar.height())
+                reach = bar if step.users else centred(bar, 28, bar.height())
                 _draw_funnel(canvas, above, reach, c.accent)
-            above = self._draw_bar(canvas, bar, fork)
+            above = self._draw_bar(canvas, bar, step)
 
     def _draw_cards(self, canvas: Canvas, room: QRectF, items: tuple[int, ...]) -> None:
-        marks = self.director.visit.marks
-        rows = -(-len(items) // (3 if self.upright else _MOST_CARDS_IN_A_ROW))
+        marks = self.controller.visit.marks
+        rows = -(-len(items) // (3 if self.portrait else _MOST_CARDS_IN_A_ROW))
         for item, cell in zip(items, grid(room, -(-len(items) // rows), rows, 6), strict=False):
             mark = marks.get(item)
             canvas.setOpacity(1 if mark else 0.55)
-            self.director.cards.paint(canvas, cell, item, 12)
+            self.controller.cards.paint(canvas, cell, item, 12)
             canvas.setOpacity(1)
             if mark:
                 draw_badge(canvas, cell, mark, min(34, cell.height() * 0.27))
 
-    def _draw_bar(self, canvas: Canvas, bar: QRectF, fork: Fork) -> QRectF:
+    def _draw_bar(self, canvas: Canvas, bar: QRectF, step: PathStep) -> QRectF:
         """Draw the branches, wider for more people, and return the visitor's."""
-        c, total, room = theme.colours(), sum(fork.users), QRectF(bar)
-        if not fork.users:
-            canvas.plate(bar, c.selection, c.accent, 10)
+        c, total, room = theme.colours(), sum(step.users), QRectF(bar)
+        if not step.users:
+            canvas.rounded_rect(bar, c.selection, c.accent, 10)
             words = self.say("Made for you")
-            canvas.write(words, inset(bar, 8), Style(22, True, smallest=14), c.text, MIDDLE)
+            canvas.write(words, inset(bar, 8), TextStyle(22, True, smallest=14), c.text, MIDDLE)
             return centred(bar, 28, bar.height())
-        spare, parts = bar.width() - len(fork.users) * (_NARROWEST + 4) + 4, []
-        for branch, users in enumerate(fork.users):
-            share = users / total if total else 1 / len(fork.users)
+        spare, parts = bar.width() - len(step.users) * (_NARROWEST + 4) + 4, []
+        for branch, users in enumerate(step.users):
+            share = users / total if total else 1 / len(step.users)
             parts.append(cut(room, "left", _NARROWEST + spare * share, 4))
-            chosen, inner = branch == fork.branch, inset(parts[-1], 6, 12)
+            chosen, inner = branch == step.branch, inset(parts[-1], 6, 12)
             fill = c.accent if chosen else mix(c.surface, c.unknown, 0.2)
-            canvas.plate(parts[-1], fill, radius=10)
-            ink, style = c.on_accent if chosen else c.muted, Style(21, chosen, smallest=12)
+            canvas.rounded_rect(parts[-1], fill, radius=10)
+            ink, style = c.on_accent if chosen else c.muted, TextStyle(21, chosen, smallest=12)
             words = text.count(users)
             worded = self.say("{count} like you", count=words)
             if chosen and measure(worded, QRectF(0, 0, 1e4, 30), style).width + 34 < inner.width():
                 words = worded
             width = measure(words, inner.adjusted(28, 0, 0, 0), style).width
             inner = centred(inner, width + 30, inner.height())
-            icon = fork.typical[branch][0].word if len(fork.items) == 1 else "user"
+            icon = step.typical[branch][0].word if len(step.items) == 1 else "user"
             icons.paint(canvas, icon, cut(inner, "left", 24, 4), ink)
             canvas.write(words, inner, style, ink)
-        return parts[fork.branch]
+        return parts[step.branch]
 
 
 def _draw_funnel(canvas: Canvas, branch: QRectF, bar: QRectF, colour: str) -> None:

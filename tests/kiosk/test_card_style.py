@@ -38,7 +38,7 @@ def test_the_most_telling_genre_leads(genres, tags, first):
     assert leading_genres(catalogue, 0)[0] == first
 
 
-def dealt(genres, count):
+def styles(genres, count):
     catalogue = replace(
         Catalogue.untitled([str(item) for item in range(count)]),
         titles=tuple(f"Sequel {item:03}" for item in range(count)),
@@ -49,12 +49,12 @@ def dealt(genres, count):
 
 @pytest.mark.parametrize("genres", [(), ("Wardrobes",)])
 def test_an_unknown_genre_gets_no_motif_that_suggests_one(genres):
-    assert {look.motif for look in dealt(genres, 100)} == {""}
+    assert {look.motif for look in styles(genres, 100)} == {""}
 
 
 @pytest.mark.parametrize("genre", [row[0].split(", ")[0] for row in looks._GENRES])
 def test_cards_of_one_genre_differ(genre):
-    drawn = dealt((genre,), 20)
+    drawn = styles((genre,), 20)
     assert len({look.bright for look in drawn[:10]}) == 10
     assert len({(look.bright, look.motif) for look in drawn}) == 20
     assert {look.motif for look in drawn} <= set(outlines()["motifs"])

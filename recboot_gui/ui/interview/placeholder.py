@@ -7,10 +7,10 @@ from PySide6.QtSvg import QSvgRenderer
 from recboot_gui.kiosk.looks import BACKDROP_OPACITY, Look, outlines
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, inset
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 
-def paint_art(canvas: Canvas, box: QRectF, look: Look, spot: QRectF, letters: str) -> None:
+def paint_placeholder(canvas: Canvas, box: QRectF, look: Look, spot: QRectF, letters: str) -> None:
     """Fill `box`, with the motif or else `letters` in the square `spot`. The bottom is darkest."""
     canvas.fillRect(box, QColor(look.bright))
     _fill(canvas, outlines()["backdrops"][look.backdrop], spot, look.glow, BACKDROP_OPACITY)
@@ -21,7 +21,7 @@ def paint_art(canvas: Canvas, box: QRectF, look: Look, spot: QRectF, letters: st
     if look.motif:
         _fill(canvas, outlines()["motifs"][look.motif], spot, look.glow, 1)
     elif letters:
-        style = Style(max(8, round(spot.height())), True, 7, look.serif)
+        style = TextStyle(max(8, round(spot.height())), True, 7, look.serif)
         canvas.write(letters, inset(spot, -spot.height() * 0.2), style, look.glow, MIDDLE)
 
 

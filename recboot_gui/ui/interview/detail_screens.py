@@ -10,27 +10,27 @@ from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import MOST_CARDS
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import theme
-from recboot_gui.ui.interview.answering import ICONS, TONES, CardGrid
 from recboot_gui.ui.interview.canvas import START, Canvas, cut, inset
 from recboot_gui.ui.interview.controls import Button
-from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.item_cards import ICONS, TONES, CardGrid
 from recboot_gui.ui.interview.keys import DIGITS
-from recboot_gui.ui.interview.lettering import Style
-from recboot_gui.ui.interview.screen import Sheet
+from recboot_gui.ui.interview.screen import SubScreen
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 _MOST_TAGS = 10
 
 
-class PickSheet(Sheet):
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
+class RecommendationScreen(SubScreen):
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
         self.buttons = {
             mark: Button(self, "", partial(self._give, mark), ICONS[mark], tone=TONES[mark])
             for mark in Mark
         }
         self.remove = self.button(
             "Just hide it",
-            lambda: director.act(Visit.hide, director.picked),
+            lambda: controller.act(Visit.hide, controller.picked),
             "seen",
             tone="unknown",
         )
@@ -38,15 +38,17 @@ class PickSheet(Sheet):
 
     def refresh(self) -> None:
         super().refresh()
-        director = self.director
-        picks = [entry.pick for entry in director.visit.entries]
-        place = [pick.item for pick in picks].index(director.picked)
+        controller = self.controller
+        picks = [entry.pick for entry in controller.visit.entries]
+        place = [pick.item for pick in picks].index(controller.picked)
         self._pick = picks[place]
         self.heading = self.say("Number {number} on your list", number=place + 1)
         # A new item has no interactions from which a mark on it could tell anything.
-        marks = () if director.picked in director.wording.catalogue.new_items else director.marks
+        marks = (
+            () if controller.picked in controller.wording.catalogue.new_items else controller.marks
+        )
         for mark, button in self.buttons.items():
-            button.set_words(director.wording.mark(mark))
+            button.set_words(controller.wording.mark(mark))
             button.setVisible(mark in marks)
         self._shown = [*(self.buttons[mark] for mark in marks), self.remove]
         for digit in DIGITS:
@@ -61,52 +63,52 @@ class PickSheet(Sheet):
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
-        c, director, pick = theme.colours(), self.director, self._pick
-        catalogue, (card, room) = director.wording.catalogue, self._halves()
-        director.cards.paint(canvas, card, pick.item, 24)
+        c, controller, pick = theme.colours(), self.controller, self._pick
+        catalogue, (card, room) = controller.wording.catalogue, self._halves()
+        controller.cards.paint(canvas, card, pick.item, 24)
         cut(room, "bottom", 140)
         question = self.say("Already {verb} it?")
-        canvas.write(question, cut(room, "bottom", 44, 24), Style(30, True, 20), c.text)
-        facts = [director.wording.topics(leading_genres(catalogue, pick.item)[:_MOST_TAGS])]
+        canvas.write(question, cut(room, "bottom", 44, 24), TextStyle(30, True, 20), c.text)
+        facts = [controller.wording.topics(leading_genres(catalogue, pick.item)[:_MOST_TAGS])]
         if pick.item in catalogue.new_items:
             facts.append(self.say("New in the catalogue"))
         for words, style, ink in (
-            (" · ".join(filter(None, facts)), Style(24, smallest=18), c.muted),
-            (director.reason(pick), Style(38, True, 22), c.text),
+            (" · ".join(filter(None, facts)), TextStyle(24, smallest=18), c.muted),
+            (controller.reason(pick), TextStyle(38, True, 22), c.text),
         ):
             taken = canvas.write(words, cut(QRectF(room), "top", 100), style, ink, down=START)
             room.setTop(taken.bottom() + 18)
         if isinstance(pick.because, int) and room.height() > 110:
             strip = cut(room, "top", min(room.height(), 190))
-            director.cards.paint(canvas, cut(strip, "left", 440), pick.because)
+            controller.cards.paint(canvas, cut(strip, "left", 440), pick.because)
 
     def _halves(self) -> tuple[QRectF, QRectF]:
         room = self.body
-        if self.upright:
+        if self.portrait:
             return cut(room, "top", min(room.width() * 0.9, room.height() - 560), 32), room
         return cut(room, "left", room.width() * 0.38, 44), room
 
     def _give(self, mark: Mark) -> None:
-        self.director.act(Visit.mark, self.director.picked, mark)
+        self.controller.act(Visit.mark, self.controller.picked, mark)
 
 
-class AnswerSheet(Sheet):
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
-        self.grid = CardGrid(director, self)
+class AnswersScreen(SubScreen):
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
+        self.grid = CardGrid(controller, self)
         self.keys |= self.grid.keys
         self._items: list[int] = []
 
     def enter(self) -> None:
         """Marked titles come first. They keep their places while marks change."""
         super().enter()
-        marks = self.director.visit.marks
+        marks = self.controller.visit.marks
         self._items = sorted(marks, key=lambda item: marks[item] is None)
 
     def refresh(self) -> None:
         super().refresh()
         self.heading = self.say("Change any answer")
-        self.grid.show_items(self._items[self.pager.window_on(len(self._items), MOST_CARDS)])
+        self.grid.show_items(self._items[self.pager.page_slice(len(self._items), MOST_CARDS)])
 
     def arrange(self) -> None:
         super().arrange()

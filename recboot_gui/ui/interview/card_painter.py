@@ -16,10 +16,10 @@ from PySide6.QtGui import (
 from recboot_gui.kiosk.looks import Look, initial, look_of
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.ui.colours import translucent
-from recboot_gui.ui.interview.art import paint_art
 from recboot_gui.ui.interview.canvas import END, RADIUS, Canvas, centred, cut, inset, measure
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.placeholder import paint_placeholder
 from recboot_gui.ui.interview.posters import Posters
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 CACHE_KILOBYTES = 48_000  # The size of QPixmapCache that holds a few screens of rendered cards.
 
@@ -29,7 +29,7 @@ _WIDE = 1.45  # A card this much wider than high has its art beside the words, n
 
 
 @dataclass(frozen=True)
-class Cards:
+class CardPainter:
     posters: Posters
     wording: Wording
 
@@ -66,7 +66,7 @@ class Cards:
             else:
                 side = min(whole.width(), whole.height()) * 0.66
                 letter = initial(self.wording.title(item))
-                paint_art(canvas, whole, look, centred(whole, side, side), letter)
+                paint_placeholder(canvas, whole, look, centred(whole, side, side), letter)
             _round_corners(canvas, whole, radius)
         return picture
 
@@ -91,7 +91,7 @@ def _paint_card(
         if words
     ]
     largest = round(min(68, max(27, side * 0.16)))
-    style = Style(largest, bold=True, smallest=max(14, largest // 3), serif=look.serif)
+    style = TextStyle(largest, bold=True, smallest=max(14, largest // 3), serif=look.serif)
     clear = QRectF(room)
     cut(clear, "top", 22 if wide else box.height() * 0.36, 0)
     block = measure(title, clear, style)
@@ -106,17 +106,17 @@ def _paint_card(
     else:
         shown = look if size >= _SMALLEST_MOTIF else replace(look, motif="")
         letter = initial(title) * (size >= _SMALLEST_MOTIF)
-        paint_art(canvas, box, shown, centred(art, size, size), letter)
+        paint_placeholder(canvas, box, shown, centred(art, size, size), letter)
         if top < box.height() * 0.3:  # White is hard to read on the brightest colours.
             canvas.fillRect(box, translucent(look.deep, 0.25))
     canvas.write(title, words.translated(0, 1.5), style, translucent("#000000", 0.4), down=END)
     canvas.write(title, words, style, "#ffffff", down=END)
     for fact, place, ink in lines:
-        canvas.write(fact, place, Style(small, smallest=13), ink)
+        canvas.write(fact, place, TextStyle(small, smallest=13), ink)
 
 
 def _fitting(whole: str, shorter: str, line: QSizeF) -> str:
-    width = measure(whole, QRectF(0, 0, 1e4, 100), Style(round(line.height()))).width
+    width = measure(whole, QRectF(0, 0, 1e4, 100), TextStyle(round(line.height()))).width
     return whole if width <= line.width() else shorter
 
 

@@ -5,22 +5,22 @@ from PySide6.QtGui import QKeyEvent, QPixmapCache, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.ui import theme
-from recboot_gui.ui.interview.canvas import Scaled
-from recboot_gui.ui.interview.cards import CACHE_KILOBYTES
-from recboot_gui.ui.interview.choices import GenreSheet, OpeningScreen
-from recboot_gui.ui.interview.director import Director, Place
+from recboot_gui.ui.interview.canvas import ScaledWidget
+from recboot_gui.ui.interview.card_painter import CACHE_KILOBYTES
+from recboot_gui.ui.interview.choices import GenreScreen, OpeningScreen
+from recboot_gui.ui.interview.detail_screens import AnswersScreen, RecommendationScreen
+from recboot_gui.ui.interview.director import InterviewController, Place
 from recboot_gui.ui.interview.keys import key_of
 from recboot_gui.ui.interview.page_screen import PageScreen
-from recboot_gui.ui.interview.path_sheet import PathSheet
+from recboot_gui.ui.interview.path_screen import PathScreen
 from recboot_gui.ui.interview.results_screen import ResultScreen
 from recboot_gui.ui.interview.screen import Screen
-from recboot_gui.ui.interview.search import SearchSheet
-from recboot_gui.ui.interview.sheets import AnswerSheet, PickSheet
+from recboot_gui.ui.interview.search import SearchScreen
 from recboot_gui.ui.interview.welcome import WaitingScreen, WelcomeScreen
 from recboot_gui.ui.workspace import Workspace
 
-_LYING = (1500, 800)
-_UPRIGHT = (860, 1500)
+_LANDSCAPE = (1500, 800)
+_PORTRAIT = (860, 1500)
 _COMMAND_MODIFIERS = (
     Qt.KeyboardModifier.ControlModifier
     | Qt.KeyboardModifier.AltModifier
@@ -28,21 +28,21 @@ _COMMAND_MODIFIERS = (
 )
 
 
-class Stage(Scaled):
+class InterviewView(ScaledWidget):
     def __init__(self, workspace: Workspace, kiosk: bool) -> None:
         super().__init__()
-        self.director = director = Director(workspace, kiosk, self)
-        self.welcome = WelcomeScreen(director, self)
-        self.opening = OpeningScreen(director, self)
-        self.page = PageScreen(director, self)
-        self.results = ResultScreen(director, self)
-        self.pick = PickSheet(director, self)
-        self.answers = AnswerSheet(director, self)
-        self.search = SearchSheet(director, self)
-        self.genres = GenreSheet(director, self)
-        self.path = PathSheet(director, self)
+        self.director = controller = InterviewController(workspace, kiosk, self)
+        self.welcome = WelcomeScreen(controller, self)
+        self.opening = OpeningScreen(controller, self)
+        self.page = PageScreen(controller, self)
+        self.results = ResultScreen(controller, self)
+        self.pick = RecommendationScreen(controller, self)
+        self.answers = AnswersScreen(controller, self)
+        self.search = SearchScreen(controller, self)
+        self.genres = GenreScreen(controller, self)
+        self.path = PathScreen(controller, self)
         self._screens: dict[Place, Screen] = {
-            Place.WAITING: WaitingScreen(director, self),
+            Place.WAITING: WaitingScreen(controller, self),
             Place.WELCOME: self.welcome,
             Place.OPENING: self.opening,
             Place.PAGE: self.page,
@@ -59,8 +59,8 @@ class Stage(Scaled):
         self.setFocusProxy(self.current)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(480, 270)
-        director.changed.connect(self._refresh)
-        director.posters.changed.connect(self.update)
+        controller.changed.connect(self._refresh)
+        controller.posters.changed.connect(self.update)
         theme.changed.connect(self.update)
         QPixmapCache.setCacheLimit(CACHE_KILOBYTES)
 
@@ -68,7 +68,7 @@ class Stage(Scaled):
         self.place(self.current, self.box)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        width, height = _UPRIGHT if self.height() > self.width() else _LYING
+        width, height = _PORTRAIT if self.height() > self.width() else _LANDSCAPE
         self.unit = min(self.width() / width, self.height() / height)
         self.arrange()
 

@@ -12,11 +12,11 @@ from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import MOST_CARDS
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import text_on, translucent
-from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, Scaled, centred, cut, grid, inset
+from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, ScaledWidget, centred, cut, grid, inset
 from recboot_gui.ui.interview.controls import Button, Pressable, move_focus
-from recboot_gui.ui.interview.director import Director
+from recboot_gui.ui.interview.director import InterviewController
 from recboot_gui.ui.interview.keys import DIGITS
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 ICONS = {Mark.LOVED: "heart", Mark.LIKED: "like", Mark.DISLIKED: "dislike"}
 TONES = {Mark.LOVED: "accent", Mark.LIKED: "like", Mark.DISLIKED: "dislike"}
@@ -33,7 +33,7 @@ def draw_badge(canvas: Canvas, card: QRectF, mark: Mark, side: float = 40) -> No
     """Put a mark in a card's top right corner."""
     badge = cut(cut(inset(card, side / 6), "top", side), "right", side)
     tone = getattr(theme.colours(), TONES[mark])
-    canvas.plate(badge, tone, "#ffffff", side / 2)
+    canvas.rounded_rect(badge, tone, "#ffffff", side / 2)
     icons.paint(canvas, ICONS[mark], inset(badge, side / 5), text_on(tone))
 
 
@@ -41,25 +41,25 @@ class ItemCard(Pressable):
     """A pressable card for one item, hidden until `show_item`. `on_press` receives the item."""
 
     def __init__(
-        self, director: Director, parent: QWidget, on_press: Callable[[int], object]
+        self, controller: InterviewController, parent: QWidget, on_press: Callable[[int], object]
     ) -> None:
         super().__init__(parent, lambda: on_press(self.item))
-        self._director, self.item = director, 0
+        self._controller, self.item = controller, 0
         self.hide()
 
     @property
     def mark(self) -> Mark | None:
         """The visitor's present mark on the item."""
-        return self._director.visit.marks.get(self.item)
+        return self._controller.visit.marks.get(self.item)
 
     def show_item(self, item: int) -> None:
         self.item = item
-        self.setAccessibleName(self._director.wording.catalogue.label(item))
+        self.setAccessibleName(self._controller.wording.catalogue.label(item))
         self.show()
 
     def draw(self, canvas: Canvas) -> None:
-        self._director.cards.paint(canvas, self.box, self.item)
-        canvas.plate(self.box, translucent("#ffffff", self.warmth))
+        self._controller.cards.paint(canvas, self.box, self.item)
+        canvas.rounded_rect(self.box, translucent("#ffffff", self.highlight))
         if self.mark:
             draw_badge(canvas, self.box, self.mark)
         self.draw_focus(canvas)
@@ -77,9 +77,13 @@ class MarkCard(ItemCard):
     """A tap on a mark sets it or takes it away. One on the card itself is a like."""
 
     def __init__(
-        self, director: Director, parent: QWidget, digit: str, tapped: Callable[[], object]
+        self,
+        controller: InterviewController,
+        parent: QWidget,
+        digit: str,
+        tapped: Callable[[], object],
     ) -> None:
-        super().__init__(director, parent, lambda _: self._choose(self.mark or Mark.LIKED))
+        super().__init__(controller, parent, lambda _: self._choose(self.mark or Mark.LIKED))
         self.digit, self._tapped = digit, tapped
         self.buttons = {
             mark: Button(self, "", partial(self._choose, mark), ICONS[mark], tone=TONES[mark])
@@ -89,7 +93,7 @@ class MarkCard(ItemCard):
 
     def show_item(self, item: int) -> None:
         super().show_item(item)
-        wording, offered = self._director.wording, self._director.marks
+        wording, offered = self._controller.wording, self._controller.marks
         self.setAccessibleDescription(wording.mark(self.mark))
         for mark, button in self.buttons.items():
             button.filled = mark is self.mark
@@ -97,10 +101,10 @@ class MarkCard(ItemCard):
             button.setVisible(mark in offered and len(offered) > 1)
 
     def cycle(self) -> None:
-        marks = [mark for mark in _CYCLE if mark is None or mark in self._director.marks]
+        marks = [mark for mark in _CYCLE if mark is None or mark in self._controller.marks]
         after = marks.index(self.mark) + 1 if self.mark in marks else 0
         if not self.isHidden():  # The digits of unused cards are bound too.
-            self._director.mark(self.item, marks[after % len(marks)])
+            self._controller.mark(self.item, marks[after % len(marks)])
 
     def arrange(self) -> None:
         room = inset(self.box, _RING)
@@ -122,24 +126,24 @@ class MarkCard(ItemCard):
 
     def draw(self, canvas: Canvas) -> None:
         c, card = theme.colours(), self._card_box
-        self._director.cards.paint(canvas, card, self.item)
+        self._controller.cards.paint(canvas, card, self.item)
         if self.mark is Mark.DISLIKED:
-            canvas.plate(card, translucent("#000000", 0.4))
-        elif self.warmth:
-            canvas.plate(card, translucent("#ffffff", self.warmth))
+            canvas.rounded_rect(card, translucent("#000000", 0.4))
+        elif self.highlight:
+            canvas.rounded_rect(card, translucent("#ffffff", self.highlight))
         corners = cut(inset(card, 7), "top", 24)
         if self.mark:
-            canvas.plate(inset(card, -_RING), None, getattr(c, TONES[self.mark]), 22, line=4)
+            canvas.rounded_rect(inset(card, -_RING), None, getattr(c, TONES[self.mark]), 22, line=4)
             draw_badge(canvas, card, self.mark)
-        elif len(self._director.marks) == 1:
+        elif len(self._controller.marks) == 1:
             ring = cut(cut(inset(card, 9), "top", 34), "right", 34)
-            canvas.plate(ring, translucent("#000000", 0.2), "#ffffff", 17)
+            canvas.rounded_rect(ring, translucent("#000000", 0.2), "#ffffff", 17)
         if self.digit:
             cap = cut(corners, "left", 24)
-            canvas.plate(cap, translucent("#000000", 0.45), radius=7)
-            canvas.write(self.digit, cap, Style(15, bold=True), "#ffffff", MIDDLE)
+            canvas.rounded_rect(cap, translucent("#000000", 0.45), radius=7)
+            canvas.write(self.digit, cap, TextStyle(15, bold=True), "#ffffff", MIDDLE)
         if self.hasFocus():
-            canvas.plate(inset(card, -_RING), None, c.text, 22, line=6)
+            canvas.rounded_rect(inset(card, -_RING), None, c.text, 22, line=6)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Space:
@@ -148,19 +152,22 @@ class MarkCard(ItemCard):
             self.cycle()
 
     def _choose(self, mark: Mark) -> None:
-        self._director.mark(self.item, None if mark is self.mark else mark)
+        self._controller.mark(self.item, None if mark is self.mark else mark)
         self._tapped()
 
 
-class CardGrid(Scaled):
+class CardGrid(ScaledWidget):
     def __init__(
-        self, director: Director, parent: QWidget, tapped: Callable[[], object] = lambda: None
+        self,
+        controller: InterviewController,
+        parent: QWidget,
+        tapped: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__(parent)
         self.cards: list[MarkCard] = []  # Those in use.
-        self._director, self._columns = director, 1
+        self._controller, self._columns = controller, 1
         self._all = [
-            MarkCard(director, self, DIGITS[index : index + 1], tapped)
+            MarkCard(controller, self, DIGITS[index : index + 1], tapped)
             for index in range(MOST_CARDS)
         ]
         # For the screen to bind. Arrows move the focus, and Space then marks the focused card.
@@ -178,7 +185,7 @@ class CardGrid(Scaled):
 
     def arrange(self) -> None:
         count, box = max(1, len(self.cards)), self.box
-        buttons = len(self._director.marks) if len(self._director.marks) > 1 else 0
+        buttons = len(self._controller.marks) if len(self._controller.marks) > 1 else 0
 
         def size(columns: int) -> tuple[float, float]:
             width = min(box.width() / columns, _WIDEST_CARD)

@@ -17,7 +17,7 @@ _STRETCHES = (0, 87, 75)  # Per cent of the natural width; 0 leaves the font alo
 
 
 @dataclass(frozen=True)
-class Style:
+class TextStyle:
     size: int
     bold: bool = False
     smallest: int = 0  # 0 for text that never shrinks.
@@ -25,7 +25,7 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Block:
+class TextBlock:
     font: QFont
     lines: tuple[tuple[str, float], ...]  # Each with its width.
     whole: bool  # False if the end was cut off.
@@ -40,7 +40,7 @@ class Block:
 
 
 @lru_cache(maxsize=1024)
-def fit(words: str, width: float, height: float, style: Style) -> Block:
+def fit_text(words: str, width: float, height: float, style: TextStyle) -> TextBlock:
     words = " ".join(words[:_MOST_CHARACTERS].split())
     size, smallest = style.size, style.smallest or style.size
     while size > smallest:
@@ -57,7 +57,7 @@ def fit(words: str, width: float, height: float, style: Style) -> Block:
     return _wrap(words, width, font, QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere, room)
 
 
-def font_of(size: int, style: Style, stretch: int = 0) -> QFont:
+def font_of(size: int, style: TextStyle, stretch: int = 0) -> QFont:
     font = QApplication.font()
     font.setFamilies([*(_SERIFS if style.serif else ()), *font.families(), *_CHINESE])
     font.setPixelSize(size)
@@ -70,7 +70,7 @@ def font_of(size: int, style: Style, stretch: int = 0) -> QFont:
 
 def _wrap(
     words: str, width: float, font: QFont, mode: QTextOption.WrapMode, room: int | None = None
-) -> Block:
+) -> TextBlock:
     option = QTextOption()
     option.setWrapMode(mode)
     layout, metrics = QTextLayout(words, font), QFontMetricsF(font)
@@ -87,4 +87,4 @@ def _wrap(
         lines.append(metrics.elidedText(part, Qt.TextElideMode.ElideRight, width) if last else part)
         whole = lines[-1] == part
     layout.endLayout()
-    return Block(font, tuple((part, metrics.horizontalAdvance(part)) for part in lines), whole)
+    return TextBlock(font, tuple((part, metrics.horizontalAdvance(part)) for part in lines), whole)

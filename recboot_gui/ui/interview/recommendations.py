@@ -9,23 +9,23 @@ from recboot_gui.kiosk.showcase import LIST_LENGTH
 from recboot_gui.kiosk.visit import Entry
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import mix
-from recboot_gui.ui.interview.answering import ItemCard
 from recboot_gui.ui.interview.canvas import (
     FRAME_MILLISECONDS,
     MIDDLE,
     START,
     Canvas,
-    Scaled,
+    ScaledWidget,
     centred,
     cut,
     grid,
     inset,
     measure,
 )
-from recboot_gui.ui.interview.director import Director
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.item_cards import ItemCard
+from recboot_gui.ui.interview.text_layout import TextStyle
 
-_GLIDE_MILLISECONDS = 480
+_ANIMATION_MILLISECONDS = 480
 _RADIUS = 14
 _ROOMY_ROW = 80  # A row this high has two lines for its title.
 
@@ -33,66 +33,71 @@ _ROOMY_ROW = 80  # A row this high has two lines for its title.
 def draw_row(
     canvas: Canvas,
     box: QRectF,
-    director: Director,
+    controller: InterviewController,
     item: int,
     rank: int,
     note: str,
     quiet: bool = False,
 ) -> None:
     """Draw a rank, a thumbnail and a title, with a note beneath."""
-    c, room, catalogue = theme.colours(), inset(box, 5, 4), director.wording.catalogue
-    canvas.write(str(rank), cut(room, "left", 28, 4), Style(19, True, 15), c.muted, MIDDLE)
-    director.cards.paint(canvas, cut(room, "left", min(room.height() * 0.78, 64), 10), item, 8)
+    c, room, catalogue = theme.colours(), inset(box, 5, 4), controller.wording.catalogue
+    canvas.write(str(rank), cut(room, "left", 28, 4), TextStyle(19, True, 15), c.muted, MIDDLE)
+    controller.cards.paint(canvas, cut(room, "left", min(room.height() * 0.78, 64), 10), item, 8)
     roomy = box.height() > _ROOMY_ROW
     room = centred(room, room.width(), room.height() if roomy else min(room.height(), 56))
     if note:
         line = cut(room, "bottom", 38 if roomy and not quiet else 20, 0)
-        canvas.write(note, line, Style(19 if roomy else 17, smallest=14), c.muted, down=START)
-    name, style = director.wording.title(item), Style(24 if roomy else 21, not quiet, smallest=17)
+        canvas.write(note, line, TextStyle(19 if roomy else 17, smallest=14), c.muted, down=START)
+    name, style = (
+        controller.wording.title(item),
+        TextStyle(24 if roomy else 21, not quiet, smallest=17),
+    )
     if not measure(name, room, style).whole:
-        style = Style(14, not quiet, smallest=12)
+        style = TextStyle(14, not quiet, smallest=12)
     room.setLeft(canvas.write(name, room, style, c.text).right() + 9)
     for aside in filter(
         None, (catalogue.creators[item].split(", ")[0], catalogue.year_label(item))
     ):
-        if measure(aside, QRectF(0, 0, 1e4, 30), Style(17)).width + 2 < room.width():
-            canvas.write(aside, room, Style(17), c.muted)
+        if measure(aside, QRectF(0, 0, 1e4, 30), TextStyle(17)).width + 2 < room.width():
+            canvas.write(aside, room, TextStyle(17), c.muted)
             break
 
 
-class Tile(ItemCard):
+class RecommendationTile(ItemCard):
     """A row or, where it is not much wider than high, a card."""
 
     entry: Entry
 
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent, director.open_pick)
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent, controller.open_pick)
         self.rank, self.opacity, self.reason = 0, 1.0, ""
         self.cell = QPointF()  # Its column and row now; fractions while it moves.
 
     def draw(self, canvas: Canvas) -> None:
-        c, director, room, item = theme.colours(), self._director, self.box, self.item
+        c, controller, room, item = theme.colours(), self._controller, self.box, self.item
         canvas.setOpacity(self.opacity)
-        canvas.plate(room, mix(c.surface, c.accent, self.warmth), c.border, _RADIUS, line=1)
+        canvas.rounded_rect(
+            room, mix(c.surface, c.accent, self.highlight), c.border, _RADIUS, line=1
+        )
         if room.width() > 2 * room.height():
             cut(room, "right", self._draw_badge(canvas, inset(room, 7, 0)) + 4, 0)
-            draw_row(canvas, room, director, item, self.rank, self.reason)
+            draw_row(canvas, room, controller, item, self.rank, self.reason)
         else:
             below = inset(cut(room, "bottom", 62, 0), 10, 5)
-            director.cards.paint(canvas, room, item, _RADIUS)
-            canvas.write(self.reason, below, Style(18, smallest=13), c.muted)
+            controller.cards.paint(canvas, room, item, _RADIUS)
+            canvas.write(self.reason, below, TextStyle(18, smallest=13), c.muted)
             corners = cut(inset(room, 7), "top", 36)
-            if item in director.wording.catalogue.new_items:
+            if item in controller.wording.catalogue.new_items:
                 self._draw_badge(canvas, corners)
             rank = cut(corners, "left", 36)
-            canvas.plate(rank, c.surface, radius=18)
-            canvas.write(str(self.rank), rank, Style(19, True), c.text, MIDDLE)
+            canvas.rounded_rect(rank, c.surface, radius=18)
+            canvas.write(str(self.rank), rank, TextStyle(19, True), c.text, MIDDLE)
         self.draw_focus(canvas, _RADIUS)
 
     def _draw_badge(self, canvas: Canvas, room: QRectF) -> float:
         """Mark a new item, or one that has just climbed, on the right. Return the width taken."""
-        c, entry, wording = theme.colours(), self.entry, self._director.wording
-        new, style = entry.pick.item in wording.catalogue.new_items, Style(15, bold=True)
+        c, entry, wording = theme.colours(), self.entry, self._controller.wording
+        new, style = entry.pick.item in wording.catalogue.new_items, TextStyle(15, bold=True)
         if not (new or entry.arrived or entry.rise > 0):
             return 0
         words = wording.say("NEW") if new else str(entry.rise or "")
@@ -101,7 +106,7 @@ class Tile(ItemCard):
         solid = new or entry.arrived
         fill = c.accent if new else c.good if solid else mix(c.surface, c.good, 0.16)
         ink = c.surface if solid else c.good
-        canvas.plate(pill, fill, radius=13)
+        canvas.rounded_rect(pill, fill, radius=13)
         room = inset(pill, 5, 0)
         if not new:
             icons.paint(canvas, "arrow-up", cut(room, "left", 17, 0), ink)
@@ -109,29 +114,37 @@ class Tile(ItemCard):
         return width
 
 
-class PickList(Scaled):
+class RecommendationList(ScaledWidget):
     """Its ten tiles last for good: an item that stays keeps its own, and newcomers get the rest."""
 
-    def __init__(self, director: Director, parent: QWidget) -> None:
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(parent)
         self.columns = 1
-        self.tiles: list[Tile] = []  # Those in use, best first.
-        self._director = director
-        self._all = [Tile(director, self) for _ in range(LIST_LENGTH)]
-        self._starts: dict[Tile, tuple[float, QPointF]] = {}  # Opacity and cell before the move.
-        self._glide = QTimeLine(_GLIDE_MILLISECONDS, self, updateInterval=FRAME_MILLISECONDS)
-        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self._glide.valueChanged.connect(self.arrange)
+        self.tiles: list[RecommendationTile] = []  # Those in use, best first.
+        self._controller = controller
+        self._all = [RecommendationTile(controller, self) for _ in range(LIST_LENGTH)]
+        self._starts: dict[
+            RecommendationTile, tuple[float, QPointF]
+        ] = {}  # Opacity and cell before the move.
+        self._animation = QTimeLine(
+            _ANIMATION_MILLISECONDS, self, updateInterval=FRAME_MILLISECONDS
+        )
+        self._animation.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._animation.valueChanged.connect(self.arrange)
 
     def refresh(self) -> None:
-        entries = self._director.visit.entries
+        entries = self._controller.visit.entries
         held = {tile.item: tile for tile in self.tiles}
         kept = [held.get(entry.pick.item) for entry in entries]
         spare = [tile for tile in self._all if tile not in kept]
         same_order = kept == self.tiles
         self.tiles = [tile or spare.pop() for tile in kept]
         for place, (tile, entry) in enumerate(zip(self.tiles, entries, strict=True)):
-            tile.entry, tile.rank, tile.reason = entry, place + 1, self._director.reason(entry.pick)
+            tile.entry, tile.rank, tile.reason = (
+                entry,
+                place + 1,
+                self._controller.reason(entry.pick),
+            )
             tile.setAccessibleDescription(tile.reason)
             tile.show_item(entry.pick.item)
             if tile not in kept:
@@ -139,11 +152,11 @@ class PickList(Scaled):
         for tile in spare:
             tile.hide()
         if not same_order:
-            self._start_gliding()
+            self._start_animation()
 
     def arrange(self) -> None:
         gap = 12 if self.columns > 2 else 6
-        progress = self._glide.currentValue()
+        progress = self._animation.currentValue()
         first = grid(self.box, self.columns, LIST_LENGTH // self.columns, gap)[0]
         for place, tile in enumerate(self.tiles):
             opacity, start = self._starts[tile]
@@ -157,15 +170,15 @@ class PickList(Scaled):
 
     def draw(self, canvas: Canvas) -> None:
         if not self.tiles:
-            words = self._director.wording.say("No {items} are left to suggest here.")
-            canvas.write(words, self.box, Style(26), theme.colours().muted, MIDDLE)
+            words = self._controller.wording.say("No {items} are left to suggest here.")
+            canvas.write(words, self.box, TextStyle(26), theme.colours().muted, MIDDLE)
 
-    def _start_gliding(self) -> None:
+    def _start_animation(self) -> None:
         self._starts = {tile: (tile.opacity, tile.cell) for tile in self.tiles}
         for tile in reversed(self.tiles):
             if tile.opacity > 0:  # Rising tiles pass over falling ones, and both over new ones.
                 tile.raise_()
         for first, second in pairwise(self.tiles):
             QWidget.setTabOrder(first, second)
-        self._glide.stop()
-        self._glide.start()
+        self._animation.stop()
+        self._animation.start()

@@ -1,1 +1,1 @@
-"""A visitor at the kiosk, with no Qt: their state, its wording, search and the answer log."""
+"""The kiosk's logic, free of Qt: a visit's state, its wording, search and the answer log."""

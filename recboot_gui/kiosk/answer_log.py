@@ -1,4 +1,4 @@
-"""Visitors' answers, appended to a CSV file with nothing that tells who gave them."""
+"""The answer log: visitors' answers, appended anonymously to a CSV file."""
 
 import codecs
 import secrets
@@ -12,7 +12,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.kiosk.visit import Visit
 
 HEADER = ("visit", "date", "order", "item", "title", "answer", "asked", "finished", "rating")
-_FIRST_HEADER = HEADER[:-1]  # Logs begun before answers had grades keep their columns.
+_FIRST_HEADER = HEADER[:-1]  # A log that was begun without "rating" goes on without it.
 
 _MOST_WAITING_VISITS = 10_000
 
@@ -20,7 +20,11 @@ CsvText = Callable[[Iterable[Sequence[object]]], str]
 
 
 class AnswerLog:
-    """`add` is instant. `flush` writes, on any thread; what it cannot write waits for the next."""
+    """Queues finished visits in memory and appends them to the file at `path`.
+
+    `add` touches no file, so the GUI thread may call it. `flush` writes, on any thread. `csv_text`
+    formats rows; it is passed in because `storage` is a layer above this package.
+    """
 
     def __init__(self, path: Path, csv_text: CsvText) -> None:
         self.path = path
@@ -29,7 +33,10 @@ class AnswerLog:
         self._lock = threading.Lock()
 
     def add(self, visit: Visit) -> None:
-        """Keep the day but not the time, which a bystander could match to a face."""
+        """Queue a row per answer, unless there is none or the queue is full.
+
+        Rows hold the date but not the time, which a bystander could match to a person.
+        """
         evidence, catalogue = visit.evidence, visit.model.catalogue
         if not evidence.answers or len(self._waiting) >= _MOST_WAITING_VISITS:
             return
@@ -47,6 +54,7 @@ class AnswerLog:
         self._waiting.append(rows)
 
     def flush(self) -> None:
+        """Write the queued visits. On a DataError, those not yet written stay queued."""
         with self._lock:
             try:
                 while self._waiting:
@@ -75,7 +83,10 @@ class AnswerLog:
 
 
 def check_log(path: Path) -> tuple[str, ...]:
-    """Return a log's columns. Refuse any other file, since appending would spoil it."""
+    """Return the columns of the log at `path`, or `HEADER` if the file is new or empty.
+
+    Raise DataError for any other file, since appending to it would spoil it.
+    """
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             first = file.readline(200)

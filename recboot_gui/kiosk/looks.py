@@ -1,8 +1,9 @@
-"""How an item's card looks when it has no picture. The window and the web page both draw this.
+"""The style of the placeholder card for an item without a picture, in the window and on the web.
 
-A card shades from `deep` at the bottom, under its white title, to `bright` at the top. There the
-backdrop lies faintly behind the motif, both in `glow`. The genre narrows the choice of each part.
-What is left is dealt out in the order of the titles, so that even a sequel looks unlike the rest.
+A card has a gradient from `deep` at the bottom, behind its white title, to `bright` at the top. On
+it lie a faint backdrop pattern and a motif, both in the `glow` colour. The item's genre limits the
+choice of colours and motifs. Items take the remaining choices in turn, in the order of their
+titles, so that neighbours such as sequels look different.
 """
 
 import re
@@ -41,8 +42,9 @@ _PALETTES = {  # From the darkest to the lightest: deep, bright and glow.
 _ANY = tuple(_PALETTES)
 _DARK, _LIGHT = _ANY[:10], _ANY[5:]
 
-# Spellings, motifs, the colours of items, and that of the genre's own tile. Those that say most
-# about a title come first: many a comedy is also filed under War, but few war films under Comedy.
+# Each row has a genre's spellings, its motifs, the palettes of its items and that of its own tile.
+# An item takes the first of its genres in this order, so those that say most about it come first:
+# many a comedy is also filed under War, but few war films under Comedy.
 _GENRES = (
     ("animation, anime", "kite balloon star sun", _LIGHT, "berry"),
     ("children, children's, family", "balloon kite star sun", _LIGHT, "sky"),
@@ -75,6 +77,8 @@ _title_ranks: WeakKeyDictionary[Catalogue, Ints] = WeakKeyDictionary()
 
 @dataclass(frozen=True)
 class Look:
+    """The colours, shapes and typeface of one placeholder card."""
+
     deep: str
     bright: str
     glow: str
@@ -85,11 +89,12 @@ class Look:
 
 @cache
 def outlines() -> dict[str, dict[str, str]]:
+    """Return the SVG paths of the "backdrops" and the "motifs", each by name."""
     return tomllib.loads((RESOURCES / "motifs.toml").read_text(encoding="utf-8"))
 
 
 def look_of(catalogue: Catalogue, item: int) -> Look:
-    """A motif suggests a genre, so an item of no known genre gets none."""
+    """Return an item's card style. A motif suggests a genre, so an unknown genre gets none."""
     if catalogue not in _title_ranks:
         _title_ranks[catalogue] = np.argsort(sorted(range(len(catalogue.ids)), key=catalogue.name))
     genre = next(iter(leading_genres(catalogue, item)), "")
@@ -97,7 +102,7 @@ def look_of(catalogue: Catalogue, item: int) -> Look:
 
 
 def topic_look(topic: str) -> Look:
-    """A genre's own tile has its first motif and its usual colours."""
+    """Return the style of a topic's tile. A known genre has its first motif and a fixed colour."""
     decade, priority = decade_of(topic), _priority(topic)
     number = decade // 10 if decade else crc32(topic.encode(errors="replace"))
     if priority == _UNKNOWN_GENRE:
@@ -109,9 +114,9 @@ def topic_look(topic: str) -> Look:
 
 
 def leading_genres(catalogue: Catalogue, item: int) -> list[str]:
-    """Return genres, the most telling first, then tags.
+    """Return an item's genres, the most specific first, and then its tags.
 
-    A file's own order of genres stands, unless it is only the alphabet's.
+    The file's own order of genres is kept, unless it is merely alphabetical.
     """
     genres = [genre for genre in catalogue.genres[item] if genre != "IMAX"]
     if genres == sorted(genres, key=str.casefold):
@@ -121,11 +126,13 @@ def leading_genres(catalogue: Catalogue, item: int) -> list[str]:
 
 
 def initial(title: str) -> str:
+    """Return a title's first letter or digit, skipping an English article and punctuation."""
     found = _INITIAL.match(title)
     return found[1].upper() if found else "?"
 
 
 def _nth_style(genre: str, number: int) -> Look:
+    """Return the style with this number in the cycle of those that a genre allows."""
     priority = _priority(genre)
     motifs, palettes = _GENRES[priority][1:3] if priority < _UNKNOWN_GENRE else ("", _ANY)
     backdrops, names = list(outlines()["backdrops"]), motifs.split(" ")
@@ -139,4 +146,5 @@ def _nth_style(genre: str, number: int) -> Look:
 
 
 def _priority(genre: str) -> int:
+    """Return a genre's row in `_GENRES`. Unknown genres sort last."""
     return _PRIORITY_OF.get(genre.casefold(), _UNKNOWN_GENRE)

@@ -1,4 +1,4 @@
-"""What a visitor can say about a card. One without a mark is one that they do not know."""
+"""The marks that a visitor can put on a card. An unmarked card means an unknown item."""
 
 from enum import Enum, auto
 
@@ -13,7 +13,11 @@ class Mark(Enum):
 
 
 def marks_for(model: Model) -> tuple[Mark, ...]:
-    """A log knows only likes, and a scale whose only like is its top has no finer grade."""
+    """Return the marks that a model can use, the strongest like first.
+
+    Implicit feedback has likes only. LOVED needs a rating scale with more than one value that
+    counts as a like.
+    """
     if not model.predictor.has_ratings:
         return (Mark.LIKED,)
     finer = model.scale.like_from < model.scale.high
@@ -21,6 +25,7 @@ def marks_for(model: Model) -> tuple[Mark, ...]:
 
 
 def answer_of(mark: Mark | None) -> Answer:
+    """Return the answer that a mark stands for. Loved and liked are both a like."""
     if mark is None:
         return Answer.UNKNOWN
     return Answer.DISLIKE if mark is Mark.DISLIKED else Answer.LIKE

@@ -1,4 +1,4 @@
-"""The way that a visitor's answers lead through a tree, and on past it."""
+"""The path that a visitor's answers take through each tree, for the "My path" screen."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,16 +10,20 @@ from recboot_gui.trees.tree import Tree
 
 @dataclass(frozen=True)
 class PathStep:
-    """One page on the way, and how the training users who got that far divide over it."""
+    """One page on the path, and how the training users who reached it divide among its branches."""
 
     items: tuple[int, ...]
-    branch: int = 0  # The visitor's.
+    branch: int = 0  # The branch that the visitor took.
     users: tuple[int, ...] = ()  # By branch; none for a page that is not in the tree.
     typical: tuple[tuple[Answer, ...], ...] = ()  # By branch, the answers that set it apart.
 
 
 def tree_paths(visit: Visit) -> list[list[PathStep]]:
-    """Return the way through each tree. With one tree, the pages shown off it follow."""
+    """Return a path per tree.
+
+    With a single tree, the pages that were chosen outside it are appended. A visitor who gave a
+    topic or an attribute is in no tree, and gets one path of such pages.
+    """
     trees = () if visit.evidence.steered else visit.model.trees
     found = [_steps_in(tree, visit) for tree in trees] or [[]]
     if len(found) == 1:

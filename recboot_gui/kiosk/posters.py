@@ -1,4 +1,4 @@
-"""Which file in a folder is which item's poster."""
+"""Finding items' posters in a folder."""
 
 from pathlib import Path
 

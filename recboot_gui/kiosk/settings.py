@@ -1,6 +1,7 @@
-"""How the kiosk presents an interview. These travel with a project or an exported model.
+"""The kiosk's settings that are saved with a project or an exported model.
 
-So they hold no path and nothing about one computer: see ui/interview/presenter.py for those.
+They hold no path and nothing specific to one computer. See ui/interview/local_settings.py for
+those.
 """
 
 from dataclasses import dataclass
@@ -53,6 +54,7 @@ class KioskSettings(Checked):
     )
 
     def nouns(self, catalogue: Catalogue) -> Nouns:
+        """Return the words for this catalogue's items, with any that these settings override."""
         return nouns_for(self.noun or catalogue.kind, self.plural, self.verb)
 
     @classmethod

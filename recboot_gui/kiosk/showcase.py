@@ -1,4 +1,4 @@
-"""A model made ready for visitors, and the search through its titles."""
+"""A model with what all its visitors share: non-personalised lists, topics and title search."""
 
 import re
 from collections.abc import Sequence
@@ -23,16 +23,22 @@ _ARTICLES = ("the", "a", "an")
 
 @dataclass(frozen=True, eq=False)
 class Showcase:
+    """A model, and the results that are computed from it once, before any visitor arrives."""
+
     model: Model
     distinctiveness: float  # Where a visitor's slider starts.
     variety: int
     standing: Floats  # Each item's score when nothing is known about a person.
-    favourites: list[int]  # The best of those that may be recommended.
+    favourites: list[int]  # The most popular recommendable items, for the welcome screen.
     for_everyone: list[int]  # A visitor's list before they have said anything.
 
     @classmethod
     def of(cls, model: Model) -> "Showcase":
-        """Slow: it loads the ranking kernel and builds the indexes that no visitor should await."""
+        """Prepare a model. This is slow, so call it off the GUI thread.
+
+        It also loads the ranking kernel and builds the catalogue's indexes, so that the first
+        visitor does not wait for them.
+        """
         conversation = Conversation(model.interviewer)
         style = model.interviewer.shown_with
         distinctiveness, variety = style.distinctiveness or 0.0, style.variety
@@ -46,7 +52,11 @@ class Showcase:
 
     @cached_property
     def topics(self) -> tuple[str, ...]:
-        """What the opening screen offers. Where a choice filters the list, none would empty it."""
+        """The topics that the opening screen offers.
+
+        If the method cannot use topics, a choice filters the list instead, so those that would
+        leave it empty are not offered.
+        """
         interviewer = self.model.interviewer
         return (
             interviewer.topics
@@ -55,7 +65,10 @@ class Showcase:
         )
 
     def within(self, topics: Sequence[str]) -> Bools:
-        """Mark the items in one of these genres, if any, and in one of these decades, if any."""
+        """Return a mask of the items that pass a filter of topics.
+
+        An item must be in one of the genres, if any is given, and in one of the decades, if any is.
+        """
         catalogue = self.model.catalogue
         inside = np.ones(len(catalogue.ids), dtype=bool)
         decades = [topic for topic in topics if decade_of(topic)]
@@ -64,9 +77,10 @@ class Showcase:
         return inside
 
     def search(self, text: str, count: int) -> list[int]:
-        """Return matches: whole titles first, then matching starts of words, then the rest.
+        """Return up to `count` matching items.
 
-        Among equals the best loved come first, as the likeliest to be someone's favourite.
+        Exact titles come first, then items with a word that starts with each typed word, then the
+        rest. Ties go to the higher non-personalised score, as the likelier favourite.
         """
         catalogue, typed = self.model.catalogue, _words(text)
         found = catalogue.search(text)
@@ -83,5 +97,6 @@ class Showcase:
 
 
 def _words(text: str) -> list[str]:
+    """Split text into lower-case words, without a leading English article."""
     words = _WORD.findall(text.casefold())
     return words[1:] if len(words) > 1 and words[0] in _ARTICLES else words

@@ -1,4 +1,4 @@
-"""One visitor: the page on screen, their list and how it has moved, and the way back."""
+"""One visitor's interview: the current page, their marks, their recommendations and Back."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -21,33 +21,41 @@ Marks = Mapping[int, Mark | None]
 
 @dataclass(frozen=True)
 class Entry:
-    """A place in the list, and how the last step brought its item there."""
+    """One recommendation, and how the visitor's last action moved it in the list."""
 
     pick: Pick
-    arrived: bool = False
+    arrived: bool = False  # Whether it has just entered the list.
     rise: int = 0  # Places gained; negative for places lost.
 
 
 @dataclass(frozen=True)
 class _State:
+    """An immutable snapshot of a visit. Back restores an earlier one."""
+
     submitted: Conversation  # Answers from completed pages. Copy it before adding pending marks.
     limit: int  # The results come after this many questions at the latest.
     turned: tuple[tuple[int, ...], ...] = ()
     page: tuple[int, ...] = ()
-    given: Marks = field(default_factory=dict)  # What the conversation has heard.
-    pending: Marks = field(default_factory=dict)  # Marked since, on the page or off it.
+    given: Marks = field(default_factory=dict)  # The marks in `submitted`.
+    pending: Marks = field(default_factory=dict)  # Marks made since the last page turn.
     hidden: frozenset[int] = frozenset()
 
 
 class Visit:
+    """The state of one visitor's interview, from the opening questions to the results.
+
+    A mark updates the recommendations in `entries` at once, but stays pending until the page is
+    turned. Only then is it submitted to the conversation, which chooses the next page.
+    """
+
     _state: _State
-    evidence: Evidence  # With the pending marks.
+    evidence: Evidence  # All that the visitor has said, including the pending marks.
 
     def __init__(self, showcase: Showcase, settings: KioskSettings) -> None:
         self.showcase, self.model, self._settings = showcase, showcase.model, settings
         self.topics: tuple[str, ...] = ()
         self.attributes: Mapping[str, str] = {}
-        self.only: tuple[str, ...] = ()  # The topics that the list keeps to.
+        self.only: tuple[str, ...] = ()  # The topics that filter the list.
         self.distinctiveness = showcase.distinctiveness
         self.entries: list[Entry] = []
         own = self.model.settings.page_size
@@ -62,6 +70,7 @@ class Visit:
 
     @property
     def turned(self) -> tuple[tuple[int, ...], ...]:
+        """The items of each completed page, in order."""
         return self._state.turned
 
     @property
@@ -91,12 +100,17 @@ class Visit:
 
     @property
     def can_ask_more(self) -> bool:
+        """Whether "Ask me more" would find another question."""
         # Where questions end with the trees, a changed answer may lead to more.
         submitted = (self._state if self.model.policy.endless else self._submit_pending()).submitted
         return bool(submitted.page) or submitted.can_extend
 
     def introduce(self, topics: Sequence[str], attributes: Mapping[str, str]) -> None:
-        """Begin anew with these. Where the method has no use for topics, they filter the list."""
+        """Restart the visit with these answers to the opening questions.
+
+        Unknown topics and values are dropped. If the method cannot use topics, they filter the
+        list.
+        """
         predictor, conversation = self.model.predictor, Conversation(self.model.interviewer)
         self.topics = tuple(topic for topic in topics if topic in self.showcase.topics)
         self.only = () if predictor.topics else self.topics
@@ -114,7 +128,7 @@ class Visit:
         self._update_list(moves=False)
 
     def mark(self, item: int, mark: Mark | None) -> None:
-        """Mark any item, or take its mark away. The page stays as it is."""
+        """Mark any item, on the page or not, or clear its mark with None. The page does not turn."""
         pending = {**self._state.pending, item: mark}
         if mark is self._state.given.get(item):
             del pending[item]
@@ -122,11 +136,12 @@ class Visit:
         self._update_list()
 
     def hide(self, item: int) -> None:
-        """Take an item off the list, with no opinion of it."""
+        """Remove an item from the list without recording an opinion of it."""
         self._state = replace(self._state, hidden=self._state.hidden | {item})
         self._update_list()
 
     def turn_page(self) -> None:
+        """Submit the page, with unmarked items as unknown, and show the next page."""
         page = self.page
         self._step(lambda visit: visit._turn(page))
 
@@ -135,6 +150,7 @@ class Visit:
         self._step(Visit._finish)
 
     def ask_more(self) -> None:
+        """Go on from the results with a few more questions."""
         self._step(Visit._ask_more)
 
     def back(self) -> None:
@@ -148,11 +164,12 @@ class Visit:
         self._update_list(moves=False)
 
     def keep_to(self, topics: Sequence[str]) -> None:
+        """Filter the list by these topics. An empty sequence removes the filter."""
         self.only = tuple(topics)
         self._update_list(moves=False)
 
     def with_model(self, showcase: Showcase, settings: KioskSettings) -> "Visit":
-        """Return the same visitor in front of another model of the same catalogue."""
+        """Return this visit replayed with other settings, or another model of the same catalogue."""
         visit = Visit(showcase, settings)
         visit.introduce(self.topics, self.attributes)
         for before, step in self._history:
@@ -171,6 +188,7 @@ class Visit:
         return visit
 
     def _step(self, step: Callable[["Visit"], None]) -> None:
+        """Run a step that Back can undo, and record it so that `with_model` can replay it."""
         self._history.append((self._state, step))
         step(self)
         self._update_list()
@@ -190,6 +208,7 @@ class Visit:
         self._show_next_page(replace(state, limit=limit))
 
     def _submit_pending(self, page: tuple[int, ...] = ()) -> _State:
+        """Return a new state in which `page` and the pending marks have been answered."""
         # The page comes first, so that its answers count as asked for.
         marks = {**dict.fromkeys(page), **self._state.pending}
         conversation = self._state.submitted.fork()
@@ -199,14 +218,20 @@ class Visit:
         return replace(self._state, submitted=conversation, given=given, pending={})
 
     def _graded(self, mark: Mark | None) -> tuple[Answer, float | None]:
+        """Return a mark's answer, and its rating if it has one."""
         return answer_of(mark), self.model.scale.high if mark is Mark.LOVED else None
 
     def _show_next_page(self, state: _State) -> None:
+        """Make `state` current, with as much of its next page as the limit and screen allow."""
         page = state.submitted.page[: max(0, state.limit - state.submitted.shown)]
         self._state = replace(state, page=page[: _even_page_size(len(page), self._page_size)])
 
     def _update_list(self, moves: bool = True) -> None:
-        """Pending marks skip the conversation, which would choose a page after each."""
+        """Recompute `evidence` and `entries`. With `moves`, record the changes of rank.
+
+        Pending marks are added to the evidence directly. Giving them to the conversation would make
+        it choose a new page after each one.
+        """
         evidence, interviewer = self._state.submitted.evidence, self.model.interviewer
         for item, mark in self._state.pending.items():
             evidence = evidence.with_answer(item, *self._graded(mark))
@@ -224,5 +249,8 @@ class Visit:
 
 
 def _even_page_size(count: int, most: int) -> int:
-    """Return how many to show at once. A page of six shows as three and three, not five and one."""
+    """Return the size that splits `count` items evenly over screens of at most `most`.
+
+    With room for five, a page of six shows as three and three, not as five and one.
+    """
     return math.ceil(count / max(1, math.ceil(count / most)))

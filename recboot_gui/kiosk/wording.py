@@ -35,17 +35,23 @@ _MARKS = {
 
 @dataclass(frozen=True)
 class Wording:
+    """Produces the kiosk's texts for one catalogue, in the language of `translate`."""
+
     settings: KioskSettings
     catalogue: Catalogue
     translate: Translate = lambda context, english: ""
 
     def say(self, english: str, **values: object) -> str:
-        """Translate a message and fill it in. Any may use {items} and {verb}: "books", "read"."""
+        """Translate a message and fill in its placeholders from `values`.
+
+        Any message may also use {items} and {verb}, such as "books" and "read".
+        """
         nouns = self.settings.nouns(self.catalogue)
         template = self.translate("Kiosk", english) or english
         return template.format(items=self.name(nouns.many), verb=self.name(nouns.verb), **values)
 
     def name(self, name: str) -> str:
+        """Translate a genre, noun or attribute, or return it as it is if it has no translation."""
         return self.translate("Names", name.casefold()) or name
 
     def topic(self, topic: str) -> str:
@@ -56,6 +62,7 @@ class Wording:
         return self.say(", ").join(map(self.topic, topics))
 
     def value(self, attribute: str, value: str) -> str:
+        """Return the text for an attribute's value. Genders "F" and "M" are spelled out."""
         is_gender = attribute.casefold() in ("gender", "sex")
         return self.name(_GENDERS.get(value.upper(), value) if is_gender else value)
 
@@ -63,7 +70,11 @@ class Wording:
         return self.say(_MARKS[mark])
 
     def reason(self, pick: Pick, marks: Mapping[int, Mark | None], has_answers: bool) -> str:
-        """Name the like or topic that lifted a pick. Until it is `personal`, claim nothing."""
+        """Return why an item is recommended: the liked item or the topic that raised it.
+
+        Without one, it is called popular: with similar people if the visitor `has_answers`, and
+        otherwise with everyone.
+        """
         if isinstance(pick.because, str):
             return self.say("You chose {topic}", topic=self.topic(pick.because))
         if pick.because is None and has_answers:

@@ -1,1 +1,1 @@
-"""Tours that drive the real window."""
+"""`recboot self-test`: scripted walks ("tours") through the real window, one per tab."""

@@ -1,4 +1,4 @@
-"""Uses the window as a person would. Each tab's tour in `recboot self-test` is written with it."""
+"""Simulated mouse and keyboard input, waits and screenshots, for the self-test and the tests."""
 
 import time
 from collections.abc import Callable
@@ -23,7 +23,10 @@ class TourFailed(Exception):
 
 
 class Driver:
-    """Without a `folder`, `shot` still paints the widget but keeps no picture."""
+    """Operates a window as a user would, and raises TourFailed when a check fails.
+
+    Screenshots go to `folder`. Without one, `shot` still paints the widget but saves nothing.
+    """
 
     def __init__(
         self,
@@ -37,13 +40,14 @@ class Driver:
         self._jobs, self._folder, self._timeout = jobs, folder, timeout
 
     def check(self, condition: object, what: str) -> None:
+        """Fail if an error has been reported, or if `condition`, described by `what`, is false."""
         if self.errors:
             raise TourFailed(self.errors[0])
         if not condition:
             raise TourFailed(f"Check failed: {what}")
 
     def pause(self, seconds: float = _STEP_SECONDS) -> None:
-        """Let the window run for a while."""
+        """Run the event loop for a while."""
         loop = QEventLoop()
         QTimer.singleShot(round(seconds * 1000), loop, loop.quit)
         loop.exec()
@@ -94,7 +98,10 @@ class Driver:
         self.check(widget.isVisible() and widget.isEnabled(), f"“{name}” is shown and enabled")
 
     def _focus(self, widget: QWidget) -> None:
-        """Shortcuts work only in the active window, and without a window manager none is."""
+        """Activate the widget's window and focus the widget.
+
+        Shortcuts work only in the active window, and without a window manager none is active.
+        """
         self._check_usable(widget)
         if QApplication.activeWindow() is not widget.window():
             widget.activateWindow()

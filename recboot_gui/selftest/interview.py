@@ -106,10 +106,12 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str, topic: str = "") -> Non
 
 
 def _listed(view: InterviewView) -> list[int]:
+    """Return the recommended items, best first."""
     return [entry.pick.item for entry in view.director.visit.entries]
 
 
 def _open(view: InterviewView, driver: Driver) -> None:
+    """Go through the opening questions to the first page."""
     while view.director.place is Place.OPENING:
         driver.click(view.opening.next)
 
@@ -129,6 +131,7 @@ def _mark(view: InterviewView, driver: Driver) -> None:
 
 
 def _turn(view: InterviewView, driver: Driver) -> None:
+    """Mark the current page and go to the next."""
     page = view.director.visit.page
     _mark(view, driver)
     if view.director.visit.page == page:  # A lone card turns the page by itself.

@@ -65,7 +65,7 @@ def run_self_test(screenshots: Path | None, size: tuple[int, int], dark: bool) -
 
 
 class _Watchdog(QObject):
-    """A message or file picker that no tour answers would block for ever; it is a failure."""
+    """Fails the self-test on a modal dialog that no step answers, which would block for ever."""
 
     def __init__(self, window: MainWindow, driver: Driver) -> None:
         super().__init__(window)
@@ -182,6 +182,7 @@ def _import(path: Path, window: MainWindow, driver: Driver) -> None:
 
 
 def _await_dialog(driver: Driver, kind: type[Dialog]) -> Dialog:
+    """Wait until a modal dialog of this class is open, and return it."""
     driver.wait_until(
         lambda: isinstance(QApplication.activeModalWidget(), kind), f"a {kind.__name__}"
     )
@@ -191,7 +192,10 @@ def _await_dialog(driver: Driver, kind: type[Dialog]) -> Dialog:
 
 
 def _pick_file(window: MainWindow, driver: Driver, key: Qt.Key, path: Path) -> None:
-    """Press Ctrl and `key`, and answer the file picker, which blocks until it closes."""
+    """Press Ctrl and `key`, and enter `path` in the file picker that opens.
+
+    The picker blocks the key press until it closes, so a timer fills it in.
+    """
 
     def answer() -> None:
         picker = QApplication.activeModalWidget()

@@ -1,4 +1,4 @@
-"""The Data tab's histogram and long tails."""
+"""The Data tab's charts: the histogram of ratings, and ratings per user and per item."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -13,6 +13,8 @@ _MOST_LABELLED_BARS = 11
 
 
 class RatingHistogram(Chart):
+    """A bar per rating value, with a line at the threshold between dislikes and likes."""
+
     def __init__(self) -> None:
         super().__init__("Ratings by value")
         self._histogram: Histogram | None = None
@@ -58,6 +60,8 @@ class RatingHistogram(Chart):
 
 
 class TailCard(Card):
+    """A long-tail chart under a title and a summary. `per` is "user" or "item"."""
+
     def __init__(self, per: str, x_label: str) -> None:
         self._per, self.chart = per, TailChart(f"Long tail of the {per}s", x_label)
         self._title, self._note = heading(""), text.ElidedLabel(role="muted")

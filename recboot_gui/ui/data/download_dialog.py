@@ -1,4 +1,4 @@
-"""Download MovieLens…: the choice of a set, under its terms."""
+"""The Download MovieLens dialog."""
 
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QWidget
 
@@ -9,6 +9,8 @@ from recboot_gui.ui.widgets import STRETCH, Card
 
 
 class DownloadDialog(DialogFrame):
+    """Lets the user choose a MovieLens dataset, and shows the terms to agree to."""
+
     def __init__(self, parent: QWidget | None) -> None:
         super().__init__(parent, "Download MovieLens", "Agree and download")
         self.choices = QButtonGroup(self)

@@ -1,4 +1,4 @@
-"""The import dialog's editor for what each event of a log is worth."""
+"""The import dialog's editor for the weight of each kind of event in a log."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,7 +17,10 @@ _LONGEST_NAME = 18
 
 
 class EventWeights(SettingField):
-    """A number per event in the preview, and a line for events that come later in the file."""
+    """A number field per event found in the preview.
+
+    A text field, such as "share=2", takes the weights of events that occur only later in the file.
+    """
 
     def __init__(self, spec: Spec) -> None:
         box = QWidget()
@@ -36,14 +39,17 @@ class EventWeights(SettingField):
         try:
             return weights | (self.spec.checked("", self.others.text().strip() or {})) or None
         except SettingError:
-            return self.others.text()  # Whoever checks it says what is wrong.
+            return self.others.text()  # ReadOptions refuses it, and says what is wrong.
 
     def set_value(self, value: Mapping[str, float] | None) -> None:
         for name, weight in (value or {}).items():
             self._field(name).set_value(weight)
 
     def show_events(self, events: Sequence[Event]) -> None:
-        """Fields are never rebuilt, since one of them may be taking keys."""
+        """Show a field for each of these events, with its default weight as the placeholder.
+
+        Fields are hidden and never rebuilt, since the user may be typing in one.
+        """
         for event in events:
             self._field(event.name).set_placeholder(f"{event.weight:g}")
         names = {event.name for event in events}

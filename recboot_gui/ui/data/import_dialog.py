@@ -1,4 +1,4 @@
-"""Import options beside a preview that follows every change."""
+"""The import dialog: the options for reading a file, beside a live preview of its first rows."""
 
 from pathlib import Path
 
@@ -42,7 +42,11 @@ class ImportDialog(DialogFrame):
         options: ReadOptions,
         problem: str = "",
     ) -> None:
-        """`problem` is what an import with `options` met, beyond the reach of the preview."""
+        """Open on `path`, with `options` filled in.
+
+        `problem` is the error of an earlier import with these options. It may lie beyond the rows
+        that the preview reads, so it is shown until an option changes.
+        """
         super().__init__(parent, f"Import {path.name}", "Import")
         self._jobs, self._path = jobs, path
         self._failed = options, problem
@@ -113,6 +117,7 @@ class ImportDialog(DialogFrame):
             self.notice.show_message(words, "warning" if seen.guesses else "good")
 
     def _show_choices(self, seen: Preview) -> None:
+        """Fill the lists from the preview, show its guesses, and hide the options that are moot."""
         columns = dict(enumerate(seen.columns, start=1))
         for name in _COLUMNS:
             needed = name in ("user", "item")
@@ -142,6 +147,7 @@ class ImportDialog(DialogFrame):
 
 
 def _meaning(seen: Preview) -> str:
+    """Return a sentence on how the file's values will be read."""
     if scale := seen.scale:
         return (
             f"The ratings so far run from {scale.low:g} to {scale.high:g}, and "
@@ -151,7 +157,7 @@ def _meaning(seen: Preview) -> str:
 
 
 def _columns(seen: Preview) -> list[Column]:
-    """Each heading names the part that its column plays; unused columns are faint."""
+    """Return the preview's columns. A heading names its column's role; unused columns are faint."""
     roles = {getattr(seen.options, name): name for name in _COLUMNS}
     if seen.feedback:
         roles[seen.options.rating] = seen.feedback.removesuffix("s")

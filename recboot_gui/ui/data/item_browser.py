@@ -1,4 +1,4 @@
-"""Every item as a row of a table and as a point in a plot, beside the topics and the users."""
+"""The lower half of the Data tab, which lists the items."""
 
 from functools import partial
 
@@ -19,6 +19,11 @@ _PICTURE_SIDE = 32
 
 
 class ItemBrowser(QSplitter):
+    """A searchable table of the items, beside a scatter plot that shares its selection.
+
+    Tables of the topics and of the users' attributes can take the plot's place.
+    """
+
     def __init__(self) -> None:
         super().__init__(childrenCollapsible=False)
         self._items: ItemColumns | None = None
@@ -97,6 +102,7 @@ class ItemBrowser(QSplitter):
         self._count.setText(f"{count} found" if self.search.text() else count)
 
     def _describe(self, item: int) -> None:
+        """Show a selected item's details and picture, and highlight its point in the plot."""
         if not self._items:
             return
         catalogue, picture = self._items.catalogue, QPixmap()
@@ -110,6 +116,7 @@ class ItemBrowser(QSplitter):
         self.picture.setPixmap(picture)
 
     def _pick(self, item: int) -> None:
+        """Select the row of an item whose point was clicked in the plot."""
         self.table.select_row(item)
         self._describe(item)
         if self.table.selected_row() is None:  # The search hides it.

@@ -1,4 +1,7 @@
-"""What the Data tab says of each item. Slow for a large catalogue, and free of widgets."""
+"""The columns of the Data tab's item table.
+
+Building them is slow for a large catalogue. It touches no widget, so it can run in a job.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -21,13 +24,16 @@ _MEAN_WEIGHT = {Feedback.COUNTS: "Mean count", Feedback.EVENTS: "Mean weight"}
 
 @dataclass(frozen=True, eq=False)
 class ItemColumns:
-    """A row per item, the new ones last. The plot has a point for each of the others."""
+    """The table's columns, and which of them the scatter plot uses.
+
+    The table has a row per item, with the unrated new items last. The plot leaves those out.
+    """
 
     catalogue: Catalogue
     columns: list[Column]
     popularity: Column
-    second: Column  # What the plot sets against popularity.
-    shade: Floats
+    second: Column  # The plot's y axis; popularity is its x axis.
+    shade: Floats  # The strength of each point's colour, from 0 to 1.
 
 
 def item_columns(ratings: Ratings, stats: ItemStats) -> ItemColumns:
@@ -74,5 +80,6 @@ def item_columns(ratings: Ratings, stats: ItemStats) -> ItemColumns:
 
 
 def details_of(catalogue: Catalogue, item: int) -> str:
+    """Return one line with an item's creator, genres, tags and id."""
     lists = (", ".join(catalogue.genres[item]), ", ".join(catalogue.tags[item]))
     return " · ".join(filter(None, [catalogue.creators[item], *lists, f"id {catalogue.ids[item]}"]))

@@ -1,4 +1,4 @@
-"""What was read from a ratings file, and which rows were left out."""
+"""The import report's dialog: what was read from a ratings file, and which rows were skipped."""
 
 import numpy as np
 from PySide6.QtWidgets import QPlainTextEdit, QWidget

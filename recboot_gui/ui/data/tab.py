@@ -47,7 +47,7 @@ class DataTab(QWidget):
         self._find.setShortcut(QKeySequence.StandardKey.Find)
         self.menu_actions = {"View": [self._find]}
         self._workspace = workspace
-        self.summary: Summary | None = None  # Set once all of it is on show.
+        self.summary: Summary | None = None  # Set once every view has been filled.
         self._report: ReadReport | None = None
         self._filling = Steps(self)
         self._name = text.ElidedLabel()
@@ -88,7 +88,7 @@ class DataTab(QWidget):
         self._measure()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._find.setEnabled(False)  # The Tree tab has its own use for the keys.
+        self._find.setEnabled(False)  # The Tree tab uses the same shortcut.
 
     def _lay_out(self) -> QWidget:
         top = row(column(self._name, self.kind, spacing=0), spacing=theme.MARGIN + 8)
@@ -106,7 +106,7 @@ class DataTab(QWidget):
         layout = column(top, self.report_notice, self.warning, margin=theme.MARGIN)
         layout.addLayout(charts, 2)
         layout.addWidget(self.items, 3)
-        # Without this the charts' wish for room, not their need, would decide when to scroll.
+        # Otherwise the charts' size hints, not their minimum sizes, would decide when to scroll.
         plots = self.histogram, self._user_tail.chart, self._item_tail.chart, self.items.scatter
         for chart in plots:
             chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -128,7 +128,10 @@ class DataTab(QWidget):
             self._measure()
 
     def _measure(self) -> None:
-        """Nothing is measured until the tab is looked at."""
+        """Start computing the summary in the background, unless it is shown or under way.
+
+        This is called only while the tab is visible, so a tab that nobody opens costs nothing.
+        """
         project, jobs = self._workspace.project, self._workspace.jobs
         if not project or self._pages.currentWidget() is self._content or jobs.busy(_JOB):
             return
@@ -149,7 +152,10 @@ class DataTab(QWidget):
     def _fill(
         self, ratings: Ratings, summary: Summary, columns: ItemColumns, report: ReadReport | None
     ) -> Iterator[None]:
-        """Filling and painting every view in one turn would stall the window."""
+        """Fill and show the views one by one, yielding to the event loop in between.
+
+        Doing all of it in one turn of the loop would freeze the window.
+        """
         scatter, table = self.items.scatter, self.items.table
         noun = "rating" if ratings.graded else "like"
         fills: dict[QWidget, Callable[[], None]] = {
@@ -220,7 +226,7 @@ class DataTab(QWidget):
 
 
 def _stored_report(project: Project) -> ReadReport | None:
-    """A damaged report is no reason to withhold the figures."""
+    """Return the project's import report, or None if it has none or a damaged one."""
     try:
         return ReadReport.from_json(project.report) if project.report else None
     except DataError:

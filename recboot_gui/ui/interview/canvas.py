@@ -1,7 +1,8 @@
-"""Drawing and layout in the stage's units, so that one design serves every display size.
+"""Painting and layout in logical units, so that one design serves every display size.
 
-The stage is at least 1500 × 800 units, or 860 × 1500 upright. A widget's `unit` is their size in
-pixels.
+The interview view is at least 1500 × 800 units in landscape, or 860 × 1500 in portrait. A widget's
+`unit` is the size of one unit in pixels. Layouts are made by slicing rectangles with `cut`,
+`inset`, `centred` and `grid`.
 """
 
 from collections.abc import Sequence
@@ -24,6 +25,8 @@ Side = Literal["top", "bottom", "left", "right"]
 
 
 class Canvas(QPainter):
+    """A QPainter that is scaled to logical units, with `scale` pixels to a unit."""
+
     def __init__(self, device: QPaintDevice, scale: float) -> None:
         super().__init__(device)
         hint = QPainter.RenderHint
@@ -38,7 +41,7 @@ class Canvas(QPainter):
         radius: float = RADIUS,
         line: float = 2,
     ) -> None:
-        """Draw a rounded rectangle, with its edge inside `box`."""
+        """Draw a rounded rectangle. An `edge` colour adds a border `line` wide, inside `box`."""
         self.setBrush(QBrush() if fill is None else QBrush(QColor(fill)))
         self.setPen(QPen(QColor(edge), line) if edge else QPen(Qt.PenStyle.NoPen))
         self.drawRoundedRect(inset(box, line / 2 if edge else 0), radius, radius)
@@ -52,7 +55,10 @@ class Canvas(QPainter):
         across: float = START,
         down: float = MIDDLE,
     ) -> QRectF:
-        """Draw plain text fitted to `box`, and return the space it took."""
+        """Draw plain text fitted to `box`, and return the rectangle that it took.
+
+        `across` and `down` align it horizontally and vertically: START, MIDDLE or END.
+        """
         block = measure(words, box, style)
         size = block.font.pixelSize()
         top = box.top() + down * (box.height() - block.height)
@@ -66,21 +72,26 @@ class Canvas(QPainter):
 
 
 class ScaledWidget(QWidget):
-    """A widget that arranges its children and draws itself in units."""
+    """A widget that lays out its children and paints itself in logical units.
+
+    Subclasses override `arrange` and `draw`, in place of a QLayout and `paintEvent`.
+    """
 
     unit = 1.0
 
     @property
     def box(self) -> QRectF:
+        """The widget's own rectangle, in units."""
         return QRectF(0, 0, self.width() / self.unit, self.height() / self.unit)
 
     def arrange(self) -> None:
-        """Place the children."""
+        """Override: position the children with `place`."""
 
     def draw(self, canvas: Canvas) -> None:
-        """Paint within `box`."""
+        """Override: paint within `box`."""
 
     def place(self, child: QWidget, box: QRectF) -> None:
+        """Move a child to `box`. A scaled child inherits the unit and arranges its own children."""
         child.setGeometry(QRectF(box.topLeft() * self.unit, box.size() * self.unit).toRect())
         if isinstance(child, ScaledWidget):
             child.unit = self.unit
@@ -100,20 +111,26 @@ class ScaledWidget(QWidget):
 
 
 def measure(words: str, box: QRectF, style: TextStyle) -> TextBlock:
+    """Lay text out as `Canvas.write` would, without drawing it."""
     return fit_text(words, round(max(box.width(), 1)), round(box.height()), style)
 
 
 def inset(box: QRectF, across: float, down: float | None = None) -> QRectF:
+    """Return `box` less a horizontal and a vertical margin. A negative margin enlarges it."""
     down = across if down is None else down
     return box.adjusted(across, down, -across, -down)
 
 
 def centred(box: QRectF, width: float, height: float) -> QRectF:
+    """Return a rectangle of this size with the same centre as `box`."""
     return inset(box, (box.width() - width) / 2, (box.height() - height) / 2)
 
 
 def cut(box: QRectF, side: Side, size: float, gap: float = GAP) -> QRectF:
-    """Return a strip from one side of `box`, which shrinks by the strip and a gap."""
+    """Slice a strip off one side of `box` and return it.
+
+    `box` is changed in place: it loses the strip and a gap.
+    """
     strip = QRectF(box)
     if side == "top":
         strip.setHeight(size)
@@ -131,7 +148,7 @@ def cut(box: QRectF, side: Side, size: float, gap: float = GAP) -> QRectF:
 
 
 def grid(box: QRectF, columns: int, rows: int, gap: float = GAP) -> list[QRectF]:
-    """Return equal cells, row by row."""
+    """Divide `box` into equal cells, and return them row by row."""
     across, down = (box.width() + gap) / max(columns, 1), (box.height() + gap) / max(rows, 1)
     return [
         QRectF(box.left() + column * across, box.top() + row * down, across - gap, down - gap)

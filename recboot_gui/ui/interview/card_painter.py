@@ -1,4 +1,4 @@
-"""An item's card: its picture or drawn art, with title, maker, year and genres."""
+"""Painting an item's card: its poster or a placeholder, with title, creator, year and genres."""
 
 from dataclasses import dataclass, replace
 
@@ -25,15 +25,21 @@ CACHE_KILOBYTES = 48_000  # The size of QPixmapCache that holds a few screens of
 
 _THUMBNAIL_WIDTH = 90  # In units. A narrower card has no room for words.
 _SMALLEST_MOTIF = 24
-_WIDE = 1.45  # A card this much wider than high has its art beside the words, not above them.
+_WIDE = 1.45  # A card this much wider than high has its picture beside the text.
 
 
 @dataclass(frozen=True)
 class CardPainter:
+    """Paints the cards of one catalogue in one language.
+
+    Each card is rendered once per size and kept in QPixmapCache, so animations repaint cheaply.
+    """
+
     posters: Posters
     wording: Wording
 
     def paint(self, canvas: Canvas, box: QRectF, item: int, radius: float = RADIUS) -> None:
+        """Paint an item's card in `box`. A placeholder stands in until its poster is decoded."""
         transform, wording = canvas.deviceTransform(), self.wording
         scale = abs(transform.determinant()) ** 0.5
         size = (box.size() * scale).toSize().expandedTo(QSize(1, 1))
@@ -74,7 +80,7 @@ class CardPainter:
 def _paint_card(
     canvas: Canvas, box: QRectF, wording: Wording, item: int, look: Look, poster: QImage | None
 ) -> None:
-    """The words take the room that they need, and the motif what is left."""
+    """Paint a full card. The text takes the room that it needs, and the motif gets the rest."""
     title, wide = wording.title(item), box.width() > _WIDE * box.height()
     side = min(box.width(), box.height())
     room = inset(box, max(11, side * 0.07), max(9, side * 0.07))
@@ -116,6 +122,7 @@ def _paint_card(
 
 
 def _fitting(whole: str, shorter: str, line: QSizeF) -> str:
+    """Return `whole` if it fits on the line, and otherwise `shorter`."""
     width = measure(whole, QRectF(0, 0, 1e4, 100), TextStyle(round(line.height()))).width
     return whole if width <= line.width() else shorter
 
@@ -123,7 +130,11 @@ def _fitting(whole: str, shorter: str, line: QSizeF) -> str:
 def _paint_poster(
     canvas: Canvas, box: QRectF, look: Look, poster: QImage, left: float, words_top: float
 ) -> None:
-    """Show it to the right of `left` or, with that 0, across the top, fading under the words."""
+    """Paint the poster part of a card.
+
+    On a wide card it fills the area to the right of `left`. With `left` 0 it spans the width, and
+    fades out behind the text that starts at `words_top`.
+    """
     canvas.fillRect(box, QColor(look.deep))
     natural = box.width() * poster.height() / poster.width()
     height = box.height() if left else min(box.height(), max(natural, words_top))
@@ -136,13 +147,14 @@ def _paint_poster(
 
 
 def _cover(canvas: Canvas, box: QRectF, poster: QImage) -> None:
+    """Fill `box` with the middle of the poster, cropped to keep its aspect ratio."""
     part = box.size().scaled(poster.size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio)
     canvas.fillRect(box, Qt.GlobalColor.white)  # Cut-outs of products are made for white.
     canvas.drawImage(box, poster, centred(QRectF(poster.rect()), part.width(), part.height()))
 
 
 def _round_corners(canvas: Canvas, box: QRectF, radius: float) -> None:
-    """Erase them: clipping would leave jagged edges."""
+    """Erase the corners, since clipping is not antialiased and would leave jagged edges."""
     corners = QPainterPath()
     corners.addRect(inset(box, -2))
     corners.addRoundedRect(box, radius, radius)

@@ -1,4 +1,4 @@
-"""Screens of large choices: the opening questions, and the genre that the list keeps to."""
+"""The screens that offer a grid of choices: the opening questions, and the list's genre filter."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -35,7 +35,7 @@ _ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.K
 
 
 class Choice(Button):
-    """A `filled` one is chosen. A genre's is `pictured` in its own art."""
+    """One choice. It is `filled` when chosen, and `pictured` with artwork if it is a genre."""
 
     def __init__(self, parent: QWidget, choose: Callable[[str], object]) -> None:
         super().__init__(parent, "", lambda: choose(self.name), size=26)
@@ -72,7 +72,7 @@ class Choice(Button):
 
 
 class Choices(ScaledWidget):
-    """Genres as pictures above a strip of decades, or any other names as plain buttons."""
+    """A grid of choices: genre tiles above a strip of decades, or other values as plain buttons."""
 
     def __init__(
         self, parent: QWidget, controller: InterviewController, choose: Callable[[str], object]
@@ -94,7 +94,7 @@ class Choices(ScaledWidget):
         pager: Pager,
         attribute: str | None = None,
     ) -> None:
-        """Offer topics, or the values of an attribute."""
+        """Show the pager's page of `names`, which are topics or the values of `attribute`."""
         wording, topics = self._controller.wording, attribute is None
         decades = [name for name in names if topics and decade_of(name)]
         others = [name for name in names if name not in decades]
@@ -133,7 +133,7 @@ class Choices(ScaledWidget):
 
 
 class OpeningScreen(SubScreen):
-    """Asks for topics, or for one attribute. Each can be skipped."""
+    """Asks one opening question: the visitor's topics, or an attribute. Each can be skipped."""
 
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
@@ -152,6 +152,7 @@ class OpeningScreen(SubScreen):
 
     @property
     def _attribute(self) -> str | None:
+        """The attribute being asked for, or None for the topics."""
         return self.controller.openings[self.controller.opening_step]
 
     def leave(self) -> None:
@@ -191,6 +192,7 @@ class OpeningScreen(SubScreen):
         canvas.write(self._hint, cut(room, "top", 34), HINT, c.muted, MIDDLE)
 
     def _choose(self, name: str) -> None:
+        """Toggle a choice. Several topics can be chosen, but only one value of an attribute."""
         visit, attribute = self.controller.visit, self._attribute
         topics, told = list(visit.topics), dict(visit.attributes)
         if attribute is None:
@@ -206,6 +208,8 @@ class OpeningScreen(SubScreen):
 
 
 class GenreScreen(SubScreen):
+    """Lets the visitor filter the list by one genre or decade."""
+
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.choices = Choices(

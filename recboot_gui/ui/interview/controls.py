@@ -1,4 +1,7 @@
-"""Controls large enough for a finger and a far wall. A tap never takes the keyboard's focus."""
+"""Buttons, a slider and a pager, large enough for touch and for a projector.
+
+They take the keyboard focus by Tab only, so a tap never changes what Enter or Space does.
+"""
 
 import time
 from collections.abc import Callable, Sequence
@@ -24,7 +27,7 @@ from recboot_gui.ui.interview.keys import ENTER_KEYS
 from recboot_gui.ui.interview.text_layout import TextStyle
 
 _SLIDER_STEPS = 20
-_SAME_SPOT = 30  # Pixels.
+_SAME_SPOT = 30  # Two presses within this many pixels can be a double tap.
 
 
 def move_focus(widgets: Sequence[QWidget], step: int) -> None:
@@ -35,9 +38,13 @@ def move_focus(widgets: Sequence[QWidget], step: int) -> None:
 
 
 class Pressable(ScaledWidget):
-    """Acts when a press ends on it, and on Enter or Space once Tab has reached it."""
+    """The base of the buttons and cards.
 
-    repeats = False  # Whether a double tap is two presses. It must not skip a page or undo a mark.
+    It calls `on_press` when a click or tap is released over it, and on Enter or Space while it has
+    the focus.
+    """
+
+    repeats = False  # Whether a double tap counts twice, as on a key of the on-screen keyboard.
     pressing_keys: tuple[Qt.Key, ...] = (*ENTER_KEYS, Qt.Key.Key_Space)
     _last_press = QPointF()
 
@@ -51,7 +58,7 @@ class Pressable(ScaledWidget):
 
     @property
     def highlight(self) -> float:
-        """How far to tint the control: more when pressed than when pointed at."""
+        """How strongly to tint the control, from 0 to 1: more when pressed than when hovered."""
         return 0.22 if self._down else 0.08 * (self.underMouse() and self.isEnabled())
 
     def draw_focus(self, canvas: Canvas, radius: float = RADIUS) -> None:
@@ -59,6 +66,7 @@ class Pressable(ScaledWidget):
             canvas.rounded_rect(self.box, None, theme.colours().text, radius, line=4)
 
     def press(self) -> None:
+        """Act as if pressed, unless the control is hidden or disabled."""
         if self.isEnabled() and self.isVisible():
             self._on_press()
 
@@ -71,7 +79,10 @@ class Pressable(ScaledWidget):
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """A double tap that changed the screen must not press what appeared under the finger."""
+        """Ignore the second half of a double tap, unless this control `repeats`.
+
+        Even then it is ignored if the control appeared under the finger after the first half.
+        """
         age = 1000 * (time.monotonic() - self._shown_at)
         # Qt also calls two quick touches in different places a double click.
         elsewhere = (event.globalPosition() - Pressable._last_press).manhattanLength() > _SAME_SPOT
@@ -92,7 +103,11 @@ class Pressable(ScaledWidget):
 
 
 class Button(Pressable):
-    """`tone` names a theme colour. A `filled` button is solid; a `stacked` one is icon on word."""
+    """A button with text, an icon or both.
+
+    `tone` names a colour of the theme. A `filled` button is solid in that colour, a `stacked` one
+    has its icon above its text, and `hint` is a key to show in the corner.
+    """
 
     def __init__(
         self,
@@ -112,6 +127,7 @@ class Button(Pressable):
 
     @property
     def natural_width(self) -> float:
+        """The width, in units, that the text and the icon need."""
         style = TextStyle(self.text_size, self.filled)
         return measure(self.words, QRectF(0, 0, 1e4, 100), style).width + self.text_size * 3
 
@@ -145,7 +161,7 @@ class Button(Pressable):
         self.draw_focus(canvas)
 
     def _colours(self) -> tuple[str, str, str, str]:
-        """Return the fill, the edge, and the inks of the words and the icon."""
+        """Return the colours of the fill, the border, the text and the icon."""
         c = theme.colours()
         tone = getattr(c, self._tone or "accent")
         if not self.isEnabled():
@@ -157,7 +173,10 @@ class Button(Pressable):
 
 
 class DistinctivenessSlider(ScaledWidget):
-    """From safe favourites at 0 to distinctive picks at 1."""
+    """Sets the list's distinctiveness, from popular items at 0 to personal ones at 1.
+
+    It only emits `moved`. Its owner sets `value` once the change has been applied.
+    """
 
     moved = Signal(float)
 
@@ -168,6 +187,7 @@ class DistinctivenessSlider(ScaledWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def set_ends(self, low: str, high: str) -> None:
+        """Set the labels to the left and to the right of the track."""
         self._ends = low, high
         self.setAccessibleName(f"{low} – {high}")
 
@@ -207,7 +227,10 @@ class DistinctivenessSlider(ScaledWidget):
 
 
 class Pager(ScaledWidget):
-    """Previous, "2 / 5" and next. It hides itself while there is only one page."""
+    """Previous and next buttons around a page number such as "2 / 5".
+
+    It hides itself while there is only one page, and calls `on_turn` when `page` changes.
+    """
 
     def __init__(self, parent: QWidget, on_turn: Callable[[], object]) -> None:
         super().__init__(parent)
@@ -217,7 +240,7 @@ class Pager(ScaledWidget):
         self.previous.repeats = self.next.repeats = True
 
     def page_slice(self, count: int, per_page: int) -> slice:
-        """Page through `count` things, and return those on the current page."""
+        """Update the pager for `count` entries, and return the slice for the current page."""
         self._pages = max(1, -(-count // per_page))
         self.page = min(self.page, self._pages - 1)
         self.setVisible(self._pages > 1)

@@ -1,4 +1,4 @@
-"""Two small detours: one recommendation up close, and the answers so far."""
+"""Two secondary screens: the details of one recommendation, and the answers so far."""
 
 from functools import partial
 
@@ -22,6 +22,8 @@ _MOST_TAGS = 10
 
 
 class RecommendationScreen(SubScreen):
+    """Shows one recommendation with its reason, and lets the visitor mark or hide it."""
+
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.buttons = {
@@ -83,6 +85,7 @@ class RecommendationScreen(SubScreen):
             controller.cards.paint(canvas, cut(strip, "left", 440), pick.because)
 
     def _halves(self) -> tuple[QRectF, QRectF]:
+        """Return the areas for the card and for the text and buttons."""
         room = self.body
         if self.portrait:
             return cut(room, "top", min(room.width() * 0.9, room.height() - 560), 32), room
@@ -93,6 +96,8 @@ class RecommendationScreen(SubScreen):
 
 
 class AnswersScreen(SubScreen):
+    """Shows every item asked or marked so far, so that any answer can be changed."""
+
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.grid = CardGrid(controller, self)
@@ -100,7 +105,7 @@ class AnswersScreen(SubScreen):
         self._items: list[int] = []
 
     def enter(self) -> None:
-        """Marked titles come first. They keep their places while marks change."""
+        """Put marked items first. The order is fixed here, so cards stay put as marks change."""
         super().enter()
         marks = self.controller.visit.marks
         self._items = sorted(marks, key=lambda item: marks[item] is None)

@@ -1,4 +1,4 @@
-"""What every screen shares: the visitor, where they are, and what they can do."""
+"""The state that the interview's screens share, and the actions that they forward."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -21,6 +21,8 @@ P = ParamSpec("P")
 
 
 class Place(Enum):
+    """Which screen is showing."""
+
     WAITING = auto()  # No model is ready.
     WELCOME = auto()
     OPENING = auto()
@@ -34,10 +36,14 @@ class Place(Enum):
 
 
 class InterviewController(QObject):
-    """Follows the workspace's model. In the full-screen `kiosk`, visits begin at a welcome."""
+    """Holds the current visit and screen, and follows the workspace's model and settings.
 
-    changed = Signal()
-    moved = Signal()  # `whereabouts` may differ.
+    Screens read their state here and call its methods; `changed` then makes the view refresh. With
+    `kiosk`, each visit begins at the welcome screen. Otherwise it begins at the first question.
+    """
+
+    changed = Signal()  # The screen, or something on it, must be refreshed.
+    moved = Signal()  # `current_evidence` may have changed.
     visit_ended = Signal(object)  # The Visit, just before it is forgotten.
 
     # These exist whenever `place` is not WAITING.
@@ -53,7 +59,7 @@ class InterviewController(QObject):
         self.language = "en"
         self.opening_step = 0  # Which of `openings` Place.OPENING asks.
         self.picked = 0  # The item that Place.PICK is about.
-        self.added: int | None = None  # A favourite to confirm, until the next step.
+        self.added: int | None = None  # A favourite just added by search, until the next step.
         self.logging, self.log_failed = False, False  # The state of the kiosk's answer log.
         self.posters = Posters(workspace.jobs, self)
         self.posters.failed.connect(workspace.told)
@@ -80,55 +86,64 @@ class InterviewController(QObject):
 
     @property
     def has_answers(self) -> bool:
-        """Whether the visitor has said anything."""
+        """Whether the visitor has given any answer, topic or attribute."""
         evidence = self.visit.evidence
         return bool(evidence.answers or evidence.topics or evidence.attributes)
 
     @property
     def current_evidence(self) -> Evidence | None:
-        """What has been said so far, or None with nobody there. An untouched tab is nobody."""
+        """The visitor's answers so far, for the Tree tab to highlight their path.
+
+        None while there is no visitor. The Interview tab has none until something is answered.
+        """
         return (
             self.visit.evidence if self.has_visitor and (self.kiosk or self.has_answers) else None
         )
 
     @property
     def marks(self) -> tuple[Mark, ...]:
+        """The marks that this model's cards offer, the strongest like first."""
         return marks_for(self.showcase.model)
 
     @property
     def openings(self) -> list[str | None]:
-        """What is asked before the first page: None for the topics, then attributes by name."""
+        """The questions before the first page: None for the topics, then attributes by name."""
         asks_topics = self.wording.settings.ask_topics and self.showcase.topics
         return [*[None] * bool(asks_topics), *self.showcase.model.predictor.attributes]
 
     @property
     def next_language(self) -> str:
+        """The language that the language button switches to."""
         languages = translation.displayable_languages()
         return languages[(languages.index(self.language) + 1) % len(languages)]
 
     def reason(self, pick: Pick) -> str:
+        """Return the sentence that explains a recommendation."""
         return self.wording.reason(pick, self.visit.marks, self.has_answers)
 
     def go(self, place: Place, added: int | None = None) -> None:
+        """Show a screen. `added` is a favourite whose addition the screen should confirm."""
         self.place, self.added = place, added
         self.changed.emit()
 
     def open_at(self, step: int) -> None:
-        """Show one of the `openings` or, past the last, the first page."""
+        """Show the opening question with this index or, past the last, the first page."""
         self.opening_step = step
         self._move(Place.OPENING if 0 <= step < len(self.openings) else self._main_place())
 
     def resume(self, added: int | None = None) -> None:
-        """Show the page or, with none left, the results."""
+        """Show the current page or, if the questions are finished, the results."""
         self._move(self._main_place(), added)
 
     def act(
         self, step: Callable[Concatenate[Visit, P], object], *args: P.args, **kwargs: P.kwargs
     ) -> None:
+        """Call a method of `Visit` on the current visit, then show its page or its results."""
         step(self.visit, *args, **kwargs)
         self.resume()
 
     def back(self) -> None:
+        """Return to the previous page or, from the first, to the last opening question."""
         if self.visit.can_go_back:
             self.act(Visit.back)
         else:
@@ -149,6 +164,7 @@ class InterviewController(QObject):
         self.go(Place.PICK)
 
     def show_path(self) -> None:
+        """Show the path screen in the kiosk, or else ask the window to open the Tree tab."""
         if self.kiosk:
             self.go(Place.PATH)
         else:
@@ -168,10 +184,12 @@ class InterviewController(QObject):
         return Place.RESULTS if self.visit.finished else Place.PAGE
 
     def _move(self, place: Place, added: int | None = None) -> None:
+        """Show a screen, and announce that the visitor's evidence may have changed."""
         self.go(place, added)
         self.moved.emit()
 
     def _set_language(self, language: str) -> None:
+        """Switch to a language, or to English if this computer has no font for it."""
         displayable = translation.displayable_languages()
         self.language = language if language in displayable else displayable[0]
         catalogue = self.showcase.model.catalogue
@@ -193,6 +211,7 @@ class InterviewController(QObject):
             self.open_at(0)
 
     def _prepare_model(self) -> None:
+        """Prepare the workspace's model in the background. Another catalogue ends the visit."""
         model, jobs = self.workspace.model, self.workspace.jobs
         jobs.cancel(self)
         if self.place is not Place.WAITING:
@@ -212,6 +231,7 @@ class InterviewController(QObject):
             )
 
     def _use_model(self, showcase: Showcase) -> None:
+        """Begin a visit with a prepared model, or carry the present visit over to it."""
         self.showcase, settings = showcase, self.workspace.kiosk
         if self.place is Place.WAITING:
             self._begin_visit()

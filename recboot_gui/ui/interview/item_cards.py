@@ -1,4 +1,4 @@
-"""Cards that a visitor marks, and the grid that holds a page of them."""
+"""Pressable item cards, the kind with mark buttons, and the grid that holds a page of them."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -22,15 +22,15 @@ ICONS = {Mark.LOVED: "heart", Mark.LIKED: "like", Mark.DISLIKED: "dislike"}
 TONES = {Mark.LOVED: "accent", Mark.LIKED: "like", Mark.DISLIKED: "dislike"}
 
 _CYCLE = (None, Mark.LIKED, Mark.LOVED, Mark.DISLIKED)
-_LONGER_WORDS = {Mark.DISLIKED: 1.4}
-_RING = 6  # Around a marked card.
+_LONGER_WORDS = {Mark.DISLIKED: 1.4}  # A button's relative width, where it is not 1.
+_RING = 6  # The margin for the coloured border of a marked card.
 _BUTTON = 54
 _WIDEST_CARD = 400
 _NARROWEST_POSTER = 185
 
 
 def draw_badge(canvas: Canvas, card: QRectF, mark: Mark, side: float = 40) -> None:
-    """Put a mark in a card's top right corner."""
+    """Draw a mark's round icon in a card's top right corner."""
     badge = cut(cut(inset(card, side / 6), "top", side), "right", side)
     tone = getattr(theme.colours(), TONES[mark])
     canvas.rounded_rect(badge, tone, "#ffffff", side / 2)
@@ -74,7 +74,12 @@ def fill_cards(cards: Sequence[ItemCard], items: Sequence[int]) -> None:
 
 
 class MarkCard(ItemCard):
-    """A tap on a mark sets it or takes it away. One on the card itself is a like."""
+    """An item card with a button for each mark.
+
+    A button sets its mark, or clears it if it is set. A tap on the card itself likes an unmarked
+    item and clears any mark. `digit` is the card's keyboard shortcut, and `tapped` is called after
+    each tap.
+    """
 
     def __init__(
         self,
@@ -101,6 +106,7 @@ class MarkCard(ItemCard):
             button.setVisible(mark in offered and len(offered) > 1)
 
     def cycle(self) -> None:
+        """Give the item its next mark: liked, loved, disliked, and then none again."""
         marks = [mark for mark in _CYCLE if mark is None or mark in self._controller.marks]
         after = marks.index(self.mark) + 1 if self.mark in marks else 0
         if not self.isHidden():  # The digits of unused cards are bound too.
@@ -157,6 +163,8 @@ class MarkCard(ItemCard):
 
 
 class CardGrid(ScaledWidget):
+    """Up to `MOST_CARDS` mark cards, in the number of columns that suits the space."""
+
     def __init__(
         self,
         controller: InterviewController,
@@ -193,7 +201,7 @@ class CardGrid(ScaledWidget):
             return width, min(height, width * 1.95 + buttons * (_BUTTON + 6))
 
         def fitness(columns: int) -> float:
-            """Favour large cards, neither narrow nor flat, in rows without gaps."""
+            """Score a column count: large cards, neither narrow nor flat, in full rows are best."""
             width, height = size(columns)
             gaps = -count % columns / count
             return min(width, height * 0.9) * (1 - gaps) ** 2

@@ -1,4 +1,4 @@
-"""The kiosk's keys, on any keyboard layout."""
+"""The kiosk's shortcuts, and reading keys so that they work on any keyboard layout."""
 
 import sys
 
@@ -15,12 +15,18 @@ _X11_OFFSET = 8
 
 
 def exit_shortcut(platform: str = sys.platform) -> QKeySequence:
-    """Control+Shift+Q everywhere. On macOS, Qt's Ctrl is ⌘, and ⌘⇧Q logs the user out."""
+    """Return the keys that close the kiosk: Control+Shift+Q on every system.
+
+    On macOS Qt calls the Control key Meta. Its Ctrl is ⌘, and ⌘⇧Q would log the user out.
+    """
     return QKeySequence("Meta+Shift+Q" if platform == "darwin" else "Ctrl+Shift+Q")
 
 
 def is_exit_shortcut(event: QKeyEvent) -> bool:
-    """With Control held nothing is typed, so on a layout with no Q, its place counts."""
+    """Return whether an event presses `exit_shortcut`.
+
+    On a layout without Latin letters, the key at the place of a US keyboard's Q counts.
+    """
     latin = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
     key = event.key() if latin else ord(_us_layout_key(event, sys.platform) or " ")
     pressed = QKeySequence(event.modifiers().value | key)
@@ -28,11 +34,12 @@ def is_exit_shortcut(event: QKeyEvent) -> bool:
 
 
 def start_shortcut(platform: str = sys.platform) -> QKeySequence:
-    """macOS keeps F11 for showing the desktop."""
+    """Return the keys that start the kiosk: F11, except on macOS, where it shows the desktop."""
     return QKeySequence("Ctrl+Shift+K" if platform == "darwin" else "F11")
 
 
 def shown(keys: QKeySequence) -> str:
+    """Return a shortcut as this system writes it."""
     return keys.toString(QKeySequence.SequenceFormat.NativeText)
 
 
@@ -49,6 +56,7 @@ def key_of(event: QKeyEvent, platform: str = sys.platform) -> int:
 
 
 def _us_layout_key(event: QKeyEvent, platform: str) -> str:
+    """Return the letter or digit at the pressed key's place on a US keyboard, or ""."""
     if platform != "darwin":
         return _BY_SCAN_CODE.get(event.nativeScanCode() - _X11_OFFSET * (platform != "win32"), "")
     code = event.nativeVirtualKey()

@@ -1,4 +1,4 @@
-"""The stage on a whole display, for visitors who must not get anywhere else."""
+"""The full-screen window that shows the interview to visitors, and keeps them inside it."""
 
 from pathlib import Path
 
@@ -28,6 +28,12 @@ _ACTIVITY = {
 
 
 class KioskWindow(QWidget):
+    """The interview on a whole display, with an idle timeout and the answer log.
+
+    Only `leave` closes it. The presenter reaches that by the exit shortcut, by holding the welcome
+    screen's corner, or from the Interview tab.
+    """
+
     closed = Signal()
     log_problem = Signal(str)  # Why answers are not being saved, or "" once they are again.
 
@@ -70,7 +76,10 @@ class KioskWindow(QWidget):
         self._publish_evidence()
 
     def leave(self) -> None:
-        """The only way out: every other request to close is refused, Quit's included."""
+        """End the visit, close the window and write what is left of the answer log.
+
+        Every other request to close is refused, including that of Quit.
+        """
         self._controller.start_over()
         self._clock.stop()
         self._leaving = True
@@ -84,13 +93,14 @@ class KioskWindow(QWidget):
         self.closed.emit()
 
     def event(self, event: QEvent) -> bool:
-        """Keep keys from the menu bar, which on macOS serves every window."""
+        """Claim every shortcut, so that none reaches the menu bar, which macOS shares."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
             return True
         return super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Watch the window's input for the exit shortcut, and for activity that ends idling."""
         if watched is self.stage.search.field:
             if event.type() == QEvent.Type.InputMethod:
                 self._reset_idle_time()
@@ -103,7 +113,7 @@ class KioskWindow(QWidget):
         if event.type() in _ACTIVITY and not (moving and self.reminder.isVisible()):
             reminded = self.reminder.isVisible()
             self._reset_idle_time()
-            return reminded  # The touch that says "still here" answers nothing.
+            return reminded  # Swallow the touch that dismisses the reminder.
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -113,7 +123,7 @@ class KioskWindow(QWidget):
         event.setAccepted(self._leaving or not self.isVisible())
 
     def changeEvent(self, event: QEvent) -> None:
-        """A desktop's own keys for leaving full screen get a visitor nowhere."""
+        """Return to full screen if one of the desktop's own shortcuts has left it."""
         if event.type() == QEvent.Type.WindowStateChange:
             QTimer.singleShot(0, self, self._fill_display)
 
@@ -134,6 +144,7 @@ class KioskWindow(QWidget):
             self._clock.stop()
 
     def _tick(self) -> None:
+        """Count an idle second. Show a countdown near the limit, and start over at it."""
         allowed = self._workspace.kiosk.idle_seconds
         self._idle_seconds += 1
         left = allowed - self._idle_seconds
@@ -156,6 +167,7 @@ class KioskWindow(QWidget):
         self.log_visits(local_settings.answer_log())
 
     def log_visits(self, path: Path | None) -> None:
+        """Append finished visits to this CSV file from now on. None turns the log off."""
         if path is None:
             self._log = None
         elif self._log:
@@ -182,6 +194,7 @@ class KioskWindow(QWidget):
             )
 
     def _report(self, problem: str) -> None:
+        """Tell the presenter why the log cannot be written, or with "" that it can."""
         self._controller.log_failed = bool(problem)
         if problem:
             problem = f"Answers are not being saved. {problem}"

@@ -1,4 +1,4 @@
-"""The list, and the controls that the page and the results both have."""
+"""The base class of the two screens that show the recommendations."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QWidget
@@ -12,6 +12,8 @@ from recboot_gui.ui.interview.text_layout import TextStyle
 
 
 class ListScreen(Screen):
+    """The recommendation list and the buttons that the page and the results screens share."""
+
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.back = self.button("Back", controller.back, "back", [Qt.Key.Key_Backspace])
@@ -37,7 +39,7 @@ class ListScreen(Screen):
         self.picks.refresh()
 
     def draw_hint(self, canvas: Canvas, box: QRectF, words: str) -> None:
-        """A favourite just added takes the hint's place."""
+        """Draw the line under the heading: `words`, or a confirmation of an added favourite."""
         room, c = QRectF(box), theme.colours()
         if self.controller.added is None:
             canvas.write(words, room, HINT, c.muted)

@@ -1,6 +1,7 @@
-"""The presenter's choices on this computer.
+"""The kiosk's settings that belong to this computer: poster folder, answer log and display.
 
-They stay in the preferences: a project from someone else must not name files to read or write.
+They are kept in the user's preferences and not in the project, because a project from someone else
+must not be able to name files to read or write.
 """
 
 from hashlib import sha256
@@ -21,7 +22,7 @@ class _Notifier(QObject):
 
 
 _notifier = _Notifier()
-changed = _notifier.changed  # The poster folder or the answer log.
+changed = _notifier.changed  # Emitted when the poster folder or the answer log is set.
 
 
 def poster_folder(catalogue: Catalogue) -> Path | None:
@@ -33,6 +34,7 @@ def answer_log() -> Path | None:
 
 
 def remember_files(catalogue: Catalogue, posters: Path | None, log: Path | None) -> None:
+    """Save this catalogue's poster folder and the answer log's path. None turns one off."""
     for key, path in ((_poster_key(catalogue), posters), (_LOG, log)):
         preferences().setValue(key, str(path or ""))
     changed.emit()
@@ -55,6 +57,6 @@ def _path(key: str) -> Path | None:
 
 
 def _poster_key(catalogue: Catalogue) -> str:
-    """Each dataset has its own folder: book 1 must not get the poster of film 1."""
+    """Return a preference key per catalogue, so that book 1 never gets the poster of film 1."""
     ids = "\n".join(catalogue.ids).encode(errors="replace")
     return f"kiosk/posters_{sha256(ids).hexdigest()[:16]}"

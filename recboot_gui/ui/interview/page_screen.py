@@ -1,4 +1,4 @@
-"""A page of cards beside the list that follows each mark. Every method asks through it."""
+"""The screen that asks the questions, for every method."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QWidget
@@ -17,6 +17,8 @@ _MOST_DOTS = 8
 
 
 class PageScreen(ListScreen):
+    """A page of cards to mark, beside the recommendations, which update with each mark."""
+
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.grid = CardGrid(controller, self, self._tapped)
@@ -86,6 +88,7 @@ class PageScreen(ListScreen):
         )
 
     def _draw_progress(self, canvas: Canvas, room: QRectF) -> None:
+        """Draw "Page 2 of 3" above a dash per page, or above a bar if there are many."""
         c, visit = theme.colours(), self.controller.visit
         done, count = len(visit.turned), visit.page_count
         words = self.say("Page {number} of {count}", number=done + 1, count=count)
@@ -103,6 +106,6 @@ class PageScreen(ListScreen):
             canvas.rounded_rect(dot, fill, c.accent if index == done else "", 7, line=3)
 
     def _tapped(self) -> None:
-        """A lone card needs no second tap."""
+        """Turn a page of one card as soon as it is marked, which saves a tap on Next."""
         if len(self.grid.cards) == 1 and self.grid.cards[0].mark:
             self.next.press()

@@ -1,4 +1,4 @@
-"""A visitor's way through the tree, drawn as a crowd that narrows with each page."""
+"""The "My path" screen: the branches that the visitor took through the tree."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
@@ -19,6 +19,8 @@ _MOST_CARDS_IN_A_ROW = 6
 
 
 class PathScreen(SubScreen):
+    """Draws a row per page: its cards, and a bar of how the training users divided there."""
+
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.steps: list[PathStep] = []
@@ -26,6 +28,7 @@ class PathScreen(SubScreen):
 
     @property
     def summary(self) -> str:
+        """The sentence below the rows: how many training users took the same path."""
         visit, wording = self.controller.visit, self.controller.wording
         if visit.evidence.topics:
             return self.say(
@@ -91,7 +94,7 @@ class PathScreen(SubScreen):
                 draw_badge(canvas, cell, mark, min(34, cell.height() * 0.27))
 
     def _draw_bar(self, canvas: Canvas, bar: QRectF, step: PathStep) -> QRectF:
-        """Draw the branches, wider for more people, and return the visitor's."""
+        """Draw a segment per branch, wider for more users. Return that of the visitor's branch."""
         c, total, room = theme.colours(), sum(step.users), QRectF(bar)
         if not step.users:
             canvas.rounded_rect(bar, c.selection, c.accent, 10)
@@ -119,7 +122,7 @@ class PathScreen(SubScreen):
 
 
 def _draw_funnel(canvas: Canvas, branch: QRectF, bar: QRectF, colour: str) -> None:
-    """Spread one branch over the whole of the next question."""
+    """Draw a band that widens from the branch taken to the whole bar of the next row."""
     top, bottom = branch.bottom(), bar.top()
     middle = (top + bottom) / 2
     start, end = inset(branch, 8, 0), inset(bar, 8, 0)

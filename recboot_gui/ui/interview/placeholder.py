@@ -1,4 +1,4 @@
-"""Painting a card's `Look`."""
+"""The placeholder artwork that a card shows when its item has no picture."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QLinearGradient
@@ -11,7 +11,10 @@ from recboot_gui.ui.interview.text_layout import TextStyle
 
 
 def paint_placeholder(canvas: Canvas, box: QRectF, look: Look, spot: QRectF, letters: str) -> None:
-    """Fill `box`, with the motif or else `letters` in the square `spot`. The bottom is darkest."""
+    """Fill `box` with the style's gradient and backdrop, darkest at the bottom.
+
+    The square `spot` gets the genre's motif or, if there is none, `letters`.
+    """
     canvas.fillRect(box, QColor(look.bright))
     _fill(canvas, outlines()["backdrops"][look.backdrop], spot, look.glow, BACKDROP_OPACITY)
     shade = QLinearGradient(box.topLeft(), box.bottomLeft())
@@ -26,6 +29,7 @@ def paint_placeholder(canvas: Canvas, box: QRectF, look: Look, spot: QRectF, let
 
 
 def _fill(canvas: Canvas, outline: str, spot: QRectF, colour: str, opacity: float) -> None:
+    """Fill an SVG path, given on a 100 × 100 grid, scaled to `spot`."""
     QSvgRenderer(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100"><path d="{outline}" '
         f'fill="{colour}" fill-opacity="{opacity}" fill-rule="evenodd"/></svg>'.encode()

@@ -1,6 +1,6 @@
 """Items' pictures, decoded in the background and kept within a fixed amount of memory.
 
-One in the presenter's poster folder comes before one that travels with the catalogue.
+A picture in the local poster folder takes precedence over one stored in the catalogue.
 """
 
 from collections import OrderedDict
@@ -25,8 +25,10 @@ _Key = tuple[int, int]  # An item and a height.
 
 
 class Posters(QObject):
-    changed = Signal()  # Another folder, or an image has arrived.
-    failed = Signal(str)
+    """A least-recently-used cache of decoded pictures, which reads one at a time on request."""
+
+    changed = Signal()  # The folder has changed, or a picture has been decoded.
+    failed = Signal(str)  # Why the poster folder cannot be read.
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
@@ -39,6 +41,7 @@ class Posters(QObject):
         self._damaged: set[int] = set()
 
     def use(self, catalogue: Catalogue, folder: Path | None) -> None:
+        """Switch to another catalogue or poster folder, and drop what was decoded."""
         self._jobs.cancel(self)
         self._catalogue, self.unreadable = catalogue, False
         self._use_files({})
@@ -53,7 +56,11 @@ class Posters(QObject):
             )
 
     def get(self, item: int, pixels: float) -> QImage | None:
-        """Return a picture to draw this many pixels high, or None if there is none, or none yet."""
+        """Return a picture to draw this many pixels high, or None if there is none yet.
+
+        A picture that is not in the cache is queued for reading, and `changed` tells of its
+        arrival.
+        """
         if item in self._damaged or not self._source(item):
             return None
         key = (item, next((height for height in _HEIGHTS if height >= pixels), _HEIGHTS[-1]))
@@ -81,7 +88,7 @@ class Posters(QObject):
 
     def _read_next(self) -> None:
         if self._waiting and not self._jobs.busy(self):
-            item, height = key = self._waiting[-1]  # The newest wish is the one on screen.
+            item, height = key = self._waiting[-1]  # The latest request is for what is on screen.
             source = self._source(item)
             self._jobs.start(
                 "Reading a picture",
@@ -104,6 +111,7 @@ class Posters(QObject):
 
 
 def _read(source: Path | bytes, height: int) -> QImage:
+    """Decode a picture to fit a square of this height. A damaged or huge one gives a null image."""
     content = QBuffer()
     if isinstance(source, bytes):
         content.setData(source)

@@ -1,4 +1,4 @@
-"""The recommendations, as rows or as a wall of cards, gliding to their new places."""
+"""The recommendation list, as rows or as a grid of cards, animated when its order changes."""
 
 from itertools import pairwise
 
@@ -39,7 +39,7 @@ def draw_row(
     note: str,
     quiet: bool = False,
 ) -> None:
-    """Draw a rank, a thumbnail and a title, with a note beneath."""
+    """Draw a rank, a thumbnail and a title above a note. A `quiet` row's title is not bold."""
     c, room, catalogue = theme.colours(), inset(box, 5, 4), controller.wording.catalogue
     canvas.write(str(rank), cut(room, "left", 28, 4), TextStyle(19, True, 15), c.muted, MIDDLE)
     controller.cards.paint(canvas, cut(room, "left", min(room.height() * 0.78, 64), 10), item, 8)
@@ -64,7 +64,7 @@ def draw_row(
 
 
 class RecommendationTile(ItemCard):
-    """A row or, where it is not much wider than high, a card."""
+    """One recommendation: a row if it is over twice as wide as high, and otherwise a card."""
 
     entry: Entry
 
@@ -95,7 +95,7 @@ class RecommendationTile(ItemCard):
         self.draw_focus(canvas, _RADIUS)
 
     def _draw_badge(self, canvas: Canvas, room: QRectF) -> float:
-        """Mark a new item, or one that has just climbed, on the right. Return the width taken."""
+        """Draw the badge of a new or risen item at the right of `room`, and return its width."""
         c, entry, wording = theme.colours(), self.entry, self._controller.wording
         new, style = entry.pick.item in wording.catalogue.new_items, TextStyle(15, bold=True)
         if not (new or entry.arrived or entry.rise > 0):
@@ -115,7 +115,11 @@ class RecommendationTile(ItemCard):
 
 
 class RecommendationList(ScaledWidget):
-    """Its ten tiles last for good: an item that stays keeps its own, and newcomers get the rest."""
+    """Shows the visit's recommendations on a fixed pool of tiles.
+
+    An item that stays in the list keeps its tile, which slides to the new rank. An item that enters
+    the list takes a free tile and fades in.
+    """
 
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(parent)

@@ -1,4 +1,4 @@
-"""The closing screen: this person's list beside the list for everyone."""
+"""The last screen of a visit."""
 
 from functools import partial
 
@@ -26,6 +26,8 @@ _SLIDER_KEYS = {
 
 
 class ResultScreen(ListScreen):
+    """The visitor's recommendations beside the non-personalised list, with ways to refine them."""
+
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.slider = DistinctivenessSlider(self)
@@ -47,7 +49,7 @@ class ResultScreen(ListScreen):
 
     @property
     def summary(self) -> str:
-        """What the answers changed."""
+        """A sentence on how many recommendations are not in the non-personalised list."""
         everyone = self.controller.showcase.for_everyone
         own = sum(entry.pick.item not in everyone for entry in self.controller.visit.entries)
         if not own:

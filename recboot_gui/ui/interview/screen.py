@@ -1,4 +1,4 @@
-"""What the stage asks of a screen, and the frame of those that a visitor leaves with Back."""
+"""The base classes of the interview's screens."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -19,6 +19,12 @@ HINT = TextStyle(22, smallest=16)
 
 
 class Screen(ScaledWidget):
+    """One screen of the interview, with its key bindings and translated buttons.
+
+    The view calls `enter` when it switches to the screen, and `refresh` and then `arrange` after
+    every change of the controller's state.
+    """
+
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(parent)
         self.controller = controller
@@ -33,10 +39,11 @@ class Screen(ScaledWidget):
 
     @property
     def room(self) -> QRectF:
-        """All but the margins."""
+        """The screen's rectangle less its margins."""
         return inset(self.box, 32, 22)
 
     def say(self, english: str, **values: object) -> str:
+        """Return a message in the visitor's language. See `Wording.say`."""
         return self.controller.wording.say(english, **values)
 
     def button(
@@ -58,12 +65,12 @@ class Screen(ScaledWidget):
         return button
 
     def language_button(self) -> Button:
-        """Add the switch, which names the next language in that language."""
+        """Add the button that switches language. It names the next language in that language."""
         self._language = self.button(None, self.controller.switch_language, "globe", [Qt.Key.Key_L])
         return self._language
 
     def place_buttons(self, buttons: Sequence[Button], bar: QRectF) -> None:
-        """Share a bar among those that show, with more for longer words."""
+        """Lay the visible buttons out along `bar`, giving longer texts more width."""
         shown, room = [button for button in buttons if not button.isHidden()], QRectF(bar)
         needs = [button.natural_width for button in shown]
         spare = bar.width() - 10 * (len(shown) - 1) - sum(needs)
@@ -71,10 +78,10 @@ class Screen(ScaledWidget):
             self.place(button, cut(room, "left", need + spare / len(shown), 10))
 
     def enter(self) -> None:
-        """The visitor has just come here. `refresh` follows."""
+        """Override: reset the screen when the visitor arrives on it."""
 
     def refresh(self) -> None:
-        """Show the director's present state. `arrange` follows."""
+        """Update the widgets from the controller's state. Subclasses extend this."""
         for button, english in self._phrases.items():
             button.set_words(self.say(english))
         if self._language:
@@ -83,14 +90,14 @@ class Screen(ScaledWidget):
             self._language.setVisible(other != self.controller.language)
 
     def press_key(self, key: int) -> bool:
-        """Act on a key, and say whether it means anything here."""
+        """Run the action bound to a key, and return whether there is one."""
         if key in self.keys:
             self.keys[key]()
         return key in self.keys
 
 
 class SubScreen(Screen):
-    """A screen off the main way, with Back, a heading and, when it needs them, pages."""
+    """A secondary screen, with a Back button, a heading and a pager that shows when needed."""
 
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
@@ -105,12 +112,14 @@ class SubScreen(Screen):
 
     @property
     def body(self) -> QRectF:
+        """The area below the heading."""
         return self.room.adjusted(0, BAR + 22, 0, 0)
 
     def enter(self) -> None:
         self.pager.page = 0
 
     def leave(self) -> None:
+        """Respond to Back, by default by returning to the page or the results."""
         self.controller.resume()
 
     def refresh(self) -> None:

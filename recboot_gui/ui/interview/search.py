@@ -1,4 +1,4 @@
-"""Finding a favourite by title, maker or tag: by keyboard, input method or the keys on screen."""
+"""The search screen, where a visitor finds a favourite by title, creator or tag."""
 
 from functools import partial
 
@@ -20,6 +20,11 @@ _LONGEST_QUERY = 80
 
 
 class SearchScreen(SubScreen):
+    """A search field, its matches and an on-screen keyboard.
+
+    A real keyboard and input methods work too. Each search runs in the background.
+    """
+
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.field = QLineEdit(self, maxLength=_LONGEST_QUERY)
@@ -71,6 +76,7 @@ class SearchScreen(SubScreen):
             canvas.write(words, self._found_box, TextStyle(32), theme.colours().muted, MIDDLE)
 
     def hideEvent(self, event: QHideEvent) -> None:
+        """Clear the query when the visitor leaves, so that the next one cannot see it."""
         if self.controller.place is not Place.SEARCH:
             QGuiApplication.inputMethod().reset()  # Drops a word half composed.
             self.field.setText("")  # Unlike clear(), this leaves the next visitor nothing to undo.
@@ -105,7 +111,7 @@ class SearchScreen(SubScreen):
             self._add_first()
 
     def _add_first(self) -> None:
-        """Enter adds the best match for what is typed, even if it comes before the matches do."""
+        """Add the best match on Enter. If the search is still running, do so when it ends."""
         self._add_when_found = self._searched != self.field.text()
         if self.field.text().strip() and not self._add_when_found:
             self.matches[0].press()

@@ -1,4 +1,4 @@
-"""The kiosk's wording and pace, and this computer's poster folder and answer log."""
+"""The Kiosk settings dialog."""
 
 import os
 from collections.abc import Callable
@@ -29,6 +29,8 @@ _FIRST = ("title", "language", "ask_topics", "noun", "plural", "verb")
 
 
 class KioskSettingsDialog(DialogFrame):
+    """Edits the project's `KioskSettings`, and this computer's poster folder and answer log."""
+
     def __init__(self, workspace: Workspace, catalogue: Catalogue, parent: QWidget) -> None:
         super().__init__(parent, "Kiosk settings", "OK")
         self._workspace, self._catalogue = workspace, catalogue
@@ -56,6 +58,7 @@ class KioskSettingsDialog(DialogFrame):
             layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
     def accept(self) -> None:
+        """Save everything and close, or stay open and say which value cannot be used."""
         posters, log = _typed_path(self.posters), _typed_path(self.log)
         try:
             settings = KioskSettings(**self.form.values())
@@ -70,11 +73,13 @@ class KioskSettingsDialog(DialogFrame):
         super().accept()
 
     def _follow_noun(self) -> None:
+        """Clear a standard verb when the noun changes, so that it follows the new noun."""
         if self.form.fields["verb"].value() in VERBS.values():
             self.form.fields["verb"].set_value("")
         self._show_usual_words()
 
     def _show_usual_words(self) -> None:
+        """Show as placeholders the words that the empty fields stand for."""
         fields = self.form.fields
         usual = nouns_for(fields["noun"].value() or self._catalogue.kind)
         for name, word in (("noun", usual.one), ("plural", usual.many), ("verb", usual.verb)):
@@ -98,11 +103,15 @@ class KioskSettingsDialog(DialogFrame):
 
 
 def _picker(field: QLineEdit, pick: Callable[[], Path | None]) -> QWidget:
+    """Return a button that puts the path chosen in a file picker into `field`."""
     return button("Choose…", lambda: field.setText(str(pick() or field.text())))
 
 
 def _typed_path(field: QLineEdit) -> Path | None:
-    """Unlike pathlib, os.path raises nothing on an unknown ~user or an overlong name."""
+    """Return the absolute path in a field, or None if it is empty.
+
+    This uses os.path because pathlib raises on an unknown ~user or an overlong name.
+    """
     typed = field.text().strip()
     return Path(os.path.expanduser(typed)).absolute() if typed else None  # noqa: PTH111
 

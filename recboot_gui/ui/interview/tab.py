@@ -1,4 +1,4 @@
-"""The Interview tab: try the interview here, then put it on a display."""
+"""The Interview tab."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QGuiApplication, QScreen, QShowEvent
@@ -14,6 +14,8 @@ from recboot_gui.ui.workspace import Workspace
 
 
 class InterviewTab(QWidget):
+    """Lets the presenter try the interview, change the kiosk's settings and start the kiosk."""
+
     train_requested = Signal()
     open_requested = Signal()
 
@@ -76,9 +78,11 @@ class InterviewTab(QWidget):
 
     @property
     def presenting(self) -> bool:
+        """Whether the kiosk window is open."""
         return self.kiosk is not None and self.kiosk.isVisible()
 
     def present(self, screen: QScreen) -> KioskWindow:
+        """Open the kiosk on a display, and return its window."""
         if self.kiosk is None:
             self.kiosk = KioskWindow(self._workspace)
             self.kiosk.closed.connect(self._refresh)
@@ -122,6 +126,7 @@ class InterviewTab(QWidget):
             self.present(screen)
 
     def _choose_display(self) -> QScreen | None:
+        """Ask which display to fill if there are several. Return None if the user cancels."""
         screens, last = QGuiApplication.screens(), local_settings.display()
         if len(screens) == 1:
             return screens[0]

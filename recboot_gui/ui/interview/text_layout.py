@@ -1,4 +1,8 @@
-"""Text that fits its box: it wraps, shrinks, narrows, and only then ends in "…"."""
+"""Fitting text into a box.
+
+Text is first wrapped, then set smaller, then condensed. Only if it still does not fit is it elided
+with "…".
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +22,8 @@ _STRETCHES = (0, 87, 75)  # Per cent of the natural width; 0 leaves the font alo
 
 @dataclass(frozen=True)
 class TextStyle:
+    """A font, with its preferred and its smallest size in logical units."""
+
     size: int
     bold: bool = False
     smallest: int = 0  # 0 for text that never shrinks.
@@ -26,6 +32,8 @@ class TextStyle:
 
 @dataclass(frozen=True)
 class TextBlock:
+    """Text broken into lines, with the font in which it fitted."""
+
     font: QFont
     lines: tuple[tuple[str, float], ...]  # Each with its width.
     whole: bool  # False if the end was cut off.
@@ -41,6 +49,7 @@ class TextBlock:
 
 @lru_cache(maxsize=1024)
 def fit_text(words: str, width: float, height: float, style: TextStyle) -> TextBlock:
+    """Return `words` in the largest font of `style` that fits the width and the height."""
     words = " ".join(words[:_MOST_CHARACTERS].split())
     size, smallest = style.size, style.smallest or style.size
     while size > smallest:
@@ -58,12 +67,13 @@ def fit_text(words: str, width: float, height: float, style: TextStyle) -> TextB
 
 
 def font_of(size: int, style: TextStyle, stretch: int = 0) -> QFont:
+    """Return the application's font in this style, with fallbacks for Chinese."""
     font = QApplication.font()
     font.setFamilies([*(_SERIFS if style.serif else ()), *font.families(), *_CHINESE])
     font.setPixelSize(size)
     font.setBold(style.bold)
     font.setStretch(stretch)
-    # Unhinted text is as wide, in the stage's units, at every scale.
+    # Unhinted text is as wide, in logical units, at every scale.
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font
 
@@ -71,6 +81,7 @@ def font_of(size: int, style: TextStyle, stretch: int = 0) -> QFont:
 def _wrap(
     words: str, width: float, font: QFont, mode: QTextOption.WrapMode, room: int | None = None
 ) -> TextBlock:
+    """Break text into lines. With `room`, make at most that many and elide the last."""
     option = QTextOption()
     option.setWrapMode(mode)
     layout, metrics = QTextLayout(words, font), QFontMetricsF(font)

@@ -1,4 +1,7 @@
-"""The visitors' languages. No translator is installed, so the presenter's window stays as it is."""
+"""Loading the translations of the visitors' screens.
+
+No QTranslator is installed in the application, so the presenter's window stays in English.
+"""
 
 from functools import cache
 
@@ -14,6 +17,7 @@ _SCRIPTS = {"zh_CN": QFontDatabase.WritingSystem.SimplifiedChinese}
 
 @cache
 def translator(language: str) -> Translate:
+    """Return the function that looks messages up in a language's compiled .qm file."""
     messages = QTranslator()
     if language != "en":
         messages.load(str(RESOURCES / "translations" / f"kiosk_{language}.qm"))
@@ -22,6 +26,6 @@ def translator(language: str) -> Translate:
 
 @cache
 def displayable_languages() -> tuple[str, ...]:
-    """Return those for which this computer has a font."""
+    """Return the codes of the languages for which this computer has a font."""
     scripts = QFontDatabase.writingSystems()
     return tuple(code for code in LANGUAGES if code not in _SCRIPTS or _SCRIPTS[code] in scripts)

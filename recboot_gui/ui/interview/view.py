@@ -1,4 +1,4 @@
-"""The interview as a visitor sees it, in the tab or on a whole display."""
+"""The widget that shows the interview, in the Interview tab or in the kiosk window."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPixmapCache, QResizeEvent
@@ -29,6 +29,11 @@ _COMMAND_MODIFIERS = (
 
 
 class InterviewView(ScaledWidget):
+    """Owns the controller and all the screens, and shows the one that the controller names.
+
+    It sets the size of a logical unit from its own size, and passes keys to the current screen.
+    """
+
     def __init__(self, workspace: Workspace, kiosk: bool) -> None:
         super().__init__()
         self.director = controller = InterviewController(workspace, kiosk, self)
@@ -79,6 +84,7 @@ class InterviewView(ScaledWidget):
         event.setAccepted(plain and key != Qt.Key.Key_Shift and self.current.press_key(key))
 
     def _refresh(self) -> None:
+        """Show the controller's screen. If the focused widget has gone, focus the screen."""
         before, screen = self.current, self._screens[self.director.place]
         focused = self.window().focusWidget()
         had_focus = focused is not None and self.isAncestorOf(focused)

@@ -1,4 +1,4 @@
-"""The screens with nobody in front of them: the welcome, and the wait for a model."""
+"""The screens shown while there is no visit: the welcome, and the wait for a model."""
 
 import math
 from collections import defaultdict
@@ -29,13 +29,19 @@ _FAN_DEGREES = 7.9
 
 
 class WaitingScreen(Screen):
+    """Shown while the model is being prepared, or when none is open."""
+
     def draw(self, canvas: Canvas) -> None:
         words = "Getting ready…" if self.controller.workspace.model else "No interview is open."
         canvas.write(words, self.room, TextStyle(36), theme.colours().muted, MIDDLE)
 
 
 class WelcomeScreen(Screen):
-    """A fan of well-loved titles turns slowly. A touch anywhere, or any key, begins."""
+    """The kiosk's start screen, with a slowly turning fan of popular items.
+
+    A touch anywhere, or almost any key, begins a visit. Holding the top left corner emits
+    `corner_held`.
+    """
 
     corner_held = Signal()
 
@@ -53,7 +59,7 @@ class WelcomeScreen(Screen):
         self._fan: list[int] = []
 
     def refresh(self) -> None:
-        """Deal the colours in turn, so that neighbours differ."""
+        """Choose the fan's items, interleaved by colour so that neighbouring cards differ."""
         super().refresh()
         by_colour = defaultdict(list)
         for item in self.controller.showcase.favourites:
@@ -120,7 +126,7 @@ class WelcomeScreen(Screen):
         self.controller.open_at(0)
 
     def _parts(self) -> tuple[QRectF, QRectF, QRectF, QRectF]:
-        """Return the places of the title, the invitation, the fan and the button."""
+        """Return the areas of the title, the invitation, the fan and the Start button."""
         tall = self.portrait
         room = centred(self.room, self.room.width() - 40, 1240 if tall else 730)
         title, invitation = (

@@ -128,7 +128,7 @@ class Visit:
         self._update_list(moves=False)
 
     def mark(self, item: int, mark: Mark | None) -> None:
-        """Mark any item, on the page or not, or clear its mark with None. The page does not turn."""
+        """Mark any item, on the page or not. None clears its mark. The page does not turn."""
         pending = {**self._state.pending, item: mark}
         if mark is self._state.given.get(item):
             del pending[item]
@@ -169,7 +169,7 @@ class Visit:
         self._update_list(moves=False)
 
     def with_model(self, showcase: Showcase, settings: KioskSettings) -> "Visit":
-        """Return this visit replayed with other settings, or another model of the same catalogue."""
+        """Return this visit replayed with other settings or another model of its catalogue."""
         visit = Visit(showcase, settings)
         visit.introduce(self.topics, self.attributes)
         for before, step in self._history:

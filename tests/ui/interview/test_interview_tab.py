@@ -365,6 +365,23 @@ def test_a_picture_of_the_catalogue_is_shown_unless_damaged_or_huge(user, projec
         assert shows_lime(user) == (content is contents[0])
 
 
+def test_an_unreadable_poster_folder_is_reported_until_another_is_chosen(user, workspace, tmp_path):
+    told = []
+    workspace.told.connect(told.append)
+    for folder, problems in (("gone", {"the poster folder cannot be read"}), (".", set())):
+        local_settings.remember_files(user.visit.model.catalogue, tmp_path / folder, None)
+        user.wait_idle()
+        assert user.controller.problems == problems
+    (message,) = told
+    assert "gone" in message
+
+
+def test_the_digit_of_a_card_that_is_not_shown_marks_nothing(user):
+    assert len(user.cards) < 9
+    user.press(Key.Key_9)
+    assert user.visit.marks == {}
+
+
 def test_the_noun_rewords_the_interview(user, workspace):
     dialog, ok = user.open_settings()
     user.type(dialog.form.fields["noun"].editor, "book")

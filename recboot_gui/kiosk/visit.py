@@ -1,4 +1,4 @@
-"""One visitor: the page on screen, their list and how it has moved, and the way back."""
+"""One visitor's interview: the current page, their marks, their recommendations and Back."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -21,38 +21,46 @@ Marks = Mapping[int, Mark | None]
 
 @dataclass(frozen=True)
 class Entry:
-    """A place in the list, and how the last step brought its item there."""
+    """One recommendation, and how the visitor's last action moved it in the list."""
 
     pick: Pick
-    arrived: bool = False
+    arrived: bool = False  # Whether it has just entered the list.
     rise: int = 0  # Places gained; negative for places lost.
 
 
 @dataclass(frozen=True)
 class _State:
-    conversation: Conversation  # Has heard the pages turned. Only its forks hear more.
+    """An immutable snapshot of a visit. Back restores an earlier one."""
+
+    submitted: Conversation  # Answers from completed pages. Copy it before adding pending marks.
     limit: int  # The results come after this many questions at the latest.
     turned: tuple[tuple[int, ...], ...] = ()
     page: tuple[int, ...] = ()
-    given: Marks = field(default_factory=dict)  # What the conversation has heard.
-    pending: Marks = field(default_factory=dict)  # Marked since, on the page or off it.
+    given: Marks = field(default_factory=dict)  # The marks in `submitted`.
+    pending: Marks = field(default_factory=dict)  # Marks made since the last page turn.
     hidden: frozenset[int] = frozenset()
 
 
 class Visit:
+    """The state of one visitor's interview, from the opening questions to the results.
+
+    A mark updates the recommendations in `entries` at once, but stays pending until the page is
+    turned. Only then is it submitted to the conversation, which chooses the next page.
+    """
+
     _state: _State
-    evidence: Evidence  # With the pending marks.
+    evidence: Evidence  # All that the visitor has said, including the pending marks.
 
     def __init__(self, showcase: Showcase, settings: KioskSettings) -> None:
         self.showcase, self.model, self._settings = showcase, showcase.model, settings
         self.topics: tuple[str, ...] = ()
         self.attributes: Mapping[str, str] = {}
-        self.only: tuple[str, ...] = ()  # The topics that the list keeps to.
+        self.only: tuple[str, ...] = ()  # The topics that filter the list.
         self.distinctiveness = showcase.distinctiveness
         self.entries: list[Entry] = []
         own = self.model.settings.page_size
         most = min(max(settings.page_size, own), MOST_CARDS)
-        self._page_size = _share(own * len(self.model.trees), most)
+        self._page_size = _even_page_size(own * len(self.model.trees), most)
         self.introduce((), {})
 
     @property
@@ -62,6 +70,7 @@ class Visit:
 
     @property
     def turned(self) -> tuple[tuple[int, ...], ...]:
+        """The items of each completed page, in order."""
         return self._state.turned
 
     @property
@@ -81,7 +90,7 @@ class Visit:
     @property
     def page_count(self) -> int:
         """How many pages there will be, as far as can be told now."""
-        later = min(self._state.conversation.planned, self._state.limit) - self._asked
+        later = min(self._state.submitted.planned, self._state.limit) - self._state.submitted.shown
         later = max(0, later - len(self.page)) if self.page else 0
         return len(self.turned) + bool(self.page) + math.ceil(later / self._page_size)
 
@@ -91,12 +100,17 @@ class Visit:
 
     @property
     def can_ask_more(self) -> bool:
+        """Whether "Ask me more" would find another question."""
         # Where questions end with the trees, a changed answer may lead to more.
-        heard = (self._state if self.model.policy.endless else self._committed()).conversation
-        return bool(heard.page) or heard.can_extend
+        submitted = (self._state if self.model.policy.endless else self._submit_pending()).submitted
+        return bool(submitted.page) or submitted.can_extend
 
     def introduce(self, topics: Sequence[str], attributes: Mapping[str, str]) -> None:
-        """Begin anew with these. Where the method has no use for topics, they filter the list."""
+        """Restart the visit with these answers to the opening questions.
+
+        Unknown topics and values are dropped. If the method cannot use topics, they filter the
+        list.
+        """
         predictor, conversation = self.model.predictor, Conversation(self.model.interviewer)
         self.topics = tuple(topic for topic in topics if topic in self.showcase.topics)
         self.only = () if predictor.topics else self.topics
@@ -110,23 +124,24 @@ class Visit:
         for name, value in self.attributes.items():
             conversation.tell(name, value)
         self._history: list[tuple[_State, Callable[[Visit], None]]] = []
-        self._open(_State(conversation, self._settings.most_questions))
-        self._rank(moves=False)
+        self._show_next_page(_State(conversation, self._settings.most_questions))
+        self._update_list(moves=False)
 
     def mark(self, item: int, mark: Mark | None) -> None:
-        """Mark any item, or take its mark away. The page stays as it is."""
+        """Mark any item, on the page or not. None clears its mark. The page does not turn."""
         pending = {**self._state.pending, item: mark}
         if mark is self._state.given.get(item):
             del pending[item]
         self._state = replace(self._state, pending=pending)
-        self._rank()
+        self._update_list()
 
     def hide(self, item: int) -> None:
-        """Take an item off the list, with no opinion of it."""
+        """Remove an item from the list without recording an opinion of it."""
         self._state = replace(self._state, hidden=self._state.hidden | {item})
-        self._rank()
+        self._update_list()
 
     def turn_page(self) -> None:
+        """Submit the page, with unmarked items as unknown, and show the next page."""
         page = self.page
         self._step(lambda visit: visit._turn(page))
 
@@ -135,24 +150,26 @@ class Visit:
         self._step(Visit._finish)
 
     def ask_more(self) -> None:
+        """Go on from the results with a few more questions."""
         self._step(Visit._ask_more)
 
     def back(self) -> None:
         """Return to the page before, with its marks as they were."""
         if self._history:
             self._state, _ = self._history.pop()
-            self._rank()
+            self._update_list()
 
     def set_distinctiveness(self, distinctiveness: float) -> None:
         self.distinctiveness = distinctiveness
-        self._rank(moves=False)
+        self._update_list(moves=False)
 
     def keep_to(self, topics: Sequence[str]) -> None:
+        """Filter the list by these topics. An empty sequence removes the filter."""
         self.only = tuple(topics)
-        self._rank(moves=False)
+        self._update_list(moves=False)
 
-    def under(self, showcase: Showcase, settings: KioskSettings) -> "Visit":
-        """Return the same visitor in front of another model of the same catalogue."""
+    def with_model(self, showcase: Showcase, settings: KioskSettings) -> "Visit":
+        """Return this visit replayed with other settings or another model of its catalogue."""
         visit = Visit(showcase, settings)
         visit.introduce(self.topics, self.attributes)
         for before, step in self._history:
@@ -167,55 +184,59 @@ class Visit:
         if self.only != self.topics:
             visit.only = self.only or visit.only
         visit.entries = self.entries
-        visit._rank(moves=bool(self.marks))
+        visit._update_list(moves=bool(self.marks))
         return visit
 
-    @property
-    def _asked(self) -> int:
-        return self._state.conversation.shown
-
     def _step(self, step: Callable[["Visit"], None]) -> None:
+        """Run a step that Back can undo, and record it so that `with_model` can replay it."""
         self._history.append((self._state, step))
         step(self)
-        self._rank()
+        self._update_list()
 
     def _turn(self, page: tuple[int, ...]) -> None:
-        self._open(replace(self._committed(page), turned=(*self.turned, page)))
+        self._show_next_page(replace(self._submit_pending(page), turned=(*self.turned, page)))
 
     def _finish(self) -> None:
         self._state = replace(self._state, page=())
 
     def _ask_more(self) -> None:
-        state = self._committed()
-        conversation = state.conversation
+        state = self._submit_pending()
+        conversation = state.submitted
         limit = conversation.shown + max(_FEWEST_MORE_QUESTIONS, self._page_size)
         if conversation.can_extend and limit > conversation.planned:
             conversation.extend(limit - conversation.planned)
-        self._open(replace(state, limit=limit))
+        self._show_next_page(replace(state, limit=limit))
 
-    def _committed(self, page: tuple[int, ...] = ()) -> _State:
+    def _submit_pending(self, page: tuple[int, ...] = ()) -> _State:
+        """Return a new state in which `page` and the pending marks have been answered."""
         # The page comes first, so that its answers count as asked for.
         marks = {**dict.fromkeys(page), **self._state.pending}
-        conversation = self._state.conversation.fork()
+        conversation = self._state.submitted.fork()
         for item, mark in marks.items():
             conversation.answer(item, *self._graded(mark))
         given = {**self._state.given, **marks}
-        return replace(self._state, conversation=conversation, given=given, pending={})
+        return replace(self._state, submitted=conversation, given=given, pending={})
 
     def _graded(self, mark: Mark | None) -> tuple[Answer, float | None]:
+        """Return a mark's answer, and its rating if it has one."""
         return answer_of(mark), self.model.scale.high if mark is Mark.LOVED else None
 
-    def _open(self, state: _State) -> None:
-        page = state.conversation.page[: max(0, state.limit - state.conversation.shown)]
-        self._state = replace(state, page=page[: _share(len(page), self._page_size)])
+    def _show_next_page(self, state: _State) -> None:
+        """Make `state` current, with as much of its next page as the limit and screen allow."""
+        page = state.submitted.page[: max(0, state.limit - state.submitted.shown)]
+        self._state = replace(state, page=page[: _even_page_size(len(page), self._page_size)])
 
-    def _rank(self, moves: bool = True) -> None:
-        """Pending marks skip the conversation, which would choose a page after each."""
-        evidence, host = self._state.conversation.evidence, self.model.interviewer
+    def _update_list(self, moves: bool = True) -> None:
+        """Recompute `evidence` and `entries`. With `moves`, record the changes of rank.
+
+        Pending marks are added to the evidence directly. Giving them to the conversation would make
+        it choose a new page after each one.
+        """
+        evidence, interviewer = self._state.submitted.evidence, self.model.interviewer
         for item, mark in self._state.pending.items():
             evidence = evidence.with_answer(item, *self._graded(mark))
         style = ListStyle(self.distinctiveness, self.showcase.variety)
-        lister = Lister(host, evidence, host.predictor.forecast(evidence), style)
+        lister = Lister(interviewer, evidence, interviewer.predictor.forecast(evidence), style)
         (top,) = lister.lists(LIST_LENGTH, self._state.hidden, self.showcase.within(self.only))
         self.evidence, picks = evidence, lister.explain(top[top != NO_ITEM].tolist())
         before = {entry.pick.item: place for place, entry in enumerate(self.entries)}
@@ -227,6 +248,9 @@ class Visit:
         ]
 
 
-def _share(count: int, most: int) -> int:
-    """Return how many to show at once. A page of six shows as three and three, not five and one."""
+def _even_page_size(count: int, most: int) -> int:
+    """Return the size that splits `count` items evenly over screens of at most `most`.
+
+    With room for five, a page of six shows as three and three, not as five and one.
+    """
     return math.ceil(count / max(1, math.ceil(count / most)))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.listing import Pick
-from recboot_gui.kiosk.looks import Look, leading_genres, look_of
+from recboot_gui.kiosk.looks import leading_genres
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.questions.nouns import shown_title
@@ -35,17 +35,23 @@ _MARKS = {
 
 @dataclass(frozen=True)
 class Wording:
+    """Produces the kiosk's texts for one catalogue, in the language of `translate`."""
+
     settings: KioskSettings
     catalogue: Catalogue
     translate: Translate = lambda context, english: ""
 
     def say(self, english: str, **values: object) -> str:
-        """Translate a message and fill it in. Any may use {items} and {verb}: "books", "read"."""
+        """Translate a message and fill in its placeholders from `values`.
+
+        Any message may also use {items} and {verb}, such as "books" and "read".
+        """
         nouns = self.settings.nouns(self.catalogue)
         template = self.translate("Kiosk", english) or english
         return template.format(items=self.name(nouns.many), verb=self.name(nouns.verb), **values)
 
     def name(self, name: str) -> str:
+        """Translate a genre, noun or attribute, or return it as it is if it has no translation."""
         return self.translate("Names", name.casefold()) or name
 
     def topic(self, topic: str) -> str:
@@ -56,17 +62,22 @@ class Wording:
         return self.say(", ").join(map(self.topic, topics))
 
     def value(self, attribute: str, value: str) -> str:
+        """Return the text for an attribute's value. Genders "F" and "M" are spelled out."""
         is_gender = attribute.casefold() in ("gender", "sex")
         return self.name(_GENDERS.get(value.upper(), value) if is_gender else value)
 
     def mark(self, mark: Mark | None) -> str:
         return self.say(_MARKS[mark])
 
-    def reason(self, pick: Pick, marks: Mapping[int, Mark | None], personal: bool) -> str:
-        """Name the like or topic that lifted a pick. Until it is `personal`, claim nothing."""
+    def reason(self, pick: Pick, marks: Mapping[int, Mark | None], has_answers: bool) -> str:
+        """Return why an item is recommended: the liked item or the topic that raised it.
+
+        Without one, it is called popular: with similar people if the visitor `has_answers`, and
+        otherwise with everyone.
+        """
         if isinstance(pick.because, str):
             return self.say("You chose {topic}", topic=self.topic(pick.because))
-        if pick.because is None and personal:
+        if pick.because is None and has_answers:
             return self.say("Popular with people like you")
         if pick.because is None:
             return self.say("Popular with everyone")
@@ -84,6 +95,3 @@ class Wording:
         genres = min(genres, len(self.catalogue.genres[item]) or genres)
         named = self.topics(leading_genres(self.catalogue, item)[:genres])
         return " · ".join(filter(None, (self.catalogue.year_label(item), named)))
-
-    def look(self, item: int) -> Look:
-        return look_of(self.catalogue, item)

@@ -1,4 +1,4 @@
-"""Every item as a row of a table and as a point in a plot, beside the topics and the users."""
+"""The lower half of the Data tab, which lists the items."""
 
 from functools import partial
 
@@ -19,6 +19,11 @@ _PICTURE_SIDE = 32
 
 
 class ItemBrowser(QSplitter):
+    """A searchable table of the items, beside a scatter plot that shares its selection.
+
+    Tables of the topics and of the users' attributes can take the plot's place.
+    """
+
     def __init__(self) -> None:
         super().__init__(childrenCollapsible=False)
         self._items: ItemColumns | None = None
@@ -48,7 +53,8 @@ class ItemBrowser(QSplitter):
         self.addWidget(side := Card("", caption, self._sides))
         side.body.setStretch(1, 1)  # Or the heading drifts down until the plot is shown.
         self.setSizes([6650, 3350])
-        self.search.textChanged.connect(self._find)
+        self.search.textChanged.connect(self.table.search)
+        self.table.model().modelReset.connect(self._show_count)
         self.side.changed.connect(self._show_side)
         self.table.row_selected.connect(self._describe)
         self.scatter.row_selected.connect(self._pick)
@@ -60,7 +66,6 @@ class ItemBrowser(QSplitter):
         self.picture.clear()
         self.picture.setVisible(any(items.catalogue.pictures))
         self.details.setText("Choose a title to see its details.")
-        self._show_count()
 
     def show_plot(self, items: ItemColumns, summary: Summary) -> None:
         def describe(item: int) -> str:
@@ -92,15 +97,12 @@ class ItemBrowser(QSplitter):
         self._legend.setText(legend)
         self._legend.setToolTip(text.tooltip("" if index else f"Coverage. {COVERAGE}"))
 
-    def _find(self, query: str) -> None:
-        self.table.search(query)
-        self._show_count()
-
     def _show_count(self) -> None:
         count = text.count(self.table.model().rowCount())
         self._count.setText(f"{count} found" if self.search.text() else count)
 
     def _describe(self, item: int) -> None:
+        """Show a selected item's details and picture, and highlight its point in the plot."""
         if not self._items:
             return
         catalogue, picture = self._items.catalogue, QPixmap()
@@ -114,6 +116,7 @@ class ItemBrowser(QSplitter):
         self.picture.setPixmap(picture)
 
     def _pick(self, item: int) -> None:
+        """Select the row of an item whose point was clicked in the plot."""
         self.table.select_row(item)
         self._describe(item)
         if self.table.selected_row() is None:  # The search hides it.

@@ -1,7 +1,10 @@
-"""Controls large enough for a finger and a far wall. A tap never takes the keyboard's focus."""
+"""Buttons, a slider and a pager, large enough for touch and for a projector.
+
+They take the keyboard focus by Tab only, so a tap never changes what Enter or Space does.
+"""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
@@ -14,23 +17,34 @@ from recboot_gui.ui.interview.canvas import (
     MIDDLE,
     RADIUS,
     Canvas,
-    Scaled,
+    ScaledWidget,
     centred,
     cut,
     inset,
     measure,
 )
 from recboot_gui.ui.interview.keys import ENTER_KEYS
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 _SLIDER_STEPS = 20
-_SAME_SPOT = 30  # Pixels.
+_SAME_SPOT = 30  # Two presses within this many pixels can be a double tap.
 
 
-class Pressable(Scaled):
-    """Acts when a press ends on it, and on Enter or Space once Tab has reached it."""
+def move_focus(widgets: Sequence[QWidget], step: int) -> None:
+    """Move the keyboard focus `step` places, wrapping round, or to the first if none has it."""
+    if widgets:
+        at = next((index for index, each in enumerate(widgets) if each.hasFocus()), -step)
+        widgets[(at + step) % len(widgets)].setFocus()
 
-    repeats = False  # Whether a double tap is two presses. It must not skip a page or undo a mark.
+
+class Pressable(ScaledWidget):
+    """The base of the buttons and cards.
+
+    It calls `on_press` when a click or tap is released over it, and on Enter or Space while it has
+    the focus.
+    """
+
+    repeats = False  # Whether a double tap counts twice, as on a key of the on-screen keyboard.
     pressing_keys: tuple[Qt.Key, ...] = (*ENTER_KEYS, Qt.Key.Key_Space)
     _last_press = QPointF()
 
@@ -43,15 +57,16 @@ class Pressable(Scaled):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
 
     @property
-    def warmth(self) -> float:
-        """How far to tint the control: more when pressed than when pointed at."""
+    def highlight(self) -> float:
+        """How strongly to tint the control, from 0 to 1: more when pressed than when hovered."""
         return 0.22 if self._down else 0.08 * (self.underMouse() and self.isEnabled())
 
     def draw_focus(self, canvas: Canvas, radius: float = RADIUS) -> None:
         if self.hasFocus():
-            canvas.plate(self.box, None, theme.colours().text, radius, line=4)
+            canvas.rounded_rect(self.box, None, theme.colours().text, radius, line=4)
 
     def press(self) -> None:
+        """Act as if pressed, unless the control is hidden or disabled."""
         if self.isEnabled() and self.isVisible():
             self._on_press()
 
@@ -64,7 +79,10 @@ class Pressable(Scaled):
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """A double tap that changed the screen must not press what appeared under the finger."""
+        """Ignore the second half of a double tap, unless this control `repeats`.
+
+        Even then it is ignored if the control appeared under the finger after the first half.
+        """
         age = 1000 * (time.monotonic() - self._shown_at)
         # Qt also calls two quick touches in different places a double click.
         elsewhere = (event.globalPosition() - Pressable._last_press).manhattanLength() > _SAME_SPOT
@@ -85,7 +103,11 @@ class Pressable(Scaled):
 
 
 class Button(Pressable):
-    """`tone` names a theme colour. A `filled` button is solid; a `stacked` one is icon on word."""
+    """A button with text, an icon or both.
+
+    `tone` names a colour of the theme. A `filled` button is solid in that colour, a `stacked` one
+    has its icon above its text, and `hint` is a key to show in the corner.
+    """
 
     def __init__(
         self,
@@ -105,7 +127,8 @@ class Button(Pressable):
 
     @property
     def natural_width(self) -> float:
-        style = Style(self.text_size, self.filled)
+        """The width, in units, that the text and the icon need."""
+        style = TextStyle(self.text_size, self.filled)
         return measure(self.words, QRectF(0, 0, 1e4, 100), style).width + self.text_size * 3
 
     def set_words(self, words: str) -> None:
@@ -115,14 +138,14 @@ class Button(Pressable):
 
     def draw(self, canvas: Canvas) -> None:
         fill, edge, ink, tint = self._colours()
-        canvas.plate(self.box, fill, edge, min(RADIUS, self.box.height() / 4))
+        canvas.rounded_rect(self.box, fill, edge, min(RADIUS, self.box.height() / 4))
         room = inset(self.box, 4 if self.stacked else 11, 4)
-        style = Style(self.text_size, self.filled, smallest=round(self.text_size * 0.75))
+        style = TextStyle(self.text_size, self.filled, smallest=round(self.text_size * 0.75))
         side = self.text_size * 1.35 if self.icon else 0
         if self.hint:
             cap = cut(cut(inset(self.box, 8), "top", 28), "left", 28)
-            canvas.plate(cap, None, mix(ink, fill, 0.6), radius=7, line=1.5)
-            canvas.write(self.hint, cap, Style(17, bold=True), ink, MIDDLE)
+            canvas.rounded_rect(cap, None, mix(ink, fill, 0.6), radius=7, line=1.5)
+            canvas.write(self.hint, cap, TextStyle(17, bold=True), ink, MIDDLE)
         if self.stacked:
             side = min(self.text_size * 1.9, room.height() * 0.52)
             room = centred(room, room.width(), side + 4 + self.text_size * 1.25)
@@ -138,19 +161,22 @@ class Button(Pressable):
         self.draw_focus(canvas)
 
     def _colours(self) -> tuple[str, str, str, str]:
-        """Return the fill, the edge, and the inks of the words and the icon."""
+        """Return the colours of the fill, the border, the text and the icon."""
         c = theme.colours()
         tone = getattr(c, self._tone or "accent")
         if not self.isEnabled():
             return c.window, c.border, c.faint, c.faint
         if self.filled:
-            return mix(tone, c.text, self.warmth), "", text_on(tone), text_on(tone)
+            return mix(tone, c.text, self.highlight), "", text_on(tone), text_on(tone)
         edge = mix(c.border, tone, 0.45) if self._tone else c.border
-        return mix(c.surface, tone, self.warmth), edge, c.text, tone if self._tone else c.text
+        return mix(c.surface, tone, self.highlight), edge, c.text, tone if self._tone else c.text
 
 
-class TasteSlider(Scaled):
-    """From safe favourites at 0 to distinctive picks at 1."""
+class DistinctivenessSlider(ScaledWidget):
+    """Sets the list's distinctiveness, from popular items at 0 to personal ones at 1.
+
+    It only emits `moved`. Its owner sets `value` once the change has been applied.
+    """
 
     moved = Signal(float)
 
@@ -161,6 +187,7 @@ class TasteSlider(Scaled):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def set_ends(self, low: str, high: str) -> None:
+        """Set the labels to the left and to the right of the track."""
         self._ends = low, high
         self.setAccessibleName(f"{low} – {high}")
 
@@ -169,13 +196,13 @@ class TasteSlider(Scaled):
 
     def draw(self, canvas: Canvas) -> None:
         c, track, words = theme.colours(), self._track(), self.box
-        canvas.write(self._ends[0], cut(words, "left", 116), Style(20), c.muted, END)
-        canvas.write(self._ends[1], cut(words, "right", 116), Style(20), c.muted)
-        canvas.plate(track, c.border, radius=5)
+        canvas.write(self._ends[0], cut(words, "left", 116), TextStyle(20), c.muted, END)
+        canvas.write(self._ends[1], cut(words, "right", 116), TextStyle(20), c.muted)
+        canvas.rounded_rect(track, c.border, radius=5)
         done = cut(QRectF(track), "left", track.width() * self.value)
-        canvas.plate(done, c.accent, radius=5)
+        canvas.rounded_rect(done, c.accent, radius=5)
         knob = centred(QRectF(QPointF(done.right(), done.center().y()), track.size() * 0), 38, 38)
-        canvas.plate(knob, c.text if self.hasFocus() else c.surface, c.accent, 19, line=6)
+        canvas.rounded_rect(knob, c.text if self.hasFocus() else c.surface, c.accent, 19, line=6)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -199,8 +226,11 @@ class TasteSlider(Scaled):
             self.moved.emit(value)
 
 
-class Pager(Scaled):
-    """Previous, "2 / 5" and next. It hides itself while there is only one page."""
+class Pager(ScaledWidget):
+    """Previous and next buttons around a page number such as "2 / 5".
+
+    It hides itself while there is only one page, and calls `on_turn` when `page` changes.
+    """
 
     def __init__(self, parent: QWidget, on_turn: Callable[[], object]) -> None:
         super().__init__(parent)
@@ -209,8 +239,8 @@ class Pager(Scaled):
         self.next = Button(self, "", lambda: self._turn(1), "chevron-right", size=26)
         self.previous.repeats = self.next.repeats = True
 
-    def window_on(self, count: int, per_page: int) -> slice:
-        """Page through `count` things, and return those on the current page."""
+    def page_slice(self, count: int, per_page: int) -> slice:
+        """Update the pager for `count` entries, and return the slice for the current page."""
         self._pages = max(1, -(-count // per_page))
         self.page = min(self.page, self._pages - 1)
         self.setVisible(self._pages > 1)
@@ -223,7 +253,7 @@ class Pager(Scaled):
         self.place(self.next, cut(self.box, "right", 80))
 
     def draw(self, canvas: Canvas) -> None:
-        words, style = f"{self.page + 1} / {self._pages}", Style(21, smallest=14)
+        words, style = f"{self.page + 1} / {self._pages}", TextStyle(21, smallest=14)
         canvas.write(words, inset(self.box, 86, 16), style, theme.colours().muted, MIDDLE)
 
     def _turn(self, step: int) -> None:

@@ -1,7 +1,8 @@
-"""What every screen shares: the visitor, where they are, and what they can do."""
+"""The state that the interview's screens share, and the actions that they forward."""
 
 from collections.abc import Callable
 from enum import Enum, auto
+from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,16 +12,17 @@ from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.questions.evidence import Evidence
-from recboot_gui.ui.interview import presenter, translation
-from recboot_gui.ui.interview.cards import Cards
+from recboot_gui.ui.interview import local_settings, translation
+from recboot_gui.ui.interview.card_painter import CardPainter
 from recboot_gui.ui.interview.posters import Posters
 from recboot_gui.ui.workspace import Workspace
 
-_NO_POSTERS = "the poster folder cannot be read"
-_NO_FONT = "the chosen language needs a font"
+P = ParamSpec("P")
 
 
 class Place(Enum):
+    """Which screen is showing."""
+
     WAITING = auto()  # No model is ready.
     WELCOME = auto()
     OPENING = auto()
@@ -33,18 +35,22 @@ class Place(Enum):
     PATH = auto()
 
 
-class Director(QObject):
-    """Follows the workspace's model. In the full-screen `kiosk`, visits begin at a welcome."""
+class InterviewController(QObject):
+    """Holds the current visit and screen, and follows the workspace's model and settings.
 
-    changed = Signal()
-    moved = Signal()  # `whereabouts` may differ.
+    Screens read their state here and call its methods; `changed` then makes the view refresh. With
+    `kiosk`, each visit begins at the welcome screen. Otherwise it begins at the first question.
+    """
+
+    changed = Signal()  # The screen, or something on it, must be refreshed.
+    moved = Signal()  # `current_evidence` may have changed.
     visit_ended = Signal(object)  # The Visit, just before it is forgotten.
 
     # These exist whenever `place` is not WAITING.
     showcase: Showcase
     visit: Visit
     wording: Wording
-    cards: Cards
+    cards: CardPainter
 
     def __init__(self, workspace: Workspace, kiosk: bool, parent: QObject) -> None:
         super().__init__(parent)
@@ -53,70 +59,91 @@ class Director(QObject):
         self.language = "en"
         self.opening_step = 0  # Which of `openings` Place.OPENING asks.
         self.picked = 0  # The item that Place.PICK is about.
-        self.added: int | None = None  # A favourite to confirm, until the next step.
-        self.logging = False
-        self.troubles: set[str] = set()  # Visitors read these too, so they name no path.
+        self.added: int | None = None  # A favourite just added by search, until the next step.
+        self.logging, self.log_failed = False, False  # The state of the kiosk's answer log.
         self.posters = Posters(workspace.jobs, self)
-        self.posters.failed.connect(self._miss_posters)
-        self._settings, self._job = workspace.kiosk, object()
-        workspace.model_changed.connect(self._prepare)
-        workspace.kiosk_changed.connect(self._reword)
-        presenter.changed.connect(self._find_posters)
-        self._prepare()
+        self.posters.failed.connect(workspace.told)
+        workspace.model_changed.connect(self._prepare_model)
+        workspace.kiosk_changed.connect(self._apply_settings)
+        local_settings.changed.connect(self._load_posters)
+        self._prepare_model()
 
     @property
     def has_visitor(self) -> bool:
         return self.place not in (Place.WAITING, Place.WELCOME)
 
     @property
-    def personal(self) -> bool:
-        """Whether the visitor has said anything."""
+    def problems(self) -> set[str]:
+        """Problems to show on the welcome screen. Visitors read them too, so none names a path."""
+        present = {
+            "the poster folder cannot be read": self.posters.unreadable,
+            "the chosen language needs a font": (
+                self.wording.settings.language not in translation.displayable_languages()
+            ),
+            "answers are not being saved": self.log_failed,
+        }
+        return {problem for problem in present if present[problem]}
+
+    @property
+    def has_answers(self) -> bool:
+        """Whether the visitor has given any answer, topic or attribute."""
         evidence = self.visit.evidence
         return bool(evidence.answers or evidence.topics or evidence.attributes)
 
     @property
-    def whereabouts(self) -> Evidence | None:
-        """What has been said so far, or None with nobody there. An untouched tab is nobody."""
-        return self.visit.evidence if self.has_visitor and (self.kiosk or self.personal) else None
+    def current_evidence(self) -> Evidence | None:
+        """The visitor's answers so far, for the Tree tab to highlight their path.
+
+        None while there is no visitor. The Interview tab has none until something is answered.
+        """
+        return (
+            self.visit.evidence if self.has_visitor and (self.kiosk or self.has_answers) else None
+        )
 
     @property
     def marks(self) -> tuple[Mark, ...]:
+        """The marks that this model's cards offer, the strongest like first."""
         return marks_for(self.showcase.model)
 
     @property
     def openings(self) -> list[str | None]:
-        """What is asked before the first page: None for the topics, then attributes by name."""
-        asks_topics = self._settings.ask_topics and self.showcase.topics
+        """The questions before the first page: None for the topics, then attributes by name."""
+        asks_topics = self.wording.settings.ask_topics and self.showcase.topics
         return [*[None] * bool(asks_topics), *self.showcase.model.predictor.attributes]
 
     @property
     def next_language(self) -> str:
-        languages = translation.legible_languages()
+        """The language that the language button switches to."""
+        languages = translation.displayable_languages()
         return languages[(languages.index(self.language) + 1) % len(languages)]
 
     def reason(self, pick: Pick) -> str:
-        return self.wording.reason(pick, self.visit.marks, self.personal)
+        """Return the sentence that explains a recommendation."""
+        return self.wording.reason(pick, self.visit.marks, self.has_answers)
 
     def go(self, place: Place, added: int | None = None) -> None:
+        """Show a screen. `added` is a favourite whose addition the screen should confirm."""
         self.place, self.added = place, added
         self.changed.emit()
 
     def open_at(self, step: int) -> None:
-        """Show one of the `openings` or, past the last, the first page."""
+        """Show the opening question with this index or, past the last, the first page."""
         self.opening_step = step
-        self.go(Place.OPENING if 0 <= step < len(self.openings) else self._main_place())
-        self.moved.emit()
+        self._move(Place.OPENING if 0 <= step < len(self.openings) else self._main_place())
 
     def resume(self, added: int | None = None) -> None:
-        """Show the page or, with none left, the results."""
-        self.go(self._main_place(), added)
-        self.moved.emit()
+        """Show the current page or, if the questions are finished, the results."""
+        self._move(self._main_place(), added)
 
-    def act(self, step: Callable[[Visit], object]) -> None:
-        step(self.visit)
+    def act(
+        self, step: Callable[Concatenate[Visit, P], object], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Call a method of `Visit` on the current visit, then show its page or its results."""
+        step(self.visit, *args, **kwargs)
         self.resume()
 
     def back(self) -> None:
+        """Return to the previous page or, from the first, to the last opening question."""
         if self.visit.can_go_back:
             self.act(Visit.back)
         else:
@@ -137,6 +164,7 @@ class Director(QObject):
         self.go(Place.PICK)
 
     def show_path(self) -> None:
+        """Show the path screen in the kiosk, or else ask the window to open the Tree tab."""
         if self.kiosk:
             self.go(Place.PATH)
         else:
@@ -144,7 +172,7 @@ class Director(QObject):
             self.workspace.path_requested.emit()
 
     def switch_language(self) -> None:
-        self._speak(self.next_language)
+        self._set_language(self.next_language)
         self.changed.emit()
 
     def start_over(self) -> None:
@@ -155,59 +183,63 @@ class Director(QObject):
     def _main_place(self) -> Place:
         return Place.RESULTS if self.visit.finished else Place.PAGE
 
-    def _speak(self, language: str) -> None:
-        legible = translation.legible_languages()
-        self.troubles.discard(_NO_FONT)
-        if self._settings.language not in legible:
-            self.troubles.add(_NO_FONT)
-        self.language = language if language in legible else legible[0]
+    def _move(self, place: Place, added: int | None = None) -> None:
+        """Show a screen, and announce that the visitor's evidence may have changed."""
+        self.go(place, added)
+        self.moved.emit()
+
+    def _set_language(self, language: str) -> None:
+        """Switch to a language, or to English if this computer has no font for it."""
+        displayable = translation.displayable_languages()
+        self.language = language if language in displayable else displayable[0]
         catalogue = self.showcase.model.catalogue
-        self.wording = Wording(self._settings, catalogue, translation.translator(self.language))
-        self.cards.use(self.wording)
+        self.wording = Wording(
+            self.workspace.kiosk, catalogue, translation.translator(self.language)
+        )
+        self.cards = CardPainter(self.posters, self.wording)
 
     def _end_visit(self) -> None:
         if self.has_visitor:
             self.visit_ended.emit(self.visit)
 
     def _begin_visit(self) -> None:
-        self.visit = Visit(self.showcase, self._settings)
-        self._speak(self._settings.language)
+        self.visit = Visit(self.showcase, self.workspace.kiosk)
+        self._set_language(self.workspace.kiosk.language)
         if self.kiosk:
-            self.go(Place.WELCOME)
-            self.moved.emit()
+            self._move(Place.WELCOME)
         else:
             self.open_at(0)
 
-    def _prepare(self) -> None:
+    def _prepare_model(self) -> None:
+        """Prepare the workspace's model in the background. Another catalogue ends the visit."""
         model, jobs = self.workspace.model, self.workspace.jobs
-        jobs.cancel(self._job)
+        jobs.cancel(self)
         if self.place is not Place.WAITING:
             if model is self.showcase.model:
                 return
             if model is None or model.catalogue is not self.showcase.model.catalogue:
                 self._end_visit()
-                self.go(Place.WAITING)
+                self._move(Place.WAITING)
                 del self.showcase, self.visit, self.wording, self.cards
-                self.moved.emit()
         if model:
             jobs.start(
                 "Preparing the interview",
                 lambda monitor: Showcase.of(model),
-                self._show,
-                key=self._job,
+                self._use_model,
+                key=self,
                 quiet=True,
             )
 
-    def _show(self, showcase: Showcase) -> None:
-        usual = self._settings.language
-        self.showcase, self._settings = showcase, self.workspace.kiosk
+    def _use_model(self, showcase: Showcase) -> None:
+        """Begin a visit with a prepared model, or carry the present visit over to it."""
+        self.showcase, settings = showcase, self.workspace.kiosk
         if self.place is Place.WAITING:
-            self.cards = Cards(self.posters)
             self._begin_visit()
-            self._find_posters()
+            self._load_posters()
             return
-        self.visit = self.visit.under(showcase, self._settings)
-        self._speak(self.language if usual == self._settings.language else self._settings.language)
+        self.visit = self.visit.with_model(showcase, settings)
+        unchanged = settings.language == self.wording.settings.language
+        self._set_language(self.language if unchanged else settings.language)
         if self.place is Place.OPENING:
             self.open_at(self.opening_step)
         elif self.place in (Place.PAGE, Place.RESULTS, Place.PICK):
@@ -215,18 +247,11 @@ class Director(QObject):
         else:
             self.changed.emit()
 
-    def _reword(self) -> None:
-        if self.place is not Place.WAITING and self.workspace.kiosk != self._settings:
-            self._show(self.showcase)
+    def _apply_settings(self) -> None:
+        if self.place is not Place.WAITING and self.workspace.kiosk != self.wording.settings:
+            self._use_model(self.showcase)
 
-    def _miss_posters(self, why: str) -> None:
-        self.troubles.add(_NO_POSTERS)
-        self.workspace.told.emit(why)
-        self.posters.changed.emit()
-
-    def _find_posters(self) -> None:
+    def _load_posters(self) -> None:
         if self.place is not Place.WAITING:
             catalogue = self.wording.catalogue
-            self.cards.forget()
-            self.troubles.discard(_NO_POSTERS)
-            self.posters.use(catalogue, presenter.poster_folder(catalogue))
+            self.posters.use(catalogue, local_settings.poster_folder(catalogue))

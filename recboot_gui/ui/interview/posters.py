@@ -1,6 +1,6 @@
 """Items' pictures, decoded in the background and kept within a fixed amount of memory.
 
-One in the presenter's poster folder comes before one that travels with the catalogue.
+A picture in the local poster folder takes precedence over one stored in the catalogue.
 """
 
 from collections import OrderedDict
@@ -25,12 +25,15 @@ _Key = tuple[int, int]  # An item and a height.
 
 
 class Posters(QObject):
-    changed = Signal()  # Another folder, or an image has arrived.
-    failed = Signal(str)
+    """A least-recently-used cache of decoded pictures, which reads one at a time on request."""
+
+    changed = Signal()  # The folder has changed, or a picture has been decoded.
+    failed = Signal(str)  # Why the poster folder cannot be read.
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs, self._key = jobs, object()
+        self._jobs = jobs
+        self.unreadable = False  # Whether the poster folder could not be listed.
         self._catalogue = Catalogue.untitled(())
         self._files: dict[str, Path] = {}
         self._images: OrderedDict[_Key, QImage] = OrderedDict()
@@ -38,21 +41,26 @@ class Posters(QObject):
         self._damaged: set[int] = set()
 
     def use(self, catalogue: Catalogue, folder: Path | None) -> None:
-        self._jobs.cancel(self._key)
-        self._catalogue = catalogue
+        """Switch to another catalogue or poster folder, and drop what was decoded."""
+        self._jobs.cancel(self)
+        self._catalogue, self.unreadable = catalogue, False
         self._use_files({})
         if folder:
             self._jobs.start(
                 "Listing posters",
                 lambda monitor: poster_files(folder),
                 self._use_files,
-                on_error=self._miss_folder,
-                key=self._key,
+                on_error=self._folder_failed,
+                key=self,
                 quiet=True,
             )
 
     def get(self, item: int, pixels: float) -> QImage | None:
-        """Return a picture to draw this many pixels high, or None if there is none, or none yet."""
+        """Return a picture to draw this many pixels high, or None if there is none yet.
+
+        A picture that is not in the cache is queued for reading, and `changed` tells of its
+        arrival.
+        """
         if item in self._damaged or not self._source(item):
             return None
         key = (item, next((height for height in _HEIGHTS if height >= pixels), _HEIGHTS[-1]))
@@ -67,8 +75,9 @@ class Posters(QObject):
     def _source(self, item: int) -> Path | bytes:
         return self._files.get(self._catalogue.ids[item]) or self._catalogue.pictures[item]
 
-    def _miss_folder(self, error: BaseException) -> None:
-        self._use_files({})
+    def _folder_failed(self, error: BaseException) -> None:
+        self.unreadable = True
+        self.changed.emit()
         self.failed.emit(str(error))
 
     def _use_files(self, files: dict[str, Path]) -> None:
@@ -78,14 +87,14 @@ class Posters(QObject):
         self.changed.emit()
 
     def _read_next(self) -> None:
-        if self._waiting and not self._jobs.busy(self._key):
-            item, height = key = self._waiting[-1]  # The newest wish is the one on screen.
+        if self._waiting and not self._jobs.busy(self):
+            item, height = key = self._waiting[-1]  # The latest request is for what is on screen.
             source = self._source(item)
             self._jobs.start(
                 "Reading a picture",
                 lambda monitor: _read(source, height),
                 partial(self._keep, key),
-                key=self._key,
+                key=self,
                 quiet=True,
             )
 
@@ -102,6 +111,7 @@ class Posters(QObject):
 
 
 def _read(source: Path | bytes, height: int) -> QImage:
+    """Decode a picture to fit a square of this height. A damaged or huge one gives a null image."""
     content = QBuffer()
     if isinstance(source, bytes):
         content.setData(source)

@@ -1,4 +1,4 @@
-"""What the stage asks of a screen, and the frame of those that a visitor leaves with Back."""
+"""The base classes of the interview's screens."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,53 +8,69 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.kiosk.settings import LANGUAGES
 from recboot_gui.ui import theme
-from recboot_gui.ui.interview.canvas import Canvas, Scaled, cut, inset
-from recboot_gui.ui.interview.controls import Button, Pager, Pressable
-from recboot_gui.ui.interview.director import Director
-from recboot_gui.ui.interview.lettering import Style
+from recboot_gui.ui.interview.canvas import Canvas, ScaledWidget, cut, inset
+from recboot_gui.ui.interview.controls import Button, Pager
+from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.text_layout import TextStyle
 
 BAR = 62.0  # The height of a row of ordinary buttons.
-HEADING = Style(38, bold=True, smallest=22)
-HINT = Style(22, smallest=16)
+HEADING = TextStyle(38, bold=True, smallest=22)
+HINT = TextStyle(22, smallest=16)
 
 
-class Screen(Scaled):
-    def __init__(self, director: Director, parent: QWidget) -> None:
+class Screen(ScaledWidget):
+    """One screen of the interview, with its key bindings and translated buttons.
+
+    The view calls `enter` when it switches to the screen, and `refresh` and then `arrange` after
+    every change of the controller's state.
+    """
+
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(parent)
-        self.director = director
-        self.keys: dict[int, Pressable] = {}
+        self.controller = controller
+        self.keys: dict[int, Callable[[], object]] = {}  # What each Qt key code does here.
         self._phrases: dict[Button, str] = {}
         self._language: Button | None = None
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     @property
-    def upright(self) -> bool:
+    def portrait(self) -> bool:
         return self.height() > self.width()
 
     @property
     def room(self) -> QRectF:
-        """All but the margins."""
+        """The screen's rectangle less its margins."""
         return inset(self.box, 32, 22)
 
     def say(self, english: str, **values: object) -> str:
-        return self.director.wording.say(english, **values)
+        """Return a message in the visitor's language. See `Wording.say`."""
+        return self.controller.wording.say(english, **values)
 
     def button(
-        self, english: str, on_press: Callable[[], object], icon: str, **look: Any
+        self,
+        english: str | None,
+        on_press: Callable[[], object],
+        icon: str,
+        keys: Sequence[Qt.Key] = (),
+        **options: Any,
     ) -> Button:
-        """Add a button whose words follow the visitor's language."""
-        button = Button(self, english, on_press, icon, **look)
-        self._phrases[button] = english
+        """Add a button that `keys` also press. `options` are those of `Button`.
+
+        `refresh` translates `english` into the visitor's language. Pass None for a button whose
+        text the screen sets itself.
+        """
+        button = Button(self, english or "", on_press, icon, **options)
+        self._phrases[button] = english or ""
+        self.keys |= dict.fromkeys(keys, button.press)
         return button
 
     def language_button(self) -> Button:
-        """Add the switch, which names the next language in that language."""
-        self._language = Button(self, "", self.director.switch_language, "globe")
-        self.keys[Qt.Key.Key_L] = self._language
+        """Add the button that switches language. It names the next language in that language."""
+        self._language = self.button(None, self.controller.switch_language, "globe", [Qt.Key.Key_L])
         return self._language
 
     def place_buttons(self, buttons: Sequence[Button], bar: QRectF) -> None:
-        """Share a bar among those that show, with more for longer words."""
+        """Lay the visible buttons out along `bar`, giving longer texts more width."""
         shown, room = [button for button in buttons if not button.isHidden()], QRectF(bar)
         needs = [button.natural_width for button in shown]
         spare = bar.width() - 10 * (len(shown) - 1) - sum(needs)
@@ -62,46 +78,49 @@ class Screen(Scaled):
             self.place(button, cut(room, "left", need + spare / len(shown), 10))
 
     def enter(self) -> None:
-        """The visitor has just come here. `refresh` follows."""
+        """Override: reset the screen when the visitor arrives on it."""
 
     def refresh(self) -> None:
-        """Show the director's present state. `arrange` follows."""
+        """Update the widgets from the controller's state. Subclasses extend this."""
         for button, english in self._phrases.items():
             button.set_words(self.say(english))
         if self._language:
-            other = self.director.next_language
+            other = self.controller.next_language
             self._language.set_words(LANGUAGES[other])
-            self._language.setVisible(other != self.director.language)
+            self._language.setVisible(other != self.controller.language)
 
     def press_key(self, key: int) -> bool:
-        """Act on a key, and say whether it means anything here."""
+        """Run the action bound to a key, and return whether there is one."""
         if key in self.keys:
-            self.keys[key].press()
+            self.keys[key]()
         return key in self.keys
 
 
-class Sheet(Screen):
-    """A screen off the main way, with Back, a heading and, when it needs them, pages."""
+class SubScreen(Screen):
+    """A secondary screen, with a Back button, a heading and a pager that shows when needed."""
 
-    def __init__(self, director: Director, parent: QWidget) -> None:
-        super().__init__(director, parent)
+    def __init__(self, controller: InterviewController, parent: QWidget) -> None:
+        super().__init__(controller, parent)
         self.heading = ""
-        self.back = self.button("Back", self.leave, "back")
-        self.pager = Pager(self, director.changed.emit)
+        self.back = self.button(
+            "Back", self.leave, "back", [Qt.Key.Key_Escape, Qt.Key.Key_Backspace]
+        )
+        self.pager = Pager(self, controller.changed.emit)
         self.pager.hide()
-        self.keys |= dict.fromkeys((Qt.Key.Key_Escape, Qt.Key.Key_Backspace), self.back)
-        self.keys |= dict.fromkeys((Qt.Key.Key_Left, Qt.Key.Key_PageUp), self.pager.previous)
-        self.keys |= dict.fromkeys((Qt.Key.Key_Right, Qt.Key.Key_PageDown), self.pager.next)
+        self.keys |= dict.fromkeys((Qt.Key.Key_Left, Qt.Key.Key_PageUp), self.pager.previous.press)
+        self.keys |= dict.fromkeys((Qt.Key.Key_Right, Qt.Key.Key_PageDown), self.pager.next.press)
 
     @property
     def body(self) -> QRectF:
+        """The area below the heading."""
         return self.room.adjusted(0, BAR + 22, 0, 0)
 
     def enter(self) -> None:
         self.pager.page = 0
 
     def leave(self) -> None:
-        self.director.resume()
+        """Respond to Back, by default by returning to the page or the results."""
+        self.controller.resume()
 
     def refresh(self) -> None:
         super().refresh()

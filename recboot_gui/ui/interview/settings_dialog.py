@@ -1,4 +1,4 @@
-"""The kiosk's wording and pace, and this computer's poster folder and answer log."""
+"""The Kiosk settings dialog."""
 
 import os
 from collections.abc import Callable
@@ -6,8 +6,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QLayout,
     QLineEdit,
@@ -20,8 +18,9 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.kiosk.answer_log import check_log
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.questions.nouns import VERBS, nouns_for
-from recboot_gui.ui import dialogs, text, theme
-from recboot_gui.ui.interview import keys, presenter
+from recboot_gui.ui import dialogs, text
+from recboot_gui.ui.dialog_frame import DialogFrame
+from recboot_gui.ui.interview import keys, local_settings
 from recboot_gui.ui.setting_field import SettingsForm
 from recboot_gui.ui.widgets import Card, Notice, button, column, row
 from recboot_gui.ui.workspace import Workspace
@@ -29,42 +28,37 @@ from recboot_gui.ui.workspace import Workspace
 _FIRST = ("title", "language", "ask_topics", "noun", "plural", "verb")
 
 
-class KioskSettingsDialog(QDialog):
+class KioskSettingsDialog(DialogFrame):
+    """Edits the project's `KioskSettings`, and this computer's poster folder and answer log."""
+
     def __init__(self, workspace: Workspace, catalogue: Catalogue, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Kiosk settings")
+        super().__init__(parent, "Kiosk settings", "OK")
         self._workspace, self._catalogue = workspace, catalogue
         described = specs(KioskSettings)
         ordered = {name: described[name] for name in (*_FIRST, *described)}
         self.form = SettingsForm.of(ordered, workspace.kiosk)
         self.form.fields["noun"].changed.connect(self._follow_noun)
         self._show_usual_words()
-        self.posters = QLineEdit(str(presenter.poster_folder(catalogue) or ""))
+        self.posters = QLineEdit(str(local_settings.poster_folder(catalogue) or ""))
         self.posters.setPlaceholderText("Images named by item id, such as 260.jpg")
-        self.log = QLineEdit(str(presenter.answer_log() or ""))
+        self.log = QLineEdit(str(local_settings.answer_log() or ""))
         self.logging = QCheckBox("Save visitors' answers, anonymously")
         self.problem = Notice()
-        choices = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(choices.Ok | choices.Cancel)
-        theme.set_role(self.buttons.button(choices.Ok), "primary")
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        way_out = (
-            f"To leave the kiosk, press {keys.shown(keys.way_out())}, "
+        exit_shortcut = (
+            f"To leave the kiosk, press {keys.shown(keys.exit_shortcut())}, "
             "or hold the welcome screen's top left corner."
         )
-        layout = column(
+        self.lay_out(
             Card("Saved with the project", column(self.form)),
             Card("Kept on this computer", self._computer_form()),
-            text.label(way_out, "muted"),
+            text.label(exit_shortcut, "muted"),
             self.problem,
-            self.buttons,
-            margin=theme.MARGIN,
         )
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self.setLayout(layout)
+        if layout := self.layout():
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
     def accept(self) -> None:
+        """Save everything and close, or stay open and say which value cannot be used."""
         posters, log = _typed_path(self.posters), _typed_path(self.log)
         try:
             settings = KioskSettings(**self.form.values())
@@ -73,17 +67,19 @@ class KioskSettingsDialog(QDialog):
             self.problem.show_message(str(error), "bad")
             return
         self._workspace.set_kiosk(settings)
-        presenter.remember_files(
+        local_settings.remember_files(
             self._catalogue, posters, log if self.logging.isChecked() else None
         )
         super().accept()
 
     def _follow_noun(self) -> None:
+        """Clear a standard verb when the noun changes, so that it follows the new noun."""
         if self.form.fields["verb"].value() in VERBS.values():
             self.form.fields["verb"].set_value("")
         self._show_usual_words()
 
     def _show_usual_words(self) -> None:
+        """Show as placeholders the words that the empty fields stand for."""
         fields = self.form.fields
         usual = nouns_for(fields["noun"].value() or self._catalogue.kind)
         for name, word in (("noun", usual.one), ("plural", usual.many), ("verb", usual.verb)):
@@ -107,13 +103,15 @@ class KioskSettingsDialog(QDialog):
 
 
 def _picker(field: QLineEdit, pick: Callable[[], Path | None]) -> QWidget:
-    result = button("Choose…", lambda: field.setText(str(pick() or field.text())))
-    result.setAutoDefault(False)
-    return result
+    """Return a button that puts the path chosen in a file picker into `field`."""
+    return button("Choose…", lambda: field.setText(str(pick() or field.text())))
 
 
 def _typed_path(field: QLineEdit) -> Path | None:
-    """Unlike pathlib, os.path raises nothing on an unknown ~user or an overlong name."""
+    """Return the absolute path in a field, or None if it is empty.
+
+    This uses os.path because pathlib raises on an unknown ~user or an overlong name.
+    """
     typed = field.text().strip()
     return Path(os.path.expanduser(typed)).absolute() if typed else None  # noqa: PTH111
 

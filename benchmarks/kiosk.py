@@ -24,7 +24,7 @@ from recboot_gui.project.project import Project
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.ui import theme
-from recboot_gui.ui.interview.director import Place
+from recboot_gui.ui.interview.controller import Place
 from recboot_gui.ui.interview.view import InterviewView
 from recboot_gui.ui.jobs import Jobs
 from recboot_gui.ui.workspace import Workspace
@@ -55,7 +55,7 @@ def showing(project: Project, width: int, height: int) -> Iterator[InterviewView
     try:
         view.resize(width, height)
         view.show()
-        _wait(lambda: view.director.place is Place.WELCOME)
+        _wait(lambda: view.controller.place is Place.WELCOME)
         yield view
     finally:
         view.close()
@@ -67,13 +67,13 @@ def answering(view: InterviewView) -> list[Row]:
     random, listed, painted, turned = Random(0), [], [], []
     for visitor in range(TIMED_INTERVIEWS):
         _begin(view, random if visitor % 2 else None)
-        while view.director.place is Place.PAGE:
-            page = view.director.visit.page
+        while view.controller.place is Place.PAGE:
+            page = view.controller.visit.page
             for button in _marks(view, random):
                 QApplication.processEvents()
                 listed.append(seconds(partial(_click, button)))
                 painted.append(listed[-1] + seconds(view.repaint))
-            if view.director.visit.page == page:
+            if view.controller.visit.page == page:
                 turned.append(seconds(partial(_click, view.page.next)) + seconds(view.repaint))
         _click(view.results.restart)
     return [
@@ -112,21 +112,21 @@ def _visit(view: InterviewView, random: Random) -> None:
     results = view.results
     _begin(view, random)
     QApplication.processEvents()
-    while view.director.place is Place.PAGE:
+    while view.controller.place is Place.PAGE:
         for button in _marks(view, random):
             _click(button)
         _click(view.page.next)
     QApplication.processEvents()
     detour = (results.path, results.answers, results.search, results.picks.tiles[0])
     _click(random.choice(detour))
-    _wait(lambda: not view.director.workspace.jobs.busy())
+    _wait(lambda: not view.controller.workspace.jobs.busy())
     QTest.keyClick(view, Qt.Key.Key_Escape)
     _click(results.restart)
 
 
 def _begin(view: InterviewView, random: Random | None) -> None:
     _click(view.welcome.start)
-    while view.director.place is Place.OPENING:
+    while view.controller.place is Place.OPENING:
         if random:
             _click(random.choice(view.opening.choices.buttons))
         _click(view.opening.next)

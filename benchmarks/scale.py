@@ -18,7 +18,7 @@ MOVIELENS_32M = (200_000, 85_000, 32_000_000)
 
 def run(ratings: Ratings) -> list[Row]:
     rows = []
-    for preset in ("default", "paper"):
+    for preset in ("latent", "paper"):
         rows += in_new_process(_many_trees, ratings, preset)
         rows += in_new_process(_wide_catalogue, preset)
     with tempfile.TemporaryDirectory() as folder:
@@ -47,7 +47,7 @@ def _wide_catalogue(preset: str) -> list[Row]:
 
 def _netflix(path: Path) -> list[Row]:
     project = Project.of(rb.read_ratings(path))
-    return _in_the_window(project.with_model(train_model(project.data, settings_for())))
+    return _in_the_window(project.with_model(train_model(project.data, settings_for("latent"))))
 
 
 def _in_the_window(project: Project) -> list[Row]:
@@ -57,8 +57,8 @@ def _in_the_window(project: Project) -> list[Row]:
 
     with tree_tab.showing(project) as tab:
         timings = tree_tab.inspecting(tab)
-    with kiosk.showing(project, 1920, 1080) as stage:
-        timings += kiosk.answering(stage)[:1]
+    with kiosk.showing(project, 1920, 1080) as view:
+        timings += kiosk.answering(view)[:1]
     peak = peak_gigabytes()
     return [
         *((f"Netflix shape: {what}", measured, "none", True) for what, measured, *_ in timings),

@@ -51,7 +51,7 @@ def run(_: Ratings) -> list[Row]:
             not (failures or hung),
         ),
         (
-            f"The same: resident memory, job {SETTLING_JOBS} to {JOBS}",
+            f"The same: share memory, job {SETTLING_JOBS} to {JOBS}",
             f"{early:.0f} MB to {late:.0f} MB",
             f"grows less than {MOST_GROWTH_MEGABYTES} MB",
             late - early < MOST_GROWTH_MEGABYTES,

@@ -25,7 +25,7 @@ from recboot_gui.training.registry import METHODS, settings_for
 from recboot_gui.training.train import regrown, train_model
 from recboot_gui.trees.edits import Action, Edit
 
-RELEASE, RELEASED_PRESETS = "2eed4b6", ("default", "paper")
+RELEASE, RELEASED_PRESETS = "2eed4b6", ("latent", "paper")
 ML_1M = (6040, 3706, 1_000_209)
 
 
@@ -103,7 +103,7 @@ def netflix(bench: Bench) -> Iterator[Row]:
     (users, items, ratings), share = synthetic.NETFLIX, bench.netflix_share
     path = bench.csv(round(share * users), items, round(share * ratings))
     what = f"{share:g} of the Netflix shape" if share != 1 else "Netflix shape"
-    for preset in ("default", "pages"):
+    for preset in ("latent", "pages"):
         now, before = bench.both([(path, {"preset": preset})], once=True)
         limit, gigabytes = (total(before) / 2, 4) if before else (180, 6)
         yield (

@@ -31,7 +31,7 @@ FRAMES = 30
 
 def run(ratings: Ratings) -> list[Row]:
     project, rows = Project.of(ratings), []
-    for preset, usual in (("pages", 3), ("default", 6), ("paper", 6)):
+    for preset, usual in (("pages", 3), ("latent", 6), ("paper", 6)):
         for depth, measure in ((usual, inspecting), (8, _moving)):
             model = train_model(project.data, settings_for(preset=preset, depth=depth))
             with showing(project.with_model(model)) as tab:
@@ -112,10 +112,12 @@ def inspecting(tab: TreeTab) -> list[Row]:
 
     summary, candidates = slowest(SUMMARY), slowest(CANDIDATES)
     _settled(tab, lambda: selection.select(TOP_NODES[0]))
-    contest = tab.inspector.candidates.contest
-    rivals = [item for item in contest.ranked.tolist() if item not in contest.asked][:3]
+    candidate_scores = tab.inspector.candidates.candidate_scores
+    rivals = [
+        item for item in candidate_scores.ranked.tolist() if item not in candidate_scores.asked
+    ][:3]
     _settled(tab, lambda: tab.inspector.tabs.setCurrentIndex(SUMMARY))
-    edits = [selection.edit_here(Action.ASK, *contest.page_with(item)) for item in rivals]
+    edits = [selection.edit_here(Action.ASK, *candidate_scores.page_with(item)) for item in rivals]
     editing = median(_settled(tab, lambda edit=edit: workspace.edit(edit)) for edit in edits)
     return [
         ("select a node", f"{summary * 1000:.0f} ms", "under 100 ms", summary < 0.1),

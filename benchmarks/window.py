@@ -122,7 +122,10 @@ def _jobs(ratings: Ratings, folder: Path) -> list[Row]:
     page_sizes = count(6)
     steps: dict[str, tuple[str, Callable[[], object]]] = {
         "Loading ratings": ("Data", lambda: opener.open(table)),
-        "Training default": ("Tree", lambda: workspace.train(settings_for(trees=5), Split())),
+        "Training default": (
+            "Tree",
+            lambda: workspace.train(settings_for("latent", trees=5), Split()),
+        ),
         "Training paper": ("Tree", lambda: workspace.train(settings_for(preset="paper"), Split())),
         "Training pages": ("Tree", lambda: workspace.train(settings_for("pages"), Split())),
         "Regrowing": ("Tree", lambda: workspace.regrow(page_size=next(page_sizes))),
@@ -195,12 +198,12 @@ def _launch_to_kiosk(folder: Path) -> None:
 
     def asking() -> bool:
         """Press Start, and skip the topics."""
-        stage = tab.kiosk.stage
-        for button in (stage.welcome.start, stage.opening.next):
+        view = tab.kiosk.view
+        for button in (view.welcome.start, view.opening.next):
             if button.isVisible():
                 QTest.mouseClick(button, Qt.MouseButton.LeftButton)
                 return False
-        return stage.page.isVisible()
+        return view.page.isVisible()
 
     pulse.watch(lambda: tab.present(window.screen()), asking)
     print(json.dumps([pulse.painted, trained, time.time(), [*np.maximum(longest, pulse.longest)]]))

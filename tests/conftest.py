@@ -57,9 +57,9 @@ def ratings():
 
 @pytest.fixture(scope="session")
 def project(ratings):
-    """Models 0 and 1 are `paper` and 2 and 3 `default`, of one and three trees; 2 is current."""
+    """Models 0 and 1 are `paper` and 2 and 3 `latent`, of one and three trees; 2 is current."""
     project = Project.of(ratings)
-    for preset in ("paper", "default"):
+    for preset in ("paper", "latent"):
         for trees in (1, 3):
             settings = settings_for(preset=preset, trees=trees, depth=4)
             project = project.with_model(train_model(project.data, settings))

@@ -11,7 +11,7 @@ from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import Spec
 from recboot_gui.data.catalogue import as_id
 from recboot_gui.interview.model import Model
-from recboot_gui.kiosk.showcase import Showcase
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.system.paths import as_path
 from recboot_gui.trees.edits import Action
 
@@ -35,7 +35,7 @@ class TrainedModel(Model):
         if not isinstance(text, str):
             raise SettingError(f"A search is for text, not {text!r:.60}.")
         count = Spec("", "", kind=int).checked("count", count)
-        found = self._showcase.search(text, count)
+        found = self._prepared.search(text, count)
         if len(found) < count and self.catalogue.n_new:
             every = self.catalogue.search(text, with_new=True)
             found += every[every >= len(self.catalogue)][: count - len(found)].tolist()
@@ -51,5 +51,5 @@ class TrainedModel(Model):
         return replace(self, edits=edits, stats=stats)
 
     @cached_property
-    def _showcase(self) -> Showcase:
-        return Showcase.of(self)
+    def _prepared(self) -> PreparedModel:
+        return PreparedModel.of(self)

@@ -37,7 +37,7 @@ class Monitor:
             self._latest[0] = stage, None if done is None else self._overall(done)
             self.on_progress(*self._latest[0])
 
-    def interlude(self, stage: str | None) -> None:
+    def show_temporary_stage(self, stage: str | None) -> None:
         """Temporarily show a stage of unknown length, such as compiling.
 
         Pass None to show the last reported stage again.

@@ -58,16 +58,18 @@ def evaluate_strategy(
     monitor: Monitor,
 ) -> Outcome:
     """Fit a strategy, interview the people, and score them after each number of questions."""
-    host, seconds = cache.timed(strategy.fit, monitor.part(0, _TRAINED_AT))
-    host, stage = (
-        replace(host, style=host.styled(None, options.variety)),
+    interviewer, seconds = cache.timed(strategy.fit, monitor.part(0, _TRAINED_AT))
+    interviewer, stage = (
+        replace(interviewer, style=interviewer.styled(None, options.variety)),
         Identity.of(strategy).label,
     )
     monitor.report(f"Interviewing with {stage}", _TRAINED_AT)
-    interviews = simulate(host, people.known, cache.workers, strategy.user_model, None, max(steps))
+    interviews = simulate(
+        interviewer, people.known, cache.workers, strategy.user_model, None, max(steps)
+    )
     part = monitor.part(_INTERVIEWED_AT, 1)
     scores = score(
-        host,
+        interviewer,
         people,
         interviews,
         interviews.after(np.array(steps)),
@@ -75,12 +77,12 @@ def evaluate_strategy(
         options.k,
         on_progress=lambda done: part.report(f"Scoring {stage}", done),
     )
-    popularity = np.pad(cache.stats.popularity, (0, host.catalogue.n_new))
-    return Outcome(host, replace(scores, popularity=popularity), seconds)
+    popularity = np.pad(cache.stats.popularity, (0, interviewer.catalogue.n_new))
+    return Outcome(interviewer, replace(scores, popularity=popularity), seconds)
 
 
 @dataclass(eq=False)
-class Pool:
+class PooledOutcomes:
     """One strategy's outcomes so far, one for each split."""
 
     who: Identity
@@ -90,7 +92,7 @@ class Pool:
     from_trees: list[int] = field(default_factory=list)
     group_sums: list[Floats] = field(default_factory=list)
 
-    def add(self, outcome: Outcome, groups: UserGroups) -> "Pool":
+    def add(self, outcome: Outcome, groups: UserGroups) -> "PooledOutcomes":
         self.totals.append(Accumulator.of(outcome.scores, groups))
         self.shown.append(outcome.scores.shown.mean(axis=0))
         self.seconds.append(outcome.seconds)
@@ -163,7 +165,7 @@ def run(
     options = result.options
     steps = only or range(options.questions + 1)
     groups = UserGroups([each.users for each in folds])
-    pools = {strategy: Pool(Identity.of(strategy)) for strategy in plan.strategies}
+    pools = {strategy: PooledOutcomes(Identity.of(strategy)) for strategy in plan.strategies}
     has_lists = any(each.kind is Kind.FIXED for each in plan.strategies)
     with start_workers(None, monitor) as workers:
         for repeat, fold in enumerate(folds):
@@ -207,7 +209,7 @@ def run(
     return replace(result, curves=tuple(each.spaced(steps) for each in result.curves))
 
 
-def _with_first(result: Comparison, pool: Pool, outcome: Outcome) -> Comparison:
+def _with_first(result: Comparison, pool: PooledOutcomes, outcome: Outcome) -> Comparison:
     """Add a strategy's curve from the first split."""
     if not result.curves and any(pool.from_trees):
         result = replace(result, planned=planned_length(outcome.interviewer, result.planned))

@@ -39,8 +39,10 @@ def _with_topics(cache: ModelCache) -> Interviewer:
 
 
 def _as_in_kiosk(cache: ModelCache) -> Interviewer:
-    host = cache.first.interviewer
-    return replace(host, style=host.styled(cache.first.settings.kiosk_distinctiveness))
+    interviewer = cache.first.interviewer
+    return replace(
+        interviewer, style=interviewer.styled(cache.first.settings.kiosk_distinctiveness)
+    )
 
 
 _model, _lists = Strategy.of_model, Strategy.of_lists

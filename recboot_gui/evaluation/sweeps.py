@@ -13,7 +13,7 @@ from recboot_gui.core.progress import Monitor
 from recboot_gui.core.settings import specs
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.accumulator import UserGroups
-from recboot_gui.evaluation.comparing import Pool, evaluate_strategy
+from recboot_gui.evaluation.comparing import PooledOutcomes, evaluate_strategy
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.latent_baselines import LATENT
 from recboot_gui.evaluation.model_cache import ModelCache, Recipe
@@ -54,7 +54,7 @@ class _Points:
     def add(self, strategy: Strategy, cache: ModelCache, steps: Sequence[int]) -> None:
         people, part = self._fold.users, next(self._parts)
         outcome = evaluate_strategy(strategy, cache, people, steps, self._options, part)
-        point = Pool(Identity.of(strategy)).add(outcome, self._groups).curve()
+        point = PooledOutcomes(Identity.of(strategy)).add(outcome, self._groups).curve()
         self._lines.setdefault(strategy.name, []).append(replace(point, trees_end=0))
 
     def curves(self) -> tuple[Curve, ...]:

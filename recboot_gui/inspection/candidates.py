@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.item_stats import ItemStats, item_stats
-from recboot_gui.inspection.probe import Probe
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.trials import heldout_changes
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.trees.search import Group
@@ -24,10 +24,10 @@ _ROUNDS_AT_ONCE = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class CandidateScores:
     """Arrays over the whole catalogue; NaN marks what has not been worked out."""
 
-    probe: Probe
+    analysis: TreeAnalysis
     node: int
     titles: NDArray[np.object_]
     stats: ItemStats  # Among the node's training users.
@@ -38,7 +38,7 @@ class Contest:
 
     @property
     def asked(self) -> tuple[int, ...]:
-        return self.probe.tree.items_at(self.node)
+        return self.analysis.tree.items_at(self.node)
 
     def page_with(self, item: int) -> tuple[int, ...]:
         """Return what the node would ask with this item in the chosen one's place."""
@@ -61,83 +61,100 @@ class Contest:
     def answers(self, item: int) -> tuple[int, int, int]:
         """Count the node's training users who like, dislike and do not know an item."""
         likes, raters = int(self.stats.likes[item]), int(self.stats.popularity[item])
-        return likes, raters - likes, int(self.probe.tree.users[self.node]) - raters
+        return likes, raters - likes, int(self.analysis.tree.users[self.node]) - raters
 
 
-def contest_at(probe: Probe, node: int, monitor: Monitor = SILENT) -> Contest:
-    training, tree = probe.data.training, probe.tree
+def candidates_at(analysis: TreeAnalysis, node: int, monitor: Monitor = SILENT) -> CandidateScores:
+    training, tree = analysis.data.training, analysis.tree
     members = np.zeros(training.n_users, dtype=bool)
-    members[probe.trained.users(node)] = True
+    members[analysis.trained.users(node)] = True
     stats = item_stats(training.of_users(members), monitor)
     titles = np.array(list(map(training.catalogue.label, range(training.n_items))), object)
     gains, heldout = np.full((2, training.n_items), np.nan)
     with start_workers(None, monitor) as workers:
-        search = probe.search(workers)
-        allowed = search.pool & probe.model.askable
-        (scores,) = search.score([_group(probe, node)], allowed, workers)
+        search = analysis.search(workers)
+        allowed = search.pool & analysis.model.askable
+        (scores,) = search.score([_group(analysis, node)], allowed, workers)
         gains[scores.items] = scores.gains
     first = int(tree.items[node, 0])
-    contest = Contest(probe, node, titles, stats, ~np.isnan(gains), gains, heldout, first)
-    return replacing(contest, first, monitor)
+    candidate_scores = CandidateScores(
+        analysis, node, titles, stats, ~np.isnan(gains), gains, heldout, first
+    )
+    return replacing(candidate_scores, first, monitor)
 
 
-def replacing(contest: Contest, chosen: int, monitor: Monitor = SILENT) -> Contest:
+def replacing(
+    candidate_scores: CandidateScores, chosen: int, monitor: Monitor = SILENT
+) -> CandidateScores:
     """Try the leaders on held-out users, each in the place of one of the node's titles."""
-    probe, node = contest.probe, contest.node
-    affordable = _TRIAL_RATINGS // max(probe.tree.ratings[node], 1)
-    if probe.model.settings.page_size > 1:
-        affordable = _TRIAL_CELLS // max(len(probe.held.users(node)) * len(contest.gains), 1)
-    leaders = contest.ranked[: np.clip(affordable, _FEWEST_LEADERS, LEADERS)]
-    untried = replace(contest, chosen=chosen, changes=np.full(len(contest.gains), np.nan))
-    return scored(untried, np.union1d(leaders, np.array(contest.asked, int)), monitor)
+    analysis, node = candidate_scores.analysis, candidate_scores.node
+    affordable = _TRIAL_RATINGS // max(analysis.tree.ratings[node], 1)
+    if analysis.model.settings.page_size > 1:
+        affordable = _TRIAL_CELLS // max(
+            len(analysis.held.users(node)) * len(candidate_scores.gains), 1
+        )
+    leaders = candidate_scores.ranked[: np.clip(affordable, _FEWEST_LEADERS, LEADERS)]
+    untried = replace(
+        candidate_scores, chosen=chosen, changes=np.full(len(candidate_scores.gains), np.nan)
+    )
+    return scored(untried, np.union1d(leaders, np.array(candidate_scores.asked, int)), monitor)
 
 
-def looked_up(contest: Contest, query: str, monitor: Monitor = SILENT) -> Contest:
+def looked_up(
+    candidate_scores: CandidateScores, query: str, monitor: Monitor = SILENT
+) -> CandidateScores:
     """Score in full the best-known items that match a query, in the pool or not."""
-    found = contest.probe.model.catalogue.search(query)
-    known_first = np.argsort(-contest.stats.popularity[found], kind="stable")
-    return scored(contest, found[known_first[:LEADERS]], monitor)
+    found = candidate_scores.analysis.model.catalogue.search(query)
+    known_first = np.argsort(-candidate_scores.stats.popularity[found], kind="stable")
+    return scored(candidate_scores, found[known_first[:LEADERS]], monitor)
 
 
-def scored(contest: Contest, items: Ints, monitor: Monitor = SILENT) -> Contest:
+def scored(
+    candidate_scores: CandidateScores, items: Ints, monitor: Monitor = SILENT
+) -> CandidateScores:
     with start_workers(None, monitor) as workers:
-        return _with(contest, items, workers)
+        return _with(candidate_scores, items, workers)
 
 
-def win_shares(contest: Contest, monitor: Monitor = SILENT, rounds: int = ROUNDS) -> Floats:
+def win_shares(
+    candidate_scores: CandidateScores, monitor: Monitor = SILENT, rounds: int = ROUNDS
+) -> Floats:
     """Draw the training users anew, with replacement, and return how often each leader wins."""
-    probe, n_users = contest.probe, contest.probe.data.training.n_users
-    leaders = np.isin(np.arange(len(contest.gains)), contest.ranked[:LEADERS])
+    analysis, n_users = candidate_scores.analysis, candidate_scores.analysis.data.training.n_users
+    leaders = np.isin(np.arange(len(candidate_scores.gains)), candidate_scores.ranked[:LEADERS])
     wins = np.where(leaders, 0.0, np.nan)
-    random = np.random.default_rng(probe.model.settings.seed)
+    random = np.random.default_rng(analysis.model.settings.seed)
     with start_workers(None, monitor) as workers:
         for done in range(0, rounds, _ROUNDS_AT_ONCE):
             monitor.report("Resampling the users", done / rounds)
             draws = random.integers(n_users, size=(min(_ROUNDS_AT_ONCE, rounds - done), n_users))
-            groups = [_group(probe, contest.node, np.bincount(d, minlength=n_users)) for d in draws]
-            for scores in probe.search(workers).score(groups, leaders, workers):
+            groups = [
+                _group(analysis, candidate_scores.node, np.bincount(d, minlength=n_users))
+                for d in draws
+            ]
+            for scores in analysis.search(workers).score(groups, leaders, workers):
                 if scores.gains.max(initial=0) > 0:
                     wins[scores.items[scores.best]] += 1
     return wins / rounds
 
 
-def _with(contest: Contest, items: Ints, workers: Workers) -> Contest:
+def _with(candidate_scores: CandidateScores, items: Ints, workers: Workers) -> CandidateScores:
     """Work out whichever gains these items lack. One asked on the way here cannot be asked."""
-    probe, node = contest.probe, contest.node
-    items = np.setdiff1d(items, np.array(items_on(probe.tree.route(node)), int))
-    gains, heldout = contest.gains.copy(), contest.changes.copy()
+    analysis, node = candidate_scores.analysis, candidate_scores.node
+    items = np.setdiff1d(items, np.array(items_on(analysis.tree.route(node)), int))
+    gains, heldout = candidate_scores.gains.copy(), candidate_scores.changes.copy()
     new = np.isin(np.arange(len(gains)), items) & np.isnan(gains)
     if new.any():
-        (scores,) = probe.search(workers).score([_group(probe, node)], new, workers)
+        (scores,) = analysis.search(workers).score([_group(analysis, node)], new, workers)
         gains[new] = 0
         gains[scores.items] = scores.gains
     untried = items[np.isnan(heldout[items])]
-    pages = list(map(contest.page_with, untried.tolist()))
+    pages = list(map(candidate_scores.page_with, untried.tolist()))
     distinct = list(dict.fromkeys(pages))
-    changes = dict(zip(distinct, heldout_changes(probe, node, distinct, workers), strict=True))
+    changes = dict(zip(distinct, heldout_changes(analysis, node, distinct, workers), strict=True))
     heldout[untried] = [changes[page] for page in pages]
-    return replace(contest, gains=gains, changes=heldout)
+    return replace(candidate_scores, gains=gains, changes=heldout)
 
 
-def _group(probe: Probe, node: int, copies: Ints | None = None) -> Group:
-    return Group(probe.tree.route(node), probe.trained.users(node), copies)
+def _group(analysis: TreeAnalysis, node: int, copies: Ints | None = None) -> Group:
+    return Group(analysis.tree.route(node), analysis.trained.users(node), copies)

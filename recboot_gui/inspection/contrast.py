@@ -7,10 +7,10 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.differences import Difference, difference
-from recboot_gui.inspection.layout import counterparts
+from recboot_gui.inspection.layout import match_by_path
 from recboot_gui.inspection.naming import Terms
-from recboot_gui.inspection.probe import Probe
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.tree import NO_QUESTION, Tree
 
@@ -25,7 +25,7 @@ class TreeDiff:
     @cached_property
     def twins(self) -> Ints:
         """-1 where the other tree has no such node."""
-        return counterparts(self.other, self.tree)
+        return match_by_path(self.other, self.tree)
 
     def was(self, node: int) -> tuple[int, ...]:
         return self.other.items_at(int(self.twins[node])) if self.twins[node] >= 0 else ()
@@ -66,12 +66,14 @@ class Contrast:
     changes: Floats  # Of their own score. NaN without a verdict.
 
 
-def contrast(probe: Probe, other: Model, terms: Terms, monitor: Monitor = SILENT) -> Contrast:
-    """Changes are the probe's model minus the other."""
-    people, metric = probe.people, probe.model.metric
-    diff = TreeDiff(probe.tree, other.trees[min(probe.index, len(other.trees) - 1)])
-    users = probe.sample()
-    old, new = (probe.interviewed(model, users, monitor) for model in (other, probe.model))
+def contrast(
+    analysis: TreeAnalysis, other: Model, terms: Terms, monitor: Monitor = SILENT
+) -> Contrast:
+    """Changes are the analysis's model minus the other."""
+    people, metric = analysis.people, analysis.model.metric
+    diff = TreeDiff(analysis.tree, other.trees[min(analysis.index, len(other.trees) - 1)])
+    users = analysis.sample()
+    old, new = (analysis.interviewed(model, users, monitor) for model in (other, analysis.model))
     was, now = diff.other.walk_all(old.interviews.said), diff.tree.walk_all(new.interviews.said)
     tables = (each.interviews.said.items.tolist() for each in (old, new))
     asked = [[set(row) - {NO_QUESTION} for row in table] for table in tables]
@@ -79,7 +81,7 @@ def contrast(probe: Probe, other: Model, terms: Terms, monitor: Monitor = SILENT
     moved = np.array([first != second for first, second in pairs], bool) | (diff.twins[now] != was)
     changes = metric.pooled(new.sums, new.counts) - metric.pooled(old.sums, old.counts)
     # Under another split, the other model was trained on most of these users.
-    fair = other.split == probe.model.split
+    fair = other.split == analysis.model.split
     parting = cache(lambda first, second: terms.parting(diff.other, first, diff.tree, second))
     return Contrast(
         diff=diff,

@@ -4,9 +4,9 @@ import numpy as np
 
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.split import SplitRatings
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.inspection.layout import nearest
-from recboot_gui.inspection.probe import Probe
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Edit
 
@@ -22,7 +22,7 @@ def edit_outcome(
     alike = before.settings == after.settings and np.array_equal(before.askable, after.askable)
     if alike and trees[0] == trees[1]:
         return None
-    probe = Probe(after, data, edit.tree if edit else 0)
-    users = probe.sample(nearest(probe.tree, edit.path if edit else ""))
-    old, new = (probe.interviewed(model, users, monitor) for model in (before, after))
-    return difference(after.metric, probe.people, users, new.counts, old.sums, new.sums)
+    analysis = TreeAnalysis(after, data, edit.tree if edit else 0)
+    users = analysis.sample(nearest(analysis.tree, edit.path if edit else ""))
+    old, new = (analysis.interviewed(model, users, monitor) for model in (before, after))
+    return difference(after.metric, analysis.people, users, new.counts, old.sums, new.sums)

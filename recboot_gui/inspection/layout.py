@@ -129,7 +129,7 @@ def expand_to_fit(tree: Tree, top: int, fits: Callable[[Layout], bool]) -> Bools
     return expanded
 
 
-def counterparts(old: Tree, new: Tree) -> Ints:
+def match_by_path(old: Tree, new: Tree) -> Ints:
     """Return for each node of `new` the node of `old` with the same path, or -1."""
     matches = np.full(len(new), -1)
     was: Ints = np.array([ROOT])
@@ -143,7 +143,7 @@ def counterparts(old: Tree, new: Tree) -> Ints:
 
 def transfer_flags(marks: Bools, old: Tree, new: Tree) -> Bools:
     """Map a flag per node of `old` to the nodes of `new` with the same paths. Others get False."""
-    matches = counterparts(old, new)
+    matches = match_by_path(old, new)
     return marks[matches] & (matches >= 0)
 
 

@@ -11,16 +11,16 @@ from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.chunks import user_chunks
 from recboot_gui.data.item_stats import item_stats
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import FEWEST_USERS
-from recboot_gui.inspection.probe import Probe
 from recboot_gui.trees.tree import ROOT
 
 _HISTOGRAMS: WeakKeyDictionary[Ratings, tuple[Floats, Ints]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
-class Presence:
+class AttributeShare:
     """How common one value of an attribute is, among the training users for whom it is known."""
 
     attribute: str
@@ -30,7 +30,7 @@ class Presence:
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class RatingHistograms:
     bin_values: Floats
     histograms: Ints  # Of all its training users' ratings: a row per branch, or one at a leaf.
 
@@ -39,21 +39,21 @@ class Spread:
 class NodeReport:
     from_parent: Difference | None  # None at the root.
     of_split: Difference | None  # None at a leaf.
-    spread: Spread | None  # None on a log.
-    residents: list[Presence]
+    spread: RatingHistograms | None  # None on a log.
+    attribute_shares: list[AttributeShare]
 
 
-def report_on(probe: Probe, node: int, monitor: Monitor = SILENT) -> NodeReport:
-    training = probe.data.training
+def report_on(analysis: TreeAnalysis, node: int, monitor: Monitor = SILENT) -> NodeReport:
+    training = analysis.data.training
     return NodeReport(
-        from_parent=None if node == ROOT else probe.from_parent(node),
-        of_split=None if probe.tree.is_leaf(node) else probe.of_split(node),
-        spread=_spread(probe, node, monitor) if training.graded else None,
-        residents=list(_residents(training, probe.trained.users(node))),
+        from_parent=None if node == ROOT else analysis.from_parent(node),
+        of_split=None if analysis.tree.is_leaf(node) else analysis.of_split(node),
+        spread=_spread(analysis, node, monitor) if training.graded else None,
+        attribute_shares=list(_attribute_shares(training, analysis.trained.users(node))),
     )
 
 
-def _residents(training: Ratings, users: Ints) -> Iterator[Presence]:
+def _attribute_shares(training: Ratings, users: Ints) -> Iterator[AttributeShare]:
     """Of each attribute, the values that stand out most; where none does, the commonest."""
     for attribute in training.attributes:
         here, everywhere = (
@@ -63,16 +63,16 @@ def _residents(training: Ratings, users: Ints) -> Iterator[Presence]:
         if here.sum() >= FEWEST_USERS:
             own, usual = here / here.sum(), everywhere / everywhere.sum()
             for code in np.lexsort((-own, usual - own))[: 1 + (len(own) > 2)].tolist():
-                yield Presence(attribute.name, attribute.values[code], own[code], usual[code])
+                yield AttributeShare(attribute.name, attribute.values[code], own[code], usual[code])
 
 
-def _spread(probe: Probe, node: int, monitor: Monitor) -> Spread:
-    training = probe.data.training
+def _spread(analysis: TreeAnalysis, node: int, monitor: Monitor) -> RatingHistograms:
+    training = analysis.data.training
     if training not in _HISTOGRAMS:
         _HISTOGRAMS[training] = _user_histograms(training, monitor)
     bin_values, by_user = _HISTOGRAMS[training]
-    groups = [probe.trained.users(each) for each in probe.tree.children(node) or [node]]
-    return Spread(bin_values, np.array([by_user[users].sum(axis=0) for users in groups]))
+    groups = [analysis.trained.users(each) for each in analysis.tree.children(node) or [node]]
+    return RatingHistograms(bin_values, np.array([by_user[users].sum(axis=0) for users in groups]))
 
 
 def _user_histograms(ratings: Ratings, monitor: Monitor) -> tuple[Floats, Ints]:

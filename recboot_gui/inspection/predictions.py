@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.inspection.probe import Probe
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.reasons import without_each
@@ -24,7 +24,7 @@ class Picks:
 
 
 @dataclass(frozen=True, eq=False)
-class Trail:
+class ItemTrace:
     """One item at each node from the root down. In a model file, counts and means are NaN."""
 
     nodes: list[int]
@@ -57,23 +57,25 @@ def picks_at(model: Model, index: int, node: int, distinctive: bool, query: str 
     return Picks(items, ranks[items], _ranks(at_root)[items], ratings, lifts)
 
 
-def trail_of(model: Model, index: int, node: int, item: int, probe: Probe | None) -> Trail:
+def trace_of(
+    model: Model, index: int, node: int, item: int, analysis: TreeAnalysis | None
+) -> ItemTrace:
     tree = model.trees[index]
     nodes = tree.lineage(node)
     counts, means = np.full((2, len(nodes)), np.nan)
-    if probe:
-        training = probe.data.training
+    if analysis:
+        training = analysis.data.training
         rows = np.flatnonzero(training.items == item)
         given = np.full(training.n_users, np.nan)
         given[np.searchsorted(training.starts, rows, side="right") - 1] = training.values[rows]
         for step, each in enumerate(nodes):
-            own = given[probe.trained.users(each)]
+            own = given[analysis.trained.users(each)]
             counts[step] = np.count_nonzero(~np.isnan(own))
             means[step] = np.nansum(own) / counts[step] if counts[step] else np.nan
     only, listers = np.array([item]), [_typical(model, index, each) for each in nodes]
     ranks = np.array([_ranks(each)[item] for each in listers])
     if not model.predictor.has_ratings:
-        return Trail(nodes, counts, means, ranks, None, None)
+        return ItemTrace(nodes, counts, means, ranks, None, None)
     predictions = np.array([each.predictions.ratings(only)[0, 0] for each in listers])
     effects = None
     if model.policy.endless:  # Otherwise a prediction is a node's, and not made up of answers.
@@ -81,13 +83,13 @@ def trail_of(model: Model, index: int, node: int, item: int, probe: Probe | None
         by_answer = _effects(listers[-1], only, predictions[0], predictions[-1])
         steps = np.bincount(np.repeat(np.arange(len(sizes)), sizes), by_answer, len(sizes))
         effects = np.concatenate(([np.nan], steps))
-    return Trail(nodes, counts, means, ranks, predictions, effects)
+    return ItemTrace(nodes, counts, means, ranks, predictions, effects)
 
 
 def _typical(model: Model, index: int, node: int, distinctiveness: float = 0.0) -> Lister:
     """Return the lister for a typical person at a node."""
-    host, evidence = model.interviewer_of(index), typical_of(model.trees[index].route(node))
-    return Lister(host, evidence.batch, host.styled(distinctiveness))
+    interviewer, evidence = model.interviewer_of(index), typical_of(model.trees[index].route(node))
+    return Lister(interviewer, evidence.batch, interviewer.styled(distinctiveness))
 
 
 def _effects(lister: Lister, item: Ints, before: float, after: float) -> Floats:

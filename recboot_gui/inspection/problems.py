@@ -9,9 +9,9 @@ import numpy as np
 from recboot_gui.core.arrays import Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import FEWEST_USERS, enough_heldout
-from recboot_gui.inspection.probe import Probe
 from recboot_gui.trees.tree import ROOT, Tree
 
 LONG_RUN = 4  # Of titles; pages make a long run from two.
@@ -48,41 +48,47 @@ class Findings:
     tests: int
 
 
-def find_problems(probe: Probe, monitor: Monitor = SILENT) -> Findings:
-    tree, enough = probe.tree, enough_heldout(probe.model.stats[probe.index])
+def find_problems(analysis: TreeAnalysis, monitor: Monitor = SILENT) -> Findings:
+    tree, enough = analysis.tree, enough_heldout(analysis.model.stats[analysis.index])
     splits = tree.splits[enough[tree.splits]]
     # On a log, training users are scored on rows that were learned from, so all look overfit.
-    nodes = np.flatnonzero(enough & probe.model.predictor.has_ratings)
+    nodes = np.flatnonzero(enough & analysis.model.predictor.has_ratings)
     tests = len(splits) + len(nodes)
     found = [
-        *_harmful(probe, splits, tests, monitor),
-        *_overfit(probe, nodes, tests, monitor),
+        *_harmful(analysis, splits, tests, monitor),
+        *_overfit(analysis, nodes, tests, monitor),
         *_unseen_runs(tree),
         *_tiny(tree),
     ]
     return Findings(sorted(found, key=lambda each: (each.kind, -each.weight)), tests)
 
 
-def _harmful(probe: Probe, splits: Ints, tests: int, monitor: Monitor) -> Iterator[Problem]:
+def _harmful(
+    analysis: TreeAnalysis, splits: Ints, tests: int, monitor: Monitor
+) -> Iterator[Problem]:
     for node in splits.tolist():
         monitor.check()
-        harm = probe.model.metric.better * float((probe.sums(node) - probe.sums(node, 1)).sum())
+        harm = analysis.model.metric.better * float(
+            (analysis.sums(node) - analysis.sums(node, 1)).sum()
+        )
         if harm > 0:
-            kind = Kind.HURTS if probe.of_split(node, tests).worse else Kind.MAY_HURT
-            yield Problem(kind, node, harm, probe.of_split(node))
+            kind = Kind.HURTS if analysis.of_split(node, tests).worse else Kind.MAY_HURT
+            yield Problem(kind, node, harm, analysis.of_split(node))
 
 
-def _overfit(probe: Probe, nodes: Ints, tests: int, monitor: Monitor) -> Iterator[Problem]:
-    stats = probe.model.stats[probe.index]
+def _overfit(
+    analysis: TreeAnalysis, nodes: Ints, tests: int, monitor: Monitor
+) -> Iterator[Problem]:
+    stats = analysis.model.stats[analysis.index]
     found: set[int] = set()  # Nodes below one mostly hold the same users, so add nothing.
     for node in nodes[stats.heldout_score[nodes] > OVERFIT * stats.train_score[nodes]].tolist():
         monitor.check()
         training = stats.train_score[node]
-        sums = training**2 * probe.counts(node), probe.sums(node)
-        beyond = probe.difference(node, *sums, tests).low > (OVERFIT - 1) * training
-        if beyond and found.isdisjoint(probe.tree.lineage(node)):
+        sums = training**2 * analysis.counts(node), analysis.sums(node)
+        beyond = analysis.difference(node, *sums, tests).low > (OVERFIT - 1) * training
+        if beyond and found.isdisjoint(analysis.tree.lineage(node)):
             found.add(node)
-            gap = probe.difference(node, *sums)
+            gap = analysis.difference(node, *sums)
             yield Problem(Kind.OVERFIT, node, gap.change * stats.heldout_ratings[node], gap)
 
 

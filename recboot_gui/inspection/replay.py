@@ -10,7 +10,7 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import HeldOut
-from recboot_gui.inspection.probe import Probe
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.taste import Taste
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.listing import Lister
@@ -23,7 +23,7 @@ from recboot_gui.system.parallel import Workers
 
 
 @dataclass(frozen=True, eq=False)
-class Roster:
+class UserChanges:
     """Held-out users, first those whom the interview hurts most."""
 
     users: Ints
@@ -49,29 +49,33 @@ class Replay:
     scored: Mapping[int, float] = field(default_factory=dict)  # A user's kept-back ratings.
 
 
-def roster_of(probe: Probe, monitor: Monitor = SILENT) -> Roster:
-    metric, scored, users = probe.model.metric, probe.people.scored, probe.sample()
-    before, after = (probe.interviewed(probe.model, users, monitor, most) for most in (0, None))
+def user_changes_of(analysis: TreeAnalysis, monitor: Monitor = SILENT) -> UserChanges:
+    metric, scored, users = analysis.model.metric, analysis.people.scored, analysis.sample()
+    before, after = (
+        analysis.interviewed(analysis.model, users, monitor, most) for most in (0, None)
+    )
     changes = metric.pooled(after.sums, after.counts) - metric.pooled(before.sums, before.counts)
     order = np.argsort(metric.better * changes, kind="stable")
     users, hurt = users[order], (metric.better * changes < 0).sum()
     ids = [scored.user_ids[user] for user in users]
-    return Roster(users, ids, scored.user_counts[users], changes[order], int(hurt))
+    return UserChanges(users, ids, scored.user_counts[users], changes[order], int(hurt))
 
 
 def replay_user(model: Model, people: HeldOut, user: int, monitor: Monitor = SILENT) -> Replay:
     """Their lists leave out what they answer from, as when lists are scored."""
-    host, known, scored = model.interviewer, people.known, people.scored
+    interviewer, known, scored = model.interviewer, people.known, people.scored
     workers, items = Workers(monitor=monitor), scored.items[scored.rows(user)]
-    done = simulate(host, known, workers, users=np.array([user]))
+    done = simulate(interviewer, known, workers, users=np.array([user]))
     (scores,) = model.metric.pooled(
-        *model.metric.measure(host, people, done, done.page_ends, workers)
+        *model.metric.measure(interviewer, people, done, done.page_ends, workers)
     )
     ends, steps = done.page_ends[0].tolist(), []
     for start, end, score in zip([0, *ends], ends, scores.tolist(), strict=False):
-        lister = Lister(host, done.said.first(np.array([end])), host.style)
+        lister = Lister(interviewer, done.said.first(np.array([end])), interviewer.style)
         step = _step(lister, end - start, known.items[known.rows(user)].tolist())
-        ratings = lister.predictions.ratings(items)[0] if host.predictor.has_ratings else None
+        ratings = (
+            lister.predictions.ratings(items)[0] if interviewer.predictor.has_ratings else None
+        )
         steps.append(replace(step, score=score, predictions=ratings))
     return Replay(
         steps, dict(zip(items.tolist(), scored.values[scored.rows(user)].tolist(), strict=True))
@@ -80,12 +84,14 @@ def replay_user(model: Model, people: HeldOut, user: int, monitor: Monitor = SIL
 
 def replay_taste(model: Model, taste: Taste, choose_topics: bool = False) -> Replay:
     """Titles that the taste names, and that nobody asked about, are volunteered at the end."""
-    host, conversation = model.interviewer, Conversation(model.interviewer)
+    interviewer, conversation = model.interviewer, Conversation(model.interviewer)
 
     def answering(items: Sequence[int]) -> Step:
         for item in items:
             conversation.answer(item, taste.answer(item))
-        return _step(Lister(host, conversation.evidence.batch, host.style), len(items), [])
+        return _step(
+            Lister(interviewer, conversation.evidence.batch, interviewer.style), len(items), []
+        )
 
     for topic in taste.topics if choose_topics else ():
         if topic in model.predictor.topics:

@@ -109,11 +109,11 @@ class Interview:
 
     def _lister(self, distinctiveness: float | None = None, variety: int | None = None) -> Lister:
         """A list, its reasons and its ratings are mostly wanted together, so they share one."""
-        host, said = self._conversation.interviewer, self._conversation.evidence.batch
+        interviewer, said = self._conversation.interviewer, self._conversation.evidence.batch
         share = _SHARE.checked("distinctiveness", distinctiveness)
-        style = host.styled(share, _CAP.checked("variety", variety))
+        style = interviewer.styled(share, _CAP.checked("variety", variety))
         if not (self._latest and self._latest.said is said and self._latest.style == style):
-            self._latest = Lister(host, said, style)
+            self._latest = Lister(interviewer, said, style)
         return self._latest
 
     def _reason(self, pick: Pick) -> Reason:

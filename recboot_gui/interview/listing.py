@@ -46,22 +46,26 @@ class Lister:
         A list never holds an item that was liked or disliked. Nor does it hold the series of a
         disliked one: knowing one title makes the rest likelier, even to someone who disliked it.
         """
-        host, said = self.interviewer, self.said
-        series = np.pad(host.series, (0, host.catalogue.n_new), constant_values=-1)
+        interviewer, said = self.interviewer, self.said
+        series = np.pad(interviewer.series, (0, interviewer.catalogue.n_new), constant_values=-1)
         rules = Rules(
-            allowed=host.recommendable if within is None else host.recommendable & within,
+            allowed=interviewer.recommendable
+            if within is None
+            else interviewer.recommendable & within,
             series=series,
             cap=self.style.variety,
             barred_items=np.where(said.answers != Answer.UNKNOWN, said.items, NO_ITEM),
             barred_series=np.where(said.answers == Answer.DISLIKE, series[said.items], -1),
         )
-        items = np.flatnonzero(rules.allowed[: len(host.catalogue)])
-        if 2 * len(items) < len(host.catalogue):  # With so few allowed, it pays to score no others.
+        items = np.flatnonzero(rules.allowed[: len(interviewer.catalogue)])
+        if 2 * len(items) < len(
+            interviewer.catalogue
+        ):  # With so few allowed, it pays to score no others.
             scores = self.predictions.scores(items, self.style.distinctiveness)
         else:
-            scores, items = self.scores, np.arange(len(host.catalogue))
+            scores, items = self.scores, np.arange(len(interviewer.catalogue))
         lists = top_items(scores, items, rules, audience, count)
-        if cold := host.cold_items:
+        if cold := interviewer.cold_items:
             new = top_items(cold.scores(said), cold.items, rules, audience, count)
             lists = _with_cold_items(lists, new)
         return lists

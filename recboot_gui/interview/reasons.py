@@ -29,15 +29,15 @@ class Pick:
 
 def explain(lister: Lister, items: Sequence[int]) -> list[Pick]:
     """Return the predicted rating and the reason for each item of one person's list."""
-    host, evidence = lister.interviewer, lister.said.person(0)
-    rated = np.array([item for item in items if item < len(host.catalogue)], np.int64)
+    interviewer, evidence = lister.interviewer, lister.said.person(0)
+    rated = np.array([item for item in items if item < len(interviewer.catalogue)], np.int64)
     ratings = {}
-    if host.predictor.has_ratings:
+    if interviewer.predictor.has_ratings:
         (predicted,) = lister.predictions.ratings(rated)
         ratings = dict(zip(rated.tolist(), predicted.tolist(), strict=True))
     reasons = _reasons(lister, evidence, rated)
-    if cold := host.cold_items:
-        new = (item for item in items if item in host.catalogue.new_items)
+    if cold := interviewer.cold_items:
+        new = (item for item in items if item in interviewer.catalogue.new_items)
         reasons |= {item: cold.reason(evidence, item) for item in new}
     return [Pick(item, ratings.get(item), reasons.get(item)) for item in items]
 
@@ -55,21 +55,21 @@ def without_each(evidence: Evidence, causes: Sequence[Cause]) -> EvidenceBatch:
 
 def _reasons(lister: Lister, evidence: Evidence, items: Ints) -> dict[int, Cause | None]:
     """A cause's effect on an item is what the item's score would lose without it."""
-    host, likes = lister.interviewer, evidence.items_with(Answer.LIKE)[-_MOST_LIKES:]
+    interviewer, likes = lister.interviewer, evidence.items_with(Answer.LIKE)[-_MOST_LIKES:]
     causes: list[Cause] = [*likes, *evidence.topics]
     if not (len(items) and causes):
         return {}
     (scores,) = lister.scores
     rivals = np.argpartition(-scores, min(_RIVALS, len(scores)) - 1)[:_RIVALS]
     both, count = np.concatenate((items, rivals)), len(items)
-    otherwise = host.predictor.predict(without_each(evidence, causes))
+    otherwise = interviewer.predictor.predict(without_each(evidence, causes))
     # A row as things are, then one without each cause.
     table = np.vstack((scores[both], otherwise.scores(both, lister.style.distinctiveness)))
     above = (table[:, None, count:] > table[:, :count, None]) & (rivals != items[:, None])
     places, effects = above.sum(axis=2), table[0, :count] - table[1:, :count]
     raised = effects > _LEAST_LIFT * np.abs(scores[items] - scores.mean())
     for row, topic in enumerate(evidence.topics, start=len(likes)):
-        raised[row] &= host.catalogue.in_topic(topic)[items]
+        raised[row] &= interviewer.catalogue.in_topic(topic)[items]
     effects = np.where(raised & (places[1:] >= places[0]), effects, 0)
     for kind in np.split(effects, [len(likes)]):  # Scaled apart, as a topic would dwarf any like.
         kind /= np.maximum(kind.max(axis=0, initial=0), 1e-30)

@@ -24,7 +24,7 @@ def tree_paths(visit: Visit) -> list[list[PathStep]]:
     With a single tree, the pages that were chosen outside it are appended. A visitor who gave a
     topic or an attribute is in no tree, and gets one path of such pages.
     """
-    trees = () if visit.evidence.steered else visit.model.trees
+    trees = () if visit.evidence.has_opening else visit.model.trees
     found = [_steps_in(tree, visit) for tree in trees] or [[]]
     if len(found) == 1:
         passed = {item for step in found[0] for item in step.items}
@@ -33,7 +33,7 @@ def tree_paths(visit: Visit) -> list[list[PathStep]]:
 
 
 def _steps_in(tree: Tree, visit: Visit) -> list[PathStep]:
-    nodes, steps = tree.lineage(tree.walk(visit.evidence.answers)), []
+    nodes, steps = tree.lineage(tree.walk(visit.evidence)), []
     for node, taken in pairwise(nodes):
         question, children = tree.questions[node], list(tree.children(node))
         assert question

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.interviewer import ListStyle
-from recboot_gui.interview.listing import Lister, Pick
-from recboot_gui.interview.ranking import NO_ITEM
+from recboot_gui.interview.listing import Lister
+from recboot_gui.interview.reasons import Pick, explain
 from recboot_gui.kiosk.marks import Mark, answer_of
+from recboot_gui.kiosk.prepared_model import LIST_LENGTH, PreparedModel
 from recboot_gui.kiosk.settings import MOST_CARDS, KioskSettings
-from recboot_gui.kiosk.showcase import LIST_LENGTH, Showcase
 from recboot_gui.questions.evidence import Evidence
 
 _FEWEST_MORE_QUESTIONS = 3
@@ -51,12 +51,12 @@ class Visit:
     _state: _State
     evidence: Evidence  # All that the visitor has said, including the pending marks.
 
-    def __init__(self, showcase: Showcase, settings: KioskSettings) -> None:
-        self.showcase, self.model, self._settings = showcase, showcase.model, settings
+    def __init__(self, prepared: PreparedModel, settings: KioskSettings) -> None:
+        self.prepared, self.model, self._settings = prepared, prepared.model, settings
         self.topics: tuple[str, ...] = ()
         self.attributes: Mapping[str, str] = {}
         self.only: tuple[str, ...] = ()  # The topics that filter the list.
-        self.distinctiveness = showcase.distinctiveness
+        self.distinctiveness = prepared.distinctiveness
         self.entries: list[Entry] = []
         own = self.model.settings.page_size
         most = min(max(settings.page_size, own), MOST_CARDS)
@@ -112,7 +112,7 @@ class Visit:
         list.
         """
         predictor, conversation = self.model.predictor, Conversation(self.model.interviewer)
-        self.topics = tuple(topic for topic in topics if topic in self.showcase.topics)
+        self.topics = tuple(topic for topic in topics if topic in self.prepared.topics)
         self.only = () if predictor.topics else self.topics
         self.attributes = {
             name: value
@@ -168,9 +168,9 @@ class Visit:
         self.only = tuple(topics)
         self._update_list(moves=False)
 
-    def with_model(self, showcase: Showcase, settings: KioskSettings) -> "Visit":
+    def with_model(self, prepared: PreparedModel, settings: KioskSettings) -> "Visit":
         """Return this visit replayed with other settings or another model of its catalogue."""
-        visit = Visit(showcase, settings)
+        visit = Visit(prepared, settings)
         visit.introduce(self.topics, self.attributes)
         for before, step in self._history:
             visit._state = replace(visit._state, pending=before.pending, hidden=before.hidden)
@@ -179,7 +179,7 @@ class Visit:
         visit._state = replace(visit._state, pending=self._state.pending, hidden=self._state.hidden)
         if self.finished and not visit.finished:
             visit.finish()
-        if showcase.distinctiveness == self.showcase.distinctiveness:
+        if prepared.distinctiveness == self.prepared.distinctiveness:
             visit.distinctiveness = self.distinctiveness
         if self.only != self.topics:
             visit.only = self.only or visit.only
@@ -235,10 +235,10 @@ class Visit:
         evidence, interviewer = self._state.submitted.evidence, self.model.interviewer
         for item, mark in self._state.pending.items():
             evidence = evidence.with_answer(item, *self._graded(mark))
-        style = ListStyle(self.distinctiveness, self.showcase.variety)
-        lister = Lister(interviewer, evidence, interviewer.predictor.forecast(evidence), style)
-        (top,) = lister.lists(LIST_LENGTH, self._state.hidden, self.showcase.within(self.only))
-        self.evidence, picks = evidence, lister.explain(top[top != NO_ITEM].tolist())
+        style = ListStyle(self.distinctiveness, self.prepared.variety)
+        lister = Lister(interviewer, evidence.batch, style)
+        top = lister.top(LIST_LENGTH, self._state.hidden, self.prepared.within(self.only))
+        self.evidence, picks = evidence, explain(lister, top)
         before = {entry.pick.item: place for place, entry in enumerate(self.entries)}
         self.entries = [
             Entry(pick, pick.item not in before, before.get(pick.item, place) - place)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.topics import decade_of
-from recboot_gui.interview.listing import Pick
-from recboot_gui.kiosk.looks import leading_genres
+from recboot_gui.interview.reasons import Pick
+from recboot_gui.kiosk.card_style import leading_genres
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.questions.nouns import shown_title

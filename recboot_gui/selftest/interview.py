@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.ui.interview import keys
-from recboot_gui.ui.interview.director import Place
+from recboot_gui.ui.interview.controller import Place
 from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.interview.tab import InterviewTab
 from recboot_gui.ui.interview.view import InterviewView
@@ -15,8 +15,8 @@ _TASTE = {"Sci-Fi": Mark.LOVED, "Adventure": Mark.LIKED, "Romance": Mark.DISLIKE
 
 
 def tour(tab: InterviewTab, driver: Driver) -> None:
-    view = tab.stage
-    driver.wait_until(lambda: view.director.has_visitor, "the interview")
+    view = tab.view
+    driver.wait_until(lambda: view.controller.has_visitor, "the interview")
     _open(view, driver)
     before = _listed(view)
     driver.click(view.page.grid.cards[0].buttons[Mark.LOVED])
@@ -24,18 +24,18 @@ def tour(tab: InterviewTab, driver: Driver) -> None:
     driver.shot("interview")
     _turn(view, driver)
     driver.key(view, Qt.Key.Key_Backspace)
-    driver.check(view.director.visit.marks, "Backspace returns to a page with its marks")
+    driver.check(view.controller.visit.marks, "Backspace returns to a page with its marks")
     driver.click(view.page.restart)
     driver.check(_listed(view) == before, "Start over restores the first list")
 
     kiosk = tab.present(tab.screen())  # With two displays, the button would ask which.
     kiosk.log_visits(None)  # A scripted visitor does not belong in the presenter's log.
     try:
-        driver.wait_until(lambda: kiosk.stage.director.place is Place.WELCOME, "the welcome")
+        driver.wait_until(lambda: kiosk.view.controller.place is Place.WELCOME, "the welcome")
         visit(kiosk, driver, "kiosk")
-        if kiosk.stage.welcome.language.isVisible():
-            driver.click(kiosk.stage.welcome.language)
-            driver.check(kiosk.stage.welcome.start.words == "开始", "the kiosk speaks Chinese")
+        if kiosk.view.welcome.language.isVisible():
+            driver.click(kiosk.view.welcome.language)
+            driver.check(kiosk.view.welcome.start.words == "开始", "the kiosk speaks Chinese")
             visit(kiosk, driver, "kiosk-zh", topic="Sci-Fi")
         chord = keys.exit_shortcut()[0]  # type: ignore[index]
         QTest.keyClick(kiosk.windowHandle(), chord.key(), chord.keyboardModifiers())
@@ -47,8 +47,8 @@ def tour(tab: InterviewTab, driver: Driver) -> None:
 
 def visit(kiosk: KioskWindow, driver: Driver, name: str, topic: str = "") -> None:
     """Go from the welcome through every screen, and back to the welcome."""
-    view = kiosk.stage
-    controller, results = view.director, view.results
+    view = kiosk.view
+    controller, results = view.controller, view.results
 
     def shot(screen: str) -> None:
         driver.shot(f"{name}-{screen}", kiosk)
@@ -107,18 +107,18 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str, topic: str = "") -> Non
 
 def _listed(view: InterviewView) -> list[int]:
     """Return the recommended items, best first."""
-    return [entry.pick.item for entry in view.director.visit.entries]
+    return [entry.pick.item for entry in view.controller.visit.entries]
 
 
 def _open(view: InterviewView, driver: Driver) -> None:
     """Go through the opening questions to the first page."""
-    while view.director.place is Place.OPENING:
+    while view.controller.place is Place.OPENING:
         driver.click(view.opening.next)
 
 
 def _mark(view: InterviewView, driver: Driver) -> None:
     """Mark the page as a fan of science fiction. Without genres, like every third title."""
-    controller = view.director
+    controller = view.controller
     for index, card in enumerate(view.page.grid.cards):
         genres = controller.wording.catalogue.genres[card.item]
         mark = next((_TASTE[genre] for genre in _TASTE if genre in genres), None)
@@ -132,7 +132,7 @@ def _mark(view: InterviewView, driver: Driver) -> None:
 
 def _turn(view: InterviewView, driver: Driver) -> None:
     """Mark the current page and go to the next."""
-    page = view.director.visit.page
+    page = view.controller.visit.page
     _mark(view, driver)
-    if view.director.visit.page == page:  # A lone card turns the page by itself.
+    if view.controller.visit.page == page:  # A lone card turns the page by itself.
         driver.click(view.page.next)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from recboot_gui.evaluation.metrics import NDCG
+from recboot_gui.interview.metrics import NDCG
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.ui.metrics.tab import MetricsTab
 

@@ -23,7 +23,7 @@ _RUNNERS_UP = 5
 
 def tour(tab: TreeTab, driver: Driver) -> None:
     driver.wait_idle()
-    driver.check(tab.selection.probe, "a tree is shown with its ratings")
+    driver.check(tab.selection.analysis, "a tree is shown with its ratings")
     driver.shot("tree")
     _inspect_a_node(tab, driver)
     _use_the_overview(tab, driver)
@@ -41,7 +41,7 @@ def _inspect_a_node(tab: TreeTab, driver: Driver) -> None:
     driver.check(tab.selection.node == child, "a click selects a node")
     driver.check(tab.inspector.summary.from_parent.word.text(), "the inspector describes it")
     open_page(tab, driver, NODE, PREDICTIONS)
-    driver.wait_until(lambda: len(tab.inspector.predictions.trail.shown_rows()) == 2, "a trail")
+    driver.wait_until(lambda: len(tab.inspector.predictions.trace.shown_rows()) == 2, "a trace")
     driver.shot("tree-predictions")
 
 
@@ -80,10 +80,14 @@ def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
     page = inspector.candidates
     driver.click(page.resample_button)
     driver.wait_idle()
-    assert page.contest
-    contest, sign = page.contest, selection.terms.yardstick.better
-    rivals = [item for item in contest.ranked if item not in contest.asked][:_RUNNERS_UP]
-    better = max(rivals, key=lambda item: np.nan_to_num(sign * contest.changes[item], nan=-np.inf))
+    assert page.candidate_scores
+    candidate_scores, sign = page.candidate_scores, selection.terms.metric.better
+    rivals = [item for item in candidate_scores.ranked if item not in candidate_scores.asked][
+        :_RUNNERS_UP
+    ]
+    better = max(
+        rivals, key=lambda item: np.nan_to_num(sign * candidate_scores.changes[item], nan=-np.inf)
+    )
     click_row(driver, page.table, int(np.flatnonzero(page.items == better)[0]))
     driver.shot("tree-candidates")
 
@@ -111,8 +115,8 @@ def _replay(tab: TreeTab, driver: Driver) -> None:
     click_row(driver, page.users, 2)
     driver.wait_idle()
     scene, step = tab.browser.canvas.scene, page.steps.step
-    path = frozenset(tree.lineage(tree.walk(step.evidence.answers))) if step else None
-    driver.check(scene and scene.lit == path, "their path is lit")
+    path = frozenset(tree.lineage(tree.walk(step.evidence))) if step else None
+    driver.check(scene and scene.highlighted_path == path, "their path is lit")
     driver.shot("tree-replay")
 
 

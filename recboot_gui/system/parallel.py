@@ -102,12 +102,12 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
     def on_start(self, _: object) -> None:
         self._nesting += 1
-        self._monitor.interlude("Compiling, on first use only")
+        self._monitor.show_temporary_stage("Compiling, on first use only")
 
     def on_end(self, _: object) -> None:
         self._nesting = max(0, self._nesting - 1)
         if not self._nesting:
-            self._monitor.interlude(None)
+            self._monitor.show_temporary_stage(None)
 
 
 class _SerialBlas:

@@ -13,7 +13,7 @@ _STEPS = 1000
 class JobStatus(QWidget):
     """Shows the newest job's stage and progress, with a Cancel button. It is empty when idle."""
 
-    told = Signal(str)
+    status_message = Signal(str)
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
@@ -36,7 +36,7 @@ class JobStatus(QWidget):
     def _cancel(self) -> None:
         if shown := self._shown():
             shown[-1].cancel()
-            self.told.emit(f"Cancelled: {shown[-1].title}.")
+            self.status_message.emit(f"Cancelled: {shown[-1].title}.")
 
     def _refresh(self) -> None:
         shown = self._shown()

@@ -53,7 +53,7 @@ class Workspace(QObject):
     )  # `unsaved`, `path`, `busy`, `can_undo` or `can_redo` may have changed.
     visitor_moved = Signal(object)  # The visitor's Evidence, or None when nobody is there.
     path_requested = Signal()  # "Show my path": bring the Tree tab forward.
-    told = Signal(str)  # A sentence for the status bar.
+    status_message = Signal(str)  # A sentence for the status bar.
 
     def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -156,7 +156,7 @@ class Workspace(QObject):
             data = self.project.data_under(replace(model.split, holdout=0))
             self._start_training("Refitting", data, model.settings, model.edits, Project.with_model)
 
-    def usual_settings(self) -> Settings:
+    def default_settings(self) -> Settings:
         """Return the current model's settings, or else the defaults of a method that suits the
         data.
         """
@@ -282,7 +282,9 @@ class Workspace(QObject):
         def done(model: Model) -> None:
             assert self.project  # Opening anything else cancels this job.
             self._switch_model(add(self.project, model), data)
-            self.told.emit(f"Trained {settings.summary} in {model.training_seconds:.1f} s.")
+            self.status_message.emit(
+                f"Trained {settings.summary} in {model.training_seconds:.1f} s."
+            )
 
         def ended() -> None:
             self.growing.emit(None)
@@ -312,7 +314,7 @@ class Workspace(QObject):
 
         def done(after: Model) -> None:
             if after is before:
-                self.told.emit("That changes nothing.")
+                self.status_message.emit("That changes nothing.")
                 return
             self._undo = [*self._undo[1 - _UNDO_STEPS :], Change(before, after, edit)]
             self._redo = []

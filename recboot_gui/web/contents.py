@@ -11,10 +11,10 @@ from recboot_gui.data.ratings import Scale
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview import cold_items, ranking, reasons
 from recboot_gui.interview.model import Model
-from recboot_gui.kiosk import looks, visit
+from recboot_gui.kiosk import card_style, visit
 from recboot_gui.kiosk.marks import marks_for
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import LANGUAGES, KioskSettings
-from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.methods.portable import constants_of
 from recboot_gui.questions.nouns import shown_title
@@ -28,8 +28,8 @@ _GENRES_SHOWN = 2
 
 def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
     catalogue, predictor, host = model.catalogue, model.predictor, model.interviewer
-    showcase, nouns = Showcase.of(model), kiosk.nouns(catalogue)
-    own_looks = [looks.look_of(catalogue, item) for item in range(len(catalogue.ids))]
+    prepared, nouns = PreparedModel.of(model), kiosk.nouns(catalogue)
+    own_looks = [card_style.style_of(catalogue, item) for item in range(len(catalogue.ids))]
     numbered = {look: number for number, look in enumerate(dict.fromkeys(own_looks))}
     icons = tomllib.loads((RESOURCES / "icons.toml").read_text(encoding="utf-8"))
     (tree,), new = model.trees, host.cold_items
@@ -44,18 +44,18 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "items": _items(catalogue)
         | {"looks": [numbered[look] for look in own_looks], "pictures": pictures_of(model)},
         "looks": list(numbered),
-        "outlines": looks.outlines() | {"icons": icons},
+        "outlines": card_style.outlines() | {"icons": icons},
         "topics": _topics(catalogue, predictor.topics),
-        "offered": [(topic, looks.topic_look(topic)) for topic in showcase.topics],
-        "askTopics": kiosk.ask_topics and bool(showcase.topics),
+        "offered": [(topic, card_style.topic_style(topic)) for topic in prepared.topics],
+        "askTopics": kiosk.ask_topics and bool(prepared.topics),
         "attributes": [
             (name, [(value, Wording(kiosk, catalogue).value(name, value)) for value in values])
             for name, values in predictor.attributes.items()
         ],
-        "favourites": showcase.favourites,
-        "everyone": showcase.for_everyone,
-        "distinctiveness": showcase.distinctiveness,
-        "variety": showcase.variety,
+        "favourites": prepared.favourites,
+        "everyone": prepared.for_everyone,
+        "distinctiveness": prepared.distinctiveness,
+        "variety": prepared.variety,
         "mostQuestions": kiosk.most_questions,
         "series": model.series,
         "askable": model.askable,
@@ -64,7 +64,7 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "tree": [_node(tree, node) for node in range(len(tree))],
         "depth": model.settings.depth,
         "pageSize": model.settings.page_size,
-        "rules": constants_of(cold_items, ranking, reasons, looks, visit),
+        "rules": constants_of(cold_items, ranking, reasons, card_style, visit),
     }
 
 
@@ -76,7 +76,7 @@ def pictures_of(model: Model) -> dict[int, bytes]:
     pictures, kept, room = model.catalogue.pictures, {}, MOST_PICTURES_BYTES
     if any(pictures):
         asked = [item for _, question in model.trees[0].asked for item in question.items]
-        loved = np.argsort(-Showcase.of(model).standing, kind="stable").tolist()
+        loved = np.argsort(-PreparedModel.of(model).standing, kind="stable").tolist()
         for item in dict.fromkeys([*asked, *loved, *model.catalogue.new_items]):
             if 0 < len(pictures[item]) <= min(room, MOST_PICTURE_BYTES):
                 kept[item] = pictures[item]
@@ -97,8 +97,8 @@ def _items(catalogue: Catalogue) -> dict[str, Any]:
         "titles": [shown_title(title) for title in catalogue.titles],
         "years": [catalogue.year_label(item) for item in items],
         "creators": catalogue.creators,
-        "genres": [looks.leading_genres(catalogue, item)[:_GENRES_SHOWN] for item in items],
-        "initials": [looks.initial(catalogue.name(item)) for item in items],
+        "genres": [card_style.leading_genres(catalogue, item)[:_GENRES_SHOWN] for item in items],
+        "initials": [card_style.initial(catalogue.name(item)) for item in items],
         "searched": [plain(f"{catalogue.label(k)} {catalogue.creators[k]}") for k in items],
     }
 
@@ -117,11 +117,6 @@ def _topics(catalogue: Catalogue, offered: tuple[str, ...]) -> list[dict[str, An
 
 
 def _node(tree: Tree, node: int) -> dict[str, Any]:
-    """Describe a tree node for the page.
-
-    A node that asks one title is written like a page of one, whose like, dislike and unknown
-    answers each vote for the branch of the same name.
-    """
     question = tree.questions[node]
     return {
         "items": tree.items_at(node),

@@ -9,7 +9,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.data.catalogue import NO_YEAR
 from recboot_gui.interview.interview import Interview
 from recboot_gui.interview.model import Model
-from recboot_gui.kiosk.showcase import Showcase
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.web.messages import About, Item, Next, Recommendation, Scale, SoFar, Why
 
 _CACHE_SIZE = 128
@@ -18,7 +18,7 @@ _CACHE_SIZE = 128
 class Service:
     def __init__(self, model: Model) -> None:
         """Load the kernels and build the indexes now, so that the first request is not slow."""
-        self._model, self._showcase = model, Showcase.of(model)
+        self._model, self._prepared = model, PreparedModel.of(model)
         self._cached_next = lru_cache(_CACHE_SIZE)(
             lambda text: self._next(SoFar.model_validate_json(text))
         )
@@ -31,14 +31,14 @@ class Service:
             items=len(model.catalogue.ids),
             questions=model.settings.questions,
             scale=Scale(**vars(model.scale)) if model.predictor.has_ratings else None,
-            distinctiveness=self._showcase.distinctiveness,
+            distinctiveness=self._prepared.distinctiveness,
             topics=interview.topics,
             attributes=interview.attributes,
         )
 
     def search(self, text: str, count: int) -> list[Item]:
         ids = self._model.catalogue.ids
-        return [Item(**self._item(ids[item])) for item in self._showcase.search(text, count)]
+        return [Item(**self._item(ids[item])) for item in self._prepared.search(text, count)]
 
     def next(self, request: SoFar) -> Next:
         """Return the next questions and the recommendations.

@@ -63,9 +63,18 @@ def test_every_path_may_start_at_the_home_folder(model, tmp_path, monkeypatch):
     assert rb.load_model("~/model.recboot").fingerprint == model.fingerprint
 
 
-def test_latent_is_another_name_for_default(ratings):
-    named, usual = rb.train(ratings, "latent", depth=2), rb.train(ratings, depth=2)
-    assert named.fingerprint == usual.fingerprint and named.settings.preset == "default"
+@pytest.mark.parametrize("preset", [None, "default"])
+@pytest.mark.parametrize(
+    ("settings", "method"),
+    [
+        ({}, "pages"),
+        ({"trees": 3}, "latent"),
+        ({"factors": 2}, "latent"),
+        ({"blend": "mean"}, "paper"),
+    ],
+)
+def test_the_default_is_the_first_method_that_takes_the_settings(ratings, preset, settings, method):
+    assert rb.train(ratings, preset, depth=1, **settings).settings.preset == method
 
 
 @pytest.mark.parametrize("preset", METHODS)

@@ -2,6 +2,7 @@
 
 import runpy
 import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -75,20 +76,44 @@ def test_a_difference_is_the_strategy_minus_the_reference(result):
 def test_a_name_a_model_a_list_and_an_object_stand_equal(ratings):
     training = SplitRatings(ratings, Split()).training
     best = [f"i{item}" for item in np.argsort(-np.bincount(training.items), kind="stable")[:4]]
-    own = Asks(lambda answers: best[len(answers)], name="mine")
-    found = rb.evaluate(ratings, [rb.train(ratings), "latent-1", "popularity", best, own], [2, 4])
+    own = Asks(lambda answers: best, name="mine")
+    found = rb.evaluate(ratings, [rb.train(ratings), "pages", "popularity", best, own], [2, 4])
     table = found.summary.pivot(index=["metric", "questions"], columns="strategy", values="value")
     assert set(found.summary.questions) == {2, 4}
-    for first, second in (("model-1", "latent-1"), ("list-1", "popularity"), ("mine", "list-1")):
+    for first, second in (("model-1", "pages"), ("list-1", "popularity"), ("mine", "list-1")):
         assert table[first].tolist() == table[second].tolist()
     assert table["model-1"].tolist() != table["mine"].tolist()
 
 
 def test_a_model_that_saw_the_scored_users_is_trained_again(ratings):
-    models = {"all": rb.train(ratings, holdout=0), "same": "latent-1"}
+    models = {"all": rb.train(ratings, holdout=0), "same": "pages"}
     found = rb.evaluate(ratings, models, questions=3)
     assert value(found, "all", "rmse", 3) == value(found, "same", "rmse", 3)
     assert "all is trained again" in found.notes[1]
+
+
+def test_models_with_equal_settings_are_each_scored_as_they_are(ratings):
+    upside_down = rb.train(replace(ratings, values=6 - ratings.values))
+    models = {"wrong": upside_down, "right": rb.train(ratings), "built in": "pages"}
+    together = rb.evaluate(ratings, models, questions=[5])
+    for name, model in models.items():
+        alone = rb.evaluate(ratings, {name: model}, questions=[5])
+        assert value(together, name, "rmse", 5) == value(alone, name, "rmse", 5)
+    assert value(together, "wrong", "rmse", 5) > 1.2 * value(together, "right", "rmse", 5)
+
+
+def test_an_object_is_called_on_one_thread_and_for_scored_items_only(ratings):
+    threads, sizes = set(), []
+
+    def predict(answers, items):
+        threads.add(threading.current_thread())
+        sizes.append(len(items) if len(answers) == 8 else 0)
+        return [3] * len(items)
+
+    own = Asks(lambda answers: f"i{len(answers)}", predict=predict)
+    rb.evaluate(ratings, own, questions=8)
+    assert threads == {threading.current_thread()}
+    assert sum(sizes) <= SplitRatings(ratings, Split()).held_out().scored.n_ratings
 
 
 def test_an_object_sees_training_users_only_and_may_predict(ratings):

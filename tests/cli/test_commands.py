@@ -94,7 +94,11 @@ def test_export_writes_the_chosen_tree(tmp_path, project):
         ("train ratings.csv -o x.recboot --depth 0", 1, "depth must be"),
         ("train ratings.csv -o x.recboot --holdout 1", 1, "holdout must be"),
         ("train ratings.csv -o x.recboot --threads 0", 1, "threads"),
-        ("train ratings.csv -o x.recboot --smoothing 9", 1, "only with --preset paper"),
+        (
+            "train ratings.csv -o x.recboot --preset pages --smoothing 9",
+            1,
+            "only with --preset paper",
+        ),
         ("train missing.csv -o x.recboot", 1, "missing.csv"),
         ("train empty.csv -o x.recboot", 1, "empty"),
         ("train ratings.csv -o nowhere/x.recboot", 1, "Could not write"),

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import from_dense, to_dense
-from recboot_gui.evaluation.lab import Lab
+from people import covariance
 
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.baselines import SHUFFLES
 from recboot_gui.evaluation.latent_baselines import LATENT
+from recboot_gui.evaluation.model_cache import ModelCache, Recipe
 from recboot_gui.evaluation.strategies import STRATEGIES
 from recboot_gui.interview.metrics import ANSWERED
 from recboot_gui.system.parallel import Workers
@@ -31,12 +32,17 @@ TABLE = np.array([
 # fmt: on
 
 
-def lab_of(ratings, count=30, settings=LATENT):
-    return Lab(SplitRatings(ratings, Split(holdout=0)), [(settings, ())], count, Workers())
+def cache_of(ratings, count=30, recipe=LATENT):
+    return ModelCache(SplitRatings(ratings, Split(holdout=0)), [recipe], count, Workers())
+
+
+def lists_of(name, cache):
+    interviewer = STRATEGIES[name].fit(cache)
+    return [list(policy.items) for policy in (interviewer.policy, *interviewer.alternatives)]
 
 
 def order(name, table=TABLE, count=30):
-    (items,) = STRATEGIES[name].lists(lab_of(from_dense(table), count))
+    (items,) = lists_of(name, cache_of(from_dense(table), count))
     return items
 
 
@@ -64,7 +70,7 @@ def test_order(name, expected):
 
 
 def test_coverage_prefers_the_items_of_heavy_raters_to_popular_ones():
-    table = np.array([[4, _, _, _], [4, _, _, _], [4, 4, _, _], [_, 4, 4, 4]])
+    table = np.array([[2, _, _, _], [4, _, _, _], [4, 4, _, _], [_, 4, 4, 4]])
     assert order("popularity", table) == [A, B, C, D]  # 3, 2, 1, 1
     assert order("coverage", table) == [B, C, D, A]  # 3, 2, 2, 1
 
@@ -77,7 +83,7 @@ def test_entropy0_gives_not_rated_half_weight():
 
 
 def test_random_is_many_shuffles_of_the_rated_items():
-    lists = STRATEGIES["random"].lists(lab_of(from_dense(TABLE)))
+    lists = lists_of("random", cache_of(from_dense(TABLE)))
     assert len(set(map(tuple, lists))) > SHUFFLES / 2
     assert all(sorted(each) == [A, B, C, D, E] for each in lists)
 
@@ -90,9 +96,9 @@ def test_random_scores_as_the_average_item_would(project, comparison):
 
 
 def test_most_asked_begins_with_the_root_and_follows_the_largest_branch(ratings):
-    lab = lab_of(ratings, 12, replace(LATENT, depth=2))
-    (items,) = STRATEGIES["most-asked"].lists(lab)
-    tree = lab.lead.trees[0]
+    cache = cache_of(ratings, 12, Recipe(replace(LATENT.settings, depth=2)))
+    (items,) = lists_of("most-asked", cache)
+    tree = cache.lead.trees[0]
     assert items[:2] == [tree.items[0, 0], tree.items[1 + tree.users[1:4].argmax(), 0]]
     assert len(set(items)) == 12
 
@@ -106,16 +112,16 @@ def test_greedy_skips_a_question_that_repeats_an_earlier_one():
 
 
 def test_greedy_agrees_with_trying_every_item(ratings):
-    lab = lab_of(ratings, 5)
-    model = lab.lead.predictor
+    cache = cache_of(ratings, 5)
+    model = cache.lead.predictor
     moments, tastes = model.moments, len(model.taste_vectors)
 
     def error_removed(items):
         cross = moments.cross[items][:, :, :tastes].reshape(-1, tastes)
-        return np.trace(cross.T @ np.linalg.solve(moments.covariance(np.array(items)), cross))
+        return np.trace(cross.T @ np.linalg.solve(covariance(moments, items), cross))
 
     chosen = []
     for _step in range(5):
         others = [item for item in range(len(model.root)) if item not in chosen]
         chosen.append(max(others, key=lambda item: error_removed([*chosen, item])))
-    assert STRATEGIES["greedy"].lists(lab) == [chosen]
+    assert lists_of("greedy", cache) == [chosen]

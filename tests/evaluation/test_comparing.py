@@ -55,7 +55,7 @@ def test_cancel_stops_the_run(project):
 
 def test_a_current_model_with_the_usual_settings_is_listed_once(project):
     bare = Project.of(project.ratings)
-    trained = bare.with_model(train_model(bare.data, settings_for()))
+    trained = bare.with_model(train_model(bare.data, settings_for("latent")))
     assert list(compare(trained, ["current", *FEW]).rows()) == list(compare(bare, FEW).rows())
 
 

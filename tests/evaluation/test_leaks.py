@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import fan_ratings, from_dense, to_dense
-from recboot_gui.evaluation.lab import Lab
-from recboot_gui.evaluation.scoring import UserScores
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.progress import SILENT
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings, hold_out
-from recboot_gui.evaluation.comparing import compare, fullest_settings, try_out
+from recboot_gui.evaluation.comparing import compare, evaluate_strategy
+from recboot_gui.evaluation.model_cache import ModelCache
 from recboot_gui.evaluation.options import Options
-from recboot_gui.evaluation.plan import Fold, make_plan
+from recboot_gui.evaluation.plan import make_plan
 from recboot_gui.evaluation.strategies import known_strategies
 from recboot_gui.evaluation.strategy import LeftOut
 from recboot_gui.interview.metrics import RMSE
+from recboot_gui.interview.predictor import EVERY_ITEM
 from recboot_gui.project.project import Project
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.registry import settings_for
@@ -28,27 +28,15 @@ from recboot_gui.trees.edits import Action, Edit
 
 def transcript(data, users):
     """Return all that each strategy asks and predicts, and the errors that it is given."""
-    said, errors, record = [], [], UserScores._record
-
-    def listening(self, sitting, interviewer, manner):
-        own, items = (
-            interviewer.predictor.forecast(sitting.evidence),
-            np.arange(data.ratings.n_items),
-        )
-        said.append((sitting.users.tolist(), sitting.evidence, own.ratings(items).tobytes()))
-        said.append(own.ranking().tobytes())
-        record(self, sitting, interviewer, manner)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(UserScores, "_record", listening)
-        lab = Lab(data, [(fullest_settings(data.ratings), ())], 8, Workers())
-        for strategy in known_strategies().values():
-            with suppress(LeftOut):
-                scores = try_out(
-                    strategy, lab, Fold(data, users), range(9), Options(), SILENT
-                ).scores
-                said.append(scores.lists.tobytes())
-                errors.append(scores.squared.sum())
+    said, errors, cache = [], [], ModelCache(data, [], 8, Workers())
+    for strategy in known_strategies().values():
+        with suppress(LeftOut):
+            outcome = evaluate_strategy(strategy, cache, users, range(9), Options(), SILENT)
+            evidence = outcome.scores.interviews.said
+            own = outcome.interviewer.predictor.predict(evidence)
+            tables = own.ratings(EVERY_ITEM), own.scores(EVERY_ITEM, 0), outcome.scores.lists
+            said += [each.tobytes() for each in (evidence.items, evidence.answers, *tables)]
+            errors.append(outcome.scores.errors[:, :, 0].sum())
     return said, np.array(errors)
 
 
@@ -68,7 +56,7 @@ def test_held_out_users_change_no_tree_and_no_prediction(small, before):
     table[held] = 6 - table[held][:, ::-1]  # Other items, with opposite ratings.
     changed = SplitRatings(from_dense(table, catalogue=small.ratings.catalogue), Split())
     assert transcript(changed, small.data.validation)[0] == before[0]
-    for settings in (settings_for(trees=2), settings_for(preset="paper", trees=2)):
+    for settings in (settings_for("latent", trees=2), settings_for(preset="paper", trees=2)):
         trees = (train_model(data, settings).trees for data in (small.data, changed))
         for old, new in zip(*trees, strict=True):
             assert np.array_equal(old.items[:, 0], new.items[:, 0])
@@ -95,7 +83,7 @@ def test_the_transcript_notices_changed_answers(small, before):
 def test_a_model_of_another_split_is_never_scored(project, split):
     project = project.with_model(replace(project.model, split=split))
     plan = make_plan(project, ["current", "model-5", "none"], Options())
-    assert [each.who.name for each in plan.entrants] == ["none"]
+    assert [each.name for each in plan.strategies] == ["none"]
     assert plan.notes[0].words.startswith("Model 5 is left out")
     with pytest.raises(SettingError, match="Model 5 is left out"):
         make_plan(project, ["current"], Options())
@@ -115,7 +103,9 @@ def test_other_splits_train_the_projects_model_again(project):
 
 
 def test_an_edited_model_restricts_scoring_to_the_unseen_half(project):
-    edited = train_model(project.data, settings_for(), [Edit(Action.BAN, items=(0,), seen=Split())])
+    edited = train_model(
+        project.data, settings_for("latent"), [Edit(Action.BAN, items=(0,), seen=Split())]
+    )
     project = project.with_model(edited)
     result = compare(project, ["current", "latent-1", "none"])
     unseen = project.data.held_out(Role.UNSEEN)
@@ -127,13 +117,15 @@ def test_an_edited_model_restricts_scoring_to_the_unseen_half(project):
     assert "unseen half" in result.scope
     assert not make_plan(project, ["model-1", "none"], Options()).seen
     repeats = make_plan(project, ["current", "none"], Options(repeats=2))
-    assert [each.who.name for each in repeats.entrants] == ["none"]
+    assert [each.name for each in repeats.strategies] == ["none"]
 
 
 def test_users_in_view_under_an_earlier_split_are_not_scored():
     ratings, earlier = fan_ratings(1000, 24), Split(holdout=0.5, split_seed=1)
     data = SplitRatings(ratings, Split())
-    model = train_model(data, settings_for(depth=2), [Edit(Action.BAN, items=(0,), seen=earlier)])
+    model = train_model(
+        data, settings_for("latent", depth=2), [Edit(Action.BAN, items=(0,), seen=earlier)]
+    )
     result = compare(Project(data).with_model(model), ["current", "none"], Options(questions=2))
     fresh = (data.roles != Role.TRAINING) & (SplitRatings(ratings, earlier).roles == Role.UNSEEN)
     errors = to_dense(hold_out(ratings, fresh, 0).scored) - item_means(data.training, 5)[1]

@@ -16,7 +16,7 @@ from recboot_gui.evaluation.strategies import known_strategies
 from recboot_gui.evaluation.sweeps import sweep_attributes, sweep_data
 from recboot_gui.interview.metrics import ANSWERED, NDCG, RMSE, SECONDS
 from recboot_gui.project.project import Project
-from recboot_gui.questions.topics import simulated_topics
+from recboot_gui.questions.topics import topic_choices
 from recboot_gui.storage.latex import latex_table
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
@@ -38,8 +38,9 @@ def paged(ratings):
 @pytest.mark.parametrize("name", ["current", "topics", "graded", "kiosk"])
 def test_each_way_of_answering_scores_as_interviews_by_hand_do(paged, name):
     model, users, ids = paged.model, paged.data.held_out(), np.array(paged.model.catalogue.ids)
-    chosen = simulated_topics(users.known, paged.data.training, model.predictor.topics)
-    style = model.interviewer.shown_with._asdict() if name == "kiosk" else {}
+    offered = np.array(model.interviewer.topics)
+    chosen = [offered[row].tolist() for row in topic_choices(users.known, offered)]
+    style = {"distinctiveness": model.settings.kiosk_distinctiveness} if name == "kiosk" else {}
     errors, hits, length = [], [], 6 if name == "kiosk" else 9
     for known, scored, topics in zip(
         to_dense(users.known), to_dense(users.scored), chosen, strict=True

@@ -5,18 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import to_dense
-from hypothesis import given
-from hypothesis import strategies as st
+from people import scores
 from sklearn import metrics as reference
 
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Answer
-from recboot_gui.evaluation import metrics
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.groups import Grouping, GroupScores, activity_labels
 from recboot_gui.evaluation.latent_baselines import Informed
 from recboot_gui.evaluation.options import Options
-from recboot_gui.interview.metrics import ANSWERED, NDCG, RMSE, SECONDS, ranking_quality
+from recboot_gui.interview import metrics
+from recboot_gui.interview.metrics import ANSWERED, NDCG, RMSE, SECONDS
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
@@ -39,22 +38,6 @@ def interviewed(model, known, questions):
         given.append(answer_to(known[int(item[1:])]))
         interview.answer(item, given[-1].word)
     return interview, given
-
-
-@given(st.integers(0, 1000), st.integers(1, 12))
-def test_ranking_metrics_agree_with_scikit_learn(seed, k):
-    random = np.random.default_rng(seed)
-    scores, relevant = random.random(15), random.random(15) < random.random()
-    relevant[random.integers(15)] = True
-    top = np.argsort(-scores)[:k]
-    listed = np.isin(np.arange(15), top)
-    found = ranking_quality(relevant[top][None, None], np.array([relevant.sum()]))
-    expected = (
-        reference.precision_score(relevant, listed),
-        reference.recall_score(relevant, listed),
-        reference.ndcg_score([relevant], [scores], k=k),
-    )
-    assert np.ravel(found) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("index", "questions"), [(0, 3), (1, 20), (2, 9), (3, 5), (3, 17)])
@@ -114,14 +97,14 @@ def test_the_ceiling_ranks_as_if_every_item_were_asked(project):
     for row in to_dense(known)[:5]:
         answers = dict(enumerate(map(answer_to, row)))
         rated = {item: row[item] for item in np.flatnonzero(~np.isnan(row)).tolist()}
-        found = informed.forecast(Evidence({item: answers[item] for item in rated}, rated))
-        expected = replace(model, ranking_trust=1.0).forecast(Evidence(answers))
-        assert found.ranking() == pytest.approx(expected.ranking(), abs=1e-4)
+        found = scores(informed, Evidence({item: answers[item] for item in rated}, rated))
+        expected = scores(replace(model, ranking_trust=1.0), Evidence(answers))
+        assert found == pytest.approx(expected, abs=1e-4)
 
 
 def test_lists_keep_to_the_years_the_never_list_and_the_series_cap(project):
     hidden = Edit(Action.HIDE, items=(21, 24))
-    model = train_model(project.data, settings_for(year_from=1980, depth=3), [hidden])
+    model = train_model(project.data, settings_for("latent", year_from=1980, depth=3), [hidden])
     model = replace(model, series=np.arange(60, dtype=np.int32) % 3)
     users, ids = project.data.held_out(), np.array(model.catalogue.ids)
     found, expected = [], []
@@ -161,7 +144,7 @@ def test_the_paper_variants_ask_alike_and_predict_differently(comparison):
         assert abs(first.value(RMSE)[6] - second.value(RMSE)[6]) > 1e-4
 
 
-def test_paper_keeps_its_last_prediction_and_default_goes_on(comparison):
+def test_paper_keeps_its_last_prediction_and_latent_goes_on(comparison):
     paper, default = comparison.curve("paper-1"), comparison.curve("model-3")
     assert paper.value(RMSE)[6:] == pytest.approx(paper.value(RMSE)[6])
     assert paper.shown[30] <= 6

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from factories import to_dense
-from recboot_gui.evaluation.tally import Grouped, _items_listed
 
 from recboot_gui.core.intervals import bounds, jackknife, leave_one_out
 from recboot_gui.data.item_stats import item_means
+from recboot_gui.evaluation.accumulator import UserGroups, _items_listed
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import repeated
@@ -52,7 +52,7 @@ def test_coverage_leaves_out_new_items_as_its_denominator_does():
 
 def test_a_user_scored_under_two_splits_counts_as_one(project):
     panels = [repeated(project.data, repeat).held_out() for repeat in range(2)]
-    grouped = Grouped(panels)
+    grouped = UserGroups(panels)
     first, second = (dict(zip(p.scored.user_ids, grouped.of(p), strict=True)) for p in panels)
     assert len(both := first.keys() & second.keys()) > 10
     assert all(first[user] == second[user] for user in both)

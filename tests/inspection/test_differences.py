@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from recboot_gui.inspection.differences import difference
+from recboot_gui.inspection import differences
 from recboot_gui.interview.metrics import NDCG, RMSE
 
 USERS = 20_000
@@ -23,6 +23,11 @@ def population():
     guess = 0.4 * bias + random.normal(0, 0.2, USERS)
     people = SimpleNamespace(scored=SimpleNamespace(user_counts=counts), n_users=USERS)
     return people, within + counts * seen**2, within + counts * (seen - guess) ** 2
+
+
+def difference(metric, people, users, *sums):
+    weights = people.scored.user_counts[users] ** metric.needs_ratings
+    return differences.difference(metric, people, users, weights, *sums)
 
 
 def misses(metric, people, before, after, size, tests=1):

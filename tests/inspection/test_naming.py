@@ -10,7 +10,8 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.naming import Branch, Terms
 from recboot_gui.questions.nouns import nouns_for
-from recboot_gui.questions.question_set import Page, Title
+from recboot_gui.questions.page import Page
+from recboot_gui.questions.question_set import Title
 
 TITLES = ("Alien", "Scream (a.k.a. Scary Movie)", "Heat: The Long Cut")
 CATALOGUE = replace(Catalogue.untitled("abc"), titles=TITLES)
@@ -62,6 +63,6 @@ def test_siblings_never_share_a_name(shares):
     [("book", True, "haven't read Alien"), ("artist", False, "didn't pick Alien")],
 )
 def test_a_lone_title_s_branches_are_its_answers(kind, graded, words):
-    branches = Terms(CATALOGUE, nouns_for(kind), graded).branches(Title(0))
+    branches = Terms(CATALOGUE, nouns_for(kind), graded).branches(Title((0,)))
     assert [each.answer for each in branches] == list(Answer)
     assert branches[Answer.UNKNOWN].name == words

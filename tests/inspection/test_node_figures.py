@@ -6,18 +6,17 @@ from factories import to_dense
 from page_projects import logged_pages, rated_pages
 
 from recboot_gui.data.split import Split
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.edit_outcome import edit_outcome
 from recboot_gui.inspection.measures import Measure, measures_of, shade
 from recboot_gui.inspection.node_report import report_on
-from recboot_gui.inspection.predictions import picks_at, trail_of
-from recboot_gui.inspection.probe import Probe
+from recboot_gui.inspection.predictions import picks_at, trace_of
 from recboot_gui.inspection.problems import Kind, find_problems
 from recboot_gui.interview.metrics import NDCG, RMSE
-from recboot_gui.interview.node_stats import measure
 from recboot_gui.questions.question_set import Title
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.editing import apply_edit
-from recboot_gui.training.measuring import panels
+from recboot_gui.training.measuring import measured
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
@@ -25,51 +24,53 @@ from recboot_gui.trees.tree import ROOT
 
 
 @pytest.fixture(params=[(0, 0), (1, 2), (2, 0), (3, 1)], ids=str)
-def probe(project, request):
+def analysis(project, request):
     model, index = request.param
-    return Probe(project.models[model], project.data, index)
+    return TreeAnalysis(project.models[model], project.data, index)
 
 
 def reaching(table, route):
     answers = np.where(np.isnan(table), 2, np.where(table >= 4, 0, 1))
     return np.all(
-        [answers[:, title.item] == answer for title, answer in route] or [table[:, 0] != -1], 0
+        [answers[:, title.items[0]] == answer for title, answer in route] or [table[:, 0] != -1], 0
     )
 
 
-def test_report_agrees_with_the_model_and_with_plain_counting(probe):
-    stats, table = probe.model.stats[probe.index], to_dense(probe.data.training)
-    for node in probe.tree.children(ROOT):
-        report = report_on(probe, node)
+def test_report_agrees_with_the_model_and_with_plain_counting(analysis):
+    stats, table = analysis.model.stats[analysis.index], to_dense(analysis.data.training)
+    for node in analysis.tree.children(ROOT):
+        report = report_on(analysis, node)
         assert report.from_parent.change == pytest.approx(stats.change[node], abs=1e-6)
         assert report.of_split.before == pytest.approx(stats.heldout_score[node])
-        for child, counts in zip(probe.tree.children(node), report.spread.histograms, strict=True):
-            own = table[reaching(table, probe.tree.route(child))]
+        for child, counts in zip(
+            analysis.tree.children(node), report.spread.histograms, strict=True
+        ):
+            own = table[reaching(table, analysis.tree.route(child))]
             assert counts.tolist() == [(own == value).sum() for value in range(1, 6)]
 
 
-def test_trail_shows_raw_means_and_how_they_become_the_prediction(probe):
-    table, node, item = to_dense(probe.data.training), probe.tree.find("UL"), 7
-    trail = trail_of(probe.model, probe.index, node, item, probe)
-    for step, each in enumerate(trail.nodes):
-        own = table[reaching(table, probe.tree.route(each)), item]
+def test_trace_shows_raw_means_and_how_they_become_the_prediction(analysis):
+    table, node, item = to_dense(analysis.data.training), analysis.tree.find("UL"), 7
+    trace = trace_of(analysis.model, analysis.index, node, item, analysis)
+    for step, each in enumerate(trace.nodes):
+        own = table[reaching(table, analysis.tree.route(each)), item]
         own = own[~np.isnan(own)]
-        assert trail.counts[step] == len(own)
-        assert trail.means[step] * len(own) == pytest.approx(own.sum()) or not len(own)
-        if step and trail.effects is None:
-            smoothed = (own.sum() + 200 * trail.predictions[step - 1]) / (len(own) + 200)
-            assert trail.predictions[step] == pytest.approx(smoothed, abs=1e-5)
-    if trail.effects is not None:
-        total = trail.predictions[0] + trail.effects[1:].sum()
-        assert total == pytest.approx(trail.predictions[-1], abs=1e-5)
+        assert trace.counts[step] == len(own)
+        assert trace.means[step] * len(own) == pytest.approx(own.sum()) or not len(own)
+        if step and trace.effects is None:
+            smoothed = (own.sum() + 200 * trace.predictions[step - 1]) / (len(own) + 200)
+            assert trace.predictions[step] == pytest.approx(smoothed, abs=1e-5)
+    if trace.effects is not None:
+        total = trace.predictions[0] + trace.effects[1:].sum()
+        assert total == pytest.approx(trace.predictions[-1], abs=1e-5)
 
 
-def test_distinctive_picks_are_of_the_liked_genre_and_not_the_liked_film(probe):
-    liked = probe.tree.items[ROOT, 0]
-    picks = picks_at(probe.model, probe.index, probe.tree.find("L"), distinctive=True)
+def test_distinctive_picks_are_of_the_liked_genre_and_not_the_liked_film(analysis):
+    liked = analysis.tree.items[ROOT, 0]
+    picks = picks_at(analysis.model, analysis.index, analysis.tree.find("L"), distinctive=True)
     assert liked not in picks.items
     assert (picks.items[:5] % 3 == liked % 3).all()
-    assert picks_at(probe.model, probe.index, ROOT, False, "jerry").items.tolist() == [0]
+    assert picks_at(analysis.model, analysis.index, ROOT, False, "jerry").items.tolist() == [0]
 
 
 def test_top_items_leave_out_what_is_asked_and_hidden(project):
@@ -82,21 +83,21 @@ def test_top_items_leave_out_what_is_asked_and_hidden(project):
 
 def test_a_log_s_nodes_have_places_and_residents_but_no_ratings():
     project = logged_pages()
-    probe = Probe(project.model, project.data, 0)
+    analysis = TreeAnalysis(project.model, project.data, 0)
     clubs = project.data.training.attributes[0].codes
-    for node in probe.tree.children(ROOT):
-        report, picks = report_on(probe, node), picks_at(probe.model, 0, node, False)
+    for node in analysis.tree.children(ROOT):
+        report, picks = report_on(analysis, node), picks_at(analysis.model, 0, node, False)
         assert report.spread is picks.ratings is None
-        assert report.from_parent.change == pytest.approx(probe.model.stats[0].change[node])
-        (resident,) = report.residents
-        own = clubs == ("yes", "no").index(resident.value)
-        assert (resident.here, resident.everywhere) == (
-            own[probe.trained.users(node)].mean(),
+        assert report.from_parent.change == pytest.approx(analysis.model.stats[0].change[node])
+        (share,) = report.attribute_shares
+        own = clubs == ("yes", "no").index(share.value)
+        assert (share.here, share.everywhere) == (
+            own[analysis.trained.users(node)].mean(),
             own.mean(),
         )
-        assert resident.here >= resident.everywhere
-        trail = trail_of(probe.model, 0, node, int(picks.items[0]), probe)
-        assert trail.ranks.tolist() == [picks.root_ranks[0], picks.ranks[0]]
+        assert share.here >= share.everywhere
+        trace = trace_of(analysis.model, 0, node, int(picks.items[0]), analysis)
+        assert trace.ranks.tolist() == [picks.root_ranks[0], picks.ranks[0]]
 
 
 def test_pruning_the_root_gives_up_all_that_the_tree_gained(project):
@@ -122,21 +123,20 @@ def test_a_harmful_split_heads_the_problems(project):
     sound = project.models[0]
     assert not any(
         each.kind is Kind.HURTS
-        for each in find_problems(Probe(sound, project.data, 0)).problems
+        for each in find_problems(TreeAnalysis(sound, project.data, 0)).problems
         if each.node == ROOT
     )
     (shifts,), data = sound.predictor.shifts, project.data
     backward = replace(sound.predictor, shifts=(replace(shifts, values=-shifts.values),))
-    stats = measure(sound.trees[0], backward, *panels(data, sound.settings), Workers())
-    broken = replace(sound, predictor=backward, stats=(stats,))
-    first = find_problems(Probe(broken, data, 0)).problems[0]
+    broken = measured(replace(sound, predictor=backward), data, [0], Workers())
+    first = find_problems(TreeAnalysis(broken, data, 0)).problems[0]
     assert (first.kind, first.node, first.certain) == (Kind.HURTS, ROOT, True)
 
 
 def test_an_unsmoothed_tree_overfits_and_has_tiny_branches(project):
     data = project.data_under(Split(holdout=0.8))  # Few to learn from, and many to tell.
     model = train_model(data, settings_for(preset="paper", smoothing=0, depth=6))
-    tree, problems = model.trees[0], find_problems(Probe(model, data, 0)).problems
+    tree, problems = model.trees[0], find_problems(TreeAnalysis(model, data, 0)).problems
     nodes = {kind: [each.node for each in problems if each.kind is kind] for kind in Kind}
     stats, overfit = model.stats[0], nodes[Kind.OVERFIT]
     assert overfit and (stats.heldout_score[overfit] > 1.1 * stats.train_score[overfit]).all()
@@ -144,9 +144,9 @@ def test_an_unsmoothed_tree_overfits_and_has_tiny_branches(project):
 
 
 def test_long_runs_of_unknowns_are_reported_once(project):
-    edits = [Edit(Action.ASK, 0, tuple((Title(59 - k), 2) for k in range(4)), (55,))]
+    edits = [Edit(Action.ASK, 0, tuple((Title((59 - k,)), 2) for k in range(4)), (55,))]
     model = train_model(project.data, settings_for(preset="paper", depth=5), edits)
-    problems = find_problems(Probe(model, project.data, 0)).problems
+    problems = find_problems(TreeAnalysis(model, project.data, 0)).problems
     runs = {model.trees[0].path(p.node): p.count for p in problems if p.kind is Kind.UNSEEN_RUN}
     assert runs["UUUUU"] == 5
     assert "UUUU" not in runs
@@ -163,7 +163,7 @@ def test_thin_figures_are_not_trusted_and_noise_stays_pale(project):
     assert measures_of(untested) == [Measure.TRAINING, Measure.SHARE]
 
 
-def test_better_takes_the_same_end_of_the_scale_for_both_yardsticks(project):
+def test_better_takes_the_same_end_of_the_scale_for_both_metrics(project):
     tree, stats = project.model.trees[0], project.model.stats[0]
     for metric in (RMSE, NDCG):
         better = replace(stats, parent_score=stats.heldout_score - metric.better * 0.2)

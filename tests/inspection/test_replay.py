@@ -7,10 +7,10 @@ from page_projects import logged_pages, rated_pages
 
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import Split
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.contrast import TreeDiff, contrast
 from recboot_gui.inspection.naming import Terms
-from recboot_gui.inspection.probe import Probe
-from recboot_gui.inspection.replay import replay_taste, replay_user, roster_of
+from recboot_gui.inspection.replay import replay_taste, replay_user, user_changes_of
 from recboot_gui.inspection.taste import read_taste
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.training.train import regrown, train_model
@@ -19,21 +19,23 @@ from recboot_gui.trees.tree import ROOT
 
 
 @pytest.fixture(params=[0, 1, 2, 3, rated_pages, logged_pages])
-def probe(project, request):
+def analysis(project, request):
     if callable(request.param):
-        return Probe(request.param().model, request.param().data, 0)
-    return Probe(project.models[request.param], project.data, 0)
+        return TreeAnalysis(request.param().model, request.param().data, 0)
+    return TreeAnalysis(project.models[request.param], project.data, 0)
 
 
-def test_a_replay_is_the_public_interview_and_agrees_with_the_roster(probe):
-    model, people, roster = probe.model, probe.people, roster_of(probe)
+def test_a_replay_is_the_public_interview_and_agrees_with_the_user_changes(analysis):
+    model, people, user_changes = analysis.model, analysis.people, user_changes_of(analysis)
     ids, known = model.catalogue.ids, to_dense(people.known)
-    harm = -model.metric.better * roster.changes
-    assert (np.diff(harm) <= 0).all() and roster.hurt == (harm > 0).sum() > 0
+    harm = -model.metric.better * user_changes.changes
+    assert (np.diff(harm) <= 0).all() and user_changes.hurt == (harm > 0).sum() > 0
     for place in (0, 10, len(harm) - 1):
-        user = roster.users[place]
+        user = user_changes.users[place]
         steps, interview = replay_user(model, people, user).steps, model.interview()
-        assert steps[-1].score - steps[0].score == pytest.approx(roster.changes[place], abs=1e-5)
+        assert steps[-1].score - steps[0].score == pytest.approx(
+            user_changes.changes[place], abs=1e-5
+        )
         for step in steps[1:]:
             assert list(interview.questions) == [ids[item] for item in step.answers]
             for item, answer in step.answers.items():
@@ -57,7 +59,7 @@ def test_a_taste_gets_its_own_list_on_the_tree_or_off_it():
     taste = read_taste("Drama, Film 58", model.catalogue, True)
     for choose in (False, True):
         steps = replay_taste(model, taste, choose).steps
-        assert bool(model.policy.reached(steps[-1].evidence)) != choose
+        assert model.policy.off_trees(steps[-1].evidence.batch)[0] == choose
         assert steps[-1].evidence.answers[58] is Answer.LIKE
         assert sum(pick.item % 3 == 1 for pick in steps[-1].picks) >= 8
 
@@ -66,27 +68,27 @@ def test_an_edit_moves_only_those_who_reach_it(project):
     before = project.models[0]
     tree = before.trees[0]
     after = apply_edit(before, project.data, Edit(Action.ASK, 0, tree.route(3), (57,)))
-    probe = Probe(after, project.data, 0)
-    found = contrast(probe, before, Terms.of(after))
-    assert sorted(found.users) == sorted(probe.held.users(3))
-    changed = [probe.tree.path(node) for node in np.flatnonzero(found.diff.changed)]
+    analysis = TreeAnalysis(after, project.data, 0)
+    found = contrast(analysis, before, Terms.of(after))
+    assert sorted(found.users) == sorted(analysis.held.users(3))
+    changed = [analysis.tree.path(node) for node in np.flatnonzero(found.diff.changed)]
     assert changed[0] == "U" and all(path.startswith("U") for path in changed)
     assert (found.diff.added(3), found.diff.removed(3)) == ([57], list(tree.items_at(3)))
-    back = contrast(Probe(before, project.data, 0), after, Terms.of(before))
+    back = contrast(TreeAnalysis(before, project.data, 0), after, Terms.of(before))
     assert back.verdict.change == -found.verdict.change != 0
 
 
 def test_a_model_does_not_differ_from_itself_and_beats_a_shallower_one():
     project = rated_pages()
-    probe, terms = Probe(project.model, project.data, 0), Terms.of(project.model)
-    same = contrast(probe, project.model, terms)
+    analysis, terms = TreeAnalysis(project.model, project.data, 0), Terms.of(project.model)
+    same = contrast(analysis, project.model, terms)
     assert not (same.diff.changed.any() or len(same.users) or same.verdict.change)
     shallow = regrown(project.model, project.data, depth=1, page_size=1)
-    assert contrast(probe, shallow, terms).verdict.better
-    assert TreeDiff(shallow.trees[0], probe.tree).changed[ROOT]
+    assert contrast(analysis, shallow, terms).verdict.better
+    assert TreeDiff(shallow.trees[0], analysis.tree).changed[ROOT]
 
 
 def test_models_of_two_splits_get_no_verdict(project):
     other = train_model(project.data_under(Split(split_seed=1)), project.models[0].settings)
-    found = contrast(Probe(project.models[0], project.data, 0), other, Terms.of(other))
+    found = contrast(TreeAnalysis(project.models[0], project.data, 0), other, Terms.of(other))
     assert found.verdict is None and len(found.users) and np.isnan(found.changes).all()

@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from people import lister_of, predicted, scores
 
 import recboot_gui as rb
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.interview.conversation import Conversation
-from recboot_gui.interview.node_stats import Walks
+from recboot_gui.interview.node_stats import PathScores
 from recboot_gui.interview.policy import FixedList
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.questions.evidence import Evidence, EvidenceBatch
 from recboot_gui.questions.replies import answer_table
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.registry import METHODS
@@ -22,7 +23,7 @@ answer_sets = st.dictionaries(st.integers(0, 59), st.sampled_from(Answer), max_s
 EVERY_ITEM = np.arange(60)
 
 
-KINDS = [*((preset, 1) for preset in METHODS), ("paper", 3), ("default", 3)]
+KINDS = [*((preset, 1) for preset in METHODS), ("paper", 3), ("latent", 3)]
 
 
 @pytest.fixture(scope="module", params=KINDS, ids=lambda kind: f"{kind[0]}-{kind[1]}")
@@ -56,45 +57,47 @@ def test_a_page_holds_each_trees_question_and_none_comes_twice(model):
 
 @given(answer_sets)
 def test_nothing_liked_disliked_or_excluded_is_recommended(model, answers):
-    top = conversation_with(model, answers.items()).top(100, exclude=[7])
+    top = lister_of(conversation_with(model, answers.items())).top(100, exclude=[7])
     known = {item for item, answer in answers.items() if answer is not Answer.UNKNOWN}
     assert sorted(top) == sorted(set(range(60)) - known - {7})
 
 
 @given(answer_sets)
 def test_the_order_of_answers_does_not_matter(model, answers):
-    forward = conversation_with(model, answers.items()).forecast
-    backward = conversation_with(model, reversed(answers.items())).forecast
-    assert forward.ratings(EVERY_ITEM) == pytest.approx(backward.ratings(EVERY_ITEM), abs=1e-4)
-    assert forward.ranking() == pytest.approx(backward.ranking(), abs=1e-4)
+    forward, backward = Evidence(answers), Evidence(dict(reversed(answers.items())))
+    for of in predicted, scores:
+        assert of(model.predictor, forward) == pytest.approx(
+            of(model.predictor, backward), abs=1e-4
+        )
 
 
-def test_forecasts_for_many_equal_each_ones_own(model):
+def test_predictions_for_many_equal_each_ones_own_wherever_the_gaps_are(model):
     random = np.random.default_rng(0)
-    items = np.array([random.permutation(60)[:30] for _ in range(8)])
-    answers = random.integers(0, 3, items.shape)
-    for count in (0, 30):
-        many = model.predictor.alone(0).forecast_each(items[:, :count], answers[:, :count])
-        for row, evidence in enumerate(map(Evidence.of, items[:, :count], answers[:, :count])):
-            own = model.predictor.alone(0).forecast(evidence)
-            assert many.ranking()[row] == pytest.approx(own.ranking()[0], abs=1e-4)
-            expected = own.ratings(EVERY_ITEM)[0]
-            assert many.ratings(EVERY_ITEM)[row] == pytest.approx(expected, abs=1e-4)
+    items = np.array([random.permutation(60) for _ in range(8)])
+    everything = EvidenceBatch.of(items, random.integers(0, 3, items.shape))
+    said = everything.only(random.random(items.shape) < np.linspace(0, 1, 8)[:, None])
+    many, some = model.predictor.predict(said), np.array([9, 2])
+    for row in range(len(said)):
+        own = scores(model.predictor, said.person(row), 0.5)
+        assert many.scores(EVERY_ITEM, 0.5)[row] == pytest.approx(own, rel=1e-3, abs=1e-4)
+        assert many.scores(some, 0.5)[row] == pytest.approx(own[some], rel=1e-3, abs=1e-4)
+        expected = predicted(model.predictor, said.person(row))
+        assert many.ratings(EVERY_ITEM)[row] == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("preset", METHODS)
 def test_node_statistics_score_the_interview_that_people_get(ratings, preset):
     model = rb.train(ratings, preset, depth=3)
     (tree,), people = model.trees, SplitRatings(ratings, model.split).validation
-    walks = Walks.of(tree, model.predictor, people, Workers())
+    paths = PathScores.of(tree, model.interviewer_of(0), people, Workers())
     for user in range(people.n_users):
         conversation, rows = Conversation(model.interviewer), people.scored.rows(user)
-        for depth, node in enumerate(tree.lineage(walks.members.leaves[user])):
+        for depth, node in enumerate(tree.lineage(paths.members.leaves[user])):
             errors = (
-                conversation.forecast.ratings(people.scored.items[rows])
+                predicted(model.predictor, conversation.evidence)[people.scored.items[rows]]
                 - people.scored.values[rows]
             )
-            assert walks.sums[user, depth] == pytest.approx(np.sum(errors**2), rel=1e-4, abs=1e-4)
+            assert paths.sums[user, depth] == pytest.approx(np.sum(errors**2), rel=1e-4, abs=1e-4)
             if page := tree.items_at(node):
                 assert conversation.page == page
                 (answers,) = answer_table(people.known, np.array([user]), page).tolist()
@@ -114,10 +117,10 @@ def test_a_rating_is_a_like_or_a_dislike_and_must_be_on_the_scale(model):
 
 def test_a_fork_goes_its_own_way(model):
     conversation = Conversation(model.interviewer)
-    page, top, fork = conversation.page, conversation.top(10), conversation.fork()
+    page, fork = conversation.page, conversation.fork()
     fork.answer(page[0], Answer.LIKE)
-    assert (conversation.page, conversation.top(10), conversation.answers) == (page, top, {})
-    assert fork.can_go_back and not conversation.can_go_back
+    assert (conversation.page, conversation.evidence, conversation.shown) == (page, Evidence(), 0)
+    assert fork.shown == 1
 
 
 def test_a_fixed_list_pairs_with_any_predictor(model):
@@ -128,29 +131,14 @@ def test_a_fixed_list_pairs_with_any_predictor(model):
     assert conversation.page == (9,)
 
 
-def test_each_step_of_a_forecast_equals_stopping_there(model):
+def test_a_changed_answer_moves_the_tree(model):
     conversation = Conversation(model.interviewer)
-    while conversation.page:
-        conversation.answer(conversation.page[0], Answer(conversation.shown % 3))
-    evidence = conversation.evidence
-    steps = model.predictor.forecast(evidence, range(conversation.shown + 2)).ratings(EVERY_ITEM)
-    for step, predicted in enumerate(steps):
-        alone = model.predictor.forecast(evidence.first(step)).ratings(EVERY_ITEM)[0]
-        assert predicted == pytest.approx(alone, abs=1e-4)
-
-
-def test_back_undoes_an_answer_and_a_changed_answer_moves_the_tree(model):
-    conversation = Conversation(model.interviewer)
-    page, top = conversation.page, conversation.top(10)
-    conversation.answer(page[0], Answer.LIKE)
-    conversation.answer(page[0], Answer.DISLIKE)
-    assert (conversation.answers, conversation.shown) == ({page[0]: Answer.DISLIKE}, 1)
+    first, tree = conversation.page[0], model.trees[0]
+    conversation.answer(first, Answer.LIKE)
+    conversation.answer(first, Answer.DISLIKE)
+    assert (conversation.evidence.answers, conversation.shown) == ({first: Answer.DISLIKE}, 1)
     if model.settings.page_size == 1:
-        tree, node = model.policy.reached(conversation.evidence)[0]
-        assert tree.path(node).startswith("D")
-    conversation.back()
-    conversation.back()
-    assert (conversation.page, conversation.top(10), conversation.answers) == (page, top, {})
+        assert tree.path(tree.walk(conversation.evidence)).startswith("D")
 
 
 def test_an_unknown_id_gets_the_global_mean_but_cannot_be_answered(project, model):
@@ -164,14 +152,14 @@ def test_an_unknown_id_gets_the_global_mean_but_cannot_be_answered(project, mode
 
 
 @pytest.mark.parametrize("trees", [1, 3])
-def test_default_asks_its_full_number_past_an_early_leaf(ratings, trees):
-    model = rb.train(ratings, depth=5, trees=trees, min_users=200)
+def test_latent_asks_its_full_number_past_an_early_leaf(ratings, trees):
+    model = rb.train(ratings, "latent", depth=5, trees=trees, min_users=200)
     assert model.trees[0].depth.max() < 5
     assert len(set(finish(model.interview(), "like"))) == 5 * trees
 
 
-def test_default_goes_on_until_the_catalogue_ends(ratings):
-    interview = rb.train(ratings, depth=2, pool_size=4).interview()
+def test_latent_goes_on_until_the_catalogue_ends(ratings):
+    interview = rb.train(ratings, "latent", depth=2, pool_size=4).interview()
     asked = finish(interview)
     interview.extend(3)
     asked += finish(interview)

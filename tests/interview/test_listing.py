@@ -8,17 +8,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from people import lister_of, scores
 
 import recboot_gui as rb
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
-from recboot_gui.interview.arrivals import Arrivals
+from recboot_gui.interview.cold_items import ColdItems
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.interviewer import Interviewer, ListStyle
 from recboot_gui.interview.listing import Lister
-from recboot_gui.interview.predictor import Forecast
-from recboot_gui.interview.ranking import NO_ITEM, top_items
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.interview.predictor import Predictions
+from recboot_gui.interview.ranking import Audience, Rules, top_items
+from recboot_gui.interview.reasons import explain
+from recboot_gui.questions.evidence import NO_ITEM, Evidence
 from recboot_gui.training.registry import METHODS
 
 COMEDIES = [f"i{item}" for item in range(0, 60, 3)]
@@ -41,12 +43,16 @@ def naive_top(scores, allowed, count, series, most):
 @given(st.integers(0, 10**6), st.integers(1, 50), st.integers(0, 3), st.integers(1, 6))
 def test_the_capped_top_equals_the_naive_one(seed, count, most, kinds):
     random = np.random.default_rng(seed)
-    scores, allowed = random.integers(0, 12, (3, 40)).astype(np.float32), random.random(40) < 0.8
+    table, allowed = random.integers(0, 12, (2, 40)).astype(np.float32), random.random(40) < 0.8
     series = random.integers(-(seed % 2), kinds, 40).astype(np.int32)
-    for own, top in zip(
-        scores.copy(), top_items(scores, allowed, count, series, most), strict=True
-    ):
-        assert top[top != NO_ITEM].tolist() == naive_top(own, allowed, count, series, most)
+    barred = random.integers(-1, 40, (2, 3), np.int32), random.integers(-1, 9, (2, 1), np.int32)
+    bounds, excluded = np.array([0, 4, 4, 9]), random.integers(40, size=9, dtype=np.int32)
+    audience = Audience(np.array([1, 0, 1]), bounds[:-1], bounds[1:], excluded)
+    tops = top_items(table, np.arange(40), Rules(allowed, series, most, *barred), audience, count)
+    for top, row, first, stop in zip(tops, *audience[:3], strict=True):
+        own = allowed & ~np.isin(np.arange(40), [*excluded[first:stop], *barred[0][row]])
+        own &= (series != barred[1][row]) | (series < 0)
+        assert top[top != NO_ITEM].tolist() == naive_top(table[row], own, count, series, most)
 
 
 @pytest.fixture(scope="module", params=METHODS)
@@ -72,29 +78,23 @@ def test_a_top_ten_holds_at_most_two_of_a_series_unless_that_is_turned_off(model
     def comedies(**style):
         return len(set(interview.recommend(10, **style)) & set(COMEDIES))
 
-    assert comedies(variety=0) > comedies(variety=2) == comedies(variety=True) == 2
-    released = model.settings.preset in ("paper", "default")
-    assert comedies() == (comedies(variety=0) if released else 2)
+    assert comedies(variety=0) > comedies(variety=2) == comedies() == 2
+    with pytest.raises(rb.DataError, match="variety must be a whole number"):
+        comedies(variety=True)
 
 
 def test_a_dislike_takes_its_series_off_the_list(model):
     interview = comedy_fan(model)
     interview.answer("i57", "dislike")
-    released = model.settings.preset in ("paper", "default")
-    assert bool(set(interview.recommend(10, variety=0)) & set(COMEDIES)) == released
-    assert not set(interview.recommend(60, variety=2)) & set(COMEDIES)
+    for variety in (None, 0, 2):
+        assert not set(interview.recommend(60, variety=variety)) & set(COMEDIES)
 
 
-def test_lists_for_many_steps_equal_the_conversations(model):
-    answers = {3: Answer.LIKE, 4: Answer.UNKNOWN, 6: Answer.DISLIKE, 1: Answer.LIKE}
-    host, evidence, steps = model.interviewer, Evidence(answers), range(5)
-    forecast = host.predictor.forecast(evidence, steps)
-    lists = Lister(host, evidence, forecast, ListStyle(0.5, 2), steps).lists(10, [1, 3, 6])
-    conversation = Conversation(host)
-    for own, answer in zip(lists, [*answers.items(), None], strict=True):
-        assert own.tolist() == conversation.top(10, [1, 3, 6], 0.5, variety=2)
-        if answer:
-            conversation.answer(*answer)
+def test_a_list_within_a_few_items_is_the_whole_list_s_order(model):
+    conversation, within = Conversation(model.interviewer), np.arange(60) % 7 == 1
+    conversation.answer(3, Answer.LIKE)
+    whole = lister_of(conversation, 0.5, 0).top(60)
+    assert lister_of(conversation, 0.5, 0).top(60, (), within) == [i for i in whole if within[i]]
 
 
 @given(st.dictionaries(st.integers(0, 59), st.sampled_from(Answer), max_size=25))
@@ -102,11 +102,13 @@ def test_a_reason_is_a_like_that_raised_the_item(model, answers):
     conversation = Conversation(model.interviewer)
     for answer in answers.items():
         conversation.answer(*answer)
-    for pick in conversation.explain(conversation.top(10)):
+    lister = lister_of(conversation)
+    for pick in explain(lister, lister.top(10)):
         if pick.because is not None:
-            effects = conversation.forecast.ranking_effects(np.array([pick.item]))
+            others = Evidence({k: v for k, v in answers.items() if k != pick.because})
+            without = scores(model.predictor, others, lister.style.distinctiveness)
             assert answers[pick.because] is Answer.LIKE
-            assert effects[list(answers).index(pick.because), 0] > 0
+            assert lister.scores[0, pick.item] > without[pick.item]
 
 
 def test_reasons_vary_and_claim_nothing_without_a_like(project):
@@ -122,7 +124,7 @@ def test_reasons_vary_and_claim_nothing_without_a_like(project):
 
 
 @pytest.fixture
-def arrivals(ratings):
+def cold_items(ratings):
     """Items 60 to 62 have no rating: a new comedy, a new drama and an old comedy."""
     old = ratings.catalogue
     catalogue = type(old)(
@@ -132,7 +134,7 @@ def arrivals(ratings):
         (*old.genres, ("Comedy",), ("Drama",), ("Comedy",)),
         n_new=3,
     )
-    return Arrivals.of(catalogue, catalogue.topics)
+    return ColdItems.of(catalogue, catalogue.topics)
 
 
 @pytest.mark.parametrize(
@@ -145,10 +147,9 @@ def arrivals(ratings):
         (Evidence({0: Answer.LIKE, 1: Answer.LIKE, 2: Answer.LIKE}), [], None),
     ],
 )
-def test_recent_unrated_items_are_matched_by_topic(arrivals, evidence, expected, reason):
-    assert arrivals.matching(evidence, np.ones(63, bool)) == expected
-    assert arrivals.matching(evidence, np.zeros(63, bool)) == []
-    assert [arrivals.reason(evidence, item) for item in expected] == [reason] * len(expected)
+def test_recent_unrated_items_are_matched_by_topic(cold_items, evidence, expected, reason):
+    assert cold_items.items[np.isfinite(cold_items.scores(evidence.batch)[0])].tolist() == expected
+    assert [cold_items.reason(evidence, item) for item in expected] == [reason] * len(expected)
 
 
 def test_a_chosen_topic_shares_the_reasons_with_the_likes(ratings):
@@ -162,16 +163,32 @@ def test_a_chosen_topic_shares_the_reasons_with_the_likes(ratings):
 
 
 def test_a_like_is_no_reason_for_an_item_that_it_pushed_down():
-    class Lifted(Forecast):
+    class Lifted(Predictions):
         """The like raises every score, but takes item 1 from the first place to the third."""
 
-        def ranking(self, distinctiveness=None):
-            return np.array([[0.0, 5, 7, 6]])
+        def __init__(self, said):
+            self.liked = said.counts[:, None]
 
-        def ranking_effects(self, items, distinctiveness=None):
-            return np.array([[0.0, 1, 5, 5]])[:, items]
+        def scores(self, items, distinctiveness):
+            return np.where(self.liked, [0.0, 5, 7, 6], [0.0, 4, 2, 1])[:, items]
 
-    catalogue, predictor = Catalogue.untitled("abcd"), SimpleNamespace(has_ratings=False, topics=())
-    host = Interviewer(catalogue, None, predictor, np.ones(4, bool), np.full(4, -1))
-    picks = Lister(host, Evidence({0: Answer.LIKE}), Lifted(), ListStyle()).explain([2, 3, 1])
-    assert [pick.because for pick in picks] == [0, 0, None]
+    predictor = SimpleNamespace(has_ratings=False, topics=(), predict=Lifted)
+    interviewer = Interviewer.plain(Catalogue.untitled("abcd"), None, predictor)
+    lister = Lister(interviewer, Evidence({0: Answer.LIKE}).batch, ListStyle())
+    assert [pick.because for pick in explain(lister, [2, 3, 1])] == [0, 0, None]
+
+
+def test_new_items_take_every_tenth_place_and_any_that_are_left(ratings):
+    old, new = ratings.catalogue, [f"new {k}" for k in range(4)]
+    years = np.append(old.years, [2020] * 4).astype(np.int16)
+    genres = (*old.genres, *[("Comedy",)] * 4)
+    catalogue = Catalogue((*old.ids, *new), (*old.titles, *"ABCD"), years, genres, n_new=4)
+    interview = rb.train(replace(ratings, catalogue=catalogue), depth=1).interview()
+    interview.prefer("Comedy")
+    top = interview.recommend(25, [new[0]])
+    assert [(place, item) for place, item in enumerate(top) if item in new] == [
+        (9, new[1]),
+        (19, new[2]),
+    ]
+    assert interview.recommend(10, old.ids[12:])[-1] == new[0]
+    assert interview.recommend(10, old.ids[2:])[2:] == new

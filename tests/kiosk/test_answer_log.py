@@ -6,8 +6,8 @@ import pytest
 from recboot_gui.core.errors import DataError
 from recboot_gui.kiosk.answer_log import HEADER, AnswerLog
 from recboot_gui.kiosk.marks import Mark
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.storage.spreadsheet import table_text
 
@@ -16,7 +16,7 @@ from recboot_gui.storage.spreadsheet import table_text
 def visit(project):
     """One asked answer and one volunteered, about titles that a spreadsheet would compute."""
     catalogue = replace(project.model.catalogue, titles=('=1+1, "卧虎"',) * 60)
-    visit = Visit(Showcase.of(replace(project.model, catalogue=catalogue)), KioskSettings())
+    visit = Visit(PreparedModel.of(replace(project.model, catalogue=catalogue)), KioskSettings())
     visit.mark(visit.page[0], Mark.DISLIKED)
     visit.turn_page()
     visit.mark(min({0, 1, 2} - visit.shown), Mark.LOVED)
@@ -57,7 +57,7 @@ def test_a_log_from_before_grades_keeps_its_columns(tmp_path, visit):
 
 
 def test_a_visit_without_answers_writes_nothing(tmp_path, project):
-    save(tmp_path / "log.csv", Visit(Showcase.of(project.model), KioskSettings()))
+    save(tmp_path / "log.csv", Visit(PreparedModel.of(project.model), KioskSettings()))
     assert not list(tmp_path.iterdir())
 
 

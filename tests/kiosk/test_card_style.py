@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.kiosk import looks
-from recboot_gui.kiosk.looks import initial, leading_genres, look_of, outlines
+from recboot_gui.kiosk import card_style
+from recboot_gui.kiosk.card_style import initial, leading_genres, outlines, style_of
 from recboot_gui.questions.nouns import shown_title
 
 
@@ -44,7 +44,7 @@ def styles(genres, count):
         titles=tuple(f"Sequel {item:03}" for item in range(count)),
         genres=(genres,) * count,
     )
-    return [look_of(catalogue, item) for item in range(count)]
+    return [style_of(catalogue, item) for item in range(count)]
 
 
 @pytest.mark.parametrize("genres", [(), ("Wardrobes",)])
@@ -52,7 +52,7 @@ def test_an_unknown_genre_gets_no_motif_that_suggests_one(genres):
     assert {look.motif for look in styles(genres, 100)} == {""}
 
 
-@pytest.mark.parametrize("genre", [row[0].split(", ")[0] for row in looks._GENRES])
+@pytest.mark.parametrize("genre", [row[0].split(", ")[0] for row in card_style._GENRES])
 def test_cards_of_one_genre_differ(genre):
     drawn = styles((genre,), 20)
     assert len({look.bright for look in drawn[:10]}) == 10

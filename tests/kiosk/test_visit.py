@@ -3,13 +3,14 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from people import lister_of
 
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.kiosk.marks import Mark, answer_of, marks_for
 from recboot_gui.kiosk.path import tree_paths
+from recboot_gui.kiosk.prepared_model import LIST_LENGTH, PreparedModel
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.kiosk.showcase import LIST_LENGTH, Showcase
 from recboot_gui.kiosk.visit import Visit
 
 MARKS = st.sampled_from([*Mark, None])
@@ -23,7 +24,7 @@ def model(project, request):
 
 
 def begin(model, **settings):
-    return Visit(Showcase.of(model), KioskSettings(**settings))
+    return Visit(PreparedModel.of(model), KioskSettings(**settings))
 
 
 def listed(visit):
@@ -82,7 +83,7 @@ def test_another_model_keeps_the_marks(project, model, steps, other):
     visit = begin(model)
     for step in steps:
         take(visit, *step)
-    moved = visit.with_model(Showcase.of(project.models[other]), KioskSettings())
+    moved = visit.with_model(PreparedModel.of(project.models[other]), KioskSettings())
     assert moved.marks == visit.marks
     assert moved.finished or not visit.finished
     assert not any(moved.marks.get(item) for item in listed(moved))
@@ -98,16 +99,15 @@ def test_a_visitor_is_asked_and_shown_what_the_interview_gives(model):
         conversation.rate(first, 5.0)
         for item in others:
             conversation.answer(item, Answer.UNKNOWN)
-    distinctiveness, variety = model.interviewer.shown_with
     assert visit.finished
     assert visit.evidence == conversation.evidence
-    assert listed(visit) == conversation.top(10, (), distinctiveness, variety=variety)
+    assert listed(visit) == lister_of(conversation, model.settings.kiosk_distinctiveness).top(10)
 
 
 def test_a_mark_moves_the_list_and_taking_it_away_leaves_no_trace(project):
     visit = begin(project.models[3])
     before, page = listed(visit), visit.page
-    assert before == visit.showcase.for_everyone
+    assert before == visit.prepared.for_everyone
     assert not any(entry.arrived or entry.rise or entry.pick.because for entry in visit.entries)
     visit.mark(page[0], Mark.LOVED)
     assert any(entry.arrived for entry in visit.entries)
@@ -122,14 +122,14 @@ def test_a_mark_moves_the_list_and_taking_it_away_leaves_no_trace(project):
 
 def test_at_most_two_of_a_series_are_listed(model):
     series = model.series.copy()
-    series[begin(model).showcase.for_everyone[:6]] = 99
+    series[begin(model).prepared.for_everyone[:6]] = 99
     assert list(series[listed(begin(replace(model, series=series)))]).count(99) == 2
 
 
 def test_without_topics_in_the_method_a_choice_filters_the_list(project):
     visit = begin(project.model)
     visit.introduce(["Drama", "Comedy", "1970s", "Polka"], {"gender": "F"})
-    assert not visit.evidence.steered
+    assert not visit.evidence.has_opening
     assert sorted(listed(visit)) == [item for item in range(10, 20) if item % 3 < 2]
 
 
@@ -178,5 +178,5 @@ def test_pages_past_a_leaf_follow_the_path(project):
 
 def test_no_topic_is_offered_that_would_empty_the_list(project):
     model = replace(project.model, settings=replace(project.model.settings, year_from=1995))
-    dropped = set(Showcase.of(project.model).topics) - set(Showcase.of(model).topics)
+    dropped = set(PreparedModel.of(project.model).topics) - set(PreparedModel.of(model).topics)
     assert dropped == {"1960s", "1970s", "1980s"}

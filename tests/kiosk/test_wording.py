@@ -6,11 +6,11 @@ import pytest
 
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.interview.listing import Pick
+from recboot_gui.interview.reasons import Pick
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.posters import poster_files
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.wording import Wording
 
 
@@ -73,10 +73,10 @@ def test_a_bad_setting_is_named(bad):
 def test_search_puts_whole_titles_before_starts_of_words_before_the_rest(project):
     titles = ("Valiente Salient", "Aliens", "The Alien", "Amélie", "卧虎藏龙", *["Other"] * 55)
     catalogue = replace(project.model.catalogue, titles=titles, creators=("", "Jane Austen") * 30)
-    showcase = Showcase.of(replace(project.model, catalogue=catalogue))
-    found = {text: showcase.search(text, 8) for text in ("ALIEN", "amelie", "藏龙", "zzz")}
+    prepared = PreparedModel.of(replace(project.model, catalogue=catalogue))
+    found = {text: prepared.search(text, 8) for text in ("ALIEN", "amelie", "藏龙", "zzz")}
     assert found == {"ALIEN": [2, 1, 0], "amelie": [3], "藏龙": [4], "zzz": []}
-    assert showcase.search("austen aliens", 8) == [1]
+    assert prepared.search("austen aliens", 8) == [1]
 
 
 def test_posters_are_the_images_named_by_id(tmp_path):

@@ -11,11 +11,11 @@ from storage.archives import MANIFEST, assert_same, pack, unpack
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT
-from recboot_gui.evaluation import metrics
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.report import report
 from recboot_gui.evaluation.sweeps import sweep_data
+from recboot_gui.interview import metrics
 from recboot_gui.interview.metrics import NDCG, RMSE, Metric
 from recboot_gui.storage import files
 from recboot_gui.storage.latex import escaped, latex_table

@@ -15,7 +15,6 @@ from storage.archives import MANIFEST, assert_same, encoded, pack, replaced, tra
 
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
-from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.metrics import RMSE
 from recboot_gui.storage import files
 from recboot_gui.training.editing import apply_edit
@@ -142,7 +141,7 @@ def test_a_wrong_member_is_named(path, name, change, words):
         (("split", "holdout"), 1, "holdout must be"),
         (("kiosk", "idle_seconds"), -1, "idle_seconds must be"),
         (("ratings", "scale", "low"), 9, "scale is out of order"),
-        (("models", 0, "settings", "preset"), "default", "lacks the predictor"),
+        (("models", 0, "settings", "preset"), "latent", "lacks the predictor"),
         (("models", 1, "settings", "preset"), "paper", "lacks the predictor"),
         (("models", 1, "settings", "factors"), 7, "wrong shape"),
         (("models", 1, "settings", "trees"), 2, "does not have the trees"),
@@ -277,8 +276,8 @@ def use(project):
             seen = transcript(model)
             assert len(set(seen["questions"])) == len(seen["questions"])
             assert len(set(seen["recommended"])) == len(seen["recommended"])
-            conversation = Conversation(model.interviewer)
-            conversation.explain(conversation.top(3))
+            interview = model.interview()
+            interview.reasons(interview.recommend(3))
             ban = Edit(Action.BAN, items=model.trees[-1].items_at(0) or (0,))
             with suppress(DataError):
                 apply_edit(model, project.data_under(model.split), ban)

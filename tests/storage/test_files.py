@@ -118,7 +118,7 @@ def test_odd_text_and_no_times_or_model(path):
         files.load_model(path)
 
 
-@pytest.mark.parametrize("preset", ["paper", "default"])
+@pytest.mark.parametrize("preset", ["paper", "latent"])
 @pytest.mark.parametrize(
     "table",
     [
@@ -133,7 +133,7 @@ def test_odd_text_and_no_times_or_model(path):
 def test_models_of_extreme_data_pass_the_checks(path, preset, table):
     project = Project(SplitRatings(from_dense(table), Split(holdout=0)))
     own = {"skip_share": 0, "min_users": 2, "patterns": 8, "factors": 2}
-    settings = settings_for(preset, depth=30, **(own if preset == "default" else {}))
+    settings = settings_for(preset, depth=30, **(own if preset == "latent" else {}))
     project = project.with_model(train_model(project.data, settings))
     assert_same(reopened(project, path), project)
 
@@ -153,7 +153,7 @@ def test_the_current_model_opens_without_the_ratings(project, path):
     assert_same(files.load_for_kiosk(path), files.ModelFile(project.model, KIOSK))
 
 
-@pytest.mark.parametrize("preset", ["paper", "default"])
+@pytest.mark.parametrize("preset", ["paper", "latent"])
 def test_a_kiosk_export_holds_no_user_id_or_rating_row(path, preset):
     ratings = fan_ratings(users=211)
     ratings = replace(ratings, user_ids=tuple(f"visitor-{k}" for k in range(211)), name="secret")
@@ -199,7 +199,9 @@ def test_missing_settings_take_defaults_and_unknown_ones_are_passed_over(project
     members[MANIFEST] = replaced(members[MANIFEST], (*settings, "depth"), ...) | {"kiosk": {}}
     members[MANIFEST] = replaced(members[MANIFEST], (*settings, "from_the_future"), 1)
     opened = files.load(pack(members, path))
-    assert opened.model.settings == replace(project.model.settings, depth=settings_for().depth)
+    assert opened.model.settings == replace(
+        project.model.settings, depth=settings_for("latent").depth
+    )
     assert opened.kiosk == KioskSettings()
 
 
@@ -243,7 +245,7 @@ def test_version_1_files_still_open_and_answer_alike():
     expected = json.loads((FIXTURES / "version-1.json").read_text(encoding="utf-8"))
     project = files.load(FIXTURES / "version-1.recboot")
     exported = files.load(FIXTURES / "version-1-kiosk.recboot")
-    assert {model.settings.preset for model in project.models} == {"paper", "default"}
+    assert {model.settings.preset for model in project.models} == {"paper", "latent"}
     assert all(model.edits for model in project.models)
     assert project.comparison.curve("none") and project.report["kept"] == project.ratings.n_ratings
     assert exported.kiosk.title == project.kiosk.title == "Film night"

@@ -18,7 +18,7 @@ from recboot_gui.trees.tree import ROOT, Stop
 RARE = 57
 
 
-@pytest.fixture(params=range(4), ids=["paper", "paper-3", "default", "default-3"])
+@pytest.fixture(params=range(4), ids=["paper", "paper-3", "latent", "default-3"])
 def model(request, project):
     return project.models[request.param]
 
@@ -99,7 +99,7 @@ def test_impossible_edits_are_explained(project):
     with pytest.raises(DataError, match="already asked"):
         apply_edit(model, project.data, at(model, Action.ASK, "U", root))
     with pytest.raises(DataError, match="no longer in the tree"):
-        apply_edit(model, project.data, Edit(Action.PRUNE, 0, ((Title(RARE), Answer.LIKE),)))
+        apply_edit(model, project.data, Edit(Action.PRUNE, 0, ((Title((RARE,)), Answer.LIKE),)))
 
 
 def test_a_pin_remembers_the_split_that_it_was_made_under(project):

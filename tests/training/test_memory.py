@@ -21,12 +21,12 @@ def leave_free(monkeypatch):
 
 
 def test_a_refusal_comes_before_any_work_and_names_what_would_help(project, leave_free):
-    settings, stages = settings_for("default", patterns=256), []
+    settings, stages = settings_for("latent", patterns=256), []
     leave_free(method_of(settings).memory(project.data.training, settings) - 1)
     with pytest.raises(DataError, match=r"patterns back toward 32, .*use the paper method") as told:
         train_model(project.data, settings, monitor=Monitor(lambda stage, _: stages.append(stage)))
     assert stages == ["Preparing"] and "factors" not in str(told.value)
-    assert train_model(project.data, settings_for("default", depth=1)).trees
+    assert train_model(project.data, settings_for("latent", depth=1)).trees
 
 
 def test_regrowing_counts_the_trees_and_not_the_fit(project, leave_free):
@@ -36,7 +36,7 @@ def test_regrowing_counts_the_trees_and_not_the_fit(project, leave_free):
         regrown(project.models[0], project.data, trees=200)
 
 
-@pytest.mark.parametrize("preset", ["default", "paper"])
+@pytest.mark.parametrize("preset", ["latent", "paper"])
 def test_the_estimate_is_not_above_the_real_peak_nor_far_below(ratings, preset):
     large, settings = fan_ratings(users=1500, items=1500), settings_for(preset)
     rb.train(ratings, preset, holdout=0)  # Compiling takes memory too.

@@ -6,7 +6,7 @@ from recboot_gui.training.train import regrown, train_model
 from recboot_gui.trees.growing import Grower
 
 
-@pytest.mark.parametrize(("preset", "trees"), [("default", 2), *((name, 1) for name in METHODS)])
+@pytest.mark.parametrize(("preset", "trees"), [("latent", 2), *((name, 1) for name in METHODS)])
 @pytest.mark.parametrize("depth", [1, 3])
 def test_another_depth_gives_the_trees_of_a_full_training(project, preset, trees, depth):
     model = train_model(project.data, settings_for(preset, depth=2, trees=trees))

@@ -18,7 +18,7 @@ from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 
-both_presets = pytest.mark.parametrize("preset", ["paper", "default"])
+both_presets = pytest.mark.parametrize("preset", ["paper", "latent"])
 
 
 def figures(model):
@@ -57,7 +57,7 @@ def test_tiny_or_flat_data_gives_a_working_interview(
     if flat:
         table[~np.isnan(table)] = flat
     table[:2, 0] = 2, 3
-    settings = extra if preset == "default" else {}
+    settings = extra if preset == "latent" else {}
     model = rb.train(from_dense(table), preset, trees=2, holdout=0, **settings)
     interview, asked = model.interview(), []
     while interview.questions:
@@ -115,10 +115,11 @@ def test_cancelling_stops_training(project, preset):
         ({"trees": True}, "trees must be"),
         ({"holdout": 1}, "holdout must be a number from 0 to 0.9"),
         ({"holdout": float("nan")}, "holdout must be"),
-        ({"preset": "best"}, "default or paper"),
+        ({"preset": "best"}, "pages or latent or paper"),
         ({"threads": 0}, "threads must be"),
         ({"threads": "2"}, "threads must be .* not '2'"),
-        ({"smoothing": 9}, "only with preset='paper'"),
+        ({"preset": "pages", "smoothing": 9}, "smoothing has an effect only with preset paper"),
+        ({"page_size": 2, "smoothing": 9}, "only with preset paper"),
         ({"seed": -1}, "seed must be"),
         ({"deepness": 3}, "no setting called deepness"),
         ({"year_from": 2000, "year_to": 1990}, "is after year_to"),

@@ -11,20 +11,21 @@ from recboot_gui.core.settings import setting
 from recboot_gui.core.stored import Array, Number, Record
 from recboot_gui.data.ratings import Answer, Scale
 from recboot_gui.data.stored import SCALE
-from recboot_gui.interview.predictor import Forecast, Predictor, step_counts
+from recboot_gui.interview.predictor import Predictions, Predictor
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.methods.method import Method
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import METHODS
 from recboot_gui.trees.search import Scores, SplitSearch
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import items_on
-from recboot_gui.ui.interview.director import Place
+from recboot_gui.ui.interview.controller import Place
 from recboot_gui.ui.shell.train_dialog import TrainDialog
 
 
 @dataclass(frozen=True)
 class ToySettings(Settings):
-    preset = label = "toy"
+    preset = "toy"
     pull: float = setting(3.0, "Pull", "How far a like lifts what its fans liked.", advanced=False)
 
 
@@ -35,17 +36,17 @@ class AlsoLiked(Predictor):
     usual: np.ndarray
     lifts: np.ndarray
 
-    def forecast(self, evidence, steps=None):
-        liked = (evidence.first(k).items_with(Answer.LIKE) for k in step_counts(evidence, steps))
+    def predict(self, said):
+        liked = (said.person(row).items_with(Answer.LIKE) for row in range(len(said)))
         return Chances(np.array([self.usual + self.lifts[own].sum(axis=0) for own in liked]))
 
 
 @dataclass
-class Chances(Forecast):
+class Chances(Predictions):
     table: np.ndarray
 
-    def ranking(self, distinctiveness=None):
-        return self.table.copy()
+    def scores(self, items, distinctiveness):
+        return self.table[:, items]
 
     def ratings(self, items):
         return (3 + self.table[:, items]).clip(1, 5)
@@ -120,18 +121,20 @@ def test_it_is_trained_drawn_run_and_compared_in_the_window(user):
     assert len(tree_tab.browser.canvas.scene.layout.nodes) >= 4
 
     tabs.show_tab("Interview")
-    stage, asked = tabs.by_name["Interview"].stage, []
-    user.wait_until(lambda: stage.director.has_visitor, "the interview")
-    while stage.director.place is Place.OPENING:
-        user.click(stage.opening.next)
-    while stage.director.place is Place.PAGE:
-        page = stage.director.visit.page
+    view, asked = tabs.by_name["Interview"].view, []
+    user.wait_until(lambda: view.controller.has_visitor, "the interview")
+    while view.controller.place is Place.OPENING:
+        user.click(view.opening.next)
+    while view.controller.place is Place.PAGE:
+        page = view.controller.visit.page
         asked += page
-        user.click(stage.page.grid.cards[0].buttons[Mark.LIKED])
-        if stage.director.visit.page == page:
-            user.click(stage.page.next)
+        user.click(view.page.grid.cards[0].buttons[Mark.LIKED])
+        if view.controller.visit.page == page:
+            user.click(view.page.next)
     tree = model.trees[0]
-    assert asked == items_on(tree.route(tree.walk(dict.fromkeys(asked, Answer.LIKE)))) != []
+    assert (
+        asked == items_on(tree.route(tree.walk(Evidence(dict.fromkeys(asked, Answer.LIKE))))) != []
+    )
 
     tabs.show_tab("Metrics")
     tabs.by_name["Metrics"].compare_action.trigger()

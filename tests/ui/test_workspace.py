@@ -10,7 +10,7 @@ def settle(qtbot, workspace):
 def test_training_shows_each_level_and_adds_a_model(qtbot, workspace):
     levels = []
     workspace.growing.connect(lambda partial: levels.append(partial and partial.tree.depth[-1]))
-    workspace.train(settings_for(depth=2), Split())
+    workspace.train(settings_for("latent", depth=2), Split())
     settle(qtbot, workspace)
     assert levels == [1, 2, 2, None]
     assert workspace.project.current == 4
@@ -19,10 +19,10 @@ def test_training_shows_each_level_and_adds_a_model(qtbot, workspace):
 
 def test_cancel_and_failure_keep_the_model(qtbot, workspace):
     before = workspace.model
-    workspace.train(settings_for(trees=50), Split())
+    workspace.train(settings_for("latent", trees=50), Split())
     workspace.jobs.cancel()
     with qtbot.waitSignal(workspace.jobs.failed, timeout=120_000) as failure:
-        workspace.train(settings_for(year_from=2900), Split())
+        workspace.train(settings_for("latent", year_from=2900), Split())
     assert "year range" in str(failure.args[1])
     assert workspace.model is before
     assert not workspace.unsaved
@@ -36,7 +36,7 @@ def test_retraining_keeps_bans_and_drops_prunes(qtbot, workspace):
     workspace.refit_on_everyone()
     settle(qtbot, workspace)
     assert (len(workspace.model.trees[0]), workspace.model.split.holdout) == (1, 0)
-    workspace.train(settings_for(depth=2), Split())
+    workspace.train(settings_for("latent", depth=2), Split())
     settle(qtbot, workspace)
     assert workspace.model.edits == (ban,)
     assert ban.items[0] not in workspace.model.trees[0].items[:, 0]

@@ -6,8 +6,8 @@ import re
 
 import recboot_gui as rb
 from recboot_gui.kiosk.marks import marks_for
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.kiosk.showcase import Showcase
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.training.registry import method_of
 from recboot_gui.web.page import BROWSER, bundled
@@ -39,10 +39,10 @@ def run(tab, model, code, given):
     return json.loads(tab.evaluate(work, json.dumps(given)))
 
 
-def visited(showcase, seed):
+def visited(prepared, seed):
     """Return one visitor's actions, and what Python shows after each."""
-    chance, model = random.Random(seed), showcase.model
-    visit, marks, actions, shown = Visit(showcase, KioskSettings()), marks_for(model), [], []
+    chance, model = random.Random(seed), prepared.model
+    visit, marks, actions, shown = Visit(prepared, KioskSettings()), marks_for(model), [], []
 
     def did(*action):
         actions.append(action)
@@ -53,7 +53,7 @@ def visited(showcase, seed):
         visit.mark(item, given)
         did("mark", item, given and given.name.lower())
 
-    topics = chance.sample(showcase.topics, chance.choice([0, 0, 0, 1, 2, 3]))
+    topics = chance.sample(prepared.topics, chance.choice([0, 0, 0, 1, 2, 3]))
     attributes = model.predictor.attributes.items()
     told = {name: chance.choice(values) for name, values in attributes if chance.random() < 0.2}
     visit.introduce(topics, told)
@@ -73,7 +73,7 @@ def visited(showcase, seed):
             visit.hide(item)
             did("hide", item)
         elif whim == 3:
-            far, only = chance.random(), chance.choice(showcase.topics)
+            far, only = chance.random(), chance.choice(prepared.topics)
             visit.distinctiveness = far
             visit.keep_to([only])
             did("tune", far, only)
@@ -90,8 +90,8 @@ def visited(showcase, seed):
 
 
 def compare(tab, model, count):
-    showcase = Showcase.of(model)
-    actions, expected = zip(*(visited(showcase, seed) for seed in range(count)), strict=True)
+    prepared = PreparedModel.of(model)
+    actions, expected = zip(*(visited(prepared, seed) for seed in range(count)), strict=True)
     for seed, found in enumerate(run(tab, model, REPLAY, actions)):
         for step, own in enumerate(found):
             assert own == expected[seed][step], (seed, actions[seed][: step + 1])
@@ -120,6 +120,6 @@ def test_visits_on_the_sample(opened):
 
 def test_search_finds_the_same(opened, graded_model):
     texts = ["", "film 1", "GALAXY", "zoe strasse", "burn", "i17", "1975", "<b>tom", "?!", "qq"]
-    expected = [Showcase.of(graded_model).search(text, 12) for text in texts]
+    expected = [PreparedModel.of(graded_model).search(text, 12) for text in texts]
     assert run(opened(graded_model), graded_model, SEARCH, texts) == expected
     assert all(expected[:-1])

@@ -84,7 +84,8 @@ class Draft:
 
     def own_gains(self) -> Floats:
         """Return (people, candidates): what each would add for that person."""
-        return np.multiply(self._gains.values() + _LEAST_GAIN, self._factors)
+        gains: Floats = (self._gains.values() + _LEAST_GAIN) * self._factors
+        return gains
 
     def gains(self) -> Floats:
         """Return (pages, candidates): what each would add to that page."""

@@ -68,14 +68,16 @@ class Panel:
         fitted, catalogue = fold.fitted, fold.fitted.catalogue
         likes = np.bincount(fitted.items, fitted.scale.likes(fitted.values), len(catalogue.ids))
         listed = np.argsort(np.argsort(-likes, kind="stable")) < min(_LISTED_ITEMS, len(catalogue))
-        host = Interviewer(catalogue, FixedList(asked, len(asked)), trial, listed, series)
-        return cls(host, fold.people, simulate(host, fold.people.known, workers), workers)
+        interviewer = Interviewer(catalogue, FixedList(asked, len(asked)), trial, listed, series)
+        return cls(
+            interviewer, fold.people, simulate(interviewer, fold.people.known, workers), workers
+        )
 
     def sums(self, metric: Metric, predictor: Predictor, questions: int = 1000) -> Floats:
         """Return the metric's numerator, after so many questions, for each user that it counts."""
-        host, steps = replace(self.interviewer, predictor=predictor), np.array([questions])
+        interviewer, steps = replace(self.interviewer, predictor=predictor), np.array([questions])
         sums, counts = metric.measure(
-            host,
+            interviewer,
             self.people,
             self.interviews,
             self.interviews.after(steps),

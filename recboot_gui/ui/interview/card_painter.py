@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QPixmapCache,
 )
 
-from recboot_gui.kiosk.looks import Look, initial, look_of
+from recboot_gui.kiosk.card_style import CardStyle, initial, style_of
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.interview.canvas import END, RADIUS, Canvas, centred, cut, inset, measure
@@ -44,7 +44,7 @@ class CardPainter:
         scale = abs(transform.determinant()) ** 0.5
         size = (box.size() * scale).toSize().expandedTo(QSize(1, 1))
         poster = self.posters.get(item, max(size.width(), size.height()))
-        look = look_of(wording.catalogue, item)
+        look = style_of(wording.catalogue, item)
         # The key holds all that the card shows, so the cache never needs to be invalidated.
         shown = wording.title(item), wording.details(item), wording.catalogue.creators[item], look
         key = repr((shown, poster and poster.cacheKey(), size.toTuple(), round(box.width())))
@@ -58,7 +58,13 @@ class CardPainter:
         canvas.drawPixmap(box, picture, QRectF(picture.rect()))
 
     def _render(
-        self, item: int, look: Look, poster: QImage | None, size: QSize, scale: float, radius: float
+        self,
+        item: int,
+        look: CardStyle,
+        poster: QImage | None,
+        size: QSize,
+        scale: float,
+        radius: float,
     ) -> QPixmap:
         picture = QPixmap(size)
         picture.fill(Qt.GlobalColor.transparent)
@@ -78,7 +84,7 @@ class CardPainter:
 
 
 def _paint_card(
-    canvas: Canvas, box: QRectF, wording: Wording, item: int, look: Look, poster: QImage | None
+    canvas: Canvas, box: QRectF, wording: Wording, item: int, look: CardStyle, poster: QImage | None
 ) -> None:
     """Paint a full card. The text takes the room that it needs, and the motif gets the rest."""
     title, wide = wording.title(item), box.width() > _WIDE * box.height()
@@ -128,7 +134,7 @@ def _fitting(whole: str, shorter: str, line: QSizeF) -> str:
 
 
 def _paint_poster(
-    canvas: Canvas, box: QRectF, look: Look, poster: QImage, left: float, words_top: float
+    canvas: Canvas, box: QRectF, look: CardStyle, poster: QImage, left: float, words_top: float
 ) -> None:
     """Paint the poster part of a card.
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.data.topics import decade_of
-from recboot_gui.kiosk.looks import initial, topic_look
+from recboot_gui.kiosk.card_style import initial, topic_style
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import translucent
@@ -22,8 +22,8 @@ from recboot_gui.ui.interview.canvas import (
     cut,
     inset,
 )
+from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.controls import Button, Pager, move_focus
-from recboot_gui.ui.interview.director import InterviewController
 from recboot_gui.ui.interview.keys import ENTER_KEYS
 from recboot_gui.ui.interview.placeholder import paint_placeholder
 from recboot_gui.ui.interview.screen import BAR, HINT, SubScreen
@@ -52,7 +52,7 @@ class Choice(Button):
         canvas.setClipPath(outline)
         spot = cut(cut(QRectF(room), "top", side), "right", side)
         letter = "" if decade_of(self.name) else initial(self.words)
-        paint_placeholder(canvas, tile, topic_look(self.name), spot, letter)
+        paint_placeholder(canvas, tile, topic_style(self.name), spot, letter)
         canvas.fillRect(tile, translucent("#ffffff", self.highlight))
         canvas.setClipping(False)
         canvas.rounded_rect(tile, None, c.window, line=2)  # Covers the clip's jagged edge.
@@ -162,7 +162,7 @@ class OpeningScreen(SubScreen):
         super().refresh()
         controller, visit, attribute = self.controller, self.controller.visit, self._attribute
         if attribute is None:
-            names, chosen = controller.showcase.topics, visit.topics
+            names, chosen = controller.prepared.topics, visit.topics
             self.heading = self.say("What do you enjoy?")
             self._hint = self.say("Choose a few, or skip this.")
         else:

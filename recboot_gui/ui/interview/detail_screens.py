@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.kiosk.looks import leading_genres
+from recboot_gui.kiosk.card_style import leading_genres
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import MOST_CARDS
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import START, Canvas, cut, inset
+from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.controls import Button
-from recboot_gui.ui.interview.director import InterviewController
 from recboot_gui.ui.interview.item_cards import ICONS, TONES, CardGrid
 from recboot_gui.ui.interview.keys import DIGITS
 from recboot_gui.ui.interview.screen import SubScreen

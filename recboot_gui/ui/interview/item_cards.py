@@ -13,8 +13,8 @@ from recboot_gui.kiosk.settings import MOST_CARDS
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import text_on, translucent
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, ScaledWidget, centred, cut, grid, inset
+from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.controls import Button, Pressable, move_focus
-from recboot_gui.ui.interview.director import InterviewController
 from recboot_gui.ui.interview.keys import DIGITS
 from recboot_gui.ui.interview.text_layout import TextStyle
 

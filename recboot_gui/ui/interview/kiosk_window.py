@@ -40,13 +40,13 @@ class KioskWindow(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.stage = InterviewView(workspace, kiosk=True)
-        self._controller = self.stage.director
-        self.setLayout(column(self.stage))
+        self.view = InterviewView(workspace, kiosk=True)
+        self._controller = self.view.controller
+        self.setLayout(column(self.view))
         self.setWindowTitle("RecBoot kiosk")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.reminder = Button(
-            self.stage, "", self._reset_idle_time, tone="accent", filled=True, size=32
+            self.view, "", self._reset_idle_time, tone="accent", filled=True, size=32
         )
         self.reminder.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.reminder.hide()
@@ -56,8 +56,8 @@ class KioskWindow(QWidget):
         self._log: AnswerLog | None = None
         self._open_log()
         self._leaving = False
-        self.stage.welcome.corner_held.connect(self.leave)
-        self.stage.search.field.installEventFilter(self)  # Input methods send no key presses.
+        self.view.welcome.corner_held.connect(self.leave)
+        self.view.search.field.installEventFilter(self)  # Input methods send no key presses.
         self._controller.changed.connect(self._reset_idle_time)
         self._controller.moved.connect(self._publish_evidence)
         self._controller.visit_ended.connect(self._record)
@@ -72,7 +72,7 @@ class KioskWindow(QWidget):
         self.windowHandle().installEventFilter(self)
         self.raise_()
         self.activateWindow()
-        self.stage.setFocus()
+        self.view.setFocus()
         self._publish_evidence()
 
     def leave(self) -> None:
@@ -101,7 +101,7 @@ class KioskWindow(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Watch the window's input for the exit shortcut, and for activity that ends idling."""
-        if watched is self.stage.search.field:
+        if watched is self.view.search.field:
             if event.type() == QEvent.Type.InputMethod:
                 self._reset_idle_time()
             return False
@@ -160,8 +160,8 @@ class KioskWindow(QWidget):
             self.reminder.show()
 
     def _place_reminder(self) -> None:
-        strip = cut(self.stage.box, "top", self.stage.box.height() * 0.8)
-        self.stage.place(self.reminder, centred(strip, min(strip.width() - 64, 1000), 150))
+        strip = cut(self.view.box, "top", self.view.box.height() * 0.8)
+        self.view.place(self.reminder, centred(strip, min(strip.width() - 64, 1000), 150))
 
     def _open_log(self) -> None:
         self.log_visits(local_settings.answer_log())
@@ -198,6 +198,6 @@ class KioskWindow(QWidget):
         self._controller.log_failed = bool(problem)
         if problem:
             problem = f"Answers are not being saved. {problem}"
-            self._workspace.told.emit(problem)
+            self._workspace.status_message.emit(problem)
         self.log_problem.emit(problem)
-        self.stage.update()
+        self.view.update()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.interview.canvas import Canvas, cut
-from recboot_gui.ui.interview.director import InterviewController, Place
+from recboot_gui.ui.interview.controller import InterviewController, Place
 from recboot_gui.ui.interview.recommendations import RecommendationList
 from recboot_gui.ui.interview.screen import HINT, Screen
 from recboot_gui.ui.interview.text_layout import TextStyle

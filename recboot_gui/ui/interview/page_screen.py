@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import END, Canvas, centred, cut, grid, inset
-from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.item_cards import CardGrid
 from recboot_gui.ui.interview.keys import ENTER_KEYS
 from recboot_gui.ui.interview.list_screen import ListScreen

@@ -8,7 +8,7 @@ from recboot_gui.kiosk.path import PathStep, tree_paths
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.colours import mix, translucent
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid, inset, measure
-from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.item_cards import draw_badge
 from recboot_gui.ui.interview.screen import SubScreen
 from recboot_gui.ui.interview.text_layout import TextStyle

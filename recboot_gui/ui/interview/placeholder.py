@@ -4,13 +4,15 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QLinearGradient
 from PySide6.QtSvg import QSvgRenderer
 
-from recboot_gui.kiosk.looks import BACKDROP_OPACITY, Look, outlines
+from recboot_gui.kiosk.card_style import BACKDROP_OPACITY, CardStyle, outlines
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, inset
 from recboot_gui.ui.interview.text_layout import TextStyle
 
 
-def paint_placeholder(canvas: Canvas, box: QRectF, look: Look, spot: QRectF, letters: str) -> None:
+def paint_placeholder(
+    canvas: Canvas, box: QRectF, look: CardStyle, spot: QRectF, letters: str
+) -> None:
     """Fill `box` with the style's gradient and backdrop, darkest at the bottom.
 
     The square `spot` gets the genre's motif or, if there is none, `letters`.

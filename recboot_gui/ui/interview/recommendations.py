@@ -5,7 +5,7 @@ from itertools import pairwise
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QTimeLine
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.kiosk.showcase import LIST_LENGTH
+from recboot_gui.kiosk.prepared_model import LIST_LENGTH
 from recboot_gui.kiosk.visit import Entry
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import mix
@@ -21,7 +21,7 @@ from recboot_gui.ui.interview.canvas import (
     inset,
     measure,
 )
-from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.item_cards import ItemCard
 from recboot_gui.ui.interview.text_layout import TextStyle
 

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.kiosk.showcase import LIST_LENGTH
+from recboot_gui.kiosk.prepared_model import LIST_LENGTH
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.interview.canvas import Canvas, cut, grid, inset
+from recboot_gui.ui.interview.controller import InterviewController, Place
 from recboot_gui.ui.interview.controls import DistinctivenessSlider
-from recboot_gui.ui.interview.director import InterviewController, Place
 from recboot_gui.ui.interview.list_screen import ListScreen
 from recboot_gui.ui.interview.recommendations import draw_row
 from recboot_gui.ui.interview.screen import BAR, HEADING
@@ -50,7 +50,7 @@ class ResultScreen(ListScreen):
     @property
     def summary(self) -> str:
         """A sentence on how many recommendations are not in the non-personalised list."""
-        everyone = self.controller.showcase.for_everyone
+        everyone = self.controller.prepared.for_everyone
         own = sum(entry.pick.item not in everyone for entry in self.controller.visit.entries)
         if not own:
             return self.say("So far, your list is everyone's.")
@@ -101,7 +101,7 @@ class ResultScreen(ListScreen):
         yours = {entry.pick.item for entry in controller.visit.entries}
         rows = grid(room, 1, LIST_LENGTH, 2)
         for rank, (item, row) in enumerate(
-            zip(controller.showcase.for_everyone, rows, strict=False)
+            zip(controller.prepared.for_everyone, rows, strict=False)
         ):
             note = self.say("On your list too") if item in yours else ""
             if note:

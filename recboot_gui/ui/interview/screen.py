@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from recboot_gui.kiosk.settings import LANGUAGES
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import Canvas, ScaledWidget, cut, inset
+from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.controls import Button, Pager
-from recboot_gui.ui.interview.director import InterviewController
 from recboot_gui.ui.interview.text_layout import TextStyle
 
 BAR = 62.0  # The height of a row of ordinary buttons.

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid
+from recboot_gui.ui.interview.controller import InterviewController, Place
 from recboot_gui.ui.interview.controls import Button
-from recboot_gui.ui.interview.director import InterviewController, Place
 from recboot_gui.ui.interview.item_cards import ItemCard, fill_cards
 from recboot_gui.ui.interview.screen import BAR, SubScreen
 from recboot_gui.ui.interview.text_layout import TextStyle, font_of
@@ -92,10 +92,10 @@ class SearchScreen(SubScreen):
 
     def _search(self) -> None:
         if self.controller.place is Place.SEARCH:
-            showcase, words = self.controller.showcase, self.field.text()
+            prepared, words = self.controller.prepared, self.field.text()
             self.controller.workspace.jobs.start(
                 "Searching",
-                lambda monitor: showcase.search(words, _MATCHES),
+                lambda monitor: prepared.search(words, _MATCHES),
                 partial(self._show_matches, words),
                 key=self,
                 quiet=True,

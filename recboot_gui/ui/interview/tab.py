@@ -23,7 +23,7 @@ class InterviewTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self.kiosk: KioskWindow | None = None  # Built when first wanted, then kept.
-        self.stage = InterviewView(workspace, kiosk=False)
+        self.view = InterviewView(workspace, kiosk=False)
         self.problem = Notice("Kiosk settings…", self._edit_settings)
         self.present_action = QAction(icons.icon("fullscreen"), "Start the &kiosk", self)
         self.present_action.setShortcut(keys.start_shortcut())
@@ -50,7 +50,7 @@ class InterviewTab(QWidget):
         bar.setStretch(0, 1)
         bar.setContentsMargins(theme.MARGIN, 4, theme.MARGIN, 0)
         self._preview = QWidget()
-        layout = column(bar, self.stage, spacing=0)
+        layout = column(bar, self.view, spacing=0)
         layout.setStretch(1, 1)
         self._preview.setLayout(layout)
         self.no_data = EmptyState(
@@ -71,7 +71,7 @@ class InterviewTab(QWidget):
             self._pages.addWidget(page)
         self.setLayout(column(self.problem, self._pages, spacing=0))
 
-        self.stage.director.moved.connect(self._publish_evidence)
+        self.view.controller.moved.connect(self._publish_evidence)
         workspace.model_changed.connect(self._refresh)
         workspace.state_changed.connect(self._refresh)
         self._refresh()
@@ -112,12 +112,12 @@ class InterviewTab(QWidget):
         self.settings_action.setEnabled(workspace.model is not None)
 
     def _focus_interview(self) -> None:
-        if self.stage.isVisible():
-            self.stage.setFocus()
+        if self.view.isVisible():
+            self.view.setFocus()
 
     def _publish_evidence(self) -> None:
         if not self.presenting:
-            self._workspace.visitor_moved.emit(self.stage.director.current_evidence)
+            self._workspace.visitor_moved.emit(self.view.controller.current_evidence)
 
     def _toggle_kiosk(self) -> None:
         if self.kiosk and self.presenting:

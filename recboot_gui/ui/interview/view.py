@@ -8,8 +8,8 @@ from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import ScaledWidget
 from recboot_gui.ui.interview.card_painter import CACHE_KILOBYTES
 from recboot_gui.ui.interview.choices import GenreScreen, OpeningScreen
+from recboot_gui.ui.interview.controller import InterviewController, Place
 from recboot_gui.ui.interview.detail_screens import AnswersScreen, RecommendationScreen
-from recboot_gui.ui.interview.director import InterviewController, Place
 from recboot_gui.ui.interview.keys import key_of
 from recboot_gui.ui.interview.page_screen import PageScreen
 from recboot_gui.ui.interview.path_screen import PathScreen
@@ -36,7 +36,7 @@ class InterviewView(ScaledWidget):
 
     def __init__(self, workspace: Workspace, kiosk: bool) -> None:
         super().__init__()
-        self.director = controller = InterviewController(workspace, kiosk, self)
+        self.controller = controller = InterviewController(workspace, kiosk, self)
         self.welcome = WelcomeScreen(controller, self)
         self.opening = OpeningScreen(controller, self)
         self.page = PageScreen(controller, self)
@@ -85,7 +85,7 @@ class InterviewView(ScaledWidget):
 
     def _refresh(self) -> None:
         """Show the controller's screen. If the focused widget has gone, focus the screen."""
-        before, screen = self.current, self._screens[self.director.place]
+        before, screen = self.current, self._screens[self.controller.place]
         focused = self.window().focusWidget()
         had_focus = focused is not None and self.isAncestorOf(focused)
         if screen is not before:

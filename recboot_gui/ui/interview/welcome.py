@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimeLine, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QRadialGradient, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.kiosk.looks import look_of
+from recboot_gui.kiosk.card_style import style_of
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.ui import theme
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.interview.canvas import FRAME_MILLISECONDS, MIDDLE, Canvas, centred, cut
-from recboot_gui.ui.interview.director import InterviewController
+from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.screen import BAR, Screen
 from recboot_gui.ui.interview.text_layout import TextStyle
 
@@ -62,8 +62,8 @@ class WelcomeScreen(Screen):
         """Choose the fan's items, interleaved by colour so that neighbouring cards differ."""
         super().refresh()
         by_colour = defaultdict(list)
-        for item in self.controller.showcase.favourites:
-            by_colour[look_of(self.controller.wording.catalogue, item).bright].append(item)
+        for item in self.controller.prepared.favourites:
+            by_colour[style_of(self.controller.wording.catalogue, item).bright].append(item)
         mixed = [
             item for turn in zip_longest(*by_colour.values()) for item in turn if item is not None
         ]

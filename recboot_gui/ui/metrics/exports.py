@@ -34,7 +34,7 @@ class Exports(QObject):
 
     def copy(self) -> None:
         self._results.updated_table().copy(everything=True)
-        self._workspace.told.emit("Copied the table, with its headers.")
+        self._workspace.status_message.emit("Copied the table, with its headers.")
 
     def figures(self) -> None:
         """Save every metric of the comparison as CSV, or a LaTeX table."""
@@ -69,7 +69,7 @@ class Exports(QObject):
                 self._recording.run(steps(chart, path))
 
     def _write(self, path: Path, write: Callable[[], None]) -> None:
-        told = self._workspace.told
+        status = self._workspace.status_message
         self._workspace.jobs.start(
-            "Exporting", lambda _: write(), lambda _: told.emit(f"Wrote {path.name}.")
+            "Exporting", lambda _: write(), lambda _: status.emit(f"Wrote {path.name}.")
         )

@@ -117,7 +117,7 @@ class SetupPanel(Card):
 
     def _group_of(self, strategy: Strategy) -> QTreeWidgetItem:
         groups = {Kind.ADAPTIVE: self._methods, Kind.FIXED: self._lists}
-        if isinstance(strategy):
+        if strategy.is_way_of_answering:
             return self._variants
         return groups.get(strategy.kind, self.strategies.invisibleRootItem())
 

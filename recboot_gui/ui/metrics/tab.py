@@ -175,7 +175,7 @@ class MetricsTab(QWidget):
         project = self._workspace.project
         if self._unfinished and project and project.comparison:
             self._unfinished = None
-            self._workspace.told.emit("Stopped. The last complete comparison is shown.")
+            self._workspace.status_message.emit("Stopped. The last complete comparison is shown.")
         self._refresh()
 
     def _store(self, comparison: Comparison) -> None:

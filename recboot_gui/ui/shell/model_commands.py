@@ -20,7 +20,7 @@ class ModelCommands:
 
         workspace = self._workspace
         if workspace.project:
-            dialog = TrainDialog(self._window, workspace.project, workspace.usual_settings())
+            dialog = TrainDialog(self._window, workspace.project, workspace.default_settings())
             dialog.accepted.connect(lambda: workspace.train(*dialog.choices()))
             dialog.open()
 

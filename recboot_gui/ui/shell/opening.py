@@ -143,7 +143,7 @@ class Opener(QObject):
                 self._workspace.open_project(opened, path.absolute())
             else:
                 self._workspace.open_model(opened.model, opened.kiosk, path.stem)
-            self._workspace.told.emit(f"Opened {path}.")
+            self._workspace.status_message.emit(f"Opened {path}.")
 
         self._saver.written.clear()
         self._start("Opening", load_or_preview, loaded)
@@ -168,7 +168,7 @@ class Opener(QObject):
         data = SplitRatings(ratings, project.data.split)
         fresh = Project(data, report=project.report, kiosk=project.kiosk)
         source = self._source and (self._source[0], replace(self._source[1], like_from=like_from))
-        settings = self._workspace.usual_settings()
+        settings = self._workspace.default_settings()
         show = partial(self._show_ratings, fresh, source, settings, saved=False)
         self._saver.confirm_close(show, self._new_project_warning("Another like threshold starts"))
 
@@ -186,7 +186,7 @@ class Opener(QObject):
 
         def done(result: Result) -> None:
             if self._reporter.kiosk_is_running():
-                self._workspace.told.emit("It will open when the kiosk closes.")
+                self._workspace.status_message.emit("It will open when the kiosk closes.")
             self._reporter.run_when_idle(partial(then, result))
 
         self._workspace.jobs.start(title, work, done, on_error=on_error, key=_JOB)
@@ -212,7 +212,7 @@ class Opener(QObject):
             if again:
                 project = replace(project, kiosk=self._workspace.kiosk)
             self._show_ratings(project, (path, options))
-            self._workspace.told.emit(report.summary().replace("\n", " "))
+            self._workspace.status_message.emit(report.summary().replace("\n", " "))
             if report.needs_attention:
                 self.rows_skipped.emit()
 
@@ -243,7 +243,7 @@ class Opener(QObject):
             self._source = None
             self._workspace.open_project(project, autosave.origin, saved=False)
             self._recovery.adopt(autosave)
-            self._workspace.told.emit("Recovered the unsaved work.")
+            self._workspace.status_message.emit("Recovered the unsaved work.")
 
         self._start(
             "Recovering", read, lambda project: self._saver.confirm_close(partial(show, project))
@@ -269,5 +269,5 @@ class Opener(QObject):
         if source:
             recent.add(source[0])
         self._workspace.open_project(project, saved=saved)
-        settings = settings or self._workspace.usual_settings()
+        settings = settings or self._workspace.default_settings()
         self._workspace.train(settings, project.data.split, automatic=True)

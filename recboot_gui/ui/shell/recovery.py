@@ -142,7 +142,9 @@ class Recovery(QObject):
         self._wait = max(_SHORTEST_WAIT_SECONDS, seconds * _WAIT_PER_WRITE)
 
     def _failed(self, cause: object) -> None:
-        self._workspace.told.emit(f"Unsaved work is not protected against a crash: {cause}")
+        self._workspace.status_message.emit(
+            f"Unsaved work is not protected against a crash: {cause}"
+        )
 
 
 def _write(

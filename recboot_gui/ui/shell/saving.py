@@ -125,7 +125,7 @@ class Saver:
                 write(monitor)
 
         def done(_: None) -> None:
-            self._workspace.told.emit(f"Wrote {path}.")
+            self._workspace.status_message.emit(f"Wrote {path}.")
             if can_reopen:
                 self.written.add(path.resolve())
                 recent.add(path)

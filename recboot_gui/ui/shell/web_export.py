@@ -86,6 +86,6 @@ def _offer_training(window: QWidget, workspace: Workspace, cause: str, would_hel
         advice = " Open the ratings, and train one." * would_help
         dialogs.show_error(window, TITLE, cause + advice)
     elif dialogs.ask(window, TITLE, f"{cause} Train one now, and then export again?", ["Train"]):
-        old = workspace.usual_settings()
+        old = workspace.default_settings()
         settings = settings_for(page.page_preset(), year_from=old.year_from, year_to=old.year_to)
         workspace.train(settings, project.data.split)

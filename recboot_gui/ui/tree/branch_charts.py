@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from recboot_gui.core.arrays import Floats
 from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.naming import Terms, capitalised
-from recboot_gui.inspection.node_report import Spread
+from recboot_gui.inspection.node_report import RatingHistograms
 from recboot_gui.questions.question_set import Branch
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
@@ -22,7 +22,9 @@ _PIXELS = 11
 _LINE, _HEAD = 18, 48
 
 
-def paint_histograms(spread: Spread, terms: Terms, painter: QPainter, size: QSize) -> None:
+def paint_histograms(
+    spread: RatingHistograms, terms: Terms, painter: QPainter, size: QSize
+) -> None:
     """Draw a histogram of ratings for each answer to a single title, all on one scale."""
     colours, counts, values = theme.colours(), spread.histograms, spread.bin_values
     panels = [(terms.answer(answer), colours.answer(answer)) for answer in Answer]

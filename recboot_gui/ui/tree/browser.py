@@ -133,7 +133,7 @@ class Browser(QFrame):
             self.depth_box.clear()
             self.depth_box.addItems(["Show what fits", *depths, "Show everything"])
         self.tree_box.setVisible(model is not None and len(model.trees) > 1)
-        self.growth.setVisible(selection.probe is not None)
+        self.growth.setVisible(selection.analysis is not None)
         self._find(jump=False)
 
     def _refresh(self) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
 
 from recboot_gui.core.arrays import Floats
-from recboot_gui.inspection.candidates import Contest
+from recboot_gui.inspection.candidates import CandidateScores
 from recboot_gui.inspection.measures import enough_heldout
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.ui import text, theme
@@ -15,38 +15,44 @@ from recboot_gui.ui.tree.inspector_table import change_column
 
 
 def candidate_columns(
-    contest: Contest, terms: Terms, wins: Floats | None
+    candidate_scores: CandidateScores, terms: Terms, wins: Floats | None
 ) -> tuple[list[Column], list[Column]]:
     """Return the table's columns, and those of them that can be plotted against the gain.
 
     The table's first two are the title and the gain. `wins` is each item's share of the bootstrap
     resamples that it won, or None before any resampling.
     """
-    items, stats, probe = contest.items, contest.stats, contest.probe
-    titles, rows = contest.titles[items], f"{terms.row}s"
+    items, stats, analysis = (
+        candidate_scores.items,
+        candidate_scores.stats,
+        candidate_scores.analysis,
+    )
+    titles, rows = candidate_scores.titles[items], f"{terms.row}s"
 
     def standing(place: int) -> tuple[str | None, str]:
-        if items[place] in contest.asked:
+        if items[place] in candidate_scores.asked:
             return theme.colours().accent, "\nAsked here"
-        if contest.competed[items[place]]:
+        if candidate_scores.competed[items[place]]:
             return None, ""
         return theme.colours().muted, "\nLooked up; it did not compete"
 
     def answers(place: int) -> str:
-        counts = enumerate(contest.answers(items[place]))
+        counts = enumerate(candidate_scores.answers(items[place]))
         return ", ".join(f"{terms.answer(k)} {text.count(n)}" for k, n in counts if n)
 
     def bar(painter: QPainter, box: QRect, place: int) -> None:
-        counts = contest.answers(items[place])
+        counts = candidate_scores.answers(items[place])
         paint_answers(painter, QRectF(box), [count / max(sum(counts), 1) for count in counts[:2]])
 
-    asking = "the page with this in the chosen title's place" if contest.asked[1:] else "this"
+    asking = (
+        "the page with this in the chosen title's place" if candidate_scores.asked[1:] else "this"
+    )
     heldout = change_column(
-        contest.changes[items],
+        candidate_scores.changes[items],
         terms,
         f"What asking {asking} does for the node's held-out users. Worked out for the leaders, "
         "and for any row that you select or search for.",
-        bool(enough_heldout(probe.model.stats[probe.index])[contest.node]),
+        bool(enough_heldout(analysis.model.stats[analysis.index])[candidate_scores.node]),
         "Held-out change",
     )
     facts = [
@@ -64,7 +70,12 @@ def candidate_columns(
             colour=lambda place: standing(place)[0],
             cell_tip=lambda place: titles[place] + standing(place)[1],
         ),
-        Column("Gain", contest.gains[items], formatting.gain, "Asked alone, on the training users"),
+        Column(
+            "Gain",
+            candidate_scores.gains[items],
+            formatting.gain,
+            "Asked alone, on the training users",
+        ),
         heldout,
         Column(
             "Answers",

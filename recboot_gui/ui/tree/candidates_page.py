@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSplitter
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection import candidates
-from recboot_gui.inspection.candidates import LEADERS, ROUNDS, Contest
+from recboot_gui.inspection.candidates import LEADERS, ROUNDS, CandidateScores
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
@@ -34,7 +34,7 @@ class CandidatesPage(InspectorPage):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "table", per_node=True)
-        self.contest: Contest | None = None
+        self.candidate_scores: CandidateScores | None = None
         self.items: Ints = np.arange(0)  # The item in each row.
         self._wins: Floats | None = None
         self._columns: list[Column] = []
@@ -80,12 +80,12 @@ class CandidatesPage(InspectorPage):
 
     def invalidate(self) -> None:
         self.selection.workspace.jobs.cancel(_RESAMPLING)
-        self.contest = self._wins = None
+        self.candidate_scores = self._wins = None
         self.table.set_columns([])
         super().invalidate()
 
     def populate(self, model: Model) -> None:
-        probe, node = self.selection.probe, self.selection.node
+        analysis, node = self.selection.analysis, self.selection.node
         self.scatter.set_points([], [], str)
         asked = self.selection.tree.items_at(node)
         self.slot_box.clear()
@@ -94,13 +94,13 @@ class CandidatesPage(InspectorPage):
         self.search.setPlaceholderText(f"Search, or look up any {self.selection.noun}")
         self.status.setText("Scoring the candidates…")
         self._update_buttons()
-        self.empty.button.setVisible(probe is not None)
-        if probe:
+        self.empty.button.setVisible(analysis is not None)
+        if analysis:
 
-            def work(monitor: Monitor) -> Contest:
+            def work(monitor: Monitor) -> CandidateScores:
                 monitor.report("Scoring the candidates")
                 # Only the first, short stage reports progress, so a progress bar would look stuck.
-                return candidates.contest_at(probe, node, replace(monitor, on_progress=None))
+                return candidates.candidates_at(analysis, node, replace(monitor, on_progress=None))
 
             job = self.start_job(work, self._show_scored, on_end=self._listing_ended)
             reveal = partial(self.selection.workspace.jobs.reveal, job)
@@ -109,18 +109,20 @@ class CandidatesPage(InspectorPage):
             self.show_message(NEEDS_RATINGS)
 
     def _listing_ended(self) -> None:
-        if not self.contest:
+        if not self.candidate_scores:
             self.show_message("Scoring the candidates was stopped.")
 
-    def _show_scored(self, contest: Contest) -> None:
-        self._show(contest)
+    def _show_scored(self, candidate_scores: CandidateScores) -> None:
+        self._show(candidate_scores)
         self._look_up()
 
-    def _show(self, contest: Contest) -> None:
+    def _show(self, candidate_scores: CandidateScores) -> None:
         """Show newly scored candidates, keeping the selection, scroll position and plot axis."""
-        selected = self.item if self.contest else contest.chosen
-        self.contest, self.items = contest, contest.items
-        self._columns, self._axes = candidate_columns(contest, self.selection.terms, self._wins)
+        selected = self.item if self.candidate_scores else candidate_scores.chosen
+        self.candidate_scores, self.items = candidate_scores, candidate_scores.items
+        self._columns, self._axes = candidate_columns(
+            candidate_scores, self.selection.terms, self._wins
+        )
         axis = max(self.axis_box.currentIndex(), 0)
         self.axis_box.clear()
         self.axis_box.addItems([f"Plot {each.name.lower()}" for each in self._axes])
@@ -132,21 +134,23 @@ class CandidatesPage(InspectorPage):
         for place in np.flatnonzero(self.items == selected).tolist():
             self.table.select_row(place)
         self._plot()
-        self._show_status(contest)
+        self._show_status(candidate_scores)
         self._update_buttons()
 
-    def _show_status(self, contest: Contest) -> None:
-        held = contest.probe.model.stats[contest.probe.index].heldout_users[contest.node]
-        competed = text.count(len(contest.ranked), "candidate")
+    def _show_status(self, candidate_scores: CandidateScores) -> None:
+        held = candidate_scores.analysis.model.stats[candidate_scores.analysis.index].heldout_users[
+            candidate_scores.node
+        ]
+        competed = text.count(len(candidate_scores.ranked), "candidate")
         words = f"{competed}, {text.count(held, 'held-out user')}"
         if self.search.text().strip() and not self.table.model().rowCount():
             words = "Nothing matches, or it was asked on the way here."
         self.status.setText(words)
 
     def _plot(self) -> None:
-        if not self.contest:
+        if not self.candidate_scores:
             return
-        if not self.axis_box.currentIndex() and np.isnan(self.contest.changes).all():
+        if not self.axis_box.currentIndex() and np.isnan(self.candidate_scores.changes).all():
             self.axis_box.setCurrentIndex(1)  # Nobody is held out here, so it would be empty.
         (titles, gains, *_), other = self._columns, self._axes[self.axis_box.currentIndex()]
 
@@ -169,13 +173,13 @@ class CandidatesPage(InspectorPage):
 
     def _look_up(self) -> None:
         """Score the items that match the search, including those that did not compete."""
-        query, contest = self.search.text().strip(), self.contest
-        if contest and query:
+        query, candidate_scores = self.search.text().strip(), self.candidate_scores
+        if candidate_scores and query:
             self.start_job(
-                lambda monitor: candidates.looked_up(contest, query, monitor), self._show
+                lambda monitor: candidates.looked_up(candidate_scores, query, monitor), self._show
             )
-        elif contest:
-            self._show_status(contest)
+        elif candidate_scores:
+            self._show_status(candidate_scores)
 
     def _choose(self, place: int) -> None:
         """Select a row in the table and the plot, and work out its held-out change if missing."""
@@ -183,40 +187,47 @@ class CandidatesPage(InspectorPage):
             self.table.select_row(place)
         self.scatter.select_row(place)
         self._update_buttons()
-        contest, item = self.contest, self.items[place : place + 1]
-        if contest and np.isnan(contest.changes[item[0]]):
-            self.start_job(lambda monitor: candidates.scored(contest, item, monitor), self._show)
+        candidate_scores, item = self.candidate_scores, self.items[place : place + 1]
+        if candidate_scores and np.isnan(candidate_scores.changes[item[0]]):
+            self.start_job(
+                lambda monitor: candidates.scored(candidate_scores, item, monitor), self._show
+            )
 
     def _replace_another(self, place: int) -> None:
         """Score the candidates again, as replacements for another title of the page."""
-        if contest := self.contest:
-            chosen, untried = contest.asked[place], np.full(len(contest.changes), np.nan)
-            self._show(replace(contest, chosen=chosen, changes=untried))
-            self.start_job(partial(candidates.replacing, contest, chosen), self._show_scored)
+        if candidate_scores := self.candidate_scores:
+            chosen, untried = (
+                candidate_scores.asked[place],
+                np.full(len(candidate_scores.changes), np.nan),
+            )
+            self._show(replace(candidate_scores, chosen=chosen, changes=untried))
+            self.start_job(
+                partial(candidates.replacing, candidate_scores, chosen), self._show_scored
+            )
 
     def _resample(self) -> None:
-        if contest := self.contest:
-            work = partial(candidates.win_shares, contest)
+        if candidate_scores := self.candidate_scores:
+            work = partial(candidates.win_shares, candidate_scores)
             self.selection.workspace.jobs.start("Resampling", work, self._add_wins, key=_RESAMPLING)
 
     def _add_wins(self, wins: Floats) -> None:
-        assert self.contest  # Another node cancels the resampling.
+        assert self.candidate_scores  # Another node cancels the resampling.
         self._wins = wins
-        self._show(self.contest)
+        self._show(self.candidate_scores)
 
     def _update_buttons(self) -> None:
         editable = self.selection.workspace.can_edit and self.item is not None
-        asked = self.contest is not None and self.item in self.contest.asked
+        asked = self.candidate_scores is not None and self.item in self.candidate_scores.asked
         self.ask_button.setEnabled(editable and not asked)
         self.ban_button.setEnabled(editable)
-        self.slot_box.setEnabled(self.contest is not None)
+        self.slot_box.setEnabled(self.candidate_scores is not None)
         self.resample_button.setEnabled(
-            self.contest is not None and bool(self.contest.competed.any())
+            self.candidate_scores is not None and bool(self.candidate_scores.competed.any())
         )
 
     def _ask(self) -> None:
-        if self.contest and self.item is not None:
-            page = self.contest.page_with(self.item)
+        if self.candidate_scores and self.item is not None:
+            page = self.candidate_scores.page_with(self.item)
             self.selection.workspace.edit(self.selection.edit_here(Action.ASK, *page))
 
     def _ban(self) -> None:

@@ -110,7 +110,7 @@ class CardPainter:
         colour = branch_colour(branch, tree.branch_into(node))
         ink, faint = (colours.text, colours.muted) if branch.answer is None else (colour, colour)
         fill, edge = colours.surface, mix(colours.surface, colour, 0.6)
-        if node in scene.lit:
+        if node in scene.highlighted_path:
             ink, faint, fill, edge = *[colours.on_accent] * 2, *[colours.accent] * 2
         self._pill(box, fill, edge)
         middle = box.center().y()
@@ -136,7 +136,9 @@ class CardPainter:
                     line.adjusted(-3, 1, 3, 0), QColor(mix(colours.surface, colours.warning, 0.2))
                 )
             answer = (
-                scene.answers.get(item, Answer.UNKNOWN) if node in scene.lit else Answer.UNKNOWN
+                scene.answers.get(item, Answer.UNKNOWN)
+                if node in scene.highlighted_path
+                else Answer.UNKNOWN
             )
             year = catalogue.year_label(item) if shape.lists == 1 else ""
             tail, y = text_width(year, _SMALL), line.bottom() - 4
@@ -165,7 +167,7 @@ class CardPainter:
             shade = scene.palette(self._colours)[scene.palette_indices[node]]
             fill, edge = mix(fill, shade, strength), mix(edge, shade, 0.4)
         ring = colours.warning if node in scene.flagged else ""
-        if selected or node in scene.lit:
+        if selected or node in scene.highlighted_path:
             ring = ring or colours.accent
         if selected or node in scene.found:
             halo = self._card.adjusted(-5, -5, 5, 5)

@@ -97,10 +97,10 @@ class ComparePage(InspectorPage):
         self._compare()
 
     def _compare(self) -> None:
-        if probe := self.selection.probe:
+        if analysis := self.selection.analysis:
             other, terms = self._others[self.other_box.currentIndex()], self.selection.terms
             self.verdict.show_message("Interviewing the held-out users with both…")
-            self.start_job(lambda monitor: contrast(probe, other, terms, monitor), self._show)
+            self.start_job(lambda monitor: contrast(analysis, other, terms, monitor), self._show)
 
     def _show(self, found: Contrast) -> None:
         self.contrast, diff, terms = found, found.diff, self.selection.terms
@@ -148,9 +148,9 @@ class ComparePage(InspectorPage):
 
     def _follow(self, place: int) -> None:
         """Replay the user in this row, and highlight their path."""
-        if (probe := self.selection.probe) and self.contrast:
+        if (analysis := self.selection.analysis) and self.contrast:
             user = int(self.contrast.users[place])
             self.start_job(
-                lambda monitor: replay_user(probe.model, probe.people, user, monitor),
+                lambda monitor: replay_user(analysis.model, analysis.people, user, monitor),
                 lambda replay: self.traced.emit(replay.steps[-1].evidence),
             )

@@ -63,7 +63,11 @@ class Overview(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            cells = [self.cell(n) for n in {*canvas.scene.lit, canvas.selected} if n is not None]
+            cells = [
+                self.cell(n)
+                for n in {*canvas.scene.highlighted_path, canvas.selected}
+                if n is not None
+            ]
             for colour, width in ((theme.colours().surface, 4.5), (theme.colours().accent, 2)):
                 painter.setPen(QPen(QColor(colour), width))
                 for cell in cells:
@@ -201,7 +205,7 @@ class CornerOverview(Overview):
         (x, y), card = canvas.camera.points(canvas.scene.layout), canvas.scene.shape.card
         half, tall = card.right() * canvas.camera.zoom, card.height() * canvas.camera.zoom
         nodes = canvas.scene.layout.nodes
-        wanted = np.isin(nodes, [*canvas.scene.lit, *canvas.framed_nodes])
+        wanted = np.isin(nodes, [*canvas.scene.highlighted_path, *canvas.framed_nodes])
         weights = np.where(wanted | (nodes == canvas.selected), 99, 1)
 
         def hidden(box: QRect) -> int:

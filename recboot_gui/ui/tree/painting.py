@@ -90,11 +90,11 @@ def _paint_edge(
     curve.moveTo(left, top)
     curve.cubicTo(left, middle + 8 * zoom, x[place], middle - 8 * zoom, x[place], bottom)
     curve.lineTo(x[place], y[place])
-    strength = 0.22 if len(scene.lit) > 1 else 0.42
+    strength = 0.22 if len(scene.highlighted_path) > 1 else 0.42
     own = branch_colour(scene.terms.branch_into(tree, node), answer)
     colour = mix(colours.surface, own, strength * (1 + 0.3 * scene.shape.paged))
     pen = QPen(QColor(colour), widths[answer], c=Qt.PenCapStyle.FlatCap)
-    if node in scene.lit:
+    if node in scene.highlighted_path:
         pen.setColor(colours.accent)
         pen.setWidthF(max(widths[answer], 3))
     painter.strokePath(curve, pen)
@@ -167,7 +167,7 @@ def _paint_blocks(
         own = edges[(layout.nodes[edges] - 1) % 3 == answer]
         colour = colours.unknown if scene.shape.paged else colours.answer(answer)
         draw_lines(own, mix(colours.surface, colour, 0.5), 1)
-    lit = np.flatnonzero(np.isin(layout.nodes, list(scene.lit)))
+    lit = np.flatnonzero(np.isin(layout.nodes, list(scene.highlighted_path)))
     draw_lines(lit[lit > 0], colours.accent, 2.5)
 
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -178,6 +178,6 @@ def _paint_blocks(
     shades = scene.palette_indices[layout.nodes[blocks]]
     for shade in np.unique(shades).tolist():
         draw_blocks(blocks[shades == shade], scene.palette(colours)[shade])
-    chosen = [*scene.lit, *([] if selected is None else [selected])]
+    chosen = [*scene.highlighted_path, *([] if selected is None else [selected])]
     for nodes, colour in ((list(scene.flagged), colours.warning), (chosen, colours.accent)):
         draw_blocks(cards[np.isin(layout.nodes[cards], nodes)], colour, 1)

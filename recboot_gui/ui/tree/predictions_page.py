@@ -3,7 +3,7 @@
 from functools import partial
 
 from recboot_gui.inspection.naming import Terms
-from recboot_gui.inspection.predictions import Picks, Trail, picks_at, trail_of
+from recboot_gui.inspection.predictions import ItemTrace, Picks, picks_at, trace_of
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
@@ -27,14 +27,14 @@ class PredictionsPage(InspectorPage):
             each.setToolTip(text.tooltip(tip))
         self.search = search_box("Search")
         self.table = InspectorTable("Predictions", self._follow)
-        self.trail = InspectorTable("From the root to this node")
+        self.trace = InspectorTable("From the root to this node")
         self.caption = text.ElidedLabel(role="muted")
         self._picks: Picks | None = None
         self.hide_button = button(
             "Never recommend", self._hide, icon="ban", tip="The Edits page lists these"
         )
         chosen = stretched(row(self.caption, self.hide_button), {0: 1})
-        content = column(row(self.order, self.search), self.table, chosen, self.trail)
+        content = column(row(self.order, self.search), self.table, chosen, self.trace)
         self.set_content(stretched(content, {1: 3, 3: 2}))
         self.order.changed.connect(self._list)
         self.search.textChanged.connect(self._list)
@@ -72,25 +72,25 @@ class PredictionsPage(InspectorPage):
             self._follow(0)
         else:
             self.caption.setText("Nothing matches.")
-            self.trail.set_columns([])
+            self.trace.set_columns([])
 
     def _follow(self, place: int) -> None:
         """Show how the item in this row is predicted at each node on the way here."""
         selection, model = self.selection, self.selection.model
         if not model or not self._picks:
             return
-        index, node, probe = selection.index, selection.node, selection.probe
+        index, node, analysis = selection.index, selection.node, selection.analysis
         item = int(self._picks.items[place])
         self._update_buttons()
 
-        def show(trail: Trail) -> None:
-            steps = [selection.terms.step_into(selection.tree, n) for n in trail.nodes]
+        def show(trace: ItemTrace) -> None:
+            steps = [selection.terms.step_into(selection.tree, n) for n in trace.nodes]
             self.caption.setText(model.catalogue.label(item))
-            self.trail.set_columns(
-                [Column("From the root to here", steps), *_trail_columns(trail, selection.terms)]
+            self.trace.set_columns(
+                [Column("From the root to here", steps), *_trace_columns(trace, selection.terms)]
             )
 
-        self.start_job(lambda _: trail_of(model, index, node, item, probe), show)
+        self.start_job(lambda _: trace_of(model, index, node, item, analysis), show)
 
     @property
     def _item(self) -> int | None:
@@ -107,16 +107,16 @@ class PredictionsPage(InspectorPage):
             self.selection.workspace.edit(self.selection.edit_here(Action.HIDE, self._item))
 
 
-def _trail_columns(trail: Trail, terms: Terms) -> list[Column]:
+def _trace_columns(trace: ItemTrace, terms: Terms) -> list[Column]:
     tip = f"{terms.row.title()}s by the node's training users"
-    raw = [Column("n", trail.counts, text.count, tip)]
-    if trail.predictions is None:
-        return [*raw, Column("Place", trail.ranks, tip="In the node's ranking")]
-    raw.append(Column("Mean", trail.means, _rating, "The raw mean of those ratings"))
-    if trail.effects is None:
-        return [*raw, Column("Predicted", trail.predictions, _rating, "At that node")]
+    raw = [Column("n", trace.counts, text.count, tip)]
+    if trace.predictions is None:
+        return [*raw, Column("Place", trace.ranks, tip="In the node's ranking")]
+    raw.append(Column("Mean", trace.means, _rating, "The raw mean of those ratings"))
+    if trace.effects is None:
+        return [*raw, Column("Predicted", trace.predictions, _rating, "At that node")]
     return [
         *raw,
-        Column("Adds", trail.effects, _shift, "This step's part in the last prediction"),
-        Column("Pred.", trail.predictions, _rating, "The prediction after this step"),
+        Column("Adds", trace.effects, _shift, "This step's part in the last prediction"),
+        Column("Pred.", trace.predictions, _rating, "The prediction after this step"),
     ]

@@ -40,7 +40,7 @@ class ProblemsPage(InspectorPage):
 
     def populate(self, model: Model) -> None:
         if self.findings is None:
-            self.show_message("Looking for problems…" if self.selection.probe else NEEDS_RATINGS)
+            self.show_message("Looking for problems…" if self.selection.analysis else NEEDS_RATINGS)
             return
         certain, tests = sum(each.certain for each in self.findings.problems), self.findings.tests
         self.show_message("" if self.findings.problems else "Nothing in this tree looks wrong.")
@@ -53,13 +53,17 @@ class ProblemsPage(InspectorPage):
         self._list()
 
     def _search(self) -> None:
-        jobs, probe, key = self.selection.workspace.jobs, self.selection.probe, (id(self), "search")
+        jobs, analysis, key = (
+            self.selection.workspace.jobs,
+            self.selection.analysis,
+            (id(self), "search"),
+        )
         jobs.cancel(key)
         self._set_findings(None)
-        if probe:
+        if analysis:
             jobs.start(
                 "Looking for problems",
-                lambda monitor: find_problems(probe, monitor),
+                lambda monitor: find_problems(analysis, monitor),
                 self._set_findings,
                 key=key,
                 quiet=True,

@@ -74,4 +74,4 @@ class RegrowBar(QWidget):
         try:
             self._workspace.regrow(**{name: field.checked() for name, field in self.fields.items()})
         except SettingError as error:
-            self._workspace.told.emit(str(error))
+            self._workspace.status_message.emit(str(error))

@@ -8,7 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.naming import Terms, capitalised
-from recboot_gui.inspection.replay import Replay, Roster, replay_taste, replay_user, roster_of
+from recboot_gui.inspection.replay import (
+    Replay,
+    UserChanges,
+    replay_taste,
+    replay_user,
+    user_changes_of,
+)
 from recboot_gui.inspection.taste import Entry, Taste, read_taste
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.tree import ROOT
@@ -33,7 +39,7 @@ class ReplayPage(InspectorPage):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "user", per_node=False)
-        self.roster: Roster | None = None
+        self.users: UserChanges | None = None
         self._user_id: str | None = None  # Stays selected after an edit or a change of model.
         self.source = Segmented("Replay", ["Held-out user", "Typed taste"])
         self.search, self.users = search_box("Find a user"), Table("Held-out users")
@@ -62,8 +68,8 @@ class ReplayPage(InspectorPage):
         self.steps.moved.connect(self._emit_trace)
 
     def populate(self, model: Model) -> None:
-        probe, terms = self.selection.probe, self.selection.terms
-        self.roster = None
+        analysis, terms = self.selection.analysis, self.selection.terms
+        self.users = None
         self.users.set_columns([])
         self.steps.show_replay(None)
         if self.source.index() == TASTE:
@@ -73,13 +79,13 @@ class ReplayPage(InspectorPage):
             )
             self.topics_box.setVisible(bool(model.predictor.topics))
             self._replay_taste()
-        elif not probe:
+        elif not analysis:
             self.note.setText(NEEDS_RATINGS)
-        elif not model.stats[probe.index].heldout_users[ROOT]:
+        elif not model.stats[analysis.index].heldout_users[ROOT]:
             self.note.setText(NEEDS_HELDOUT)
         else:
             self.note.setText("Interviewing the held-out users…")
-            self.start_job(lambda monitor: roster_of(probe, monitor), self._list)
+            self.start_job(lambda monitor: user_changes_of(analysis, monitor), self._list)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -88,30 +94,32 @@ class ReplayPage(InspectorPage):
     def hideEvent(self, event: QHideEvent) -> None:
         self.traced.emit(None)
 
-    def _list(self, roster: Roster) -> None:
-        self.roster, terms = roster, self.selection.terms
+    def _list(self, users: UserChanges) -> None:
+        self.users, terms = users, self.selection.terms
         self.note.setText(
-            f"The interview hurts {roster.hurt:,} of {len(roster.ids):,}. The most hurt come first."
+            f"The interview hurts {users.hurt:,} of {len(users.ids):,}. The most hurt come first."
         )
-        changes = change_column(roster.changes, terms, "What the whole interview does to theirs.")
+        changes = change_column(users.changes, terms, "What the whole interview does to theirs.")
         self.users.set_columns(
             [
-                Column("User", roster.ids, width=58),
+                Column("User", users.ids, width=58),
                 Column(
-                    "n", roster.counts, tip=f"Their {terms.row}s that are kept back for scoring"
+                    "n",
+                    users.counts,
+                    tip=f"Their {terms.row}s that are kept back for scoring",
                 ),
                 replace(changes, stretch=True),
             ]
         )
-        place = roster.ids.index(self._user_id) if self._user_id in roster.ids else 0
+        place = users.ids.index(self._user_id) if self._user_id in users.ids else 0
         self.users.select_row(place)
         self._follow(place)
 
     def _follow(self, place: int) -> None:
-        if (probe := self.selection.probe) and self.roster:
-            self._user_id, user = self.roster.ids[place], int(self.roster.users[place])
+        if (analysis := self.selection.analysis) and self.users:
+            self._user_id, user = self.users.ids[place], int(self.users.users[place])
             self.start_job(
-                lambda monitor: replay_user(probe.model, probe.people, user, monitor),
+                lambda monitor: replay_user(analysis.model, analysis.people, user, monitor),
                 self.steps.show_replay,
             )
 

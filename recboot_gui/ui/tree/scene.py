@@ -93,7 +93,7 @@ class Scene:
     shading: Shading
     marks: Mapping[int, Sequence[str]] = field(default_factory=dict)  # Icon names by node.
     search_items: frozenset[int] = frozenset()  # Items that match the search.
-    lit: frozenset[int] = frozenset()  # The nodes on the highlighted person's path.
+    highlighted_path: frozenset[int] = frozenset()  # The nodes on the highlighted person's path.
     answers: Mapping[int, Answer] = field(default_factory=dict)  # That person's answers.
     diff: TreeDiff | None = None
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.layout import nearest
 from recboot_gui.inspection.naming import Terms
-from recboot_gui.inspection.probe import Probe
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import ROOT, Tree
@@ -26,7 +26,7 @@ class Selection(QObject):
         super().__init__(parent)
         self.workspace = workspace
         self.model: Model | None = None
-        self.probe: Probe | None = None  # None without ratings.
+        self.analysis: TreeAnalysis | None = None  # None without ratings.
         self.index, self.node = 0, ROOT
         self._terms: Terms | None = None
         workspace.kiosk_changed.connect(self._update_terms)
@@ -90,6 +90,6 @@ class Selection(QObject):
         model, data = self.model, self.workspace.model_data
         self.index = index
         self.node = nearest(self.tree, path) if model else ROOT
-        self.probe = Probe(model, data, index) if model and data else None
+        self.analysis = TreeAnalysis(model, data, index) if model and data else None
         self.tree_changed.emit()
         self.node_changed.emit()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import enough_heldout, enough_training
-from recboot_gui.inspection.node_report import NodeReport, Presence, report_on
+from recboot_gui.inspection.node_report import AttributeShare, NodeReport, report_on
 from recboot_gui.inspection.predictions import Picks, picks_at
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.tree import ROOT
@@ -83,7 +83,7 @@ class SummaryPage(InspectorPage):
             "Its held-out users in their branches, against the same users here."
         )
         self.answers = PaintedWidget("Answers by branch")
-        self._attributes_heading, self.residents = (
+        self._attributes_heading, self.attribute_shares = (
             heading("Who lands here", 1),
             text.label(role="muted", wrap=True),
         )
@@ -102,7 +102,7 @@ class SummaryPage(InspectorPage):
             self.from_parent,
             self.of_split,
             self.answers,
-            column(self._attributes_heading, self.residents, spacing=3),
+            column(self._attributes_heading, self.attribute_shares, spacing=3),
             column(self._why, self.reason, spacing=3),
             self.top,
             self.distinctive,
@@ -117,7 +117,7 @@ class SummaryPage(InspectorPage):
         self.set_content(column(scroller))
 
     def populate(self, model: Model) -> None:
-        selection, probe, index = self.selection, self.selection.probe, self.selection.index
+        selection, analysis, index = self.selection, self.selection.analysis, self.selection.index
         tree, node, stats = selection.tree, selection.node, model.stats[index]
         terms, question, unit = selection.terms, tree.questions[node], selection.terms.unit
         self.who.setText(terms.who(tree.route(node)))
@@ -152,10 +152,10 @@ class SummaryPage(InspectorPage):
         self.reason.setText(wording.reason(model, index, node, terms))
         self._spread.setText("How its users rate" if leaf else "How each branch rates")
         for widget in (self._spread, self.histograms):
-            widget.setVisible(probe is not None and terms.graded and self.answers.isHidden())
+            widget.setVisible(analysis is not None and terms.graded and self.answers.isHidden())
         self.histograms.paint_with(None)
-        for widget in (self._attributes_heading, self.residents):
-            widget.setVisible(bool(probe and probe.data.ratings.attributes))
+        for widget in (self._attributes_heading, self.attribute_shares):
+            widget.setVisible(bool(analysis and analysis.data.ratings.attributes))
         for verdict in (self.from_parent, self.of_split):
             verdict.word.clear()
             verdict.interval.setText("…")
@@ -164,7 +164,7 @@ class SummaryPage(InspectorPage):
         self.distinctive.setVisible(node != ROOT)
         for shortlist in (self.top, self.distinctive):
             shortlist.show_titles(())
-        if not probe:
+        if not analysis:
             known = Difference(model.metric, int(held[0]), stats.parent_score[node], held[2])
             self.from_parent.show_difference(None if node == ROOT else known)
             self.from_parent.word.clear()  # The interval, and so the verdict, needs the ratings.
@@ -172,7 +172,7 @@ class SummaryPage(InspectorPage):
 
         def look(monitor: Monitor) -> tuple[list[Picks], NodeReport | None]:
             lists = [picks_at(model, index, node, distinctive) for distinctive in (False, True)]
-            return lists, report_on(probe, node, monitor) if probe else None
+            return lists, report_on(analysis, node, monitor) if analysis else None
 
         self.start_job(look, lambda found: self._show(model, *found))
 
@@ -186,8 +186,10 @@ class SummaryPage(InspectorPage):
                 self.histograms.paint_with(
                     partial(paint_histograms, report.spread, self.selection.terms)
                 )
-            lines = (_presence(each, self.selection.node == ROOT) for each in report.residents)
-            self.residents.setText("\n".join(lines) or "Too few users to tell.")
+            lines = (
+                _presence(each, self.selection.node == ROOT) for each in report.attribute_shares
+            )
+            self.attribute_shares.setText("\n".join(lines) or "Too few users to tell.")
 
     def _figures(self) -> QGridLayout:
         grid = QGridLayout()
@@ -202,6 +204,6 @@ class SummaryPage(InspectorPage):
         return grid
 
 
-def _presence(presence: Presence, at_root: bool) -> str:
-    against = "" if at_root else f" (everyone: {text.percent(presence.everywhere)})"
-    return f"{presence.attribute} {presence.value}: {text.percent(presence.here)}{against}"
+def _presence(share: AttributeShare, at_root: bool) -> str:
+    against = "" if at_root else f" (everyone: {text.percent(share.everywhere)})"
+    return f"{share.attribute} {share.value}: {text.percent(share.here)}{against}"

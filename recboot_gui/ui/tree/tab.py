@@ -216,7 +216,7 @@ class TreeTab(QStackedWidget):
             self._export(path, lambda _: export_tree(model, index, path))
 
     def _export(self, path: Path, write: Callable[[Monitor], None]) -> None:
-        told = self._workspace.told
+        status = self._workspace.status_message
         self._workspace.jobs.start(
-            "Exporting the tree", write, lambda _: told.emit(f"Wrote {path.name}.")
+            "Exporting the tree", write, lambda _: status.emit(f"Wrote {path.name}.")
         )

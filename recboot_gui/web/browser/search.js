@@ -1,4 +1,4 @@
-// Finding a title. It follows `Catalogue.search` and kiosk/showcase.py.
+// Finding a title. It follows `Catalogue.search` and kiosk/prepared_model.py.
 
 import { contents } from "./contents.js";
 

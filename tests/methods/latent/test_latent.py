@@ -1,4 +1,4 @@
-"""The default preset: its algebra against dense formulas, and what it is meant to achieve."""
+"""The latent method: its algebra against dense formulas, and what it is meant to achieve."""
 
 from dataclasses import replace
 
@@ -7,19 +7,19 @@ import pytest
 from factories import fan_ratings, from_dense, random_table, to_dense
 from hypothesis import given
 from hypothesis import strategies as st
+from people import covariance, lister_of, predicted, scores
 
 import recboot_gui as rb
 from recboot_gui.core.progress import SILENT
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.interview.conversation import Conversation
-from recboot_gui.interview.ranking import NO_ITEM, top_items
-from recboot_gui.methods.latent import answer_fitting, calibration
+from recboot_gui.methods.latent import answer_fitting
 from recboot_gui.methods.latent.answer_fitting import fit_answer_model
-from recboot_gui.methods.latent.factors import solve_in_place
 from recboot_gui.methods.latent.method import Latent
 from recboot_gui.methods.latent.moments import Candidates, latent_gain
 from recboot_gui.methods.method import Job
+from recboot_gui.methods.shared.factorization import solve_in_place
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.questions.question_set import Title
 from recboot_gui.system.parallel import Workers
@@ -56,33 +56,24 @@ def test_the_ridge_solver_equals_numpys(seed, size, observations):
     assert right == pytest.approx(expected, abs=1e-4)
 
 
-def test_estimates_for_many_equal_each_ones_forecast(project):
-    model = replace(project.model.predictor, ranking_trust=1)
-    items, answers = np.array([4, 0, 7]), np.random.default_rng(0).integers(0, 3, (9, 3))
-    routes = [tuple(zip(items, map(Answer, own), strict=True)) for own in answers]
-    everything = np.arange(len(model.root))
-    for route, tastes, likes in zip(routes, *model.movements(items, answers), strict=True):
-        forecast = model.forecast(Evidence(dict(route)))
-        assert model.ratings_of(tastes, everything) == pytest.approx(
-            forecast.ratings(everything)[0]
-        )
-        ranking = model.like_share + likes @ model.like_vectors
-        assert ranking == pytest.approx(forecast.ranking()[0], abs=1e-5)
-
-
-@given(seeds, st.integers(0, 25))
-def test_top_items_equal_a_stable_sort(seed, count):
-    random = np.random.default_rng(seed)
-    scores, allowed = random.integers(-3, 3, (3, 20)), random.random(20) < 0.7
-    for row, top in zip(scores, top_items(scores, allowed, count), strict=True):
-        order = [item for item in np.argsort(-row, kind="stable") if allowed[item]]
-        assert top.tolist() == (order + [NO_ITEM] * count)[:count]
+@given(st.dictionaries(st.integers(0, 59), st.sampled_from(Answer), min_size=1, max_size=25))
+def test_predictions_are_those_of_the_dense_regression(project, answers):
+    model, items = project.model.predictor, list(answers)
+    moments, tastes = model.moments, len(model.taste_vectors)
+    slopes = np.linalg.solve(covariance(moments, items), np.vstack(moments.cross[items]))
+    given = np.eye(3, 2)[list(answers.values())]
+    taste = (given - moments.mean[items]).ravel() @ slopes[:, :tastes]
+    likes = (given - model.answer_share[items]).ravel() @ slopes[:, tastes:]
+    ratings = (model.root + model.rating_trust * taste @ model.taste_vectors).clip(1, 5)
+    chances = model.like_share + model.ranking_trust * likes @ model.like_vectors
+    assert predicted(model, Evidence(answers)) == pytest.approx(ratings, abs=1e-4)
+    assert scores(model, Evidence(answers)) == pytest.approx(chances, abs=1e-4)
 
 
 def test_tastes_equal_a_ridge_regression(project):
     factors, training = project.model.predictor.factors, project.data.training
-    settings = settings_for()
-    tastes = factors.tastes(training, settings, Workers())
+    settings = settings_for("latent")
+    tastes = factors.tastes(training, settings.factorization, Workers())
     ridge = np.diag([settings.factor_ridge] * settings.factors + [settings.bias_ridge])
     for user in range(5):
         items, values = training.items[training.rows(user)], training.values[training.rows(user)]
@@ -95,7 +86,7 @@ def test_a_gain_is_what_the_question_adds_to_the_variance_explained(project):
 
     def explained(items):
         cross = moments.cross[items].reshape(2 * len(items), -1)
-        return np.trace(cross.T @ np.linalg.solve(moments.covariance(np.array(items)), cross))
+        return np.trace(cross.T @ np.linalg.solve(covariance(moments, items), cross))
 
     asked, others = [3, 11, 4], np.arange(20, 30)
     g, h = Candidates(moments, others, np.ones(moments.cross.shape[2])).given(np.array(asked))
@@ -109,11 +100,11 @@ def test_a_nodes_gain_is_the_variance_of_its_users_next_step(project):
     search = Latent().search(Job(training, settings, project.model.series, Workers()), predictor)
     f = indicator_table(to_dense(training))
     users = np.flatnonzero(f[:, 0])
-    (scores,) = search.score([Group(((Title(0), Answer.LIKE),), users)], search.pool, Workers())
-    given = Candidates(predictor.moments, scores.items, search.emphasis).given(np.array([0]))
+    (found,) = search.score([Group(((Title((0,)), Answer.LIKE),), users)], search.pool, Workers())
+    given = Candidates(predictor.moments, found.items, search.emphasis).given(np.array([0]))
     stakes = training.user_counts ** (training.n_users / (training.n_users + 700))
     weights, share = (stakes / stakes.mean())[users], settings.prior_users / training.n_users
-    for item, gain, g, h in zip(scores.items, scores.gains, *given, strict=True):
+    for item, gain, g, h in zip(found.items, found.gains, *given, strict=True):
         effect = np.linalg.solve(g + settings.gain_ridge * np.eye(2), h)
         steps = f[users, 2 * item : 2 * item + 2] @ effect
         own = weights @ (steps - np.average(steps, axis=0, weights=weights)) ** 2
@@ -130,13 +121,10 @@ def test_steadying_brings_a_small_samples_contrasts_nearer_a_large_ones(monkeypa
         tastes = random.normal(0, 0.5, (users, 3))
         table = np.rint(3.5 + tastes @ traits + random.normal(0, 0.8, (users, 60))).clip(1, 5)
         table[random.random(table.shape) > 0.3] = np.nan
-        model = fit_answer_model(from_dense(table), settings_for(), Workers(), SILENT)
+        model = fit_answer_model(from_dense(table), settings_for("latent"), Workers(), SILENT)
         routes = ([((item, answer),) for item in range(60)] for answer in list(Answer)[:2])
         liked, disliked = (
-            np.array(
-                [model.forecast(Evidence(dict(route))).ratings(np.arange(60)) for route in own]
-            )
-            for own in routes
+            np.array([predicted(model, Evidence(dict(route))) for route in own]) for own in routes
         )
         return (liked - disliked).ravel()
 
@@ -155,7 +143,7 @@ def test_liking_two_films_of_a_genre_fills_the_list_with_it(project, favourite):
 
 
 def test_a_favourite_outside_the_candidates_still_counts(ratings):
-    interview = rb.train(ratings, pool_size=5, depth=2).interview()
+    interview = rb.train(ratings, "latent", pool_size=5, depth=2).interview()
     same_genre = [f"i{item}" for item in range(2, 30, 3)]
     before = interview.predict(same_genre)
     interview.answer("i59", "like")
@@ -163,7 +151,7 @@ def test_a_favourite_outside_the_candidates_still_counts(ratings):
 
 
 def test_answers_are_trusted_less_when_ratings_are_noise(project):
-    noise = rb.train(from_dense(random_table(0, 400, 60, 0.4)), depth=1).predictor
+    noise = rb.train(from_dense(random_table(0, 400, 60, 0.4)), "latent", depth=1).predictor
     assert noise.rating_trust < project.model.predictor.rating_trust - 0.1
 
 
@@ -172,7 +160,7 @@ def test_familiar_asks_better_known_films():
     known = (~np.isnan(table)).mean(axis=0)
 
     def mean_known(familiar):
-        (tree,) = rb.train(from_dense(table), depth=4, familiar=familiar).trees
+        (tree,) = rb.train(from_dense(table), "latent", depth=4, familiar=familiar).trees
         return np.average(known[tree.items[tree.splits, 0]], weights=tree.users[tree.splits])
 
     assert mean_known(1) > mean_known(0)
@@ -191,7 +179,7 @@ def test_a_thinly_rated_item_is_pulled_toward_those_with_its_audience():
     )
     table[:, [0, -1]] = np.nan
     table[[0, 1], 0] = table[[-1, -2], -1] = 3
-    root = fit_answer_model(from_dense(table), settings_for(), Workers(), SILENT).root
+    root = fit_answer_model(from_dense(table), settings_for("latent"), Workers(), SILENT).root
     assert root[0] > root[-1] + 0.5  # Plain damped means would be equal.
 
 
@@ -208,41 +196,10 @@ def test_distinctive_picks_lean_to_liked_genres_and_safe_ones_do_not(project, re
     for each in (plain, leaning):
         each.answer(0, Answer.LIKE)
         each.answer(1, Answer.DISLIKE)
-    assert leaning.top(20) == plain.top(20)
-    top = leaning.top(6, distinctiveness=1)
+    assert lister_of(leaning).top(20) == lister_of(plain).top(20)
+    top = lister_of(leaning, distinctiveness=1).top(6)
     assert [item % 4 for item in top].count(0) >= 4
     assert not any(item % 4 == 1 for item in top)
-
-
-@given(st.dictionaries(st.integers(0, 59), st.sampled_from(Answer), max_size=25))
-def test_effects_add_up_to_the_prediction(project, answers):
-    model, items = project.model.predictor, np.arange(60)
-    forecast, before = model.forecast(Evidence(answers)), model.forecast(Evidence())
-    total = model.root + forecast.rating_effects(items).sum(axis=0)
-    assert total.clip(1, 5) == pytest.approx(forecast.ratings(items)[0], abs=1e-4)
-    lift = (forecast.ranking() - before.ranking())[0]
-    assert forecast.ranking_effects(items).sum(axis=0) == pytest.approx(lift, abs=1e-4)
-
-
-def test_a_distinctive_effect_is_what_the_score_loses_without_the_answers_terms(relabelled):
-    model, items = relabelled.predictor, np.arange(60)
-    evidence = Evidence({0: Answer.LIKE, 1: Answer.DISLIKE, 6: Answer.LIKE})
-    forecast = model.forecast(evidence)
-    terms, leans = forecast.ranking_effects(items), model.genre_lean.effects(evidence, items)
-    chances, scores = forecast.ranking(0)[0], forecast.ranking(0.5)[0]
-    without = scores * (chances - terms) / chances / np.exp(0.5 * leans)
-    assert forecast.ranking_effects(items, 0.5) == pytest.approx(scores - without, abs=1e-4)
-
-
-@pytest.mark.parametrize("items", [5, 300])
-def test_ruling_items_out_changes_no_list_of_the_calibration(items):
-    random = np.random.default_rng(0)
-    usual, shift = random.random(items, np.float32), random.normal(0, 0.1, (9, items))
-    shift, known = shift.astype(np.float32), np.nonzero(random.random(shift.shape) < 0.3)
-    scores = usual + calibration._TRUSTS[:, None, None] * shift
-    scores[:, *known] = -np.inf
-    expected = [top_items(each, np.ones(items, bool), 20) for each in scores]
-    assert np.array_equal(calibration._tops(usual, shift, known), expected)
 
 
 @pytest.mark.parametrize(("rows", "size"), [(1, 1), (37, 5)])

@@ -5,12 +5,13 @@ import pytest
 from factories import from_dense, random_table, to_dense
 from hypothesis import given
 from hypothesis import strategies as st
+from people import scores
 
 from recboot_gui.core.progress import SILENT
 from recboot_gui.data.ratings import Answer, Feedback, Scale
-from recboot_gui.methods.maxvol.strategy import MaxVolume, Regression, item_factors
+from recboot_gui.methods.maxvol.strategy import Regression, item_factors, max_volume_list
 from recboot_gui.methods.maxvol.volume import representatives
-from recboot_gui.methods.rivals import tuning_split
+from recboot_gui.methods.shared.validation import validation_folds
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.system.parallel import Workers
 
@@ -35,7 +36,7 @@ def test_no_swap_enlarges_the_square_and_each_later_row_adds_most(seed, rank):
 
 def test_the_factors_are_the_singular_vectors(ratings):
     exact = np.linalg.svd(np.nan_to_num(to_dense(ratings)), full_matrices=False).Vh[:3]
-    found = item_factors(ratings, 3, Workers(), SILENT)
+    found = item_factors(ratings, 3, Workers())
     assert np.abs(exact @ found) == pytest.approx(np.eye(3), abs=1e-3)
 
 
@@ -45,8 +46,9 @@ def test_the_ranking_is_a_ridge_regression_on_the_answers(ratings):
     centred, likes = asked - asked.mean(axis=0), table >= 4
     slopes = np.linalg.solve(centred.T @ centred + 25 * np.eye(4), centred.T @ likes)
     expected = likes.mean(axis=0) + ([0, 1, 0, 0] - asked.mean(axis=0)) @ slopes
-    evidence = Evidence({7: Answer.DISLIKE, 30: Answer.LIKE, 2: Answer.UNKNOWN})
-    before, after = Regression(ratings, [2, 4, 7], Workers()).forecast(evidence, [0, 3]).ranking()
+    evidence = Evidence({7: Answer.DISLIKE, 2: Answer.UNKNOWN})
+    regression = Regression(ratings, [7, 2, 4], Workers())
+    before, after = scores(regression, Evidence()), scores(regression, evidence)
     assert before == pytest.approx(likes.mean(axis=0)) and after == pytest.approx(
         expected, abs=1e-5
     )
@@ -55,7 +57,7 @@ def test_the_ranking_is_a_ridge_regression_on_the_answers(ratings):
 def test_a_log_gives_the_same_list_whatever_its_counts(ratings):
     counts = np.random.default_rng(0).pareto(1, ratings.n_ratings).astype(np.float32) + 1
     lists = [
-        MaxVolume(12).fit(log, Workers(), SILENT).policy.items
+        max_volume_list(log, 12, Workers(), SILENT)
         for values in (counts, counts**0)
         for log in [
             replace(ratings, values=values, scale=Scale.of_log(values), feedback=Feedback.COUNTS)
@@ -67,11 +69,13 @@ def test_a_log_gives_the_same_list_whatever_its_counts(ratings):
 @pytest.mark.parametrize("users", [1, 2, 60])
 def test_a_small_catalogue_is_listed_once_without_its_unrated_item(users):
     table = np.column_stack((np.full(users, np.nan), random_table(0, users, 4, 0.7)))
-    items = MaxVolume().fit(from_dense(table), Workers(), SILENT).policy.items
+    items = max_volume_list(from_dense(table), 100, Workers(), SILENT)
     assert sorted(items) == [1, 2, 3, 4]
 
 
 def test_trials_are_scored_on_users_that_they_were_not_fitted_to(ratings):
-    fitted, people = tuning_split(ratings)
-    assert (fitted.n_users, people.n_users) == (300, 100)
-    assert not set(fitted.user_ids) & set(people.known.user_ids)
+    folds = validation_folds(ratings, seed=0)
+    assert len({user for fold in folds for user in fold.people.known.user_ids}) == 400
+    for fold in folds:
+        assert (fold.fitted.n_users, fold.people.n_users) == (300, 100)
+        assert not set(fold.fitted.user_ids) & set(fold.people.known.user_ids)

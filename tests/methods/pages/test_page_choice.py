@@ -11,7 +11,8 @@ from recboot_gui.methods.pages.branching import page_of
 from recboot_gui.methods.pages.choosing import Chooser, Draft, Pool
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.questions.evidence import Evidence
-from recboot_gui.questions.question_set import Page, Title
+from recboot_gui.questions.page import Page
+from recboot_gui.questions.question_set import Title
 
 EVERY, NO_SERIES = np.ones(60, bool), np.full(60, -1)
 

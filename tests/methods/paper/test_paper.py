@@ -11,6 +11,7 @@ import recboot_gui as rb
 from recboot_gui.data.ratings import Answer, Scale
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.methods.paper import search as paper_search
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.search import Group
@@ -138,7 +139,7 @@ def test_random_trees_draw_questions_by_a_power_of_the_gain():
 def test_the_blend_weighs_each_tree_by_the_answers_on_its_path(ratings, blend):
     model = rb.train(ratings, "paper", depth=3, trees=4, holdout=0, blend=blend, greediness=1)
     table, answers = to_dense(ratings), {item: Answer(item % 3) for item in range(ratings.n_items)}
-    paths = [tree.path(tree.walk(answers)) for tree in model.trees]
+    paths = [tree.path(tree.walk(Evidence(answers))) for tree in model.trees]
     own = [
         naive.predictions(table, questions_by_path(tree))[path]
         for tree, path in zip(model.trees, paths, strict=True)
@@ -151,12 +152,3 @@ def test_the_blend_weighs_each_tree_by_the_answers_on_its_path(ratings, blend):
         interview.answer(item, answers[ratings.catalogue.index(item)].word)
     expected = np.average(own, axis=0, weights=weights if blend == "weighted" else None)
     assert interview.predict(ratings.catalogue.ids) == pytest.approx(expected, abs=1e-5)
-
-
-def test_effects_add_up_to_the_lift(project):
-    model = project.models[1]
-    answers = typical_of(model.trees[0].route(len(model.trees[0]) - 1))
-    forecast, before = (model.predictor.forecast(each) for each in (answers, answers.first(0)))
-    lift = (forecast.ranking() - before.ranking())[0]
-    assert lift.any()
-    assert forecast.ranking_effects(np.arange(60)).sum(axis=0) == pytest.approx(lift, abs=1e-4)

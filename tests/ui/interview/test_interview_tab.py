@@ -13,7 +13,7 @@ from recboot_gui.selftest.driver import Driver
 from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui.interview import canvas, local_settings, posters, translation
-from recboot_gui.ui.interview.director import Place
+from recboot_gui.ui.interview.controller import Place
 from recboot_gui.ui.interview.settings_dialog import KioskSettingsDialog
 from recboot_gui.ui.interview.tab import InterviewTab
 
@@ -30,7 +30,7 @@ LONG_TITLES = (
 class User(Driver):
     def __init__(self, tab, workspace):
         super().__init__(tab, workspace.jobs, timeout=60)
-        self.tab, self.view, self.controller = tab, tab.stage, tab.stage.director
+        self.tab, self.view, self.controller = tab, tab.view, tab.view.controller
         self.wait_idle()
 
     @property
@@ -196,7 +196,7 @@ def test_the_opening_screen_can_be_turned_off(newcomer, workspace):
 def test_the_results_stand_beside_everyones_list(user, written):
     user.finish()
     user.view.grab()
-    everyone = user.controller.showcase.for_everyone
+    everyone = user.controller.prepared.for_everyone
     own = len(set(user.listed) - set(everyone))
     assert user.view.results.summary == f"Your answers brought in {own} of these."
     assert {user.controller.wording.title(item) for item in everyone} <= set(written)
@@ -367,7 +367,7 @@ def test_a_picture_of_the_catalogue_is_shown_unless_damaged_or_huge(user, projec
 
 def test_an_unreadable_poster_folder_is_reported_until_another_is_chosen(user, workspace, tmp_path):
     told = []
-    workspace.told.connect(told.append)
+    workspace.status_message.connect(told.append)
     for folder, problems in (("gone", {"the poster folder cannot be read"}), (".", set())):
         local_settings.remember_files(user.visit.model.catalogue, tmp_path / folder, None)
         user.wait_idle()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.ui.interview import keys, local_settings, welcome
-from recboot_gui.ui.interview.director import Place
+from recboot_gui.ui.interview.controller import Place
 from recboot_gui.ui.interview.tab import InterviewTab
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -21,8 +21,8 @@ class Visitor(Driver):
 
     def __init__(self, tab, workspace):
         super().__init__(tab.kiosk, workspace.jobs, timeout=30)
-        self.tab, self.kiosk, self.view = tab, tab.kiosk, tab.kiosk.stage
-        self.controller, self.handle = self.view.director, self.kiosk.windowHandle()
+        self.tab, self.kiosk, self.view = tab, tab.kiosk, tab.kiosk.view
+        self.controller, self.handle = self.view.controller, self.kiosk.windowHandle()
         self._screen = QTest.createTouchDevice()
         QTest.qWaitForWindowActive(self.kiosk)
         self.wait_idle()
@@ -164,7 +164,7 @@ def test_only_the_presenter_leaves(visitor):
     assert visitor.tab.running.isVisible()
     visitor.leave()
     assert not visitor.tab.presenting
-    assert visitor.tab.stage.isVisible()
+    assert visitor.tab.view.isVisible()
 
 
 def test_holding_the_corner_leaves_but_a_tap_there_begins(visitor, monkeypatch):

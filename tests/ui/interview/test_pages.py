@@ -13,7 +13,7 @@ from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
-from recboot_gui.ui.interview.director import Place
+from recboot_gui.ui.interview.controller import Place
 from recboot_gui.ui.interview.view import InterviewView
 from recboot_gui.ui.workspace import Workspace
 
@@ -41,14 +41,14 @@ def choice(view, words):
 
 
 def to_the_results(view, user):
-    while view.director.place is Place.PAGE:
+    while view.controller.place is Place.PAGE:
         user.click(view.page.next)
 
 
 def test_the_path_shows_the_pages_of_the_tree(start, ratings):
     view, user = start(ratings, depth=2)
     user.click(view.opening.next)
-    visit = view.director.visit
+    visit = view.controller.visit
     assert (visit.page, visit.page_count) == (visit.model.trees[0].questions[0].items, 2)
     to_the_results(view, user)
     user.click(view.results.path)
@@ -60,8 +60,8 @@ def test_a_topic_steers_the_list_and_leaves_the_tree(start, ratings):
     view, user = start(ratings)
     user.click(choice(view, "Drama"))
     user.click(view.opening.next)
-    assert view.director.current_evidence.topics == ("Drama",)
-    assert not view.director.visit.only
+    assert view.controller.current_evidence.topics == ("Drama",)
+    assert not view.controller.visit.only
     assert view.page.picks.tiles[0].reason == "You chose Drama"
     to_the_results(view, user)
     user.click(view.results.path)
@@ -82,7 +82,7 @@ def test_enabled_attributes_are_asked_and_can_be_skipped(start, ratings):
     assert view.opening.next.words == "Skip"
     user.click(view.opening.next)
     assert view.page.isVisible()
-    assert view.director.current_evidence.attributes == {"gender": "F"}
+    assert view.controller.current_evidence.attributes == {"gender": "F"}
 
 
 def test_a_log_has_one_mark(start, ratings):
@@ -94,7 +94,7 @@ def test_a_log_has_one_mark(start, ratings):
     user.click(cards[0])
     for _ in range(2):
         user.key(view, Qt.Key.Key_2)
-    evidence = view.director.visit.evidence
+    evidence = view.controller.visit.evidence
     assert (evidence.answers, evidence.ratings) == ({cards[0].item: Answer.LIKE}, {})
     user.click(view.page.picks.tiles[0])
     offered = [mark for mark, button in view.pick.buttons.items() if button.isVisible()]
@@ -118,14 +118,14 @@ def test_a_new_item_is_listed_for_its_topic_and_can_only_be_hidden(start, rating
     user.click(tile)
     assert not any(button.isVisible() for button in view.pick.buttons.values())
     user.click(view.pick.remove)
-    assert len(old) not in [entry.pick.item for entry in view.director.visit.entries]
+    assert len(old) not in [entry.pick.item for entry in view.controller.visit.entries]
 
 
 @pytest.mark.parametrize(("page_size", "screens"), [(1, [1]), (7, [7]), (12, [12]), (13, [7, 6])])
 def test_a_page_of_any_length_has_room_for_a_finger(start, ratings, page_size, screens):
     view, user = start(ratings, page_size=page_size, depth=1)
     user.click(view.opening.next)
-    assert view.director.visit.page_count == len(screens)
+    assert view.controller.visit.page_count == len(screens)
     grid = view.page.grid
     for size in ((1280, 720), (720, 1280)):
         view.resize(*size)
@@ -136,4 +136,4 @@ def test_a_page_of_any_length_has_room_for_a_finger(start, ratings, page_size, s
         buttons = [button for card in grid.cards for button in card.buttons.values()]
         assert min(min(button.width(), button.height()) for button in buttons) >= 40
     to_the_results(view, user)
-    assert [len(page) for page in view.director.visit.turned] == screens
+    assert [len(page) for page in view.controller.visit.turned] == screens

@@ -223,7 +223,7 @@ def test_charts_are_saved_with_their_legend(
 ):
     workspace.open_project(compared)
     ended = []
-    workspace.told.connect(ended.append)
+    workspace.status_message.connect(ended.append)
     workspace.jobs.failed.disconnect()
     workspace.jobs.failed.connect(lambda _, error: ended.append(str(error)))
     for name in ("chart.png", "chart.svg", "chart.doc"):

@@ -26,29 +26,29 @@ def test_the_visitor_s_path_is_lit_when_the_tab_comes_forward(tab, driver, works
     workspace.visitor_moved.emit(typical_of(tree.route(node)))
     tab.show()
     driver.wait_idle()
-    assert canvas.scene.lit == set(tree.lineage(node))
+    assert canvas.scene.highlighted_path == set(tree.lineage(node))
     assert all(in_view(canvas, each) for each in tree.lineage(node))
     workspace.visitor_moved.emit(Evidence({int(tree.items[ROOT, 0]): Answer.DISLIKE}))
-    assert canvas.scene.lit == {ROOT, 2} and not canvas.scene.layout.shows(node)
+    assert canvas.scene.highlighted_path == {ROOT, 2} and not canvas.scene.layout.shows(node)
     workspace.visitor_moved.emit(None)
-    assert not canvas.scene.lit
+    assert not canvas.scene.highlighted_path
 
 
 def test_the_tree_follows_a_visitor_at_the_kiosk(qtbot, tab, driver, workspace):
     kiosk, tree = KioskWindow(workspace), tab.selection.tree
     kiosk.present(tab.screen())
     try:
-        driver.wait_until(kiosk.stage.welcome.start.isVisible, "the welcome screen")
-        driver.click(kiosk.stage.welcome.start)
-        driver.click(kiosk.stage.opening.next)
-        page = kiosk.stage.page
+        driver.wait_until(kiosk.view.welcome.start.isVisible, "the welcome screen")
+        driver.click(kiosk.view.welcome.start)
+        driver.click(kiosk.view.opening.next)
+        page = kiosk.view.page
         for control, path in ((page.next, "U"), (page.grid.cards[0], "UL")):
             driver.click(control)
-            assert tab.browser.canvas.scene.lit == set(tree.lineage(tree.find(path)))
+            assert tab.browser.canvas.scene.highlighted_path == set(tree.lineage(tree.find(path)))
             assert in_view(tab.browser.canvas, tree.find(path))
     finally:
         kiosk.leave()
-    assert not tab.browser.canvas.scene.lit
+    assert not tab.browser.canvas.scene.highlighted_path
 
 
 def test_the_tree_appears_level_by_level(qtbot, jobs, ratings):
@@ -80,5 +80,5 @@ def test_other_data_under_running_work_leaves_nothing_behind(tab, driver, worksp
     workspace.open_project(Project.of(ratings))
     assert not workspace.jobs.busy()
     driver.wait_idle()
-    assert tab.empty.isVisible() and tab.inspector.candidates.contest is None
+    assert tab.empty.isVisible() and tab.inspector.candidates.candidate_scores is None
     assert tab.browser.canvas.scene is None

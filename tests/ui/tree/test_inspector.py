@@ -37,7 +37,7 @@ def test_a_slow_listing_can_be_cancelled_and_begun_again(qtbot, tab, driver, job
     page, status = tab.inspector.candidates, JobStatus(jobs)
     qtbot.addWidget(status)
     with monkeypatch.context() as patch:
-        patch.setattr(candidates, "contest_at", lambda *given: given[-1].cancelled.wait(30))
+        patch.setattr(candidates, "candidates_at", lambda *given: given[-1].cancelled.wait(30))
         tab.inspector.tabs.setCurrentIndex(CANDIDATES)
         assert status.cancel_button.isHidden()
         qtbot.waitUntil(lambda: not status.cancel_button.isHidden())

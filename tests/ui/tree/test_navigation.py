@@ -94,7 +94,9 @@ def test_the_drawing_comes_back_centred_after_a_repair(tab, driver):
     driver.key(tab.browser.depth_box, Key.Key_Down)
     click_node(driver, tab.selection.tree.children(ROOT)[-1])
     open_page(tab, driver, NODE, CANDIDATES)
-    click_row(driver, page.table, int(np.flatnonzero(page.items != page.contest.chosen)[0]))
+    click_row(
+        driver, page.table, int(np.flatnonzero(page.items != page.candidate_scores.chosen)[0])
+    )
     driver.click(page.ask_button)
     driver.wait_idle()
     open_page(tab, driver, NODE, SUMMARY)

@@ -121,9 +121,9 @@ def test_the_lists_are_filled_and_lifted_an_item_at_a_time(tab, driver, workspac
 def test_a_visitor_who_chose_a_topic_is_shown_to_have_left_the_tree(tab, driver, workspace):
     browser, asked = tab.browser, np.array(tab.selection.tree.items_at(ROOT))
     workspace.visitor_moved.emit(Evidence.of(asked, 0 * asked))
-    assert len(browser.canvas.scene.lit) == 2 and not browser.departure.isVisible()
+    assert len(browser.canvas.scene.highlighted_path) == 2 and not browser.departure.isVisible()
     workspace.visitor_moved.emit(Evidence(topics=("Drama",)))
-    assert not browser.canvas.scene.lit and browser.departure.isVisible()
+    assert not browser.canvas.scene.highlighted_path and browser.departure.isVisible()
     assert "Drama" in browser.departure.message.text()
     workspace.visitor_moved.emit(None)
     assert not browser.departure.isVisible()
@@ -136,9 +136,9 @@ def test_a_typed_taste_is_replayed_step_by_step(tab, driver):
     driver.type(page.taste, "Drama, xyzzy")
     driver.wait_until(lambda: "Nothing matches “xyzzy”" in page.note.text(), "the taste")
     last = page.steps.step
-    assert len(canvas.scene.lit) == 3
+    assert len(canvas.scene.highlighted_path) == 3
     click_row(driver, page.steps.table, 0)
-    assert canvas.scene.lit == {ROOT} and page.steps.step.picks != last.picks
+    assert canvas.scene.highlighted_path == {ROOT} and page.steps.step.picks != last.picks
     page.topics_box.click()
     driver.wait_idle()
     assert tab.browser.departure.isVisible()
@@ -156,10 +156,10 @@ def test_the_diff_is_drawn_only_while_its_page_is_open(tab, driver, workspace):
     driver.click(page.view.buttons[1])
     click_row(driver, page.users, 0)
     driver.wait_idle()
-    assert canvas.scene.lit == {ROOT, 1}
+    assert canvas.scene.highlighted_path == {ROOT, 1}
     assert page.contrast.partings[0] == "Leaves the tree after step 1 (was: 2)"
     open_page(tab, driver, NODE)
-    assert not canvas.scene.flagged and not canvas.scene.lit
+    assert not canvas.scene.flagged and not canvas.scene.highlighted_path
 
 
 def test_search_the_breadcrumb_and_exports_know_pages(tab, driver, workspace, tmp_path):

@@ -33,7 +33,7 @@ class Interviewed(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Probe:
+class TreeAnalysis:
     """Free to make. Its parts are built on first use, which belongs on a worker thread."""
 
     model: Model
@@ -76,9 +76,11 @@ class Probe:
         """Give held-out users any model's whole interview: every tree, and past the leaves."""
         monitor.report("Interviewing the held-out users")
         with start_workers(None, monitor) as workers:
-            host, people = model.interviewer, self.people
-            done = simulate(host, people.known, workers, users=users, questions=questions)
-            sums, counts = model.metric.measure(host, people, done, done.page_ends[:, -1:], workers)
+            interviewer, people = model.interviewer, self.people
+            done = simulate(interviewer, people.known, workers, users=users, questions=questions)
+            sums, counts = model.metric.measure(
+                interviewer, people, done, done.page_ends[:, -1:], workers
+            )
         return Interviewed(done, sums[:, 0], counts)
 
     def search(self, workers: Workers) -> SplitSearch:

@@ -76,7 +76,7 @@ _title_ranks: WeakKeyDictionary[Catalogue, Ints] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
-class Look:
+class CardStyle:
     """The colours, shapes and typeface of one placeholder card."""
 
     deep: str
@@ -93,7 +93,7 @@ def outlines() -> dict[str, dict[str, str]]:
     return tomllib.loads((RESOURCES / "motifs.toml").read_text(encoding="utf-8"))
 
 
-def look_of(catalogue: Catalogue, item: int) -> Look:
+def style_of(catalogue: Catalogue, item: int) -> CardStyle:
     """Return an item's card style. A motif suggests a genre, so an unknown genre gets none."""
     if catalogue not in _title_ranks:
         _title_ranks[catalogue] = np.argsort(sorted(range(len(catalogue.ids)), key=catalogue.name))
@@ -101,14 +101,14 @@ def look_of(catalogue: Catalogue, item: int) -> Look:
     return _nth_style(genre, int(_title_ranks[catalogue][item]))
 
 
-def topic_look(topic: str) -> Look:
+def topic_style(topic: str) -> CardStyle:
     """Return the style of a topic's tile. A known genre has its first motif and a fixed colour."""
     decade, priority = decade_of(topic), _priority(topic)
     number = decade // 10 if decade else crc32(topic.encode(errors="replace"))
     if priority == _UNKNOWN_GENRE:
         return _nth_style(topic, number)
     _, motifs, _, palette = _GENRES[priority]
-    return Look(
+    return CardStyle(
         *_PALETTES[palette], _nth_style(topic, number).backdrop, motifs.split()[0], serif=False
     )
 
@@ -131,13 +131,13 @@ def initial(title: str) -> str:
     return found[1].upper() if found else "?"
 
 
-def _nth_style(genre: str, number: int) -> Look:
+def _nth_style(genre: str, number: int) -> CardStyle:
     """Return the style with this number in the cycle of those that a genre allows."""
     priority = _priority(genre)
     motifs, palettes = _GENRES[priority][1:3] if priority < _UNKNOWN_GENRE else ("", _ANY)
     backdrops, names = list(outlines()["backdrops"]), motifs.split(" ")
     rounds, colour = divmod(number, len(palettes))
-    return Look(
+    return CardStyle(
         *_PALETTES[palettes[colour * _STRIDE % len(palettes)]],
         backdrop=backdrops[number % len(backdrops)],
         motif=names[(colour + rounds) % len(names)],

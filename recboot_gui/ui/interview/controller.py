@@ -6,9 +6,9 @@ from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
-from recboot_gui.interview.listing import Pick
+from recboot_gui.interview.reasons import Pick
 from recboot_gui.kiosk.marks import Mark, marks_for
-from recboot_gui.kiosk.showcase import Showcase
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.questions.evidence import Evidence
@@ -47,7 +47,7 @@ class InterviewController(QObject):
     visit_ended = Signal(object)  # The Visit, just before it is forgotten.
 
     # These exist whenever `place` is not WAITING.
-    showcase: Showcase
+    prepared: PreparedModel
     visit: Visit
     wording: Wording
     cards: CardPainter
@@ -62,7 +62,7 @@ class InterviewController(QObject):
         self.added: int | None = None  # A favourite just added by search, until the next step.
         self.logging, self.log_failed = False, False  # The state of the kiosk's answer log.
         self.posters = Posters(workspace.jobs, self)
-        self.posters.failed.connect(workspace.told)
+        self.posters.failed.connect(workspace.status_message)
         workspace.model_changed.connect(self._prepare_model)
         workspace.kiosk_changed.connect(self._apply_settings)
         local_settings.changed.connect(self._load_posters)
@@ -103,13 +103,13 @@ class InterviewController(QObject):
     @property
     def marks(self) -> tuple[Mark, ...]:
         """The marks that this model's cards offer, the strongest like first."""
-        return marks_for(self.showcase.model)
+        return marks_for(self.prepared.model)
 
     @property
     def openings(self) -> list[str | None]:
         """The questions before the first page: None for the topics, then attributes by name."""
-        asks_topics = self.wording.settings.ask_topics and self.showcase.topics
-        return [*[None] * bool(asks_topics), *self.showcase.model.predictor.attributes]
+        asks_topics = self.wording.settings.ask_topics and self.prepared.topics
+        return [*[None] * bool(asks_topics), *self.prepared.model.predictor.attributes]
 
     @property
     def next_language(self) -> str:
@@ -192,7 +192,7 @@ class InterviewController(QObject):
         """Switch to a language, or to English if this computer has no font for it."""
         displayable = translation.displayable_languages()
         self.language = language if language in displayable else displayable[0]
-        catalogue = self.showcase.model.catalogue
+        catalogue = self.prepared.model.catalogue
         self.wording = Wording(
             self.workspace.kiosk, catalogue, translation.translator(self.language)
         )
@@ -203,7 +203,7 @@ class InterviewController(QObject):
             self.visit_ended.emit(self.visit)
 
     def _begin_visit(self) -> None:
-        self.visit = Visit(self.showcase, self.workspace.kiosk)
+        self.visit = Visit(self.prepared, self.workspace.kiosk)
         self._set_language(self.workspace.kiosk.language)
         if self.kiosk:
             self._move(Place.WELCOME)
@@ -215,29 +215,29 @@ class InterviewController(QObject):
         model, jobs = self.workspace.model, self.workspace.jobs
         jobs.cancel(self)
         if self.place is not Place.WAITING:
-            if model is self.showcase.model:
+            if model is self.prepared.model:
                 return
-            if model is None or model.catalogue is not self.showcase.model.catalogue:
+            if model is None or model.catalogue is not self.prepared.model.catalogue:
                 self._end_visit()
                 self._move(Place.WAITING)
-                del self.showcase, self.visit, self.wording, self.cards
+                del self.prepared, self.visit, self.wording, self.cards
         if model:
             jobs.start(
                 "Preparing the interview",
-                lambda monitor: Showcase.of(model),
+                lambda monitor: PreparedModel.of(model),
                 self._use_model,
                 key=self,
                 quiet=True,
             )
 
-    def _use_model(self, showcase: Showcase) -> None:
+    def _use_model(self, prepared: PreparedModel) -> None:
         """Begin a visit with a prepared model, or carry the present visit over to it."""
-        self.showcase, settings = showcase, self.workspace.kiosk
+        self.prepared, settings = prepared, self.workspace.kiosk
         if self.place is Place.WAITING:
             self._begin_visit()
             self._load_posters()
             return
-        self.visit = self.visit.with_model(showcase, settings)
+        self.visit = self.visit.with_model(prepared, settings)
         unchanged = settings.language == self.wording.settings.language
         self._set_language(self.language if unchanged else settings.language)
         if self.place is Place.OPENING:
@@ -249,7 +249,7 @@ class InterviewController(QObject):
 
     def _apply_settings(self) -> None:
         if self.place is not Place.WAITING and self.workspace.kiosk != self.wording.settings:
-            self._use_model(self.showcase)
+            self._use_model(self.prepared)
 
     def _load_posters(self) -> None:
         if self.place is not Place.WAITING:

@@ -9,9 +9,10 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.data.topics import decade_of
-from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.model import Model
-from recboot_gui.kiosk.looks import look_of
+from recboot_gui.kiosk.card_style import style_of
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.questions.nouns import shown_title
 
 LIST_LENGTH = 10
@@ -22,7 +23,7 @@ _ARTICLES = ("the", "a", "an")
 
 
 @dataclass(frozen=True, eq=False)
-class Showcase:
+class PreparedModel:
     """A model, and the results that are computed from it once, before any visitor arrives."""
 
     model: Model
@@ -33,22 +34,19 @@ class Showcase:
     for_everyone: list[int]  # A visitor's list before they have said anything.
 
     @classmethod
-    def of(cls, model: Model) -> "Showcase":
+    def of(cls, model: Model) -> "PreparedModel":
         """Prepare a model. This is slow, so call it off the GUI thread.
 
         It also loads the ranking kernel and builds the catalogue's indexes, so that the first
         visitor does not wait for them.
         """
-        conversation = Conversation(model.interviewer)
-        style = model.interviewer.shown_with
-        distinctiveness, variety = style.distinctiveness or 0.0, style.variety
+        interviewer, nothing = model.interviewer, Evidence().batch
+        style = interviewer.styled(model.settings.kiosk_distinctiveness)
         model.catalogue.search("")
-        _ = model.catalogue.topics, look_of(model.catalogue, 0)
-        (standing,) = conversation.forecast.ranking(0.0)
-        favourites = conversation.top(_FAVOURITES, distinctiveness=0.0, variety=variety)
-        everyone = conversation.top(LIST_LENGTH, distinctiveness=distinctiveness, variety=variety)
-        conversation.explain(everyone, distinctiveness)
-        return cls(model, distinctiveness, variety, standing, favourites, everyone)
+        _ = model.catalogue.topics, style_of(model.catalogue, 0)
+        plain = Lister(interviewer, nothing, interviewer.styled(0.0))
+        everyone = Lister(interviewer, nothing, style).top(LIST_LENGTH)
+        return cls(model, *style, plain.scores[0], plain.top(_FAVOURITES), everyone)
 
     @cached_property
     def topics(self) -> tuple[str, ...]:

@@ -75,10 +75,7 @@ class Draft:
         self._gains = chooser.predictor.question_gains(said, pool, chooser.settings)
         asked = (said.items if shares is None else said.items[:1])[:, :, None]
         self._open = (pool != asked).all(axis=1)
-        series_asked = np.where(asked == NO_ITEM, -1, chooser.series[asked])
-        repeated = (self._series >= 0) & (self._series == series_asked).any(axis=1)
         self._factors = self._gains.chances ** (2 * chooser.settings.familiar) * lifts
-        self._factors *= np.where(repeated, constants.SERIES_ASKED, 1)
         self.pages = np.empty((len(asked), 0), np.int32)  # Padded with NO_ITEM.
         self.gain = np.zeros(len(asked))
 

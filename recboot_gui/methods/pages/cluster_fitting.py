@@ -10,7 +10,7 @@ from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.pages import constants
-from recboot_gui.methods.pages.kmeans import clustered, membership
+from recboot_gui.methods.pages.bisecting import clustered, membership
 from recboot_gui.methods.pages.logistic import chances, first_slopes, logistic_slopes
 from recboot_gui.methods.pages.tables import LEAST_GROUP, ItemTables, UserClusters, as_float16
 from recboot_gui.methods.shared.genres import genre_vectors
@@ -19,7 +19,6 @@ from recboot_gui.system.parallel import Workers
 
 # These bound the work, and change the fit very little.
 _CLUSTERING_AXES = 32
-_FEWEST_RATERS = 8  # An item with fewer gets one Newton step.
 _PANEL_USERS = 12_000
 _LISTED_ITEMS = 1500
 
@@ -131,7 +130,7 @@ def fit_clusters(
     items = ItemTables(
         raters=raters,
         base_scores=base.astype(float),
-        exposure=as_float16(_exposure(users, raters, workers)),
+        exposure=as_float16(_exposure(users, workers)),
         like_factors=as_float16(vectors / base[:, None]),
         popularity_weights=as_float16(
             base / base.max() / popularity**constants.ITEM_POPULARITY_POWER
@@ -156,16 +155,11 @@ def _features(places: Floats, counts: Floats) -> Floats:
     return np.column_stack((np.ones(len(own)), activity, own)).astype(np.float32)
 
 
-def _exposure(users: TrainingUsers, raters: Ints, workers: Workers) -> Floats:
-    """Fit each item's logistic regression of being known, to the clusters in place of the users."""
-    features, ridge = users.cluster_features, constants.EXPOSURE_RIDGE
+def _exposure(users: TrainingUsers, workers: Workers) -> Floats:
+    """The best-known items have their full regressions. The others get one Newton step."""
+    features = users.cluster_features
     sums = rows_of(users.ratings).transposed_times(features[users.labels], workers)
-    slopes = first_slopes(features, users.sizes, sums, ridge)
-    common = np.argsort(-raters, kind="stable")[
-        len(users.best_known) : constants.FULLY_FITTED_ITEMS
-    ]
-    common = common[raters[common] >= _FEWEST_RATERS]
-    slopes[common] = logistic_slopes(features, users.sizes, sums[common], ridge, workers)
+    slopes = first_slopes(features, users.sizes, sums, constants.EXPOSURE_RIDGE)
     slopes[users.best_known] = users.exposure
     return slopes
 
@@ -176,8 +170,7 @@ def _embedding(
     """Return (clusters, axes), of total variance about 1: principal components of their lists."""
     listed = np.argsort(-base, kind="stable")[:_LISTED_ITEMS]
     scores = (base[listed] + factors @ vectors[listed].T).clip(1e-9)
-    tops = (scores / scores.max(axis=1, keepdims=True)) ** np.float32(constants.TOP_POWER)
-    tops /= np.linalg.norm(tops, axis=1, keepdims=True)
+    tops = scores / np.linalg.norm(scores, axis=1, keepdims=True)
     tops -= sizes @ tops / sizes.sum()
     left, values = svd(tops.astype(np.float32), constants.EMBEDDING_AXES, seed, workers)
     embedding: Floats = left * values / np.sqrt(sizes @ (tops**2).sum(axis=1) / sizes.sum() + 1e-9)

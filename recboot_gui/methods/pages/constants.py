@@ -4,62 +4,49 @@
 equations that these appear in. Read them as `constants.NAME`, so that the script can change them.
 """
 
-# Clustering the training users.
-USER_FEATURES = 40
-POPULARITY_DISCOUNT = 0.15
-LIKE_BONUS = 1.0
-FEATURE_WHITENING = 0.5
-EXPOSURE_RIDGE = 20.0
-CLUSTERING_ITEMS = 500
+# Clustering the training users by what they know.
+USER_FEATURES = 40  # The rank of the SVD of who rated what.
+POPULARITY_DISCOUNT = 0.15  # In that table, an item counts as its raters to minus this power,
+LIKE_BONUS = 1.0  # and a like counts this much more than any other rating.
+FEATURE_WHITENING = 0.5  # 0 leaves the features' variances as they are; 1 makes them equal.
+EXPOSURE_RIDGE = 20.0  # Shrinks each item's logistic regression of being known.
+CLUSTERING_ITEMS = 500  # Users are clustered by their chances of knowing these best-known items.
 MOST_CLUSTERS = 1000
-KMEANS_ROUNDS = 5
-FULLY_FITTED_ITEMS = 5000
 
 # What each cluster likes.
-LIKE_FACTORS = 64
-USER_NORMALISATION = 0.5
-LOG_WEIGHT_POWER = 0.25
-ITEM_TO_ITEM = 6.0
-ITEM_POPULARITY_POWER = 0.5
+LIKE_FACTORS = 64  # The rank of the SVD of the likes.
+USER_NORMALISATION = 0.5  # A user's likes count as their number to minus this power.
+LOG_WEIGHT_POWER = 0.25  # From the weight of a log's row to the strength of its like.
+ITEM_TO_ITEM = 6.0  # How much a like directly raises the items that are liked with it,
+ITEM_POPULARITY_POWER = 0.5  # and how much more if the liked item is rare.
 
 # How people rate.
-RATING_NOISE = 0.6
-NOISE_DAMPING = 60
-FEATURE_RIDGE = 300.0
-CLUSTER_RESIDUAL_SHARE = 0.5
-COVARIANCE_WIDENING = 1.7
-COVARIANCE_UNCERTAINTY = 0.35
-AUDIENCE_SHARE = 0.2
-AUDIENCE_AXES = 32
-RATING_SCALE = 1.08
-HALF_SCALE_USERS = 100
+RATING_NOISE = 0.6  # Of a rating's variance, what no taste explains.
+FEATURE_RIDGE = 300.0  # Shrinks the regression of a user's taste on their features.
+CLUSTER_RESIDUAL_SHARE = 0.5  # Of what a cluster's members' tastes add to that regression.
+COVARIANCE_WIDENING = 1.7  # Fitted tastes are shrunken, so their covariance is widened.
+AUDIENCE_AXES = 32  # Features of an item's raters, by which its mean rating is smoothed.
+HALF_SCALE_USERS = 100  # With this many training users, predicted ratings move half as far.
 
 # The likelihood of the answers.
+# Recall and tempering. The first pair holds unless validation users clearly prefer another.
 CALIBRATIONS = (0.7, 0.85), (0.5, 0.7), (0.3, 0.6)
-TEMPERING_DECAY = 0.025
-TASTE_TEMPERING = 0.7
-VERDICT_SLOPE = 1.4
-RATER_WEIGHTING = 1.0
+TEMPERING_DECAY = 0.025  # Each known title tempers the likelihood further.
+TASTE_TEMPERING = 0.7  # The power on the likelihood where it sets the prior taste.
 
 # The score.
-DISLIKE_WEIGHT = -0.4
-GRADE_RANGE = 0.75, 1.5
-RATING_LEAN = 0.45
-GENRE_SIMILARITY = 0.1, 3.5
-DISTINCT_ITEM_TO_ITEM = 2.0
-OBSCURITY_GUARD = 0.1
+DISLIKE_WEIGHT = -0.4  # A dislike in the item-to-item and genre terms, where a like is 1.
+GRADE_RANGE = 0.75, 1.5  # There too, the lowest rating that is a like, and the highest.
+RATING_LEAN = 0.45  # From a rise in an item's predicted rating to the log of its score.
+GENRE_SIMILARITY = 0.1, 3.5  # From its likeness in genre to the likes; at distinctiveness 0 and 1.
+OBSCURITY_GUARD = 0.1  # Distinctive picks divide by the base score plus this share of the best.
 
 # Topics.
-TOPIC_RIDGE = 20.0
-TOPIC_FLOOR = 0.05
-TOPIC_LEAD = 2.3
-FURTHER_MATCH = 7.0
-TOPIC_CREDIT = 1.0, 0.5, 0.0
-TOPIC_STEERING = 0.45
+TOPIC_RIDGE = 20.0  # Shrinks each topic's logistic regression of being chosen.
+TOPIC_LEAD = 2.3  # A chosen topic's tenth item scores this multiple of the tenth of all.
+FURTHER_MATCH = 7.0  # The factor for an item's second chosen topic, and again for its third.
+TOPIC_CREDIT = 1.0, 0.5, 0.0  # How far each Answer about a topic's item bears the choice out.
+TOPIC_STEERING = 0.45  # The power of a topic's lift on a question's gain.
 
 # Choosing questions.
-EMBEDDING_AXES = 24
-TOP_POWER = 2.5
-VARIANCE_RIDGE = 0.01
-RANKING_GROWTH = 0.08
-SERIES_ASKED = 0.5
+EMBEDDING_AXES = 24  # Principal components of the clusters' lists.

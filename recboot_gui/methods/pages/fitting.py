@@ -56,17 +56,14 @@ def fit_cluster_model(
         left_out = means - item_means(sample, settings.root_smoothing)[1]
         rating_model = replace(rating_model, means=rating_model.means + left_out)
     monitor.report("Learning what topics say", 0.95)
-    reliability = sample.n_users / (sample.n_users + constants.HALF_SCALE_USERS)
+    # With few users the taste factors are partly chance, so ratings move less far.
+    rating_scale = sample.n_users / (sample.n_users + constants.HALF_SCALE_USERS)
     return ClusterModel(
         scale=training.scale,
         clusters=clusters,
         items=items,
         rating_model=rating_model,
-        calibration=Calibration(
-            np.outer([1, constants.DISTINCT_ITEM_TO_ITEM], item_to_item),
-            *constants.CALIBRATIONS[0],
-            rating_scale=constants.RATING_SCALE * reliability,
-        ),
+        calibration=Calibration(item_to_item, *constants.CALIBRATIONS[0], rating_scale),
         global_mean=mean,
         topic_choices=fit_topics(users, items.base_scores, workers),
         asked_attributes=tuple(fit_attribute(users, each, workers) for each in attributes),

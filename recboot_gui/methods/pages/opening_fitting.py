@@ -14,6 +14,7 @@ from recboot_gui.methods.pages.tables import LEAST_GROUP, AskedAttribute, Openin
 from recboot_gui.questions.topics import topic_choices
 from recboot_gui.system.parallel import Workers
 
+_LEAST_SHARE = 0.05  # Any cluster may say anything, so that no logarithm is infinite.
 _LIST_LENGTH = 10
 _MOST_LIFT = 300.0
 
@@ -63,5 +64,5 @@ def _log_likelihoods(users: TrainingUsers, said: Bools, asked: Bools, workers: W
             features, logistic_slopes(features, trials, sums, constants.TOPIC_RIDGE, workers)
         )
         relative = own / np.average(own, axis=0, weights=users.sizes)
-        weights[common] = np.log(constants.TOPIC_FLOOR + (1 - constants.TOPIC_FLOOR) * relative).T
+        weights[common] = np.log(_LEAST_SHARE + (1 - _LEAST_SHARE) * relative).T
     return as_float16(weights)

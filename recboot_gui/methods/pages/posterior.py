@@ -35,7 +35,6 @@ class Statistics(NamedTuple):
 
     known: Floats  # (1): likes and dislikes
     exposure: Floats  # (clusters): the log-likelihood of what is known and what is not
-    verdicts: Floats  # (clusters): that of liking or disliking what is known
     item_to_item: Floats  # (like factors): of the liked items, less the disliked ones
     genres: Floats  # (genres): the same
     precision: Floats  # (factors²): Σ v vᵀ / variance
@@ -54,7 +53,8 @@ class Likelihood:
 
     def mark_chances(self, items: Ints | int) -> Floats:
         """Return (items, clusters): the chance that a member answers with a like or a dislike."""
-        against = _odds_against(self.items.exposure[items] @ self.clusters.features.T)
+        log_odds = self.items.exposure[items] @ self.clusters.features.T
+        against: Floats = np.exp(np.minimum(-log_odds, _LARGEST_LOG_ODDS))
         return _LEAST_CHANCE + (self.calibration.recall - _LEAST_CHANCE) / (1 + against)
 
     def statistics(self, said: EvidenceBatch) -> Statistics:
@@ -78,11 +78,9 @@ class Likelihood:
         model, marks, liked = self.rating_model, self.mark_chances(item), answer == Answer.LIKE
         known = liked or (answer == Answer.DISLIKE and model is not None)
         strength = known * (self._like_strength(grade) if liked else constants.DISLIKE_WEIGHT)
-        verdicts, precision, information = np.zeros(len(marks)), marks[:0], marks[:0]
+        precision = information = np.zeros(0)
         if model:
             vector, (above, below, variance) = model.vectors[item], model.pseudo_ratings[item]
-            odds = model.like_odds[item] + constants.VERDICT_SLOPE * model.cluster_tastes @ vector
-            verdicts = known * -np.log1p(_odds_against(odds if liked else -odds))
             rating = above if liked else below
             if grade is not None:
                 rating, variance = (grade - model.means[item]) / model.spread, model.noise
@@ -91,7 +89,6 @@ class Likelihood:
         return Statistics(
             known=np.array([known], float),
             exposure=np.log(marks if known else 1 - marks),
-            verdicts=verdicts,
             item_to_item=strength
             * self.items.popularity_weights[item]
             * self.items.like_factors[item],
@@ -136,13 +133,13 @@ class Posterior:
         """(people, clusters), each row summing to 1."""
         own, model = self.statistics, self.likelihood
         power = model.calibration.tempering / (1 + constants.TEMPERING_DECAY * own.known)
-        return self._normalised(model.clusters.sizes, power * (own.exposure + own.verdicts))
+        return self._normalised(model.clusters.sizes, power * own.exposure)
 
     @cached_property
     def rater_weights(self) -> Floats:
-        """The same by ratings, not users, and without the verdicts, which update the taste."""
+        """The same by ratings, not users, since that is how a rating error is pooled."""
         clusters = self.likelihood.clusters
-        prior = clusters.sizes * clusters.activity**constants.RATER_WEIGHTING
+        prior = clusters.sizes * clusters.activity
         return self._normalised(prior, constants.TASTE_TEMPERING * self.statistics.exposure)
 
     @cached_property
@@ -160,11 +157,11 @@ class Posterior:
     def scores(self, items: Items, distinctiveness: float) -> Floats:
         """Return positive scores, about in proportion to the chance of a like."""
         model, own = self.likelihood, self.statistics
-        ends = np.array([1 - distinctiveness, distinctiveness])
         factors = self.weights @ model.clusters.like_factors
-        factors += ends @ model.calibration.item_to_item * own.item_to_item
+        factors += model.calibration.item_to_item * own.item_to_item
         scores: Floats = factors @ model.items.like_factors[items].T
-        leanings = ends @ constants.GENRE_SIMILARITY * own.genres / (1 + own.known)
+        similarity = np.interp(distinctiveness, (0, 1), constants.GENRE_SIMILARITY)
+        leanings = similarity * own.genres / (1 + own.known)
         if model.rating_model:
             leanings = np.hstack((leanings, constants.RATING_LEAN * self._taste_update))
         base = model.items.base_scores
@@ -212,8 +209,3 @@ def _change_to_scores(changes: Floats, leans: Floats, base: Floats) -> None:
             for _ in range(6):
                 factor *= factor
             changes[row, item] = max(1 + changes[row, item], _LEAST_CHANGE) * factor * base[item]
-
-
-def _odds_against(log_odds: Floats) -> Floats:
-    odds: Floats = np.exp(np.minimum(-log_odds, _LARGEST_LOG_ODDS))
-    return odds

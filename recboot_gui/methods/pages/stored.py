@@ -11,6 +11,7 @@ from recboot_gui.core.stored import (
     Array,
     Each,
     Maybe,
+    Members,
     Named,
     Number,
     Record,
@@ -45,6 +46,19 @@ class _Narrow(Array):
             require(sizes[axis], f"{name} is empty")
             within(sizes[axis], _MOST[axis], axis)
         return values.astype(float)
+
+
+@dataclass(frozen=True)
+class _FirstRow(Array):
+    """A vector, stored as a table's first row. Format 2 had a second, which nothing needs."""
+
+    def write(self, value: Any, name: str, members: Members) -> None:
+        super().write(value[None], name, members)
+
+    def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes) -> Any:
+        table = super().read(stored, name, archive, sizes)
+        require(len(table), f"{name} is empty")
+        return table[0]
 
 
 def _half(axes: str, **bounds: Any) -> _Narrow:
@@ -92,14 +106,13 @@ _RATING_MODEL = Record(
     variance=Number(low=1e-12),
     means=Array("float64", "items"),
     vectors=_half("items factors"),
-    like_odds=_half("items"),
     pseudo_ratings=Named("readings", _half("items 3")),
     cluster_tastes=Named("of_types", _half("clusters factors")),
     precision=Array("float64", "factors factors"),
 )
 _CALIBRATION = Record(
     Calibration,
-    item_to_item=Named("echo", Array("float64", "2 like_factors", low=0, high=1e6)),
+    item_to_item=Named("echo", _FirstRow("float64", "rows like_factors", low=0, high=1e6)),
     recall=Number(low=0.01, high=0.99),
     tempering=Named("power", Number(low=0, high=100)),
     rating_scale=Named("ratings", Number(low=0, high=100)),

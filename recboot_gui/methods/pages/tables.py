@@ -49,7 +49,6 @@ class RatingModel:
     variance: float  # What knowing the taste takes off that variance, given the cluster.
     means: Floats  # (items)
     vectors: Floats  # (items, factors)
-    like_odds: Floats  # (items): the log-odds of a like among those who know the item
     # (items, 3): the rating, about the mean, that a like stands for; a dislike's; their variance
     pseudo_ratings: Floats
     cluster_tastes: Floats  # (clusters, factors)
@@ -77,7 +76,7 @@ class AskedAttribute:
 class Calibration:
     """How much each kind of evidence counts, where that depends on the data."""
 
-    item_to_item: Floats  # (2, like factors): its weight at distinctiveness 0, and at 1
+    item_to_item: Floats  # (like factors): the weight of that term
     recall: float  # The chance that a person marks an item that they know.
     tempering: float  # The power on the likelihood, since answers are not independent.
     rating_scale: float  # The factor on a rating's movement from the item's mean.

@@ -52,7 +52,7 @@ export class App {
     this.visit = new Visit(this.predictor, visit);
     /** Each item's score when nothing is known about a person. */
     this.standing = this.predictor
-      .forecast({ answers: new Map(), ratings: new Map(), topics: [], attributes: [] })
+      .predict({ answers: new Map(), ratings: new Map(), topics: [], attributes: [] })
       .ranking(0);
     /** @type {Screen} */
     this.screen = { node: document.querySelector("main") ?? el("main") };

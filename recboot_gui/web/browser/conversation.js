@@ -7,7 +7,7 @@ export const DISLIKE = 1;
 export const UNKNOWN = 2;
 
 /** Plain data that is never changed, so that going back and saving need no work.
- * @typedef {object} Talk
+ * @typedef {object} Conversation
  * @property {string[]} topics
  * @property {[string, string][]} attributes
  * @property {Marks} said
@@ -21,7 +21,7 @@ export function merged(marks) {
   return [...new Map(marks)];
 }
 
-/** @param {Talk} talk @param {Marks} pending @returns {Evidence} */
+/** @param {Conversation} conversation @param {Marks} pending @returns {Evidence} */
 export function evidenceOf({ topics, attributes, said }, pending = []) {
   /** @type {Evidence} */
   const evidence = { answers: new Map(), ratings: new Map(), topics, attributes };
@@ -51,26 +51,26 @@ function reached({ answers, topics, attributes }) {
 }
 
 /** How many questions there will be, at most.
- * @param {Talk} talk */
-export function budget(talk) {
-  const node = reached(evidenceOf(talk));
+ * @param {Conversation} conversation */
+export function budget(conversation) {
+  const node = reached(evidenceOf(conversation));
   const pages = node ? node.depth + Math.sign(node.items.length) : 0;
-  return talk.extra + contents.pageSize * Math.max(contents.depth, pages);
+  return conversation.extra + contents.pageSize * Math.max(contents.depth, pages);
 }
 
 /** The predictor's latest page, which may be half done.
  * @type {{key: string, steps: Generator<void, number[]>, page?: number[]} | undefined} */
 let draft;
 
-/** Choose the page in short steps. Another call for the same talk goes on where this one stopped.
- * @param {Talk} talk @param {Predictor} predictor @returns {Generator<void, number[]>} */
-export function* choosingPage(talk, predictor) {
-  const room = budget(talk) - talk.shown;
-  if (talk.page.length || room <= 0) return talk.page;
-  const evidence = evidenceOf(talk);
+/** Choose the page in short steps. Another call for the same conversation goes on where this one stopped.
+ * @param {Conversation} conversation @param {Predictor} predictor @returns {Generator<void, number[]>} */
+export function* choosingPage(conversation, predictor) {
+  const room = budget(conversation) - conversation.shown;
+  if (conversation.page.length || room <= 0) return conversation.page;
+  const evidence = evidenceOf(conversation);
   const open = reached(evidence)?.items.filter((item) => !evidence.answers.has(item)) ?? [];
   if (open.length) return open.slice(0, room);
-  const key = JSON.stringify(talk);
+  const key = JSON.stringify(conversation);
   if (draft?.key !== key) draft = { key, steps: predictor.page(evidence, room) };
   const own = draft;
   while (!own.page) {
@@ -80,18 +80,18 @@ export function* choosingPage(talk, predictor) {
   return own.page;
 }
 
-/** @param {Talk} talk @param {Predictor} predictor @returns {Talk} With its page chosen. */
-export function withPage(talk, predictor) {
-  const steps = choosingPage(talk, predictor);
+/** @param {Conversation} conversation @param {Predictor} predictor @returns {Conversation} With its page chosen. */
+export function withPage(conversation, predictor) {
+  const steps = choosingPage(conversation, predictor);
   for (;;) {
     const { done, value } = steps.next();
-    if (done) return { ...talk, page: value };
+    if (done) return { ...conversation, page: value };
   }
 }
 
-/** @param {Talk} talk @param {Marks} marks @param {Predictor} predictor @returns {Talk} */
-export function told(talk, marks, predictor) {
-  const next = { ...talk };
+/** @param {Conversation} conversation @param {Marks} marks @param {Predictor} predictor @returns {Conversation} */
+export function told(conversation, marks, predictor) {
+  const next = { ...conversation };
   for (const [item, mark] of marks) {
     const changed = next.said.some(([other]) => other === item);
     const page = changed ? [] : withPage(next, predictor).page;

@@ -18,7 +18,7 @@ interface Evidence {
 /** A liked item or a chosen topic. */
 type Cause = number | string;
 
-interface Forecast {
+interface Predictions {
   /** A score for every rated item; higher is better. */
   ranking(distinctiveness: number): Vector;
   /** What these items would score if that alone had not been said. */
@@ -26,7 +26,7 @@ interface Forecast {
 }
 
 interface Predictor {
-  forecast(evidence: Evidence): Forecast;
+  predict(evidence: Evidence): Predictions;
   /** The next page of someone past a leaf or off the tree, worked out in short steps. */
   page(evidence: Evidence, room: number): Generator<void, number[]>;
 }
@@ -107,7 +107,7 @@ interface Contents {
   series: number[];
   askable: number[];
   recommendable: number[];
-  arrivals: { items: number[]; usual: number[] } | null;
+  coldItems: { items: number[]; usual: number[] } | null;
   tree: TreeNode[];
   depth: number;
   pageSize: number;

@@ -6,7 +6,7 @@ import { picksFor } from "./listing.js";
 
 /**
  * @typedef {object} Step
- * @property {import("./conversation.js").Talk} talk It has heard the pages turned.
+ * @property {import("./conversation.js").Conversation} conversation It has heard the pages turned.
  * @property {number} limit The results come after this many questions at the latest.
  * @property {number} turned
  * @property {number[]} page
@@ -33,7 +33,7 @@ function shareOf(count, most) {
 const CARDS = shareOf(contents.pageSize, rules.MOST_CARDS);
 
 /** @param {string[]} chosen @param {[string, string][]} attributes
- * @returns {import("./conversation.js").Talk} */
+ * @returns {import("./conversation.js").Conversation} */
 function newTalk(chosen, attributes) {
   return { topics: chosen, attributes, said: [], shown: 0, extra: 0, page: [] };
 }
@@ -62,16 +62,19 @@ export class Visit {
   }
 
   get marks() {
-    return new Map([...this.now.talk.said, ...this.now.pending]);
+    return new Map([...this.now.conversation.said, ...this.now.pending]);
   }
 
   get evidence() {
-    return evidenceOf(this.now.talk, this.now.pending);
+    return evidenceOf(this.now.conversation, this.now.pending);
   }
 
   get pageCount() {
-    const { talk, limit, turned, page } = this.now;
-    const later = Math.max(0, Math.min(budget(talk), limit) - talk.shown - page.length);
+    const { conversation, limit, turned, page } = this.now;
+    const later = Math.max(
+      0,
+      Math.min(budget(conversation), limit) - conversation.shown - page.length,
+    );
     return page.length ? turned + 1 + Math.ceil(later / CARDS) : turned;
   }
 
@@ -82,9 +85,11 @@ export class Visit {
 
   /** @param {string[]} chosen @param {[string, string][]} attributes */
   begin(chosen, attributes) {
-    const talk = newTalk(chosen, attributes);
+    const conversation = newTalk(chosen, attributes);
     const limit = contents.mostQuestions;
-    this.steps = [this.opened({ talk, limit, turned: 0, page: [], pending: [], hidden: [] })];
+    this.steps = [
+      this.opened({ conversation, limit, turned: 0, page: [], pending: [], hidden: [] }),
+    ];
     this.only = "";
     this.rank(false);
   }
@@ -93,7 +98,7 @@ export class Visit {
    * @param {number} item @param {Mark | null} mark */
   mark(item, mark) {
     const pending = new Map(this.now.pending).set(item, mark);
-    if (mark === (new Map(this.now.talk.said).get(item) ?? null)) pending.delete(item);
+    if (mark === (new Map(this.now.conversation.said).get(item) ?? null)) pending.delete(item);
     this.amend({ pending: [...pending] });
   }
 
@@ -106,21 +111,25 @@ export class Visit {
     const { page, pending, turned } = this.now;
     /** @type {Marks} The page comes first, so that its answers count as asked for. */
     const unmarked = page.map((item) => [item, null]);
-    const talk = told(this.now.talk, merged([...unmarked, ...pending]), this.predictor);
-    this.advance(this.opened({ ...this.now, talk, pending: [], turned: turned + 1 }));
+    const conversation = told(
+      this.now.conversation,
+      merged([...unmarked, ...pending]),
+      this.predictor,
+    );
+    this.advance(this.opened({ ...this.now, conversation, pending: [], turned: turned + 1 }));
   }
 
   /** Work toward the page that would follow now, so that turning to it takes no time.
    * @param {string[]} chosen @param {[string, string][]} attributes What `begin` would be given. */
   *ahead(chosen, attributes) {
-    let talk = newTalk(chosen, attributes);
+    let conversation = newTalk(chosen, attributes);
     if (this.steps.length) {
       const { marks } = this;
       /** @type {Marks} */
       const answers = this.now.page.map((item) => [item, marks.get(item) ?? null]);
-      talk = told(this.now.talk, answers, this.predictor);
+      conversation = told(this.now.conversation, answers, this.predictor);
     }
-    yield* choosingPage(talk, this.predictor);
+    yield* choosingPage(conversation, this.predictor);
   }
 
   finish() {
@@ -128,10 +137,16 @@ export class Visit {
   }
 
   askMore() {
-    let talk = withPage(told(this.now.talk, this.now.pending, this.predictor), this.predictor);
-    const limit = talk.shown + Math.max(rules.FEWEST_MORE_QUESTIONS, CARDS);
-    talk = { ...talk, extra: talk.extra + Math.max(0, limit - budget(talk)) };
-    this.advance(this.opened({ ...this.now, talk, pending: [], limit }));
+    let conversation = withPage(
+      told(this.now.conversation, this.now.pending, this.predictor),
+      this.predictor,
+    );
+    const limit = conversation.shown + Math.max(rules.FEWEST_MORE_QUESTIONS, CARDS);
+    conversation = {
+      ...conversation,
+      extra: conversation.extra + Math.max(0, limit - budget(conversation)),
+    };
+    this.advance(this.opened({ ...this.now, conversation, pending: [], limit }));
   }
 
   /** Return to the page before, with its marks as they were. */
@@ -161,9 +176,9 @@ export class Visit {
 
   /** @private @param {Step} step @returns {Step} */
   opened(step) {
-    const talk = withPage(step.talk, this.predictor);
-    const page = talk.page.slice(0, Math.max(0, step.limit - talk.shown));
-    return { ...step, talk, page: page.slice(0, shareOf(page.length, CARDS)) };
+    const conversation = withPage(step.conversation, this.predictor);
+    const page = conversation.page.slice(0, Math.max(0, step.limit - conversation.shown));
+    return { ...step, conversation, page: page.slice(0, shareOf(page.length, CARDS)) };
   }
 
   /** @private */
@@ -172,7 +187,7 @@ export class Visit {
     const { hidden } = this.now;
     /** @param {number} item */
     const wanted = (item) => !hidden.includes(item) && (!only || inTopic(only, item));
-    const picks = picksFor(evidence, this.predictor.forecast(evidence), distinctiveness, wanted);
+    const picks = picksFor(evidence, this.predictor.predict(evidence), distinctiveness, wanted);
     const before = (moves ? this.entries : picks).map(({ item }) => item);
     this.entries = picks.map((pick, place) => {
       const was = before.indexOf(pick.item);

@@ -85,7 +85,7 @@ export function detailsOf(item) {
 
 /** Name the like or topic that lifted a pick. Until something was said, claim nothing.
  * @param {import("./listing.js").Pick} pick @param {import("./visit.js").Visit} visit */
-export function reasonOf({ item, because }, { marks, now: { talk } }) {
+export function reasonOf({ item, because }, { marks, now: { conversation } }) {
   if (typeof because === "string") {
     return quoting("You chose {topic}", { topic: topicName(because) });
   }
@@ -97,6 +97,6 @@ export function reasonOf({ item, because }, { marks, now: { talk } }) {
       : quoting("You liked {title}", { title });
   }
   if (item >= contents.rated) return [say("New in the catalogue")];
-  const personal = marks.size || talk.topics.length || talk.attributes.length;
+  const personal = marks.size || conversation.topics.length || conversation.attributes.length;
   return [personal ? say("Popular with people like you") : say("Popular with everyone")];
 }

@@ -1,4 +1,4 @@
-// The little linear algebra that the belief needs. A matrix is a list of rows.
+// The little linear algebra that the posterior needs. A matrix is a list of rows.
 
 /** @param {number} length @param {(place: number) => number} valueAt */
 export function vectorOf(length, valueAt) {

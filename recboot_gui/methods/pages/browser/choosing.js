@@ -1,4 +1,4 @@
-// Which titles to ask next. It follows `Draft` in choosing.py, for one person.
+// Which titles to ask next. It follows choosing.py and information.py, for one person.
 
 import { addTo, apply, blend, dot, vectorOf } from "./algebra.js";
 
@@ -7,7 +7,7 @@ import { addTo, apply, blend, dot, vectorOf } from "./algebra.js";
  * @typedef {{items: number[], lifts: number[]}} Pool The candidates, in item order.
  */
 
-/** Each candidate's sum of products over a factor or a view.
+/** Each candidate's sum of products over a factor or a axis.
  * @param {Matrix} first @param {Matrix} second @param {number} count */
 function columnProducts(first, second, count) {
   const sums = new Float64Array(count);
@@ -23,40 +23,38 @@ function columnProducts(first, second, count) {
  * @param {number[]} asked @param {number} size @returns {Generator<void, number[]>}
  */
 export function* draftPage(person, pool, series, asked, size) {
-  const { population, weights } = person;
-  const { types, settings, rules } = population.tables;
+  const { likelihood, weights } = person;
+  const { clusters, settings, rules } = likelihood.tables;
   const count = pool.items.length;
   /** @type {Matrix} */
-  const marking = [];
+  const marks = [];
   for (const item of pool.items) {
-    marking.push(population.marking(item));
+    marks.push(likelihood.markChances(item));
     yield;
   }
-  const askedSeries = new Set(asked.map((item) => series[item]).filter((own) => own >= 0));
   let open = pool.items.map((item) => !asked.includes(item));
 
-  const moves = [];
-  for (const [view, mean] of blend(weights, types.outlooks).entries()) {
-    const apart = vectorOf(weights.length, (at) => weights[at] * (types.outlooks[at][view] - mean));
-    moves.push(apply(marking, apart));
+  const covariances = [];
+  for (const [axis, mean] of blend(weights, clusters.embedding).entries()) {
+    const apart = vectorOf(
+      weights.length,
+      (at) => weights[at] * (clusters.embedding[at][axis] - mean),
+    );
+    covariances.push(apply(marks, apart));
     yield;
   }
-  const chances = apply(marking, weights);
-  let variances = chances.map((chance) => chance * (1 - chance) + rules.VARIANCE_RIDGE);
-  const factors = chances.map((chance, place) => {
-    const repeated = askedSeries.has(series[pool.items[place]]) ? rules.SERIES_ASKED : 1;
-    return chance ** (2 * settings.familiar) * pool.lifts[place] * repeated;
-  });
-  const taste = tasteGains(person, pool.items, marking);
-  const growth = 1 + rules.RANKING_GROWTH * asked.length;
-  const rankingWeight = taste ? settings.ranking_weight * growth : 1;
+  const chances = apply(marks, weights);
+  let variances = chances.map((chance) => Math.max(chance * (1 - chance), rules.LEAST_VARIANCE));
+  const factors = chances.map((chance, at) => chance ** (2 * settings.familiar) * pool.lifts[at]);
+  const taste = tasteGains(person, pool.items, marks);
+  const rankingWeight = taste ? settings.ranking_weight : 1;
 
   /** @type {Matrix} */
   const explained = [];
   const page = [];
   while (open.includes(true)) {
     const ofTaste = taste?.gains();
-    const gains = columnProducts(moves, moves, count).map((moved, at) => {
+    const gains = columnProducts(covariances, covariances, count).map((moved, at) => {
       const own = (rankingWeight * moved) / variances[at] + (ofTaste?.[at] ?? 0);
       return open[at] ? (own + rules.LEAST_GAIN) * factors[at] : -1;
     });
@@ -68,13 +66,13 @@ export function* draftPage(person, pool, series, asked, size) {
       (is, at) => is && at !== place && (taken < 0 || series[pool.items[at]] !== taken),
     );
 
-    const knowers = weights.map((weight, type) => weight * marking[place][type]);
-    const together = addTo(apply(marking, knowers), -chances[place], chances);
+    const knowers = weights.map((weight, cluster) => weight * marks[place][cluster]);
+    const together = addTo(apply(marks, knowers), -chances[place], chances);
     for (const earlier of explained) addTo(together, -earlier[place], earlier);
     const deviation = Math.sqrt(variances[place]);
     const shared = together.map((own) => own / deviation);
     explained.push(shared);
-    for (const row of moves) addTo(row, -row[place] / deviation, shared);
+    for (const row of covariances) addTo(row, -row[place] / deviation, shared);
     variances = variances.map((own, at) => Math.max(own - shared[at] ** 2, rules.LEAST_VARIANCE));
     taste?.add(place);
     yield;
@@ -82,31 +80,31 @@ export function* draftPage(person, pool, series, asked, size) {
   return page;
 }
 
-/** @param {Posterior} person @param {number[]} items @param {Matrix} marking */
-function tasteGains({ population, weights, taste }, items, marking) {
-  const { tastes, types, settings } = population.tables;
-  if (!(tastes && taste)) return null;
-  const byItem = items.map((item) => tastes.vectors[item]);
+/** @param {Posterior} person @param {number[]} items @param {Matrix} marks */
+function tasteGains({ likelihood, weights, taste }, items, marks) {
+  const { rating_model: model, clusters, settings } = likelihood.tables;
+  if (!(model && taste)) return null;
+  const byItem = items.map((item) => model.vectors[item]);
   const vectors = taste.covariance.map((_, factor) =>
     vectorOf(items.length, (place) => byItem[place][factor]),
   );
-  const noise = items.map((item) => tastes.readings[item][2]);
-  const moves = taste.covariance.map((row) => blend(row, vectors));
-  const chances = apply(marking, taste.raterWeights);
-  const weight = ((1 - settings.ranking_weight) * dot(weights, types.activity)) / tastes.variance;
+  const noise = items.map((item) => model.pseudo_ratings[item][2]);
+  const covariances = taste.covariance.map((row) => blend(row, vectors));
+  const chances = apply(marks, taste.raterWeights);
+  const weight = ((1 - settings.ranking_weight) * dot(weights, clusters.activity)) / model.variance;
   return {
     gains() {
-      const variances = columnProducts(moves, vectors, items.length);
-      return columnProducts(moves, moves, items.length).map(
+      const variances = columnProducts(covariances, vectors, items.length);
+      return columnProducts(covariances, covariances, items.length).map(
         (moved, at) => (weight * chances[at] * moved) / (variances[at] + noise[at]),
       );
     },
     /** @param {number} place */
     add(place) {
-      const move = vectorOf(moves.length, (factor) => moves[factor][place]);
+      const move = vectorOf(covariances.length, (factor) => covariances[factor][place]);
       const along = blend(move, vectors);
       const share = chances[place] / (along[place] + noise[place]);
-      moves.forEach((row, factor) => {
+      covariances.forEach((row, factor) => {
         addTo(row, -share * move[factor], along);
       });
     },

@@ -1,15 +1,21 @@
-// From answers to weights on the types, and a taste. It follows posterior.py, for one person.
+// From answers to weights on the clusters, and a taste. It follows posterior.py, for one person.
 
-import { addTo, apply, blend, dot, invert, softmax, vectorOf } from "./algebra.js";
+import { addTo, apply, blend, invert, softmax, vectorOf } from "./algebra.js";
 
-const TERMS = /** @type {const} */ (["knowing", "verdicts", "echo", "genres", "precision", "pull"]);
+const TERMS = /** @type {const} */ ([
+  "exposure",
+  "item_to_item",
+  "genres",
+  "precision",
+  "information",
+]);
 
-/** @typedef {Record<typeof TERMS[number], Vector> & {known: number}} Tally */
+/** @typedef {Record<typeof TERMS[number], Vector> & {known: number}} Statistics */
 
-/** @param {Tally} tally @param {number} sign @param {Tally[]} others @returns {Tally} */
-export function summed(tally, sign, others) {
-  const sum = { ...tally };
-  for (const name of TERMS) sum[name] = tally[name].slice();
+/** @param {Statistics} statistics @param {number} sign @param {Statistics[]} others @returns {Statistics} */
+export function summed(statistics, sign, others) {
+  const sum = { ...statistics };
+  for (const name of TERMS) sum[name] = statistics[name].slice();
   for (const other of others) {
     sum.known += sign * other.known;
     for (const name of TERMS) addTo(sum[name], sign, other[name]);
@@ -17,58 +23,61 @@ export function summed(tally, sign, others) {
   return sum;
 }
 
-export class Population {
+export class Likelihood {
   /** @param {Tables} tables */
   constructor(tables) {
-    const { types, items, rules } = tables;
+    const { clusters, items, rules } = tables;
     this.tables = tables;
-    this.count = types.sizes.length;
-    this.byUsers = vectorOf(this.count, (type) => Math.log(types.sizes[type]));
-    this.byRatings = this.byUsers.map((users, type) => users + Math.log(types.activity[type]));
-    this.guard = rules.OBSCURITY_GUARD * items.usual.reduce((most, own) => Math.max(most, own));
+    this.count = clusters.sizes.length;
+    this.byUsers = vectorOf(this.count, (cluster) => Math.log(clusters.sizes[cluster]));
+    this.byRatings = this.byUsers.map(
+      (users, cluster) => users + Math.log(clusters.activity[cluster]),
+    );
+    this.guard =
+      rules.OBSCURITY_GUARD * items.base_scores.reduce((most, own) => Math.max(most, own));
     /** @type {Map<number, Vector>} */
-    this.markings = new Map();
-    /** @type {Map<string, Tally>} */
-    this.tallies = new Map();
+    this.knownMarks = new Map();
+    /** @type {Map<string, Statistics>} */
+    this.knownTerms = new Map();
   }
 
-  /** By type, the chance of a like or a dislike.
+  /** By cluster, the chance of a like or a dislike.
    * @param {number} item */
-  marking(item) {
-    let chances = this.markings.get(item);
+  markChances(item) {
+    let chances = this.knownMarks.get(item);
     if (chances) return chances;
-    const { types, items, trust, rules } = this.tables;
+    const { clusters, items, calibration, rules } = this.tables;
     const least = rules.LEAST_CHANCE;
-    chances = apply(types.traits, items.knowing[item]);
-    for (let type = 0; type < chances.length; type++) {
-      const knows = 1 / (1 + Math.exp(-chances[type]));
-      chances[type] = trust.recall * knows + least * (1 - knows);
+    chances = apply(clusters.features, items.exposure[item]);
+    for (let cluster = 0; cluster < chances.length; cluster++) {
+      const knows = 1 / (1 + Math.exp(-chances[cluster]));
+      chances[cluster] = calibration.recall * knows + least * (1 - knows);
     }
-    this.markings.set(item, chances);
+    this.knownMarks.set(item, chances);
     return chances;
   }
 
-  /** @returns {Tally} That of no answer. */
+  /** @returns {Statistics} That of no answer. */
   nothing() {
-    const { items, tastes } = this.tables;
-    const factors = tastes?.precision.length ?? 0;
+    const { items, rating_model: model } = this.tables;
+    const factors = model?.precision.length ?? 0;
     return {
       known: 0,
-      knowing: new Float64Array(this.count),
-      verdicts: new Float64Array(this.count),
-      echo: new Float64Array(items.patterns[0].length),
+      exposure: new Float64Array(this.count),
+      item_to_item: new Float64Array(items.like_factors[0].length),
       genres: new Float64Array(items.genres[0].length),
       precision: new Float64Array(factors ** 2),
-      pull: new Float64Array(factors),
+      information: new Float64Array(factors),
     };
   }
 
   /** @param {number} item @param {Answer} answer @param {number | undefined} grade */
   terms(item, answer, grade) {
     const key = `${item} ${answer} ${grade}`;
-    const tally = this.tallies.get(key) ?? this.newTerms(item, answer === 0, answer === 1, grade);
-    this.tallies.set(key, tally);
-    return tally;
+    const statistics =
+      this.knownTerms.get(key) ?? this.newTerms(item, answer === 0, answer === 1, grade);
+    this.knownTerms.set(key, statistics);
+    return statistics;
   }
 
   /**
@@ -76,38 +85,45 @@ export class Population {
    * @param {number | undefined} grade
    */
   newTerms(item, liked, disliked, grade) {
-    const { items, tastes, trust, scale, rules } = this.tables;
-    const tally = this.nothing();
-    const known = liked || (disliked && tastes !== null);
-    tally.knowing = this.marking(item).map((chance) => Math.log(known ? chance : 1 - chance));
-    if (!known) return tally;
-    tally.known = 1;
-    let strength = liked ? 1 : trust.dislike;
-    if (tastes) {
-      const vector = tastes.vectors[item];
-      tally.verdicts = apply(tastes.of_types, vector).map((taste) => {
-        const odds = (liked ? 1 : -1) * (tastes.like_odds[item] + trust.verdict * taste);
-        return Math.min(odds, 0) - Math.log1p(Math.exp(-Math.abs(odds)));
-      });
-      let reading = tastes.readings[item][liked ? 0 : 1];
-      let variance = tastes.readings[item][2];
+    const { items, rating_model: model, scale, rules } = this.tables;
+    const statistics = this.nothing();
+    const known = liked || (disliked && model !== null);
+    statistics.exposure = this.markChances(item).map((chance) =>
+      Math.log(known ? chance : 1 - chance),
+    );
+    if (!known) return statistics;
+    statistics.known = 1;
+    let strength = liked ? 1 : rules.DISLIKE_WEIGHT;
+    if (model) {
+      const vector = model.vectors[item];
+      let rating = model.pseudo_ratings[item][liked ? 0 : 1];
+      let variance = model.pseudo_ratings[item][2];
       if (grade !== undefined) {
-        reading = (grade - tastes.means[item]) / tastes.spread;
-        variance = tastes.noise;
+        rating = (grade - model.means[item]) / model.spread;
+        variance = model.noise;
         if (liked && scale.high > scale.like_from) {
           const share = (grade - scale.like_from) / (scale.high - scale.like_from);
-          strength = rules.FAINTEST_LIKE + (rules.STRONGEST_LIKE - rules.FAINTEST_LIKE) * share;
+          strength = between(rules.GRADE_RANGE, share);
         }
       }
-      rowsOf(tally.precision).forEach((row, at) => {
+      rowsOf(statistics.precision).forEach((row, at) => {
         addTo(row, vector[at] / variance, vector);
       });
-      addTo(tally.pull, reading / variance, vector);
+      addTo(statistics.information, rating / variance, vector);
     }
-    addTo(tally.echo, strength * items.loudness[item], items.patterns[item]);
-    addTo(tally.genres, strength, items.genres[item]);
-    return tally;
+    addTo(
+      statistics.item_to_item,
+      strength * items.popularity_weights[item],
+      items.like_factors[item],
+    );
+    addTo(statistics.genres, strength, items.genres[item]);
+    return statistics;
   }
+}
+
+/** @param {number[]} ends @param {number} share */
+function between([low, high], share) {
+  return low + (high - low) * share;
 }
 
 /** @param {Vector} square */
@@ -117,47 +133,55 @@ function rowsOf(square) {
 }
 
 export class Posterior {
-  /** @param {Population} population @param {Tally} tally @param {Vector} clues */
-  constructor(population, tally, clues) {
-    const { trust, tastes } = population.tables;
-    const power = trust.power / (1 + trust.fading * tally.known);
-    this.population = population;
-    this.tally = tally;
-    const knowing = addTo(addTo(clues.slice(), 1, population.byUsers), power, tally.knowing);
-    this.weights = softmax(addTo(knowing, power, tally.verdicts));
-    if (!tastes) return;
+  /** @param {Likelihood} likelihood @param {Statistics} statistics @param {Vector} opening */
+  constructor(likelihood, statistics, opening) {
+    const { calibration, rating_model: model, rules } = likelihood.tables;
+    const power = calibration.tempering / (1 + rules.TEMPERING_DECAY * statistics.known);
+    this.likelihood = likelihood;
+    this.statistics = statistics;
+    const exposure = addTo(
+      addTo(opening.slice(), 1, likelihood.byUsers),
+      power,
+      statistics.exposure,
+    );
+    this.weights = softmax(exposure);
+    if (!model) return;
 
-    const byRatings = addTo(clues.slice(), 1, population.byRatings);
-    const raterWeights = softmax(addTo(byRatings, trust.taste_power, tally.knowing));
-    const added = rowsOf(tally.precision);
-    const covariance = invert(added.map((row, at) => addTo(row.slice(), 1, tastes.precision[at])));
-    const prior = blend(raterWeights, tastes.of_types);
-    const update = apply(covariance, addTo(tally.pull.slice(), -1, apply(added, prior)));
+    const byRatings = addTo(opening.slice(), 1, likelihood.byRatings);
+    const raterWeights = softmax(addTo(byRatings, rules.TASTE_TEMPERING, statistics.exposure));
+    const added = rowsOf(statistics.precision);
+    const covariance = invert(added.map((row, at) => addTo(row.slice(), 1, model.precision[at])));
+    const prior = blend(raterWeights, model.cluster_tastes);
+    const update = apply(
+      covariance,
+      addTo(statistics.information.slice(), -1, apply(added, prior)),
+    );
     this.taste = { raterWeights, covariance, update };
   }
 
-  /** @param {number} far The distinctiveness. @param {number[]} [chosen] Without it, all items. */
-  ranking(far, chosen) {
-    const { tally, taste, population } = this;
-    const { types, items, tastes, trust, rules } = population.tables;
-    const ends = Float64Array.of(1 - far, far);
-    const patterns = blend(ends, trust.echo).map((echo, at) => echo * tally.echo[at]);
-    addTo(patterns, 1, blend(this.weights, types.patterns));
-    const kinship = dot(ends, trust.kinship) / (1 + tally.known);
+  /** @param {number} distinctiveness The distinctiveness. @param {number[]} [chosen] Without it, all items. */
+  ranking(distinctiveness, chosen) {
+    const { statistics, taste, likelihood } = this;
+    const { clusters, items, rating_model: model, calibration, rules } = likelihood.tables;
+    const factors = calibration.item_to_item.map(
+      (weight, at) => weight * statistics.item_to_item[at],
+    );
+    addTo(factors, 1, blend(this.weights, clusters.like_factors));
+    const similarity = between(rules.GENRE_SIMILARITY, distinctiveness) / (1 + statistics.known);
     /** @param {Matrix} rows @param {Vector} vector */
     const each = (rows, vector) => apply(chosen ? chosen.map((item) => rows[item]) : rows, vector);
-    const scores = each(items.patterns, patterns);
+    const scores = each(items.like_factors, factors);
     const leans = each(
       items.genres,
-      tally.genres.map((share) => kinship * share),
+      statistics.genres.map((share) => similarity * share),
     );
-    if (tastes && taste) addTo(leans, trust.lean, each(tastes.vectors, taste.update));
+    if (model && taste) addTo(leans, rules.RATING_LEAN, each(model.vectors, taste.update));
     const { LEAST_CHANGE, MOST_LEAN } = rules;
     for (let place = 0; place < scores.length; place++) {
-      const usual = items.usual[chosen ? chosen[place] : place];
+      const base = items.base_scores[chosen ? chosen[place] : place];
       const lean = Math.min(Math.max(leans[place], -MOST_LEAN), MOST_LEAN);
-      const factor = Math.exp(lean - far * Math.log(usual + population.guard));
-      scores[place] = Math.max(1 + scores[place], LEAST_CHANGE) * usual * factor;
+      const factor = Math.exp(lean - distinctiveness * Math.log(base + likelihood.guard));
+      scores[place] = Math.max(1 + scores[place], LEAST_CHANGE) * base * factor;
     }
     return scores;
   }

@@ -1,48 +1,44 @@
 // What `Pages.for_browser` hands over. tables.py describes the fields.
 
-interface Clue {
+interface OpeningChoice {
   name: string;
-  weights: Vector;
+  log_likelihoods: Vector;
   lift: number;
 }
 
-interface Tastes {
+interface RatingModel {
   spread: number;
   noise: number;
   variance: number;
   means: Vector;
   vectors: Matrix;
-  like_odds: Vector;
-  readings: Matrix;
-  of_types: Matrix;
+  pseudo_ratings: Matrix;
+  cluster_tastes: Matrix;
   precision: Matrix;
 }
 
 interface Tables {
   scale: { low: number; high: number; like_from: number };
-  types: { sizes: number[]; activity: Vector; traits: Matrix; patterns: Matrix; outlooks: Matrix };
+  clusters: {
+    sizes: number[];
+    activity: Vector;
+    features: Matrix;
+    like_factors: Matrix;
+    embedding: Matrix;
+  };
   items: {
     raters: number[];
-    usual: Vector;
-    knowing: Matrix;
-    patterns: Matrix;
-    loudness: Vector;
+    base_scores: Vector;
+    exposure: Matrix;
+    like_factors: Matrix;
+    popularity_weights: Vector;
     genres: Matrix;
   };
-  tastes: Tastes | null;
-  trust: {
-    echo: Matrix;
-    kinship: Vector;
-    recall: number;
-    power: number;
-    fading: number;
-    taste_power: number;
-    verdict: number;
-    dislike: number;
-    lean: number;
-  };
-  topic_clues: Clue[];
-  asked_attributes: { name: string; values: Clue[] }[];
+  rating_model: RatingModel | null;
+  calibration: { item_to_item: Vector; recall: number; tempering: number };
+  topic_choices: OpeningChoice[];
+  asked_attributes: { name: string; values: OpeningChoice[] }[];
   settings: { page_size: number; pool_size: number; familiar: number; ranking_weight: number };
-  rules: Record<string, number> & { TOPIC_CREDIT: number[] };
+  rules: Record<string, number> &
+    Record<"TOPIC_CREDIT" | "GRADE_RANGE" | "GENRE_SIMILARITY", number[]>;
 }

@@ -112,8 +112,6 @@ class Catalogue:
         inside[self._items_of.get(name, [])] = True
         return inside[: self._count(with_new)]
 
-    in_genre = in_topic
-
     @cached_property
     def genre_names(self) -> tuple[str, ...]:
         """Every genre, the most common first."""

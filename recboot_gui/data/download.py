@@ -1,6 +1,5 @@
 """Downloading the MovieLens sets from GroupLens into a cache."""
 
-import shutil
 import ssl
 import time
 import zipfile
@@ -189,10 +188,10 @@ def _certificate_fault(error: BaseException | None) -> str | None:
 
 def _remove_leftovers(folder: Path) -> None:
     """Delete the temporary files of downloads that ended with their process."""
-    for each in (*folder.glob("tmp????????"), *folder.glob(".partial-*")):
+    for each in folder.glob("tmp????????"):
         with suppress(OSError):
             if time.time() - each.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(each) if each.is_dir() else each.unlink()
+                each.unlink()
 
 
 def _is_intact(path: Path, monitor: Monitor) -> bool:

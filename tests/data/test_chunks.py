@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 
-from recboot_gui.data.chunks import one_ahead, set_aside
+from recboot_gui.data.chunks import mapped_copy, prefetched
 
 
 def test_runs_come_in_order_from_another_thread_and_then_their_error():
@@ -13,15 +13,15 @@ def test_runs_come_in_order_from_another_thread_and_then_their_error():
 
     made = []
     with pytest.raises(ValueError, match="the fourth"):
-        for run in one_ahead(runs()):
+        for run in prefetched(runs()):
             made.append(run)
     assert [k for k, _ in made] == [0, 1, 2]
     assert made[0][1] is not threading.current_thread() and not made[0][1].is_alive()
 
 
 @pytest.mark.parametrize("length", [0, 100_000])
-def test_a_run_set_aside_is_a_copy_that_can_be_written(length):
+def test_a_run_mapped_copy_is_a_copy_that_can_be_written(length):
     run = np.arange(length)
-    copy = set_aside(run)
+    copy = mapped_copy(run)
     copy += 1
     assert np.array_equal(copy, run + 1)

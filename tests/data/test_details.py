@@ -8,7 +8,7 @@ import pytest
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading import ReadOptions, import_ratings, read_item_list, read_ratings
-from recboot_gui.data.reading.display import split_lists, title_and_year
+from recboot_gui.data.reading.cleaning import split_lists, title_and_year
 
 pytestmark = pytest.mark.filterwarnings("error")
 

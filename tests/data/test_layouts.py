@@ -6,7 +6,7 @@ import pytest
 
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading import ReadOptions, import_ratings, preview, read_ratings
-from recboot_gui.data.reading.display import split_title
+from recboot_gui.data.reading.cleaning import split_title
 from recboot_gui.data.sample import load_sample
 
 FLAGS = "0|1" + "|0" * 13 + "|1|0|0|0"

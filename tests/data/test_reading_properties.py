@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading import ReadOptions, import_ratings, preview
-from recboot_gui.data.reading.splitting import split
+from recboot_gui.data.reading.table import Scan
+from recboot_gui.data.reading.tokenizer import split_rows
 
 CELL = st.text('aé,;"\n :', max_size=5)
 ROW = st.tuples(
@@ -30,19 +31,15 @@ ROW = st.tuples(
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     st.integers(0, 60),
 )
-def test_splitting_undoes_the_csv_module_wherever_the_text_is_cut(rows, separator, quoting, cut):
+def test_tokenizing_undoes_the_csv_module_wherever_the_text_is_cut(rows, separator, quoting, cut):
     text, lines = io.StringIO(), []
     for row in rows:
         lines.append(text.getvalue().count("\n"))
         csv.writer(text, delimiter=separator, quoting=quoting, lineterminator="\n").writerow(row)
-    data = text.getvalue().encode()
-    first = split(data[:cut], separator, final=False)
-    second = split(first.rest + data[cut:], separator, final=True)
-    found = [
-        (before + line, [part.column(k)[place].as_py() for k in range(part.widths[place])])
-        for before, part in ((0, first), (first.n_lines, second))
-        for place, line in enumerate(part.lines)
-    ]
+    data = text.getvalue()
+    first, line, rest = split_rows("", 0, data[:cut], separator, Scan(), 0.5, final=False)
+    second, _, _ = split_rows("", line, rest + data[cut:], separator, Scan(), 1, final=True)
+    found = [row for block in (first, second) for row in block.rows(np.arange(len(block.lines)), 9)]
     expected = [[cell.strip() for cell in row] for row in rows]
     assert found[:-1] == list(zip(lines, expected, strict=True))
 
@@ -51,7 +48,7 @@ def test_splitting_undoes_the_csv_module_wherever_the_text_is_cut(rows, separato
 @pytest.mark.parametrize("blank", ["", " ", "\v", "\xa0", "\u3000"])
 def test_a_single_blank_among_plain_cells_is_trimmed(separator, blank):
     text = f"a{separator}b\nc{separator}{blank}d\ne{separator}f\n"
-    cells = split(text.encode(), separator, final=False)
+    cells, _, _ = split_rows("", 1, text, separator, Scan(), 1, final=False)
     assert [cells.column(k).to_pylist() for k in range(3)] == [[*"ace"], [*"bdf"], [""] * 3]
 
 

@@ -278,8 +278,9 @@ def test_limits(limit, tmp_path, write, monkeypatch):
             read_ratings(source)
 
 
-def test_progress_rises_and_cancel_stops_it(write, small_blocks):
-    path, shares = write(HEADER + GOOD), []
+def test_progress_rises_and_cancel_stops_it(write, monkeypatch):
+    monkeypatch.setattr("recboot_gui.data.reading.text.BLOCK_BYTES", 10_000)
+    path, shares = write(HEADER + GOOD * 1000), []
     import_ratings(path, monitor=Monitor(lambda _, done: shares.append(done or 0)))
     assert shares == sorted(shares) and len(set(shares)) > 10 and shares[-1] == 1
     monitor = Monitor(lambda _, done: done and monitor.cancelled.set())

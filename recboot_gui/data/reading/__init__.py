@@ -63,6 +63,6 @@ def read_item_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
 
 def preview(source: Source, options: ReadOptions = _GUESS_ALL) -> Preview:
     """Show how the start of a source would be read. Bad input is the result's `problem`."""
-    from recboot_gui.data.reading.importing import read_start
+    from recboot_gui.data.reading.importing import read_preview
 
-    return read_start(source, options)
+    return read_preview(source, options)

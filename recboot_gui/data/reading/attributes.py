@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,16 +11,16 @@ from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Attribute
-from recboot_gui.data.reading.display import tidy
-from recboot_gui.data.reading.files import File
-from recboot_gui.data.reading.heading import is_number
-from recboot_gui.data.reading.names import TRAITS, plain_name, roles_named, undecorated
-from recboot_gui.data.reading.non_ratings import SPREADSHEET_ERROR
-from recboot_gui.data.reading.opening import tables_in
+from recboot_gui.data.reading.cells import Texts
+from recboot_gui.data.reading.cleaning import tidy
+from recboot_gui.data.reading.files import File, check_limit
+from recboot_gui.data.reading.formats import side_tables_in
+from recboot_gui.data.reading.header import is_number
+from recboot_gui.data.reading.lookup import Details, look_up
+from recboot_gui.data.reading.names import USER_ATTRIBUTES, plain_name, roles_named, undecorated
+from recboot_gui.data.reading.rejected_rows import SPREADSHEET_ERROR
 from recboot_gui.data.reading.report import listed, shortened
-from recboot_gui.data.reading.table import Table, Texts, find_ids
-
-Traits = dict[str, list[str]]  # By column name, a text per user.
+from recboot_gui.data.reading.table import Block, Scan, Table
 
 # The bands of MovieLens 1M, which names each by its lowest age.
 _AGE_FROM = (18, 25, 35, 45, 50, 56)
@@ -36,7 +36,7 @@ _MOVIELENS = {
     "::": ["user", "gender", "age", "occupation", "zip"],
     "|": ["user", "age", "gender", "occupation", "zip"],
 }
-# These point at a person or a moment, and not at a kind of person.
+# Columns that identify one person or moment, and so cannot sort users into groups.
 _PRIVATE = re.compile(
     r"(zip|post|postal)(code)?|.*(mail|phone|address|password|timestamp|birthday)|(first|last|full"
     r"|user|nick|sur)?name|index|unnamed\d*|id|"
@@ -45,9 +45,9 @@ _MISSING = {"", "na", "n/a", "nan", "null", "unknown", "?", "-", "\\n"}
 _LONGEST_VALUE = 60
 
 
-def read_traits(file: File, ids: Texts, user_column: str, monitor: Monitor) -> Traits:
+def read_user_table(file: File, ids: Texts, user_column: str, monitor: Monitor) -> Details:
     """Return the columns of a table of users, for these users."""
-    tables = [table for table in tables_in([file], None, None, for_titles=True) if table.head]
+    tables = side_tables_in(file)
     for table in tables:
         if layout := _layout(table, user_column):
             break
@@ -56,41 +56,33 @@ def read_traits(file: File, ids: Texts, user_column: str, monitor: Monitor) -> T
             return {}  # Such as MovieTweetings' list of accounts.
         raise DataError(f"{file.name} has no header that names a user column.")
     line, names, key = layout
-    places = {
-        name: place
-        for place, name in enumerate(names)
-        if place != key and not _PRIVATE.fullmatch(plain_name(name))
+    positions = {
+        name: position
+        for position, name in enumerate(names)
+        if position != key and not _PRIVATE.fullmatch(plain_name(name))
     }
-    if len(places) > limits.MAX_ATTRIBUTES:
-        most = f"{limits.MAX_ATTRIBUTES} attributes, the most that RecBoot reads"
-        raise DataError(f"{file.name} has {len(places):,} columns about users, over {most}.")
-    traits, found = {name: [""] * len(ids) for name in places}, 0
-    with closing(table.read(monitor)) as blocks:
-        for block in blocks:
-            users = find_ids(block.column(key), ids)
-            whole = ~block.overflowing(len(names)) if table.separator else True
-            rows = np.flatnonzero((users >= 0) & (block.lines > line) & whole)
-            found += len(rows)
-            for name, place in places.items():
-                own, texts = traits[name], block.column(place).take(rows).to_pylist()
-                for user, text in zip(users[rows].tolist(), texts, strict=True):
-                    own[user] = own[user] or text
-    if not found:
+    check_limit(len(positions), limits.MAX_ATTRIBUTES, f"{file.name} has", "attributes")
+
+    def columns(block: Block) -> dict[str, Texts]:
+        return {name: block.text(position) for name, position in positions.items()}
+
+    found = look_up(ids, table, line, key, columns, Scan(width=len(names)), monitor)
+    if positions and not found.n_found:
         examples = listed(ids[:3].to_pylist())
         raise DataError(f"{file.name} describes none of the users, such as {examples}.")
-    if {*_MOVIELENS["::"][1:-1]} <= {*map(plain_name, places)} and "zip" in " ".join(names):
+    if {*_MOVIELENS["::"][1:-1]} <= {*map(plain_name, positions)} and "zip" in " ".join(names):
         coded = dict(enumerate(_OCCUPATIONS.split(", ")))
-        name = next(name for name in places if plain_name(name) == "occupation")
+        name = next(name for name in positions if plain_name(name) == "occupation")
         with suppress(KeyError, ValueError):
-            traits[name] = [text and coded[int(text)] for text in traits[name]]
-    return traits
+            found.details[name] = [text and coded[int(text)] for text in found.details[name]]
+    return found.details
 
 
-def make_attributes(traits: Traits) -> tuple[tuple[Attribute, ...], list[str]]:
+def make_attributes(columns: Details) -> tuple[tuple[Attribute, ...], list[str]]:
     """Return the columns that sort users into groups, and the names of those with too many."""
     attributes: dict[str, Attribute] = {}
     too_varied = []
-    for column, texts in traits.items():
+    for column, texts in columns.items():
         name, counts = shortened(tidy(undecorated(column)), _LONGEST_VALUE), Counter(texts)
         is_age = plain_name(name) in ("age", "年龄")
         first: dict[str, str] = {}  # The commonest spelling of each value.
@@ -99,7 +91,7 @@ def make_attributes(traits: Traits) -> tuple[tuple[Attribute, ...], list[str]]:
             if value := _value(text, is_age):
                 shown[text] = first.setdefault(value.casefold(), value)
         known = sum(counts[text] for text in shown)
-        singles_out = 2 * len(first) > max(known, 10) and plain_name(name) not in TRAITS
+        singles_out = 2 * len(first) > max(known, 10) and plain_name(name) not in USER_ATTRIBUTES
         if len(first) > limits.MAX_ATTRIBUTE_VALUES or singles_out:
             too_varied.append(name)
         elif len(first) > 1:
@@ -111,7 +103,7 @@ def make_attributes(traits: Traits) -> tuple[tuple[Attribute, ...], list[str]]:
 
 
 def _layout(table: Table, user_column: str) -> tuple[int, list[str], int] | None:
-    """Return the header's line, the columns' names, and the place of the ids."""
+    """Return the header's line, the columns' names, and the position of the ids."""
     for line, names in table.top():
         plain = list(map(plain_name, names))
         keys = [plain.index(name) for name in (plain_name(user_column),) if name in plain]

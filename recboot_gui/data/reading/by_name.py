@@ -5,12 +5,12 @@ import re
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading.feedback import NO, YES
-from recboot_gui.data.reading.heading import (
+from recboot_gui.data.reading.header import (
     CHOOSABLE,
-    Heading,
+    Header,
     is_number,
 )
-from recboot_gui.data.reading.names import TRAITS, plain_name, role_of, roles_named
+from recboot_gui.data.reading.names import USER_ATTRIBUTES, plain_name, role_of, roles_named
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.roles import (
@@ -30,35 +30,35 @@ _OPINION = re.compile(r".*(like|liked|rating|opinion|sentiment|thumb|thumbs|reco
 
 
 def fill_by_name(columns: Columns, open_roles: list[str], options: ReadOptions) -> None:
-    heading, places, labels = columns.heading, columns.places, columns.heading.labels
-    free = ["" if column in places.values() else name for column, name in enumerate(labels)]
+    header, positions, labels = columns.header, columns.positions, columns.header.labels
+    free = ["" if column in positions.values() else name for column, name in enumerate(labels)]
     for wide in (False, True):
         found = {role: own for role, own in roles_named(free, wide).items() if role in open_roles}
-        known = found.keys() | places.keys()
+        known = found.keys() | positions.keys()
         if {"user", "rating"} <= known and {"item", "title"} & known:
             break
-    worded = [column for column in found.get("rating", []) if not heading.sizes(column)]
+    worded = [column for column in found.get("rating", []) if not header.sizes(column)]
     if worded and role_of(labels[worded[0]], wide=False) is None:  # "Feedback" may be a comment.
         del found["rating"]
     if "title" in found and found.get("creator") == found.get("item", []):  # Artist and title.
         del found["item"]
     for role, rivals in found.items():
         if role in CHOOSABLE or rivals != found.get("item"):
-            places[role] = rivals[0]
+            positions[role] = rivals[0]
     for role in CHOOSABLE:
         if len(rivals := found.get(role, [])) > 1:
             names = listed([labels[column] for column in rivals])
             raise DataError(f"has several {role} columns: {names}. Set {named(role)}.")
-    if "item" not in places and "title" in places:
-        places["item"] = places["title"]
-    if "title" in open_roles and "title" not in places and "item" in places:
+    if "item" not in positions and "title" in positions:
+        positions["item"] = positions["title"]
+    if "title" in open_roles and "title" not in positions and "item" in positions:
         _find_title_beside_id(columns)
     # Only a column of people's names is taken for the user; any other might hold anything.
-    left = [k for k in columns.left() if (heading.names or [])[k] and not role_of(labels[k], False)]
-    if "user" not in places and [plain_name(labels[column]) for column in left] == ["name"]:
-        places["user"] = left[0]
+    left = [k for k in columns.left() if (header.names or [])[k] and not role_of(labels[k], False)]
+    if "user" not in positions and [plain_name(labels[column]) for column in left] == ["name"]:
+        positions["user"] = left[0]
         columns.guesses.append(f"“{labels[left[0]]}” was taken for {named('user')}.")
-    missing = [role for role in NEEDED if role not in places]
+    missing = [role for role in NEEDED if role not in positions]
     if missing == ["user"]:
         raise DataError(
             f"has no user column among {listed(labels)}, so it seems to hold one person's ratings. "
@@ -67,34 +67,34 @@ def fill_by_name(columns: Columns, open_roles: list[str], options: ReadOptions) 
     if missing := [role for role in missing if role != "rating"]:
         raise DataError(
             f"has no {' or '.join(missing)} column that RecBoot knows by name. Its columns are "
-            f"{listed(labels)}. Set {', '.join(map(named, missing))}.{grid_advice(heading)}"
+            f"{listed(labels)}. Set {', '.join(map(named, missing))}.{grid_advice(header)}"
         )
 
 
 def _find_title_beside_id(columns: Columns) -> None:
     """Such as "movie" beside "movie_id", or "artist_name" beside "artist_id"."""
-    heading, places = columns.heading, columns.places
-    stem = plain_name(heading.labels[places["item"]]).removesuffix("id")
-    taken = [column for role, column in places.items() if role != "creator"]
-    for column, label in enumerate(heading.labels):
+    header, positions = columns.header, columns.positions
+    stem = plain_name(header.labels[positions["item"]]).removesuffix("id")
+    taken = [column for role, column in positions.items() if role != "creator"]
+    for column, label in enumerate(header.labels):
         alike = plain_name(label) in (stem, f"{stem}name", f"{stem}title")
         fitting = column not in taken and (alike or role_of(label, wide=False) == "item")
-        if fitting and not all(map(is_number, heading.cells(column))):
-            places["title"] = column
-    if "creator" in places and places["creator"] == places.get("title"):
-        del places["creator"]
+        if fitting and not all(map(is_number, header.cells(column))):
+            positions["title"] = column
+    if "creator" in positions and positions["creator"] == positions.get("title"):
+        del positions["creator"]
 
 
 def find_log_column(columns: Columns, options: ReadOptions) -> None:
     """Find the counts or events. An unknown column that might hold an opinion is asked about."""
-    heading, labels, wanted = columns.heading, columns.heading.labels, wanted_feedback(options)
+    header, labels, wanted = columns.header, columns.header.labels, wanted_feedback(options)
     left = columns.left()
     roles = roles_named([label if k in left else "" for k, label in enumerate(labels)])
-    events = roles.get("event") or [k for k in left if holds_events(heading, k)]
+    events = roles.get("event") or [k for k in left if holds_events(header, k)]
     counts = roles.get("count", [])
-    unknown = [k for k in left if _may_hold_opinions(heading, k)]
-    flags = [k for k in unknown if {cell.lower() for cell in heading.cells(k)} <= {*YES, *NO}]
-    ones = [k for k in flags if all(cell.lower() in YES for cell in heading.cells(k))]
+    unknown = [k for k in left if _may_hold_opinions(header, k)]
+    flags = [k for k in unknown if {cell.lower() for cell in header.cells(k)} <= {*YES, *NO}]
+    ones = [k for k in flags if all(cell.lower() in YES for cell in header.cells(k))]
     found = {
         None: events or counts or unknown,
         Feedback.RATINGS: unknown or counts,
@@ -109,18 +109,22 @@ def find_log_column(columns: Columns, options: ReadOptions) -> None:
             f"{ASK}. If each row is simply a like, set {named('feedback')} to likes."
         )
     if found:
-        columns.places["rating"] = found[0]
+        columns.positions["rating"] = found[0]
         if found == ones:
             columns.feedback = Feedback.LIKES
 
 
-def _may_hold_opinions(heading: Heading, column: int) -> bool:
-    label, cells = (heading.names or [])[column], heading.cells(column)
+def _may_hold_opinions(header: Header, column: int) -> bool:
+    label, cells = (header.names or [])[column], header.cells(column)
     name = plain_name(label)
-    if name in TRAITS or _NO_OPINION.fullmatch(name) or role_of(label) not in (None, "rating"):
+    if (
+        name in USER_ATTRIBUTES
+        or _NO_OPINION.fullmatch(name)
+        or role_of(label) not in (None, "rating")
+    ):
         return False
-    if heading.holds_times(column) or heading.numbers_rows(column):
+    if header.holds_times(column) or header.numbers_rows(column):
         return False
-    worded = _OPINION.fullmatch(name) or role_of(label) or heading.width == len(NEEDED)
+    worded = _OPINION.fullmatch(name) or role_of(label) or header.width == len(NEEDED)
     flags = {cell.lower() for cell in cells} <= {*YES, *NO}
-    return bool(worded) or flags or 2 * len(heading.sizes(column)) > len(cells)
+    return bool(worded) or flags or 2 * len(header.sizes(column)) > len(cells)

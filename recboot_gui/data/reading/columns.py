@@ -6,11 +6,11 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading.by_name import fill_by_name, find_log_column
 from recboot_gui.data.reading.by_position import fill_by_position
-from recboot_gui.data.reading.heading import (
+from recboot_gui.data.reading.header import (
     CHOOSABLE,
     LARGEST_USUAL_RATING,
-    Heading,
-    find_heading,
+    Header,
+    find_header,
 )
 from recboot_gui.data.reading.names import plain_name, role_of
 from recboot_gui.data.reading.options import NONE, ReadOptions, named
@@ -23,97 +23,99 @@ from recboot_gui.data.reading.roles import (
 )
 from recboot_gui.data.reading.table import Table
 
-_MARK = re.compile(r"(\d|10)([.,]\d+)?")
+_SMALL_RATING = re.compile(r"(\d|10)([.,]\d+)?")
 _FEWEST_GRID_ROWS = 5
 
 
 def find_columns(table: Table, options: ReadOptions) -> Columns:
     """Work out as many columns as can be, and say what is wrong with the rest."""
-    columns = Columns(find_heading(table, options))
-    heading = columns.heading
+    columns = Columns(find_header(table, options))
+    header = columns.header
     try:
         _fill(columns, options)
         columns.feedback = _feedback(columns, options)
         if columns.feedback == Feedback.RATINGS and options.time is None:
             if table.separator == "," and options.decimal is None:
-                _check_no_decimal_commas(heading, columns.places)
-            if columns.guesses and heading.names is None and options.grid is None:
-                _check_no_small_grid(heading)
+                _check_no_decimal_commas(header, columns.positions)
+            if columns.guesses and header.names is None and options.grid is None:
+                _check_no_small_grid(header)
     except DataError as error:
         columns.problem = f"{table.name} {error}"
     return columns
 
 
-def chosen_column(role: str, choice: str | int, heading: Heading) -> int:
+def chosen_column(role: str, choice: str | int, header: Header) -> int:
     text = str(choice)
     if isinstance(choice, str):
         for same in (str, plain_name):
-            labels = [same(label) for label in heading.labels]
+            labels = [same(label) for label in header.labels]
             if same(text) and labels.count(same(text)) == 1:
                 return labels.index(same(text))
-    if re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= heading.width:
+    if re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= header.width:
         return int(text) - 1
     raise DataError(
         f"has no single column “{shortened(text)}” for {named(role)}. "
-        f"Its columns are {listed(heading.labels)}."
+        f"Its columns are {listed(header.labels)}."
     )
 
 
 def _fill(columns: Columns, options: ReadOptions) -> None:
-    heading, places = columns.heading, columns.places
+    header, positions = columns.header, columns.positions
     choices = {role: getattr(options, role) for role in CHOOSABLE}
     for role, choice in choices.items():
         if choice is not None and (choice != NONE or role in ("user", "item")):
-            places[role] = chosen_column(role, choice, heading)
-    if len({places[role] for role in places if role != "title"}) < len(places.keys() - {"title"}):
+            positions[role] = chosen_column(role, choice, header)
+    if len({positions[role] for role in positions if role != "title"}) < len(
+        positions.keys() - {"title"}
+    ):
         raise DataError("cannot have one column in two roles. Choose different columns.")
-    if not heading.rows:
+    if not header.rows:
         raise DataError("has a header but no ratings.")
     open_roles = [role for role in (*CHOOSABLE, *DETAILS) if choices.get(role) is None]
-    if heading.names is None:
+    if header.names is None:
         fill_by_position(columns, open_roles, options)
         return
     fill_by_name(columns, open_roles, options)
-    if "rating" in open_roles and "rating" not in places:
+    if "rating" in open_roles and "rating" not in positions:
         find_log_column(columns, options)
 
 
 def _feedback(columns: Columns, options: ReadOptions) -> Feedback:
-    heading, column, wanted = (
-        columns.heading,
-        columns.places.get("rating"),
+    header, column, wanted = (
+        columns.header,
+        columns.positions.get("rating"),
         wanted_feedback(options),
     )
     if column is None:
         if wanted in (None, Feedback.LIKES, Feedback.COUNTS):  # Repeats count.
             return wanted or Feedback.LIKES
         raise DataError(
-            f"has no {wanted.removesuffix('s')} column among {listed(heading.labels)}. "
+            f"has no {wanted.removesuffix('s')} column among {listed(header.labels)}. "
             f"Check {named('rating')} and {named('feedback')}."
         )
     if wanted or columns.feedback != Feedback.RATINGS:
         return wanted or columns.feedback
-    role, sizes = role_of(heading.labels[column]), heading.sizes(column)
-    if role_of(heading.labels[column], wide=False) == "rating":
+    role, sizes = role_of(header.labels[column]), header.sizes(column)
+    if role_of(header.labels[column], wide=False) == "rating":
         return Feedback.RATINGS
-    if holds_events(heading, column) or (role == "event" and not (options.rating and sizes)):
+    if holds_events(header, column) or (role == "event" and not (options.rating and sizes)):
         return Feedback.EVENTS
     if role == "count" and options.scale is None and options.like_from is None:
         # A column that was chosen as the ratings stays that, unless it cannot be.
         if options.rating is None or max(sizes, default=0) > LARGEST_USUAL_RATING:
             return Feedback.COUNTS
-        columns.guesses.append(f"If “{heading.labels[column]}” counts, set {named('feedback')}.")
+        columns.guesses.append(f"If “{header.labels[column]}” counts, set {named('feedback')}.")
     return Feedback.COUNTS if role == "count" and options.rating is None else Feedback.RATINGS
 
 
-def _check_no_decimal_commas(heading: Heading, places: dict[str, int]) -> None:
-    column = places["rating"] + 1
-    past_header = heading.names and column >= heading.width  # Such rows are reported one by one.
-    if past_header or column in (places["user"], places["item"]):
+def _check_no_decimal_commas(header: Header, positions: dict[str, int]) -> None:
+    column = positions["rating"] + 1
+    past_header = header.names and column >= header.width  # Such rows are reported one by one.
+    if past_header or column in (positions["user"], positions["item"]):
         return
-    cells = heading.cells(column)
+    cells = header.cells(column)
     after = set(cells)
-    named_constant = heading.names and len(after) == 1 and len(cells) == len(heading.rows)
+    named_constant = header.names and len(after) == 1 and len(cells) == len(header.rows)
     if named_constant or not after - {"0", "00"}:  # Such as "out_of", always 5.
         return
     if after <= {"0", "00", "25", "5", "50", "75"}:
@@ -124,12 +126,12 @@ def _check_no_decimal_commas(heading: Heading, places: dict[str, int]) -> None:
         )
 
 
-def _check_no_small_grid(heading: Heading) -> None:
+def _check_no_small_grid(header: Header) -> None:
     """Three items side by side have the shape of an item, a rating and a time."""
-    users, last = heading.cells(0), heading.cells(3)
-    marks = [cell for row in heading.rows for cell in row.cells[1:] if cell]
+    users, last = header.cells(0), header.cells(3)
+    marks = [cell for row in header.rows for cell in row.cells[1:] if cell]
     one_row_each = len(set(users)) == len(users) >= _FEWEST_GRID_ROWS
-    if one_row_each and len(set(last)) < len(last) and all(map(_MARK.fullmatch, marks)):
+    if one_row_each and len(set(last)) < len(last) and all(map(_SMALL_RATING.fullmatch, marks)):
         raise DataError(
             f"seems to be a grid of users by items. Set {named('grid')}, or "
             f"{named('time')} if its last column is one."

@@ -1,4 +1,4 @@
-"""What the cell beside a user and an item is worth, for each kind of feedback."""
+"""The weights of a log's events, such as views and purchases, and the words for yes and no."""
 
 from collections import Counter
 
@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 from recboot_gui.core import limits
 from recboot_gui.core.arrays import Floats
 from recboot_gui.core.errors import DataError
+from recboot_gui.data.reading.cells import Column, Texts, as_text, mixed, stored_numbers
 from recboot_gui.data.reading.names import plain_name
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import Event, listed
-from recboot_gui.data.reading.table import Texts
 
 _USUAL_WEIGHTS = {
     0.0: "removefromcart remove removed dislike disliked unlike skip skipped return returned "
@@ -31,12 +31,13 @@ def is_event(text: str) -> bool:
     return plain_name(text) in _WEIGHT_OF
 
 
-def as_digits(texts: Texts) -> Texts:
-    """Spell yes and no as 1 and 0."""
+def yes_and_no_as_digits(column: Column) -> Column:
+    """Turn the words for yes and no into 1 and 0."""
+    texts = as_text(column)
     lower = pc.utf8_lower(texts)
     for words in (YES, NO):
         texts = pc.if_else(pc.is_in(lower, pc.cast(list(words), "string")), words[0], texts)
-    return texts
+    return mixed(texts, stored_numbers(column))
 
 
 class EventWeigher:
@@ -83,5 +84,5 @@ class EventWeigher:
 
 
 def _key(name: str) -> str:
-    """Signs tell "+1" from "-1", but not "add-to-cart" from "add_to_cart"."""
+    """Make "add-to-cart" and "Add_To_Cart" one event, but keep "+1" and "-1" apart."""
     return plain_name(name) if name[:1].isalpha() and "(" not in name else name.strip()

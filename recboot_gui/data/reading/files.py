@@ -1,4 +1,4 @@
-"""Files on disk and inside archives, plain or packed, behind one way of opening them."""
+"""Files on disk and inside archives, plain or packed, all opened in the same way."""
 
 import bz2
 import gzip
@@ -53,6 +53,9 @@ class File:
         """The name to recognise it by: lower case, without .gz."""
         return PurePosixPath(re.sub(f"{PACKED}$", "", self.name.lower()))
 
+    def is_named(self, pattern: str) -> bool:
+        return bool(re.fullmatch(pattern, self.plain.name))
+
     @contextmanager
     def open(self) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
         """Yield the unpacked bytes, and a function for the share of them read so far."""
@@ -81,10 +84,16 @@ def reading(name: str) -> Iterator[None]:
         raise DataError(f"{name} is damaged or cut short ({detail}).") from error
 
 
+def check_limit(amount: int, most: int, subject: str, unit: str, advice: str = "") -> None:
+    """Refuse an amount over its limit: "{subject} over {most} {unit}, the most that…"."""
+    if amount > most:
+        size = f"{most >> 30} GB" if most >= limits.GIB else f"{most >> 20} MB"
+        limit = size if unit == "bytes" else f"{most:,} {unit}"
+        raise DataError(f"{subject} over {limit}, the most that RecBoot reads. {advice}".rstrip())
+
+
 def check_unpacked(name: str, size: int) -> None:
-    if size > limits.MAX_UNPACKED_BYTES:
-        most = limits.MAX_UNPACKED_BYTES // limits.GIB
-        raise DataError(f"{name} unpacks to more than {most} GB, the most that RecBoot reads.")
+    check_limit(size, limits.MAX_UNPACKED_BYTES, f"{name} unpacks to", "bytes")
 
 
 def disk_file(path: Path, within: Path | None = None) -> File:
@@ -152,13 +161,11 @@ def files_beside(path: Path, wanted: Callable[[str], bool]) -> list[File]:
 
 
 def _check_entries(name: str, count: int) -> None:
-    if count > limits.MAX_ENTRIES:
-        most = f"{limits.MAX_ENTRIES:,} files, the most that RecBoot reads"
-        raise DataError(f"{name} holds over {most}. Open the one to read.")
+    check_limit(count, limits.MAX_ENTRIES, f"{name} holds", "files", "Open the one to read.")
 
 
 def _tar_files(archive: tarfile.TarFile, name: str, monitor: Monitor) -> list[File]:
-    """Nothing is written to disk, and links are passed over."""
+    """List a tar archive's regular files. Nothing is written to disk, and links are ignored."""
     files, unpacked = [], 0
     for count, entry in enumerate(archive, 1):
         monitor.check()
@@ -173,9 +180,7 @@ def _tar_files(archive: tarfile.TarFile, name: str, monitor: Monitor) -> list[Fi
 
 
 def _open_within_limit(path: Path) -> IO[bytes]:
-    if path.stat().st_size > limits.MAX_FILE_BYTES:
-        most = limits.MAX_FILE_BYTES // limits.GIB
-        raise DataError(f"{path.name} is larger than {most} GB, the most that RecBoot reads.")
+    check_limit(path.stat().st_size, limits.MAX_FILE_BYTES, f"{path.name} is", "bytes")
     return path.open("rb")
 
 

@@ -1,4 +1,4 @@
-"""Finding the ratings in what the person opened."""
+"""Finding the table of ratings in a file, a folder, an archive or a workbook."""
 
 import os
 import re
@@ -13,13 +13,14 @@ import pandas as pd
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Feedback
+from recboot_gui.data.reading.arrow_tables import frame_table
 from recboot_gui.data.reading.files import PACKED, File, disk_file, files_inside
-from recboot_gui.data.reading.grid import as_rows
-from recboot_gui.data.reading.opening import NETFLIX, as_tables, is_named, tables_in
+from recboot_gui.data.reading.formats import group_parts, tables_in
+from recboot_gui.data.reading.grid import long_form
+from recboot_gui.data.reading.netflix import FILE_NAMES as NETFLIX
 from recboot_gui.data.reading.options import ReadOptions, Source, named
 from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.table import Table
-from recboot_gui.data.reading.typed import frame_table
 from recboot_gui.system.paths import as_path
 
 T = TypeVar("T")
@@ -35,7 +36,11 @@ MOST_FILES_TRIED = 20
 
 @dataclass
 class Finder:
-    """Keeps what it has learnt so far, so that a preview can offer choices after a failure."""
+    """Opens a source and chooses its table of ratings.
+
+    The files and sheets that it has seen stay in its fields, so that a preview can offer them as
+    choices after a failure. Archives stay open until `stack` closes.
+    """
 
     source: Source
     options: ReadOptions
@@ -66,19 +71,19 @@ class Finder:
 
     @property
     def is_netflix(self) -> bool:
-        return any(is_named(file, "|".join(NETFLIX)) for file in self.chosen)
+        return any(file.is_named("|".join(NETFLIX)) for file in self.chosen)
 
     @property
     def has_standard_name(self) -> bool:
-        return any(is_named(file, _HEADERLESS_STANDARD) for file in self.chosen[:1])
+        return any(file.is_named(_HEADERLESS_STANDARD) for file in self.chosen[:1])
 
     def _tables(self, files: list[File]) -> list[Table]:
         return tables_in(files, self.options.separator, self.options.encoding)
 
     def _choose(self, files: list[File]) -> list[File]:
         pattern = rf"(?!readme|license|_).*{TABLE}|part-\d+"
-        groups = as_tables([file for file in files if is_named(file, pattern)])
-        self.choices = [str(own[0].path) for own in groups if not is_named(own[0], NETFLIX[1])]
+        groups = group_parts([file for file in files if file.is_named(pattern)])
+        self.choices = [str(own[0].path) for own in groups if not own[0].is_named(NETFLIX[1])]
         source = Path(str(self.source)).name or str(self.source)
         if self.options.file is not None:
             if len(chosen := called(files, self.options.file)) != 1:
@@ -86,15 +91,15 @@ class Finder:
                 raise DataError(f"{source} has no single file {wanted}: {listed(self.choices)}.")
             return next((own for own in groups if own[0] is chosen[0]), chosen)
         for pattern in NETFLIX:
-            parts = [file for file in files if is_named(file, pattern)]
+            parts = [file for file in files if file.is_named(pattern)]
             if len({file.path.parent for file in parts}) == 1:
                 return parts
-        found = [own for own in groups if is_named(own[0], _STANDARD)]
+        found = [own for own in groups if own[0].is_named(_STANDARD)]
         if not found:
-            found = [own for own in groups if not is_named(own[0], TITLES)] or groups
+            found = [own for own in groups if not own[0].is_named(TITLES)] or groups
             if 1 < len(found) <= MOST_FILES_TRIED:
-                plain = [own for own in found if is_named(own[0], f".*{_PLAIN_TABLE}")]
-                found = _likeliest(found, self._promise_of_files) or plain or found
+                plain = [own for own in found if own[0].is_named(f".*{_PLAIN_TABLE}")]
+                found = _likeliest(found, self._score_of_files) or plain or found
         if not found and len(files) == 1:
             return files
         if not found:
@@ -107,25 +112,29 @@ class Finder:
             )
         return found[0]
 
-    def _promise_of_files(self, files: list[File]) -> float:
+    def _score_of_files(self, files: list[File]) -> float:
         try:
-            promise = max(map(self._promise, self._tables(files)), default=0)
+            score = max(map(self._score, self._tables(files)), default=0)
         except DataError:
             return 0
-        return promise and promise - 0.1 * is_named(files[0], r".*json.?")  # Often a second copy.
+        return score and score - 0.1 * files[0].is_named(r".*json.?")  # Often a second copy.
 
-    def _promise(self, table: Table) -> float:
-        """Ratings beat counts and events, and those beat pairs, which may be tags or wishes."""
+    def _score(self, table: Table) -> float:
+        """Say how likely a table is to be the one wanted; 0 if it cannot be read.
+
+        Ratings come before counts and events, and those before bare pairs of a user and an item,
+        which may be tags or a wish list.
+        """
         if not table.head:
             return 0
-        rows, columns = as_rows(table, self.options)
+        rows, columns = long_form(table, self.options)
         if columns.problem:
             return 0
         if rows.unpivoted:
             return 2
         if columns.feedback == Feedback.RATINGS:
             return 5
-        return 1 if columns.heading.names is None else 3 + ("rating" in columns.places)
+        return 1 if columns.header.names is None else 3 + ("rating" in columns.positions)
 
     def _choose_sheet(self, tables: list[Table]) -> Table:
         self.sheets = [table.sheet for table in tables if table.sheet is not None]
@@ -135,7 +144,7 @@ class Finder:
             if not tables:
                 raise DataError(f"{name} has no sheet “{wanted}”, only {listed(self.sheets)}.")
         if len(tables) > 1:
-            found = _likeliest(tables, self._promise)
+            found = _likeliest(tables, self._score)
             if len(found) > 1:
                 names = listed([str(table.sheet) for table in found])
                 raise DataError(
@@ -152,8 +161,8 @@ def called(files: list[File], name: str) -> list[File]:
     return exact or [file for file in files if file.name.lower() == name.lower()]
 
 
-def _likeliest(candidates: list[T], promise: Callable[[T], float]) -> list[T]:
-    scores = list(map(promise, candidates))
+def _likeliest(candidates: list[T], score: Callable[[T], float]) -> list[T]:
+    scores = list(map(score, candidates))
     return [each for each, own in zip(candidates, scores, strict=True) if own == max(scores) > 0]
 
 

@@ -6,13 +6,13 @@ from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT
 from recboot_gui.data.catalogue import Catalogue, plain
-from recboot_gui.data.reading.display import split_title
-from recboot_gui.data.reading.files import disk_file
+from recboot_gui.data.reading.cleaning import split_title
+from recboot_gui.data.reading.files import check_limit, disk_file
+from recboot_gui.data.reading.formats import side_tables_in
 from recboot_gui.data.reading.names import plain_name, roles_named
-from recboot_gui.data.reading.opening import tables_in
 from recboot_gui.data.reading.options import AnyPath
 from recboot_gui.data.reading.report import ItemList, listed
-from recboot_gui.data.reading.table import Splitting, Table
+from recboot_gui.data.reading.table import Scan, Table
 from recboot_gui.system.paths import as_path
 
 _NO_SEPARATOR = "\x1e"
@@ -22,9 +22,9 @@ _MOST_COLUMNS = 30
 def read_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
     """Of the file's whole lines and each of its columns, the one that matches most is taken."""
     file = disk_file(as_path(path))
-    tables = tables_in([file], _NO_SEPARATOR, None, for_titles=True)
+    tables = side_tables_in(file, _NO_SEPARATOR)
     if tables and tables[0].separator:
-        tables += tables_in([file], None, None, for_titles=True)
+        tables += side_tables_in(file)
     columns = [column for table in tables for column in _columns(table)]
     if not any(columns):
         return ItemList((), ())
@@ -50,24 +50,21 @@ def read_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
 
 def _columns(table: Table) -> list[list[str]]:
     """Return the columns that may list items: those named so, or else all."""
-    if not table.head:
-        return []
     top = table.top()  # Further down a plain list, "Show" or "Game" is a title.
     headers = (
         (line, _item_columns(names))
         for line, names in top
         if line <= top[0].line or _is_header(names)
     )
-    line, places = next((header for header in headers if header[1]), (0, []))
+    line, positions = next((header for header in headers if header[1]), (0, []))
     width = min(max(len(row.cells) for row in table.head), _MOST_COLUMNS)
-    columns: dict[int, list[str]] = {place: [] for place in places or range(width)}
+    columns: dict[int, list[str]] = {position: [] for position in positions or range(width)}
     rows = 0
-    for block in table.read(SILENT, Splitting(one_line=table.separator == _NO_SEPARATOR)):
-        if (rows := rows + len(block.lines)) > limits.MAX_LISTED_ITEMS:
-            most = f"{limits.MAX_LISTED_ITEMS:,} rows, the most that RecBoot reads of a list"
-            raise DataError(f"{table.name} has over {most}.")
-        for place, texts in columns.items():
-            cells = block.column(place).filter(block.lines > line).to_pylist()
+    for block in table.read(SILENT, Scan(one_line=table.separator == _NO_SEPARATOR)):
+        rows += len(block.lines)
+        check_limit(rows, limits.MAX_LISTED_ITEMS, f"The list {table.name} has", "rows")
+        for position, texts in columns.items():
+            cells = block.text(position).filter(block.lines > line).to_pylist()
             texts += [cell for cell in cells if cell and not cell.startswith("# ")]
     return list(columns.values())
 

@@ -1,29 +1,26 @@
 """JSON as a table: an object per line, a list of objects, or an object of columns."""
 
 import ast
-import io
 import json
 import re
 from collections.abc import Generator
-from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
-from recboot_gui.data.reading.files import File, check_unpacked
-from recboot_gui.data.reading.options import named
-from recboot_gui.data.reading.splitting import LONGEST_ROW
-from recboot_gui.data.reading.table import Block, Blocks, Table, Texts
-from recboot_gui.data.reading.text import encoding_of
-from recboot_gui.data.reading.typed import cell_text, frame_table
+from recboot_gui.data.reading.arrow_tables import frame_table
+from recboot_gui.data.reading.cells import Column, from_objects
+from recboot_gui.data.reading.decoding import encoding_of, text_parts
+from recboot_gui.data.reading.files import File, check_limit, reading
+from recboot_gui.data.reading.table import Block, Blocks, Scan, Table
+from recboot_gui.data.reading.tokenizer import LONGEST_ROW
 
 _START = re.compile(rb"""(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(\[\s*\]|(\[\s*)?\{\s*["'])""")
-_BATCH_ROWS = 5000
+_BLOCK_BYTES = 1 << 22
 
 Records = dict[int, dict[str, Any]]  # By line.
 
@@ -33,52 +30,39 @@ def starts_like_json(start: bytes) -> bool:
 
 
 def json_table(file: File, encoding: str | None) -> Table:
+    """With an object per line, the columns are the keys that occur in the first block."""
     encoding = encoding or encoding_of(file)
-    with closing(_lines(file, encoding)) as lines:
-        first = _record(next((line for _, line, _ in lines), ""))
+    start, _, _ = next(text_parts(file, encoding, LONGEST_ROW))
+    first = _record(start.lstrip().partition("\n")[0])
     if first is None or all(isinstance(value, dict | list) for value in first.values()):
         return frame_table(_document(file, encoding), file.name)
-    with closing(_batches(file, encoding)) as batches:
-        records, _ = next(batches)
+    records, _ = next(_batches(file, encoding))
     names = list(dict.fromkeys(key for record in records.values() for key in record))
 
-    def block(records: Records, done: float) -> Block:
-        widths, column = np.full(len(records), len(names)), partial(_column, records, names)
-        return Block(file.name, np.array(list(records)), widths, column, done)
+    def blocks(_: Scan) -> Blocks:
+        for records, done in _batches(file, encoding):
+            widths, column = np.full(len(records), len(names)), partial(_column, records, names)
+            yield Block(file.name, np.array(list(records)), widths, cache(column), done)
 
-    def blocks() -> Blocks:
-        return (block(*batch) for batch in _batches(file, encoding))
-
-    return Table(
-        file.name, block(records, 0).head(), blocks, list(map(str, names)), encoding=encoding
-    )
-
-
-def _lines(file: File, encoding: str) -> Generator[tuple[int, str, float], None, None]:
-    """Yield each line that is not blank, cut to the longest row, with the share read so far."""
-    with file.open() as (stream, done):
-        text, unpacked = io.TextIOWrapper(stream, encoding), 0
-        try:
-            for number, line in enumerate(iter(partial(text.readline, LONGEST_ROW), ""), 1):
-                unpacked += len(line)
-                check_unpacked(file.name, unpacked)
-                if line := line.lstrip("\ufeff").strip():
-                    yield number, line, done() if number % 100 == 0 else 0
-        except UnicodeError:
-            raise DataError(f"{file.name} is not {encoding}. Set {named('encoding')}.") from None
+    return Table(file.name, blocks, list(map(str, names)), encoding=encoding)
 
 
 def _batches(file: File, encoding: str) -> Generator[tuple[Records, float], None, None]:
-    records: Records = {}
-    share = 0.0
-    for number, line, done in _lines(file, encoding):
-        if (record := _record(line)) is None:
-            raise DataError(f"{file.name}, line {number:,}, is not a JSON object of up to 1 MB.")
-        if len(records) == _BATCH_ROWS:
-            yield records, share
-            records = {}
-        records[number], share = record, max(share, done)
-    yield records, 1.0
+    """Yield the objects of the file's lines a block at a time, with the share read so far."""
+    first, rest = 1, ""
+    for part, done, final in text_parts(file, encoding, _BLOCK_BYTES):
+        lines = (rest + part).split("\n")
+        rest = "" if final or len(lines[-1]) > LONGEST_ROW else lines.pop()
+        records: Records = {}
+        for number, line in enumerate(map(str.strip, lines), first):
+            if (record := _record(line) if line else {}) is None:
+                raise DataError(
+                    f"{file.name}, line {number:,}, is not a JSON object of up to 1 MB."
+                )
+            records[number] = record
+        first += len(lines)
+        if records:
+            yield records, done
 
 
 def _record(line: str) -> dict[str, Any] | None:
@@ -90,21 +74,18 @@ def _record(line: str) -> dict[str, Any] | None:
     return record if isinstance(record, dict) else None
 
 
-def _column(records: Records, names: list[str], place: int) -> Texts:
-    texts = (cell_text(record.get(names[place])).strip() for record in records.values())
-    # Half of an emoji, as a cut text may hold, is no UTF-8.
-    return pa.array([text.encode(errors="replace") for text in texts], pa.string())
+def _column(records: Records, names: list[str], position: int) -> Column:
+    return from_objects([record.get(names[position]) for record in records.values()])
 
 
 def _document(file: File, encoding: str) -> pd.DataFrame:
-    with file.open() as (stream, _):
-        content = stream.read(limits.MAX_JSON_DOCUMENT_BYTES + 1)
-        if len(content) > limits.MAX_JSON_DOCUMENT_BYTES:
-            raise DataError(
-                f"{file.name} is over {limits.MAX_JSON_DOCUMENT_BYTES >> 20} MB, the most that "
-                "RecBoot reads of one JSON document. Save it with an object per line."
-            )
-        document = json.loads(content.decode(encoding).lstrip("\ufeff"))
+    most, advice = limits.MAX_JSON_DOCUMENT_BYTES, "Save it with an object per line."
+    text = ""
+    for part, _, _ in text_parts(file, encoding, _BLOCK_BYTES):
+        text += part
+        check_limit(len(text), most, f"{file.name} is one JSON document of", "bytes", advice)
+    with reading(file.name):
+        document = json.loads(text)
     if isinstance(document, dict) and len(document) == 1:  # {"ratings": [...]}
         (document,) = document.values()
     try:

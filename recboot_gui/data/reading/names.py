@@ -99,7 +99,9 @@ _WIDER = {
     "year": ["publicationyear published 年份"],
 }
 # What is known about a person, where it stands beside their ratings.
-TRAITS = frozenset(("gender", "sex", "age", "agegroup", "occupation", "性别", "年龄", "职业"))
+USER_ATTRIBUTES = frozenset(
+    ("gender", "sex", "age", "agegroup", "occupation", "性别", "年龄", "职业")
+)
 _KINDS = {
     "film": "film movie movielens movietweeting netflix 电影 電影 影片 映画",
     "book": "book novel goodbook goodread isbn 图书 书籍",

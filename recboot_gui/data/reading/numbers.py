@@ -1,4 +1,4 @@
-"""Rating cells as numbers, with a decimal point or a decimal comma."""
+"""Ratings and counts as numbers. Text may have a decimal point or a decimal comma."""
 
 import re
 
@@ -8,8 +8,15 @@ import pyarrow.compute as pc
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.errors import DataError
+from recboot_gui.data.reading.cells import (
+    Column,
+    Texts,
+    as_text,
+    is_numeric,
+    matches,
+    stored_numbers,
+)
 from recboot_gui.data.reading.options import named
-from recboot_gui.data.reading.table import Texts, matches
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
@@ -22,43 +29,57 @@ def parse_numbers(texts: Texts) -> Floats:
 
 
 class RatingParser:
-    """Reads either mark as the decimal one, and objects at the end if it may have meant 1000s."""
+    """Reads a column of ratings or counts block by block.
+
+    A cell that is stored as a number is taken as it is. In text, either mark is read as the
+    decimal one unless `decimal` names it. "1,234" may then be wrong, so `finish` refuses a column
+    in which no other cell, such as "4,5", has shown what the mark means.
+    """
 
     def __init__(self, decimal: str | None, point_is_decimal: bool, counts: bool) -> None:
         self._decimal, self._counts = decimal, counts
-        point_is_decimal &= not counts  # These do run into thousands.
-        self._unsure = set() if decimal else {","} if point_is_decimal else {",", "."}
-        self._doubts: dict[str, str] = {}
-        self._seen_without: set[str] = set()
+        point_is_decimal &= not counts  # Counts do run into thousands.
+        self._unsettled = set() if decimal else {","} if point_is_decimal else {",", "."}
+        self._first_ambiguous: dict[str, str] = {}  # By mark, a cell and where it is.
+        self._seen_without: set[str] = set()  # The marks that some number lacks.
 
-    def parse(self, texts: Texts, file: str, lines: Ints) -> Floats:
-        coded = texts.dictionary_encode()
-        codes = coded.indices.to_numpy()
-        distinct = pc.replace_substring(pc.utf8_normalize(coded.dictionary, "NFKC"), "−", "-")
-        values = self._values(distinct)
-        for mark in sorted(self._unsure):
-            marked = matches(distinct, re.escape(mark)) & ~np.isnan(values)
-            grouped = matches(distinct, rf"^[-+]?[1-9]\d?\d?{re.escape(mark)}\d\d\d$")
-            if (marked & ~grouped).any():
-                self._unsure.remove(mark)
-            if (~marked & ~np.isnan(values)).any():
-                self._seen_without.add(mark)
-            if grouped.any() and mark not in self._doubts:
-                row = int(grouped[codes].argmax())
-                self._doubts[mark] = f"{file}, line {lines[row]:,}: “{texts[row]}”"
-        parsed: Floats = values[codes]
-        return parsed
+    def parse(self, column: Column, file: str, lines: Ints) -> Floats:
+        """Return float64 values, NaN where a cell is no number."""
+        numbers = stored_numbers(column).copy()
+        if not (is_text := np.isnan(numbers)).all():
+            self._seen_without |= self._unsettled
+        if not is_numeric(column):
+            texts = as_text(column).filter(is_text)
+            numbers[is_text] = self._parse_text(texts, file, lines[is_text])
+        return numbers
 
     def value_of(self, text: str) -> float:
         return float(self._values(pa.array([text]))[0])
 
     def finish(self) -> None:
         # Three decimals on every value is a format; on some only, among whole numbers, it is not.
-        for mark in self._unsure & self._seen_without & self._doubts.keys():
+        for mark in self._unsettled & self._seen_without & self._first_ambiguous.keys():
             raise DataError(
-                f"{self._doubts[mark]} may have a decimal mark or a thousands mark. "
+                f"{self._first_ambiguous[mark]} may have a decimal mark or a thousands mark. "
                 f"Set {named('decimal')}."
             )
+
+    def _parse_text(self, texts: Texts, file: str, lines: Ints) -> Floats:
+        coded = texts.dictionary_encode()
+        codes: Ints = coded.indices.to_numpy()
+        distinct = pc.replace_substring(pc.utf8_normalize(coded.dictionary, "NFKC"), "−", "-")
+        values = self._values(distinct)
+        for mark in sorted(self._unsettled):
+            marked = matches(distinct, re.escape(mark)) & ~np.isnan(values)
+            grouped = matches(distinct, rf"^[-+]?[1-9]\d?\d?{re.escape(mark)}\d\d\d$")
+            if (marked & ~grouped).any():
+                self._unsettled.remove(mark)
+            if (~marked & ~np.isnan(values)).any():
+                self._seen_without.add(mark)
+            if grouped.any() and mark not in self._first_ambiguous:
+                row = int(grouped[codes].argmax())
+                self._first_ambiguous[mark] = f"{file}, line {lines[row]:,}: “{texts[row]}”"
+        return values[codes]
 
     def _values(self, texts: Texts) -> Floats:
         if self._counts:

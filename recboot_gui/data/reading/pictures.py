@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.reading.files import File, files_below, reading
+from recboot_gui.data.reading.files import File, check_limit, files_below, reading
 from recboot_gui.data.reading.finding import Finder
 from recboot_gui.data.reading.options import NONE, named
 from recboot_gui.system.paths import as_path
@@ -69,23 +69,18 @@ def read_pictures(
         return next(filter(None, found), None) or by_id.get(item_id)
 
     chosen = list(map(find, ids, names))
-    _check_sizes([file for file in chosen if file])
+    advice = f"Make them smaller, or set {named('pictures')} to none."
+    for file in filter(None, chosen):
+        check_limit(
+            file.size, limits.MAX_PICTURE_BYTES, f"The picture {file.name} is", "bytes", advice
+        )
+    total = sum(file.size for file in chosen if file)
+    check_limit(total, limits.MAX_PICTURES_BYTES, "Together, the pictures are", "bytes", advice)
     pictures = []
     for item, own in enumerate(chosen):
         monitor.report("Reading pictures", item / len(ids))
         pictures.append(_content(own) if own else b"")
     return tuple(pictures)
-
-
-def _check_sizes(files: list[File]) -> None:
-    advice = f"the most that RecBoot reads. Make them smaller, or set {named('pictures')} to none."
-    for file in files:
-        if file.size > limits.MAX_PICTURE_BYTES:
-            most = limits.MAX_PICTURE_BYTES >> 20
-            raise DataError(f"The picture {file.name} is over {most} MB, {advice}")
-    if sum(file.size for file in files) > limits.MAX_PICTURES_BYTES:
-        most = limits.MAX_PICTURES_BYTES // limits.GIB
-        raise DataError(f"The pictures are over {most} GB together, {advice}")
 
 
 def _content(file: File) -> bytes:
@@ -97,7 +92,7 @@ def _content(file: File) -> bytes:
 
 
 def _within(files: list[File], folder: Path | None) -> list[File]:
-    """A link out of the folder could put any file of this computer into a shared model."""
+    """Drop links out of the folder, which could put any file of this computer into a model."""
     root = (folder or Path()).resolve()
     return [
         file for file in files if not file.on_disk or file.on_disk.resolve().is_relative_to(root)

@@ -1,14 +1,11 @@
 """What reading found: the account of every row, and the preview for an import dialog."""
 
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Feedback, Scale
 from recboot_gui.data.reading.options import ReadOptions
-
-if TYPE_CHECKING:
-    from recboot_gui.data.reading.table import Block
 
 
 class ReadWarning(UserWarning):
@@ -144,13 +141,6 @@ class Preview:
     events: tuple[Event, ...] = ()  # Those in the start of the file, the most common first.
     users_file: str = ""
     guesses: tuple[str, ...] = ()  # Why the layout is not known.
-
-
-def mended_note(block: "Block") -> str:
-    return (
-        f"{block.file}, line {block.mended[0]:,}, has too many cells. In such rows they were "
-        "joined again: a text that holds the separator needs quotes."
-    )
 
 
 def unmatched_note(entries: tuple[str, ...]) -> str:

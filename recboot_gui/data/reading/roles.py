@@ -1,13 +1,12 @@
-"""The parts that a table's columns play."""
+"""The roles of a table's columns, such as user, item and rating."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading.feedback import is_event
-from recboot_gui.data.reading.heading import (
-    Heading,
-)
-from recboot_gui.data.reading.names import TRAITS, plain_name
+from recboot_gui.data.reading.header import Header
+from recboot_gui.data.reading.names import USER_ATTRIBUTES, plain_name
 from recboot_gui.data.reading.options import ReadOptions, named
 
 NEEDED = ("user", "item", "rating")  # A log may do without the last.
@@ -17,19 +16,23 @@ ASK = f"set {named('rating')} and {named('feedback')}"
 
 @dataclass
 class Columns:
-    heading: Heading
-    places: dict[str, int] = field(default_factory=dict)  # By role. "rating" is any feedback.
+    """What has been worked out about a table's columns. `problem` says why it cannot be read."""
+
+    header: Header
+    positions: dict[str, int] = field(default_factory=dict)  # By role. "rating" is any feedback.
     feedback: Feedback = Feedback.RATINGS  # Ratings that all turn out to be 1 are likes, too.
     guesses: list[str] = field(default_factory=list)  # What was assumed, as sentences.
     problem: str | None = None
 
     def left(self) -> list[int]:
-        return [column for column in self.heading.filled() if column not in self.places.values()]
+        """Return the columns that are not empty and have no role yet."""
+        return [column for column in self.header.filled() if column not in self.positions.values()]
 
-    def traits(self) -> dict[str, int]:
-        """Return the columns that describe the user, by name."""
-        labels = self.heading.labels
-        return {labels[k]: k for k in self.left() if plain_name(labels[k]) in TRAITS}
+    @cached_property
+    def user_attributes(self) -> dict[str, int]:
+        """The columns beside the ratings that describe the user, by name."""
+        labels = self.header.labels
+        return {labels[k]: k for k in self.left() if plain_name(labels[k]) in USER_ATTRIBUTES}
 
 
 def wanted_feedback(options: ReadOptions) -> Feedback | None:
@@ -38,11 +41,11 @@ def wanted_feedback(options: ReadOptions) -> Feedback | None:
     return Feedback.EVENTS if options.event_weights else None
 
 
-def holds_events(heading: Heading, column: int) -> bool:
-    cells = heading.cells(column)
+def holds_events(header: Header, column: int) -> bool:
+    cells = header.cells(column)
     return 2 * sum(map(is_event, cells)) > len(cells)
 
 
-def grid_advice(heading: Heading) -> str:
+def grid_advice(header: Header) -> str:
     advice = f" If it has a row per person and a column per item, set {named('grid')}."
-    return advice * (heading.width > len(NEEDED))
+    return advice * (header.width > len(NEEDED))

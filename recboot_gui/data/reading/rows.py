@@ -1,49 +1,41 @@
-"""Going through a table's rows: each becomes a rating or is counted with its reason."""
+"""Going through a table's rows: each becomes a rating, or is rejected with a reason."""
 
-from collections import Counter
+import re
+from collections.abc import Iterator
+from contextlib import closing
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.core.errors import DataError, SettingError
-from recboot_gui.data.chunks import set_aside
+from recboot_gui.core.progress import Monitor
+from recboot_gui.data.chunks import drain, mapped_copy, prefetched
 from recboot_gui.data.ratings import Feedback
-from recboot_gui.data.reading import non_ratings
-from recboot_gui.data.reading.feedback import EventWeigher, as_digits
+from recboot_gui.data.reading.aggregation import Interactions
+from recboot_gui.data.reading.cells import Column, Texts, as_text, is_empty, mask, matches
+from recboot_gui.data.reading.factorizing import Factorizer
+from recboot_gui.data.reading.feedback import EventWeigher, yes_and_no_as_digits
 from recboot_gui.data.reading.names import plain_name
-from recboot_gui.data.reading.numbering import Numbering
 from recboot_gui.data.reading.numbers import RatingParser
 from recboot_gui.data.reading.options import LARGEST_RATING, ReadOptions, named
-from recboot_gui.data.reading.report import SkippedRow, counted, mended_note, shortened
+from recboot_gui.data.reading.rejected_rows import (
+    COMMENT,
+    SPREADSHEET_ERROR,
+    RejectedRows,
+    Rejection,
+    repeated_headers,
+    starting_with,
+    totals,
+)
+from recboot_gui.data.reading.report import shortened
 from recboot_gui.data.reading.roles import DETAILS, Columns
-from recboot_gui.data.reading.table import Block, Table, Texts, is_empty, matches
-from recboot_gui.data.reading.times import NO_TIME, TimeParser
+from recboot_gui.data.reading.table import Block, Scan, Table
+from recboot_gui.data.reading.times import TimeParser
 
-EXAMPLES_PER_REASON = 20
-_LEAST_WEIGHT = 1e-30  # Still above 0 as a float32.
-_NO_USER = "the user is empty"
-_NO_ITEM = "the item is empty"
-_NO_RATING = "the rating is empty"
-_NO_NUMBER = "the rating is not a number"
-_COMMENT = "the row is a comment"
-_HEADER = "the row repeats or underlines the header"
-_VISITOR = "^visitor-[0-9a-f]+$"
-_TOTAL = "the row is a total or an average"
-_ERROR_ID = "an id is a spreadsheet error"
-_OUTSIDE = "the rating is outside the scale"
-_EXTRA_CELLS = "more cells than the table has columns"
-_NO_LIKE = "the value is 0 or less, which is no like"
-_HARMLESS = (_NO_RATING, _NO_LIKE, _OUTSIDE, _COMMENT, _HEADER, _TOTAL)
-_ADVICE = {
-    _NO_USER: f"Each row needs its user, also under a merged cell. Check {named('user')}.",
-    _NO_ITEM: f"Each row needs its item, also under a merged cell. Check {named('item')}.",
-    _NO_RATING: f"Check {named('rating')}.",
-    _NO_NUMBER: f"Check {named('rating')}.",
-    _OUTSIDE: f"Check {named('scale')}.",
-    _EXTRA_CELLS: f"Check {named('separator')}.",
-}
+_NAMED_ITEMS = ("song", "track", "trackname", "album", "book")  # Columns whose ids are titles.
+_WIDEST_PATTERN = 200  # In cells. RE2 refuses far longer repeats.
 
 
 class StrayQuote(Exception):
@@ -51,219 +43,226 @@ class StrayQuote(Exception):
 
 
 class RowReader:
-    def __init__(self, table: Table, columns: Columns, options: ReadOptions, note: str) -> None:
+    """Collects the users, items, values and times of a table's rows."""
+
+    def __init__(self, table: Table, columns: Columns, options: ReadOptions) -> None:
+        _check_options(columns, options)
         self._table, self._columns, self._options = table, columns, options
         self._ratings = RatingParser(
             options.decimal, table.separator in (None, ","), columns.feedback == Feedback.COUNTS
         )
-        self.feedback, self.events = columns.feedback, EventWeigher(options)
-        self._traits = columns.traits()
-        item_name = plain_name(columns.heading.labels[columns.places["item"]])
-        self._by_name = item_name in ("song", "track", "trackname", "album", "book")
-        self._check_options()
         self._times = TimeParser(options.day_first)
-        self.users, self.items = Numbering(), Numbering()
-        self.values: list[Floats] = []
-        self.times: list[Ints] = []
-        self.n_rows = self.not_rated = 0
-        self.skipped: Counter[str] = Counter()
-        self.examples: list[SkippedRow] = []
+        self._first_detail: dict[tuple[str, str], str] = {}  # A title's year or creator.
+        self.feedback, self.events = columns.feedback, EventWeigher(options)
+        self.users, self.items = Factorizer(), Factorizer()
+        self.values: list[Floats] = []  # A float32 array per block.
+        self.rejected = RejectedRows()
+        self.n_rows = 0  # Those that were not rejected.
         self.largest = (0.0, "")  # The rating farthest from zero, and where it is.
-        self._timeless, self._first_timeless = 0, ""
-        self._notes = {"quotes": note} if note else {}  # The first of each kind.
-        self._first_of: dict[tuple[str, str], str] = {}  # A title's year or creator.
+        self.notes: dict[str, str] = {}  # For the report: the first of each kind.
+        self.complete = True  # Every row of the table has been read.
 
-    def add(self, block: Block) -> None:
-        places = self._columns.places
-        self._check_quotes(block)
-        users, items = block.column(places["user"]), block.column(places["item"])
-        keep = self._screen(block, users, items)
-        values = self._values(block, keep)
-        if block.mended and "mended" not in self._notes:
-            self._notes["mended"] = mended_note(block)
-        if not keep.any():
-            return
-        mask = pa.array(keep)
-
-        def kept(texts: Texts) -> Texts:
-            return texts if mask.false_count == 0 else texts.filter(mask)
-
-        values, lines = values[keep], block.lines[keep]
-        self.n_rows += len(values)
-        traits = {name: kept(block.column(place)) for name, place in self._traits.items()}
-        self.users.add(kept(users), traits)
-        details = {role: kept(block.column(places[role])) for role in DETAILS if role in places}
-        self.items.add(kept(items), details)
-        if places["item"] == places.get("title", places["item"] if self._by_name else None):
-            for role in details.keys() & {"year", "creator"}:
-                self._note_namesakes(kept(items), role, details[role])
-        self.values.append(set_aside(values.astype(np.float32)))
-        row = np.abs(values).argmax()
-        if abs(values[row]) > abs(self.largest[0]):
-            self.largest = (float(values[row]), f"{block.file}, line {lines[row]:,}")
-        if "time" in places:
-            self._add_times(kept(block.column(places["time"])), block.file, lines)
-
-    def check_readable(self) -> None:
-        """Refuse a table that is mostly faults: it is being read the wrong way."""
-        faults = Counter({why: n for why, n in self.skipped.items() if why not in _HARMLESS})
-        if self.n_rows and faults.total() <= max(self.n_rows, 3):
-            return
-        name = self._table.name
-        if not self.skipped:
-            option = named("not_rated" if self.feedback != Feedback.EVENTS else "event_weights")
-            why = f": every row is left out. Check {option}" if self.not_rated else ""
-            raise DataError(f"{name} holds no ratings{why}.")
-        reason, count = (faults or self.skipped).most_common(1)[0]
-        example = next(row for row in self.examples if row.reason == reason)
-        raise DataError(
-            f"{name} cannot be read as {self.feedback}. In {counted(count, 'row')}, {reason}, "
-            f"first in line {example.line:,} ({example.text}). {_ADVICE.get(reason, '')}".rstrip()
-        )
+    def read(self, monitor: Monitor, first_block_only: bool, one_line: bool = False) -> None:
+        """Go through the table. `read_rows` calls this and deals with `StrayQuote`."""
+        table, title = self._table, self._columns.positions.get("title")
+        scan = Scan() if title is None else Scan(width=self._columns.header.width, prose=(title,))
+        blocks = table.read(monitor, scan._replace(one_line=one_line))
+        # Cutting text into cells takes half the time, so it is done on a second thread.
+        ahead = prefetched(blocks) if table.separator and not first_block_only else blocks
+        with closing(blocks), closing(ahead):
+            for block in ahead:
+                if first_block_only and (self.n_rows or self.rejected.skipped):
+                    self.complete = False
+                    break
+                self._add(block)
+        self.users.finish()
+        self.items.finish()
+        may_be_likes = self._options.feedback is None and self.feedback != Feedback.EVENTS
+        if may_be_likes and not self.is_visit and all((own == 1).all() for own in self.values):
+            self.feedback = Feedback.LIKES
 
     @property
     def is_visit(self) -> bool:
         """Whether these are one visitor's answers, as the web page saves them."""
-        return len(self.users.ids) == 1 and bool(matches(self.users.ids, _VISITOR).all())
+        return len(self.users.ids) == 1 and matches(self.users.ids, "^visitor-[0-9a-f]+$")[0]
 
-    def settle(self) -> None:
-        """Number the ids that wait. A column that holds only 1 is a log of likes."""
-        self.users.finish()
-        self.items.finish()
-        if (
-            self._options.feedback is None
-            and self.feedback != Feedback.EVENTS
-            and not self.is_visit
-        ):
-            only_ones = all((values == 1).all() for values in self.values)
-            self.feedback = Feedback.LIKES if only_ones else self.feedback
+    def check_readable(self) -> None:
+        """Refuse a table without ratings, or with more malformed rows than good ones."""
+        name, rejected = self._table.name, self.rejected
+        if self.n_rows and rejected.malformed().total() <= max(self.n_rows, 3):
+            return
+        if rejected.skipped:
+            feedback = self._columns.feedback
+            raise DataError(f"{name} cannot be read as {feedback}. {rejected.main_cause()}")
+        option = named("not_rated" if self.feedback != Feedback.EVENTS else "event_weights")
+        why = f": every row is left out. Check {option}" if rejected.left_out else ""
+        raise DataError(f"{name} holds no ratings{why}.")
 
-    def finish(self) -> list[str]:
-        """Raise what only the whole table can tell, and return notes for the report."""
+    def finish(self) -> tuple[Interactions, list[str]]:
+        """Raise what only the whole table can tell. Hand over the rows, and notes on them."""
         self.check_readable()
         self._ratings.finish()
-        self._times.finish()
-        self.settle()
-        notes, first = [*self._notes.values(), *self.events.notes()], self._first_timeless
-        if self._timeless == self.n_rows:
-            self.times = []
-            notes.append(f"No time could be read, so times are left out ({first}).")
-        elif self._timeless:
-            rows = counted(self._timeless, "row")
-            notes.append(f"Kept {rows} without a readable time as the oldest ({first}).")
-        return notes
+        times, notes = self._times.finish()
+        users, items = drain(self.users.codes), drain(self.items.codes)
+        rows = Interactions(users, items, drain(self.values), times)
+        return rows, [*self.notes.values(), *self.events.notes(), *notes]
 
-    def _check_options(self) -> None:
-        options, has_values = self._options, "rating" in self._columns.places
-        unused = {
-            "scale": self.feedback == Feedback.EVENTS or not has_values,
-            "like_from": self.feedback in (Feedback.COUNTS, Feedback.EVENTS) or not has_values,
-            "event_weights": self.feedback != Feedback.EVENTS,
-        }
-        for name in unused:
-            if unused[name] and getattr(options, name):
-                raise SettingError(
-                    f"{named(name)} has no effect on {self.feedback}. Check {named('feedback')}."
-                )
+    def _add(self, block: Block) -> None:
+        positions = self._columns.positions
+        if block.joins_lines:
+            self._check_quotes(block)
+        if block.repaired:
+            self.notes.setdefault("repaired", block.repair_note())
+        users, items = block.text(positions["user"]), block.text(positions["item"])
+        keep: Bools = block.lines > self._columns.header.line
+        if (blank := is_empty(users) & is_empty(items)).any():
+            keep &= ~(blank & is_empty(block.column(positions.get("rating", positions["user"]))))
+        self.rejected.remove(block, keep, self._faults_of_rows(block, users, items))
+        values = self._values(block, keep)[keep] if "rating" in positions else np.ones(keep.sum())
+        if not keep.any():
+            return
 
-    def _screen(self, block: Block, users: Texts, items: Texts) -> Bools:
-        """Mark the rows with a user and an item, and count the others under their first fault."""
-        places, no_user, no_item = self._columns.places, is_empty(users), is_empty(items)
-        keep: Bools = block.lines > self._columns.heading.line
-        if (blank := no_user & no_item).any():
-            keep &= ~(blank & is_empty(block.column(places.get("rating", places["user"]))))
-        labels = users if places["user"] < places["item"] else items
-        first_cells = labels if 0 in (places["user"], places["item"]) else block.column(0)
-        self._skip(block, keep, non_ratings.comments(first_cells), _COMMENT)
+        def kept(column: Column) -> Column:
+            return column if keep.all() else column.filter(keep)
+
+        def texts(wanted: dict[str, int]) -> dict[str, Texts]:
+            return {name: kept(block.text(position)) for name, position in wanted.items()}
+
+        lines, self.n_rows = block.lines[keep], self.n_rows + len(values)
+        details = texts({role: positions[role] for role in DETAILS if role in positions})
+        self.users.add(kept(users), texts(self._columns.user_attributes))
+        self.items.add(kept(items), details)
+        for role in details.keys() & {"year", "creator"}:
+            self._note_namesakes(kept(items), role, details[role])
+        self.values.append(mapped_copy(values.astype(np.float32)))
+        row = np.abs(values).argmax()
+        if abs(values[row]) > abs(self.largest[0]):
+            self.largest = (float(values[row]), f"{block.file}, line {lines[row]:,}")
+        if "time" in positions:
+            self._times.add(kept(block.column(positions["time"])), block.file, lines)
+
+    def _faults_of_rows(self, block: Block, users: Texts, items: Texts) -> Iterator[Rejection]:
+        """Yield the rows that are no data, have shifted cells, or lack a user or an item."""
+        header, positions = self._columns.header, self._columns.positions
+        yield Rejection(starting_with(block.text(0), COMMENT), "the row is a comment")
         if block.done == 1:
-            self._skip(block, keep, non_ratings.totals(labels), _TOTAL)
-        if self._table.separator:
-            self._skip(block, keep, block.overflowing(self._columns.heading.width), _EXTRA_CELLS)
-        if self.feedback != Feedback.RATINGS:  # No rating gives such a row away.
-            names = [self._columns.heading.labels[places[role]] for role in ("user", "item")]
-            self._skip(block, keep, non_ratings.headers(users, items, names), _HEADER)
-        self._skip(block, keep, no_user, _NO_USER)
-        self._skip(block, keep, no_item, _NO_ITEM)
-        for ids in (users, items):
-            self._skip(block, keep, non_ratings.spreadsheet_errors(ids), _ERROR_ID)
-        return keep
+            labels = users if positions["user"] < positions["item"] else items
+            yield Rejection(totals(labels), "the row is a total or an average")
+        reason, advice = "more cells than the table has columns", f"Check {named('separator')}."
+        yield Rejection(block.overflowing(header.width), reason, advice, malformed=True)
+        if self.feedback != Feedback.RATINGS:  # Among ratings, such a row is found as no number.
+            names = [header.labels[positions[role]] for role in ("user", "item")]
+            reason = "the row repeats or underlines the header"
+            yield Rejection(repeated_headers(users, items, names), reason)
+        for role, ids in (("user", users), ("item", items)):
+            advice = f"Each row needs its {role}, also under a merged cell. Check {named(role)}."
+            yield Rejection(is_empty(ids), f"the {role} is empty", advice, malformed=True)
+        errors = starting_with(users, SPREADSHEET_ERROR) | starting_with(items, SPREADSHEET_ERROR)
+        yield Rejection(errors, "an id is a spreadsheet error", malformed=True)
 
     def _values(self, block: Block, keep: Bools) -> Floats:
-        """Return each row's rating or weight, and unmark the rows that have none."""
-        values = np.ones(len(keep))
-        if (place := self._columns.places.get("rating")) is None:
-            return values
-        texts = block.column(place)
+        """Return each row's rating or weight, and unmark in `keep` the rows that have none."""
+        column, values = block.column(self._columns.positions["rating"]), np.ones(len(keep))
+        empty = Rejection(is_empty(column), "the rating is empty", f"Check {named('rating')}.")
         if self.feedback == Feedback.EVENTS:
-            self._skip(block, keep, is_empty(texts), _NO_RATING)
-            values[keep] = self.events.weigh(texts.filter(keep))
-            self._leave_out(keep, values == 0)
+            filled = keep & ~empty.rows
+            values[filled] = self.events.weigh(as_text(column).filter(filled))
+            self.rejected.remove(block, keep, [empty, Rejection(values == 0, None)])
             return values
         is_like = self.feedback == Feedback.LIKES
-        numbers = self._ratings.parse(
-            as_digits(texts) if is_like else texts, block.file, block.lines
-        )
-        if (marker := self._options.not_rated) is not None:
-            number = self._ratings.value_of(marker) if isinstance(marker, str) else marker
-            same_text = pc.equal(pc.utf8_lower(texts), str(marker).strip().lower())
-            self._leave_out(keep, (numbers == number) | same_text.to_numpy(zero_copy_only=False))
-        self._skip(block, keep, is_empty(texts), _NO_RATING)
-        if not (is_like and self._options.feedback and self._options.like_from is None):
-            self._skip(block, keep, np.isnan(numbers), _NO_NUMBER)
-        low, high = self._options.scale or (-LARGEST_RATING, LARGEST_RATING)
-        self._skip(block, keep, (numbers < low) | (numbers > high), _OUTSIDE)
-        if is_like and self._options.like_from is not None:
-            self._leave_out(keep, numbers < self._options.like_from)
-        elif self.feedback != Feedback.RATINGS:
-            self._skip(block, keep, numbers < _LEAST_WEIGHT, _NO_LIKE)
+        cells = yes_and_no_as_digits(column) if is_like else column
+        # Ratings are stored as float32, and meet the options' values with the same rounding.
+        with np.errstate(over="ignore"):
+            numbers = self._ratings.parse(cells, block.file, block.lines).astype(np.float32)
+        self.rejected.remove(block, keep, self._faults_of_numbers(column, numbers, empty))
         return values if is_like else numbers
 
-    def _leave_out(self, keep: Bools, marked: Bools) -> None:
-        self.not_rated += int((keep & marked).sum())
-        keep &= ~marked
-
-    def _skip(self, block: Block, keep: Bools, faulty: Bools, reason: str) -> None:
-        rows = np.flatnonzero(keep & faulty)
-        if not len(rows):
-            return
-        if (room := EXAMPLES_PER_REASON - self.skipped[reason]) > 0:
-            self.examples += [
-                SkippedRow(block.file, line, reason, shortened(" | ".join(cells)))
-                for line, cells in block.rows(rows[:room], most_columns=12)
-            ]
-        self.skipped[reason] += len(rows)
-        keep[rows] = False
+    def _faults_of_numbers(
+        self, column: Column, numbers: Floats, empty: Rejection
+    ) -> Iterator[Rejection]:
+        options, is_like = self._options, self.feedback == Feedback.LIKES
+        if (marker := options.not_rated) is not None:
+            number = self._ratings.value_of(marker) if isinstance(marker, str) else marker
+            same_text = pc.equal(pc.utf8_lower(as_text(column)), str(marker).strip().lower())
+            yield Rejection((numbers == float(number)) | mask(same_text), None)
+        yield empty
+        if not (is_like and options.feedback and options.like_from is None):
+            reason = "the rating is not a number"
+            yield Rejection(np.isnan(numbers), reason, empty.advice, malformed=True)
+        low, high = np.array(options.scale or (-LARGEST_RATING, LARGEST_RATING), np.float32)
+        reason, advice = "the rating is outside the scale", f"Check {named('scale')}."
+        yield Rejection((numbers < low) | (numbers > high), reason, advice)
+        if is_like and options.like_from is not None:
+            yield Rejection(numbers < np.float32(options.like_from), None)
+        elif self.feedback != Feedback.RATINGS:
+            yield Rejection(numbers <= 0, "the value is 0 or less, which is no like")
 
     def _check_quotes(self, block: Block) -> None:
-        separator, columns = self._table.separator, self._columns
-        if separator and block.joins_lines and self._table.resplit:
-            numeric = columns.places.get("rating") if self.feedback != Feedback.EVENTS else None
-            width = columns.heading.width
-            if line := non_ratings.first_swallowing_line(block, separator, width, numeric):
-                raise StrayQuote(
-                    f"{block.file}, line {line:,}: a quote is closed only in a later line, past "
-                    "whole rows. So each line was read as a row, and such quotes as text."
-                )
+        """Raise StrayQuote if a quoted cell of several lines holds what looks like a row."""
+        width, rating = self._columns.header.width, self._columns.positions.get("rating")
+        mark = re.escape(self._table.separator or "")
+        cell = rf"[^{mark}\n]*"
+        if rating is None or self.feedback == Feedback.EVENTS:  # Prose has spaces after commas.
+            pattern = rf"\n[^\s{mark}]+({mark}[^\s{mark}]{cell}){{{width - 1}}}(\n|$)"
+        else:
+            # Trimming takes empty cells off the end of a row of tabs.
+            after = rf"({mark}{cell}){{{max(0, min(2, width - 1) - rating)},{width - rating - 1}}}"
+            pattern = rf"(?m)^({cell}{mark}){{{rating}}} *-?\d+([.,]\d+)? *{after}$"
+        rows = np.flatnonzero(np.diff(block.lines, append=np.inf) > 1)
+        columns = range(width) if width <= _WIDEST_PATTERN else ()
+        found = np.any([matches(block.text(k).take(rows), pattern) for k in columns], axis=0)
+        if found.any():
+            raise StrayQuote(
+                f"{block.file}, line {block.lines[rows[found.argmax()]]:,}: a quote is closed only "
+                "in a later line, past whole rows. So each line was read as a row, and such quotes "
+                "as text."
+            )
 
-    def _note_namesakes(self, titles: Texts, role: str, details: Texts) -> None:
-        if "namesakes" in self._notes:
+    def _note_namesakes(self, items: Texts, role: str, details: Texts) -> None:
+        """Where titles serve as ids, point out a title that has two years or two creators."""
+        item, title = self._columns.positions["item"], self._columns.positions.get("title")
+        by_name = title is None and plain_name(self._columns.header.labels[item]) in _NAMED_ITEMS
+        if "namesakes" in self.notes or not (by_name or item == title):
             return
-        pairs = pa.table({"title": titles, "detail": details}).filter(~is_empty(details))
+        pairs = pa.table({"title": items, "detail": details}).filter(~is_empty(details))
         distinct = pairs.group_by(["title", "detail"], use_threads=False).aggregate([])
-        for title, detail in zip(*distinct.to_pydict().values(), strict=True):
-            if (first := self._first_of.setdefault((role, title), detail)) != detail:
-                both = shortened(f"“{title}” of {first} and of {detail}")
-                self._notes["namesakes"] = (
+        for name, detail in zip(*distinct.to_pydict().values(), strict=True):
+            if (first := self._first_detail.setdefault((role, name), detail)) != detail:
+                both = shortened(f"“{name}” of {first} and of {detail}")
+                self.notes["namesakes"] = (
                     f"{both} count as one item, because titles serve as ids. To keep them "
                     f"apart, add a column of item ids or put the {role} in each title."
                 )
                 return
 
-    def _add_times(self, texts: Texts, file: str, lines: Ints) -> None:
-        times = self._times.parse(texts, file, lines)
-        self.times.append(times)
-        missing = np.flatnonzero(times == NO_TIME)
-        if len(missing) and not self._timeless:
-            text = shortened(texts[missing[0]].as_py())
-            self._first_timeless = f"line {lines[missing[0]]:,} has “{text}”"
-        self._timeless += len(missing)
+
+def read_rows(
+    table: Table,
+    columns: Columns,
+    options: ReadOptions,
+    monitor: Monitor,
+    first_block_only: bool = False,
+) -> RowReader:
+    """Read a table's rows. If stray quotes enclose whole rows, start again with a row per line."""
+    reader = RowReader(table, columns, options)
+    try:
+        reader.read(monitor, first_block_only)
+    except StrayQuote as found:
+        reader = RowReader(table, columns, options)
+        reader.notes["quotes"] = str(found)
+        reader.read(monitor, first_block_only, one_line=True)
+    return reader
+
+
+def _check_options(columns: Columns, options: ReadOptions) -> None:
+    feedback, has_values = columns.feedback, "rating" in columns.positions
+    unused = {
+        "scale": feedback == Feedback.EVENTS or not has_values,
+        "like_from": feedback in (Feedback.COUNTS, Feedback.EVENTS) or not has_values,
+        "event_weights": feedback != Feedback.EVENTS,
+    }
+    for name in unused:
+        if unused[name] and getattr(options, name):
+            raise SettingError(
+                f"{named(name)} has no effect on {feedback}. Check {named('feedback')}."
+            )

@@ -34,8 +34,8 @@ def find_scale(values: Floats, options: ReadOptions, monitor: Monitor = SILENT) 
     return Scale(low, high, _written(lowest if np.isfinite(lowest) else mark))
 
 
-def check_no_stray(values: Floats, largest: float, where: str) -> None:
-    """One 45 among ratings of 1 to 5 would stretch the scale and make everything a dislike."""
+def check_no_outlier(values: Floats, largest: float, where: str) -> None:
+    """Refuse a 45 among ratings of 1 to 5, which would make every other rating a dislike."""
     usual = np.quantile(np.abs(sample_of(values)), 0.95, method="lower")
     if abs(largest) > max(3 * usual, 10):
         raise DataError(
@@ -45,10 +45,11 @@ def check_no_stray(values: Floats, largest: float, where: str) -> None:
         )
 
 
-def doubts_about_markers(values: Floats) -> list[str]:
-    """Surveys write 99 or 255 for no answer, often in too many rows to pass for strays.
+def check_markers(values: Floats) -> list[str]:
+    """Return a warning if a few values stand apart from the ratings, or refuse a well-known one.
 
-    They show as a few values past the widest gap. Well-known ones, far out, are refused.
+    Surveys write markers such as 99 or 255 for no answer, often in too many rows to count as
+    outliers. They show as up to three distinct values beyond the widest gap.
     """
     distinct = np.unique([*np.unique(sample_of(values)), values.min(), values.max()])
     gaps = np.diff(distinct)

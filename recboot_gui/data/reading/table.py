@@ -1,26 +1,26 @@
-"""The one shape that every format is brought into: blocks of rows whose cells are text."""
+"""The one form that every source is brought into: a table that is read in blocks of rows."""
 
-import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import psutil
 
 from recboot_gui.core import limits
 from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
-
-Texts: TypeAlias = Any  # A pyarrow string array without nulls.
+from recboot_gui.data.reading.cells import Column, Texts, as_text, is_empty
+from recboot_gui.data.reading.files import File
 
 HEAD_ROWS = 200
 HEADER_WITHIN = 30
+_HEAD_BLOCKS = 4
 _EXTRA_CELLS_CHECKED = 8
-_IDS_AT_ONCE = 50_000
 _LEAST_BYTES_PER_ROW = 20  # Of memory, at the peak of reading.
 _ESTIMATE_ERROR = 1.25
 
@@ -30,47 +30,60 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Splitting(NamedTuple):
-    """Other ways to cut text into cells, for files that were written without care for quotes."""
+class Scan(NamedTuple):
+    """How to go through a table. All fields but the first concern delimited text only.
 
-    one_line: bool = False  # No cell goes on in the next line.
-    width: int = 0  # A longer row is mended:
-    prose: tuple[int, ...] = ()  # in these columns, a separator before a space is text;
-    rest: int | None = None  # and this column takes the cells that are still too many.
+    A title that holds the separator without quotes gives its row too many cells. The last three
+    fields say how such a row is repaired.
+    """
+
+    head_only: bool = False  # Only the first rows are wanted, so blocks should be small.
+    one_line: bool = False  # Every line is a row, even if a quote in it is not closed.
+    width: int = 0  # The number of cells that a row should have. With 0, nothing is repaired.
+    prose: tuple[int, ...] = ()  # The columns in which a separator before a space is text.
+    rest: int | None = None  # The column that takes the cells that are still too many.
 
 
 @dataclass(frozen=True)
 class Block:
+    """Consecutive rows of a table. A column is only converted when it is asked for."""
+
     file: str
     lines: Ints  # Each row's first line, from 1.
     widths: Ints  # Each row's number of cells.
-    column: Callable[[int], Texts]  # Trimmed; empty where a row is too short.
-    done: float  # The share of the table read after this block.
-    mended: Sequence[int] = ()  # The lines of rows whose extra cells were joined.
+    column: Callable[[int], Column]  # By position; empty where a row is too short.
+    done: float  # The share of the table that has been read after this block.
+    delimited: bool = False  # The rows were cut at a separator, so their cells may have shifted.
+    repaired: Sequence[int] = ()  # The lines of rows whose extra cells were joined.
     joins_lines: bool = False  # A quoted cell goes on in the next line.
 
-    def rows(self, which: Sequence[int] | Ints, most_columns: int) -> list[Row]:
-        which = np.asarray(which, dtype=np.intp)
+    def text(self, position: int) -> Texts:
+        return as_text(self.column(position))
+
+    def rows(self, which: Ints, most_columns: int) -> list[Row]:
+        """Return some rows as text, to be shown or to guess the layout from."""
         widths = np.minimum(self.widths[which], most_columns)
         rows = [Row(line, []) for line in self.lines[which].tolist()]
-        for column in range(widths.max(initial=0)):
-            places = np.flatnonzero(widths > column)
-            cells = self.column(column).take(which[places]).to_pylist()
-            for place, cell in zip(places.tolist(), cells, strict=True):
-                rows[place].cells.append(cell)
+        for position in range(widths.max(initial=0)):
+            long_enough = np.flatnonzero(widths > position)
+            cells = as_text(self.column(position).take(which[long_enough])).to_pylist()
+            for row, cell in zip(long_enough.tolist(), cells, strict=True):
+                rows[row].cells.append(cell)
         return rows
 
     def overflowing(self, width: int) -> Bools:
         """Mark rows where a stray separator, such as a decimal comma, has shifted the cells."""
         extra = np.zeros(len(self.lines), bool)
-        for column in range(width, min(self.widths.max(), width + _EXTRA_CELLS_CHECKED)):
-            extra |= ~is_empty(self.column(column))
+        widest = self.widths.max() if self.delimited else 0
+        for position in range(width, min(widest, width + _EXTRA_CELLS_CHECKED)):
+            extra |= ~is_empty(self.column(position))
         return extra
 
-    def head(self) -> list[Row]:
-        """Return the first rows that are not blank."""
-        rows = self.rows(range(min(len(self.lines), 5 * HEAD_ROWS)), limits.MAX_COLUMNS + 1)
-        return [row for row in rows if any(row.cells)][:HEAD_ROWS]
+    def repair_note(self) -> str:
+        return (
+            f"{self.file}, line {self.repaired[0]:,}, has too many cells. In such rows they were "
+            "joined again: a text that holds the separator needs quotes."
+        )
 
 
 Blocks = Generator[Block, None, None]
@@ -79,24 +92,37 @@ Blocks = Generator[Block, None, None]
 @dataclass(frozen=True)
 class Table:
     name: str
-    head: list[Row]
-    blocks: Callable[[], Blocks]  # Each call starts from the top.
-    names: list[str] | None = None  # Where the format itself names the columns.
+    blocks: Callable[[Scan], Blocks]  # Each call starts from the top.
+    names: list[str] | None = None  # Given where the format itself names the columns.
     sheet: str | None = None
-    separator: str | None = None  # These two are None unless the table is text.
+    separator: str | None = None  # None unless the table is delimited text.
     encoding: str | None = None
-    resplit: Callable[[Splitting], Blocks] | None = None  # Only text has it.
-    unpivoted: bool = False  # It was a grid.
+    unpivoted: bool = False  # The source is a grid, with a column per item.
+
+    @cached_property
+    def head(self) -> list[Row]:
+        """The first rows that are not blank, from which the layout is worked out."""
+        rows: list[Row] = []
+        for block in islice(self.blocks(Scan(head_only=True)), _HEAD_BLOCKS):
+            first = np.arange(min(len(block.lines), 5 * HEAD_ROWS))
+            rows += [row for row in block.rows(first, limits.MAX_COLUMNS + 1) if any(row.cells)]
+            if len(rows) >= HEADER_WITHIN:
+                break
+        return rows[:HEAD_ROWS]
 
     def top(self) -> list[Row]:
         """Return the rows that may be the header."""
         return [Row(0, self.names)] if self.names else self.head[:HEADER_WITHIN]
 
-    def read(self, monitor: Monitor, splitting: Splitting | None = None) -> Blocks:
-        """Yield the blocks. A table that will be too long is refused after its first."""
-        rows, most = 0, _most_rows()
-        blocks = self.resplit(splitting) if splitting and self.resplit else self.blocks()
-        with closing(blocks):
+    def read(self, monitor: Monitor, scan: Scan = Scan()) -> Blocks:  # noqa: B008 (immutable)
+        """Yield the blocks and report progress.
+
+        The number of rows is estimated as they come, so that a table that is far too long is
+        refused after its first block.
+        """
+        rows = 0
+        most = min(limits.MAX_ROWS, psutil.virtual_memory().total // _LEAST_BYTES_PER_ROW)
+        with closing(self.blocks(scan)) as blocks:
             for block in blocks:
                 monitor.report(f"Reading {self.name}", block.done)
                 rows += len(block.lines)
@@ -110,43 +136,15 @@ class Table:
                 yield block
 
 
-def _most_rows() -> int:
-    try:
-        memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    except (AttributeError, OSError, ValueError):  # Windows does not tell.
-        return limits.MAX_ROWS
-    return min(limits.MAX_ROWS, memory // _LEAST_BYTES_PER_ROW)
+def concatenated(first: Table, files: list[File], read: Callable[[File, Scan], Blocks]) -> Table:
+    """Return a table like `first` with the rows that `read` gives for each file in turn."""
 
+    def blocks(scan: Scan) -> Blocks:
+        before, total = 0, max(sum(file.size for file in files), 1)
+        for file in files:
+            for block in read(file, scan):
+                yield replace(block, done=(before + block.done * file.size) / total)
+            before += file.size
 
-def pick_cells(cells: Texts, firsts: Ints, widths: Ints, column: int) -> Texts:
-    """Take a column from cells stored row after row, with one spare empty cell at the end."""
-    return cells.take(np.where(column < widths, firsts + column, len(cells) - 1))
-
-
-def is_empty(texts: Texts) -> Bools:
-    empty: Bools = pc.binary_length(texts).to_numpy() == 0
-    return empty
-
-
-def matches(texts: Texts, pattern: str) -> Bools:
-    found: Bools = pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)
-    return found
-
-
-def find_ids(texts: Texts, ids: Texts) -> Ints:
-    """Return each text's place among the ids, or -1. One of the files may write 12 as 12.0."""
-    whole = [pc.replace_substring_regex(side, r"^(\d+)\.0$", r"\1") for side in (texts, ids)]
-    places: Ints = (
-        pc.coalesce(pc.index_in(texts, ids), pc.index_in(*whole)).fill_null(-1).to_numpy()
-    )
-    return places
-
-
-def strings(texts: Texts) -> tuple[str, ...]:
-    """Convert in pieces, which frees the GIL between them."""
-    pieces = (texts[start : start + _IDS_AT_ONCE] for start in range(0, len(texts), _IDS_AT_ONCE))
-    return tuple(text for piece in pieces for text in piece.to_pylist())
-
-
-def no_texts() -> Texts:
-    return pa.array([], pa.string())
+    name = first.name if len(files) == 1 else f"{first.name} to {files[-1].name}"
+    return replace(first, name=name, blocks=blocks)

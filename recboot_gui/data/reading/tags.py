@@ -11,12 +11,13 @@ import pyarrow as pa
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.reading.display import tidy
+from recboot_gui.data.reading.cells import Texts, find_ids
+from recboot_gui.data.reading.cleaning import tidy
 from recboot_gui.data.reading.files import File
+from recboot_gui.data.reading.formats import side_tables_in
 from recboot_gui.data.reading.names import plain_name, role_of
 from recboot_gui.data.reading.numbers import parse_numbers
-from recboot_gui.data.reading.opening import tables_in
-from recboot_gui.data.reading.table import Table, Texts, find_ids
+from recboot_gui.data.reading.table import Table
 
 MOST_TAGS = 8  # Per item.
 _LEAST_SHARE = 0.1  # Of the weight of the item's first tag.
@@ -32,12 +33,12 @@ _PERSONAL = re.compile(
 
 
 @dataclass(frozen=True)
-class _Part:
+class _TagTable:
     table: Table
     line: int  # Of the header.
     names: list[str]  # Plain.
 
-    def place(self, names: tuple[str, ...]) -> int | None:
+    def position(self, names: tuple[str, ...]) -> int | None:
         return next((self.names.index(name) for name in names if name in self.names), None)
 
     @property
@@ -53,18 +54,19 @@ class TagTables:
     def __init__(self, files: list[File]) -> None:
         parts = []
         for file in files:
-            with suppress(DataError):  # Nobody asked for them.
-                tables = tables_in([file], None, None, for_titles=True)
-                parts += [_part(table) for table in tables[:1] if table.head]
-        lists = [part for part in parts if "tagid" in part.names and part.place(_TAG) is not None]
+            with suppress(DataError):  # A file that was not asked for may be anything.
+                parts += map(_part, side_tables_in(file)[:1])
+        lists = [
+            part for part in parts if "tagid" in part.names and part.position(_TAG) is not None
+        ]
         self._names = next((part for part in lists if not part.key), None)
         usable = (*_TAG, "tagid") if self._names else _TAG
-        self._links = next((p for p in parts if p.key and p.place(usable) is not None), None)
+        self._links = next((p for p in parts if p.key and p.position(usable) is not None), None)
         self.key = self._links.key if self._links else ""
         self.name = self._links.table.name if self._links else ""
 
     def read(self, keys: Texts, monitor: Monitor) -> list[tuple[str, ...]]:
-        """Return each item's tags. First comes what is said often of it and seldom of others."""
+        """Return each item's tags. They are ranked by weight times inverse item frequency."""
         rows = self._taggings(keys, monitor)
         shown = self._shown(rows.groupby("tag")["weight"].sum(), monitor)
         rows = rows.assign(tag=rows["tag"].map(shown)).dropna()
@@ -87,15 +89,15 @@ class TagTables:
     def _taggings(self, keys: Texts, monitor: Monitor) -> pd.DataFrame:
         links = self._links
         assert links
-        tag, weight = links.place((*_TAG, "tagid")) or 0, links.place(_WEIGHT)
+        tag, weight = links.position((*_TAG, "tagid")) or 0, links.position(_WEIGHT)
         parts = []
         with closing(links.table.read(monitor)) as blocks:
             for block in blocks:
-                items = find_ids(block.column(links.names.index(self.key)), keys)
+                items = find_ids(block.text(links.names.index(self.key)), keys)
                 weights = (
-                    np.ones(len(items)) if weight is None else parse_numbers(block.column(weight))
+                    np.ones(len(items)) if weight is None else parse_numbers(block.text(weight))
                 )
-                rows = pa.table({"item": items, "tag": block.column(tag), "weight": weights})
+                rows = pa.table({"item": items, "tag": block.text(tag), "weight": weights})
                 rows = rows.filter((items >= 0) & (weights > 0) & (block.lines > links.line))
                 parts.append(rows.to_pandas().groupby(["item", "tag"], as_index=False).sum())
         found: pd.DataFrame = pd.concat(parts)
@@ -104,11 +106,11 @@ class TagTables:
     def _shown(self, weights: "pd.Series[float]", monitor: Monitor) -> dict[str, str]:
         """Map each tag, or its id, to its commonest spelling. Personal ones are left out."""
         names = {tag: tag for tag in weights.index}
-        if self._links and self._names and self._links.place(_TAG) is None:
-            places = self._names.names.index("tagid"), self._names.place(_TAG) or 0
+        if self._links and self._names and self._links.position(_TAG) is None:
+            positions = self._names.names.index("tagid"), self._names.position(_TAG) or 0
             names = {}
             for block in self._names.table.read(monitor.part(1, 1)):
-                names.update(zip(*(block.column(k).to_pylist() for k in places), strict=True))
+                names.update(zip(*(block.text(k).to_pylist() for k in positions), strict=True))
         first: dict[str, str] = {}
         shown = {}
         for tag, _ in Counter(weights.to_dict()).most_common():
@@ -119,8 +121,8 @@ class TagTables:
         return shown
 
 
-def _part(table: Table) -> _Part:
+def _part(table: Table) -> _TagTable:
     if table.separator == "::" and len(table.head[0].cells) == 4:  # MovieLens 10M
-        return _Part(table, 0, ["userid", "movieid", "tag", "timestamp"])
-    parts = [_Part(table, line, list(map(plain_name, names))) for line, names in table.top()]
-    return next((part for part in parts if part.place((*_TAG, "tagid")) is not None), parts[0])
+        return _TagTable(table, 0, ["userid", "movieid", "tag", "timestamp"])
+    parts = [_TagTable(table, line, list(map(plain_name, names))) for line, names in table.top()]
+    return next((part for part in parts if part.position((*_TAG, "tagid")) is not None), parts[0])

@@ -1,6 +1,5 @@
-"""Time cells as seconds since 1970, however they are spelled. A time without a zone is UTC."""
+"""A column of times as seconds since 1970, however it is stored. A time without a zone is UTC."""
 
-import re
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,38 +12,94 @@ from pandas.tseries.api import guess_datetime_format
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.errors import DataError
-from recboot_gui.data.chunks import set_aside
+from recboot_gui.data.chunks import drain, mapped_copy
+from recboot_gui.data.reading.cells import (
+    Column,
+    Texts,
+    as_text,
+    is_numeric,
+    matches,
+    stored_numbers,
+)
 from recboot_gui.data.reading.numbers import parse_numbers
 from recboot_gui.data.reading.options import named
-from recboot_gui.data.reading.table import Texts, matches
+from recboot_gui.data.reading.report import counted, shortened
 
-NO_TIME = np.iinfo(np.int64).min
+_NO_TIME = np.iinfo(np.int64).min  # The same as numpy's NaT.
 _DAY = 86_400
 _SPREADSHEET_DAYS_TO_1970 = 25_569
 _YEAR_LAST = r"^(\d\d?)[./-] ?(\d\d?)[./-] ?(\d\d\d\d|\d\d)\b,?"
 _GROUPED = r"^(\d?)[,. ]?(\d{3})[,. ](\d{3})[,. ](\d{3})$"  # A spreadsheet's 1,714,835,100.
-_HALF_DAY = r"(?i) ?[ap]\.?m\.?$"
-_UNGUESSED = {
-    r"\d\d?-\w{3}-\d\d": "%d-%b-%y",  # Spreadsheets.
-    r"\w{3} \w{3} \d\d [\d:]{8} [-+]\d{4} \d{4}": "%a %b %d %H:%M:%S %z %Y",  # Goodreads.
-}
+_AM_OR_PM = r"(?i) ?[ap]\.?m\.?$"
+# pandas does not guess these two, which spreadsheets and Goodreads write.
+_FORMATS = ("%d-%b-%y", "%a %b %d %H:%M:%S %z %Y")
 _SLICE = 5000  # pandas holds the GIL while it parses.
-_MOST_SPELLINGS = 6
+_MOST_GUESSES = 6
 
 
 class TimeParser:
-    """Parses a column block by block. 01/02/2024 waits for a date like 13/02/2024 to settle it."""
+    """Collects a column of times block by block.
+
+    01/02/2024 may have the day or the month first. Unless `day_first` says which, both readings
+    are kept until a date such as 13/02/2024 rules one out.
+    """
 
     def __init__(self, day_first: bool | None) -> None:
-        self._day_first = day_first
+        orders = (False, True) if day_first is None else (day_first,)
+        self._readings: dict[bool, list[Ints]] = {order: [] for order in orders}
         self._from_numbers: Callable[[Floats], Floats] | None = None
-        self._waiting: list[tuple[Ints, Ints]] = []  # As returned, and as read day first.
-        self._doubt = ""
+        self._first_ambiguous = self._first_unreadable = ""
 
-    def parse(self, texts: Texts, file: str, lines: Ints) -> Ints:
-        """Return int64 seconds or NO_TIME. The array is corrected in place if days come first."""
-        with suppress(pa.ArrowInvalid):
-            return set_aside(self._parse_uniform(texts))
+    def add(self, column: Column, file: str, lines: Ints) -> None:
+        try:
+            seconds = dict.fromkeys(self._readings, mapped_copy(self._parse_uniform(column)))
+        except pa.ArrowInvalid:
+            seconds = self._parse_text(as_text(column), file, lines)
+        for day_first, blocks in self._readings.items():
+            blocks.append(seconds[day_first])
+        if not self._first_unreadable and (unreadable := blocks[-1] == _NO_TIME).any():
+            row = int(unreadable.argmax())
+            text = shortened(as_text(column)[row].as_py())
+            self._first_unreadable = f"line {lines[row]:,} has “{text}”"
+
+    def finish(self) -> tuple[Ints | None, list[str]]:
+        """Return every row's time, or None without any, and notes for the report.
+
+        A row whose time is unreadable gets the oldest one.
+        """
+        if len(self._readings) > 1 and self._first_ambiguous:
+            raise DataError(
+                f"{self._first_ambiguous} may have the day or the month first, and the other "
+                f"dates do not settle it. Set {named('day_first')}."
+            )
+        (_, blocks), self._readings = self._readings.popitem(), {}
+        times = drain(blocks) if blocks else None
+        if times is None or not self._first_unreadable:
+            return times, []
+        unreadable, first = times == _NO_TIME, self._first_unreadable
+        if unreadable.all():
+            return None, [f"No time could be read, so times are left out ({first})."]
+        times[unreadable] = times.min(where=~unreadable, initial=times.max())
+        rows = counted(int(unreadable.sum()), "row")
+        return times, [f"Kept {rows} without a readable time as the oldest ({first})."]
+
+    def _parse_uniform(self, column: Column) -> Ints:
+        """Read a typed column, or text with only numbers or only ISO dates. Else, ArrowInvalid."""
+        if is_numeric(column):
+            return self._parse_numbers(stored_numbers(column))
+        if not pa.types.is_temporal(column.type):
+            texts = as_text(column)
+            first = texts[0].as_py()
+            if first[4:5] != "-":
+                texts[:1].cast(pa.float64())  # Failing on every row is slow.
+                return self._parse_numbers(texts.cast(pa.float64()).to_numpy())
+            zoned = first.endswith("Z") or "+" in first or "-" in first[10:]
+            column = texts.cast(pa.timestamp("us", "UTC" if zoned else None))
+        seconds: Ints = column.to_numpy(zero_copy_only=False).astype("M8[s]").view(np.int64)
+        return seconds
+
+    def _parse_text(self, texts: Texts, file: str, lines: Ints) -> dict[bool, Ints]:
+        """Return the times under each order of day and month that is still possible."""
         coded = texts.dictionary_encode()
         codes: Ints = coded.indices.to_numpy()
         distinct = pc.utf8_normalize(coded.dictionary, "NFKC")
@@ -55,66 +110,45 @@ class TimeParser:
         other = np.isnan(numbers) & ~year_last & matches(distinct, r"\d.*\d")
         seconds[other] = _parse_dates(distinct.filter(other))
         if not year_last.any():
-            return seconds[codes]
-
-        dates, as_day_first = distinct.filter(year_last), seconds.copy()
-        if self._day_first is not True:
-            seconds[year_last] = _parse_year_last(dates, day_first=False)
-        if self._day_first is not False:
-            as_day_first[year_last] = _parse_year_last(dates, day_first=True)
-        if self._day_first is None:
-            self._settle(seconds, as_day_first, dotted=bool(matches(dates, r"^\d+\.").all()))
-        result: Ints = (as_day_first if self._day_first else seconds)[codes]
-        if self._day_first is None and (differs := seconds != as_day_first).any():
-            self._waiting.append((result, as_day_first[codes]))
-            row = int(differs[codes].argmax())
-            self._doubt = self._doubt or f"{file}, line {lines[row]:,}: “{texts[row]}”"
-        return result
-
-    def finish(self) -> None:
-        if self._waiting:
-            raise DataError(
-                f"{self._doubt} may have the day or the month first, and the other dates do not "
-                f"settle it. Set {named('day_first')}."
-            )
+            return dict.fromkeys(self._readings, mapped_copy(seconds[codes]))
+        dates, readings = distinct.filter(year_last), {}
+        for day_first in self._readings:
+            seconds[year_last] = _parse_year_last(dates, day_first)
+            readings[day_first] = mapped_copy(seconds[codes])
+        if len(readings) > 1 and (differs := readings[False] != readings[True]).any():
+            row = int(differs.argmax())
+            here = f"{file}, line {lines[row]:,}: “{texts[row]}”"
+            self._first_ambiguous = self._first_ambiguous or here
+            self._settle(readings[False], readings[True], bool(matches(dates, r"^\d+\.").all()))
+        return readings
 
     def _settle(self, month_first: Ints, day_first: Ints, dotted: bool) -> None:
-        only_day = ((month_first == NO_TIME) & (day_first != NO_TIME)).any()
-        only_month = ((day_first == NO_TIME) & (month_first != NO_TIME)).any()
+        """Drop the reading that a block rules out. Dates with dots have the day first."""
+        only_day = ((month_first == _NO_TIME) & (day_first != _NO_TIME)).any()
+        only_month = ((day_first == _NO_TIME) & (month_first != _NO_TIME)).any()
         if only_day and only_month:
             raise DataError(
                 "Some dates have the day first and others the month. Spell them one way, or set "
                 f"{named('day_first')} to read one kind."
             )
         if only_day or only_month or dotted:
-            self._day_first = not only_month
-            for returned, corrected in self._waiting if self._day_first else ():
-                returned[:] = corrected
-            self._waiting = []
-
-    def _parse_uniform(self, texts: Texts) -> Ints:
-        """The quick way, for a block of only numbers or only ISO dates."""
-        first = texts[0].as_py() if len(texts) else ""
-        if first[4:5] != "-":
-            texts[:1].cast(pa.float64())  # Failing on every row is slow.
-            return self._parse_numbers(texts.cast(pa.float64()).to_numpy())
-        zoned = first.endswith("Z") or "+" in first or "-" in first[10:]
-        moments = texts.cast(pa.timestamp("us", "UTC" if zoned else None))
-        seconds: Ints = moments.cast(pa.int64()).to_numpy() // 1_000_000
-        return seconds
+            del self._readings[bool(only_month)]
 
     def _parse_numbers(self, numbers: Floats) -> Ints:
         valid = np.abs(numbers) < 1e20
-        seconds = np.full(len(numbers), NO_TIME)
+        seconds = np.full(len(numbers), _NO_TIME)
         if valid.any():
-            self._from_numbers = self._from_numbers or _number_kind(numbers[valid])
+            self._from_numbers = self._from_numbers or _converter(numbers[valid])
             converted = self._from_numbers(numbers[valid])
             seconds[valid] = np.floor(np.clip(converted, -1e15, 1e15) + 1e-4)
         return seconds
 
 
-def _number_kind(numbers: Floats) -> Callable[[Floats], Floats]:
-    """Each of these keeps the order of times, which is all that training depends on."""
+def _converter(numbers: Floats) -> Callable[[Floats], Floats]:
+    """Tell spreadsheet days, 20240131 and Unix time apart, and return the conversion to seconds.
+
+    Each conversion keeps the order of times, which is all that training depends on.
+    """
     low, high = numbers.min(), numbers.max()
     if low >= 20_000 and high <= 80_000:
         return lambda days: np.rint((days - _SPREADSHEET_DAYS_TO_1970) * _DAY)
@@ -122,8 +156,8 @@ def _number_kind(numbers: Floats) -> Callable[[Floats], Floats]:
         months, days = numbers // 100 % 100, numbers % 100
         if ((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)).all():
             return _from_yyyymmdd
-    middle = np.abs(numbers[:: len(numbers) // 100 + 1])
-    per_second = 1000.0 ** np.searchsorted([1e11, 1e14, 1e17], np.median(middle))
+    sample = np.abs(numbers[:: len(numbers) // 100 + 1])
+    per_second = 1000.0 ** np.searchsorted([1e11, 1e14, 1e17], np.median(sample))
     return lambda ticks: ticks / per_second
 
 
@@ -142,36 +176,34 @@ def _parse_year_last(texts: Texts, day_first: bool) -> Ints:
 
 def _parse_dates(texts: Texts) -> Ints:
     """Parse dates with the year first or the month as a word."""
-    morning, half_day = matches(texts, r"(?i)a\.?m\.?$"), matches(texts, _HALF_DAY)
-    texts = pc.replace_substring_regex(texts, f"{_HALF_DAY}| UTC$", "")
+    morning, twelve_hour = matches(texts, r"(?i)a\.?m\.?$"), matches(texts, _AM_OR_PM)
+    texts = pc.replace_substring_regex(texts, f"{_AM_OR_PM}| UTC$", "")
     seconds = _parse_as(texts, "ISO8601")
-    untried = (seconds == NO_TIME) & matches(texts, "[A-Za-z]{3}")
-    for _ in range(_MOST_SPELLINGS):
+    untried = (seconds == _NO_TIME) & matches(texts, "[A-Za-z]{3}")
+    for _ in range(_MOST_GUESSES):
         if not untried.any():
             break
         first = int(untried.argmax())
-        if spelling := _spelling(texts[first].as_py()):
+        for spelling in _formats_for(texts[first].as_py()):
             seconds[untried] = _parse_as(texts.filter(untried), spelling)
-        untried &= seconds == NO_TIME
+            untried &= seconds == _NO_TIME
         untried[first] = False
-    half_day &= seconds != NO_TIME
-    afternoon = seconds[half_day] % _DAY >= _DAY // 2
-    seconds[half_day] += (1 - morning[half_day].astype(int) - afternoon) * (_DAY // 2)
+    twelve_hour &= seconds != _NO_TIME
+    afternoon = seconds[twelve_hour] % _DAY >= _DAY // 2
+    seconds[twelve_hour] += (1 - morning[twelve_hour].astype(int) - afternoon) * (_DAY // 2)
     return seconds
 
 
-def _spelling(date: str) -> str | None:
-    for pattern, known in _UNGUESSED.items():
-        if re.fullmatch(pattern, date):
-            return known
+def _formats_for(date: str) -> tuple[str, ...]:
+    """Return the strptime formats to try on dates that look like this one."""
     with warnings.catch_warnings(action="ignore"), suppress(ValueError, ArithmeticError):
-        spelling = guess_datetime_format(date[:100])
-        return spelling if spelling and "%y" in spelling.lower() else None
-    return None
+        if (guess := guess_datetime_format(date[:100])) and "%y" in guess.lower():
+            return (guess, *_FORMATS)
+    return _FORMATS
 
 
 def _parse_as(texts: Texts, spelling: str) -> Ints:
-    seconds = np.full(len(texts), NO_TIME)
+    seconds = np.full(len(texts), _NO_TIME)
     for start in range(0, len(texts), _SLICE):
         some = texts[start : start + _SLICE].to_numpy(zero_copy_only=False)
         with suppress(ValueError, OverflowError):

@@ -7,9 +7,9 @@ from functools import cached_property
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.files import PACKED, File, disk_file, files_beside
 from recboot_gui.data.reading.finding import MOST_FILES_TRIED, TABLE, TITLES, Finder, called
-from recboot_gui.data.reading.heading import find_heading
-from recboot_gui.data.reading.names import TRAITS, plain_name, roles_named
-from recboot_gui.data.reading.opening import is_named, tables_in
+from recboot_gui.data.reading.formats import side_tables_in
+from recboot_gui.data.reading.header import find_header
+from recboot_gui.data.reading.names import USER_ATTRIBUTES, plain_name, roles_named
 from recboot_gui.data.reading.options import NONE, AnyPath, ReadOptions
 from recboot_gui.data.reading.roles import DETAILS
 from recboot_gui.system.paths import as_path
@@ -25,8 +25,12 @@ _USERS = (
 _TAGS = f"(tags|(?!genome).*[-_]tags|user_tagged.*){TABLE}"
 
 
-class Nearby:
-    """Beside a file, only names count. In a folder or an archive, headers do too."""
+class SideFiles:
+    """Looks for those tables near the ratings.
+
+    Beside a single file they are known by their names only. In a folder or an archive that was
+    opened, a table with any name is taken if its header fits.
+    """
 
     def __init__(self, finder: Finder) -> None:
         self._finder = finder
@@ -42,14 +46,14 @@ class Nearby:
     def users_file(self) -> File | None:
         def describes_users(names: list[str]) -> bool:
             roles = roles_named(names)
-            described = TRAITS & set(map(plain_name, names))
+            described = USER_ATTRIBUTES & set(map(plain_name, names))
             return bool(described) and "user" in roles and "item" not in roles
 
         return self._find(self._finder.options.users, (_USERS,), describes_users)
 
     def tag_files(self) -> list[File]:
         files = [] if self._finder.options.titles == NONE else self._files
-        return [file for file in files if is_named(file, _TAGS)][:MOST_FILES_TRIED]
+        return [file for file in files if file.is_named(_TAGS)][:MOST_FILES_TRIED]
 
     def _find(
         self, wanted: AnyPath | None, patterns: tuple[str, ...], fits: Callable[[list[str]], bool]
@@ -58,7 +62,7 @@ class Nearby:
             inside = called(self._finder.inside or [], str(wanted))
             return None if wanted == NONE else inside[0] if inside else disk_file(as_path(wanted))
         for pattern in patterns:
-            if fitting := [file for file in self._files if is_named(file, pattern)]:
+            if fitting := [file for file in self._files if file.is_named(pattern)]:
                 suffix = self._finder.chosen[0].plain.suffix
                 return min(fitting, key=lambda file: (file.plain.suffix != suffix, _is_json(file)))
         return next((file for file, names in self._headers if fits(names)), None)
@@ -83,13 +87,13 @@ class Nearby:
 
     @cached_property
     def _headers(self) -> list[tuple[File, list[str]]]:
-        files = [file for file in self._files if is_named(file, f".*{TABLE}")]
+        files = [file for file in self._files if file.is_named(f".*{TABLE}")]
         found = []
         for file in files if len(files) <= MOST_FILES_TRIED else ():
             try:
-                for table in tables_in([file], None, None, for_titles=True)[:1]:
-                    found.append((file, find_heading(table, ReadOptions()).names or []))
-            except DataError:  # Nobody asked for it.
+                for table in side_tables_in(file)[:1]:
+                    found.append((file, find_header(table, ReadOptions()).names or []))
+            except DataError:  # A file that was not asked for may be anything.
                 continue
         return found
 

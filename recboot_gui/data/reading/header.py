@@ -23,7 +23,7 @@ _ROWS_TO_COUNT = 10
 
 
 @dataclass(frozen=True)
-class Heading:
+class Header:
     names: list[str] | None
     line: int  # Data starts after this line.
     rows: list[Row]  # The first data rows.
@@ -32,7 +32,7 @@ class Heading:
     @property
     def labels(self) -> list[str]:
         names = self.names or [""] * self.width
-        return [name or f"Column {place}" for place, name in enumerate(names, 1)]
+        return [name or f"Column {position}" for position, name in enumerate(names, 1)]
 
     def cells(self, column: int) -> list[str]:
         """Return a column's first values that are not empty."""
@@ -61,26 +61,26 @@ class Heading:
         return enough and all(above < below for above, below in pairwise(map(int, cells)))
 
 
-def find_heading(table: Table, options: ReadOptions) -> Heading:
+def find_header(table: Table, options: ReadOptions) -> Header:
     rows = table.head
     if table.names is not None:
-        return Heading(table.names, 0, rows, len(table.names))
+        return Header(table.names, 0, rows, len(table.names))
     if not rows:
         raise DataError(f"{table.name} is empty.")
     widths = Counter(len(row.cells) for row in rows)
     width = max(widths, key=lambda width: (widths[width], width))
     if rows[0].cells == ["", *map(str, range(min(width - 1, 4)))] and not options.grid:
-        return Heading(None, rows[0].line, rows[1:], width)  # pandas, for unnamed columns.
-    place = None if options.header is False else _header_place(rows, width, options)
-    if place is None:
-        return Heading(None, 0, rows, width if table.separator else max(widths))
-    (line, names), below = rows[place], rows[place + 1 :]
+        return Header(None, rows[0].line, rows[1:], width)  # pandas, for unnamed columns.
+    position = None if options.header is False else _header_place(rows, width, options)
+    if position is None:
+        return Header(None, 0, rows, width if table.separator else max(widths))
+    (line, names), below = rows[position], rows[position + 1 :]
     if names[0] in ("#", "%", "//") and len(names) == width + 1:  # numpy.savetxt
         names = names[1:]
     one_more = all(len(row.cells) == len(names) + 1 and row.cells[-1] for row in below)
-    if one_more and Heading(None, line, below, width).numbers_rows(0):  # R's write.table
+    if one_more and Header(None, line, below, width).numbers_rows(0):  # R's write.table
         names = ["", *names]
-    return Heading(names, line, below, len(names))
+    return Header(names, line, below, len(names))
 
 
 def is_number(cell: str) -> bool:
@@ -102,17 +102,17 @@ def _header_place(rows: list[Row], width: int, options: ReadOptions) -> int | No
     if max(scores) >= 2:
         return scores.index(max(scores))
     written = [sum(not _RULE.fullmatch(cell) for cell in row.cells) for row in top]
-    full = [place for place, count in enumerate(written) if count >= min(width, 2)]
-    for place in full:
-        cells = top[place].cells
+    full = [position for position, count in enumerate(written) if count >= min(width, 2)]
+    for position in full:
+        cells = top[position].cells
         # A grid's items may be numbers, and a log need not have any.
         cornered = not cells[0] and width > 4 and all(cells[1:]) and top[-1].cells[0]
-        starts_grid = cornered and place == full[0]
+        starts_grid = cornered and position == full[0]
         named = role_of(cells[0]) in ("user", "item") and cells[0] != top[-1].cells[0]
         if len(cells) == width and (starts_grid or (named and _is_alone(cells[0], rows))):
-            return place
+            return position
         if any(map(is_number, cells)):
-            above = [other for other in full if other < place and len(top[other].cells) >= width]
+            above = [other for other in full if other < position and len(top[other].cells) >= width]
             if above:
                 return above[-1]
             break

@@ -1,6 +1,7 @@
-"""Who the users and what the items are: the catalogue and the attributes, with an account.
+"""The catalogue of items and the users' attributes, from the columns and files near the ratings.
 
-A file that was only found nearby may fail without harm; one that was asked for may not.
+A side file that cannot be read is an error if an option named it. If it was only found nearby,
+it is left out with a note.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,53 +18,60 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Attribute
-from recboot_gui.data.reading.attributes import make_attributes, read_traits
-from recboot_gui.data.reading.display import creator_of, split_lists, title_and_year
+from recboot_gui.data.reading.attributes import make_attributes, read_user_table
+from recboot_gui.data.reading.cells import strings
+from recboot_gui.data.reading.cleaning import creator_of, split_lists, title_and_year
+from recboot_gui.data.reading.factorizing import Factorizer
 from recboot_gui.data.reading.finding import Finder
+from recboot_gui.data.reading.item_table import open_item_table
+from recboot_gui.data.reading.lookup import Details, Lookup
 from recboot_gui.data.reading.names import kind_named, plain_name, role_of
-from recboot_gui.data.reading.nearby import Nearby
-from recboot_gui.data.reading.numbering import Numbering
 from recboot_gui.data.reading.options import NONE
 from recboot_gui.data.reading.pictures import picture_files, read_pictures
 from recboot_gui.data.reading.report import counted, listed
 from recboot_gui.data.reading.roles import Columns
-from recboot_gui.data.reading.table import strings
+from recboot_gui.data.reading.side_files import SideFiles
 from recboot_gui.data.reading.tags import TagTables
-from recboot_gui.data.reading.titles import Details, ItemTable, read_titles
 
 _PREVIEW_TITLES = 8
 
 
-class Describer:
+class MetadataReader:
+    """Reads what is known about items and users, and collects the report's notes and facts."""
+
     def __init__(self, finder: Finder, columns: Columns) -> None:
-        """A wrong path is refused here, before the ratings are read."""
-        self._finder, self._options, nearby = finder, finder.options, Nearby(finder)
-        self._labels = {role: columns.heading.labels[k] for role, k in columns.places.items()}
-        self._titles_file = nearby.titles_file(self._labels["item"])
-        self._users_file = nearby.users_file()
-        self._tags = TagTables(tags := nearby.tag_files())
+        """Find the side files, so that a wrong path is refused before the ratings are read."""
+        self._finder, self._options, side_files = finder, finder.options, SideFiles(finder)
+        self._labels = {role: columns.header.labels[k] for role, k in columns.positions.items()}
+        self._titles_file = side_files.titles_file(self._labels["item"])
+        self._users_file = side_files.users_file()
+        self._tags = TagTables(tags := side_files.tag_files())
         self.other_files = tuple(file.name for file in (self._users_file, *tags) if file)
-        self._items = ItemTable({})
+        self._items = Lookup()
         self.users_file = self._users_file.name if self._users_file else ""
         self.titles_file, self.encoding = "", self._options.titles_encoding
         self.notes: list[str] = []
         self.facts: list[str] = []
 
-    def read_items(self, items: Numbering, monitor: Monitor) -> None:
-        options, file, self._items = self._options, self._titles_file, ItemTable(items.details)
+    def read_items(self, items: Factorizer, monitor: Monitor) -> None:
+        options, file, self._items = self._options, self._titles_file, Lookup(items.details)
         if file is None or ("title" in items.details and options.titles is None):
             return
-        with self._forgiving("Titles", options.titles or options.titles_encoding):
-            key, column = self._tags.key, self._labels["item"]
-            found = read_titles(file, items.ids, column, key, options.titles_encoding, monitor)
+        with self._optional("Titles", options.titles or options.titles_encoding):
+            layout = open_item_table(file, self._labels["item"], options.titles_encoding)
+            # The tags may know items by another of this table's columns, as goodbooks' do.
+            names, key = list(map(plain_name, layout.names)), self._tags.key
+            if key in names and key not in ("", plain_name(self._labels["item"])):
+                layout.positions["key"] = names.index(key)
+            found = layout.read(items.ids, monitor)
             blanks = [""] * len(found.new_ids)
             beside = {role: texts + blanks for role, texts in items.details.items()}
             self._items = replace(found, details=beside | found.details)
-            self._labels |= found.labels
-            self.titles_file, self.encoding = file.name, found.encoding
+            self._labels |= {r: layout.names[k] for r, k in layout.positions.items() if names}
+            self.titles_file, self.encoding = file.name, layout.table.encoding
 
-    def examples(self, items: Numbering) -> tuple[str, ...]:
-        """Accented titles come first, because they show whether the encoding is right."""
+    def examples(self, items: Factorizer) -> tuple[str, ...]:
+        """Return titles for the preview. Accented ones, which show the encoding, come first."""
         filed = self._items.details.get("title", [])[: len(items.ids)]
         shown = sorted(compress(range(len(filed)), filed), key=lambda item: filed[item].isascii())
         shown = shown[:_PREVIEW_TITLES]
@@ -71,7 +79,7 @@ class Describer:
         catalogue = self._catalogue([items.ids[k].as_py() for k in shown], details, SILENT)
         return tuple(map(catalogue.label, range(len(shown))))
 
-    def catalogue(self, items: Numbering, kept: Bools, monitor: Monitor) -> Catalogue:
+    def catalogue(self, items: Factorizer, kept: Bools, monitor: Monitor) -> Catalogue:
         new_ids = self._items.new_ids
         keep = [*kept.tolist(), *[True] * len(new_ids)]
         details = {role: list(compress(own, keep)) for role, own in self._items.details.items()}
@@ -86,15 +94,15 @@ class Describer:
             kind=kind_named(*names),
             n_new=len(new_ids),
         )
-        self._account_for(catalogue)
+        self._report_on(catalogue)
         return catalogue
 
-    def attributes(self, users: Numbering, kept: Bools, monitor: Monitor) -> tuple[Attribute, ...]:
-        traits, asked = {} if self._options.users == NONE else users.details, self._options.users
+    def attributes(self, users: Factorizer, kept: Bools, monitor: Monitor) -> tuple[Attribute, ...]:
+        columns, asked = {} if self._options.users == NONE else users.details, self._options.users
         if file := self._users_file:
-            with self._forgiving("User attributes", asked):
-                traits = traits | read_traits(file, users.ids, self._labels["user"], monitor)
-        own = {name: list(compress(texts, kept)) for name, texts in traits.items()}
+            with self._optional("User attributes", asked):
+                columns = columns | read_user_table(file, users.ids, self._labels["user"], monitor)
+        own = {name: list(compress(texts, kept)) for name, texts in columns.items()}
         attributes, too_varied = make_attributes(own)
         if attributes:
             source = f" from {self.users_file}" * bool(self.users_file)
@@ -111,7 +119,8 @@ class Describer:
         return attributes[: limits.MAX_ATTRIBUTES]
 
     @contextmanager
-    def _forgiving(self, what: str, asked: object) -> Iterator[None]:
+    def _optional(self, what: str, asked: object) -> Iterator[None]:
+        """Turn a DataError into a note, unless the user `asked` for what failed."""
         try:
             yield
         except DataError as error:
@@ -146,7 +155,7 @@ class Describer:
         key, tags = self._tags.key, []
         by_id = key == plain_name(self._labels["item"])
         if key and (by_id or "key" in details or role_of(key) == "item"):
-            with self._forgiving("Tags", asked=False):
+            with self._optional("Tags", asked=False):
                 keys = pa.array(ids if by_id else details.get("key", ids), pa.string())
                 tags = self._tags.read(keys, monitor.part(0, 0.5))
         if any(tags):
@@ -159,7 +168,7 @@ class Describer:
         table = self._titles_file if self.titles_file else next(iter(self._finder.chosen), None)
         asked = self._options.pictures not in (None, NONE)
         files = []
-        with self._forgiving("Pictures", asked):
+        with self._optional("Pictures", asked):
             files = picture_files(self._finder, table, names, monitor)
         pictures = read_pictures(files, ids, names, monitor.part(0.5, 1)) if files else ()
         local = [bool(name) and "://" not in name for name in names]
@@ -176,17 +185,12 @@ class Describer:
             self.notes.append("No picture is named by the table of items, or after an item's id.")
         return pictures
 
-    def _account_for(self, catalogue: Catalogue) -> None:
-        file, line = self.titles_file, self._items.ragged_line
+    def _report_on(self, catalogue: Catalogue) -> None:
+        file = self.titles_file
         untitled = catalogue.titles[: len(catalogue)].count("")
         if file and untitled and "title" in self._items.details:
             self.notes.append(
                 f"{file} has no title for {untitled:,} of {len(catalogue):,} rated items."
-            )
-        if line:
-            self.notes.append(
-                f"Rows of {file} with too many cells, such as line {line:,}, were left out: a "
-                "text that holds the separator needs quotes."
             )
         self.notes += self._items.notes.values()
         if catalogue.n_new:

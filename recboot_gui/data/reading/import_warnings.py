@@ -1,4 +1,7 @@
-"""Notes on readings that are possible, but more often a sign that something was misread."""
+"""Warnings about data that can be read, but is more often a sign that something was misread.
+
+Each function returns sentences for the report's notes.
+"""
 
 from collections.abc import Sequence
 
@@ -6,22 +9,22 @@ import pyarrow.compute as pc
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.data.reading.heading import Heading
+from recboot_gui.data.reading.cells import Texts, matches
+from recboot_gui.data.reading.header import Header
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import listed, shortened
-from recboot_gui.data.reading.scale import doubts_about_markers, sample_of
-from recboot_gui.data.reading.table import Texts, matches
+from recboot_gui.data.reading.scale import check_markers, sample_of
 
 _MANY_ZEROS = 0.25
 _FEW_LIKES = 0.05
 _ROWS_TO_TELL = 20
 
 
-def about_header(heading: Heading) -> list[str]:
-    """pandas writes 0, 1, 2 above columns that have no names."""
-    line, cells = heading.rows[0]
-    counting = cells == [str(place) for place in range(heading.width)]
-    if not counting or heading.names is not None:
+def about_header(header: Header) -> list[str]:
+    """Warn of a first row of 0, 1, 2, which pandas writes above columns that have no names."""
+    line, cells = header.rows[0]
+    counting = cells == [str(position) for position in range(header.width)]
+    if not counting or header.names is not None:
         return []
     return [
         f"Line {line:,} ({', '.join(cells)}) was read as a rating. If it numbers the columns, "
@@ -32,11 +35,11 @@ def about_header(heading: Heading) -> list[str]:
 def about_values(values: Floats, options: ReadOptions) -> list[str]:
     if options.scale is not None:
         return []
-    return doubts_about_markers(values) or _about_unrated(values, options)
+    return check_markers(values) or _about_unrated(values, options)
 
 
 def _about_unrated(values: Floats, options: ReadOptions) -> list[str]:
-    """For an item that was listed but not rated, Book-Crossing writes 0 and others write -1."""
+    """Warn of a 0 or -1 that may mean “listed but not rated”, as Book-Crossing's 0 does."""
     some = sample_of(values)
     if options.not_rated is not None or some.max() < 5:
         return []
@@ -50,7 +53,7 @@ def _about_unrated(values: Floats, options: ReadOptions) -> list[str]:
 
 
 def about_likes(ratings: Ratings, options: ReadOptions, highest_at: str) -> list[str]:
-    """One 9 among ratings of 1 to 5 lifts the like threshold above all the others."""
+    """Warn of very few likes. One 9 among ratings of 1 to 5 puts the threshold above all others."""
     scale = ratings.scale
     settled = options.like_from is not None or options.scale is not None
     if settled or scale.likes(sample_of(ratings.values)).mean() >= _FEW_LIKES:
@@ -87,7 +90,7 @@ def about_ids(ids: Texts, role: str, n_rows: int) -> list[str]:
 
 
 def about_encoding(titles: Sequence[str], guess: str | None, option: str) -> list[str]:
-    """A few Western accents can pass for another alphabet, so that reading is never silent."""
+    """Name a guessed code page, because a few Western accents can pass for another alphabet."""
     if not guess or guess.startswith("utf"):
         return []
     for title in titles:

@@ -99,18 +99,18 @@ def download(
     url = f"{base_url.rstrip('/')}/{path.name}"
     try:
         _run_cancellably(lambda: _fetch(dataset, url, path, monitor), monitor)
-    except (OSError, ValueError, _Final) as error:
-        cause = _cause(error.__cause__ if isinstance(error, _Final) else error, url, path)
+    except (OSError, ValueError, _Permanent) as error:
+        cause = _cause(error.__cause__ if isinstance(error, _Permanent) else error, url, path)
         raise DataError(f"{dataset.label} could not be downloaded: {cause}") from error
     return path
 
 
-class _Final(Exception):
-    """Carries, past pooch, a failure that another try would only repeat."""
+class _Permanent(Exception):
+    """A failure that another try would only repeat. pooch does not retry an unknown exception."""
 
 
 def _run_cancellably(work: Callable[[], None], monitor: Monitor) -> None:
-    """A silent connection cannot be interrupted, so Cancel leaves it to time out by itself."""
+    """Work on another thread, so that Cancel need not wait for a silent connection's timeout."""
     outcome: Future[None] = Future()
 
     def run() -> None:
@@ -137,12 +137,12 @@ def _fetch(dataset: Dataset, url: str, path: Path, monitor: Monitor) -> None:
             pooch.HTTPDownloader(progress, _CHUNK_BYTES, timeout=_TIMEOUT_SECONDS)(url, to, store)
         except requests.RequestException as error:
             if _certificate_fault(error) or getattr(error.response, "status_code", 0) in _REFUSALS:
-                raise _Final from error
+                raise _Permanent from error
             raise
-        if not (dataset.md5 or _is_intact(Path(to), monitor)):
+        if not (dataset.md5 or _is_intact(Path(to))):
             raise ValueError("not a whole zip")
 
-    if path.exists() and not (dataset.md5 or _is_intact(path, monitor)):
+    if path.exists() and not (dataset.md5 or _is_intact(path)):
         path.unlink()
     _remove_leftovers(path.parent)
     folders.bound_tempfile()
@@ -194,17 +194,13 @@ def _remove_leftovers(folder: Path) -> None:
                 each.unlink()
 
 
-def _is_intact(path: Path, monitor: Monitor) -> bool:
+def _is_intact(path: Path) -> bool:
     """Unpack everything once, which checks each member's CRC."""
     try:
         with zipfile.ZipFile(path) as archive:
-            for entry in archive.infolist():
-                with archive.open(entry) as member:
-                    while member.read(1 << 22):
-                        monitor.report("Checking the download")
+            return archive.testzip() is None
     except (EOFError, OSError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error):
         return False
-    return True
 
 
 @dataclass
@@ -219,7 +215,7 @@ class _Progress:
     def update(self, count: int) -> None:
         self.done += count
         if self.done > _LARGEST_ZIP:
-            raise _Final("far more than any MovieLens set holds")
+            raise _Permanent("far more than any MovieLens set holds")
         self.monitor.report(self.stage, min(self.done / self.total, 1.0) if self.total else None)
 
     def reset(self) -> None:

@@ -6,7 +6,7 @@ import pytest
 from recboot_gui.data.chunks import mapped_copy, prefetched
 
 
-def test_runs_come_in_order_from_another_thread_and_then_their_error():
+def test_chunks_come_in_order_from_another_thread_and_then_their_error():
     def runs():
         yield from ((k, threading.current_thread()) for k in range(3))
         raise ValueError("the fourth")
@@ -20,7 +20,7 @@ def test_runs_come_in_order_from_another_thread_and_then_their_error():
 
 
 @pytest.mark.parametrize("length", [0, 100_000])
-def test_a_run_mapped_copy_is_a_copy_that_can_be_written(length):
+def test_a_mapped_copy_can_be_written(length):
     run = np.arange(length)
     copy = mapped_copy(run)
     copy += 1

@@ -28,7 +28,7 @@ def read(write):
     return read
 
 
-def told(ratings):
+def attributes_of(ratings):
     return {
         each.name: [each.values[code] if code >= 0 else None for code in each.codes]
         for each in ratings.attributes
@@ -104,7 +104,7 @@ def test_recbole_items_without_titles_and_users(write):
     write("user_id:token\tage:token\tzip_code:token\n7\t17\t123\n8\t60\t456\n", "r/r.user")
     ratings = read_ratings(write("user_id:token\titem_id:token\n7\t1\n8\t1\n8\t2\n", "r/r.inter"))
     assert ratings.catalogue.genres == (("Action", "War"), ("Drama",))
-    assert told(ratings) == {"age": ["Under 18", "56+"]}
+    assert attributes_of(ratings) == {"age": ["Under 18", "56+"]}
 
 
 def test_amazon_metadata(write):
@@ -127,6 +127,7 @@ def test_amazon_metadata(write):
         ("item,title,year\n1,A, B,1999\n2,10,000 BC,2008\n3,D,\n", ("A, B", "10,000 BC", "D")),
         ("item,title,genres\n1,A, B,War\n2,C,War,Drama\n3,D,War\n", ("A, B", "C", "D")),
         ("1,A,War\n2,Night, and Luck,Drama\n3,D,War\n", ("A", "Night, and Luck", "D")),
+        ('item,title\n1,"Odd\n2,"B, b"\n3,C\n', ('"Odd', "B, b", "C")),
         ("item;title\n1;A; B\n2;C\n3;D\n", ("A; B", "C", "D")),
     ],
 )
@@ -134,7 +135,7 @@ def test_careless_quotes_and_extra_cells_lose_no_title(content, titles, read):
     assert read({"items.csv": content})[0].catalogue.titles[:3] == titles
 
 
-def test_mended_and_lost_rows_are_reported(read):
+def test_repaired_and_lost_rows_are_reported(read):
     ratings, notes = read({"items.csv": "item,title,about\n1,A,B,x\n2,C, D,y\n3,E,z\n"})
     assert ratings.catalogue.titles == ("", "C, D", "E")
     assert "such as line 2, were left out" in notes
@@ -206,7 +207,7 @@ def test_pictures_past_a_limit_are_refused(limit, read, monkeypatch):
 def test_user_attributes(name, content, read, tmp_path):
     ratings, notes = read({name: content}, users=tmp_path / "set" / name)
     assert notes == ""
-    assert told(ratings) == {
+    assert attributes_of(ratings) == {
         "gender": ["M", None, "F"],
         "age": ["25-34", None, "Under 18"],
         "occupation": ["programmer", None, "school student"],
@@ -215,14 +216,14 @@ def test_user_attributes(name, content, read, tmp_path):
 
 def test_attributes_beside_the_ratings_follow_the_users_that_stay(write):
     rows = "user,item,rating,sex\na,1,5,f\nb,1,1,F\nb,2,2,F\nc,1,1,M\nc,2,4,M\n"
-    assert told(read_ratings(write(rows), min_user_ratings=2)) == {"sex": ["F", "M"]}
+    assert attributes_of(read_ratings(write(rows), min_user_ratings=2)) == {"sex": ["F", "M"]}
 
 
 def test_attributes_past_a_limit(read, tmp_path, monkeypatch):
     files = {"users.csv": "user,town,plan\n1,A,x\n2,B,y\n3,C,x\n"}
     monkeypatch.setattr(limits, "MAX_ATTRIBUTE_VALUES", 2)
     ratings, notes = read(files)
-    assert (list(told(ratings)), "Left out “town”" in notes) == (["plan"], True)
+    assert (list(attributes_of(ratings)), "Left out “town”" in notes) == (["plan"], True)
     monkeypatch.setattr(limits, "MAX_ATTRIBUTES", 1)
     assert "User attributes were left out" in read(files)[1]
     with pytest.raises(DataError, match="over 1 attributes"):

@@ -141,3 +141,17 @@ def test_damage_gives_sound_ratings_or_a_data_error(write, name, damages):
         assert np.isfinite(ratings.values).all()
         assert ratings.scale.low <= ratings.scale.like_from <= ratings.scale.high
         assert ratings.scale.likes(ratings.values).all() != ratings.graded
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.lists(st.text('aé,"\\ :', max_size=4), min_size=2, max_size=2), max_size=4),
+    st.sampled_from([",", "\t", "::"]),
+)
+def test_a_ragged_row_does_not_change_how_the_others_are_cut(rows, separator):
+    def cut(text):
+        block, _, _ = split_rows("", 1, text, separator, Scan(one_line=True), 1, final=False)
+        return [block.column(k).to_pylist()[: len(rows)] for k in range(12)]
+
+    text = "".join(separator.join(row) + "\n" for row in rows)
+    assert cut(text) == cut(text + "x\n" + separator.join("x" * 12) + "\n")

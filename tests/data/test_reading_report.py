@@ -108,7 +108,7 @@ def test_joined_files_keep_their_ids(write):
         ("user,title,year,rating\na,Heat,1995,5\nb,Heat,1986,1\n", "“Heat” of 1995 and of 1986"),
     ],
 )
-def test_a_doubtful_reading_is_noted(content, note, write):
+def test_a_suspicious_reading_gives_a_warning(content, note, write):
     with pytest.warns(ReadWarning, match=note):
         read_ratings(write(content))
 
@@ -241,6 +241,11 @@ def test_the_preview_of_a_long_file_fixes_no_scale(write, small_blocks):
     assert not shown.known_layout
     assert (shown.options.user, shown.options.rating, shown.scale.high) == (1, 3, 3)
     assert import_ratings(path, shown.options)[0].scale == Scale(1, 5, 5)
+
+
+def test_a_wrong_encoding_is_named(write):
+    with pytest.raises(DataError, match=r"line 1, is not utf-16.*\(encoding\)"):
+        read_ratings(write(HEADER + GOOD + "\n"), encoding="utf-16")
 
 
 def test_wrong_bytes_name_their_line(write, small_blocks):

@@ -16,7 +16,7 @@ _BLOCK_ROWS = 1 << 16
 
 
 def frame_table(frame: pd.DataFrame, name: str = "the data frame") -> Table:
-    """A named index counts as a column. Columns that are only numbered count as having no header."""
+    """A named index counts as a column. Column labels that are only numbers are no header."""
     numbered = frame.columns.equals(pd.RangeIndex(frame.shape[1]))
     if any(level is not None and level not in frame.columns for level in frame.index.names):
         frame, numbered = frame.reset_index(allow_duplicates=True), False

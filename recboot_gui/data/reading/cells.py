@@ -77,7 +77,7 @@ def as_text(column: Column) -> Texts:
 
 
 def stored_numbers(column: Column) -> Floats:
-    """Return the cells that are stored as numbers, true and false as 1 and 0, and NaN for others."""
+    """Return the cells stored as numbers, true and false as 1 and 0, and NaN for the others."""
     if pa.types.is_struct(column.type):
         column = column.field("number")
     if not is_numeric(column):
@@ -91,10 +91,16 @@ def is_numeric(column: Column) -> bool:
     return any(is_kind(column.type) for is_kind in kinds)
 
 
+def has_text(column: Column) -> bool:
+    """Whether the column is text or mixed."""
+    return bool(pa.types.is_string(column.type) or pa.types.is_struct(column.type))
+
+
 def is_empty(column: Column) -> Bools:
-    if is_numeric(column):
+    if not has_text(column):
         return mask(column.is_null())
-    return mask(pc.equal(pc.binary_length(as_text(column)), 0))
+    empty: Bools = pc.binary_length(as_text(column)).to_numpy() == 0
+    return empty
 
 
 def matches(texts: Texts, pattern: str) -> Bools:

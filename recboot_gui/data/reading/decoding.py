@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Generator
+from contextlib import suppress
 
 import chardet
 
@@ -47,6 +48,8 @@ def text_parts(
 
 
 def _first_bad_line(file: File, encoding: str) -> int:
-    with file.open() as (stream, _):
-        lines = enumerate(io.TextIOWrapper(stream, encoding, "replace"), 1)
-        return next((number for number, line in lines if "\ufffd" in line), 1)
+    with file.open() as (stream, _), suppress(UnicodeError):  # UTF-16 without its byte-order mark
+        for number, line in enumerate(io.TextIOWrapper(stream, encoding, "replace"), 1):
+            if "\ufffd" in line:
+                return number
+    return 1

@@ -61,7 +61,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
             check_no_outlier(values, *reader.largest)
         ratings = Ratings(
             name=finder.name,
-            scale=_scale(values, reader, options, monitor),
+            scale=_scale(values, reader, options),
             catalogue=metadata.catalogue(reader.items, items, monitor.part(0.95, 0.99)),
             user_ids=strings(reader.users.ids.filter(users)),
             starts=np.searchsorted(rows.users, np.arange(users.sum() + 1, dtype=np.int32)),
@@ -143,15 +143,13 @@ def read_preview(source: Source, options: ReadOptions) -> Preview:
     return replace(shown, files=tuple(finder.choices), sheets=tuple(finder.sheets))
 
 
-def _scale(
-    values: Floats, reader: RowReader, options: ReadOptions, monitor: Monitor = SILENT
-) -> Scale:
+def _scale(values: Floats, reader: RowReader, options: ReadOptions) -> Scale:
     if reader.feedback != Feedback.RATINGS:
         return Scale.of_log(values)
     if reader.is_visit and not np.ptp(values):
         only = float(values[0])
         return Scale(only - 1, only + 1, only)
-    return find_scale(values, options, monitor)
+    return find_scale(values, options)
 
 
 def _metadata_reader(finder: Finder, columns: Columns) -> MetadataReader:

@@ -17,10 +17,10 @@ from recboot_gui.data.reading.cells import Column, from_objects
 from recboot_gui.data.reading.decoding import encoding_of, text_parts
 from recboot_gui.data.reading.files import File, check_limit, reading
 from recboot_gui.data.reading.table import Block, Blocks, Scan, Table
+from recboot_gui.data.reading.text import BLOCK_BYTES, HEAD_BYTES
 from recboot_gui.data.reading.tokenizer import LONGEST_ROW
 
 _START = re.compile(rb"""(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(\[\s*\]|(\[\s*)?\{\s*["'])""")
-_BLOCK_BYTES = 1 << 22
 
 Records = dict[int, dict[str, Any]]  # By line.
 
@@ -36,21 +36,23 @@ def json_table(file: File, encoding: str | None) -> Table:
     first = _record(start.lstrip().partition("\n")[0])
     if first is None or all(isinstance(value, dict | list) for value in first.values()):
         return frame_table(_document(file, encoding), file.name)
-    records, _ = next(_batches(file, encoding))
+    records, _ = next(_batches(file, encoding, BLOCK_BYTES))
     names = list(dict.fromkeys(key for record in records.values() for key in record))
 
-    def blocks(_: Scan) -> Blocks:
-        for records, done in _batches(file, encoding):
+    def blocks(scan: Scan) -> Blocks:
+        for records, done in _batches(
+            file, encoding, HEAD_BYTES if scan.head_only else BLOCK_BYTES
+        ):
             widths, column = np.full(len(records), len(names)), partial(_column, records, names)
             yield Block(file.name, np.array(list(records)), widths, cache(column), done)
 
     return Table(file.name, blocks, list(map(str, names)), encoding=encoding)
 
 
-def _batches(file: File, encoding: str) -> Generator[tuple[Records, float], None, None]:
+def _batches(file: File, encoding: str, size: int) -> Generator[tuple[Records, float], None, None]:
     """Yield the objects of the file's lines a block at a time, with the share read so far."""
     first, rest = 1, ""
-    for part, done, final in text_parts(file, encoding, _BLOCK_BYTES):
+    for part, done, final in text_parts(file, encoding, size):
         lines = (rest + part).split("\n")
         rest = "" if final or len(lines[-1]) > LONGEST_ROW else lines.pop()
         records: Records = {}
@@ -81,7 +83,7 @@ def _column(records: Records, names: list[str], position: int) -> Column:
 def _document(file: File, encoding: str) -> pd.DataFrame:
     most, advice = limits.MAX_JSON_DOCUMENT_BYTES, "Save it with an object per line."
     text = ""
-    for part, _, _ in text_parts(file, encoding, _BLOCK_BYTES):
+    for part, _, _ in text_parts(file, encoding, BLOCK_BYTES):
         text += part
         check_limit(len(text), most, f"{file.name} is one JSON document of", "bytes", advice)
     with reading(file.name):

@@ -45,7 +45,7 @@ def look_up(
     with closing(table.read(monitor, scan)) as blocks:
         for block in blocks:
             details, keys = columns(block), block.text(key)
-            wanted = (block.lines > header_line) & ~starting_with(block.text(0), COMMENT)
+            wanted = (block.lines > header_line) & ~starting_with(block.column(0), COMMENT)
             if scan.width and (ragged := wanted & block.overflowing(scan.width)).any():
                 wanted &= ~ragged
                 found.notes.setdefault(
@@ -61,9 +61,7 @@ def look_up(
             positions = find_ids(keys, ids)
             new = pa.concat_arrays([new, keys.filter(wanted & (positions < 0))]).unique()
             if len(new) > most_new:
-                found.notes["new"] = (
-                    f"Only the first {most_new:,} items that nobody rated were kept."
-                )
+                found.notes["new"] = f"Only the first {most_new:,} unrated items were kept."
                 new = new[:most_new]
             new_positions = pc.add(pc.index_in(keys, new), len(ids)).fill_null(-1).to_numpy()
             positions = np.where(positions < 0, new_positions, positions)

@@ -21,7 +21,7 @@ def starts_with_film(table: Table) -> bool:
 
 
 def netflix_table(first: Table, files: list[File]) -> Table:
-    """Return the files as one table of user, item, rating and date. `first` is the first as text."""
+    """Join the files into one table of user, item, rating and date. `first` is the first file's."""
 
     def read(file: File, scan: Scan) -> Blocks:
         films = pa.array([""])
@@ -30,7 +30,7 @@ def netflix_table(first: Table, files: list[File]) -> Table:
             names_film = mask(pc.ends_with(users, ":"))
             # The block starts with the last film of the block before.
             films = pa.concat_arrays([films[-1:], pc.utf8_rtrim(users.filter(names_film), ":")])
-            blank = names_film | (is_empty(users) & (block.widths == 1))
+            blank = names_film | (is_empty(users) & is_empty(block.column(1)))
             items = pc.if_else(blank, "", films.take(np.cumsum(names_film)))
             column = partial(_column, block, pc.if_else(blank, "", users), items)
             yield replace(block, widths=block.widths + 1, column=column)

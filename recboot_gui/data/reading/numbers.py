@@ -12,7 +12,7 @@ from recboot_gui.data.reading.cells import (
     Column,
     Texts,
     as_text,
-    is_numeric,
+    has_text,
     matches,
     stored_numbers,
 )
@@ -48,8 +48,8 @@ class RatingParser:
         numbers = stored_numbers(column).copy()
         if not (is_text := np.isnan(numbers)).all():
             self._seen_without |= self._unsettled
-        if not is_numeric(column):
-            texts = as_text(column).filter(is_text)
+        if has_text(column):
+            texts = as_text(column) if is_text.all() else as_text(column).filter(is_text)
             numbers[is_text] = self._parse_text(texts, file, lines[is_text])
         return numbers
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from recboot_gui.core.arrays import Bools
-from recboot_gui.data.reading.cells import Texts, is_empty, mask, matches
+from recboot_gui.data.reading.cells import Column, Texts, as_text, has_text, is_empty, mask, matches
 from recboot_gui.data.reading.report import SkippedRow, counted, shortened
 from recboot_gui.data.reading.table import Block
 
@@ -84,8 +84,8 @@ def repeated_headers(users: Texts, items: Texts, names: list[str]) -> Bools:
     return repeats | (starting_with(users, "^-+$") & starting_with(items, "^-+$"))
 
 
-def starting_with(texts: Texts, pattern: str) -> Bools:
+def starting_with(column: Column, pattern: str) -> Bools:
     """Match a pattern that begins with ^ and a plain character, quickly where no text has it."""
-    if pc.starts_with(texts, pattern[1]).true_count:
-        return matches(texts, pattern)
-    return np.zeros(len(texts), bool)
+    if has_text(column) and pc.starts_with(as_text(column), pattern[1]).true_count:
+        return matches(as_text(column), pattern)
+    return np.zeros(len(column), bool)

@@ -144,7 +144,7 @@ class RowReader:
     def _faults_of_rows(self, block: Block, users: Texts, items: Texts) -> Iterator[Rejection]:
         """Yield the rows that are no data, have shifted cells, or lack a user or an item."""
         header, positions = self._columns.header, self._columns.positions
-        yield Rejection(starting_with(block.text(0), COMMENT), "the row is a comment")
+        yield Rejection(starting_with(block.column(0), COMMENT), "the row is a comment")
         if block.done == 1:
             labels = users if positions["user"] < positions["item"] else items
             yield Rejection(totals(labels), "the row is a total or an average")

@@ -4,8 +4,6 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.core.errors import DataError, SettingError
-from recboot_gui.core.progress import SILENT, Monitor
-from recboot_gui.data.chunks import row_chunks
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading.options import ReadOptions, named
 
@@ -14,7 +12,8 @@ _FEWEST_GRADES = 3
 _MARKERS = (99, 255, 999, 9999, 32767, 32768, 65535, 99999)
 
 
-def find_scale(values: Floats, options: ReadOptions, monitor: Monitor = SILENT) -> Scale:
+def find_scale(values: Floats, options: ReadOptions) -> Scale:
+    """Unless the options say, likes start at the lowest rating three quarters of the way up."""
     low, high = map(float, options.scale or (_written(values.min()), _written(values.max())))
     if values.min() == values.max():
         raise DataError(
@@ -29,8 +28,7 @@ def find_scale(values: Floats, options: ReadOptions, monitor: Monitor = SILENT) 
             )
         return Scale(low, high, float(options.like_from))
     mark = np.float32(low + _LIKE_SHARE_OF_SCALE * (high - low))
-    chunks = (values[rows] for rows in row_chunks(len(values), monitor))
-    lowest = min(np.where(chunk >= mark, chunk, np.inf).min() for chunk in chunks)
+    lowest = values.min(where=values >= mark, initial=np.inf)
     return Scale(low, high, _written(lowest if np.isfinite(lowest) else mark))
 
 

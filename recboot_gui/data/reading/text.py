@@ -11,7 +11,7 @@ from recboot_gui.data.reading.table import HEADER_WITHIN, Blocks, Row, Scan, Tab
 from recboot_gui.data.reading.tokenizer import LONGEST_ROW, split_rows
 
 BLOCK_BYTES = 1 << 22
-_HEAD_BYTES = 1 << 18
+HEAD_BYTES = 1 << 18
 
 
 def text_table(
@@ -27,7 +27,7 @@ def text_table(
 
     if separator:
         return split_at(separator)
-    sample, _, _ = next(text_parts(file, encoding, _HEAD_BYTES, option))
+    sample, _, _ = next(text_parts(file, encoding, HEAD_BYTES, option))
     tables = {mark: split_at(mark) for mark in SEPARATORS.values() if mark in sample + ","}
     heads = {mark: table.head for mark, table in tables.items()}
     return tables[_likeliest_separator(heads, 2 if side_table else 3)]
@@ -55,7 +55,7 @@ def _likeliest_separator(heads: dict[str, list[Row]], least_cells: int) -> str:
 
 def _blocks(file: File, separator: str, encoding: str, option: str, scan: Scan) -> Blocks:
     line, rest = 1, ""
-    size = _HEAD_BYTES if scan.head_only else BLOCK_BYTES
+    size = HEAD_BYTES if scan.head_only else BLOCK_BYTES
     for part, done, final in text_parts(file, encoding, size, option):
         block, line, rest = split_rows(file.name, line, rest + part, separator, scan, done, final)
         if len(block.lines):

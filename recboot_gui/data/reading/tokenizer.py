@@ -1,24 +1,35 @@
 """Cutting delimited text into rows and cells with pyarrow, so that no row becomes a Python object.
 
-The text is split at every separator and line end. The pieces that belong to one cell, because they
-lie between quotes or because their row is too long, are then joined again. A CSV reader cannot do
-this job: it stops at, or loses count of lines after, the ragged rows and stray quotes that the
-report has to name by line, and does not split at `::` or at runs of spaces.
+Regular text goes through pyarrow's CSV reader. That reader stops at, or loses count of lines after,
+the ragged rows and stray quotes that the report has to name by line, and it does not split at runs
+of spaces. So other text is split at every separator and line end, and the pieces that belong to
+one cell, because they lie between quotes or because their row is too long, are joined again.
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv
 
 from recboot_gui.core.arrays import Bools, Ints
-from recboot_gui.data.reading.cells import Texts, is_empty, mask
+from recboot_gui.data.reading.cells import Texts, is_empty, mask, matches
 from recboot_gui.data.reading.table import Block, Scan
 
 LONGEST_ROW = 1 << 20
 _ESCAPED_QUOTE = "\0\1"  # Stands in for a backslash and a quote until the cells are cut.
+_DOUBLE_COLON = "\x1f"  # Stands in for ::, because the CSV reader splits at one character.
+
+
+class _Rows(NamedTuple):
+    lines: Ints  # The number of lines before each row, and then that of all the rows.
+    widths: Ints
+    column: Callable[[int], Texts]
+    repaired: Ints  # Indices of rows.
 
 
 def split_rows(
@@ -29,43 +40,86 @@ def split_rows(
     Unless the text is the file's `final` part, its last row may go on in the next part.
     """
     whole = text + "\n" if final else text[: text.rfind("\n") + 1]
-    quoted = separator != "::" and '"' in whole
-    if escaped := quoted and _escapes_quotes(whole, separator):
-        whole = "\\\\".join(part.replace('\\"', _ESCAPED_QUOTE) for part in whole.split("\\\\"))
+    rows = _regular_rows(whole, separator, scan) or _irregular_rows(whole, separator, scan, final)
+    lines, n_lines = line + rows.lines[:-1], int(rows.lines[-1])
+    used = len(whole)
+    if '"' in whole:  # The last lines may belong to a cell that is not closed yet.
+        for _ in range(whole.count("\n") - n_lines):
+            used = whole.rfind("\n", 0, used - 1) + 1
+    repaired, joins_lines = lines[rows.repaired].tolist(), n_lines > len(lines)
+    block = Block(file, lines, rows.widths, cache(rows.column), done, True, repaired, joins_lines)
+    return block, line + n_lines, text[used:]
+
+
+def _regular_rows(text: str, separator: str, scan: Scan) -> _Rows | None:
+    """Split text whose lines are rows of one width, with quotes only around whole cells."""
+    quote, mark = separator != "::" and '"', re.escape(separator)
+    if separator == " " or _DOUBLE_COLON in text:
+        return None
+    cell = rf'(?:"(?:[^"\n]|"")*"|[^"\n{mark}]*)'
+    if (
+        quote
+        and quote in text
+        and ('\\"' in text or not matches(pa.array([text]), rf"^(?:{cell}[\n{mark}])*$")[0])
+    ):
+        return None
+    most_cells = text.count(separator, 0, text.find("\n")) + 1
+    if separator == "::":
+        text, separator = text.replace("::", _DOUBLE_COLON), _DOUBLE_COLON
+    data, types = text.encode(), {f"f{k}": pa.string() for k in range(most_cells)}
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(
+                use_threads=False, block_size=len(data) + 1, autogenerate_column_names=True
+            ),
+            csv.ParseOptions(delimiter=separator, quote_char=quote, ignore_empty_lines=False),
+            csv.ConvertOptions(check_utf8=False, column_types=types),
+        )
+    except pa.ArrowInvalid:
+        return None
+    n_rows, width = table.shape
+    if 0 < scan.width < width:  # The rows may need repair.
+        return None
+    padded = not text.isascii() or any(blank in text for blank in " \t\v\f" if blank != separator)
+
+    def column(position: int) -> Texts:
+        texts = table[position].combine_chunks() if position < width else pa.repeat("", n_rows)
+        return pc.utf8_trim_whitespace(texts) if padded else texts
+
+    return _Rows(np.arange(n_rows + 1), np.full(n_rows, width), column, np.arange(0))
+
+
+def _irregular_rows(text: str, separator: str, scan: Scan, final: bool) -> _Rows:
+    quoted = separator != "::" and '"' in text
+    if escaped := quoted and _escapes_quotes(text, separator):
+        text = "\\\\".join(part.replace('\\"', _ESCAPED_QUOTE) for part in text.split("\\\\"))
     if separator == " ":
-        whole = whole.replace("\t", " ")
+        text = text.replace("\t", " ")
     # The last cell of each line keeps its line end, by which the rows are found again.
-    cells = pc.split_pattern(pa.array([whole.replace("\n", "\n" + separator)]), separator).values
+    cells = pc.split_pattern(pa.array([text.replace("\n", "\n" + separator)]), separator).values
     if quoted:
         cells = _join_quoted(cells, separator, scan.one_line, final)
     if separator == " ":  # A run of blanks is one separator.
         cells = cells.filter(~is_empty(cells))
     ends = np.flatnonzero(mask(pc.ends_with(cells, "\n"))) + 1
     widths = before_repair = np.diff(ends, prepend=0)
-    # The number of lines before each row, and after the last one.
     lines: Ints = np.arange(len(ends) + 1)
     if quoted:
         lines[1:] = np.cumsum(pc.count_substring(cells, "\n").to_numpy())[ends - 1]
     if scan.width and separator != " " and widths.max(initial=0) > scan.width:
-        cells = cells[: ends[-1]]
-        continued = _unquoted_separators(cells, widths, scan)
+        continued = _unquoted_separators(cells[: ends[-1]], widths, scan)
         cells = _join(cells, continued, separator)
         widths = widths - np.add.reduceat(continued, ends - widths, dtype=np.intp)
     firsts = np.cumsum(widths) - widths
 
-    @cache
     def column(position: int) -> Texts:
         texts = cells.take(pa.array(firsts + position, mask=position >= widths)).fill_null("")
         texts = pc.utf8_trim_whitespace(texts)
-        texts = _unquoted(texts, separator) if quoted else texts
+        texts = _unquoted(texts) if quoted else texts
         return pc.replace_substring(texts, _ESCAPED_QUOTE, '"') if escaped else texts
 
-    starts, joins_lines = line + lines[:-1], bool(lines[-1] > len(ends))
-    repaired = starts[widths < before_repair].tolist()
-    left = 1 + (whole.count("\n") - int(lines[-1]) if quoted else 0)
-    rest = "\n".join(text.rsplit("\n", left)[-left:])
-    block = Block(file, starts, widths, column, done, True, repaired, joins_lines)
-    return block, line + int(lines[-1]), rest
+    return _Rows(lines, widths, column, np.flatnonzero(widths < before_repair))
 
 
 def _escapes_quotes(text: str, separator: str) -> bool:
@@ -107,16 +161,17 @@ def _join_quoted(pieces: Texts, separator: str, one_line: bool, final: bool) -> 
         return pieces
     change = np.zeros(len(pieces), np.int8)
     change[found[:-1][pairs]], change[found[1:][pairs]] = 1, -1
-    return _join(pieces, np.cumsum(change) > 0, separator)
+    cells = _join(pieces, np.cumsum(change) > 0, separator)
+    return pc.replace_substring(cells, "\n" + separator, "\n")
 
 
-def _unquoted(texts: Texts, separator: str) -> Texts:
+def _unquoted(texts: Texts) -> Texts:
     wrapped = pc.and_(pc.starts_with(texts, '"'), pc.ends_with(texts, '"'))
     if not wrapped.true_count:
         return texts
     inner = pc.binary_slice(texts.filter(wrapped).view(pa.binary()), 1, -1).view(pa.string())
-    inner = pc.replace_substring(pc.replace_substring(inner, '""', '"'), "\n" + separator, "\n")
-    return pc.replace_with_mask(texts, wrapped, pc.utf8_trim_whitespace(inner))
+    inner = pc.utf8_trim_whitespace(pc.replace_substring(inner, '""', '"'))
+    return pc.replace_with_mask(texts, wrapped, inner)
 
 
 def _unquoted_separators(cells: Texts, widths: Ints, scan: Scan) -> Bools:

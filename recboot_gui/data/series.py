@@ -12,8 +12,8 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 
-_SURE, _LIKELY, _FAINT = range(3)  # How far two titles alone show a series.
-_LEAST_CO_RATING = np.array([(0, 0), (0.3, 2.5), (0.55, 4)])  # For each doubt: see _co_rating.
+_SURE, _LIKELY, _FAINT = range(3)  # Grades of evidence for a series, from two titles alone.
+_LEAST_CO_RATING = np.array([(0, 0), (0.3, 2.5), (0.55, 4)])  # For each grade: see _co_rating.
 _MOST_NUMBERED = 12  # More titles like "Product 7" than this are a numbering, not a series.
 _PARTNERS = 6  # A title is paired with this many others of its name, so that work stays linear.
 _MOST_USERS = 8192
@@ -45,11 +45,11 @@ _links_of: WeakKeyDictionary[Catalogue, Ints] = WeakKeyDictionary()
 def find_series(ratings: Ratings) -> Ints:
     """Return int32 (items): equal numbers for the items of one series, -1 for an item in none."""
     links = _links(ratings.catalogue)
-    pairs, doubt = links[:, :2], links[:, 2]
-    kept = doubt == _SURE
+    pairs, grade = links[:, :2], links[:, 2]
+    kept = grade == _SURE
     if not kept.all():
         measured = np.transpose(_co_rating(ratings, pairs[~kept]))
-        kept[~kept] = (measured > _LEAST_CO_RATING[doubt[~kept]]).all(axis=1)
+        kept[~kept] = (measured > _LEAST_CO_RATING[grade[~kept]]).all(axis=1)
     return _groups(pairs[kept], ratings.n_items)
 
 
@@ -60,18 +60,18 @@ def series_by_title(catalogue: Catalogue) -> Ints:
 
 
 def _links(catalogue: Catalogue) -> Ints:
-    """Return rows of two items and the doubt that is left after their creators and genres."""
+    """Return rows of two items and their grade of evidence, given their creators and genres."""
     if catalogue not in _links_of:
         titles, genres, links = catalogue.titles[: len(catalogue)], catalogue.genres, []
         creators = catalogue.creators
-        for a, b, doubt in _matches(titles) if any(titles) else ():
+        for a, b, grade in _matches(titles) if any(titles) else ():
             if creators[a] and creators[b]:
                 # Only the first name counts: translators and illustrators follow it.
                 one, other = (creators[item].split(",")[0].casefold() for item in (a, b))
-                if one == other or doubt == _SURE:  # Sequels do change directors.
+                if one == other or grade == _SURE:  # Sequels do change directors.
                     links.append((a, b, _SURE if one == other else _LIKELY))
-            elif doubt == _SURE or not (genres[a] and genres[b]) or {*genres[a]} & {*genres[b]}:
-                links.append((a, b, doubt))
+            elif grade == _SURE or not (genres[a] and genres[b]) or {*genres[a]} & {*genres[b]}:
+                links.append((a, b, grade))
         _links_of[catalogue] = np.array(links, np.intp).reshape(-1, 3)
     return _links_of[catalogue]
 
@@ -118,7 +118,7 @@ def _names(titles: tuple[str, ...]) -> tuple[dict[str, list[int]], set[str], lis
 
 
 def _matches(titles: tuple[str, ...]) -> Iterator[tuple[int, int, int]]:
-    """Yield two items whose titles share a name, and the doubt that they are of one series."""
+    """Yield two items whose titles share a name, and the grade of evidence for one series."""
     named, series, phrases = _names(titles)
     uses = Counter(" ".join(phrase for _, phrase in phrases).split())
     rare, filler = max(8, len(titles) // 800), max(16, len(titles) // 100)
@@ -150,16 +150,16 @@ def _matches(titles: tuple[str, ...]) -> Iterator[tuple[int, int, int]]:
                     continue
                 inner = " ".join(words[start : start + length])
                 if inner in named and named[inner][0] != item:
-                    doubt = _LIKELY if inner in series or (length > 1 and not start) else _FAINT
+                    grade = _LIKELY if inner in series or (length > 1 and not start) else _FAINT
                     if inner in series and sum(uses[own] <= filler for own in inner.split()) > 1:
-                        doubt = _LIKELY if item in settled else _SURE
-                    yield from ((item, other, doubt) for other in named[inner][:_PARTNERS])
+                        grade = _LIKELY if item in settled else _SURE
+                    yield from ((item, other, grade) for other in named[inner][:_PARTNERS])
 
 
-def _chained(items: list[int], doubt: int) -> Iterator[tuple[int, int, int]]:
+def _chained(items: list[int], grade: int) -> Iterator[tuple[int, int, int]]:
     for place, item in enumerate(items, 1):
         for other in items[place : place + _PARTNERS]:
-            yield item, other, doubt
+            yield item, other, grade
 
 
 def _co_rating(ratings: Ratings, pairs: Ints) -> tuple[Floats, Floats]:

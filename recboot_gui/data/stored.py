@@ -1,4 +1,8 @@
-"""What a file holds of the catalogue and the ratings. Kernels index with it and check nothing."""
+"""How the catalogue and the ratings are stored in a file, and the checks made on loading them.
+
+The compiled kernels use these arrays as indices without checking bounds, so a damaged file has to
+be refused here.
+"""
 
 from itertools import pairwise
 from typing import Any
@@ -84,7 +88,7 @@ def _check_ratings(ratings: Ratings, name: str, archive: Archive, sizes: Sizes) 
 
 
 def check_rows(starts: Ints, items: Ints, name: str, monitor: Monitor) -> None:
-    """The offsets cover the entries, and within a row the items rise."""
+    """Check that the offsets cover all entries, and that the items rise within each row."""
     covers = starts[0] == 0 and starts[-1] == len(items) and (starts[:-1] <= starts[1:]).all()
     require(covers, f"{name}/starts is out of order")
     for first in range(1, len(items), _ROWS_AT_ONCE):

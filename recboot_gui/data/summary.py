@@ -42,6 +42,8 @@ class LongTail:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
+    """A frequency table: how many items or users, and what share of them, each name has."""
+
     names: list[str]
     counts: Ints
     shares: Floats
@@ -80,18 +82,18 @@ def summarise(ratings: Ratings, monitor: Monitor = SILENT) -> Summary:
         item_tail=item_tail,
         items=items,
         warnings=_warnings(ratings, user_tail, item_tail, like_share),
-        topics=_topics(ratings),
-        traits=_traits(ratings),
+        topics=_topic_counts(ratings),
+        traits=_attribute_counts(ratings),
     )
 
 
-def _topics(ratings: Ratings) -> Tally:
+def _topic_counts(ratings: Ratings) -> Tally:
     names = list(ratings.catalogue.topics)
     counts = np.array([ratings.catalogue.in_topic(name).sum() for name in names], np.int64)
     return Tally(names, counts, counts / ratings.n_items)
 
 
-def _traits(ratings: Ratings) -> Tally:
+def _attribute_counts(ratings: Ratings) -> Tally:
     users = {
         f"{attribute.name}: {value}": count
         for attribute in ratings.attributes

@@ -1,5 +1,9 @@
 """Reading ratings from files, folders, archives and data frames.
 
+`finding` and `formats` turn any source into a `Table` of typed columns (`table`, `cells`).
+`columns` gives them roles, `rows` validates the rows and keeps account of the rejected ones,
+`aggregation` merges repeats, and `metadata` builds the catalogue. `importing` runs these steps.
+
 pandas and pyarrow take half a second to load, so they are imported on the first read.
 """
 

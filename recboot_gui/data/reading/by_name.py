@@ -14,7 +14,7 @@ from recboot_gui.data.reading.names import USER_ATTRIBUTES, plain_name, role_of,
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.roles import (
-    ASK,
+    ADVICE,
     NEEDED,
     Columns,
     grid_advice,
@@ -30,6 +30,7 @@ _OPINION = re.compile(r".*(like|liked|rating|opinion|sentiment|thumb|thumbs|reco
 
 
 def fill_by_name(columns: Columns, open_roles: list[str], options: ReadOptions) -> None:
+    """Give the `open_roles`, which no option has settled, to the columns named for them."""
     header, positions, labels = columns.header, columns.positions, columns.header.labels
     free = ["" if column in positions.values() else name for column, name in enumerate(labels)]
     for wide in (False, True):
@@ -37,24 +38,26 @@ def fill_by_name(columns: Columns, open_roles: list[str], options: ReadOptions) 
         known = found.keys() | positions.keys()
         if {"user", "rating"} <= known and {"item", "title"} & known:
             break
-    worded = [column for column in found.get("rating", []) if not header.sizes(column)]
+    worded = [column for column in found.get("rating", []) if not header.magnitudes(column)]
     if worded and role_of(labels[worded[0]], wide=False) is None:  # "Feedback" may be a comment.
         del found["rating"]
     if "title" in found and found.get("creator") == found.get("item", []):  # Artist and title.
         del found["item"]
-    for role, rivals in found.items():
-        if role in CHOOSABLE or rivals != found.get("item"):
-            positions[role] = rivals[0]
+    for role, candidates in found.items():
+        if role in CHOOSABLE or candidates != found.get("item"):
+            positions[role] = candidates[0]
     for role in CHOOSABLE:
-        if len(rivals := found.get(role, [])) > 1:
-            names = listed([labels[column] for column in rivals])
+        if len(candidates := found.get(role, [])) > 1:
+            names = listed([labels[column] for column in candidates])
             raise DataError(f"has several {role} columns: {names}. Set {named(role)}.")
     if "item" not in positions and "title" in positions:
         positions["item"] = positions["title"]
     if "title" in open_roles and "title" not in positions and "item" in positions:
         _find_title_beside_id(columns)
     # Only a column of people's names is taken for the user; any other might hold anything.
-    left = [k for k in columns.left() if (header.names or [])[k] and not role_of(labels[k], False)]
+    left = [
+        k for k in columns.unassigned() if (header.names or [])[k] and not role_of(labels[k], False)
+    ]
     if "user" not in positions and [plain_name(labels[column]) for column in left] == ["name"]:
         positions["user"] = left[0]
         columns.guesses.append(f"“{labels[left[0]]}” was taken for {named('user')}.")
@@ -72,7 +75,7 @@ def fill_by_name(columns: Columns, open_roles: list[str], options: ReadOptions) 
 
 
 def _find_title_beside_id(columns: Columns) -> None:
-    """Such as "movie" beside "movie_id", or "artist_name" beside "artist_id"."""
+    """Find a column of titles such as "movie" beside "movie_id", or "artist_name"."""
     header, positions = columns.header, columns.positions
     stem = plain_name(header.labels[positions["item"]]).removesuffix("id")
     taken = [column for role, column in positions.items() if role != "creator"]
@@ -86,9 +89,13 @@ def _find_title_beside_id(columns: Columns) -> None:
 
 
 def find_log_column(columns: Columns, options: ReadOptions) -> None:
-    """Find the counts or events. An unknown column that might hold an opinion is asked about."""
+    """Find the column of counts or events in a table without ratings.
+
+    If an unknown column might hold an opinion, raise DataError: reading every row as a like would
+    silently turn the dislikes into likes.
+    """
     header, labels, wanted = columns.header, columns.header.labels, wanted_feedback(options)
-    left = columns.left()
+    left = columns.unassigned()
     roles = roles_named([label if k in left else "" for k, label in enumerate(labels)])
     events = roles.get("event") or [k for k in left if holds_events(header, k)]
     counts = roles.get("count", [])
@@ -106,7 +113,7 @@ def find_log_column(columns: Columns, options: ReadOptions) -> None:
         raise DataError(
             "has no rating column that RecBoot knows by name. If "
             f"{listed([labels[column] for column in found])} holds ratings, counts or events, "
-            f"{ASK}. If each row is simply a like, set {named('feedback')} to likes."
+            f"{ADVICE}. If each row is simply a like, set {named('feedback')} to likes."
         )
     if found:
         columns.positions["rating"] = found[0]
@@ -123,8 +130,8 @@ def _may_hold_opinions(header: Header, column: int) -> bool:
         or role_of(label) not in (None, "rating")
     ):
         return False
-    if header.holds_times(column) or header.numbers_rows(column):
+    if header.holds_times(column) or header.holds_row_numbers(column):
         return False
     worded = _OPINION.fullmatch(name) or role_of(label) or header.width == len(NEEDED)
     flags = {cell.lower() for cell in cells} <= {*YES, *NO}
-    return bool(worded) or flags or 2 * len(header.sizes(column)) > len(cells)
+    return bool(worded) or flags or 2 * len(header.magnitudes(column)) > len(cells)

@@ -1,4 +1,4 @@
-"""Telling columns apart by their order, where there is no header. Each guess is told."""
+"""Telling columns apart by their order, where there is no header. Each guess is reported."""
 
 import re
 
@@ -10,7 +10,7 @@ from recboot_gui.data.reading.header import (
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import listed, shortened
 from recboot_gui.data.reading.roles import (
-    ASK,
+    ADVICE,
     NEEDED,
     Columns,
     grid_advice,
@@ -21,7 +21,7 @@ from recboot_gui.data.reading.roles import (
 
 def fill_by_position(columns: Columns, open_roles: list[str], options: ReadOptions) -> None:
     header, positions, wanted = columns.header, columns.positions, wanted_feedback(options)
-    left, missing = columns.left(), [role for role in NEEDED if role in open_roles]
+    left, missing = columns.unassigned(), [role for role in NEEDED if role in open_roles]
     if len(header.filled()) < 2:
         raise DataError(
             "has one column only: a user and an item are needed in each row, but it starts "
@@ -53,7 +53,7 @@ def fill_by_position(columns: Columns, open_roles: list[str], options: ReadOptio
         if not (header.holds_ratings(column) or (not wanted and holds_events(header, column))):
             raise DataError(
                 f"has no rating column: column {column + 1} holds "
-                f"{listed(header.cells(column), 3)}. If it has ratings, counts or events, {ASK}."
+                f"{listed(header.cells(column), 3)}. If it has ratings, counts or events, {ADVICE}."
             )
     if "user" in missing or "item" in missing:
         order = ", ".join(sorted(positions, key=positions.__getitem__))
@@ -66,8 +66,11 @@ def fill_by_position(columns: Columns, open_roles: list[str], options: ReadOptio
 
 
 def _starts_with_row_numbers(header: Header, left: list[int]) -> bool:
-    """Users may rise too, one to a row, so the rest must also fit better without the first."""
-    if len(left) < len(NEEDED) or not header.numbers_rows(left[0]):
+    """Whether the first column numbers the rows.
+
+    User ids may also rise from row to row, so the other columns must fit better without it.
+    """
+    if len(left) < len(NEEDED) or not header.holds_row_numbers(left[0]):
         return False
     if len(left) == len(NEEDED):
         return not (header.holds_ratings(left[2]) or header.holds_times(left[2]))

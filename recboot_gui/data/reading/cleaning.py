@@ -1,4 +1,4 @@
-"""Titles, years, genres and creators as catalogues file them, turned into what people call them."""
+"""Cleaning up the titles, years, genres and creators of a catalogue, to be shown to people."""
 
 import html
 import re
@@ -11,8 +11,8 @@ _ARTICLES = (
     "The|A|An|Le|La|Les|L'|L’|Un|Une|Der|Die|Das|Ein|Eine|Il|Lo|I|Gli|Uno|Una|El|Los|Las"
     "|O|Os|As|Um|Uma|De|Het|Een|Den|Det|En|Ett|Az"
 )
-# A filed article ends a name: the title, an alternative in brackets, or the part before a colon.
-_FILED_ARTICLE = re.compile(
+# As in "Matrix, The". It may end the title, an alternative in brackets or the part before a colon.
+_TRAILING_ARTICLE = re.compile(
     rf"(?P<lead>^|\((?:a\.k\.a\.? )?)(?P<name>[^()]+?), (?P<article>{_ARTICLES})(?=$|\)| ?\(|: )"
 )
 _YEAR = re.compile(r" ?\((1[6-9]\d\d|20\d\d)(?:[-–] ?)?\)$")
@@ -34,17 +34,17 @@ _LONGEST_LIST = 5000
 _LONGEST_TITLE = 500
 
 
-def split_title(filed: str) -> tuple[str, int]:
+def split_title(raw: str) -> tuple[str, int]:
     """Turn "Matrix, The (1999)" into ("The Matrix", 1999)."""
-    title, year = tidy(filed), NO_YEAR
+    title, year = tidy(raw), NO_YEAR
     if (found := _YEAR.search(title)) and found.start():
         title, year = title[: found.start()], int(found[1])
-    return (_FILED_ARTICLE.sub(_article_first, title) if ", " in title else title), year
+    return (_TRAILING_ARTICLE.sub(_article_first, title) if ", " in title else title), year
 
 
-def title_and_year(filed: str, date: str) -> tuple[str, int]:
-    """A year in the title beats the one beside it. A span of years is shown whole."""
-    title, year = split_title(filed)
+def title_and_year(raw: str, date: str) -> tuple[str, int]:
+    """Return a title and its year, from the title or else the date. A span stays in the title."""
+    title, year = split_title(raw)
     if year != NO_YEAR:
         return title, year
     if early := _BEFORE_COMMON_ERA.fullmatch(date):

@@ -28,7 +28,7 @@ _FEWEST_GRID_ROWS = 5
 
 
 def find_columns(table: Table, options: ReadOptions) -> Columns:
-    """Work out as many columns as can be, and say what is wrong with the rest."""
+    """Assign roles to a table's columns. A failure is not raised, but kept as `problem`."""
     columns = Columns(find_header(table, options))
     header = columns.header
     try:
@@ -87,7 +87,7 @@ def _feedback(columns: Columns, options: ReadOptions) -> Feedback:
         wanted_feedback(options),
     )
     if column is None:
-        if wanted in (None, Feedback.LIKES, Feedback.COUNTS):  # Repeats count.
+        if wanted in (None, Feedback.LIKES, Feedback.COUNTS):  # Repeated rows are the count.
             return wanted or Feedback.LIKES
         raise DataError(
             f"has no {wanted.removesuffix('s')} column among {listed(header.labels)}. "
@@ -95,13 +95,13 @@ def _feedback(columns: Columns, options: ReadOptions) -> Feedback:
         )
     if wanted or columns.feedback != Feedback.RATINGS:
         return wanted or columns.feedback
-    role, sizes = role_of(header.labels[column]), header.sizes(column)
+    role, sizes = role_of(header.labels[column]), header.magnitudes(column)
     if role_of(header.labels[column], wide=False) == "rating":
         return Feedback.RATINGS
     if holds_events(header, column) or (role == "event" and not (options.rating and sizes)):
         return Feedback.EVENTS
     if role == "count" and options.scale is None and options.like_from is None:
-        # A column that was chosen as the ratings stays that, unless it cannot be.
+        # A column that the user chose holds ratings, unless its values are too large for that.
         if options.rating is None or max(sizes, default=0) > LARGEST_USUAL_RATING:
             return Feedback.COUNTS
         columns.guesses.append(f"If “{header.labels[column]}” counts, set {named('feedback')}.")
@@ -109,6 +109,7 @@ def _feedback(columns: Columns, options: ReadOptions) -> Feedback:
 
 
 def _check_no_decimal_commas(header: Header, positions: dict[str, int]) -> None:
+    """Refuse comma-separated text whose ratings, such as 4,5, seem to have been cut in two."""
     column = positions["rating"] + 1
     past_header = header.names and column >= header.width  # Such rows are reported one by one.
     if past_header or column in (positions["user"], positions["item"]):
@@ -127,7 +128,7 @@ def _check_no_decimal_commas(header: Header, positions: dict[str, int]) -> None:
 
 
 def _check_no_small_grid(header: Header) -> None:
-    """Three items side by side have the shape of an item, a rating and a time."""
+    """Refuse what may be a grid of three items, which looks like user, item, rating and time."""
     users, last = header.cells(0), header.cells(3)
     marks = [cell for row in header.rows for cell in row.cells[1:] if cell]
     one_row_each = len(set(users)) == len(users) >= _FEWEST_GRID_ROWS

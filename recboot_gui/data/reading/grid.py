@@ -18,8 +18,8 @@ from recboot_gui.data.reading.roles import Columns
 from recboot_gui.data.reading.table import Block, Blocks, Scan, Table
 
 _FEWEST_ITEMS = 3
-_LONG = {"user", "item", "title", "rating"}  # Two of these make a table with a row per rating.
-_LABELS = ("", "id", "name", "email", "emailaddress", "responseid", "no", "unnamed0")
+_LONG_FORM_ROLES = {"user", "item", "title", "rating"}  # Two of them rule out a grid.
+_ROW_LABEL_NAMES = ("", "id", "name", "email", "emailaddress", "responseid", "no", "unnamed0")
 _NO_ITEM = re.compile(r"index|year|progress|finished|status|duration.*|zip.*|totalscore")
 _FORM_QUESTION = re.compile(r".+ \[(.+)\]")  # "How good are these films? [Alien]"
 
@@ -32,26 +32,26 @@ def long_form(table: Table, options: ReadOptions) -> tuple[Table, Columns]:
         return table, columns
     label = _label_column(table, header, options)
     plain = np.flatnonzero(~totals(pa.array(labels, pa.string()))).tolist()
-    marked = [k for k in plain if k != label and _holds_ratings(header, k)]
-    if not options.grid and not _is_grid(header, label, marked, options):
+    rated = [k for k in plain if k != label and _holds_ratings(header, k)]
+    if not options.grid and not _is_grid(header, label, rated, options):
         return table, columns
-    if not marked:
+    if not rated:
         problem = f"{table.name} has no column of ratings. Check {named('grid')}."
         return table, replace(columns, problem=problem)
 
     by_item = label is not None and role_of(labels[label]) in ("item", "title")
-    others = sorted({*header.filled()} - {label, *marked})
+    others = sorted({*header.filled()} - {label, *rated})
     beside = [
         k for k in others if plain_name(labels[k]) in USER_ATTRIBUTES or role_of(labels[k], False)
     ]
     beside = [k for k in beside if role_of(labels[k]) not in ("user", "item", "rating", "time")]
-    asked = [_FORM_QUESTION.fullmatch(labels[k]) for k in marked]
-    heads = [found[1] if found else labels[k] for k, found in zip(marked, asked, strict=True)]
-    heads = heads if len(set(heads)) == len(heads) else [labels[k] for k in marked]
+    questions = [_FORM_QUESTION.fullmatch(labels[k]) for k in rated]
+    headings = [found[1] if found else labels[k] for k, found in zip(rated, questions, strict=True)]
+    headings = headings if len(set(headings)) == len(headings) else [labels[k] for k in rated]
 
     def blocks(scan: Scan) -> Blocks:
         for block in table.blocks(scan):
-            rows = _unpivoted(block, header, label, marked, pa.array(heads), beside)
+            rows = _unpivoted(block, header, label, rated, pa.array(headings), beside)
             if len(rows.lines):
                 yield rows
 
@@ -82,47 +82,52 @@ def _label_column(table: Table, header: Header, options: ReadOptions) -> int | N
         cells, name = header.cells(column), names[column] if column < len(names) else ""
         if plain_name(name) in USER_ATTRIBUTES or header.holds_times(column):
             continue
-        known = plain_name(name) in _LABELS or role_of(name) in ("item", "title")
+        known = plain_name(name) in _ROW_LABEL_NAMES or role_of(name) in ("item", "title")
         distinct = len(set(cells)) == len(header.rows) and not _holds_ratings(header, column)
-        if (known and column == header.filled()[0]) or distinct or header.numbers_rows(column):
+        if (known and column == header.filled()[0]) or distinct or header.holds_row_numbers(column):
             return column
     return None
 
 
 def _holds_ratings(header: Header, column: int) -> bool:
     """Whether a column may be an item's. One that starts empty may: few people know that item."""
-    name, sizes = header.labels[column], header.sizes(column)
+    name, sizes = header.labels[column], header.magnitudes(column)
     unnamed = header.names and not header.names[column]
     if unnamed or plain_name(name) in USER_ATTRIBUTES or _NO_ITEM.fullmatch(plain_name(name)):
         return False
     words = set(header.cells(column)) if not sizes else set()
-    if words - {"NA", "N/A", "n/a", "-", "?"} or header.numbers_rows(column):
+    if words - {"NA", "N/A", "n/a", "-", "?"} or header.holds_row_numbers(column):
         return False
     return not sizes or min(sizes) <= LARGEST_USUAL_RATING
 
 
-def _is_grid(header: Header, label: int | None, marked: list[int], options: ReadOptions) -> bool:
+def _is_grid(header: Header, label: int | None, rated: list[int], options: ReadOptions) -> bool:
     roles = roles_named(header.names or [], wide=False)
-    if header.names is None or options.item or options.rating or len(roles.keys() & _LONG) > 1:
+    if (
+        header.names is None
+        or options.item
+        or options.rating
+        or len(roles.keys() & _LONG_FORM_ROLES) > 1
+    ):
         return False
     names = [] if label is None else header.cells(label)
-    rated = [column for column in marked if header.sizes(column)]
+    filled = [column for column in rated if header.magnitudes(column)]
     fewest = _FEWEST_ITEMS + (label is None)
-    return len(set(names)) >= 0.9 * len(names) and len(rated) >= max(fewest, header.width // 50)
+    return len(set(names)) >= 0.9 * len(names) and len(filled) >= max(fewest, header.width // 50)
 
 
 def _unpivoted(
     block: Block,
     header: Header,
     label: int | None,
-    marked: list[int],
-    heads: Texts,
+    rated: list[int],
+    headings: Texts,
     beside: list[int],
 ) -> Block:
-    """Return a row for each filled cell of the `marked` columns, whose names are `heads`."""
+    """Return a row for each filled cell of the `rated` columns, whose names are `headings`."""
     wanted = block.lines > header.line
     cells, positions = [], []
-    for column in marked:
+    for column in rated:
         positions.append(np.flatnonzero(wanted & ~is_empty(block.column(column))))
         filled = block.column(column).take(positions[-1])
         cells.append(mixed(as_text(filled), stored_numbers(filled)))  # Their types may differ.
@@ -131,8 +136,8 @@ def _unpivoted(
     labels = pa.array(block.lines).cast(pa.string()) if label is None else block.text(label)
     if block.done == 1:  # A row of totals keeps one cell, by which it is found and reported.
         order = order[~totals(labels)[rows[order]] | (np.diff(rows[order], prepend=-1) > 0)]
-    rows, items = rows[order], np.repeat(np.arange(len(marked)), list(map(len, positions)))[order]
-    made = [labels.take(rows), heads.take(items), pa.concat_arrays(cells).take(order)]
+    rows, items = rows[order], np.repeat(np.arange(len(rated)), list(map(len, positions)))[order]
+    made = [labels.take(rows), headings.take(items), pa.concat_arrays(cells).take(order)]
     made += [block.column(column).take(rows) for column in beside]
     # A row whose cells have shifted keeps a cell too many, and is reported like any other.
     made.append(pa.array(np.where(block.overflowing(header.width)[rows], "…", ""), pa.string()))

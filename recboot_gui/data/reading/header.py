@@ -24,6 +24,8 @@ _ROWS_TO_COUNT = 10
 
 @dataclass(frozen=True)
 class Header:
+    """A table's column names, if it has any, and the first rows below them."""
+
     names: list[str] | None
     line: int  # Data starts after this line.
     rows: list[Row]  # The first data rows.
@@ -41,20 +43,20 @@ class Header:
     def filled(self) -> list[int]:
         return [column for column in range(self.width) if self.cells(column)]
 
-    def sizes(self, column: int) -> list[float]:
-        """Return the sizes of the numbers among a column's first values."""
+    def magnitudes(self, column: int) -> list[float]:
+        """Return the absolute values of the numbers among a column's first values."""
         numbers = filter(is_number, self.cells(column))
         return [abs(float(cell.replace(",", ".").lstrip("−"))) for cell in numbers]
 
     def holds_ratings(self, column: int) -> bool:
-        sizes = self.sizes(column)
+        sizes = self.magnitudes(column)
         return bool(sizes) and median(sizes) <= LARGEST_USUAL_RATING
 
     def holds_times(self, column: int) -> bool:
         cells = self.cells(column)
         return 2 * sum(bool(_TIME.fullmatch(cell[:100])) for cell in cells) > len(cells)
 
-    def numbers_rows(self, column: int) -> bool:
+    def holds_row_numbers(self, column: int) -> bool:
         cells = self.cells(column)
         whole = all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells)
         enough = whole and len(cells) >= _ROWS_TO_COUNT
@@ -62,6 +64,7 @@ class Header:
 
 
 def find_header(table: Table, options: ReadOptions) -> Header:
+    """Find the header among the first rows, which may start with a title or comments."""
     rows = table.head
     if table.names is not None:
         return Header(table.names, 0, rows, len(table.names))
@@ -70,15 +73,15 @@ def find_header(table: Table, options: ReadOptions) -> Header:
     widths = Counter(len(row.cells) for row in rows)
     width = max(widths, key=lambda width: (widths[width], width))
     if rows[0].cells == ["", *map(str, range(min(width - 1, 4)))] and not options.grid:
-        return Header(None, rows[0].line, rows[1:], width)  # pandas, for unnamed columns.
+        return Header(None, rows[0].line, rows[1:], width)  # pandas numbered the columns.
     position = None if options.header is False else _header_place(rows, width, options)
     if position is None:
         return Header(None, 0, rows, width if table.separator else max(widths))
     (line, names), below = rows[position], rows[position + 1 :]
-    if names[0] in ("#", "%", "//") and len(names) == width + 1:  # numpy.savetxt
+    if names[0] in ("#", "%", "//") and len(names) == width + 1:  # As numpy.savetxt writes.
         names = names[1:]
     one_more = all(len(row.cells) == len(names) + 1 and row.cells[-1] for row in below)
-    if one_more and Header(None, line, below, width).numbers_rows(0):  # R's write.table
+    if one_more and Header(None, line, below, width).holds_row_numbers(0):  # R's write.table
         names = ["", *names]
     return Header(names, line, below, len(names))
 
@@ -88,11 +91,15 @@ def is_number(cell: str) -> bool:
 
 
 def _header_place(rows: list[Row], width: int, options: ReadOptions) -> int | None:
+    """Return the index of the header among these rows, or None if there is none.
+
+    It is the row that names the most roles. Failing that, it is a row that starts a grid, or the
+    last full row above the first one with a number.
+    """
     chosen = [getattr(options, role) for role in CHOOSABLE]
     wanted = {plain_name(name) for name in chosen if isinstance(name, str) and not name.isdigit()}
     wanted -= {NONE, ""}
     top = rows[:HEADER_WITHIN]
-    # The row that names the most columns: a title or a line of export details may name one or two.
     scores = [
         n_roles(row.cells) + len(wanted & set(map(plain_name, row.cells)))
         if not any(map(is_number, row.cells[:3]))
@@ -105,7 +112,7 @@ def _header_place(rows: list[Row], width: int, options: ReadOptions) -> int | No
     full = [position for position, count in enumerate(written) if count >= min(width, 2)]
     for position in full:
         cells = top[position].cells
-        # A grid's items may be numbers, and a log need not have any.
+        # Numbers alone do not tell: a grid's header may have them, and a log's rows may not.
         cornered = not cells[0] and width > 4 and all(cells[1:]) and top[-1].cells[0]
         starts_grid = cornered and position == full[0]
         named = role_of(cells[0]) in ("user", "item") and cells[0] != top[-1].cells[0]

@@ -33,6 +33,7 @@ _ONE_VISITOR = (
 
 
 def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ratings, ReadReport]:
+    """Find the table, assign roles, validate the rows, merge repeats and build the catalogue."""
     with ExitStack() as stack:
         finder = Finder(source, options, stack, monitor)
         table, columns = long_form(finder.ratings_table(), options)
@@ -101,6 +102,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
 
 
 def read_preview(source: Source, options: ReadOptions) -> Preview:
+    """Take those steps on the first block of rows, and keep what was found before any failure."""
     shown = Preview(options)
     with ExitStack() as stack:
         finder = Finder(source, options, stack)

@@ -20,7 +20,7 @@ _MOST_COLUMNS = 30
 
 
 def read_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
-    """Of the file's whole lines and each of its columns, the one that matches most is taken."""
+    """Match the file's whole lines, and each of its columns, and take what finds most items."""
     file = disk_file(as_path(path))
     tables = side_tables_in(file, _NO_SEPARATOR)
     if tables and tables[0].separator:

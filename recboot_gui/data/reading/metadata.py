@@ -72,8 +72,8 @@ class MetadataReader:
 
     def examples(self, items: Factorizer) -> tuple[str, ...]:
         """Return titles for the preview. Accented ones, which show the encoding, come first."""
-        filed = self._items.details.get("title", [])[: len(items.ids)]
-        shown = sorted(compress(range(len(filed)), filed), key=lambda item: filed[item].isascii())
+        raw = self._items.details.get("title", [])[: len(items.ids)]
+        shown = sorted(compress(range(len(raw)), raw), key=lambda item: raw[item].isascii())
         shown = shown[:_PREVIEW_TITLES]
         details = {role: [own[k] for k in shown] for role, own in self._items.details.items()}
         catalogue = self._catalogue([items.ids[k].as_py() for k in shown], details, SILENT)
@@ -135,11 +135,11 @@ class MetadataReader:
         if not details or not ids:
             return Catalogue.untitled(ids)
         dated = []
-        for filed, date in zip(
+        for raw, date in zip(
             details.get("title", blanks), details.get("year", blanks), strict=True
         ):
             monitor.check()
-            dated.append(title_and_year(filed, date))
+            dated.append(title_and_year(raw, date))
         titles, years = zip(*dated, strict=True)
         genres, tags = (
             tuple(split_lists(details.get(role, blanks), _style(self._labels.get(role, ""))))

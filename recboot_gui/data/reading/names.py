@@ -1,4 +1,4 @@
-"""What people call the columns of their tables, and the things in them."""
+"""The column names that are known for each role, and the words that tell the kind of item."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ def _with(words: str, endings: str) -> str:
     return " ".join(word + ending for word in words.split() for ending in endings.split())
 
 
-# For each role, groups of names from the most to the least telling.
+# For each role, groups of names from the most to the least specific.
 _USUAL = {
     "user": [_with(_USERS, "id idx no") + " uid", f"{_USERS} users", _with(_USERS, "name")],
     "item": [_with(_ITEMS, "id idx no") + " iid mid isbn asin", f"{_ITEMS} items movies"],
@@ -49,8 +49,8 @@ _USUAL = {
         _with("picture image poster cover photo img im", "url urlm"),
     ],
 }
-# These count only where the usual names do not make a table of ratings: beside a rating, a song
-# and a user, "artist" or "quantity" is a detail.
+# These count only where the names above do not give a user, an item and a rating. Beside those
+# three, a column such as "artist" or "quantity" is only a detail.
 _WIDER = {
     "user": [
         _with(_MORE_USERS, "id no") + " " + _with(_USERS, "code key number"),
@@ -144,7 +144,7 @@ def role_of(name: str, wide: bool = True) -> str | None:
 
 
 def roles_named(names: list[str], wide: bool = True) -> dict[str, list[int]]:
-    """Return, for each role that is named, the columns with the most telling name for it."""
+    """Return, for each role that is named, the columns with the most specific name for it."""
     found: dict[str, dict[tuple[int, int], set[int]]] = {}
     for column, name in enumerate(names):
         for role, rank in _RANKS[wide].get(plain_name(name), ()):

@@ -21,8 +21,11 @@ from recboot_gui.data.reading.options import named
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
-def parse_numbers(texts: Texts) -> Floats:
-    """Return float64 values, NaN where a text is not a plain number."""
+def parse_numbers(column: Column) -> Floats:
+    """Return float64 values, NaN where a cell is not a plain number."""
+    if not has_text(column):
+        return stored_numbers(column)
+    texts = as_text(column)
     valid = pc.if_else(pc.match_substring_regex(texts, _NUMBER), texts, "nan")
     values: Floats = valid.cast(pa.float64()).to_numpy()
     return values

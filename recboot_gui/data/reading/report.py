@@ -13,7 +13,7 @@ class ReadWarning(UserWarning):
 
 
 class ItemList(NamedTuple):
-    items: tuple[int, ...]  # Places in the catalogue, new items included.
+    items: tuple[int, ...]  # Indices into the catalogue, new items included.
     unknown: tuple[str, ...]  # The entries that name no item.
 
 
@@ -46,7 +46,7 @@ class ReadReport:
     below_minimum: int
     skipped: dict[str, int] = field(default_factory=dict)  # Rows by reason.
     examples: tuple[SkippedRow, ...] = ()  # The first few rows for each reason.
-    notes: tuple[str, ...] = ()  # What deserves a look.
+    notes: tuple[str, ...] = ()  # Warnings about what was assumed or looks suspicious.
     feedback: Feedback = Feedback.RATINGS
     facts: tuple[str, ...] = ()  # What else was read, such as weights and attributes.
     other_files: tuple[str, ...] = ()  # The tables of users and of tags.
@@ -140,7 +140,7 @@ class Preview:
     feedback: Feedback | None = None  # As the start of the file tells it.
     events: tuple[Event, ...] = ()  # Those in the start of the file, the most common first.
     users_file: str = ""
-    guesses: tuple[str, ...] = ()  # Why the layout is not known.
+    guesses: tuple[str, ...] = ()  # What had to be assumed, as sentences.
 
 
 def unmatched_note(entries: tuple[str, ...]) -> str:

@@ -11,7 +11,7 @@ from recboot_gui.data.reading.options import ReadOptions, named
 
 NEEDED = ("user", "item", "rating")  # A log may do without the last.
 DETAILS = ("title", "year", "genres", "creator", "tags", "picture")
-ASK = f"set {named('rating')} and {named('feedback')}"
+ADVICE = f"set {named('rating')} and {named('feedback')}"  # For a column of unclear meaning.
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Columns:
     guesses: list[str] = field(default_factory=list)  # What was assumed, as sentences.
     problem: str | None = None
 
-    def left(self) -> list[int]:
+    def unassigned(self) -> list[int]:
         """Return the columns that are not empty and have no role yet."""
         return [column for column in self.header.filled() if column not in self.positions.values()]
 
@@ -32,7 +32,7 @@ class Columns:
     def user_attributes(self) -> dict[str, int]:
         """The columns beside the ratings that describe the user, by name."""
         labels = self.header.labels
-        return {labels[k]: k for k in self.left() if plain_name(labels[k]) in USER_ATTRIBUTES}
+        return {labels[k]: k for k in self.unassigned() if plain_name(labels[k]) in USER_ATTRIBUTES}
 
 
 def wanted_feedback(options: ReadOptions) -> Feedback | None:

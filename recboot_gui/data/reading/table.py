@@ -19,7 +19,7 @@ from recboot_gui.data.reading.files import File
 
 HEAD_ROWS = 200
 HEADER_WITHIN = 30
-_HEAD_BLOCKS = 4
+_HEAD_BLOCKS = 8
 _EXTRA_CELLS_CHECKED = 8
 _LEAST_BYTES_PER_ROW = 20  # Of memory, at the peak of reading.
 _ESTIMATE_ERROR = 1.25

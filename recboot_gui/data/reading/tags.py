@@ -22,7 +22,7 @@ from recboot_gui.data.reading.table import Table
 MOST_TAGS = 8  # Per item.
 _LEAST_SHARE = 0.1  # Of the weight of the item's first tag.
 _TAG, _WEIGHT = ("tag", "tagname", "tagvalue"), ("count", "weight", "tagweight", "relevance")
-# Shelves say what a person did with an item, or thinks of it, and not what it is.
+# Tags such as Goodreads' “to-read” say what a person did with an item, and not what it is.
 _PERSONAL = re.compile(
     r"\b(read|reading|reread|unread|tbr|own|owned|have|favou?rites?|favs?|faves?|wish ?list|library"
     r"|kindle|e ?books?|audio|audio ?books?|audible|default|dnf|abandoned|(un)?finish(ed)?|buy"
@@ -36,7 +36,7 @@ _PERSONAL = re.compile(
 class _TagTable:
     table: Table
     line: int  # Of the header.
-    names: list[str]  # Plain.
+    names: list[str]  # As `plain_name` gives them.
 
     def position(self, names: tuple[str, ...]) -> int | None:
         return next((self.names.index(name) for name in names if name in self.names), None)
@@ -49,13 +49,13 @@ class _TagTable:
 
 
 class TagTables:
-    """The taggings, and perhaps a second table with the name of each tag's id."""
+    """A table that links items to tags, and perhaps a second one that names each tag's id."""
 
     def __init__(self, files: list[File]) -> None:
-        parts = []
+        parts: list[_TagTable] = []
         for file in files:
             with suppress(DataError):  # A file that was not asked for may be anything.
-                parts += map(_part, side_tables_in(file)[:1])
+                parts += map(_with_header, side_tables_in(file)[:1])
         lists = [
             part for part in parts if "tagid" in part.names and part.position(_TAG) is not None
         ]
@@ -68,7 +68,7 @@ class TagTables:
     def read(self, keys: Texts, monitor: Monitor) -> list[tuple[str, ...]]:
         """Return each item's tags. They are ranked by weight times inverse item frequency."""
         rows = self._taggings(keys, monitor)
-        shown = self._shown(rows.groupby("tag")["weight"].sum(), monitor)
+        shown = self._spellings(rows.groupby("tag")["weight"].sum(), monitor)
         rows = rows.assign(tag=rows["tag"].map(shown)).dropna()
         rows = rows.groupby(["item", "tag"], as_index=False).sum()
         rows = rows[
@@ -95,7 +95,7 @@ class TagTables:
             for block in blocks:
                 items = find_ids(block.text(links.names.index(self.key)), keys)
                 weights = (
-                    np.ones(len(items)) if weight is None else parse_numbers(block.text(weight))
+                    np.ones(len(items)) if weight is None else parse_numbers(block.column(weight))
                 )
                 rows = pa.table({"item": items, "tag": block.text(tag), "weight": weights})
                 rows = rows.filter((items >= 0) & (weights > 0) & (block.lines > links.line))
@@ -103,7 +103,7 @@ class TagTables:
         found: pd.DataFrame = pd.concat(parts)
         return found
 
-    def _shown(self, weights: "pd.Series[float]", monitor: Monitor) -> dict[str, str]:
+    def _spellings(self, weights: "pd.Series[float]", monitor: Monitor) -> dict[str, str]:
         """Map each tag, or its id, to its commonest spelling. Personal ones are left out."""
         names = {tag: tag for tag in weights.index}
         if self._links and self._names and self._links.position(_TAG) is None:
@@ -121,7 +121,7 @@ class TagTables:
         return shown
 
 
-def _part(table: Table) -> _TagTable:
+def _with_header(table: Table) -> _TagTable:
     if table.separator == "::" and len(table.head[0].cells) == 4:  # MovieLens 10M
         return _TagTable(table, 0, ["userid", "movieid", "tag", "timestamp"])
     parts = [_TagTable(table, line, list(map(plain_name, names))) for line, names in table.top()]

@@ -81,7 +81,8 @@ def _regular_rows(text: str, separator: str, scan: Scan) -> _Rows | None:
     n_rows, width = table.shape
     if 0 < scan.width < width:  # The rows may need repair.
         return None
-    padded = not text.isascii() or any(blank in text for blank in " \t\v\f" if blank != separator)
+    blanks = {*" \t\v\f"} - {separator}
+    padded = not text.isascii() or any(mark in text for mark in (*blanks, '"'))
 
     def column(position: int) -> Texts:
         texts = table[position].combine_chunks() if position < width else pa.repeat("", n_rows)

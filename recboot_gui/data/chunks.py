@@ -39,13 +39,6 @@ def mapped_copy(chunk: NDArray[Any]) -> NDArray[Any]:
     return copy
 
 
-def drain(chunks: list[NDArray[Any]]) -> NDArray[Any]:
-    """Concatenate the chunks and empty the list, so that their memory is not held twice."""
-    whole = np.concatenate(chunks)
-    chunks.clear()
-    return whole
-
-
 def user_chunks(starts: Ints) -> list[tuple[int, int]]:
     """Cut users into (first, last) ranges of about CHUNK ratings."""
     cuts = np.searchsorted(starts, np.arange(CHUNK, starts[-1], CHUNK))

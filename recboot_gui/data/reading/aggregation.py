@@ -1,7 +1,7 @@
 """From the rows of a file to one row per user and item, ordered by user and then by item.
 
 A table may have hundreds of millions of rows. A DataFrame's sort and group-by would need several
-times their memory, so rows are ordered by scipy's counting sort and moved one column at a time.
+times their memory and could not be cancelled, so rows are moved a chunk at a time, mostly in place.
 """
 
 from dataclasses import dataclass
@@ -16,33 +16,66 @@ from recboot_gui.data.chunks import user_chunks
 
 @dataclass
 class Interactions:
-    """A row per rating or event. The functions of this module change it in place."""
+    """Compressed sparse rows: user u has the entries from `starts[u]` to `starts[u + 1]`."""
 
-    users: Ints  # int32, and every number up to the highest occurs
-    items: Ints  # the same
+    starts: Ints
+    items: Ints  # int32
     values: Floats  # float32
     times: Ints | None  # int64
 
-    def keep(self, rows: Ints | Bools, monitor: Monitor) -> None:
-        for name in vars(self):
-            monitor.check()
-            if getattr(self, name) is not None:
-                setattr(self, name, getattr(self, name)[rows])
+    def columns(self) -> list[Ints | Floats]:
+        return [own for own in (self.items, self.values, self.times) if own is not None]
+
+    def keep(self, entries: slice | Ints) -> None:
+        """Keep these entries of each column. The caller updates `starts`."""
+        self.items = self.items[entries]
+        self.values = self.values[entries]
+        self.times = None if self.times is None else self.times[entries]
+
+
+def group_by_user(
+    users: list[Ints], items: list[Ints], values: list[Floats], times: list[Ints], monitor: Monitor
+) -> Interactions:
+    """Sort blocks of rows by user with a stable counting sort. `times` may have no blocks.
+
+    The lists are emptied on the way, so that the rows are never in memory twice.
+    """
+    counts = np.zeros(max(block.max() for block in users) + 1, np.int64)
+    for block in users:
+        np.add.at(counts, block, 1)
+    total, starts = counts.sum(), np.append(0, np.cumsum(counts))
+    room = np.empty(total, np.int64) if times else None
+    rows = Interactions(starts, np.empty(total, np.int32), np.empty(total, np.float32), room)
+    free, n_blocks = starts[:-1].copy(), len(users)
+    while users:
+        monitor.report("Sorting ratings", 1 - len(users) / n_blocks)
+        block = users.pop(0)
+        order = np.argsort(block, kind="stable")  # Instant on a file that is ordered by user.
+        firsts = np.flatnonzero(np.diff(block[order], prepend=-1))
+        present, lengths = block[order[firsts]], np.diff(firsts, append=len(block))
+        targets = np.arange(len(block)) + np.repeat(free[present] - firsts, lengths)
+        free[present] += lengths
+        for column, blocks in zip(rows.columns(), (items, values, times), strict=False):
+            column[targets] = blocks.pop(0)[order]
+    return rows
 
 
 def merge_repeats(rows: Interactions, add_up: bool, monitor: Monitor) -> None:
-    """Sort the rows. Of those that repeat a user and item, keep the latest, then the last in file.
+    """Order each user's rows by item. Of a repeated item keep the latest row, then the last.
 
-    With `add_up`, that row takes the sum of their values.
+    With `add_up`, that row takes the sum of the values.
     """
-    starts, order = _by_user(rows.users)
-    n_kept = 0
+    starts, counts, end = rows.starts, np.diff(rows.starts), 0
     for first, last in user_chunks(starts):
-        monitor.report("Sorting ratings", starts[first] / len(order))
-        own, offsets = order[starts[first] : starts[last]], starts[first : last + 1] - starts[first]
+        monitor.report("Sorting ratings", first / len(counts))
+        own, offsets = (
+            np.arange(starts[first], starts[last]),
+            starts[first : last + 1] - starts[first],
+        )
         # Transposing a sparse matrix twice is a stable sort of each of its rows.
-        own = sparse.csr_array((own, rows.items[own], offsets)).tocsc().tocsr().data
-        pairs = np.repeat(np.arange(last - first) << 32, np.diff(offsets)) | rows.items[own]
+        matrix = sparse.csr_array((own, rows.items[own], offsets.astype(np.int32))).tocsc().tocsr()
+        own, users = matrix.data, np.repeat(np.arange(last - first), counts[first:last])
+        pairs = users << 32 | matrix.indices
         is_last = np.diff(pairs, append=-1) != 0
         is_first = np.roll(is_last, 1)
         if rows.times is not None:
@@ -52,9 +85,11 @@ def merge_repeats(rows: Interactions, add_up: bool, monitor: Monitor) -> None:
         if add_up:
             firsts = np.flatnonzero(is_first)
             rows.values[kept] = np.add.reduceat(rows.values[own], firsts, dtype=np.float64)
-        order[n_kept : n_kept + len(kept)] = kept
-        n_kept += len(kept)
-    rows.keep(order[:n_kept], monitor)
+        for column in rows.columns():
+            column[end : end + len(kept)] = column[kept]
+        counts[first:last], end = np.bincount(users[is_last]), end + len(kept)
+    rows.starts = np.append(0, np.cumsum(counts))
+    rows.keep(slice(end))
 
 
 def k_core(
@@ -64,24 +99,18 @@ def k_core(
 
     Return which users and which items stay. Both are numbered again without gaps.
     """
-    n_users, n_items = rows.users.max() + 1, rows.items.max() + 1
-    users, items = np.ones(n_users, bool), np.ones(n_items, bool)
+    n_items = rows.items.max() + 1
     if per_user == per_item == 1:
-        return users, items
+        return np.ones(len(rows.starts) - 1, bool), np.ones(n_items, bool)
     while True:
         monitor.report("Leaving out rare users and items", 1)
-        users = np.bincount(rows.users, minlength=n_users) >= per_user
-        items = np.bincount(rows.items, minlength=n_items) >= per_item
-        if (enough := users[rows.users] & items[rows.items]).all():
+        counts = np.diff(rows.starts)
+        users, items = counts >= per_user, np.bincount(rows.items, minlength=n_items) >= per_item
+        kept = np.flatnonzero(np.repeat(users, counts) & items[rows.items])
+        if len(kept) == len(rows.items):
             break
-        rows.keep(enough, monitor)
-    rows.users = (np.cumsum(users, dtype=np.int32) - 1)[rows.users]
+        rows.starts = np.searchsorted(kept, rows.starts)
+        rows.keep(kept)
+    rows.starts = np.append(rows.starts[:-1][users], rows.starts[-1])
     rows.items = (np.cumsum(items, dtype=np.int32) - 1)[rows.items]
     return users, items
-
-
-def _by_user(users: Ints) -> tuple[Ints, Ints]:
-    """Return where each user's rows start in a stable order by user, and that order."""
-    offsets = np.arange(len(users) + 1, dtype=np.int32)
-    by_user = sparse.csr_array((np.ones(len(users), bool), users, offsets)).tocsc()
-    return by_user.indptr, by_user.indices

@@ -21,7 +21,7 @@ class Factorizer:
     def __init__(self) -> None:
         self.ids: Texts = pa.array([], pa.string())
         self.details: dict[str, list[str]] = {}  # By column, a text per id.
-        self.codes: list[Ints] = []  # Each row's index into `ids`, in int32 pieces.
+        self.codes: list[Ints] = []  # Each row's index into `ids`, an int32 array per block.
         self._waiting: list[pa.Table] = []
 
     def add(self, ids: Texts, details: dict[str, Texts]) -> None:
@@ -41,10 +41,11 @@ class Factorizer:
                 self.ids = self.ids.cast(pa.float64()).cast(pa.int64()).cast(pa.string())
 
     def _encode(self) -> None:
+        lengths = [len(block) for block in self._waiting]
         rows, known, self._waiting = pa.concat_tables(self._waiting), len(self.ids), []
         coded = pa.concat_arrays([self.ids, *rows["id"].chunks]).dictionary_encode()
         self.ids, codes = coded.dictionary, coded.indices.to_numpy()[known:]
-        self.codes.append(mapped_copy(codes))
+        self.codes += map(mapped_copy, np.split(codes, np.cumsum(lengths[:-1], dtype=np.intp)))
         for name in rows.column_names[1:]:
             firsts = np.searchsorted(np.maximum.accumulate(codes), np.arange(known, len(self.ids)))
             self.details.setdefault(name, []).extend(rows[name].take(firsts).to_pylist())

@@ -39,16 +39,16 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         table, columns = long_form(finder.ratings_table(), options)
         metadata = _metadata_reader(finder, columns)
         reader = read_rows(table, columns, options, monitor.part(0, 0.7))
-        rows, notes = reader.finish()
+        rows, notes = reader.finish(monitor.part(0.7, 0.8))
         notes = [*_guesses(finder, columns), *notes]
         if reader.is_visit:
             notes.append(_ONE_VISITOR)
         else:
             _check_many_people(table, columns, reader)
-        metadata.read_items(reader.items, monitor.part(0.7, 0.73))
+        metadata.read_items(reader.items, monitor.part(0.8, 0.83))
 
         graded = reader.feedback == Feedback.RATINGS
-        merge_repeats(rows, not graded, monitor.part(0.73, 0.93))
+        merge_repeats(rows, not graded, monitor.part(0.83, 0.93))
         repeated = reader.n_rows - len(rows.values)
         minimums = options.min_user_ratings, options.min_item_ratings
         users, items = k_core(rows, *minimums, monitor.part(0.93, 0.95))
@@ -65,7 +65,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
             scale=_scale(values, reader, options),
             catalogue=metadata.catalogue(reader.items, items, monitor.part(0.95, 0.99)),
             user_ids=strings(reader.users.ids.filter(users)),
-            starts=np.searchsorted(rows.users, np.arange(users.sum() + 1, dtype=np.int32)),
+            starts=rows.starts,
             items=rows.items,
             values=values,
             times=times if times is not None and times.min() < times.max() else None,

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.chunks import drain, mapped_copy, prefetched
+from recboot_gui.data.chunks import mapped_copy, prefetched
 from recboot_gui.data.ratings import Feedback
-from recboot_gui.data.reading.aggregation import Interactions
+from recboot_gui.data.reading.aggregation import Interactions, group_by_user
 from recboot_gui.data.reading.cells import Column, Texts, as_text, is_empty, mask, matches
 from recboot_gui.data.reading.factorizing import Factorizer
 from recboot_gui.data.reading.feedback import EventWeigher, yes_and_no_as_digits
@@ -98,13 +98,12 @@ class RowReader:
         why = f": every row is left out. Check {option}" if rejected.left_out else ""
         raise DataError(f"{name} holds no ratings{why}.")
 
-    def finish(self) -> tuple[Interactions, list[str]]:
+    def finish(self, monitor: Monitor) -> tuple[Interactions, list[str]]:
         """Raise what only the whole table can tell. Hand over the rows, and notes on them."""
         self.check_readable()
         self._ratings.finish()
         times, notes = self._times.finish()
-        users, items = drain(self.users.codes), drain(self.items.codes)
-        rows = Interactions(users, items, drain(self.values), times)
+        rows = group_by_user(self.users.codes, self.items.codes, self.values, times, monitor)
         return rows, [*self.notes.values(), *self.events.notes(), *notes]
 
     def _add(self, block: Block) -> None:

@@ -12,7 +12,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.errors import DataError
-from recboot_gui.data.chunks import drain, mapped_copy
+from recboot_gui.data.chunks import mapped_copy
 from recboot_gui.data.reading.cells import (
     Column,
     Texts,
@@ -62,8 +62,8 @@ class TimeParser:
             text = shortened(as_text(column)[row].as_py())
             self._first_unreadable = f"line {lines[row]:,} has “{text}”"
 
-    def finish(self) -> tuple[Ints | None, list[str]]:
-        """Return every row's time, or None without any, and notes for the report.
+    def finish(self) -> tuple[list[Ints], list[str]]:
+        """Return each block's times, or no blocks without any time, and notes for the report.
 
         A row whose time is unreadable gets the oldest one.
         """
@@ -73,15 +73,15 @@ class TimeParser:
                 f"dates do not settle it. Set {named('day_first')}."
             )
         (_, blocks), self._readings = self._readings.popitem(), {}
-        times = drain(blocks) if blocks else None
-        if times is None or not self._first_unreadable:
-            return times, []
-        unreadable, first = times == _NO_TIME, self._first_unreadable
-        if unreadable.all():
-            return None, [f"No time could be read, so times are left out ({first})."]
-        times[unreadable] = times.min(where=~unreadable, initial=times.max())
-        rows = counted(int(unreadable.sum()), "row")
-        return times, [f"Kept {rows} without a readable time as the oldest ({first})."]
+        if not (first := self._first_unreadable):
+            return blocks, []
+        oldest = [times[times != _NO_TIME].min() for times in blocks if times.max() != _NO_TIME]
+        if not oldest:
+            return [], [f"No time could be read, so times are left out ({first})."]
+        rows = counted(sum(int((times == _NO_TIME).sum()) for times in blocks), "row")
+        for times in blocks:
+            np.maximum(times, min(oldest), out=times)
+        return blocks, [f"Kept {rows} without a readable time as the oldest ({first})."]
 
     def _parse_uniform(self, column: Column) -> Ints:
         """Read a typed column, or text with only numbers or only ISO dates. Else, ArrowInvalid."""

@@ -85,6 +85,13 @@ def test_long_ids_keep_every_digit(write):
     assert ratings.catalogue.ids == ("9007199254740993",)
 
 
+def test_ids_stored_as_bytes(parquet):
+    path = parquet(user=[b"a", b"\xfe", b"\xff"], item=[b"x"] * 3)
+    for source in (path, pd.read_parquet(path)):
+        ratings = read_ratings(source)
+        assert (ratings.user_ids, ratings.catalogue.ids) == (("a", r"\xfe", r"\xff"), ("x",))
+
+
 def test_timestamps(source):
     assert read_ratings(source(**PAIRS, time=MOMENTS)).times.tolist() == SECONDS
 

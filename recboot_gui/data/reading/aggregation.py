@@ -23,9 +23,6 @@ class Interactions:
     values: Floats  # float32
     times: Ints | None  # int64
 
-    def columns(self) -> list[Ints | Floats]:
-        return [own for own in (self.items, self.values, self.times) if own is not None]
-
     def keep(self, entries: slice | Ints) -> None:
         """Keep these entries of each column. The caller updates `starts`."""
         self.items = self.items[entries]
@@ -55,8 +52,10 @@ def group_by_user(
         present, lengths = block[order[firsts]], np.diff(firsts, append=len(block))
         targets = np.arange(len(block)) + np.repeat(free[present] - firsts, lengths)
         free[present] += lengths
-        for column, blocks in zip(rows.columns(), (items, values, times), strict=False):
-            column[targets] = blocks.pop(0)[order]
+        rows.items[targets] = items.pop(0)[order]
+        rows.values[targets] = values.pop(0)[order]
+        if rows.times is not None:
+            rows.times[targets] = times.pop(0)[order]
     return rows
 
 
@@ -85,8 +84,9 @@ def merge_repeats(rows: Interactions, add_up: bool, monitor: Monitor) -> None:
         if add_up:
             firsts = np.flatnonzero(is_first)
             rows.values[kept] = np.add.reduceat(rows.values[own], firsts, dtype=np.float64)
-        for column in rows.columns():
-            column[end : end + len(kept)] = column[kept]
+        for column in (rows.items, rows.values, rows.times):
+            if column is not None:
+                column[end : end + len(kept)] = column[kept]
         counts[first:last], end = np.bincount(users[is_last]), end + len(kept)
     rows.starts = np.append(0, np.cumsum(counts))
     rows.keep(slice(end))

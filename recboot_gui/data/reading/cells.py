@@ -132,12 +132,14 @@ def strings(texts: Texts) -> tuple[str, ...]:
 def _object_text(value: Any) -> str:
     if isinstance(value, list | tuple | np.ndarray):
         return "|".join(map(_object_text, value))
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
     if isinstance(value, dict) and "name" in value:  # Such as a genre with an id and a name.
         return _object_text(value["name"])
-    if isinstance(value, float | np.floating | Decimal) and float(value).is_integer():
+    if isinstance(value, float | np.floating) and value.is_integer():
         return str(int(value))
     if isinstance(value, Decimal) and value.is_finite():  # Its type pads it with zeros.
-        return f"{value:f}".rstrip("0")
+        return f"{value:f}".rstrip("0") if value != int(value) else str(int(value))
     return "" if pd.isna(value) is True else str(value)
 
 

@@ -108,7 +108,7 @@ def test_joined_files_keep_their_ids(write):
         ("user,title,year,rating\na,Heat,1995,5\nb,Heat,1986,1\n", "“Heat” of 1995 and of 1986"),
     ],
 )
-def test_a_doubtful_reading_is_noted(content, note, write):
+def test_a_suspicious_reading_gives_a_warning(content, note, write):
     with pytest.warns(ReadWarning, match=note):
         read_ratings(write(content))
 
@@ -243,6 +243,11 @@ def test_the_preview_of_a_long_file_fixes_no_scale(write, small_blocks):
     assert import_ratings(path, shown.options)[0].scale == Scale(1, 5, 5)
 
 
+def test_a_wrong_encoding_is_named(write):
+    with pytest.raises(DataError, match=r"line 1, is not utf-16.*\(encoding\)"):
+        read_ratings(write(HEADER + GOOD + "\n"), encoding="utf-16")
+
+
 def test_wrong_bytes_name_their_line(write, small_blocks):
     with pytest.raises(DataError, match=r"line 32, is not utf-8.*\(encoding\)"):
         read_ratings(write(HEADER + GOOD + "é,1,1\n", encoding="latin-1"), encoding="utf-8")
@@ -278,8 +283,9 @@ def test_limits(limit, tmp_path, write, monkeypatch):
             read_ratings(source)
 
 
-def test_progress_rises_and_cancel_stops_it(write, small_blocks):
-    path, shares = write(HEADER + GOOD), []
+def test_progress_rises_and_cancel_stops_it(write, monkeypatch):
+    monkeypatch.setattr("recboot_gui.data.reading.text.BLOCK_BYTES", 10_000)
+    path, shares = write(HEADER + GOOD * 1000), []
     import_ratings(path, monitor=Monitor(lambda _, done: shares.append(done or 0)))
     assert shares == sorted(shares) and len(set(shares)) > 10 and shares[-1] == 1
     monitor = Monitor(lambda _, done: done and monitor.cancelled.set())

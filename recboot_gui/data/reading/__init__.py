@@ -1,5 +1,9 @@
 """Reading ratings from files, folders, archives and data frames.
 
+`finding` and `formats` turn any source into a `Table` of typed columns (`table`, `cells`).
+`columns` gives them roles, `rows` validates the rows and keeps account of the rejected ones,
+`aggregation` merges repeats, and `metadata` builds the catalogue. `importing` runs these steps.
+
 pandas and pyarrow take half a second to load, so they are imported on the first read.
 """
 
@@ -63,6 +67,6 @@ def read_item_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
 
 def preview(source: Source, options: ReadOptions = _GUESS_ALL) -> Preview:
     """Show how the start of a source would be read. Bad input is the result's `problem`."""
-    from recboot_gui.data.reading.importing import read_start
+    from recboot_gui.data.reading.importing import read_preview
 
-    return read_start(source, options)
+    return read_preview(source, options)

@@ -1,14 +1,11 @@
 """What reading found: the account of every row, and the preview for an import dialog."""
 
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Feedback, Scale
 from recboot_gui.data.reading.options import ReadOptions
-
-if TYPE_CHECKING:
-    from recboot_gui.data.reading.table import Block
 
 
 class ReadWarning(UserWarning):
@@ -16,7 +13,7 @@ class ReadWarning(UserWarning):
 
 
 class ItemList(NamedTuple):
-    items: tuple[int, ...]  # Places in the catalogue, new items included.
+    items: tuple[int, ...]  # Indices into the catalogue, new items included.
     unknown: tuple[str, ...]  # The entries that name no item.
 
 
@@ -49,7 +46,7 @@ class ReadReport:
     below_minimum: int
     skipped: dict[str, int] = field(default_factory=dict)  # Rows by reason.
     examples: tuple[SkippedRow, ...] = ()  # The first few rows for each reason.
-    notes: tuple[str, ...] = ()  # What deserves a look.
+    notes: tuple[str, ...] = ()  # Warnings about what was assumed or looks suspicious.
     feedback: Feedback = Feedback.RATINGS
     facts: tuple[str, ...] = ()  # What else was read, such as weights and attributes.
     other_files: tuple[str, ...] = ()  # The tables of users and of tags.
@@ -143,14 +140,7 @@ class Preview:
     feedback: Feedback | None = None  # As the start of the file tells it.
     events: tuple[Event, ...] = ()  # Those in the start of the file, the most common first.
     users_file: str = ""
-    guesses: tuple[str, ...] = ()  # Why the layout is not known.
-
-
-def mended_note(block: "Block") -> str:
-    return (
-        f"{block.file}, line {block.mended[0]:,}, has too many cells. In such rows they were "
-        "joined again: a text that holds the separator needs quotes."
-    )
+    guesses: tuple[str, ...] = ()  # What had to be assumed, as sentences.
 
 
 def unmatched_note(entries: tuple[str, ...]) -> str:

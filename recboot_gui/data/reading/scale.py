@@ -4,8 +4,6 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.core.errors import DataError, SettingError
-from recboot_gui.core.progress import SILENT, Monitor
-from recboot_gui.data.chunks import row_chunks
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading.options import ReadOptions, named
 
@@ -14,7 +12,8 @@ _FEWEST_GRADES = 3
 _MARKERS = (99, 255, 999, 9999, 32767, 32768, 65535, 99999)
 
 
-def find_scale(values: Floats, options: ReadOptions, monitor: Monitor = SILENT) -> Scale:
+def find_scale(values: Floats, options: ReadOptions) -> Scale:
+    """Unless the options say, likes start at the lowest rating three quarters of the way up."""
     low, high = map(float, options.scale or (_written(values.min()), _written(values.max())))
     if values.min() == values.max():
         raise DataError(
@@ -29,13 +28,12 @@ def find_scale(values: Floats, options: ReadOptions, monitor: Monitor = SILENT) 
             )
         return Scale(low, high, float(options.like_from))
     mark = np.float32(low + _LIKE_SHARE_OF_SCALE * (high - low))
-    chunks = (values[rows] for rows in row_chunks(len(values), monitor))
-    lowest = min(np.where(chunk >= mark, chunk, np.inf).min() for chunk in chunks)
+    lowest = values.min(where=values >= mark, initial=np.inf)
     return Scale(low, high, _written(lowest if np.isfinite(lowest) else mark))
 
 
-def check_no_stray(values: Floats, largest: float, where: str) -> None:
-    """One 45 among ratings of 1 to 5 would stretch the scale and make everything a dislike."""
+def check_no_outlier(values: Floats, largest: float, where: str) -> None:
+    """Refuse a 45 among ratings of 1 to 5, which would make every other rating a dislike."""
     usual = np.quantile(np.abs(sample_of(values)), 0.95, method="lower")
     if abs(largest) > max(3 * usual, 10):
         raise DataError(
@@ -45,10 +43,11 @@ def check_no_stray(values: Floats, largest: float, where: str) -> None:
         )
 
 
-def doubts_about_markers(values: Floats) -> list[str]:
-    """Surveys write 99 or 255 for no answer, often in too many rows to pass for strays.
+def check_markers(values: Floats) -> list[str]:
+    """Return a warning if a few values stand apart from the ratings, or refuse a well-known one.
 
-    They show as a few values past the widest gap. Well-known ones, far out, are refused.
+    Surveys write markers such as 99 or 255 for no answer, often in too many rows to count as
+    outliers. They show as up to three distinct values beyond the widest gap.
     """
     distinct = np.unique([*np.unique(sample_of(values)), values.min(), values.max()])
     gaps = np.diff(distinct)

@@ -1,0 +1,116 @@
+"""From the rows of a file to one row per user and item, ordered by user and then by item.
+
+A table may have hundreds of millions of rows. A DataFrame's sort and group-by would need several
+times their memory and could not be cancelled, so rows are moved a chunk at a time, mostly in place.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.progress import Monitor
+from recboot_gui.data.chunks import user_chunks
+
+
+@dataclass
+class Interactions:
+    """Compressed sparse rows: user u has the entries from `starts[u]` to `starts[u + 1]`."""
+
+    starts: Ints
+    items: Ints  # int32
+    values: Floats  # float32
+    times: Ints | None  # int64
+
+    def keep(self, entries: slice | Ints) -> None:
+        """Keep these entries of each column. The caller updates `starts`."""
+        self.items = self.items[entries]
+        self.values = self.values[entries]
+        self.times = None if self.times is None else self.times[entries]
+
+
+def group_by_user(
+    users: list[Ints], items: list[Ints], values: list[Floats], times: list[Ints], monitor: Monitor
+) -> Interactions:
+    """Sort blocks of rows by user with a stable counting sort. `times` may have no blocks.
+
+    The lists are emptied on the way, so that the rows are never in memory twice.
+    """
+    counts = np.zeros(max(block.max() for block in users) + 1, np.int64)
+    for block in users:
+        np.add.at(counts, block, 1)
+    total, starts = counts.sum(), np.append(0, np.cumsum(counts))
+    room = np.empty(total, np.int64) if times else None
+    rows = Interactions(starts, np.empty(total, np.int32), np.empty(total, np.float32), room)
+    free, n_blocks = starts[:-1].copy(), len(users)
+    while users:
+        monitor.report("Sorting ratings", 1 - len(users) / n_blocks)
+        block = users.pop(0)
+        order = np.argsort(block, kind="stable")  # Instant on a file that is ordered by user.
+        firsts = np.flatnonzero(np.diff(block[order], prepend=-1))
+        present, lengths = block[order[firsts]], np.diff(firsts, append=len(block))
+        targets = np.arange(len(block)) + np.repeat(free[present] - firsts, lengths)
+        free[present] += lengths
+        rows.items[targets] = items.pop(0)[order]
+        rows.values[targets] = values.pop(0)[order]
+        if rows.times is not None:
+            rows.times[targets] = times.pop(0)[order]
+    return rows
+
+
+def merge_repeats(rows: Interactions, add_up: bool, monitor: Monitor) -> None:
+    """Order each user's rows by item. Of a repeated item keep the latest row, then the last.
+
+    With `add_up`, that row takes the sum of the values.
+    """
+    starts, counts, end = rows.starts, np.diff(rows.starts), 0
+    for first, last in user_chunks(starts):
+        monitor.report("Sorting ratings", first / len(counts))
+        own, offsets = (
+            np.arange(starts[first], starts[last]),
+            starts[first : last + 1] - starts[first],
+        )
+        # Transposing a sparse matrix twice is a stable sort of each of its rows.
+        matrix = sparse.csr_array((own, rows.items[own], offsets.astype(np.int32))).tocsc().tocsr()
+        own, users = matrix.data, np.repeat(np.arange(last - first), counts[first:last])
+        pairs = users << 32 | matrix.indices
+        is_last = np.diff(pairs, append=-1) != 0
+        is_first = np.roll(is_last, 1)
+        if rows.times is not None:
+            repeats = ~(is_first & is_last)
+            own[repeats] = own[repeats][np.lexsort((rows.times[own[repeats]], pairs[repeats]))]
+        kept = own[is_last]
+        if add_up:
+            firsts = np.flatnonzero(is_first)
+            rows.values[kept] = np.add.reduceat(rows.values[own], firsts, dtype=np.float64)
+        for column in (rows.items, rows.values, rows.times):
+            if column is not None:
+                column[end : end + len(kept)] = column[kept]
+        counts[first:last], end = np.bincount(users[is_last]), end + len(kept)
+    rows.starts = np.append(0, np.cumsum(counts))
+    rows.keep(slice(end))
+
+
+def k_core(
+    rows: Interactions, per_user: int, per_item: int, monitor: Monitor
+) -> tuple[Bools, Bools]:
+    """Drop users and items with too few rows until all that are left have enough.
+
+    Return which users and which items stay. Both are numbered again without gaps.
+    """
+    n_items = rows.items.max() + 1
+    if per_user == per_item == 1:
+        return np.ones(len(rows.starts) - 1, bool), np.ones(n_items, bool)
+    while True:
+        monitor.report("Leaving out rare users and items", 1)
+        counts = np.diff(rows.starts)
+        users, items = counts >= per_user, np.bincount(rows.items, minlength=n_items) >= per_item
+        kept = np.flatnonzero(np.repeat(users, counts) & items[rows.items])
+        if len(kept) == len(rows.items):
+            break
+        rows.starts = np.searchsorted(kept, rows.starts)
+        rows.keep(kept)
+    rows.starts = np.append(rows.starts[:-1][users], rows.starts[-1])
+    rows.items = (np.cumsum(items, dtype=np.int32) - 1)[rows.items]
+    return users, items

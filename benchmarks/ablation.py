@@ -31,10 +31,13 @@ from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.fitting import fit_cluster_model
 from recboot_gui.methods.pages.predictor import ClusterModel
 from recboot_gui.methods.pages.settings import PageSettings
+from recboot_gui.questions.evidence import EvidenceBatch, padded
+from recboot_gui.questions.replies import answer_table
+from recboot_gui.questions.topics import topic_choices
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.trees.tree import Stop, Tree
 
-FOLDS, ENOUGH_USERS = 4, 1200
+FOLDS, ENOUGH_USERS = 4, 2000
 SETTINGS = PageSettings()
 
 
@@ -47,7 +50,7 @@ class Ablation(NamedTuple):
     without: Any
     refit: bool = False
     ask: bool = False
-    visit: str = "pages"  # Or "graded", "distinctive" or "topics", where it acts only there.
+    visit: str = "pages"  # Or another key of USER_MODELS, where it acts mainly there.
 
 
 ABLATIONS = {
@@ -57,50 +60,42 @@ ABLATIONS = {
     "FEATURE_WHITENING": Ablation(1, refit=True),
     "EXPOSURE_RIDGE": Ablation(1, refit=True),
     "CLUSTERING_ITEMS": Ablation(250, refit=True),
-    "MOST_CLUSTERS": Ablation(250, refit=True),
-    "KMEANS_ROUNDS": Ablation(0, refit=True),
-    "FULLY_FITTED_ITEMS": Ablation(0, refit=True, ask=True),
-    "LIKE_FACTORS": Ablation(32, refit=True),
+    "MOST_CLUSTERS": Ablation(250, refit=True, visit="favourites"),
+    "LIKE_FACTORS": Ablation(32, refit=True, visit="favourites"),
     "USER_NORMALISATION": Ablation(0, refit=True),
     "LOG_WEIGHT_POWER": Ablation(0, refit=True),
-    "ITEM_TO_ITEM": Ablation(0, refit=True),
-    "ITEM_POPULARITY_POWER": Ablation(0, refit=True),
-    "NOISE_DAMPING": Ablation(1e9, refit=True),
+    "ITEM_TO_ITEM": Ablation(0, refit=True, visit="favourites"),
+    "ITEM_POPULARITY_POWER": Ablation(0, refit=True, visit="favourites"),
+    "NOISE_DAMPING": Ablation(1e9, refit=True, ask=True),
     "RATING_NOISE": Ablation(0.3, refit=True),
     "FEATURE_RIDGE": Ablation(1e9, refit=True),
     "CLUSTER_RESIDUAL_SHARE": Ablation(0, refit=True),
     "COVARIANCE_WIDENING": Ablation(1, refit=True),
-    "COVARIANCE_UNCERTAINTY": Ablation(1e-3, refit=True),
-    "AUDIENCE_SHARE": Ablation(0, refit=True),
     "AUDIENCE_AXES": Ablation(1, refit=True),
     "RATING_SCALE": Ablation(1, refit=True),
     "HALF_SCALE_USERS": Ablation(0, refit=True),
     "CALIBRATIONS": Ablation(((0.99, 1.0),), refit=True),
     "TEMPERING_DECAY": Ablation(0),
     "TASTE_TEMPERING": Ablation(0),
-    "VERDICT_SLOPE": Ablation(0),
-    "RATER_WEIGHTING": Ablation(0),
+    "VERDICT_SLOPE": Ablation(0, ask=True),
     "DISLIKE_WEIGHT": Ablation(0),
     "GRADE_RANGE": Ablation((1, 1), visit="graded"),
     "RATING_LEAN": Ablation(0),
     "GENRE_SIMILARITY": Ablation((0, 0), visit="distinctive"),
-    "DISTINCT_ITEM_TO_ITEM": Ablation(1, refit=True, visit="distinctive"),
     "OBSCURITY_GUARD": Ablation(0, visit="distinctive"),
     "TOPIC_RIDGE": Ablation(1, refit=True, visit="topics"),
-    "TOPIC_FLOOR": Ablation(1e-6, refit=True, visit="topics"),
     "TOPIC_LEAD": Ablation(1, refit=True, visit="topics"),
     "FURTHER_MATCH": Ablation(1, visit="topics"),
     "TOPIC_CREDIT": Ablation((0, 0, 0), visit="topics"),
     "TOPIC_STEERING": Ablation(0, ask=True, visit="topics"),
     "EMBEDDING_AXES": Ablation(12, refit=True, ask=True),
     "TOP_POWER": Ablation(1, refit=True, ask=True),
-    "VARIANCE_RIDGE": Ablation(1e-6, ask=True),
     "RANKING_GROWTH": Ablation(0, ask=True),
-    "SERIES_ASKED": Ablation(1, ask=True),
 }
 USER_MODELS = {
     "pages": UserModel(),
     "distinctive": UserModel(),
+    "favourites": None,  # Each names three likes, and is asked nothing.
     "graded": UserModel(grades="all"),
     "topics": UserModel(chooses_topics=True),
 }
@@ -142,22 +137,35 @@ class Fold:
         policy = TreePolicy((leaf,), SETTINGS.depth, SETTINGS.page_size, follow_up)
         style = ListStyle(SETTINGS.kiosk_distinctiveness * (visit == "distinctive"))
         plain = Interviewer.plain(self.training.catalogue, policy, model)
-        host, known = replace(plain, series=self.series, style=style), self.people.known
-        interviews = interviews or simulate(host, known, self.workers, USER_MODELS[visit])
-        scores = score(host, self.people, interviews, interviews.page_ends[:, -1:], self.workers)
+        interviewer, known = replace(plain, series=self.series, style=style), self.people.known
+        if not interviews:
+            users = USER_MODELS[visit]
+            interviews = (
+                simulate(interviewer, known, self.workers, users) if users else favourites(known)
+            )
+        scores = score(
+            interviewer, self.people, interviews, interviews.page_ends[:, -1:], self.workers
+        )
         ndcgs = NDCG.parts(scores)[0][:, 0]
         errors = MSE.parts(scores)[0][:, 0] if model.has_ratings else np.full(len(ndcgs), np.nan)
         return interviews, np.array([ndcgs, errors, self.on_topic(model, scores.lists[:, 0])])
 
     def on_topic(self, model: ClusterModel, lists: np.ndarray) -> np.ndarray:
-        from recboot_gui.questions.topics import topic_choices
-
         catalogue = self.training.catalogue
         members = np.array([catalogue.in_topic(topic, with_new=True) for topic in model.topics])
         if not len(members):
             return np.full(len(lists), np.nan)
         chosen = topic_choices(self.people.known, model.topics)
         return (members.T[lists] & chosen[:, None]).any(axis=2).mean(axis=1)
+
+
+def favourites(known: Ratings) -> Interviews:
+    random, users = np.random.default_rng(0), np.arange(known.n_users)
+    liked = known.scale.likes(known.values)
+    own = (known.items[known.rows(user)][liked[known.rows(user)]] for user in users)
+    items = padded([random.permutation(each)[:3] for each in own])
+    said = EvidenceBatch.of(items, answer_table(known, users, items))
+    return Interviews(users, said, said.counts[:, None], 0 * users, has_opening=False)
 
 
 def folds_of(ratings: Ratings, workers: Workers) -> Iterator[Fold]:
@@ -188,9 +196,8 @@ def main() -> None:
     warnings.simplefilter("ignore")
     with start_workers() as workers:
         sets = [list(folds_of(rb.read_ratings(path), workers)) for path in given.data]
-        print(
-            "| Constant | Value | Without | NDCG@10 | RMSE | On topic |\n|---|---|---|--:|--:|--:|"
-        )
+        print("| Constant | Value | Without | Visit | NDCG@10 | RMSE | On topic |")
+        print("|---|---|---|---|--:|--:|--:|")
         for name in given.only:
             changes = (np.dstack([fold.change(name) for fold in own]) for own in sets)
             each = np.array(list(map(worth, changes)))  # (sets, figures, 2)
@@ -198,11 +205,11 @@ def main() -> None:
             means = np.nansum(each[:, :, 0], axis=0) / counts
             margins = np.sqrt(np.nansum(each[:, :, 1] ** 2, axis=0)) / counts
             cells = " | ".join(map("{:+z.2f} ± {:.2f}".format, means, margins))
-            values = f"{getattr(constants, name)} | {ABLATIONS[name].without}"
+            values = (
+                f"{getattr(constants, name)} | {ABLATIONS[name].without} | {ABLATIONS[name].visit}"
+            )
             print(
                 f"| `{name}` | {values} | {cells} |",
-                each[:, 0, 0].round(1),
-                each[:, 1, 0].round(2),
                 flush=True,
             )
 

@@ -11,7 +11,7 @@ from measuring import Row, peak_gigabytes, seconds
 from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sample import load_sample
-from recboot_gui.evaluation.comparing import compare, fullest_settings
+from recboot_gui.evaluation.comparing import compare
 from recboot_gui.project.project import Project
 from recboot_gui.training.train import train_model
 
@@ -19,7 +19,7 @@ from recboot_gui.training.train import train_model
 def run(ratings: Ratings) -> list[Row]:
     compare(Project.of(load_sample()))  # Compiling is not what is measured.
     project = Project.of(ratings)
-    model = train_model(project.data, fullest_settings(ratings))
+    model = train_model(project.data(ratings))
     project, reports = project.with_model(model), list[float]()
     monitor = Monitor(lambda *_: reports.append(time.perf_counter()))
     taken = seconds(partial(compare, project, monitor=monitor))

@@ -8,7 +8,7 @@ import pandas as pd
 import recboot_gui as rb
 from recboot_gui.evaluation.report import markdown
 from recboot_gui.evaluation.strategies import known_strategies
-from recboot_gui.evaluation.strategy import Kind, Variant
+from recboot_gui.evaluation.strategy import Kind
 
 TITLES, SEEDS = [5, 15, 30], [0, 1, 2]
 METRICS = {"ndcg@10": "NDCG@10", "rmse": "RMSE"}
@@ -35,8 +35,8 @@ def main() -> None:
     for path in parser.parse_args().data:
         ratings = rb.read_ratings(path)
         known = known_strategies()
-        suited = (each for each in known.values() if ratings.graded or each.suits_logs)
-        names = [each.name for each in suited if not isinstance(each, Variant)]
+        suited = (each for each in known.values() if ratings.graded or not each.needs_ratings)
+        names = [each.name for each in suited if not each.is_way_of_answering]
         result = rb.evaluate(ratings, names, questions=TITLES, seeds=SEEDS)
         gaps = result.differences[result.differences.reference == names[0]]
         print(f"### {ratings.name}\n\n{' '.join(result.notes)}")

@@ -17,6 +17,7 @@ SUITES = (
     "training",
     "pages",
     "comparison",
+    "beside_release",
     "intervals",
     "tree_tab",
     "kiosk",
@@ -30,7 +31,7 @@ SUITES = (
 
 def run_suite(name: str, path: Path) -> list[Row]:
     suite = importlib.import_module(name)
-    if name == "training":  # It times the reading too.
+    if name in ("training", "beside_release"):  # They read the data in other processes.
         return list(suite.run(path))
     return suite.run(rb.read_ratings(path))
 

@@ -6,7 +6,7 @@
 import argparse
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 import scipy_tree
 import synthetic
+from fresh_training import Timing, Training, timed
 from measuring import Row, in_new_process, median_seconds, report
-from versions import CHECKOUT, Timing, Training, timed, unpack
 
 import recboot_gui as rb
 from recboot_gui.core.settings import specs
@@ -25,7 +25,7 @@ from recboot_gui.training.registry import METHODS, settings_for
 from recboot_gui.training.train import regrown, train_model
 from recboot_gui.trees.edits import Action, Edit
 
-RELEASE, RELEASED_PRESETS = "2eed4b6", ("latent", "paper")
+ENSEMBLES = "latent", "paper"
 ML_1M = (6040, 3706, 1_000_209)
 
 
@@ -43,26 +43,12 @@ class Bench:
             in_new_process(synthetic.write, path, users, items, ratings, all_rated)
         return path
 
-    def both(self, trainings: list[Training], once: bool = False) -> tuple[Timing, Timing | None]:
-        """Return this checkout's timing, and the release's if it has the method."""
-        given = self.csv(3000, 300, 100_000), trainings, 0 if once else self.rounds
-        now = timed(CHECKOUT, *given)
-        if trainings[0][1]["preset"] not in RELEASED_PRESETS:
-            return now, None
-        release = self.folder / RELEASE
-        return now, timed(release if release.exists() else unpack(RELEASE, release), *given)
+    def timed(self, trainings: list[Training], once: bool = False) -> Timing:
+        return timed(self.csv(3000, 300, 100_000), trainings, 0 if once else self.rounds)
 
     def ratio(self, over: Training, under: Training) -> tuple[float, str]:
-        def said(timing: Timing) -> str:
-            a, b = timing.trainings
-            return f"{a / b:.2f}× ({a:.2f} s against {b:.2f} s)"
-
-        now, before = self.both([over, under])
-        return now.trainings[0] / now.trainings[1], _beside(said, now, before)
-
-
-def _beside(said: Callable[[Timing], str], now: Timing, before: Timing | None) -> str:
-    return f"{said(now)}; {RELEASE}: {said(before)}" if before else said(now)
+        a, b = self.timed([over, under]).trainings
+        return a / b, f"{a / b:.2f}× ({a:.2f} s against {b:.2f} s)"
 
 
 def reading(bench: Bench) -> Iterator[Row]:
@@ -73,44 +59,35 @@ def reading(bench: Bench) -> Iterator[Row]:
 def baseline(bench: Bench) -> Iterator[Row]:
     ratings = rb.read_ratings(bench.ml_1m)
     (tree,) = rb.train(ratings, "paper", depth=6, holdout=0).trees
-    now, before = bench.both([(bench.ml_1m, {"preset": "paper", "depth": 6, "holdout": 0})])
+    now = bench.timed([(bench.ml_1m, {"preset": "paper", "depth": 6, "holdout": 0})])
     began = time.perf_counter()
     asked = scipy_tree.questions(ratings, 6)
     theirs = time.perf_counter() - began
     if asked[:13] != tree.items[:13, 0].tolist():  # Deeper down, ties may fall either way.
         raise AssertionError("The baseline asks other questions, so it is no baseline.")
-    said = _beside(
-        lambda t: f"{theirs / t.trainings[0]:.0f}× ({t.trainings[0]:.2f} s)", now, before
-    )
+    said = f"{theirs / now.trainings[0]:.0f}× ({now.trainings[0]:.2f} s)"
     what = f"`paper` on ml-1m, against the same tree in scipy.sparse ({theirs:.0f} s)"
     yield what, said, "80× or more", theirs / now.trainings[0] >= 80
 
 
 def threads(bench: Bench) -> Iterator[Row]:
-    for preset in RELEASED_PRESETS:
+    for preset in ENSEMBLES:
         options = {"preset": preset, "trees": 5, "holdout": 0}
         ratio, said = bench.ratio(*((bench.ml_1m, options | {"threads": k}) for k in (1, 2)))
         yield f"Five `{preset}` trees: one thread against two", said, "1.7× or more", ratio >= 1.7
 
 
 def netflix(bench: Bench) -> Iterator[Row]:
-    def total(timing: Timing) -> float:
-        return timing.reading + timing.trainings[0]
-
-    def said(timing: Timing) -> str:
-        return f"{timing.reading:.0f} s + {timing.trainings[0]:.0f} s, {timing.gigabytes:.1f} GB"
-
     (users, items, ratings), share = synthetic.NETFLIX, bench.netflix_share
     path = bench.csv(round(share * users), items, round(share * ratings))
     what = f"{share:g} of the Netflix shape" if share != 1 else "Netflix shape"
-    for preset in ("latent", "pages"):
-        now, before = bench.both([(path, {"preset": preset})], once=True)
-        limit, gigabytes = (total(before) / 2, 4) if before else (180, 6)
+    for preset, gigabytes in ("latent", 4), ("pages", 6):
+        now = bench.timed([(path, {"preset": preset})], once=True)
         yield (
             f"{what} (synthetic): read a CSV, train `{preset}`",
-            _beside(said, now, before),
-            f"{'half the time' if before else '3 minutes'}, {gigabytes} GB",
-            total(now) <= limit and now.gigabytes <= gigabytes,
+            f"{now.reading:.0f} s + {now.trainings[0]:.0f} s, {now.gigabytes:.1f} GB",
+            f"3 minutes, {gigabytes} GB",
+            now.reading + now.trainings[0] <= 180 and now.gigabytes <= gigabytes,
         )
 
 
@@ -163,7 +140,7 @@ def app(bench: Bench) -> Iterator[Row]:
 
 
 ROWS = {f.__name__: f for f in (reading, baseline, threads, netflix, users, items, regrowing, app)}
-APP = CHECKOUT / "dist" / "RecBoot"
+APP = Path(__file__).resolve().parent.parent / "dist" / "RecBoot"
 
 
 def run(

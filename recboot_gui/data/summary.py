@@ -41,7 +41,7 @@ class LongTail:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class FrequencyTable:
     """A frequency table: how many items or users, and what share of them, each name has."""
 
     names: list[str]
@@ -62,8 +62,8 @@ class Summary:
     item_tail: LongTail
     items: ItemStats
     warnings: tuple[str, ...]
-    topics: Tally  # Items per topic.
-    traits: Tally  # Users per value of each attribute.
+    topics: FrequencyTable  # Items per topic.
+    attributes: FrequencyTable  # Users per value of each attribute.
 
 
 def summarise(ratings: Ratings, monitor: Monitor = SILENT) -> Summary:
@@ -83,17 +83,17 @@ def summarise(ratings: Ratings, monitor: Monitor = SILENT) -> Summary:
         items=items,
         warnings=_warnings(ratings, user_tail, item_tail, like_share),
         topics=_topic_counts(ratings),
-        traits=_attribute_counts(ratings),
+        attributes=_attribute_counts(ratings),
     )
 
 
-def _topic_counts(ratings: Ratings) -> Tally:
+def _topic_counts(ratings: Ratings) -> FrequencyTable:
     names = list(ratings.catalogue.topics)
     counts = np.array([ratings.catalogue.in_topic(name).sum() for name in names], np.int64)
-    return Tally(names, counts, counts / ratings.n_items)
+    return FrequencyTable(names, counts, counts / ratings.n_items)
 
 
-def _attribute_counts(ratings: Ratings) -> Tally:
+def _attribute_counts(ratings: Ratings) -> FrequencyTable:
     users = {
         f"{attribute.name}: {value}": count
         for attribute in ratings.attributes
@@ -103,7 +103,7 @@ def _attribute_counts(ratings: Ratings) -> Tally:
         if count
     }
     counts = np.array(list(users.values()), np.int64)
-    return Tally(list(users), counts, counts / ratings.n_users)
+    return FrequencyTable(list(users), counts, counts / ratings.n_users)
 
 
 def _histogram(ratings: Ratings, monitor: Monitor) -> Histogram:

@@ -8,6 +8,7 @@ import pytest
 from factories import fan_ratings, from_dense, random_table
 from hypothesis import given
 from hypothesis import strategies as st
+from people import predicted, scores
 
 import recboot_gui as rb
 from recboot_gui.core.progress import Cancelled, Monitor
@@ -22,8 +23,8 @@ both_presets = pytest.mark.parametrize("preset", ["paper", "latent"])
 
 
 def figures(model):
-    forecast = model.predictor.forecast(Evidence({0: Answer.LIKE, 4: Answer.DISLIKE}))
-    arrays = [forecast.ranking(), forecast.ratings(np.arange(len(model.catalogue)))]
+    said = Evidence({0: Answer.LIKE, 4: Answer.DISLIKE})
+    arrays = [scores(model.predictor, said), predicted(model.predictor, said)]
     for tree, stats in zip(model.trees, model.stats, strict=True):
         arrays += [tree.items[:, 0], tree.gain, stats.train_score, stats.heldout_score]
     return [array.tobytes() for array in arrays]

@@ -170,7 +170,8 @@ def _embedding(
     """Return (clusters, axes), of total variance about 1: principal components of their lists."""
     listed = np.argsort(-base, kind="stable")[:_LISTED_ITEMS]
     scores = (base[listed] + factors @ vectors[listed].T).clip(1e-9)
-    tops = scores / np.linalg.norm(scores, axis=1, keepdims=True)
+    tops = (scores / scores.max(axis=1, keepdims=True)) ** np.float32(constants.TOP_POWER)
+    tops /= np.linalg.norm(tops, axis=1, keepdims=True)
     tops -= sizes @ tops / sizes.sum()
     left, values = svd(tops.astype(np.float32), constants.EMBEDDING_AXES, seed, workers)
     embedding: Floats = left * values / np.sqrt(sizes @ (tops**2).sum(axis=1) / sizes.sum() + 1e-9)

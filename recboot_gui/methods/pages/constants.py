@@ -22,17 +22,20 @@ ITEM_POPULARITY_POWER = 0.5  # and how much more if the liked item is rare.
 
 # How people rate.
 RATING_NOISE = 0.6  # Of a rating's variance, what no taste explains.
+NOISE_DAMPING = 60  # Ratings at which an item's own noise counts as much as that.
 FEATURE_RIDGE = 300.0  # Shrinks the regression of a user's taste on their features.
 CLUSTER_RESIDUAL_SHARE = 0.5  # Of what a cluster's members' tastes add to that regression.
 COVARIANCE_WIDENING = 1.7  # Fitted tastes are shrunken, so their covariance is widened.
 AUDIENCE_AXES = 32  # Features of an item's raters, by which its mean rating is smoothed.
-HALF_SCALE_USERS = 100  # With this many training users, predicted ratings move half as far.
+RATING_SCALE = 1.08  # On a predicted rating's movement from the item's mean,
+HALF_SCALE_USERS = 100  # and the number of training users at which that is halved.
 
 # The likelihood of the answers.
 # Recall and tempering. The first pair holds unless validation users clearly prefer another.
 CALIBRATIONS = (0.7, 0.85), (0.5, 0.7), (0.3, 0.6)
 TEMPERING_DECAY = 0.025  # Each known title tempers the likelihood further.
 TASTE_TEMPERING = 0.7  # The power on the likelihood where it sets the prior taste.
+VERDICT_SLOPE = 1.4  # From a cluster's taste for an item to its log-odds of a like.
 
 # The score.
 DISLIKE_WEIGHT = -0.4  # A dislike in the item-to-item and genre terms, where a like is 1.
@@ -49,4 +52,6 @@ TOPIC_CREDIT = 1.0, 0.5, 0.0  # How far each Answer about a topic's item bears t
 TOPIC_STEERING = 0.45  # The power of a topic's lift on a question's gain.
 
 # Choosing questions.
-EMBEDDING_AXES = 24  # Principal components of the clusters' lists.
+EMBEDDING_AXES = 24  # Principal components of the clusters' lists,
+TOP_POWER = 2.5  # compared to this power, so that the top of a list counts most.
+RANKING_GROWTH = 0.08  # Of ranking's weight with each answer. The first settle how one rates.

@@ -57,7 +57,9 @@ def fit_cluster_model(
         rating_model = replace(rating_model, means=rating_model.means + left_out)
     monitor.report("Learning what topics say", 0.95)
     # With few users the taste factors are partly chance, so ratings move less far.
-    rating_scale = sample.n_users / (sample.n_users + constants.HALF_SCALE_USERS)
+    rating_scale = (
+        constants.RATING_SCALE * sample.n_users / (sample.n_users + constants.HALF_SCALE_USERS)
+    )
     return ClusterModel(
         scale=training.scale,
         clusters=clusters,

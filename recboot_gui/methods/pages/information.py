@@ -9,6 +9,7 @@ explains is taken out of every other candidate's gain, as in a pivoted Cholesky 
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.posterior import Posterior
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.system.parallel import kernel
@@ -18,9 +19,9 @@ _LEAST_VARIANCE = 0.005  # Keeps a gain finite once a mark is all but explained.
 
 class InformationGains:
     def __init__(
-        self, people: Posterior, items: Ints, marks: Floats, settings: PageSettings
+        self, people: Posterior, items: Ints, marks: Floats, settings: PageSettings, asked: Ints
     ) -> None:
-        """`marks` is `mark_chances(items)`."""
+        """`marks` is `mark_chances(items)`, and `asked` each person's number of answers."""
         model, weights = people.likelihood, people.weights
         axes = model.clusters.embedding.T
         rows = np.empty((len(weights), 2 + len(axes), weights.shape[1]))
@@ -36,10 +37,11 @@ class InformationGains:
         self._variances = np.maximum(self.chances * (1 - self.chances), _LEAST_VARIANCE)
         self._explained: list[Floats] = []
         self._taste: _TasteGains | None = None
-        self._ranking_weight = 1.0
+        self._ranking_weight = np.ones((len(weights), 1))
         if model.rating_model:
             self._taste = _TasteGains(people, items, sums[:, 1], 1 - settings.ranking_weight)
-            self._ranking_weight = settings.ranking_weight
+            growth = 1 + constants.RANKING_GROWTH * asked[:, None]
+            self._ranking_weight = settings.ranking_weight * growth
 
     def values(self) -> Floats:
         moved = np.einsum("pai,pai->pi", self._covariances, self._covariances) / self._variances

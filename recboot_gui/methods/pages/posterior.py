@@ -35,6 +35,7 @@ class Statistics(NamedTuple):
 
     known: Floats  # (1): likes and dislikes
     exposure: Floats  # (clusters): the log-likelihood of what is known and what is not
+    verdicts: Floats  # (clusters): that of liking or disliking what is known
     item_to_item: Floats  # (like factors): of the liked items, less the disliked ones
     genres: Floats  # (genres): the same
     precision: Floats  # (factors²): Σ v vᵀ / variance
@@ -78,9 +79,11 @@ class Likelihood:
         model, marks, liked = self.rating_model, self.mark_chances(item), answer == Answer.LIKE
         known = liked or (answer == Answer.DISLIKE and model is not None)
         strength = known * (self._like_strength(grade) if liked else constants.DISLIKE_WEIGHT)
-        precision = information = np.zeros(0)
+        verdicts, precision, information = np.zeros(len(marks)), marks[:0], marks[:0]
         if model:
             vector, (above, below, variance) = model.vectors[item], model.pseudo_ratings[item]
+            odds = model.like_odds[item] + constants.VERDICT_SLOPE * model.cluster_tastes @ vector
+            verdicts = known * -np.logaddexp(0, -odds if liked else odds)
             rating = above if liked else below
             if grade is not None:
                 rating, variance = (grade - model.means[item]) / model.spread, model.noise
@@ -89,6 +92,7 @@ class Likelihood:
         return Statistics(
             known=np.array([known], float),
             exposure=np.log(marks if known else 1 - marks),
+            verdicts=verdicts,
             item_to_item=strength
             * self.items.popularity_weights[item]
             * self.items.like_factors[item],
@@ -133,11 +137,11 @@ class Posterior:
         """(people, clusters), each row summing to 1."""
         own, model = self.statistics, self.likelihood
         power = model.calibration.tempering / (1 + constants.TEMPERING_DECAY * own.known)
-        return self._normalised(model.clusters.sizes, power * own.exposure)
+        return self._normalised(model.clusters.sizes, power * (own.exposure + own.verdicts))
 
     @cached_property
     def rater_weights(self) -> Floats:
-        """The same by ratings, not users, since that is how a rating error is pooled."""
+        """The same by ratings, not users, and without the verdicts, which update the taste."""
         clusters = self.likelihood.clusters
         prior = clusters.sizes * clusters.activity
         return self._normalised(prior, constants.TASTE_TEMPERING * self.statistics.exposure)

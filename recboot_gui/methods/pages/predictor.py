@@ -60,7 +60,7 @@ class ClusterModel(Likelihood, Predictor):
         self, said: EvidenceBatch, candidates: Ints, settings: PageSettings
     ) -> InformationGains:
         marks = self._pool_mark_chances(candidates.astype(np.int64).tobytes())
-        return InformationGains(self.posterior(said), candidates, marks, settings)
+        return InformationGains(self.posterior(said), candidates, marks, settings, said.counts)
 
     def embedding(self, said: EvidenceBatch) -> Floats:
         return self.posterior(said).weights @ self.clusters.embedding

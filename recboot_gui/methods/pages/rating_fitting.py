@@ -1,10 +1,11 @@
 """Learning how people rate: taste factors, and each cluster's place among them."""
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import logit, ndtri
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.core.progress import Monitor
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.cluster_fitting import TrainingUsers, like_strengths
@@ -14,6 +15,7 @@ from recboot_gui.methods.shared.debiased_means import debiased_means
 from recboot_gui.methods.shared.factorization import Factors, FactorSettings
 from recboot_gui.system.parallel import Workers
 
+_MOST_RESIDUALS = 1_000_000
 _LIKE_DAMPING = 5
 _LEAST_VARIANCE = 1e-4  # Keeps the covariance invertible with very few users.
 
@@ -57,7 +59,10 @@ def fit_rating_model(
         variance=float(np.trace(covariance)),
         means=means,
         vectors=as_float16(vectors),
-        pseudo_ratings=as_float16(_pseudo_ratings(liked, explained)),
+        like_odds=as_float16(logit(liked)),
+        pseudo_ratings=as_float16(
+            _pseudo_ratings(liked, explained, _noises(ratings, factors, fitted))
+        ),
         cluster_tastes=as_float16(
             users.by_cluster(implied) + constants.CLUSTER_RESIDUAL_SHARE * own
         ),
@@ -72,12 +77,26 @@ def _regressed(tastes: Floats, features: Floats, weights: Floats) -> Floats:
     return implied
 
 
-def _pseudo_ratings(liked: Floats, explained: Floats) -> Floats:
+def _noises(ratings: Ratings, factors: Factors, fitted: Floats) -> Floats:
+    """Return (items): the variance that no taste explains. It is larger for divisive items."""
+    users = np.repeat(np.arange(ratings.n_users), ratings.user_counts)
+    rows = slice(None, None, -(-ratings.n_ratings // _MOST_RESIDUALS))
+    items = ratings.items[rows]
+    errors = (ratings.values[rows] - factors.offsets[items]) / factors.spread
+    errors -= np.einsum("rf,rf->r", fitted[users[rows]], factors.vectors[items])
+    squares = errors**2 / max(float(np.mean(errors**2)), 1e-9)
+    sums, counts = (np.bincount(items, each, ratings.n_items) for each in (squares, None))
+    return (
+        constants.RATING_NOISE
+        * (sums + constants.NOISE_DAMPING)
+        / (counts + constants.NOISE_DAMPING)
+    )
+
+
+def _pseudo_ratings(liked: Floats, explained: Floats, noises: Floats) -> Floats:
     """A like is a normal rating over a threshold. The best linear estimate of the taste takes it
     as a certain noisier rating, so that answers combine in one solve and in any order.
     """
-    scale = np.sqrt((explained + constants.RATING_NOISE) * 2 * np.pi) * np.exp(
-        ndtri(liked) ** 2 / 2
-    )
+    scale = np.sqrt((explained + noises) * 2 * np.pi) * np.exp(ndtri(liked) ** 2 / 2)
     variance = scale**2 * liked * (1 - liked) - explained
     return np.column_stack((scale * (1 - liked), -scale * liked, variance))

@@ -106,6 +106,7 @@ _RATING_MODEL = Record(
     variance=Number(low=1e-12),
     means=Array("float64", "items"),
     vectors=_half("items factors"),
+    like_odds=_half("items"),
     pseudo_ratings=Named("readings", _half("items 3")),
     cluster_tastes=Named("of_types", _half("clusters factors")),
     precision=Array("float64", "factors factors"),

@@ -49,6 +49,7 @@ class RatingModel:
     variance: float  # What knowing the taste takes off that variance, given the cluster.
     means: Floats  # (items)
     vectors: Floats  # (items, factors)
+    like_odds: Floats  # (items): the log-odds of a like among those who know the item
     # (items, 3): the rating, about the mean, that a like stands for; a dislike's; their variance
     pseudo_ratings: Floats
     cluster_tastes: Floats  # (clusters, factors)

@@ -114,7 +114,7 @@ class _Node:
         roots = np.sqrt(gains)
         best = roots.max(initial=0)
         error = len(table.raters) ** 0.5 * table.step / 2 + _FLOAT32_ERROR * best
-        for strategy in np.flatnonzero(roots >= best - 2 * error):
-            gains[strategy] = kernels.exact_gain(*self._source, table, table.candidates[strategy])
+        for candidate in np.flatnonzero(roots >= best - 2 * error):
+            gains[candidate] = kernels.exact_gain(*self._source, table, table.candidates[candidate])
         gains[gains <= _ROUNDING_NOISE * table.squares] = 0
         return Scores(table.items, gains[table.twin])

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QLabel, QSplitter, QStackedWidget
 
-from recboot_gui.data.summary import Summary, Tally
+from recboot_gui.data.summary import FrequencyTable, Summary
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.data.item_columns import COVERAGE, ItemColumns, details_of
@@ -32,7 +32,7 @@ class ItemBrowser(QSplitter):
         self.table = Table("Items")
         self.table.sort_by(1, descending=True)
         self.scatter = Scatter("Items by popularity")
-        self.topics, self.traits = Table("Topics"), Table("User attributes")
+        self.topics, self.attributes = Table("Topics"), Table("User attributes")
         self.picture, self.details = QLabel(), text.ElidedLabel(role="muted")
         self.picture.setAccessibleName("Picture")
         self.picture.setFixedSize(_PICTURE_SIDE, _PICTURE_SIDE)
@@ -42,7 +42,7 @@ class ItemBrowser(QSplitter):
         self._side_name, self._legend = heading(""), text.ElidedLabel(role="muted")
         self._captions = [("", "")] * len(self.side.buttons)
         self._sides = QStackedWidget()
-        for view in (self.scatter, self.topics, self.traits):
+        for view in (self.scatter, self.topics, self.attributes):
             self._sides.addWidget(view)
 
         top = row(heading("Titles"), self._count, STRETCH, self.search)
@@ -77,13 +77,13 @@ class ItemBrowser(QSplitter):
         self.scatter.set_labels(items.popularity.name, items.second.name)
         self.scatter.set_points(x, y, describe, shade=items.shade, log_x=True)
         self.topics.set_columns(_tally_columns(summary.topics, "Topic", "Items"))
-        self.traits.set_columns(_tally_columns(summary.traits, "Attribute", "Users"))
+        self.attributes.set_columns(_tally_columns(summary.attributes, "Attribute", "Users"))
         self._captions = [
             (items.second.name, "The stronger the colour, the more coverage"),
             ("Topics", "What a visitor can choose from"),
             ("Users", "What is known about them"),
         ]
-        offered = (True, bool(summary.topics.names), bool(summary.traits.names))
+        offered = (True, bool(summary.topics.names), bool(summary.attributes.names))
         for choice, on in zip(self.side.buttons, offered, strict=True):
             choice.setVisible(on)
         self.side.setVisible(sum(offered) > 1)
@@ -123,15 +123,15 @@ class ItemBrowser(QSplitter):
             self.search.clear()
 
 
-def _tally_columns(tally: Tally, name: str, counted: str) -> list[Column]:
-    bar = partial(_paint_share, tally)
-    share = Column("Share", tally.shares, text.percent, width=90, paint=bar)
-    return [Column(name, tally.names), Column(counted, tally.counts), share]
+def _tally_columns(frequencies: FrequencyTable, name: str, counted: str) -> list[Column]:
+    bar = partial(_paint_share, frequencies)
+    share = Column("Share", frequencies.shares, text.percent, width=90, paint=bar)
+    return [Column(name, frequencies.names), Column(counted, frequencies.counts), share]
 
 
-def _paint_share(tally: Tally, painter: QPainter, cell: QRect, place: int) -> None:
-    share = float(tally.shares[place])
-    filled = cell.adjusted(0, 0, round((share / tally.shares.max() - 1) * cell.width()), 0)
+def _paint_share(frequencies: FrequencyTable, painter: QPainter, cell: QRect, place: int) -> None:
+    share = float(frequencies.shares[place])
+    filled = cell.adjusted(0, 0, round((share / frequencies.shares.max() - 1) * cell.width()), 0)
     painter.fillRect(filled, translucent(theme.colours().accent, 0.25))
     painter.drawText(
         cell, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text.percent(share)

@@ -75,8 +75,8 @@ def test_the_tab_shows_a_log_without_ratings_and_with_its_details(qtbot, jobs, s
     assert items.details.text() == "Brand2 · Home · id 2"
 
     qtbot.mouseClick(items.side.buttons[2], Qt.MouseButton.LeftButton)
-    model = items.traits.model()
-    assert items.traits.isVisible()
+    model = items.attributes.model()
+    assert items.attributes.isVisible()
     assert {model.index(k, 0).data(): model.index(k, 1).data() for k in range(3)} == {
         "plan: not known": "1",
         "plan: free": "5",

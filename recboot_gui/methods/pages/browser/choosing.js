@@ -47,7 +47,8 @@ export function* draftPage(person, pool, series, asked, size) {
   let variances = chances.map((chance) => Math.max(chance * (1 - chance), rules.LEAST_VARIANCE));
   const factors = chances.map((chance, at) => chance ** (2 * settings.familiar) * pool.lifts[at]);
   const taste = tasteGains(person, pool.items, marks);
-  const rankingWeight = taste ? settings.ranking_weight : 1;
+  const growth = 1 + rules.RANKING_GROWTH * asked.length;
+  const rankingWeight = taste ? settings.ranking_weight * growth : 1;
 
   /** @type {Matrix} */
   const explained = [];

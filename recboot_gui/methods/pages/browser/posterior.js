@@ -4,6 +4,7 @@ import { addTo, apply, blend, invert, softmax, vectorOf } from "./algebra.js";
 
 const TERMS = /** @type {const} */ ([
   "exposure",
+  "verdicts",
   "item_to_item",
   "genres",
   "precision",
@@ -64,6 +65,7 @@ export class Likelihood {
     return {
       known: 0,
       exposure: new Float64Array(this.count),
+      verdicts: new Float64Array(this.count),
       item_to_item: new Float64Array(items.like_factors[0].length),
       genres: new Float64Array(items.genres[0].length),
       precision: new Float64Array(factors ** 2),
@@ -96,6 +98,10 @@ export class Likelihood {
     let strength = liked ? 1 : rules.DISLIKE_WEIGHT;
     if (model) {
       const vector = model.vectors[item];
+      statistics.verdicts = apply(model.cluster_tastes, vector).map((taste) => {
+        const odds = (liked ? 1 : -1) * (model.like_odds[item] + rules.VERDICT_SLOPE * taste);
+        return Math.min(odds, 0) - Math.log1p(Math.exp(-Math.abs(odds)));
+      });
       let rating = model.pseudo_ratings[item][liked ? 0 : 1];
       let variance = model.pseudo_ratings[item][2];
       if (grade !== undefined) {
@@ -144,7 +150,7 @@ export class Posterior {
       power,
       statistics.exposure,
     );
-    this.weights = softmax(exposure);
+    this.weights = softmax(addTo(exposure, power, statistics.verdicts));
     if (!model) return;
 
     const byRatings = addTo(opening.slice(), 1, likelihood.byRatings);

@@ -12,6 +12,7 @@ interface RatingModel {
   variance: number;
   means: Vector;
   vectors: Matrix;
+  like_odds: Vector;
   pseudo_ratings: Matrix;
   cluster_tastes: Matrix;
   precision: Matrix;

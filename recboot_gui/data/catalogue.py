@@ -14,7 +14,6 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.data.topics import decade_of, worth_offering
 
 NO_YEAR = 0
-KINDS = ("film", "book", "artist", "album", "song", "game", "product")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,7 @@ class Catalogue:
     creators: tuple[str, ...] = ()  # The author, artist, director or brand.
     tags: tuple[tuple[str, ...], ...] = ()  # The most telling first.
     pictures: tuple[bytes, ...] = ()  # An image file's content, not decoded or checked.
-    kind: str = ""  # One of KINDS, or empty where the files do not tell.
+    kind: str = ""  # Such as "film" or "book"; empty where the files do not tell.
     n_new: int = 0
 
     def __post_init__(self) -> None:

@@ -57,7 +57,6 @@ class Method(ABC, Generic[S, P]):
     endless = False  # Its predictor takes answers about any items, and has a follow-up.
     fitting_cost = 3.0  # Of `fit`, in trees grown; it shares out the progress bar.
     gain_unit = "per person"
-    ranks_by = "the chance of a like"
     script: Path | None = None  # JavaScript that exports `method`, if a browser can run it.
 
     @abstractmethod

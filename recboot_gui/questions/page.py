@@ -17,7 +17,7 @@ _APART = 0.15  # and this much more than in a sibling.
 _SHORT = 24
 _SUBTITLE = re.compile(r"(?<=.{4}): .*")
 _SEQUEL = re.compile(r"(?<=.{8}) and the .*")
-_WEIGHTS = np.array([1, 1, 0.5, 0.75])  # How much each Answer, and KNEW, says in a name.
+_WEIGHTS = np.array([1, 1, 0.5, 0.75])  # How much each Answer, and knowing at all, says in a name.
 
 
 @dataclass(frozen=True)

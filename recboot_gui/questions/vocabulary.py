@@ -7,8 +7,6 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
 from recboot_gui.questions.nouns import Nouns, shown_title
 
-KNEW = len(Answer)  # Stands beside the three answers, for a like or a dislike.
-
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
@@ -31,7 +29,10 @@ class Vocabulary:
         return ("Picked", "Disliked", "Not picked")[answer]
 
     def said(self, answers: Iterable[tuple[str, int]]) -> str:
-        """Put titles with their answers into words: "liked Alien, Scream; haven't seen Heat"."""
+        """Put titles with their answers into words: "liked Alien, Scream; haven't seen Heat".
+
+        Beside the three answers, 3 stands for either a like or a dislike.
+        """
         verbs = ("liked", "disliked", f"haven't {self.nouns.verb}", "knew")
         verbs = verbs if self.graded else ("picked", "disliked", "didn't pick", "picked")
         titles: dict[int, list[str]] = {}

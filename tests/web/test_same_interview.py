@@ -25,7 +25,7 @@ return given.map((actions) => {
 """
 SEARCH = """
 const nothing = { answers: new Map(), ratings: new Map(), topics: [], attributes: [] };
-const standing = predictorOf(method).forecast(nothing).ranking(0);
+const standing = predictorOf(method).predict(nothing).ranking(0);
 return given.map((text) => search(text, 12, standing));
 """
 

@@ -29,7 +29,7 @@ class Paper(Method[PaperSettings, Blend]):
     stored = Record(Blend, scale=SCALE, global_mean=Number(), root=Array("float64", "items"))
     stored_as = "blend"
     fitting_cost = 0
-    gain_unit, ranks_by = "in summed squared error", "predicted rating"
+    gain_unit = "in summed squared error"
 
     def fit(self, job: Job[PaperSettings], monitor: Monitor) -> Blend:
         means = item_means(job.training, job.settings.root_smoothing)

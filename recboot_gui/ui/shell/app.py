@@ -81,4 +81,6 @@ def _run(app: QApplication, jobs: Jobs, reporter: ErrorReporter) -> int:
             return app.exec()
     finally:
         signal.signal(signal.SIGINT, before)
+        for window in app.topLevelWidgets():
+            window.hide()  # Left until Python exits, a handler of the hide event would crash.
         jobs.shutdown()

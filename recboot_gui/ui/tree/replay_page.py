@@ -39,7 +39,7 @@ class ReplayPage(InspectorPage):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "user", per_node=False)
-        self.users: UserChanges | None = None
+        self.changes: UserChanges | None = None
         self._user_id: str | None = None  # Stays selected after an edit or a change of model.
         self.source = Segmented("Replay", ["Held-out user", "Typed taste"])
         self.search, self.users = search_box("Find a user"), Table("Held-out users")
@@ -69,7 +69,7 @@ class ReplayPage(InspectorPage):
 
     def populate(self, model: Model) -> None:
         analysis, terms = self.selection.analysis, self.selection.terms
-        self.users = None
+        self.changes = None
         self.users.set_columns([])
         self.steps.show_replay(None)
         if self.source.index() == TASTE:
@@ -95,7 +95,7 @@ class ReplayPage(InspectorPage):
         self.traced.emit(None)
 
     def _list(self, users: UserChanges) -> None:
-        self.users, terms = users, self.selection.terms
+        self.changes, terms = users, self.selection.terms
         self.note.setText(
             f"The interview hurts {users.hurt:,} of {len(users.ids):,}. The most hurt come first."
         )
@@ -116,8 +116,8 @@ class ReplayPage(InspectorPage):
         self._follow(place)
 
     def _follow(self, place: int) -> None:
-        if (analysis := self.selection.analysis) and self.users:
-            self._user_id, user = self.users.ids[place], int(self.users.users[place])
+        if (analysis := self.selection.analysis) and self.changes:
+            self._user_id, user = self.changes.ids[place], int(self.changes.users[place])
             self.start_job(
                 lambda monitor: replay_user(analysis.model, analysis.people, user, monitor),
                 self.steps.show_replay,

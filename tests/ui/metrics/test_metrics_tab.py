@@ -59,15 +59,15 @@ def driver(tab, jobs):
 @pytest.fixture
 def held_at_third_strategy(monkeypatch, jobs):
     """Keeps a comparison waiting, with two strategies scored, until it is cancelled."""
-    try_out, begun = comparing.try_out, []
+    evaluate_strategy, begun = comparing.evaluate_strategy, []
 
-    def held(strategy, lab, fold, steps, options, monitor):
+    def held(strategy, cache, people, steps, options, monitor):
         begun.extend([strategy] * (len(steps) > 1))
         if len(begun) == 3:
             monitor.cancelled.wait(60)
-        return try_out(strategy, lab, fold, steps, options, monitor)
+        return evaluate_strategy(strategy, cache, people, steps, options, monitor)
 
-    monkeypatch.setattr(comparing, "try_out", held)
+    monkeypatch.setattr(comparing, "evaluate_strategy", held)
 
 
 def tick(tab, driver, name):

@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QTableView
 from tree_user import click_node, press
 
+from recboot_gui.data.ratings import Answer
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.selftest.tree import click_row, open_page, tour
 from recboot_gui.storage.tree_export import export_tree
@@ -120,7 +121,7 @@ def test_the_lists_are_filled_and_lifted_an_item_at_a_time(tab, driver, workspac
 
 def test_a_visitor_who_chose_a_topic_is_shown_to_have_left_the_tree(tab, driver, workspace):
     browser, asked = tab.browser, np.array(tab.selection.tree.items_at(ROOT))
-    workspace.visitor_moved.emit(Evidence.of(asked, 0 * asked))
+    workspace.visitor_moved.emit(Evidence(dict.fromkeys(asked.tolist(), Answer.LIKE)))
     assert len(browser.canvas.scene.highlighted_path) == 2 and not browser.departure.isVisible()
     workspace.visitor_moved.emit(Evidence(topics=("Drama",)))
     assert not browser.canvas.scene.highlighted_path and browser.departure.isVisible()

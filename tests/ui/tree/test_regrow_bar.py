@@ -64,7 +64,7 @@ def test_cancelling_or_going_back_leaves_the_model(tab, driver, workspace, slow)
 
 def test_a_bad_value_is_named_and_training_is_left_alone(qtbot, tab, driver, workspace):
     growth = tab.browser.growth
-    with qtbot.waitSignal(workspace.told) as told:
+    with qtbot.waitSignal(workspace.status_message) as told:
         driver.type(growth.fields["depth"].editor, "99")
     assert "“Depth” must be" in told.args[0] and not workspace.busy
     workspace.train(settings_for("paper", depth=3), Split())

@@ -135,7 +135,7 @@ class Fold:
         leaf = Tree((None,), np.zeros(1), np.array([Stop.DEPTH]), np.ones(1), np.ones(1))
         follow_up = model.follow_up(SETTINGS, np.ones(len(self.series), bool), self.series)
         policy = TreePolicy((leaf,), SETTINGS.depth, SETTINGS.page_size, follow_up)
-        style = ListStyle(SETTINGS.kiosk_distinctiveness * (visit == "distinctive"))
+        style = ListStyle(SETTINGS.distinctiveness * (visit == "distinctive"))
         plain = Interviewer.plain(self.training.catalogue, policy, model)
         interviewer, known = replace(plain, series=self.series, style=style), self.people.known
         if not interviews:

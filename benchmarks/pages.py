@@ -29,7 +29,7 @@ def run(ratings: Ratings) -> list[Row]:
         partial(rb.train, rb.load_sample(), "pages", threads=2),
         rounds=3,
     )
-    random, style = Random(0), model.settings.kiosk_distinctiveness
+    random, style = Random(0), model.settings.distinctiveness
     marks = [each for _ in range(VISITORS) for each in _marks(model.interview(), style, random)]
     usual, slow = 1000 * np.quantile(marks, [0.5, 0.99])
     rows = [

@@ -122,6 +122,12 @@ class Catalogue:
         genres, tags = self._counted(self.genres), self._counted(self.tags)
         return worth_offering(genres, tags, self.years[: len(self)])
 
+    @cached_property
+    def topic_members(self) -> Bools:
+        """(topics, every id)"""
+        members = [self.in_topic(topic, with_new=True) for topic in self.topics]
+        return np.array(members, bool).reshape(len(members), len(self.ids))
+
     def _count(self, with_new: bool) -> int:
         return len(self.ids) if with_new else len(self)
 

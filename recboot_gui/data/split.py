@@ -38,7 +38,8 @@ class Role(IntEnum):
 class HeldOut:
     """The same users twice: the ratings they answer from, and those they are scored on.
 
-    Everyone here has at least one scored rating.
+    Everyone here has at least one scored rating. On a log, users pick every like that they are
+    shown, so they answer from both parts; unless the latest are wanted, all rows are scored.
     """
 
     known: Ratings
@@ -47,6 +48,19 @@ class HeldOut:
     @property
     def n_users(self) -> int:
         return self.scored.n_users
+
+    @cached_property
+    def answering(self) -> Ratings:
+        """The ratings that the users answer from."""
+        known, scored = self.known, self.scored
+        if known.graded:
+            return known
+        users = np.concatenate([np.repeat(np.arange(self.n_users), p.user_counts) for p in (known, scored)])
+        items, values = np.append(known.items, scored.items), np.append(known.values, scored.values)
+        order = np.lexsort((items, users))
+        order = order[items[order] < known.n_items]  # A scored item may lie past the catalogue.
+        starts = np.searchsorted(users[order], np.arange(self.n_users + 1))
+        return replace(known, starts=starts, items=items[order], values=values[order])
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +100,8 @@ def hold_out(ratings: Ratings, users: Bools, seed: int, latest: bool = False) ->
     """Divide the marked users' ratings. A user's division does not depend on the other users'."""
     part = ratings.of_users(users)
     scored = np.zeros(part.n_ratings, dtype=bool)
+    if not (ratings.graded or latest):
+        return HeldOut(_of_rows(part, scored), part)
     for place, user in enumerate(np.flatnonzero(users).tolist()):
         own = scored[part.rows(place)]
         draws = np.random.default_rng((seed, user)).random(len(own) + 1)

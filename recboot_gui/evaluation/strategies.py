@@ -41,7 +41,7 @@ def _with_topics(cache: ModelCache) -> Interviewer:
 def _as_in_kiosk(cache: ModelCache) -> Interviewer:
     interviewer = cache.first.interviewer
     return replace(
-        interviewer, style=interviewer.styled(cache.first.settings.kiosk_distinctiveness)
+        interviewer, style=interviewer.styled(cache.first.settings.distinctiveness)
     )
 
 

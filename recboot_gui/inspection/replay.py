@@ -95,7 +95,7 @@ def replay_taste(model: Model, taste: Taste, choose_topics: bool = False) -> Rep
 
     for topic in taste.topics if choose_topics else ():
         if topic in model.predictor.topics:
-            conversation.prefer(topic)
+            conversation.mark_topic(topic, Answer.LIKE)
     steps = [answering(())]
     while conversation.page:
         steps.append(answering(conversation.page))

@@ -40,7 +40,7 @@ class ColdItems:
 
         It is −inf for an item with none of them, or outside the decades that the person chose.
         """
-        own, decades = self.members[self.items].T, said.by_opening(self._chosen) & self.is_decade
+        own, decades = self.members[self.items].T, self._chosen(said) & self.is_decade
         breadth = np.maximum(own[~self.is_decade].sum(axis=0), 1)
         fit = (self._wanted(said).astype(float) @ own) ** 2 / breadth
         in_decade = (decades.astype(float) @ own > 0) | ~decades.any(axis=1, keepdims=True)
@@ -49,13 +49,14 @@ class ColdItems:
     def reason(self, evidence: Evidence, item: int) -> int | str | None:
         """Return a chosen topic of the item, or else a liked item that shares a wanted one."""
         shared = self._wanted(evidence.batch)[0] & self.members[item]
-        if (chosen := shared & self._chosen(evidence)).any():
+        if (chosen := shared & self._chosen(evidence.batch)[0]).any():
             return self.topics[int(chosen.argmax())]
         liked = evidence.items_with(Answer.LIKE)
         return next((each for each in liked if self.members[each, shared].any()), None)
 
-    def _chosen(self, evidence: Evidence) -> Bools:
-        return np.array([topic in evidence.topics for topic in self.topics])
+    def _chosen(self, said: EvidenceBatch) -> Bools:
+        chosen: Bools = said.marks_of(self.topics) == Answer.LIKE
+        return chosen
 
     def _wanted(self, said: EvidenceBatch) -> Bools:
         """Return (people, topics): the genres that were chosen, or stand out among the likes."""
@@ -63,5 +64,5 @@ class ColdItems:
         likes = liked.sum(axis=1, keepdims=True)
         shares = (self.members[said.items] & liked[:, :, None]).sum(axis=1) / np.maximum(likes, 1)
         stands_out = (likes >= _FEWEST_LIKES) & (shares >= (_STANDS_OUT * self.usual).clip(0.5))
-        wanted: Bools = (said.by_opening(self._chosen) | stands_out) & ~self.is_decade
+        wanted: Bools = (self._chosen(said) | stands_out) & ~self.is_decade
         return wanted

@@ -1,5 +1,6 @@
 """One person's way through an interview, in item indices. `Interview` puts ids in front of it."""
 
+from typing import Any
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,6 +23,7 @@ class Conversation:
         self.shown = 0  # How many questions have been asked and answered.
         self._extra = 0  # Questions granted beyond the planned ones.
         self._page: tuple[int, ...] | None = None  # None until the next page has been chosen.
+        self._begun = False  # Whether some of that page has been answered.
 
     @property
     def page(self) -> tuple[int, ...]:
@@ -45,11 +47,13 @@ class Conversation:
     def answer(self, item: int, answer: Answer, rating: float | None = None) -> None:
         """Record an answer about any rated item. Changing one keeps those given since.
 
-        An answer about anything but the current page uses up no question, and may change the page.
+        An answer about anything but the current page uses up no question. It may change the page,
+        unless that has been begun and the item is new.
         """
         asked = item in self.page
         rest = tuple(other for other in self.page if other != item)
-        self._page = rest if asked and rest else None
+        self._begun = bool(rest) and (asked or (self._begun and item not in self.evidence.answers))
+        self._page = rest if self._begun else None
         self.shown += asked
         self.evidence = self.evidence.with_answer(item, answer, rating)
 
@@ -62,18 +66,22 @@ class Conversation:
         liked = scale.likes(np.array(rating, np.float32))
         self.answer(item, Answer.LIKE if liked else Answer.DISLIKE, rating)
 
-    def prefer(self, topic: str) -> None:
+    def mark_topic(self, topic: str, answer: Answer) -> None:
+        """Choose a topic with LIKE, or turn it down with DISLIKE. The later mark holds."""
         _check_among(topic, self.interviewer.predictor.topics, "topic")
-        if topic not in self.evidence.topics:
-            self.evidence = replace(self.evidence, topics=(*self.evidence.topics, topic))
-            self._page = None
+        if (choices := self.evidence.choices).get(topic) != answer:
+            marks = {each: choices[each] for each in (*self.evidence.topics, *self.evidence.avoided)}
+            marks[topic] = answer
+            self._open_with(
+                topics=tuple(each for each in marks if marks[each] == Answer.LIKE),
+                avoided=tuple(each for each in marks if marks[each] == Answer.DISLIKE),
+            )
 
     def tell(self, name: str, value: str) -> None:
         attributes = self.interviewer.predictor.attributes
         _check_among(name, list(attributes), "attribute")
         _check_among(value, attributes[name], f"value of {name}")
-        self.evidence = replace(self.evidence, attributes={**self.evidence.attributes, name: value})
-        self._page = None
+        self._open_with(attributes={**self.evidence.attributes, name: value})
 
     def extend(self, count: int) -> None:
         if not self.interviewer.policy.endless:
@@ -84,6 +92,9 @@ class Conversation:
     def fork(self) -> "Conversation":
         """Return a copy. Answers given to either do not reach the other."""
         return copy.copy(self)
+
+    def _open_with(self, **changes: Any) -> None:
+        self.evidence, self._page, self._begun = replace(self.evidence, **changes), None, False
 
     @property
     def _budget(self) -> int:

@@ -1,5 +1,8 @@
 """The interview as the API offers it: items are named by their ids, as written in the file."""
 
+from recboot_gui.questions.nouns import nouns_for
+from recboot_gui.questions.vocabulary import Vocabulary
+from recboot_gui.trees.tree import Tree
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -36,14 +39,14 @@ class Reason:
 
 
 class Interview:
-    def __init__(self, interviewer: Interviewer) -> None:
-        self._conversation = Conversation(interviewer)
+    def __init__(self, interviewer: Interviewer, tree: Tree) -> None:
+        self._conversation, self._tree = Conversation(interviewer), tree
         self._catalogue, self._predictor = interviewer.catalogue, interviewer.predictor
         self._latest: Lister | None = None
 
     @property
     def topics(self) -> list[str]:
-        """What `prefer` takes; may be empty."""
+        """What `prefer` and `avoid` take; may be empty."""
         return list(self._conversation.interviewer.topics)
 
     @property
@@ -56,9 +59,23 @@ class Interview:
         """The unanswered items on the current page; empty when finished."""
         return [self._catalogue.ids[item] for item in self._conversation.page]
 
+    @property
+    def path(self) -> list[str]:
+        """The names of the branches taken so far in the first tree, as they are drawn."""
+        evidence = self._conversation.evidence
+        if not (evidence.answers or evidence.choices):
+            return []
+        nouns, graded = nouns_for(self._catalogue.kind), self._predictor.has_ratings
+        words, route = Vocabulary(self._catalogue, nouns, graded), self._tree.route(self._tree.walk(evidence))
+        return [question.named_branches(words)[branch].name for question, branch in route]
+
     def prefer(self, topic: str) -> None:
-        """Steer the questions and the list toward a genre, tag or decade."""
-        self._conversation.prefer(topic)
+        """Choose a genre, tag or decade. It counts as evidence, and has a place in the list."""
+        self._conversation.mark_topic(topic, Answer.LIKE)
+
+    def avoid(self, topic: str) -> None:
+        """Turn a topic down. Its items stay out of the list, unless one of them is liked."""
+        self._conversation.mark_topic(topic, Answer.DISLIKE)
 
     def tell(self, name: str, value: str) -> None:
         self._conversation.tell(name, value)

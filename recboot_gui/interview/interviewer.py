@@ -1,5 +1,10 @@
 """All that an interview needs: what to ask, how to predict, and the rules for the list."""
 
+from recboot_gui.data.relations import previous_volumes
+from collections.abc import Mapping, Sequence
+from recboot_gui.data.topics import decade_of
+from recboot_gui.questions.evidence import Choice
+from recboot_gui.interview.ranking import Relations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -27,7 +32,7 @@ class Interviewer:
     policy: Policy
     predictor: Predictor
     recommendable: Bools  # (every id in the catalogue)
-    series: Ints  # int32 (items): equal within a series; -1 outside any
+    relations: Relations
     style: ListStyle = field(default_factory=ListStyle)  # Of a list whose caller names none.
     # Further policies. Simulated users are dealt out among all of them, as in an A/B test.
     alternatives: tuple[Policy, ...] = ()
@@ -35,9 +40,9 @@ class Interviewer:
 
     @classmethod
     def plain(cls, catalogue: Catalogue, policy: Policy, predictor: Predictor) -> "Interviewer":
-        """Return one that may recommend any rated item, and knows no series."""
+        """Return one that may recommend any rated item, and knows nothing of series or of titles."""
         rated = np.arange(len(catalogue.ids)) < len(catalogue)
-        return cls(catalogue, policy, predictor, rated, np.full(len(catalogue), -1, np.int32))
+        return cls(catalogue, policy, predictor, rated, Relations.none(len(rated)))
 
     def styled(self, distinctiveness: float | None, variety: int | None = None) -> ListStyle:
         """Return the usual style of list, with whichever of these is given."""
@@ -53,9 +58,28 @@ class Interviewer:
 
     @cached_property
     def topics(self) -> tuple[str, ...]:
-        """Those that the opening screen offers."""
+        """Those that a person may choose or turn down."""
         return self.worth_choosing(self.predictor.topics)
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        """What the opening screen offers."""
+        return opening_choices(self.topics, self.predictor.attributes)
 
     @cached_property
     def cold_items(self) -> ColdItems | None:
         return ColdItems.of(self.catalogue, self.predictor.topics)
+
+
+def relations_of(catalogue: Catalogue, series: Ints, originals: Ints) -> Relations:
+    """`series` has an entry for each rated item."""
+    every = np.pad(series, (0, catalogue.n_new), constant_values=-1)
+    return Relations(every, originals, previous_volumes(catalogue))
+
+
+def opening_choices(
+    topics: Sequence[str], attributes: Mapping[str, Sequence[str]]
+) -> tuple[Choice, ...]:
+    """Decades alone are not worth a screen, since they say too little of a taste."""
+    told = ((name, value) for name, values in attributes.items() for value in values)
+    return (*(() if all(map(decade_of, topics)) else topics), *told)

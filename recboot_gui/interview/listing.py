@@ -10,8 +10,8 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.interviewer import Interviewer, ListStyle
 from recboot_gui.interview.predictor import EVERY_ITEM, Predictions
-from recboot_gui.interview.ranking import BLOCK, Audience, Rules, top_items
-from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch
+from recboot_gui.interview.ranking import BLOCK, Audience, Rules, Wishes, top_items
+from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch, marked_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,34 +41,55 @@ class Lister:
         return list(top[top != NO_ITEM].tolist())
 
     def lists(self, count: int, audience: Audience, within: Bools | None = None) -> Ints:
-        """Return (audience, count), padded with NO_ITEM.
-
-        A list never holds an item that was liked or disliked. Nor does it hold the series of a
-        disliked one: knowing one title makes the rest likelier, even to someone who disliked it.
-        """
-        interviewer, said = self.interviewer, self.said
-        series = np.pad(interviewer.series, (0, interviewer.catalogue.n_new), constant_values=-1)
-        rules = Rules(
-            allowed=interviewer.recommendable
-            if within is None
-            else interviewer.recommendable & within,
-            series=series,
-            cap=self.style.variety,
-            barred_items=np.where(said.answers != Answer.UNKNOWN, said.items, NO_ITEM),
-            barred_series=np.where(said.answers == Answer.DISLIKE, series[said.items], -1),
-        )
-        items = np.flatnonzero(rules.allowed[: len(interviewer.catalogue)])
-        if 2 * len(items) < len(
-            interviewer.catalogue
-        ):  # With so few allowed, it pays to score no others.
+        """Return (audience, count), padded with NO_ITEM. docs/api.md lists the rules."""
+        interviewer, rated = self.interviewer, len(self.interviewer.catalogue)
+        rules = self._rules(within)
+        items = np.flatnonzero(rules.allowed[:rated])
+        if 2 * len(items) < rated:  # With so few allowed, it pays to score no others.
             scores = self.predictions.scores(items, self.style.distinctiveness)
         else:
-            scores, items = self.scores, np.arange(len(interviewer.catalogue))
-        lists = top_items(scores, items, rules, audience, count)
+            scores, items = self.scores, np.arange(rated)
+        new = np.full((len(audience.rows), count), NO_ITEM, np.int32)
         if cold := interviewer.cold_items:
-            new = top_items(cold.scores(said), cold.items, rules, audience, count)
-            lists = _with_cold_items(lists, new)
-        return lists
+            new = top_items(cold.scores(self.said), cold.items, rules, audience, count)
+        places = BLOCK - (new[:, :1] != NO_ITEM).sum(axis=1)
+        wishes = Wishes(marked_columns(self._marks == Answer.LIKE), self._neighbours(), places)
+        lists = top_items(scores, items, rules, audience, count, wishes)
+        return _with_cold_items(lists, new) if cold else lists
+
+    @cached_property
+    def _marks(self) -> Ints:
+        return self.said.marks_of(self.interviewer.catalogue.topics)
+
+    def _rules(self, within: Bools | None) -> Rules:
+        interviewer, items, answers = self.interviewer, self.said.items, self.said.answers
+        series, members = interviewer.relations.series, interviewer.catalogue.topic_members
+        avoided = self._marks == Answer.DISLIKE
+        if avoided.any():  # A like within a topic that was turned down says otherwise.
+            avoided &= ~(members.T[items] & (answers == Answer.LIKE)[:, :, None]).any(axis=1)
+        return Rules(
+            allowed=interviewer.recommendable & (True if within is None else within),
+            relations=interviewer.relations,
+            cap=self.style.variety,
+            known=np.where(answers != Answer.UNKNOWN, items, NO_ITEM),
+            unknown=np.where(answers == Answer.UNKNOWN, items, NO_ITEM),
+            # A log's page says "Pick the ones you like", so what was left there is not wanted.
+            lists_unknown=interviewer.predictor.has_ratings,
+            # Knowing one title makes the rest of its series likelier, even if it was disliked.
+            barred_series=np.where(answers == Answer.DISLIKE, series[items], -1),
+            members=members,
+            barred_topics=marked_columns(avoided),
+        )
+
+    def _neighbours(self) -> Ints:
+        """Return (people, likes, neighbours). The like with the nearest neighbour comes first."""
+        if not (table := self.interviewer.predictor.neighbours):
+            return np.empty((len(self.said), 0, 0), np.int32)
+        items, liked = self.said.items, self.said.answers == Answer.LIKE
+        order = np.lexsort((items, -table.similarities[items, 0], ~liked))
+        order = order[:, : liked.sum(axis=1).max(initial=0)]
+        likes, liked = (np.take_along_axis(each, order, axis=1) for each in (items, liked))
+        return np.ascontiguousarray(np.where(liked[:, :, None], table.items[likes], NO_ITEM))
 
 
 def _with_cold_items(lists: Ints, new: Ints) -> Ints:

@@ -34,6 +34,11 @@ class Metric:
     power: float = 1
     at_k: bool = False
     needs_ratings: bool = False
+    logs_only: bool = False
+
+    def applies(self, graded: bool) -> bool:
+        """Whether it can be measured on ratings, if `graded`, or else on a log."""
+        return not (self.logs_only if graded else self.needs_ratings)
 
     def name(self, k: int) -> str:
         """Return the name used in exports."""
@@ -62,13 +67,13 @@ class Metric:
         workers: Workers,
         k: int = LIST_LENGTH,
     ) -> tuple[Floats, Ints]:
-        """Score no more than this metric needs. Return sums (users, steps) and counts (users)."""
+        """Score no more than this metric needs. Return its sums and its counts, (users, steps) each."""
         assert self.parts
         k, ratings = (0, True) if self.needs_ratings else (k, False)
         sums, counts = self.parts(
             score(interviewer, people, interviews, steps, workers, k, ratings)
         )
-        return sums.astype(float), counts[:, 0].astype(np.int64)
+        return sums.astype(float), np.broadcast_to(counts, sums.shape).astype(np.int64)
 
 
 def _errors(kind: int) -> Callable[[UserScores], Parts]:
@@ -107,6 +112,11 @@ def _ndcg(scores: UserScores) -> Parts:
     return scores.hits @ discounts / ideal, np.minimum(scores.relevant, 1)
 
 
+def _found(scores: UserScores) -> Parts:
+    """Likes picked on the pages, plus hits in the list."""
+    return scores.picked + scores.hits.sum(axis=2), np.ones_like(scores.counts)
+
+
 def _popularity(scores: UserScores) -> Parts:
     assert scores.popularity is not None
     listed = scores.lists != NO_ITEM
@@ -120,7 +130,7 @@ def _answered(scores: UserScores) -> Parts:
 def _seconds(scores: UserScores) -> Parts:
     interviews = scores.interviews
     pages = (interviews.page_ends[:, None, :] < scores.steps[:, :, None]).sum(axis=2)
-    opening = interviews.said.by_opening(lambda said: len(said.topics) + len(said.attributes))
+    opening = (interviews.said.marks != Answer.UNKNOWN).sum(axis=1)
     screens, choices = pages + interviews.has_opening, scores.shown + opening[:, None]
     return SCREEN_SECONDS * screens + TITLE_SECONDS * choices, np.ones_like(scores.counts)
 
@@ -143,6 +153,9 @@ RECALL = Metric("recall", "Recall", "Share of the user's scored likes that reach
 NDCG = Metric("ndcg", "NDCG", "Liked items in the top {k}, worth more near the top; 1 is perfect. "
               "Untried items count as misses, which flatters popular ones.",
               _ndcg, 1, at_k=True)
+FOUND = Metric("found", "Likes found", "The user's likes that the pages and the top {k} show "
+               "together. Good questions use up the easiest hits, so on a log the list alone cannot "
+               "judge them.", _found, 1, decimals=3, logs_only=True)
 COVERAGE = Metric("coverage", "Catalogue coverage", "Share of the rated items in anyone's top "
                   "{k}. It grows with the number of users, and random lists would win it.")
 POPULARITY = Metric("popularity", "Popularity", "Mean number of training users who know an item of "
@@ -160,11 +173,11 @@ TRAINING_TIME = Metric("training_seconds", "Training time (s)", "Seconds to trai
 
 # Training time is apart: it does not vary with users or questions.
 SCORED = [
-    *(MSE, RMSE, MAE, USER_RMSE, PRECISION, RECALL, NDCG),
+    *(MSE, RMSE, MAE, USER_RMSE, PRECISION, RECALL, NDCG, FOUND),
     *(COVERAGE, POPULARITY, ANSWERED, SECONDS),
 ]
 
 
 def main_metric(graded: bool) -> Metric:
-    """Return what nodes, edits and groups of users are judged by: on ratings, or on a log."""
-    return RMSE if graded else NDCG
+    """Return what nodes and edits are judged by: on ratings, or on a log."""
+    return RMSE if graded else FOUND

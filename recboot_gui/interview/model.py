@@ -1,5 +1,7 @@
 """A trained interview: all that asking, predicting and drawing need, and no rating rows."""
 
+from recboot_gui.data.relations import is_original
+from recboot_gui.interview.interviewer import relations_of
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -32,28 +34,31 @@ class Model:
     predictor: Predictor
     stats: tuple[NodeStats, ...]  # One per tree.
     series: Ints  # int32 (items): equal within a series; -1 outside any
+    originals: Ints  # int32 (every id): the item that stands for all with its title
     edits: tuple[Edit, ...] = ()
     training_seconds: float = 0.0
     name: str = ""  # Given by a person, if at all.
 
     def interview(self) -> Interview:
-        return Interview(self.interviewer)
+        return Interview(self.interviewer, self.trees[0])
 
     @cached_property
     def interviewer(self) -> Interviewer:
-        shown = spared(self.edits, Action.HIDE, len(self.catalogue.ids))
+        shown = spared(self.edits, Action.HIDE, self.originals) & is_original(self.originals)
         shown &= self.catalogue.in_years(self.settings.year_from, self.settings.year_to, True)
+        relations = relations_of(self.catalogue, self.series, self.originals)
         style = ListStyle(self.settings.distinctiveness)
-        return Interviewer(self.catalogue, self.policy, self.predictor, shown, self.series, style)
+        return Interviewer(self.catalogue, self.policy, self.predictor, shown, relations, style)
 
     def interviewer_of(self, index: int) -> Interviewer:
         """Return the interview that one tree gives alone, which ends at its leaves."""
-        policy = replace(self.policy, trees=(self.trees[index],), follow_up=None)
+        policy = replace(self.policy, trees=(self.trees[index],), past_leaves=False)
         return replace(self.interviewer, policy=policy, predictor=self.predictor.alone(index))
 
     @cached_property
     def policy(self) -> TreePolicy:
-        follow_up = self.predictor.follow_up(self.settings, self.askable, self.series)
+        allowed = self.askable & is_original(self.originals)[: len(self.catalogue)]
+        follow_up = self.predictor.follow_up(self.settings, allowed, self.series)
         return TreePolicy(self.trees, self.settings.depth, self.settings.page_size, follow_up)
 
     @property
@@ -76,7 +81,7 @@ class Model:
 
     @cached_property
     def askable(self) -> Bools:
-        return self.in_years & spared(self.edits, Action.BAN, len(self.catalogue))
+        return self.in_years & spared(self.edits, Action.BAN, self.originals)[: len(self.catalogue)]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -85,7 +90,7 @@ class Model:
         It may change from one release to the next, so a file's are renewed when it is opened.
         """
         digest = sha256(repr((self.settings, self.split, self.scale)).encode())
-        hidden = spared(self.edits, Action.HIDE, len(self.catalogue.ids))
+        hidden = spared(self.edits, Action.HIDE, self.originals)
         for array in (self.askable, hidden, *(tree.items for tree in self.trees)):
             digest.update(array.tobytes())
         return digest.hexdigest()

@@ -9,7 +9,8 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.split import HeldOut
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.metrics import main_metric
-from recboot_gui.interview.simulator import simulate
+from recboot_gui.interview.simulator import SKIPPERS, simulate
+from recboot_gui.questions.evidence import EvidenceBatch
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.routing import Membership
 from recboot_gui.trees.tree import Tree
@@ -44,6 +45,8 @@ class PathScores:
 
     tree: Tree
     members: Membership
+    said: EvidenceBatch
+    steps: Ints  # (users, levels): their number of answers on reaching each
     sums: Floats  # (users, levels); past a user's leaf, the leaf's
     counts: Ints  # (users)
 
@@ -52,18 +55,27 @@ class PathScores:
         cls, tree: Tree, interviewer: Interviewer, people: HeldOut, workers: Workers
     ) -> "PathScores":
         """The interviewer asks this tree's questions, and no others."""
-        interviews = simulate(interviewer, people.known, workers)
-        ends, levels = interviews.page_ends, np.arange(tree.depth[-1] + 1)
+        start = opened(tree, people)
+        interviews = simulate(interviewer, people.answering, workers, SKIPPERS, start=start)
+        ends, levels = interviews.page_ends, np.arange(tree.pages_above[-1] + 1)
         steps = ends[:, levels.clip(max=ends.shape[1] - 1)]
+        if tree.opening:
+            steps = np.column_stack((np.full(len(steps), -1), steps))
         metric = main_metric(interviewer.predictor.has_ratings)
         sums, counts = metric.measure(interviewer, people, interviews, steps, workers)
-        return cls(tree, Membership.of(tree, tree.walk_all(interviews.said)), sums, counts)
+        members = Membership.of(tree, tree.walk_all(interviews.said))
+        return cls(tree, members, interviews.said, steps, sums, counts[:, 0])
 
     def by_node(self, values: Floats | Ints) -> Floats:
         """Add up values (users, levels or 1) for each node."""
         paths = self.tree.lineages[self.members.leaves]
         spread = np.broadcast_to(values, paths.shape).ravel()
         return np.bincount(paths.ravel() + 1, spread, len(self.tree) + 1)[1:].astype(float)
+
+
+def opened(tree: Tree, people: HeldOut) -> EvidenceBatch | None:
+    """Return the people as they leave the tree's opening screen, if it has one."""
+    return tree.opening.simulated(people.answering) if tree.opening else None
 
 
 def measure(

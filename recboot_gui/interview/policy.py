@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Ints
-from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch
+from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch, padded
 from recboot_gui.trees.tree import Tree
 
 
@@ -18,6 +18,9 @@ class FollowUp(Protocol):
 
         Everyone in the batch has given the same number of answers.
         """
+
+    def slots(self, said: EvidenceBatch, beside: Ints, count: int) -> Ints:
+        """Return (people, `count`): titles of each person's own, to ask beside these others."""
 
 
 class Policy(ABC):
@@ -68,19 +71,20 @@ class TreePolicy(Policy):
     trees: tuple[Tree, ...]
     depth: int  # How many pages are planned.
     page_size: int = 1  # Titles at a node.
-    follow_up: FollowUp | None = None
+    follow_up: FollowUp | None = None  # It also fills the slots of the trees' pages.
+    past_leaves: bool = True  # Whether it is asked past a leaf.
+    reserved: tuple[int, ...] = ()  # Kept out of slots, beside what a tree may still ask.
 
     @property
     def endless(self) -> bool:
-        return self.follow_up is not None
+        return self.follow_up is not None and self.past_leaves
 
     def pages(self, said: EvidenceBatch, most: int) -> Ints:
-        waiting = np.hstack([tree.items[tree.walk_all(said)] for tree in self.trees])
-        waiting[self.off_trees(said)] = NO_ITEM
+        waiting = np.hstack([self._asked_at(tree, said) for tree in self.trees])
         size = len(self.trees) * self.page_size
         pages = np.full((len(said), min(most, size)), NO_ITEM, np.int32)
-        pages[:, : waiting.shape[1]] = _unanswered(waiting, said)[:, :most]
-        if self.follow_up:
+        pages[:, : waiting.shape[1]] = _unanswered(waiting, said)[:, : pages.shape[1]]
+        if self.follow_up and self.past_leaves:
             past_leaves = pages[:, 0] == NO_ITEM
             for count in np.unique(said.counts[past_leaves]):
                 people = past_leaves & (said.counts == count)
@@ -91,26 +95,34 @@ class TreePolicy(Policy):
     def planned(self, said: EvidenceBatch, shown: Ints) -> Ints:
         """Count the full depth for each tree, and more where a leaf was grown past it."""
         levels, asks = self._positions(said)
-        if self.follow_up:
-            pages = np.maximum((levels + asks) * ~self.off_trees(said), self.depth).sum(axis=0)
+        if self.endless:
+            pages = np.maximum(levels + asks, self.depth).sum(axis=0)
         else:
             pages = (asks * np.maximum(self.depth - levels, 1)).sum(axis=0)
-        planned: Ints = self.page_size * pages + (0 if self.follow_up else shown)
+        planned: Ints = self.page_size * pages + (0 if self.endless else shown)
         return planned
 
     def in_tree(self, said: EvidenceBatch) -> Bools:
-        in_tree: Bools = self._positions(said)[1].any(axis=0) & ~self.off_trees(said)
+        in_tree: Bools = self._positions(said)[1].any(axis=0)
         return in_tree
 
     def _positions(self, said: EvidenceBatch) -> tuple[Ints, Bools]:
         """Return (trees, people) twice: how deep each person is, and whether their node asks."""
         reached = [(tree, tree.walk_all(said)) for tree in self.trees]
-        levels = np.array([tree.depth[nodes] for tree, nodes in reached])
+        levels = np.array([tree.pages_above[nodes] for tree, nodes in reached])
         return levels, np.array([tree.first_child[nodes] >= 0 for tree, nodes in reached])
 
-    def off_trees(self, said: EvidenceBatch) -> Bools:
-        """Mark the people who said something that no tree branches on, and so get own pages."""
-        return said.by_opening(lambda opening: opening.has_opening and self.endless)
+    def _asked_at(self, tree: Tree, said: EvidenceBatch) -> Ints:
+        """Return the page of each person's node: its own titles, then those in its slots."""
+        nodes = tree.walk_all(said)
+        slots = tree.slots[nodes]
+        if not (self.follow_up and slots.any()):
+            return tree.items[nodes]
+        distinct, places = np.unique(nodes, return_inverse=True)
+        beside = padded([[*tree.items_around(node), *self.reserved] for node in distinct])
+        own = self.follow_up.slots(said, beside[places], slots.max())
+        own[np.arange(own.shape[1]) >= slots[:, None]] = NO_ITEM
+        return np.hstack((tree.items[nodes], own))
 
 
 def _unanswered(items: Ints, said: EvidenceBatch) -> Ints:

@@ -1,5 +1,6 @@
 """From what people have said to scores and ratings. Every method fills this interface."""
 
+from recboot_gui.interview.neighbours import Neighbours
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
@@ -41,6 +42,11 @@ class Predictor(ABC):
     @abstractmethod
     def predict(self, said: EvidenceBatch) -> Predictions:
         """Predict for each person in the batch. Nobody's result may depend on the others."""
+
+    @property
+    def neighbours(self) -> Neighbours | None:
+        """Each item's nearest, if they were learned. Lists and their reasons use them."""
+        return None
 
     @property
     def has_ratings(self) -> bool:

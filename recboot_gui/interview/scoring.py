@@ -42,10 +42,18 @@ class UserScores:
 
     @cached_property
     def relevant(self) -> Ints:
-        """(users, 1): the likes among those."""
+        """(users, steps): the likes among those that are left for a list to find."""
         scored = self.people.scored
         likes = np.append(0, scored.scale.likes(scored.values).cumsum())
-        return np.diff(likes[scored.starts])[self.interviews.users, None]
+        return np.diff(likes[scored.starts])[self.interviews.users, None] - self.picked
+
+    @cached_property
+    def picked(self) -> Ints:
+        """(users, steps): the scored likes that were picked on the pages, as they are on a log."""
+        said, scored = self.interviews.said, self.people.scored
+        liked = answer_table(scored, self.interviews.users, said.items) == Answer.LIKE
+        running = np.pad((liked & (not scored.graded)).cumsum(axis=1), ((0, 0), (1, 0)))
+        return np.take_along_axis(running, self.steps.clip(0), axis=1)
 
     @cached_property
     def hits(self) -> Bools:
@@ -81,6 +89,7 @@ def score(
     on_progress: Callable[[float], None] = lambda done: None,
 ) -> UserScores:
     """Predict from each user's first `steps` answers, (users, steps) and rising along a row.
+    A step of −1 comes before the opening screen.
 
     Lists have `k` places, and leave out all that a user answers from. With `k` 0 none are made,
     and without `ratings`, or on a log, no rating is predicted.
@@ -117,7 +126,7 @@ def score(
             for (first, stop), run in zip(cuts, runs, strict=True)
         ]
 
-    for step, moved in enumerate(np.diff(steps, axis=1, prepend=-1).T > 0):
+    for step, moved in enumerate(np.diff(steps, axis=1, prepend=-2).T > 0):
         on_progress(step / steps.shape[1])
         # An interview that has ended keeps its last prediction.
         errors[:, step], lists[:, step] = errors[:, step - 1], lists[:, step - 1]

@@ -17,7 +17,7 @@ from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import Policy
 from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch, padded
 from recboot_gui.questions.replies import as_answers, rating_table
-from recboot_gui.questions.topics import topic_choices
+from recboot_gui.questions.topics import simulated_marks
 from recboot_gui.system.parallel import Workers
 
 _PEOPLE_AT_ONCE = 48
@@ -26,13 +26,20 @@ _MOST_CHUNKS = 200
 
 @dataclass(frozen=True)
 class UserModel:
-    """How simulated users behave. By default they say like, dislike or unknown, and no more."""
+    """How simulated users behave.
 
-    chooses_topics: bool = False  # Those that stand out among their likes.
-    attributes: tuple[str, ...] | None = ()  # They tell these where the data has them; None is all.
+    By default they fill in the opening screen, and then say like, dislike or unknown.
+    """
+
+    marks_topics: bool = True  # They choose some and turn some down, from the likes they recall.
+    attributes: tuple[str, ...] | None = None  # They tell these where the data has them; None is all.
     grades: Literal["none", "top", "all"] = "none"  # Which ratings they give as they are.
     volunteers_all: bool = False  # They hand over all their ratings before any question.
     stops_as_planned: bool = False  # They never ask for more questions.
+
+
+VISITORS = UserModel()
+SKIPPERS = UserModel(marks_topics=False, attributes=())
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +65,13 @@ def simulate(
     user_model: UserModel = UserModel(),
     users: Ints | None = None,
     questions: int | None = None,
+    start: EvidenceBatch | None = None,
 ) -> Interviews:
     """Interview `users`, by default all, who know the ratings in `known` and nothing else.
 
     Without `questions`, an interview has its planned length. With it, it ends after that many, and
-    is extended to that many where the policy can go on.
+    is extended to that many where the policy can go on. `start` is what the users have said
+    already, in place of what the user model would say on the opening screen.
     """
     users = np.arange(known.n_users) if users is None else users
     workers = workers if interviewer.thread_safe else Workers(monitor=workers.monitor)
@@ -74,13 +83,7 @@ def simulate(
         grades = _grades(values, known, user_model)
         return said.with_answers(items, as_answers(values, known.scale), grades)
 
-    topics = interviewer.topics if user_model.chooses_topics else ()
-    attributes = {
-        name: values
-        for name, values in interviewer.predictor.attributes.items()
-        if user_model.attributes is None or name in user_model.attributes
-    }
-    said = _openings(known, users, topics, attributes)
+    said = _opening(interviewer, known, user_model)[users] if start is None else start
     if user_model.volunteers_all:
         said = with_replies(
             said, padded([known.items[known.rows(u)].tolist() for u in users.tolist()])
@@ -99,7 +102,7 @@ def simulate(
         said = with_replies(said, pages)
         page_ends.append(said.counts)
     return Interviews(
-        users, said, np.column_stack(page_ends), from_trees, bool(topics or attributes)
+        users, said, np.column_stack(page_ends), from_trees, bool(said.choices)
     )
 
 
@@ -137,21 +140,12 @@ def _grades(values: Floats, known: Ratings, user_model: UserModel) -> Floats:
     return np.where((values >= np.float32(lowest)) & known.graded, values, np.nan)
 
 
-def _openings(
-    known: Ratings, users: Ints, topics: Sequence[str], offered: Mapping[str, Sequence[str]]
-) -> EvidenceBatch:
-    """Return the users as they leave an opening screen with these topics and attributes."""
-    nothing = np.empty((len(users), 0), np.int8)
-    said = EvidenceBatch.of(nothing, nothing)
-    asked = [each for each in known.attributes if each.name in offered]
-    if not (topics or asked):
-        return said
-    table = np.column_stack((topic_choices(known, topics), *(each.codes for each in asked)))
-    distinct, opening_of = np.unique(table[users], axis=0, return_inverse=True)
-    openings = []
-    for row in distinct.tolist():
-        codes = zip(asked, row[len(topics) :], strict=True)
-        told = {each.name: each.values[code] for each, code in codes if code >= 0}
-        told = {name: value for name, value in told.items() if value in offered[name]}
-        openings.append(Evidence(topics=tuple(compress(topics, row)), attributes=told))
-    return replace(said, openings=openings, opening_of=opening_of)
+def _opening(interviewer: Interviewer, known: Ratings, user_model: UserModel) -> EvidenceBatch:
+    """Return every user as they leave the opening screen."""
+    told = user_model.attributes
+    choices = [
+        each
+        for each in interviewer.choices
+        if (user_model.marks_topics if isinstance(each, str) else told is None or each[0] in told)
+    ]
+    return EvidenceBatch.of_marks(choices, simulated_marks(known, choices))

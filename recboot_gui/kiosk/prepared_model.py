@@ -41,7 +41,7 @@ class PreparedModel:
         visitor does not wait for them.
         """
         interviewer, nothing = model.interviewer, Evidence().batch
-        style = interviewer.styled(model.settings.kiosk_distinctiveness)
+        style = interviewer.styled(model.settings.distinctiveness)
         model.catalogue.search("")
         _ = model.catalogue.topics, style_of(model.catalogue, 0)
         plain = Lister(interviewer, nothing, interviewer.styled(0.0))
@@ -85,7 +85,7 @@ class PreparedModel:
         ordered: list[int] = found[np.argsort(-self.standing[found], kind="stable")].tolist()
 
         def distance(item: int) -> int:
-            title = _words(shown_title(catalogue.name(item)))
+            title = _words(shown_title(catalogue, item))
             if typed == title:
                 return 0
             words = title + _words(catalogue.creators[item])

@@ -120,7 +120,7 @@ class Visit:
             if value in predictor.attributes.get(name, ())
         }
         for topic in self.topics if predictor.topics else ():
-            conversation.prefer(topic)
+            conversation.mark_topic(topic, Answer.LIKE)
         for name, value in self.attributes.items():
             conversation.tell(name, value)
         self._history: list[tuple[_State, Callable[[Visit], None]]] = []

@@ -1,5 +1,8 @@
 """What a method provides. Nothing outside its folder needs to know which one it has."""
 
+from recboot_gui.interview.interviewer import relations_of
+from recboot_gui.interview.ranking import Relations
+from recboot_gui.data.relations import is_original
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,11 +31,18 @@ class Job(Generic[S]):
     training: Ratings
     settings: S
     series: Ints  # (items): equal within a series; -1 outside any
+    originals: Ints  # (every id): the item that stands for all with its title
     workers: Workers
 
     @property
-    def in_years(self) -> Bools:
-        return self.training.catalogue.in_years(self.settings.year_from, self.settings.year_to)
+    def relations(self) -> Relations:
+        return relations_of(self.training.catalogue, self.series, self.originals)
+
+    @property
+    def candidates(self) -> Bools:
+        """The items that a tree may ask about: those inside the years, each title once."""
+        in_years = self.training.catalogue.in_years(self.settings.year_from, self.settings.year_to)
+        return in_years & is_original(self.originals)[: len(in_years)]
 
 
 @dataclass(frozen=True, eq=False)

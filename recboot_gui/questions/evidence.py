@@ -13,6 +13,8 @@ from recboot_gui.data.ratings import Answer
 
 NO_ITEM = -1  # Fills the unused places of a row of items.
 
+Choice = str | tuple[str, str]  # On the opening screen: a topic, or an attribute with a value.
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -26,11 +28,13 @@ class Evidence:
     ratings: Mapping[int, float] = field(default_factory=dict)  # Of the answers that were graded.
     topics: tuple[str, ...] = ()
     attributes: Mapping[str, str] = field(default_factory=dict)
+    avoided: tuple[str, ...] = ()  # Topics that were turned down.
 
     @property
-    def has_opening(self) -> bool:
-        """Whether the person chose a topic or told an attribute, which no tree branches on."""
-        return bool(self.topics or self.attributes)
+    def choices(self) -> dict[Choice, Answer]:
+        """What was marked on the opening screen."""
+        marked: list[Choice] = [*self.topics, *self.attributes.items()]
+        return {**dict.fromkeys(marked, Answer.LIKE), **dict.fromkeys(self.avoided, Answer.DISLIKE)}
 
     @cached_property
     def batch(self) -> "EvidenceBatch":
@@ -39,8 +43,8 @@ class Evidence:
             np.array([list(self.answers)], np.int32),
             np.array([list(self.answers.values())], np.int8),
             np.array([[self.ratings.get(item, np.nan) for item in self.answers]]),
-            [replace(self, answers={}, ratings={})],
-            np.zeros(1, np.int32),
+            tuple(self.choices),
+            np.array([list(self.choices.values())], np.int8),
         )
 
     def items_with(self, answer: Answer) -> list[int]:
@@ -64,8 +68,8 @@ class EvidenceBatch:
     items: Ints  # int32 (people, places)
     answers: Ints  # int8 (people, places)
     ratings: Floats  # float64 (people, places): NaN where the answer was not graded
-    openings: Sequence[Evidence]  # The distinct ways in which the opening screen was filled in.
-    opening_of: Ints  # int32 (people): places in `openings`
+    choices: tuple[Choice, ...]
+    marks: Ints  # int8 (people, choices): LIKE if chosen or told, DISLIKE if turned down
 
     @classmethod
     def of(cls, items: Ints, answers: Ints) -> "EvidenceBatch":
@@ -77,16 +81,21 @@ class EvidenceBatch:
             np.broadcast_to(items, answers.shape).astype(np.int32),
             answers.astype(np.int8),
             np.full(answers.shape, np.nan),
-            [Evidence()],
-            np.zeros(len(answers), np.int32),
+            (),
+            np.empty((len(answers), 0), np.int8),
         )
+
+    @classmethod
+    def of_marks(cls, choices: Sequence[Choice], marks: Ints) -> "EvidenceBatch":
+        """Return people who have filled in the opening screen, and answered nothing yet."""
+        return replace(cls.of(marks[:, :0], marks[:, :0]), choices=tuple(choices), marks=marks)
 
     def __len__(self) -> int:
         return len(self.items)
 
     def __getitem__(self, rows: Ints | Bools | slice) -> "EvidenceBatch":
         tables = self.items[rows], self.answers[rows], self.ratings[rows]
-        return EvidenceBatch(*tables, self.openings, self.opening_of[rows])
+        return EvidenceBatch(*tables, self.choices, self.marks[rows])
 
     @cached_property
     def counts(self) -> Ints:
@@ -97,8 +106,12 @@ class EvidenceBatch:
     def person(self, row: int) -> Evidence:
         said = zip(self.items[row].tolist(), self.answers[row], self.ratings[row], strict=True)
         given = [each for each in said if each[0] != NO_ITEM]
-        return replace(
-            self.openings[int(self.opening_of[row])],
+        marks = dict(zip(self.choices, self.marks[row].tolist(), strict=True))
+        chosen = [choice for choice, mark in marks.items() if mark == Answer.LIKE]
+        return Evidence(
+            topics=tuple(each for each in chosen if isinstance(each, str)),
+            attributes=dict(each for each in chosen if isinstance(each, tuple)),
+            avoided=tuple(str(each) for each, mark in marks.items() if mark == Answer.DISLIKE),
             answers={item: Answer(answer) for item, answer, _ in given},
             ratings={item: float(rating) for item, _, rating in given if not np.isnan(rating)},
         )
@@ -114,8 +127,9 @@ class EvidenceBatch:
         )
 
     def first(self, counts: Ints) -> "EvidenceBatch":
-        """Return each person as they were after their first `counts` places."""
-        return self.only(np.arange(counts.max(initial=0)) < counts[:, None])
+        """Return each person as they were after `counts` answers; −1 is before the opening screen."""
+        marks = np.where(counts[:, None] < 0, np.int8(Answer.UNKNOWN), self.marks)
+        return replace(self.only(np.arange(counts.max(initial=0)) < counts[:, None]), marks=marks)
 
     def with_answers(self, items: Ints, answers: Ints, ratings: Floats) -> "EvidenceBatch":
         """Add more answers, each (people, count), and move the empty places to the rows' ends."""
@@ -131,7 +145,7 @@ class EvidenceBatch:
 
     def distinct(self) -> tuple["EvidenceBatch", Ints]:
         """Return each distinct row once, and every person's place among those rows."""
-        parts = [self.opening_of[:, None], len(Answer) * self.items + self.answers]
+        parts = [self.counts[:, None], self.marks, len(Answer) * self.items + self.answers]
         if not np.isnan(self.ratings).all():
             parts.append(self.ratings.astype(np.float32).view(np.int32))
         keys = np.hstack(parts, dtype=np.int32)
@@ -139,10 +153,11 @@ class EvidenceBatch:
         _, firsts, places = np.unique(as_bytes, return_index=True, return_inverse=True)
         return self[firsts], places
 
-    def by_opening(self, work: Callable[[Evidence], Any]) -> NDArray[Any]:
-        """Return `work(opening)` for each person, calling it once for each distinct opening."""
-        used, places = np.unique(self.opening_of, return_inverse=True)
-        return np.array([work(self.openings[each]) for each in used])[places]
+    def marks_of(self, choices: Sequence[Choice]) -> Ints:
+        """Return (people, these choices), with UNKNOWN for any that this batch does not have."""
+        columns = {choice: column for column, choice in enumerate(self.choices)}
+        unmarked = np.full((len(self), 1), Answer.UNKNOWN, np.int8)
+        return np.hstack((self.marks, unmarked))[:, [columns.get(each, -1) for each in choices]]
 
 
 def padded(rows: Sequence[Sequence[int]]) -> Ints:
@@ -151,3 +166,9 @@ def padded(rows: Sequence[Sequence[int]]) -> Ints:
     for own, items in zip(table, rows, strict=True):
         own[: len(items)] = items
     return table
+
+
+def marked_columns(marked: Bools) -> Ints:
+    """Return int32 (rows, most marks in a row): each row's marked columns, then −1."""
+    order = np.argsort(~marked, axis=1, kind="stable")[:, : marked.sum(axis=1).max(initial=0)]
+    return np.where(np.take_along_axis(marked, order, axis=1), order, -1).astype(np.int32)

@@ -1,5 +1,7 @@
 """What to call the items, and what people do with them."""
 
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.relations import volume_of
 import re
 from dataclasses import dataclass
 
@@ -37,8 +39,15 @@ def nouns_for(kind: str, plural: str = "", verb: str = "") -> Nouns:
     return Nouns(one, plural or f"{one}s", verb or VERBS.get(one.casefold(), VERBS["item"]))
 
 
-def shown_title(name: str) -> str:
-    """Return the name without its closing brackets: "Seven", not "Seven (a.k.a. Se7en)"."""
+def shown_title(catalogue: Catalogue, item: int) -> str:
+    """Return an item's name as visitors see it: "Seven", not "Seven (a.k.a. Se7en)".
+
+    The brackets of a film or a book hold another name or a series. Those of any other item, such
+    as "Beans (250 g)", tell it from its like, so they stay.
+    """
+    name = catalogue.name(item)
+    if catalogue.kind not in ("film", "book") and not volume_of(name):
+        return name
     name = _OTHER_NAME.sub("", name) or name
     start = name.find(" (")
     main = name[:start]

@@ -27,6 +27,7 @@ class Page(QuestionSet):
     items: tuple[int, ...]
     votes: Floats = field(compare=False)
     shares: Floats = field(compare=False)
+    slots: int = 0
 
     def named_branches(self, words: Vocabulary) -> tuple[Branch, ...]:
         full = list(map(words.name, self.items))

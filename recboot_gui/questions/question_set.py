@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.data.ratings import Answer
+from recboot_gui.data.ratings import Answer, Ratings
+from recboot_gui.questions.replies import answer_table
 from recboot_gui.questions.vocabulary import Vocabulary
 
 BRANCHES = 3
@@ -14,8 +15,13 @@ BRANCHES = 3
 
 @dataclass(frozen=True)
 class Branch:
-    name: str  # It completes "people who …".
+    name: str
     answer: Answer | None = None  # Set where the branch really is that one answer, or nearly.
+    verb: str = ""  # What must stand before the name to complete "people who …".
+
+    @property
+    def clause(self) -> str:
+        return self.verb + self.name
 
 
 class QuestionSet(ABC):
@@ -24,6 +30,12 @@ class QuestionSet(ABC):
     items: tuple[int, ...]
     votes: Floats  # float64 (items, answers, branches)
     shares: Floats  # float64 (branches, items, 2): of a branch's users, who liked and who disliked
+    slots: int = 0  # Places beside `items` that are filled for each person. They cast no votes.
+
+    @property
+    def letters(self) -> str:
+        """A letter for each branch. They spell a node's path, such as "LUD"."""
+        return "LDU"
 
     @abstractmethod
     def named_branches(self, words: Vocabulary) -> tuple[Branch, ...]:
@@ -31,11 +43,15 @@ class QuestionSet(ABC):
 
     def branches(self, answers: Ints) -> Ints:
         """Return the branch for each row of answers (people, items)."""
-        totals = np.zeros((len(answers), BRANCHES))
+        totals = np.zeros((len(answers), self.votes.shape[2]))
         for votes, given in zip(self.votes, answers.T, strict=True):  # In order, as a browser adds.
             totals += votes[given]
         branches: Ints = totals.argmax(axis=1)
         return branches
+
+    def divide(self, ratings: Ratings, users: Ints) -> Ints:
+        """Return the branch that each of these users takes, answering from their ratings."""
+        return self.branches(answer_table(ratings, users, self.items))
 
     @property
     def blank_branch(self) -> int:

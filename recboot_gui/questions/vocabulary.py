@@ -20,7 +20,7 @@ class Vocabulary:
 
     def name(self, item: int) -> str:
         """Return a title as visitors see it, without its year or other names."""
-        return shown_title(self.catalogue.name(item))
+        return shown_title(self.catalogue, item)
 
     def answer(self, answer: Answer | int) -> str:
         """Return "Like", "Haven't read" or "Not picked"."""

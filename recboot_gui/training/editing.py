@@ -17,7 +17,7 @@ from recboot_gui.methods.method import Job
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.training.measuring import measured
 from recboot_gui.training.registry import method_of
-from recboot_gui.trees.edits import Action, Edit, with_edit
+from recboot_gui.trees.edits import Action, Edit, spared, with_edit
 from recboot_gui.trees.growing import Grower
 from recboot_gui.trees.search import SplitSearch
 from recboot_gui.trees.settings import Settings
@@ -37,8 +37,9 @@ def apply_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor = 
     if edit.action.has_node:
         edit = replace(edit, seen=data.split)
     elif edit.action is Action.BAN:
+        same_title = np.flatnonzero(~spared([edit], Action.BAN, model.originals))
         for index, tree in enumerate(model.trees):
-            if nodes := np.flatnonzero(np.isin(tree.items, edit.items).any(axis=1)).tolist():
+            if nodes := np.flatnonzero(np.isin(tree.items, same_title).any(axis=1)).tolist():
                 redo[index] = list(map(tree.path, nodes))
     edited = _regrow(model, data, edit, with_edit(model.edits, edit), redo, monitor)
     tree = edited.trees[edit.tree]
@@ -56,7 +57,7 @@ def revoke_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor =
 
 
 def job_of(model: Model, training: Ratings, workers: Workers) -> Job[Settings]:
-    return Job(training, model.settings, model.series, workers)
+    return Job(training, model.settings, model.series, model.originals, workers)
 
 
 def search_of(model: Model, training: Ratings, index: int, workers: Workers) -> SplitSearch:
@@ -87,9 +88,12 @@ def _changes_nothing(model: Model, edit: Edit) -> bool:
     if node is None or tree.route(node) != edit.route:
         raise DataError("That node is no longer in the tree.")
     if edit.action is Action.PRUNE:
+        for_everyone = any(each.action is Action.PIN and not each.route for each in model.edits)
+        if for_everyone and node and not tree.pages_above[node]:
+            raise DataError("This page holds titles that are pinned for everyone. Unpin them first.")
         return tree.is_leaf(node)
     if edit.action is Action.PIN:
-        if tree.is_leaf(node) or not set(edit.items) <= set(tree.items_at(node)):
+        if tree.is_leaf(node) or not tree.asks_everyone(node, edit.items):
             raise DataError("Only the question that a node asks can be pinned there.")
         return False
     if len(edit.route) >= MAX_DEPTH:
@@ -128,7 +132,8 @@ def _regrow(
         for index, search in zip(range(count), _searches(model, job, trees), strict=False):
             monitor.report("Regrowing", index / count)
             if index in redo:
-                grower = Grower(data.training, settings, search, index, edits, workers)
+                opening = trees[index].opening or search.opening()
+                grower = Grower(data.training, settings, search, index, edits, job.originals, workers, None, opening)
                 trees[index] = deque(grower.levels(trees[index], redo[index]), maxlen=1).pop()
         predictor = method_of(settings).grown(job, model.predictor, tuple(trees))
         edited = replace(model, trees=tuple(trees), predictor=predictor, edits=edits)

@@ -1,5 +1,6 @@
 """Measuring the nodes of a model, and choosing the users to measure them on."""
 
+from recboot_gui.data.ratings import Ratings
 from collections.abc import Collection
 from dataclasses import replace
 from weakref import WeakKeyDictionary
@@ -43,14 +44,17 @@ def panels(data: SplitRatings, settings: Settings) -> tuple[HeldOut, HeldOut]:
     """Return the training and the validation users; past a size, random samples of them."""
     ratings, seed = data.ratings, data.split.split_seed
     most = max(_MOST_CELLS // ratings.n_items, _FEWEST_USERS)
-    if ratings.graded and (settings.page_size == 1 or ratings.n_users <= most):
-        return HeldOut(data.training, data.training), data.validation
+    if (ratings.graded and not settings.has_opening) or ratings.n_users <= most:
+        return _scored_on_all(data.training), data.validation
     if data not in _SAMPLED:
         trained, held = np.zeros((2, ratings.n_users), dtype=bool)
         shuffled = np.random.default_rng(seed).permutation(ratings.n_users)
         for users, role in ((trained, Role.TRAINING), (held, Role.VALIDATION)):
             users[shuffled[data.roles[shuffled] == role][:most]] = True
-        # A list leaves out what its user answered from, so on a log some rows must be kept back.
-        own = HeldOut(*[ratings.of_users(trained)] * 2) if ratings.graded else None
-        _SAMPLED[data] = own or hold_out(ratings, trained, seed), hold_out(ratings, held, seed)
+        _SAMPLED[data] = _scored_on_all(ratings.of_users(trained)), hold_out(ratings, held, seed)
     return _SAMPLED[data]
+
+
+def _scored_on_all(users: Ratings) -> HeldOut:
+    """Training users answer from all their ratings, and are scored on them all too."""
+    return HeldOut(users, users) if users.graded else hold_out(users, np.ones(users.n_users, bool), 0)

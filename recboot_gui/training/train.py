@@ -20,7 +20,9 @@ from recboot_gui.system.stopwatch import stopwatch
 from recboot_gui.training.measuring import measured
 from recboot_gui.training.memory import check_memory
 from recboot_gui.training.registry import method_of, methods_for
-from recboot_gui.trees.edits import Edit, fits, followable
+from recboot_gui.trees.edits import Action, Edit, fits, followable, held_opening, spared, under
+from recboot_gui.data.relations import originals
+from recboot_gui.questions.opening import Opening
 from recboot_gui.trees.growing import Grower
 from recboot_gui.trees.search import SplitSearch
 from recboot_gui.trees.settings import GROWTH, Settings
@@ -55,11 +57,17 @@ def train_model(
         training = data.training
         _check(training, settings)
         check_memory(training, settings, fitting=not predictor)
-        job = Job(training, settings, find_series(training), workers)
-        edits = followable(edits, job.in_years, settings.page_size)
+        catalogue, raters = training.catalogue, np.bincount(training.items, None, training.n_items)
+        job = Job(training, settings, find_series(training), originals(catalogue, raters), workers)
+        unbanned = spared(edits, Action.BAN, job.originals)[: len(catalogue)]
+        askable = unbanned & catalogue.in_years(settings.year_from, settings.year_to)
+        edits = followable(edits, askable, settings.page_size)
         fitting = 0 if predictor else method.fitting_cost / (method.fitting_cost + settings.trees)
         fitted = predictor or method.fit(job, monitor.part(0, 0.9 * fitting))
-        trees = _grow(job, fitted, edits, earlier, monitor.part(0.9 * fitting, 0.9))
+        search = method.search(job, fitted)
+        opening = held_opening(edits) or search.opening()
+        edits = under(edits, opening)
+        trees = _grow(job, search, opening, edits, earlier, monitor.part(0.9 * fitting, 0.9))
         monitor.report("Measuring the nodes", 0.9)
         model = Model(
             settings=settings,
@@ -69,6 +77,7 @@ def train_model(
             predictor=method.grown(job, fitted, trees),
             stats=(),
             series=job.series,
+            originals=job.originals,
             edits=edits,
         )
         model = measured(model, data, range(len(trees)), workers, monitor.part(0.9, 1))
@@ -117,18 +126,20 @@ def _known_searches(job: Job[Settings], search: SplitSearch, earlier: Model) -> 
         return None
     method = method_of(job.settings)
     pool = method.search(replace(job, settings=earlier.settings), earlier.predictor).pool
-    return earlier.trees[0] if np.array_equal(pool, search.pool) else None
+    opening = earlier.trees[0].opening
+    learned = not opening or opening.shares.any()  # A file of format 2 has no groups.
+    return earlier.trees[0] if learned and np.array_equal(pool, search.pool) else None
 
 
 def _grow(
     job: Job[Settings],
-    predictor: Predictor,
+    search: SplitSearch,
+    opening: Opening | None,
     edits: Sequence[Edit],
     earlier: Model | None,
     monitor: Monitor,
 ) -> tuple[Tree, ...]:
     settings, trees = job.settings, list[Tree]()
-    search = method_of(settings).search(job, predictor)
     known = _known_searches(job, search, earlier) if earlier else None
     for index in range(settings.trees):
         if trees:
@@ -136,7 +147,7 @@ def _grow(
         stage = f"Growing tree {index + 1} of {settings.trees}" if settings.trees > 1 else "Growing"
         part = monitor.part(index / settings.trees, (index + 1) / settings.trees)
         part.report(stage, 0)
-        grower = Grower(job.training, settings, search, index, edits, job.workers, known)
+        grower = Grower(job.training, settings, search, index, edits, job.originals, job.workers, known, opening)
         for depth, tree in enumerate(grower.levels(), start=1):
             part.report(stage, min(depth / settings.depth, 1))
             if not trees:

@@ -1,8 +1,10 @@
 """Changes made by hand, kept as a list that any growth of the trees can follow."""
 
+from recboot_gui.questions.opening import Opening, as_opening
+from recboot_gui.core.arrays import Ints
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
@@ -29,7 +31,8 @@ class Action(StrEnum):
 @dataclass(frozen=True)
 class Edit:
     """A node is named by its route: without the questions above it, an edit would mean nothing,
-    so following an edit holds those questions in place too.
+    so following an edit holds those questions in place too. Where the root is the opening screen,
+    items that are asked or pinned there go on every first page.
     """
 
     action: Action
@@ -72,13 +75,32 @@ def fits(edit: Edit, settings: Settings) -> bool:
     return not edit.action.has_node or (
         edit.tree < settings.trees
         and len(edit.items) <= size
-        and all(len(q.items) == size for q, _ in edit.route)
+        and all(
+            len(q.items) + q.slots == size if q.items else settings.has_opening
+            for q, _ in edit.route
+        )
     )
 
 
-def followable(edits: Sequence[Edit], in_years: Bools, page_size: int) -> tuple[Edit, ...]:
-    """Leave out the edits that would ask a banned item, one outside the years, or too many."""
-    askable = in_years & spared(edits, Action.BAN, len(in_years))
+def under(edits: Sequence[Edit], opening: Opening | None) -> tuple[Edit, ...]:
+    """Move the edits of a tree without an opening screen to the branch of those who skip it."""
+
+    def moved(edit: Edit) -> Edit:
+        if not opening or not edit.route or held_opening([edit]):
+            return edit
+        return replace(edit, route=((opening, opening.blank_branch), *edit.route))
+
+    return tuple(map(moved, edits))
+
+
+def held_opening(edits: Sequence[Edit]) -> Opening | None:
+    """Return the opening screen that some edit's route starts with, if any does."""
+    openings = (as_opening(edit.route[0][0]) for edit in edits if edit.route)
+    return next(filter(None, openings), None)
+
+
+def followable(edits: Sequence[Edit], askable: Bools, page_size: int) -> tuple[Edit, ...]:
+    """Leave out the edits that would ask an item that is not askable, or too many."""
     kept, asked = list[Edit](), defaultdict[tuple[int, str], set[int]](set)
     for edit in edits:
         if edit.action.has_node:
@@ -90,19 +112,16 @@ def followable(edits: Sequence[Edit], in_years: Bools, page_size: int) -> tuple[
     return tuple(kept)
 
 
-def spared(edits: Sequence[Edit], action: Action, n_items: int) -> Bools:
-    """Mark the items that no edit of this kind names."""
+def spared(edits: Sequence[Edit], action: Action, originals: Ints) -> Bools:
+    """Mark the ids whose title no edit of this kind names, under that id or any other."""
     named = [item for edit in edits if edit.action is action for item in edit.items]
-    named = [item for item in named if item < n_items]  # A list may name new items too.
-    allowed = np.ones(n_items, dtype=bool)
-    allowed[named] = False
-    return allowed
+    return ~np.isin(originals, originals[named])
 
 
 class EditPlan:
     """What the edits demand of one tree, by path."""
 
-    def __init__(self, edits: Sequence[Edit], tree: int) -> None:
+    def __init__(self, edits: Sequence[Edit], tree: int, opening: Opening | None = None) -> None:
         own = [edit for edit in edits if edit.tree == tree and edit.action.has_node]
         self.pruned = {edit.path for edit in own if edit.action is Action.PRUNE}
         self.grown = {edit.path for edit in own if edit.action is Action.GROW}
@@ -116,4 +135,7 @@ class EditPlan:
         for edit in own:  # Several edits may each name a part of one page.
             if items := (*self.forced.get(edit.path, ()), *edit.items):
                 self.forced[edit.path] = tuple(dict.fromkeys(items))
-        self.forced |= {path: question.items for path, question in self.held.items()}
+        if opening and (for_everyone := self.forced.pop("", ())):
+            for path in opening.letters:
+                self.forced[path] = tuple(dict.fromkeys((*for_everyone, *self.forced.get(path, ()))))
+        self.forced |= {path: each.items for path, each in self.held.items() if each.items}

@@ -1,5 +1,7 @@
 """Growing one tree level by level: stopping rules and edits."""
 
+from recboot_gui.questions.opening import Opening
+from recboot_gui.core.arrays import Ints
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -60,15 +62,21 @@ class Grower:
         search: SplitSearch,
         index: int,
         edits: Sequence[Edit],
+        originals: Ints,
         workers: Workers,
         earlier: Tree | None = None,
+        opening: Opening | None = None,
     ) -> None:
-        """`earlier` was grown alike but for its depth, so its searches need no repeating."""
-        self._earlier = earlier
+        """`earlier` was grown alike but for its depth, so its searches need no repeating.
+
+        `opening` is the root, if the interview has an opening screen.
+        """
+        self._earlier, self._page_size = earlier, settings.page_size
         self._training, self._search, self._workers = training, search, workers
         self._rules = Rules.of(settings, training.n_ratings)
-        self._plan = EditPlan(edits, index)
-        self._candidates: Bools = search.pool & spared(edits, Action.BAN, training.n_items)
+        self._opening = opening
+        self._plan = EditPlan(edits, index, opening)
+        self._candidates: Bools = search.pool & spared(edits, Action.BAN, originals)[: training.n_items]
 
     def levels(self, old: Tree | None = None, redo: Collection[str] = ()) -> Iterator[Tree]:
         """Yield the tree after each level. Given `old`, only nodes from the `redo` paths change."""
@@ -92,18 +100,14 @@ class Grower:
         self, level: list[Group], made: list[_Decision]
     ) -> tuple[list[Group], list[tuple[int, int]]]:
         """Return the next level, and each of its nodes' numbers of users and ratings."""
-        splits = [(g, each.question) for g, each in zip(level, made, strict=True) if each.question]
-        if not splits:
-            return [], []
-        runs, questions = [group.users for group, _ in splits], [each for _, each in splits]
-        above = np.array(list(map(len, runs)))
-        users, sizes = descend(self._training, np.concatenate(runs), above, questions)
-        bounds = np.append(0, sizes.cumsum())
-        ratings = np.diff(np.append(0, self._training.user_counts[users].cumsum())[bounds])
-        routes = ((*g.route, (each, branch)) for g, each in splits for branch in range(BRANCHES))
-        parts = (users[first:stop] for first, stop in pairwise(bounds.tolist()))
-        counts = zip(sizes.tolist(), ratings.tolist(), strict=True)
-        return list(map(Group, routes, parts)), list(counts)
+        groups = []
+        for group, (question, _, _) in zip(level, made, strict=True):
+            if question:
+                taken = question.divide(self._training, group.users)
+                for branch in range(len(question.letters)):
+                    groups.append(Group((*group.route, (question, branch)), group.users[taken == branch]))
+        counts = self._training.user_counts
+        return groups, [(len(each.users), int(counts[each.users].sum())) for each in groups]
 
     def _without_search(
         self, group: Group, users: int, ratings: int, old: Tree | None, redo: tuple[str, ...]
@@ -113,10 +117,14 @@ class Grower:
             return kept
         if path in plan.pruned:
             return _Decision(stop=Stop.PRUNED)
+        if not path and self._opening:
+            return _Decision(self._opening)
         if path in plan.forced:
-            choice = self._search.ask(group, plan.forced[path], self._candidates, self._workers)
+            choice = self._search.ask(group, plan.forced[path][: self._page_size], self._candidates, self._workers)
             return _Decision(plan.held.get(path, choice.question), choice.gain)
-        stop = None if path in plan.grown else self._rules.stop(len(path), users, ratings)
+        pages = len(path) - bool(self._opening)
+        exempt = path in plan.grown or (self._opening and not pages)  # Each group has a first page.
+        stop = None if exempt else self._rules.stop(pages, users, ratings)
         if stop:
             return _Decision(stop=stop)
         earlier = _decided(self._earlier, path)

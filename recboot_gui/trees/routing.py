@@ -37,27 +37,9 @@ class Membership:
 
 def membership(tree: Tree, ratings: Ratings) -> Membership:
     users, nodes = np.arange(ratings.n_users), np.full(ratings.n_users, ROOT)
-    for _ in range(int(tree.depth[-1])):
+    if tree.opening:
+        nodes += 1 + tree.opening.divide(ratings, users)
+    for _ in range(int(tree.pages_above[-1])):
         items = tree.items[nodes]
         nodes = tree.walk_all(EvidenceBatch.of(items, answer_table(ratings, users, items)), nodes)
     return Membership.of(tree, nodes)
-
-
-def descend(
-    ratings: Ratings, users: Ints, sizes: Ints, questions: Sequence[QuestionSet]
-) -> tuple[Ints, Ints]:
-    """Put each question set to its run of `users`, whose lengths are `sizes`.
-
-    Return the users in runs by branch, and the lengths of those runs.
-    """
-    asked = padded([question.items for question in questions])
-    answers = answer_table(ratings, users, np.repeat(asked, sizes, axis=0))
-    children = np.repeat(BRANCHES * np.arange(len(questions)), sizes)
-    for question, stop, size in zip(
-        questions, sizes.cumsum().tolist(), sizes.tolist(), strict=True
-    ):
-        run = slice(stop - size, stop)
-        children[run] += question.branches(answers[run, : len(question.items)])
-    count = BRANCHES * len(questions)
-    order = np.argsort(children.astype(np.min_scalar_type(count)), kind="stable")  # By radix.
-    return users[order], np.bincount(children, minlength=count)

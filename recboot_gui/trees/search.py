@@ -1,5 +1,6 @@
 """What growing a tree asks of a method."""
 
+from recboot_gui.questions.opening import Opening
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -75,6 +76,10 @@ class SplitSearch(ABC):
         (item,) = items
         (scores,) = self.score([group], np.arange(len(candidates)) == item, workers)
         return Choice(Title((item,)), float(scores.gains.sum()))
+
+    def opening(self) -> Opening | None:
+        """Return the root of a new tree, if the method has an opening screen."""
+        return None
 
     def after(self, tree: Tree, workers: Workers) -> "SplitSearch":
         """Return the search for the tree that follows this one in an ensemble."""

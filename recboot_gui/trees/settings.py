@@ -38,7 +38,8 @@ class Settings(Checked):
     # A method may make these into fields.
     page_size = 1
     min_users = 2
-    distinctiveness = 0.0  # Of a list whose caller names none.
+    distinctiveness = 0.0  # Of the list, until a caller or a visitor's slider changes it.
+    has_opening = False  # Whether the method's trees may start with the opening screen.
 
     depth: int = _main(
         6, "Depth", "How many questions, or pages, a tree asks.", low=1, high=MAX_DEPTH
@@ -72,11 +73,6 @@ class Settings(Checked):
     def questions(self) -> int:
         """How many titles an interview asks."""
         return self.depth * self.trees * self.page_size
-
-    @property
-    def kiosk_distinctiveness(self) -> float:
-        """Where a visitor's slider starts."""
-        return self.distinctiveness
 
     @property
     def summary(self) -> str:

@@ -1,5 +1,7 @@
-"""A three-way tree of questions, as flat arrays."""
+"""A tree of questions, as flat arrays."""
 
+from collections.abc import Iterable
+from recboot_gui.questions.opening import Opening, as_opening
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -15,7 +17,6 @@ from recboot_gui.system.parallel import kernel
 NO_QUESTION = NO_ITEM
 ROOT = 0
 PAST_THE_LEAF = -1
-LETTERS = "".join(answer.letter for answer in Answer)  # They name a page's branches too.
 
 # Question sets, each with the branch taken, in the order asked.
 Route = tuple[tuple[QuestionSet, int], ...]
@@ -34,7 +35,7 @@ class Stop(IntEnum):
 
 
 def path_of(route: Route) -> str:
-    return "".join(LETTERS[branch] for _, branch in route)
+    return "".join(question.letters[branch] for question, branch in route)
 
 
 def items_on(route: Route) -> list[int]:
@@ -42,16 +43,22 @@ def items_on(route: Route) -> list[int]:
 
 
 def typical_of(route: Route) -> Evidence:
-    """Return the answers of a typical person who came this way. Below titles, everyone's."""
+    """Return what a typical person who came this way has said."""
     answers = (answer for question, branch in route for answer in question.typical(branch))
-    return Evidence(dict(zip(items_on(route), answers, strict=True)))
+    chosen = [c for q, branch in route if (own := as_opening(q)) for c in own.typical_choices(branch)]
+    return Evidence(
+        dict(zip(items_on(route), answers, strict=True)),
+        topics=tuple(each for each in chosen if isinstance(each, str)),
+        attributes=dict(each for each in chosen if isinstance(each, tuple)),
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """Nodes are numbered level by level, and a split has all three children, even empty ones.
+    """Nodes are numbered level by level, and a split has all its children, even empty ones.
 
-    So `questions` alone fixes the shape: the k-th split's children are 3k + 1 to 3k + 3.
+    So `questions` alone fixes the shape. The root may be the opening screen, with any number of
+    branches. Every other split has three.
     """
 
     questions: tuple[QuestionSet | None, ...]  # None at a leaf
@@ -71,13 +78,13 @@ class Tree:
     @cached_property
     def items(self) -> Ints:
         """int32 (nodes, most items in a node): what each asks, padded with NO_QUESTION."""
-        return padded([each.items if each else (NO_QUESTION,) for each in self.questions])
+        return padded([(each.items if each else ()) or (NO_QUESTION,) for each in self.questions])
 
     @cached_property
     def votes(self) -> Floats:
         """(nodes, as wide as `items`, answers, branches): each question set's votes."""
         votes = np.zeros((*self.items.shape, len(Answer), BRANCHES))
-        for node, question in self.asked:
+        for node, question in self.asked[bool(self.opening) :]:
             votes[node, : len(question.items)] = question.votes
         return votes
 
@@ -86,16 +93,30 @@ class Tree:
         return np.array([node for node, _ in self.asked], np.int64)
 
     @cached_property
+    def branch_counts(self) -> Ints:
+        """(splits)"""
+        return np.array([len(question.letters) for _, question in self.asked], np.int64)
+
+    @property
+    def opening(self) -> Opening | None:
+        return as_opening(self.questions[ROOT])
+
+    @cached_property
+    def slots(self) -> Ints:
+        """(nodes): how many places of each page are filled for the person."""
+        return np.array([each.slots if each else 0 for each in self.questions], np.int64)
+
+    @cached_property
     def first_child(self) -> Ints:
-        """The first branch of each node, followed by the other two; -1 at a leaf."""
+        """The first branch of each node, followed by the others; -1 at a leaf."""
         first = np.full(len(self), -1)
-        first[self.splits] = 1 + BRANCHES * np.arange(len(self.splits))
+        first[self.splits] = 1 + self.branch_counts.cumsum() - self.branch_counts
         return first
 
     @cached_property
     def parent(self) -> Ints:
         """-1 at the root."""
-        return np.concatenate(([-1], np.repeat(self.splits, BRANCHES)))
+        return np.concatenate(([-1], np.repeat(self.splits, self.branch_counts)))
 
     @cached_property
     def lineages(self) -> Ints:
@@ -113,6 +134,11 @@ class Tree:
         depth: Ints = np.count_nonzero(self.lineages != PAST_THE_LEAF, axis=1) - 1
         return depth
 
+    @property
+    def pages_above(self) -> Ints:
+        """(nodes): how many question sets with titles are asked on the way to each."""
+        return (self.depth - bool(self.opening)).clip(0)
+
     def is_leaf(self, node: int) -> bool:
         return self.questions[node] is None
 
@@ -120,32 +146,43 @@ class Tree:
         question = self.questions[node]
         return question.items if question else ()
 
+    def asks_everyone(self, node: int, items: Iterable[int]) -> bool:
+        """Whether a node asks these items. For the opening, whether each first page does."""
+        pages = self.children(node) if node == ROOT and self.opening else [node]
+        return all(set(items) <= set(self.items_at(page)) for page in pages)
+
     def children(self, node: int) -> range:
-        first = int(self.first_child[node])
-        return range(0) if first < 0 else range(first, first + BRANCHES)
+        first, question = int(self.first_child[node]), self.questions[node]
+        return range(first, first + len(question.letters)) if question else range(0)
 
     def branch_into(self, node: int) -> int:
         """Return the branch that leads from the parent to this node, which is not the root."""
-        return int(node - 1) % BRANCHES
+        return int(node - self.first_child[self.parent[node]])
 
     def lineage(self, node: int) -> list[int]:
         """Return the nodes from the root down to this one."""
         return list(self.lineages[node, : self.depth[node] + 1].tolist())
 
     def route(self, node: int) -> Route:
-        steps = (divmod(step - 1, BRANCHES) for step in self.lineage(node)[1:])
-        return tuple((self.asked[split][1], branch) for split, branch in steps)
+        steps = ((self.questions[self.parent[each]], each) for each in self.lineage(node)[1:])
+        return tuple((question, self.branch_into(each)) for question, each in steps if question)
+
+    def items_around(self, node: int) -> Ints:
+        """Return all that is asked on the way to a node, at it, and anywhere below it."""
+        below = self.lineages[:, self.depth[node]] == node
+        items: Ints = np.unique(np.vstack((self.items[self.lineage(node)], self.items[below])))
+        return items[items != NO_QUESTION]
 
     def path(self, node: int) -> str:
-        """Spell the branches that lead here, such as "LUD". Unlike numbers, paths outlast edits."""
+        """Spell the branches that lead here, such as "2LU". Unlike numbers, paths outlast edits."""
         return path_of(self.route(node))
 
     def find(self, path: str) -> int | None:
         node = ROOT
         for letter in path:
-            if self.is_leaf(node):
+            if not (question := self.questions[node]) or letter not in question.letters:
                 return None
-            node = int(self.first_child[node]) + LETTERS.index(letter)
+            node = int(self.first_child[node]) + question.letters.index(letter)
         return node
 
     def walk(self, evidence: Evidence) -> int:
@@ -155,6 +192,8 @@ class Tree:
     def walk_all(self, said: EvidenceBatch, start: Ints | None = None) -> Ints:
         """Return the node that `walk` gives for each person, going on from their `start` node."""
         nodes = np.full(len(said), ROOT) if start is None else start.copy()
+        if start is None and (opening := self.opening):
+            nodes += 1 + opening.branches(said.marks_of(opening.choices))
         given = np.ascontiguousarray(said.items), np.ascontiguousarray(said.answers)
         _walk(self.items, self.votes, self.first_child, *given, nodes)
         return nodes

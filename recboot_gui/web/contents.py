@@ -94,7 +94,7 @@ def _items(catalogue: Catalogue) -> dict[str, Any]:
     items = range(len(catalogue.ids))
     return {
         "ids": catalogue.ids,
-        "titles": [shown_title(title) for title in catalogue.titles],
+        "titles": [shown_title(catalogue, k) if catalogue.titles[k] else "" for k in items],
         "years": [catalogue.year_label(item) for item in items],
         "creators": catalogue.creators,
         "genres": [card_style.leading_genres(catalogue, item)[:_GENRES_SHOWN] for item in items],

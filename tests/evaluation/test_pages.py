@@ -40,7 +40,7 @@ def test_each_way_of_answering_scores_as_interviews_by_hand_do(paged, name):
     model, users, ids = paged.model, paged.data.held_out(), np.array(paged.model.catalogue.ids)
     offered = np.array(model.interviewer.topics)
     chosen = [offered[row].tolist() for row in topic_choices(users.known, offered)]
-    style = {"distinctiveness": model.settings.kiosk_distinctiveness} if name == "kiosk" else {}
+    style = {"distinctiveness": model.settings.distinctiveness} if name == "kiosk" else {}
     errors, hits, length = [], [], 6 if name == "kiosk" else 9
     for known, scored, topics in zip(
         to_dense(users.known), to_dense(users.scored), chosen, strict=True

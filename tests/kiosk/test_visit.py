@@ -101,7 +101,7 @@ def test_a_visitor_is_asked_and_shown_what_the_interview_gives(model):
             conversation.answer(item, Answer.UNKNOWN)
     assert visit.finished
     assert visit.evidence == conversation.evidence
-    assert listed(visit) == lister_of(conversation, model.settings.kiosk_distinctiveness).top(10)
+    assert listed(visit) == lister_of(conversation, model.settings.distinctiveness).top(10)
 
 
 def test_a_mark_moves_the_list_and_taking_it_away_leaves_no_trace(project):

@@ -81,7 +81,7 @@ class Toy(Method):
         return AlsoLiked(ratings.scale, float(ratings.values.mean()), likes.mean(axis=0), lifts)
 
     def search(self, job, predictor):
-        return BestLiked(like_table(job.training), job.in_years)
+        return BestLiked(like_table(job.training), job.candidates)
 
 
 def like_table(ratings):

@@ -50,7 +50,7 @@ def finish(tab):
 
 
 def shown_list(interview, model):
-    return interview.recommend(10, distinctiveness=model.settings.kiosk_distinctiveness)
+    return interview.recommend(10, distinctiveness=model.settings.distinctiveness)
 
 
 def test_a_visit_on_a_phone_asks_and_lists_as_the_api(opened, graded_model):
@@ -262,7 +262,7 @@ def test_only_the_site_given_at_export_hears(browser, graded_model, sites, tmp_p
     assert [each["finished"] for each in heard[-2:]] == [False, True]
     assert [each["id"] for each in heard[-1]["recommendations"]] == shown
     said = {name: heard[-1][name] for name in ("topics", "attributes", "answers")}
-    far = graded_model.settings.kiosk_distinctiveness
+    far = graded_model.settings.distinctiveness
     reply = Service(graded_model).next(SoFar(**said, distinctiveness=far))
     assert [each.id for each in reply.recommendations] == shown
 

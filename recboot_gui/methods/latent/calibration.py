@@ -36,7 +36,7 @@ def fit_calibrated(job: Job[LatentSettings], monitor: Monitor) -> AnswerModel:
 def _validate(job: Job[LatentSettings], trial: AnswerModel, fold: Fold) -> tuple[Floats, Floats]:
     """Return (scales, users) twice: squared errors and NDCGs, with the estimates so scaled."""
     follow_up = trial.follow_up(LatentSettings(), np.ones(len(job.series), bool), job.series)
-    panel = Panel.of(fold, trial, follow_up.questions((), _QUESTIONS), job.series, job.workers)
+    panel = Panel.of(fold, trial, follow_up.questions((), _QUESTIONS), job.relations, job.workers)
     errors = [panel.sums(MSE, replace(trial, rating_trust=each)) for each in _RATING_SCALES]
     ndcgs = [panel.sums(NDCG, replace(trial, ranking_trust=each)) for each in _RANKING_SCALES]
     return np.array(errors), np.array(ndcgs)

@@ -26,6 +26,10 @@ class BestForEveryone:
     def pages(self, said: EvidenceBatch, size: int) -> Ints:
         return padded([self.questions(own[own != NO_ITEM].tolist(), size) for own in said.items])
 
+    def slots(self, said: EvidenceBatch, beside: Ints, count: int) -> Ints:
+        """This method's trees ask single titles, which have none."""
+        return np.full((len(said), count), NO_ITEM)
+
     def questions(self, asked: Collection[int], count: int) -> list[int]:
         """Return up to `count` new items, each chosen knowing that the earlier ones are asked."""
         items = list(asked)

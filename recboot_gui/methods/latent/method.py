@@ -36,7 +36,7 @@ class Latent(Method[LatentSettings, AnswerModel]):
     def search(self, job: Job[LatentSettings], predictor: AnswerModel) -> LatentSearch:
         training, settings = job.training, job.settings
         pool = np.zeros(training.n_items, dtype=bool)
-        pool[predictor.moments.best_known(job.in_years, settings.pool_size)] = True
+        pool[predictor.moments.best_known(job.candidates, settings.pool_size)] = True
         rank = np.random.default_rng(settings.seed).permutation(training.n_users)
         sampled = rank < training.n_users * _PANEL_RATINGS / training.n_ratings
         panel = training.of_users(sampled)

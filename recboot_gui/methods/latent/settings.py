@@ -16,7 +16,6 @@ from recboot_gui.trees.settings import Settings
 @dataclass(frozen=True)
 class LatentSettings(Settings):
     preset = "latent"
-    kiosk_distinctiveness = 0.5  # At 0, nearly everyone is shown the same blockbusters.
 
     familiar: float = familiar_setting()
     min_users: int = min_users_setting(10)

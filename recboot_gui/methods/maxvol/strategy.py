@@ -2,6 +2,7 @@
 2016): those whose factors, in a truncated SVD of the ratings, span the largest volume.
 """
 
+from recboot_gui.interview.ranking import Relations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -91,7 +92,7 @@ def _tuned_rank(training: Ratings, workers: Workers) -> int:
     """Return the rank whose list gives validation users the best NDCG."""
     if not (folds := validation_folds(training, seed=0, most=1)):
         return _RANKS[0]
-    fitted, no_series = folds[0].fitted, np.full(training.n_items, -1, np.int32)
+    fitted, no_series = folds[0].fitted, Relations.none(len(training.catalogue.ids))
     factors = item_factors(fitted, max(_RANKS), workers)
 
     def score(rank: int) -> float:

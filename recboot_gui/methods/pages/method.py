@@ -38,7 +38,7 @@ class Pages(Method[PageSettings, ClusterModel]):
     def search(self, job: Job[PageSettings], predictor: ClusterModel) -> PageSearch:
         settings = job.settings
         chooser, pool = Chooser(predictor, settings, job.series), np.zeros(len(job.series), bool)
-        pool[chooser.pool(job.in_years, settings.questions - settings.page_size)] = True
+        pool[chooser.pool(job.candidates, settings.questions - settings.page_size)] = True
         return PageSearch(chooser, job.training, pool)
 
     def memory(self, training: Ratings, settings: PageSettings) -> float:

@@ -23,7 +23,7 @@ def _inherited(name: str, default: Any, **changes: Any) -> Any:
 @dataclass(frozen=True)
 class PageSettings(Settings):
     preset = "pages"
-    kiosk_distinctiveness = 0.4
+    has_opening = True
 
     depth: int = _inherited("depth", 3)
     trees: int = _inherited("trees", 1, high=1, advanced=True)

@@ -43,7 +43,7 @@ class Paper(Method[PaperSettings, Blend]):
         return super().memory(training, settings) + 6 * entries * settings.trees
 
     def search(self, job: Job[PaperSettings], predictor: Blend) -> PaperSearch:
-        return PaperSearch(job.training, job.in_years, job.settings)
+        return PaperSearch(job.training, job.candidates, job.settings)
 
     def grown(self, job: Job[PaperSettings], predictor: Blend, trees: tuple[Tree, ...]) -> Blend:
         kept = dict(zip(predictor.trees, predictor.shifts, strict=True))

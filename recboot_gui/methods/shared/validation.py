@@ -12,7 +12,8 @@ from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.metrics import Metric
 from recboot_gui.interview.policy import FixedList
 from recboot_gui.interview.predictor import Predictor
-from recboot_gui.interview.simulator import Interviews, simulate
+from recboot_gui.interview.simulator import SKIPPERS, Interviews, simulate
+from recboot_gui.interview.ranking import Relations
 from recboot_gui.system.parallel import Workers
 
 FEWEST_USERS = 40
@@ -63,14 +64,14 @@ class Panel:
 
     @classmethod
     def of(
-        cls, fold: Fold, trial: Predictor, asked: Sequence[int], series: Ints, workers: Workers
+        cls, fold: Fold, trial: Predictor, asked: Sequence[int], relations: Relations, workers: Workers
     ) -> "Panel":
         fitted, catalogue = fold.fitted, fold.fitted.catalogue
         likes = np.bincount(fitted.items, fitted.scale.likes(fitted.values), len(catalogue.ids))
         listed = np.argsort(np.argsort(-likes, kind="stable")) < min(_LISTED_ITEMS, len(catalogue))
-        interviewer = Interviewer(catalogue, FixedList(asked, len(asked)), trial, listed, series)
+        interviewer = Interviewer(catalogue, FixedList(asked, len(asked)), trial, listed, relations)
         return cls(
-            interviewer, fold.people, simulate(interviewer, fold.people.known, workers), workers
+            interviewer, fold.people, simulate(interviewer, fold.people.answering, workers, SKIPPERS), workers
         )
 
     def sums(self, metric: Metric, predictor: Predictor, questions: int = 1000) -> Floats:
@@ -84,4 +85,4 @@ class Panel:
             self.workers,
             _LIST_LENGTH,
         )
-        return sums[counts > 0, 0]
+        return sums[counts > 0]

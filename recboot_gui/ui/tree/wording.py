@@ -100,7 +100,7 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
         method, path = method_of(settings), tree.path(node)
         if any((e.action, e.tree, e.path) == (Action.ASK, index, path) for e in model.edits):
             how = "Chosen by hand"
-        elif path in EditPlan(model.edits, index).forced:
+        elif path in EditPlan(model.edits, index, model.trees[index].opening).forced:
             how = "Held in place by an edit here or below"
         else:
             how = method.how_chosen(settings)

@@ -1,0 +1,73 @@
+"""Each item's nearest neighbours: the items that its likers most often like too."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.data.ratings import Ratings
+from recboot_gui.questions.evidence import NO_ITEM
+from recboot_gui.system.parallel import Workers, kernel
+
+NEIGHBOURS = 20
+FEWEST_SHARED = 5  # Likers of both items. A pair with fewer would tell of them.
+
+_DAMPING = 10  # Added to an item's likers, so that a rare item is nobody's nearest by chance.
+_MOST_PAIRS = 400_000_000  # Of likes by one user. Past this many, users are sampled.
+_ITEMS_AT_ONCE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    items: Ints  # int32 (items, NEIGHBOURS): the nearest first, padded with NO_ITEM
+    similarities: Floats  # The same shape: the damped cosine of the two items' likers.
+
+    @classmethod
+    def of(cls, ratings: Ratings, workers: Workers) -> "Neighbours":
+        liked = ratings.scale.likes(ratings.values)
+        shape = ratings.n_users, ratings.n_items
+        by_user = sparse.csr_array((liked, ratings.items.copy(), ratings.starts.copy()), shape)
+        by_user.eliminate_zeros()
+        order = np.random.default_rng(0).permutation(ratings.n_users)
+        pairs = np.cumsum(np.diff(by_user.indptr)[order].astype(float) ** 2)
+        by_user = by_user[np.sort(order[pairs <= _MOST_PAIRS])]
+        by_item = by_user.tocsc()
+        tables = [
+            part
+            for each in (by_user, by_item)
+            for part in (each.indptr.astype(np.int64), each.indices.astype(np.int32))
+        ]
+        items = np.full((ratings.n_items, NEIGHBOURS), NO_ITEM, np.int32)
+        similarities = np.zeros(items.shape)
+        known = np.flatnonzero(np.diff(by_item.indptr) >= FEWEST_SHARED)
+        workers.map(
+            lambda own: _fill_nearest(*tables, own, items, similarities),
+            np.array_split(known, len(known) // _ITEMS_AT_ONCE + 1),
+        )
+        # Rounded to the float16 of a file, so that a model lists the same before and after saving.
+        return cls(items, similarities.astype(np.float16).astype(float))
+
+
+@kernel
+def _fill_nearest(
+    user_starts: Ints, likes: Ints, item_starts: Ints, likers: Ints,
+    items: Ints, nearest: Ints, similarities: Floats,
+) -> None:  # fmt: skip
+    shared = np.zeros(len(nearest), np.int32)
+    for item in items:
+        for user in likers[item_starts[item] : item_starts[item + 1]]:
+            for row in range(np.uint64(user_starts[user]), np.uint64(user_starts[user + 1])):
+                shared[np.uint32(likes[row])] += 1
+        best, values, own = nearest[item], similarities[item], shared[item] + _DAMPING
+        for other in range(len(shared)):
+            if shared[other] >= FEWEST_SHARED and other != item:
+                theirs = item_starts[other + 1] - item_starts[other] + _DAMPING
+                value, place = shared[other] / np.sqrt(float(own) * theirs), len(best)
+                while place > 0 and values[place - 1] < value:
+                    if place < len(best):
+                        best[place], values[place] = best[place - 1], values[place - 1]
+                    place -= 1
+                if place < len(best):
+                    best[place], values[place] = other, value
+            shared[other] = 0

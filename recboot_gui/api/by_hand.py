@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import product
 from os import PathLike
 from pathlib import Path
 
@@ -17,7 +18,6 @@ from recboot_gui.interview.model import Model
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.tree import items_on
-from itertools import product
 
 Ids = str | Iterable[str]
 

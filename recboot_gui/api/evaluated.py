@@ -97,7 +97,7 @@ class Evaluation:
             if (
                 metric.parts
                 and metric is not USER_RMSE
-                and (scores.errors is not None or not metric.needs_ratings)
+                and metric.applies(scores.errors is not None)
             ):
                 columns[metric.name(self._k)] = metric.pooled(*metric.parts(scores)).ravel()
         self._users.append(pd.DataFrame(columns))

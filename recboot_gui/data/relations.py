@@ -1,6 +1,7 @@
 """What titles say of each other: which name the same work, and which volume follows which."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from functools import lru_cache
 
@@ -37,7 +38,7 @@ def previous_volumes(catalogue: Catalogue) -> Ints:
         steps = {int(n): item for n, item in reversed(own) if n.isdigit() and int(n)}
         numbers = sorted(steps)
         for number, item in own if steps else ():
-            place = np.searchsorted(numbers, float(number.split("-")[0]))
+            place = bisect_left(numbers, float(number.split("-")[0]))
             if place or not (number.isdigit() and int(number)):
                 previous[item] = steps[numbers[max(place - 1, 0)]]
     return previous

@@ -55,7 +55,9 @@ class HeldOut:
         known, scored = self.known, self.scored
         if known.graded:
             return known
-        users = np.concatenate([np.repeat(np.arange(self.n_users), p.user_counts) for p in (known, scored)])
+        users = np.concatenate(
+            [np.repeat(np.arange(self.n_users), p.user_counts) for p in (known, scored)]
+        )
         items, values = np.append(known.items, scored.items), np.append(known.values, scored.values)
         order = np.lexsort((items, users))
         order = order[items[order] < known.n_items]  # A scored item may lie past the catalogue.

@@ -40,9 +40,7 @@ class Accumulator:
 
     @classmethod
     def of(cls, scores: UserScores, grouped: UserGroups) -> "Accumulator":
-        metrics = tuple(
-            each for each in SCORED if scores.errors is not None or not each.needs_ratings
-        )
+        metrics = tuple(each for each in SCORED if each.applies(scores.errors is not None))
         groups = grouped.of(scores.people)
         members = sparse.eye_array(grouped.count, format="csc")[:, groups]
         sums = np.empty((2, len(metrics), scores.steps.shape[1], 1 + grouped.count))

@@ -65,7 +65,7 @@ def evaluate_strategy(
     )
     monitor.report(f"Interviewing with {stage}", _TRAINED_AT)
     interviews = simulate(
-        interviewer, people.known, cache.workers, strategy.user_model, None, max(steps)
+        interviewer, people.answering, cache.workers, strategy.user_model, None, max(steps)
     )
     part = monitor.part(_INTERVIEWED_AT, 1)
     scores = score(

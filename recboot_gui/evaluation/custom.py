@@ -17,6 +17,8 @@ from recboot_gui.evaluation.strategy import Strategy
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import Policy
 from recboot_gui.interview.predictor import Items, Predictions, Predictor
+from recboot_gui.interview.ranking import Relations
+from recboot_gui.interview.simulator import SKIPPERS
 from recboot_gui.questions.evidence import EvidenceBatch, padded
 
 Result = TypeVar("Result")
@@ -33,13 +35,13 @@ def custom_strategy(name: str, own: Any) -> Strategy:
         caller, lead = _Caller(name, own, cache.training.catalogue), cache.lead.interviewer
         if hasattr(own, "fit"):
             caller.call("fit", lambda _: None, _as_frame(cache.training))
-        if hasattr(own, "recommend"):  # Its order stands, with no cap on a series.
-            lead = replace(lead, series=np.full_like(lead.series, -1))
+        if hasattr(own, "recommend"):  # Its order stands, with no rules for series.
+            lead = replace(lead, relations=Relations.none(len(lead.recommendable)))
         predicts = hasattr(own, "recommend") or hasattr(own, "predict")
         predictor = _CustomPredictor(caller, lead.predictor) if predicts else lead.predictor
         return replace(lead, policy=caller, predictor=predictor, thread_safe=False)
 
-    return Strategy(name, name, "", fit)
+    return Strategy(name, name, "", fit, user_model=SKIPPERS)
 
 
 def item_list(name: str, ids: Iterable[object], catalogue: Catalogue) -> list[int]:

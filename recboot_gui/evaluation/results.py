@@ -101,7 +101,7 @@ class Comparison:
 
     @property
     def metrics(self) -> list[Metric]:
-        return [each for each in SCORED if self.graded or not each.needs_ratings]
+        return [each for each in SCORED if each.applies(self.graded)]
 
     @property
     def usual_steps(self) -> list[int]:

@@ -12,7 +12,7 @@ from recboot_gui.evaluation.curves import Curve, Estimate
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
 from recboot_gui.evaluation.strategy import Kind
-from recboot_gui.interview.metrics import NDCG, RMSE, SECONDS, TRAINING_TIME, Metric
+from recboot_gui.interview.metrics import FOUND, NDCG, RMSE, SECONDS, TRAINING_TIME, Metric
 
 Figures = tuple[float, float, float]  # A value, and the ends of its interval.
 
@@ -69,7 +69,7 @@ def in_words(difference: Estimate, metric: Metric, point: int) -> str:
 
 def judged(comparison: Comparison) -> list[Metric]:
     """Return the metrics that verdicts rest on. Ranking leads: it is what a visitor sees."""
-    return [each for each in (NDCG, RMSE) if any(c.has(each) for c in comparison.curves)]
+    return [each for each in (FOUND, NDCG, RMSE) if any(c.has(each) for c in comparison.curves)]
 
 
 def best_fixed_list(comparison: Comparison, metric: Metric, questions: int) -> Curve | None:

@@ -14,7 +14,7 @@ from recboot_gui.evaluation.latent_baselines import LATENT, fit_ceiling, greedy
 from recboot_gui.evaluation.model_cache import ModelCache, Recipe
 from recboot_gui.evaluation.strategy import Kind, LeftOut, Strategy
 from recboot_gui.interview.interviewer import Interviewer
-from recboot_gui.interview.simulator import UserModel
+from recboot_gui.interview.simulator import SKIPPERS, UserModel
 from recboot_gui.methods.fmf.strategy import fit_fmf
 from recboot_gui.methods.maxvol.strategy import max_volume_list
 from recboot_gui.training.registry import METHODS, AnyMethod, settings_for
@@ -32,17 +32,10 @@ def _paper_with_answer_model(cache: ModelCache) -> Interviewer:
     return replace(cache.model(LATENT).interviewer, policy=cache.model(_recipe("paper")).policy)
 
 
-def _with_topics(cache: ModelCache) -> Interviewer:
-    if not cache.first.interviewer.topics:
+def _with_opening(cache: ModelCache) -> Interviewer:
+    if not cache.first.interviewer.choices:
         raise LeftOut("no-topics")
     return cache.first.interviewer
-
-
-def _as_in_kiosk(cache: ModelCache) -> Interviewer:
-    interviewer = cache.first.interviewer
-    return replace(
-        interviewer, style=interviewer.styled(cache.first.settings.distinctiveness)
-    )
 
 
 _model, _lists = Strategy.of_model, Strategy.of_lists
@@ -62,15 +55,17 @@ _ALL = (
     Strategy("fmf", "Functional MF", "Zhou, Yang and Zha (2011): a tree of user profiles, fitted "
              "in turn with the item factors that it predicts with.",
              lambda c: fit_fmf(c.training, c.workers, c.monitor), needs_ratings=True),
-    Strategy("topics", "With the opening screen", "The first model, after each user has chosen the "
-             "topics that stand out among the likes that they answer from.", _with_topics,
-             user_model=UserModel(chooses_topics=True)),
+    Strategy("titles", "No opening screen", "The first model, where every user skips the "
+             "opening screen.", _with_opening, user_model=SKIPPERS),
+    Strategy("topics", "Chosen topics only", "The first model, where users choose topics, "
+             "but turn none down and tell no attributes.", _with_opening,
+             user_model=UserModel(avoids_topics=False, attributes=())),
     Strategy("graded", "With graded answers", "The first model, where users answer with the rating "
              "itself.", lambda c: c.first.interviewer, user_model=UserModel(grades="all"),
              needs_ratings=True),
-    Strategy(KIOSK, "As in the kiosk", "The first model with the kiosk's opening screen, grades "
-             "and distinctive list. That list gives up some NDCG on purpose.", _as_in_kiosk,
-             user_model=UserModel(True, None, grades="top", stops_as_planned=True)),
+    Strategy(KIOSK, "As in the kiosk", "The first model, where users also say which titles they "
+             "love, and stop when the kiosk would.", lambda c: c.first.interviewer,
+             user_model=UserModel(grades="top", stops_as_planned=True)),
     Strategy(NO_QUESTIONS, "No interview", "Plain item means, and the most-liked list.",
              baselines.no_interview, kind=Kind.PLAIN),
     _lists("most-asked", "Most asked", "The titles that the leading interview asks its training "

@@ -1,13 +1,13 @@
 """What a comparison scores: a way from training users to an interview."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import StrEnum
 
 from recboot_gui.evaluation.model_cache import ModelCache, Recipe
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import FixedList
-from recboot_gui.interview.simulator import UserModel
+from recboot_gui.interview.simulator import SKIPPERS, VISITORS, UserModel
 from recboot_gui.training.registry import method_of
 
 Lists = Callable[[ModelCache], Sequence[Sequence[int]]]
@@ -35,7 +35,7 @@ class Strategy:
     _: KW_ONLY
     kind: Kind = Kind.ADAPTIVE
     needs_ratings: bool = False  # It cannot learn from a log.
-    user_model: UserModel = field(default_factory=UserModel)  # How the users answer it.
+    user_model: UserModel = VISITORS  # How the users answer it.
     recipe: Recipe | None = None  # Where it is a model of a registered method.
     title: str = ""  # What a person called it, if anyone did.
     number: int = 0  # Which of the project's models it is, from 1, if it is one.
@@ -59,7 +59,7 @@ class Strategy:
         """The same questions for everyone; several lists are dealt out among the users.
 
         They get the leading model's predictor, its rules for the top list and its size of page,
-        so that only the questions differ.
+        so that only the questions differ. Their users meet no opening screen.
         """
 
         def fit(cache: ModelCache) -> Interviewer:
@@ -68,9 +68,17 @@ class Strategy:
             first, *others = (FixedList(each, size) for each in lists(cache))
             return replace(lead.interviewer, policy=first, alternatives=tuple(others))
 
-        return cls(name, label, about, fit, kind=Kind.FIXED, needs_ratings=needs_ratings)
+        return cls(
+            name,
+            label,
+            about,
+            fit,
+            kind=Kind.FIXED,
+            user_model=SKIPPERS,
+            needs_ratings=needs_ratings,
+        )
 
     @property
     def is_way_of_answering(self) -> bool:
-        """Whether it is the first model's interview, met by users who say more."""
-        return self.kind is Kind.ADAPTIVE and self.user_model != UserModel()
+        """Whether it is the first model's interview, met by users who say more or less."""
+        return self.kind is Kind.ADAPTIVE and self.user_model != VISITORS

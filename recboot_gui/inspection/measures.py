@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
-from recboot_gui.interview.metrics import NDCG, RMSE, Metric
+from recboot_gui.interview.metrics import FOUND, RMSE, Metric
 from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.trees.tree import ROOT, Tree
 
@@ -26,7 +26,7 @@ class Measure(StrEnum):
 # however small the values are, mere noise would get the strongest colours.
 _REACH = {
     RMSE: {Measure.CHANGE: (0.015, 0.05), Measure.GAP: (0.15, 0.4)},
-    NDCG: {Measure.CHANGE: (0.3, 1.0), Measure.GAP: (0.5, 2.0)},
+    FOUND: {Measure.CHANGE: (0.3, 1.0), Measure.GAP: (0.5, 2.0)},
 }
 
 

@@ -1,9 +1,9 @@
 """One person's way through an interview, in item indices. `Interview` puts ids in front of it."""
 
-from typing import Any
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -70,7 +70,9 @@ class Conversation:
         """Choose a topic with LIKE, or turn it down with DISLIKE. The later mark holds."""
         _check_among(topic, self.interviewer.predictor.topics, "topic")
         if (choices := self.evidence.choices).get(topic) != answer:
-            marks = {each: choices[each] for each in (*self.evidence.topics, *self.evidence.avoided)}
+            marks = {
+                each: choices[each] for each in (*self.evidence.topics, *self.evidence.avoided)
+            }
             marks[topic] = answer
             self._open_with(
                 topics=tuple(each for each in marks if marks[each] == Answer.LIKE),

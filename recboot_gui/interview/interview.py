@@ -1,8 +1,5 @@
 """The interview as the API offers it: items are named by their ids, as written in the file."""
 
-from recboot_gui.questions.nouns import nouns_for
-from recboot_gui.questions.vocabulary import Vocabulary
-from recboot_gui.trees.tree import Tree
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -18,6 +15,9 @@ from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.reasons import Pick, explain
 from recboot_gui.questions.evidence import NO_ITEM
+from recboot_gui.questions.nouns import nouns_for
+from recboot_gui.questions.vocabulary import Vocabulary
+from recboot_gui.trees.tree import Tree
 
 _COUNT = Spec("", "", kind=int)
 _CAP = Spec("", "", kind=int, optional=True)
@@ -66,7 +66,10 @@ class Interview:
         if not (evidence.answers or evidence.choices):
             return []
         nouns, graded = nouns_for(self._catalogue.kind), self._predictor.has_ratings
-        words, route = Vocabulary(self._catalogue, nouns, graded), self._tree.route(self._tree.walk(evidence))
+        words, route = (
+            Vocabulary(self._catalogue, nouns, graded),
+            self._tree.route(self._tree.walk(evidence)),
+        )
         return [question.named_branches(words)[branch].name for question, branch in route]
 
     def prefer(self, topic: str) -> None:

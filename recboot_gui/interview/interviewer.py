@@ -1,11 +1,6 @@
 """All that an interview needs: what to ask, how to predict, and the rules for the list."""
 
-from recboot_gui.data.relations import previous_volumes
-from collections.abc import Mapping, Sequence
-from recboot_gui.data.topics import decade_of
-from recboot_gui.questions.evidence import Choice
-from recboot_gui.interview.ranking import Relations
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -14,9 +9,13 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.relations import previous_volumes
+from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.cold_items import ColdItems
 from recboot_gui.interview.policy import Policy
 from recboot_gui.interview.predictor import Predictor
+from recboot_gui.interview.ranking import Relations
+from recboot_gui.questions.evidence import Choice
 
 
 class ListStyle(NamedTuple):
@@ -40,7 +39,7 @@ class Interviewer:
 
     @classmethod
     def plain(cls, catalogue: Catalogue, policy: Policy, predictor: Predictor) -> "Interviewer":
-        """Return one that may recommend any rated item, and knows nothing of series or of titles."""
+        """Return one that may recommend any rated item, and knows no series or titles."""
         rated = np.arange(len(catalogue.ids)) < len(catalogue)
         return cls(catalogue, policy, predictor, rated, Relations.none(len(rated)))
 

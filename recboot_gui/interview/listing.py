@@ -49,7 +49,7 @@ class Lister:
             scores = self.predictions.scores(items, self.style.distinctiveness)
         else:
             scores, items = self.scores, np.arange(rated)
-        new = np.full((len(audience.rows), count), NO_ITEM, np.int32)
+        new: Ints = np.full((len(audience.rows), count), NO_ITEM, np.int32)
         if cold := interviewer.cold_items:
             new = top_items(cold.scores(self.said), cold.items, rules, audience, count)
         places = BLOCK - (new[:, :1] != NO_ITEM).sum(axis=1)

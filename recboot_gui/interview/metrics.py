@@ -67,7 +67,7 @@ class Metric:
         workers: Workers,
         k: int = LIST_LENGTH,
     ) -> tuple[Floats, Ints]:
-        """Score no more than this metric needs. Return its sums and its counts, (users, steps) each."""
+        """Score no more than this metric needs. Return its sums and counts, by user and step."""
         assert self.parts
         k, ratings = (0, True) if self.needs_ratings else (k, False)
         sums, counts = self.parts(
@@ -154,8 +154,8 @@ NDCG = Metric("ndcg", "NDCG", "Liked items in the top {k}, worth more near the t
               "Untried items count as misses, which flatters popular ones.",
               _ndcg, 1, at_k=True)
 FOUND = Metric("found", "Likes found", "The user's likes that the pages and the top {k} show "
-               "together. Good questions use up the easiest hits, so on a log the list alone cannot "
-               "judge them.", _found, 1, decimals=3, logs_only=True)
+               "together. Good questions use up the easiest hits, so on a log the list alone "
+               "cannot judge them.", _found, 1, decimals=3, logs_only=True)
 COVERAGE = Metric("coverage", "Catalogue coverage", "Share of the rated items in anyone's top "
                   "{k}. It grows with the number of users, and random lists would win it.")
 POPULARITY = Metric("popularity", "Popularity", "Mean number of training users who know an item of "

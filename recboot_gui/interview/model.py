@@ -1,7 +1,5 @@
 """A trained interview: all that asking, predicting and drawing need, and no rating rows."""
 
-from recboot_gui.data.relations import is_original
-from recboot_gui.interview.interviewer import relations_of
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -9,9 +7,10 @@ from hashlib import sha256
 from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Scale
+from recboot_gui.data.relations import is_original
 from recboot_gui.data.split import Split
 from recboot_gui.interview.interview import Interview
-from recboot_gui.interview.interviewer import Interviewer, ListStyle
+from recboot_gui.interview.interviewer import Interviewer, ListStyle, relations_of
 from recboot_gui.interview.metrics import Metric, main_metric
 from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.interview.policy import TreePolicy

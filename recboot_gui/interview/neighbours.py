@@ -33,11 +33,9 @@ class Neighbours:
         pairs = np.cumsum(np.diff(by_user.indptr)[order].astype(float) ** 2)
         by_user = by_user[np.sort(order[pairs <= _MOST_PAIRS])]
         by_item = by_user.tocsc()
-        tables = [
-            part
-            for each in (by_user, by_item)
-            for part in (each.indptr.astype(np.int64), each.indices.astype(np.int32))
-        ]
+        user_starts, item_starts = (each.indptr.astype(np.int64) for each in (by_user, by_item))
+        likes, likers = (each.indices.astype(np.int32) for each in (by_user, by_item))
+        tables = user_starts, likes, item_starts, likers
         items = np.full((ratings.n_items, NEIGHBOURS), NO_ITEM, np.int32)
         similarities = np.zeros(items.shape)
         known = np.flatnonzero(np.diff(by_item.indptr) >= FEWEST_SHARED)

@@ -103,8 +103,7 @@ class TreePolicy(Policy):
         return planned
 
     def in_tree(self, said: EvidenceBatch) -> Bools:
-        in_tree: Bools = self._positions(said)[1].any(axis=0)
-        return in_tree
+        return np.asarray(self._positions(said)[1].any(axis=0))
 
     def _positions(self, said: EvidenceBatch) -> tuple[Ints, Bools]:
         """Return (trees, people) twice: how deep each person is, and whether their node asks."""

@@ -1,12 +1,12 @@
 """From what people have said to scores and ratings. Every method fills this interface."""
 
-from recboot_gui.interview.neighbours import Neighbours
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Scale
+from recboot_gui.interview.neighbours import Neighbours
 from recboot_gui.interview.policy import FollowUp
 from recboot_gui.questions.evidence import EvidenceBatch
 from recboot_gui.trees.settings import Settings

@@ -149,7 +149,9 @@ def _may_list(item: int, states: Ints, rules: Rules, row: int) -> bool:
 
 
 @kernel
-def _fill_block(scores: Floats, items: Ints, states: Ints, rules: Rules, row: int, best: Ints) -> int:
+def _fill_block(
+    scores: Floats, items: Ints, states: Ints, rules: Rules, row: int, best: Ints
+) -> int:
     """Keep the best items so far in `best`, in order. Return how many there are."""
     series, values = rules.relations.series, np.empty(len(best), np.float32)
     filled, bar = 0, np.float32(-np.inf)

@@ -1,7 +1,7 @@
 """Why an item is in someone's list: the like, or the chosen topic, that raised it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -66,7 +66,7 @@ def _reasons(lister: Lister, evidence: Evidence, items: Ints) -> dict[int, Cause
 
 
 def _lifts(lister: Lister, evidence: Evidence, likes: list[int], items: Ints) -> Floats:
-    """Return (likes, items): what each score would lose without the like; 0 if that is too little."""
+    """Return (likes, items): what each score would lose without the like, or 0 if little."""
     (scores,) = lister.scores
     rivals = np.argpartition(-scores, min(_RIVALS, len(scores)) - 1)[:_RIVALS]
     both, count = np.concatenate((items, rivals)), len(items)

@@ -4,18 +4,16 @@ Node statistics, calibration, edits, replays and comparisons all interview peopl
 moves on one page at a time, and people who have answered alike share one call to the policy.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import compress
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import Policy
-from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch, padded
+from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch, padded
 from recboot_gui.questions.replies import as_answers, rating_table
 from recboot_gui.questions.topics import simulated_marks
 from recboot_gui.system.parallel import Workers
@@ -31,15 +29,18 @@ class UserModel:
     By default they fill in the opening screen, and then say like, dislike or unknown.
     """
 
-    marks_topics: bool = True  # They choose some and turn some down, from the likes they recall.
-    attributes: tuple[str, ...] | None = None  # They tell these where the data has them; None is all.
+    chooses_topics: bool = True  # From the likes that they recall,
+    avoids_topics: bool = True  # and they turn down some that those lack.
+    attributes: tuple[str, ...] | None = (
+        None  # They tell these where the data has them; None is all.
+    )
     grades: Literal["none", "top", "all"] = "none"  # Which ratings they give as they are.
     volunteers_all: bool = False  # They hand over all their ratings before any question.
     stops_as_planned: bool = False  # They never ask for more questions.
 
 
 VISITORS = UserModel()
-SKIPPERS = UserModel(marks_topics=False, attributes=())
+SKIPPERS = UserModel(chooses_topics=False, attributes=())
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ def simulate(
     interviewer: Interviewer,
     known: Ratings,
     workers: Workers,
-    user_model: UserModel = UserModel(),
+    user_model: UserModel = VISITORS,
     users: Ints | None = None,
     questions: int | None = None,
     start: EvidenceBatch | None = None,
@@ -101,9 +102,7 @@ def simulate(
         from_trees += interviewer.policy.in_tree(said) * (pages != NO_ITEM).sum(axis=1)
         said = with_replies(said, pages)
         page_ends.append(said.counts)
-    return Interviews(
-        users, said, np.column_stack(page_ends), from_trees, bool(said.choices)
-    )
+    return Interviews(users, said, np.column_stack(page_ends), from_trees, bool(said.choices))
 
 
 def _next_pages(
@@ -146,6 +145,9 @@ def _opening(interviewer: Interviewer, known: Ratings, user_model: UserModel) ->
     choices = [
         each
         for each in interviewer.choices
-        if (user_model.marks_topics if isinstance(each, str) else told is None or each[0] in told)
+        if (user_model.chooses_topics if isinstance(each, str) else told is None or each[0] in told)
     ]
-    return EvidenceBatch.of_marks(choices, simulated_marks(known, choices))
+    marks = simulated_marks(known, choices)
+    if not user_model.avoids_topics:
+        marks[marks == Answer.DISLIKE] = Answer.UNKNOWN
+    return EvidenceBatch.of_marks(choices, marks)

@@ -88,7 +88,9 @@ class Wording:
     def title(self, item: int) -> str:
         catalogue = self.catalogue
         name = catalogue.titles[item]
-        return shown_title(catalogue, item) if name else self.say("Item {id}", id=catalogue.ids[item])
+        return (
+            shown_title(catalogue, item) if name else self.say("Item {id}", id=catalogue.ids[item])
+        )
 
     def details(self, item: int, genres: int = 2) -> str:
         """Return "1982 · Sci-Fi, Thriller", as far as it is known. Tags stand in for genres."""

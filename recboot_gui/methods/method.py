@@ -1,8 +1,5 @@
 """What a method provides. Nothing outside its folder needs to know which one it has."""
 
-from recboot_gui.interview.interviewer import relations_of
-from recboot_gui.interview.ranking import Relations
-from recboot_gui.data.relations import is_original
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +10,10 @@ from recboot_gui.core.progress import Monitor
 from recboot_gui.core.stored import Archive, Members, Record, Sizes
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.relations import is_original
+from recboot_gui.interview.interviewer import relations_of
 from recboot_gui.interview.predictor import Predictor
+from recboot_gui.interview.ranking import Relations
 from recboot_gui.methods.portable import Portable
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.search import SplitSearch

@@ -1,12 +1,10 @@
 """What people have said: one person's answers, and many people's as arrays."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Answer
@@ -127,7 +125,7 @@ class EvidenceBatch:
         )
 
     def first(self, counts: Ints) -> "EvidenceBatch":
-        """Return each person as they were after `counts` answers; −1 is before the opening screen."""
+        """Return each person after their first `counts` answers; −1 is before the opening."""
         marks = np.where(counts[:, None] < 0, np.int8(Answer.UNKNOWN), self.marks)
         return replace(self.only(np.arange(counts.max(initial=0)) < counts[:, None]), marks=marks)
 

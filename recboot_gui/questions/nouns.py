@@ -1,9 +1,10 @@
 """What to call the items, and what people do with them."""
 
-from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.relations import volume_of
 import re
 from dataclasses import dataclass
+
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.relations import volume_of
 
 _BRACKETS = re.compile(r"( \([^()]*\))+")
 _OTHER_NAME = re.compile(r"\s*\(a\.?k\.?a\b[^()]*\)", re.IGNORECASE)

@@ -7,8 +7,8 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.stored import Array, Each, Maybe, Number, Record, Text, require
-from recboot_gui.questions.opening import MOST_GROUPS, Opening, as_opening
 from recboot_gui.questions.evidence import NO_ITEM, padded
+from recboot_gui.questions.opening import MOST_GROUPS, Opening, as_opening
 from recboot_gui.questions.page import Page
 from recboot_gui.questions.question_set import QuestionSet, Title
 
@@ -59,7 +59,9 @@ class FlatQuestions:
         slots = np.array([page.slots for page in own.values()], np.int64)
         pages, opening = _Pages(nodes, items[nodes], votes, shares, slots) if own else None, None
         if root := as_opening(questions[0]):
-            choices = (_Choice(c, None) if isinstance(c, str) else _Choice(*c) for c in root.choices)
+            choices = (
+                _Choice(c, None) if isinstance(c, str) else _Choice(*c) for c in root.choices
+            )
             opening = _Opening(tuple(choices), root.votes, root.shares, root.skip_share)
         return cls(items[:, 0], pages, opening)
 
@@ -75,11 +77,15 @@ class FlatQuestions:
                 slots = 0 if pages.slots is None else int(pages.slots[k])
                 sound = NO_ITEM not in items and 0 < len(set(items)) == size <= page_size - slots
                 require(sound, f"{name} has a broken page")
-                questions[node] = Page(items, pages.votes[k, :size], pages.shares[k, :, :size], slots)
+                questions[node] = Page(
+                    items, pages.votes[k, :size], pages.shares[k, :, :size], slots
+                )
         if root := self.opening:
             choices = tuple(c.name if c.value is None else (c.name, c.value) for c in root.choices)
             sound = len(set(choices)) == len(choices) == len(root.votes) > 0 < len(questions)
-            require(sound and 0 < root.votes.shape[2] <= MOST_GROUPS, f"{name} has a broken opening")
+            require(
+                sound and 0 < root.votes.shape[2] <= MOST_GROUPS, f"{name} has a broken opening"
+            )
             questions[0] = Opening(choices, root.votes, root.shares, root.skip_share)
         return questions
 

@@ -24,8 +24,10 @@ from recboot_gui.project.project import Project
 from recboot_gui.storage import container
 from recboot_gui.storage.comparison import read_comparison, write_comparison
 from recboot_gui.storage.container import Archive
-from recboot_gui.storage.migrations import MIGRATIONS, Manifest
+from recboot_gui.storage.migrations import MIGRATIONS, OLD_LOG_SCORES, Manifest
 from recboot_gui.storage.models import SPLIT, read_model, read_settings, write_model
+from recboot_gui.system.parallel import Workers
+from recboot_gui.training.measuring import measured
 
 SUFFIX = ".recboot"
 VERSION = 3
@@ -183,6 +185,12 @@ def _read_project(manifest: Manifest, archive: Archive) -> Project:
         read_model(stored, f"models/{index}", archive, catalogue)
         for index, stored in enumerate(manifest["models"])
     )
+    if not ratings.graded:
+        outdated = (each.get(OLD_LOG_SCORES) for each in manifest["models"])
+        models = tuple(
+            measured(model, SplitRatings(ratings, model.split), [0], Workers()) if old else model
+            for model, old in zip(models, outdated, strict=True)
+        )
     report, comparison = manifest.get("report"), manifest.get("comparison")
     if comparison is not None:
         comparison = _with_current_fingerprints(

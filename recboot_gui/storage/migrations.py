@@ -12,6 +12,9 @@ from recboot_gui.core.stored import Archive, Damaged
 
 Manifest = dict[str, Any]
 
+# Marks a model whose nodes, if it learned from a log, hold NDCG where today's hold likes found.
+OLD_LOG_SCORES = "old_log_scores"
+
 # What makes no sense is left as it is, for the reader to name.
 _NONSENSE = suppress(AttributeError, Damaged, IndexError, KeyError, TypeError)
 
@@ -50,6 +53,7 @@ def _from_2(manifest: Manifest, archive: Archive) -> Manifest:
     """The latent method was called "default", in settings and in the names of strategies."""
     with _NONSENSE:
         for model in manifest["models"]:
+            model[OLD_LOG_SCORES] = True
             if model["settings"].get("preset", "default") == "default":
                 model["settings"]["preset"] = "latent"
     with _NONSENSE:

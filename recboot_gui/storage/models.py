@@ -1,6 +1,6 @@
 """A model in a .recboot file. Its catalogue is stored apart, once for all models."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from recboot_gui.core import limits
@@ -17,15 +17,18 @@ from recboot_gui.core.stored import (
     within,
 )
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.relations import originals
 from recboot_gui.data.series import series_by_title
 from recboot_gui.data.split import Split
 from recboot_gui.interview.model import Model
 from recboot_gui.methods.method import LoadContext
+from recboot_gui.storage.migrations import OLD_LOG_SCORES
+from recboot_gui.storage.opening_root import with_opening_root
 from recboot_gui.storage.trees import read_tree, write_tree
 from recboot_gui.training.registry import METHODS, method_of
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.settings import Settings
-from recboot_gui.trees.tree import LETTERS, Tree
+from recboot_gui.trees.tree import Tree
 
 SPLIT = Options(Split)
 _SEEN = Maybe(SPLIT)
@@ -33,6 +36,7 @@ _PLAIN: dict[str, Any] = {  # The model's fields that need nothing else to be re
     "split": SPLIT,
     "training_seconds": Number(low=0),
     "series": Maybe(Array("int32", "items", low=-1, indexes="items")),
+    "originals": Maybe(Array("int32", "ids", low=0, indexes="ids")),
     "name": Maybe(Text(), ""),
 }
 
@@ -69,7 +73,8 @@ def read_settings(stored: Any, name: str, archive: Archive) -> Settings:
 
 
 def read_model(stored: Any, name: str, archive: Archive, catalogue: Catalogue) -> Model:
-    settings, sizes = read_settings(stored, name, archive), {"items": len(catalogue)}
+    settings = read_settings(stored, name, archive)
+    sizes = {"items": len(catalogue), "ids": len(catalogue.ids)}
     trees, stats = zip(
         *(
             read_tree(own, f"{name}/trees/{index}", archive, len(catalogue), settings.page_size)
@@ -80,9 +85,11 @@ def read_model(stored: Any, name: str, archive: Archive, catalogue: Catalogue) -
     plain = {k: own.read(stored.get(k), f"{name}/{k}", archive, sizes) for k, own in _PLAIN.items()}
     if plain["series"] is None:  # Format 1 holds none.
         plain["series"] = series_by_title(catalogue)
+    if plain["originals"] is None:
+        plain["originals"] = originals(catalogue)
     context = LoadContext(stored, name, archive, sizes, settings, catalogue, trees)
     edits = typed(stored.get("edits"), list, f"{name}/edits")
-    return Model(
+    model = Model(
         settings=settings,
         catalogue=catalogue,
         trees=trees,
@@ -91,6 +98,9 @@ def read_model(stored: Any, name: str, archive: Archive, catalogue: Catalogue) -
         edits=tuple(_read_edit(edit, f"an edit of {name}", context) for edit in edits),
         **plain,
     )
+    if stored.get(OLD_LOG_SCORES) and not model.predictor.has_ratings:
+        model = replace(model, stats=tuple(each.only(each.heldout_users < 0) for each in stats))
+    return with_opening_root(model)
 
 
 def _write_edit(edit: Edit) -> dict[str, Any]:
@@ -113,14 +123,14 @@ def _read_edit(stored: Any, name: str, context: LoadContext[Settings]) -> Edit:
     require(0 <= index < len(context.trees), f"{name} names a tree that is not there")
     action, catalogue = Action(word), context.catalogue
     tree: Tree = context.trees[index]
-    node = tree.find(path) if set(path) <= set(LETTERS) else None
-    require(node is not None and len(path) < limits.MAX_DEPTH, f"{name} has a broken route")
+    node = tree.find(path)
+    require(node is not None and len(path) <= limits.MAX_DEPTH, f"{name} has a broken route")
     count = len(catalogue) if action.has_node else len(catalogue.ids)
     known = all(type(each) is int and 0 <= each < count for each in items)
     needs_items = action not in (Action.PRUNE, Action.GROW)
     require(known and bool(items) == needs_items, f"{name} names an item that is not there")
     if action.has_node:
-        asked = set(items) <= set(tree.items_at(node or 0)) and len(set(items)) == len(items)
+        asked = tree.asks_everyone(node or 0, items) and len(set(items)) == len(items)
         require(asked, f"{name} does not match its node")
     seen = _SEEN.read(stored.get("seen"), f"the split in {name}", context.archive, {})
     return Edit(action, index, tree.route(node or 0), tuple(items), seen)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from recboot_gui.core import limits
 from recboot_gui.core.stored import (
     Archive,
@@ -13,7 +15,6 @@ from recboot_gui.core.stored import (
     within,
 )
 from recboot_gui.interview.node_stats import NodeStats
-from recboot_gui.questions.question_set import BRANCHES
 from recboot_gui.questions.stored import QUESTIONS, FlatQuestions
 from recboot_gui.trees.tree import NO_QUESTION, ROOT, Stop, Tree
 
@@ -55,15 +56,15 @@ def read_tree(
 
 def _check(tree: Tree, name: str, archive: Archive) -> None:
     splits = tree.splits
-    whole = len(tree) == 1 + BRANCHES * len(splits) and (splits < tree.first_child[splits]).all()
-    require(whole, f"{name} is not a three-way tree")
+    whole = len(tree) == 1 + tree.branch_counts.sum() and (splits < tree.first_child[splits]).all()
+    require(whole, f"{name} is not a whole tree")
     agree = (tree.stop == Stop.SPLIT) == (tree.first_child >= 0)
     require(agree.all(), f"{name}/stop does not match the questions")
     for counts in (tree.users, tree.ratings):
-        adds_up = counts[1:].reshape(-1, BRANCHES).sum(axis=1) == counts[splits]
+        adds_up = np.bincount(tree.parent[1:], counts[1:], len(tree))[splits] == counts[splits]
         require(adds_up.all(), f"the counts in {name} do not add up")
     require(tree.users[ROOT], f"{name} has no users")
-    asked, above, depth = tree.items[splits], splits, 0
+    asked, above, depth = tree.items[splits], splits, -bool(tree.opening)
     while len(above):  # All splits climb to the root together.
         archive.monitor.check()
         depth += 1

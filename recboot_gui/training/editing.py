@@ -90,7 +90,9 @@ def _changes_nothing(model: Model, edit: Edit) -> bool:
     if edit.action is Action.PRUNE:
         for_everyone = any(each.action is Action.PIN and not each.route for each in model.edits)
         if for_everyone and node and not tree.pages_above[node]:
-            raise DataError("This page holds titles that are pinned for everyone. Unpin them first.")
+            raise DataError(
+                "This page holds titles that are pinned for everyone. Unpin them first."
+            )
         return tree.is_leaf(node)
     if edit.action is Action.PIN:
         if tree.is_leaf(node) or not tree.asks_everyone(node, edit.items):
@@ -133,7 +135,17 @@ def _regrow(
             monitor.report("Regrowing", index / count)
             if index in redo:
                 opening = trees[index].opening or search.opening()
-                grower = Grower(data.training, settings, search, index, edits, job.originals, workers, None, opening)
+                grower = Grower(
+                    data.training,
+                    settings,
+                    search,
+                    index,
+                    edits,
+                    job.originals,
+                    workers,
+                    None,
+                    opening,
+                )
                 trees[index] = deque(grower.levels(trees[index], redo[index]), maxlen=1).pop()
         predictor = method_of(settings).grown(job, model.predictor, tuple(trees))
         edited = replace(model, trees=tuple(trees), predictor=predictor, edits=edits)

@@ -1,6 +1,5 @@
 """Measuring the nodes of a model, and choosing the users to measure them on."""
 
-from recboot_gui.data.ratings import Ratings
 from collections.abc import Collection
 from dataclasses import replace
 from weakref import WeakKeyDictionary
@@ -8,6 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import HeldOut, Role, SplitRatings, hold_out
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.node_stats import NodeStats, measure
@@ -57,4 +57,6 @@ def panels(data: SplitRatings, settings: Settings) -> tuple[HeldOut, HeldOut]:
 
 def _scored_on_all(users: Ratings) -> HeldOut:
     """Training users answer from all their ratings, and are scored on them all too."""
-    return HeldOut(users, users) if users.graded else hold_out(users, np.ones(users.n_users, bool), 0)
+    return (
+        HeldOut(users, users) if users.graded else hold_out(users, np.ones(users.n_users, bool), 0)
+    )

@@ -10,19 +10,19 @@ from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.relations import originals
 from recboot_gui.data.series import find_series
 from recboot_gui.data.split import SplitRatings
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.methods.method import Job
+from recboot_gui.questions.opening import Opening
 from recboot_gui.system.parallel import start_workers
 from recboot_gui.system.stopwatch import stopwatch
 from recboot_gui.training.measuring import measured
 from recboot_gui.training.memory import check_memory
 from recboot_gui.training.registry import method_of, methods_for
 from recboot_gui.trees.edits import Action, Edit, fits, followable, held_opening, spared, under
-from recboot_gui.data.relations import originals
-from recboot_gui.questions.opening import Opening
 from recboot_gui.trees.growing import Grower
 from recboot_gui.trees.search import SplitSearch
 from recboot_gui.trees.settings import GROWTH, Settings
@@ -147,7 +147,9 @@ def _grow(
         stage = f"Growing tree {index + 1} of {settings.trees}" if settings.trees > 1 else "Growing"
         part = monitor.part(index / settings.trees, (index + 1) / settings.trees)
         part.report(stage, 0)
-        grower = Grower(job.training, settings, search, index, edits, job.originals, job.workers, known, opening)
+        grower = Grower(
+            job.training, settings, search, index, edits, job.originals, job.workers, known, opening
+        )
         for depth, tree in enumerate(grower.levels(), start=1):
             part.report(stage, min(depth / settings.depth, 1))
             if not trees:

@@ -1,7 +1,5 @@
 """Changes made by hand, kept as a list that any growth of the trees can follow."""
 
-from recboot_gui.questions.opening import Opening, as_opening
-from recboot_gui.core.arrays import Ints
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,8 +7,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from recboot_gui.core.arrays import Bools
+from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.data.split import Split
+from recboot_gui.questions.opening import Opening, as_opening
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Route, items_on, path_of
 
@@ -137,5 +136,7 @@ class EditPlan:
                 self.forced[edit.path] = tuple(dict.fromkeys(items))
         if opening and (for_everyone := self.forced.pop("", ())):
             for path in opening.letters:
-                self.forced[path] = tuple(dict.fromkeys((*for_everyone, *self.forced.get(path, ()))))
+                self.forced[path] = tuple(
+                    dict.fromkeys((*for_everyone, *self.forced.get(path, ())))
+                )
         self.forced |= {path: each.items for path, each in self.held.items() if each.items}

@@ -1,20 +1,17 @@
 """Growing one tree level by level: stopping rules and edits."""
 
-from recboot_gui.questions.opening import Opening
-from recboot_gui.core.arrays import Ints
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from recboot_gui.core.arrays import Bools
+from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.questions.question_set import BRANCHES, QuestionSet
+from recboot_gui.questions.opening import Opening
+from recboot_gui.questions.question_set import QuestionSet
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.edits import Action, Edit, EditPlan, spared
-from recboot_gui.trees.routing import descend
 from recboot_gui.trees.search import Choice, Group, SplitSearch
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Stop, Tree, path_of
@@ -76,7 +73,9 @@ class Grower:
         self._rules = Rules.of(settings, training.n_ratings)
         self._opening = opening
         self._plan = EditPlan(edits, index, opening)
-        self._candidates: Bools = search.pool & spared(edits, Action.BAN, originals)[: training.n_items]
+        self._candidates: Bools = (
+            search.pool & spared(edits, Action.BAN, originals)[: training.n_items]
+        )
 
     def levels(self, old: Tree | None = None, redo: Collection[str] = ()) -> Iterator[Tree]:
         """Yield the tree after each level. Given `old`, only nodes from the `redo` paths change."""
@@ -105,7 +104,9 @@ class Grower:
             if question:
                 taken = question.divide(self._training, group.users)
                 for branch in range(len(question.letters)):
-                    groups.append(Group((*group.route, (question, branch)), group.users[taken == branch]))
+                    groups.append(
+                        Group((*group.route, (question, branch)), group.users[taken == branch])
+                    )
         counts = self._training.user_counts
         return groups, [(len(each.users), int(counts[each.users].sum())) for each in groups]
 
@@ -120,7 +121,9 @@ class Grower:
         if not path and self._opening:
             return _Decision(self._opening)
         if path in plan.forced:
-            choice = self._search.ask(group, plan.forced[path][: self._page_size], self._candidates, self._workers)
+            choice = self._search.ask(
+                group, plan.forced[path][: self._page_size], self._candidates, self._workers
+            )
             return _Decision(plan.held.get(path, choice.question), choice.gain)
         pages = len(path) - bool(self._opening)
         exempt = path in plan.grown or (self._opening and not pages)  # Each group has a first page.

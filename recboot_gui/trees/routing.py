@@ -1,14 +1,12 @@
 """Sending users down a tree by the answers that their ratings stand for."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.data.ratings import Ratings
-from recboot_gui.questions.evidence import EvidenceBatch, padded
-from recboot_gui.questions.question_set import BRANCHES, QuestionSet
+from recboot_gui.questions.evidence import EvidenceBatch
 from recboot_gui.questions.replies import answer_table
 from recboot_gui.trees.tree import ROOT, Tree
 

@@ -1,6 +1,5 @@
 """What growing a tree asks of a method."""
 
-from recboot_gui.questions.opening import Opening
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.questions.opening import Opening
 from recboot_gui.questions.question_set import QuestionSet, Title
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.tree import Route, Tree

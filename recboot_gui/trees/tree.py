@@ -1,7 +1,6 @@
 """A tree of questions, as flat arrays."""
 
 from collections.abc import Iterable
-from recboot_gui.questions.opening import Opening, as_opening
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -11,6 +10,7 @@ import numpy as np
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
 from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch, padded
+from recboot_gui.questions.opening import Opening, as_opening
 from recboot_gui.questions.question_set import BRANCHES, QuestionSet
 from recboot_gui.system.parallel import kernel
 
@@ -45,7 +45,9 @@ def items_on(route: Route) -> list[int]:
 def typical_of(route: Route) -> Evidence:
     """Return what a typical person who came this way has said."""
     answers = (answer for question, branch in route for answer in question.typical(branch))
-    chosen = [c for q, branch in route if (own := as_opening(q)) for c in own.typical_choices(branch)]
+    chosen = [
+        c for q, branch in route if (own := as_opening(q)) for c in own.typical_choices(branch)
+    ]
     return Evidence(
         dict(zip(items_on(route), answers, strict=True)),
         topics=tuple(each for each in chosen if isinstance(each, str)),
@@ -137,7 +139,7 @@ class Tree:
     @property
     def pages_above(self) -> Ints:
         """(nodes): how many question sets with titles are asked on the way to each."""
-        return (self.depth - bool(self.opening)).clip(0)
+        return np.asarray(self.depth - bool(self.opening)).clip(0)
 
     def is_leaf(self, node: int) -> bool:
         return self.questions[node] is None

@@ -109,7 +109,12 @@ class Alternation:
         while True:
             sums = table.sums(vectors, bias, by_user=True)
             search = ProfileSearch(self._pool, self._answers, *sums, shrink)
-            tree = deque(Grower(training, growth, search, 0, (), np.arange(training.n_items), workers).levels(), 1).pop()
+            tree = deque(
+                Grower(
+                    training, growth, search, 0, (), np.arange(training.n_items), workers
+                ).levels(),
+                1,
+            ).pop()
             members = membership(tree, training)
             groups = (Group(tree.route(node), members.users(node)) for node in range(len(tree)))
             profiles = np.array(list(map(search.profile, groups)), np.float32)

@@ -2,7 +2,6 @@
 2016): those whose factors, in a truncated SVD of the ratings, span the largest volume.
 """
 
-from recboot_gui.interview.ranking import Relations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +13,7 @@ from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.interview.metrics import NDCG
 from recboot_gui.interview.predictor import Items, Predictions, Predictor
+from recboot_gui.interview.ranking import Relations
 from recboot_gui.methods.maxvol.volume import representatives
 from recboot_gui.methods.shared.svd import svd
 from recboot_gui.methods.shared.validation import Panel, validation_folds

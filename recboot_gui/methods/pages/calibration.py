@@ -9,12 +9,19 @@ from recboot_gui.core.arrays import Floats
 from recboot_gui.interview.metrics import MSE, NDCG
 from recboot_gui.methods.method import Job
 from recboot_gui.methods.pages import constants
+from recboot_gui.methods.pages.choosing import OwnPages
 from recboot_gui.methods.pages.predictor import ClusterModel
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.methods.shared.validation import Fold, Panel
-from recboot_gui.questions.evidence import NO_ITEM, Evidence
+from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch
+from recboot_gui.questions.replies import answer_table
+from recboot_gui.questions.topics import simulated_marks
 
 _QUESTIONS = 15
+_FAVOURITES = 3
+_TOPIC_QUESTIONS = 6
+_USERS_AT_ONCE = 100
+_FEWEST_CALIBRATED_USERS = 1000  # With fewer, a trial could not tell the subtler candidates apart.
 _RATING_FACTORS = 1.0, 0.85, 0.7, 0.4, 0.0, 1.15
 # Standard errors by which a candidate must beat the first. A few heavy raters sway the error.
 _RANKING_MARGIN, _RATING_MARGIN = 0.5, 2.0
@@ -23,11 +30,22 @@ _RANKING_MARGIN, _RATING_MARGIN = 0.5, 2.0
 def calibrated(
     model: ClusterModel, trial: ClusterModel, fold: Fold, job: Job[PageSettings]
 ) -> ClusterModel:
-    """Return the model with the recall, tempering and rating scale that serve the trial best."""
+    """Return the model with the calibration that serves the trial best."""
     everything = np.ones(len(job.series), bool)
     follow_up = trial.follow_up(PageSettings(page_size=_QUESTIONS), everything, job.series)
     (asked,) = follow_up.pages(Evidence().batch, _QUESTIONS)
-    panel = Panel.of(fold, trial, asked[asked != NO_ITEM].tolist(), job.series, job.workers)
+    panel = Panel.of(fold, trial, asked[asked != NO_ITEM].tolist(), job.relations, job.workers)
+
+    panels = panel, panel.naming_favourites(_FAVOURITES)
+    weight = _best_value(trial, "neighbour_weight", constants.NEIGHBOUR_WEIGHTS, *panels)
+    model, trial = (_with(each, neighbour_weight=weight) for each in (model, trial))
+    if trial.topics:
+        choosers = _choosing_topics(panel, follow_up, trial.topics)
+        model = _with(
+            model, devotion=_best_value(trial, "devotion", constants.DEVOTION_PRIORS, choosers)
+        )
+    if job.training.n_users < _FEWEST_CALIBRATED_USERS:
+        return model
 
     rivals = [_with(trial, recall=r, tempering=t) for r, t in constants.CALIBRATIONS]
     best = rivals[_clear_best([panel.sums(NDCG, each) for each in rivals], _RANKING_MARGIN)]
@@ -38,6 +56,27 @@ def calibrated(
     errors = [panel.sums(MSE, _with(best, rating_scale=by * scale)) for by in _RATING_FACTORS]
     factor = _RATING_FACTORS[_clear_best([-each for each in errors], _RATING_MARGIN)]
     return _with(model, rating_scale=factor * model.calibration.rating_scale)
+
+
+def _choosing_topics(panel: Panel, follow_up: OwnPages, topics: Sequence[str]) -> Panel:
+    """Return the same users, who have also marked topics and been asked titles from inside them."""
+    known, said = panel.people.answering, panel.interviews.said
+    opened = EvidenceBatch.of_marks(topics, simulated_marks(known, topics))
+    parts = np.array_split(np.arange(len(said)), len(said) // _USERS_AT_ONCE + 1)
+    items = np.vstack(
+        panel.workers.map(
+            lambda own: follow_up.slots(opened[own], said.items[own], _TOPIC_QUESTIONS), parts
+        )
+    )
+    answers = answer_table(known, panel.interviews.users, items)
+    said = replace(said, choices=opened.choices, marks=opened.marks)
+    return panel.having_said(said.with_answers(items, answers, np.full(items.shape, np.nan)))
+
+
+def _best_value(trial: ClusterModel, name: str, values: Sequence[float], *panels: Panel) -> float:
+    rivals = [_with(trial, **{name: value}) for value in values]
+    scores = [np.concatenate([own.sums(NDCG, each) for own in panels]) for each in rivals]
+    return values[_clear_best(scores, _RANKING_MARGIN)]
 
 
 def _with(model: ClusterModel, **changes: float) -> ClusterModel:

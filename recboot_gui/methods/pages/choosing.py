@@ -6,7 +6,8 @@ from typing import Protocol
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
-from recboot_gui.methods.pages import constants
+from recboot_gui.data.ratings import Answer
+from recboot_gui.interview.slots import best_questions
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch
 from recboot_gui.trees.search import TIE
@@ -40,8 +41,11 @@ class PagePredictor(Protocol):
     def embedding(self, said: EvidenceBatch) -> Floats:
         """Return a point for each person. People whose lists would be alike lie close together."""
 
-    def lifts(self, topics: tuple[str, ...]) -> Floats:
-        """Return (items): the factor by which choosing these topics raises each item."""
+    def slot_scores(self, said: EvidenceBatch) -> Floats:
+        """Return (people, items): the best are the titles to ask from each person's topics."""
+
+    def slot_shares(self, said: EvidenceBatch) -> Floats:
+        """Return (people): how much of their own page such titles deserve."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +54,13 @@ class Chooser:
     settings: PageSettings
     series: Ints
 
-    def pool(self, allowed: Bools, asked: int, lifts: Floats | float = 1.0) -> Ints:
+    def pool(self, allowed: Bools, asked: int) -> Ints:
         """Return the best-known items in item order, and more of them in a long interview."""
         size = self.settings.pool_size
         while size < 2 * (asked + self.settings.page_size):
             size *= 2
         items = np.flatnonzero(allowed)
-        popularity = (self.predictor.raters * lifts)[items]
+        popularity = self.predictor.raters[items]
         return np.sort(items[np.argsort(-popularity, kind="stable")[:size]])
 
 
@@ -69,13 +73,18 @@ class Draft:
         pool: Ints,
         said: EvidenceBatch,
         shares: Floats | None = None,
-        lifts: Floats | float = 1.0,
     ) -> None:
         self._pool, self._shares, self._series = pool, shares, chooser.series[pool]
         self._gains = chooser.predictor.question_gains(said, pool, chooser.settings)
         asked = (said.items if shares is None else said.items[:1])[:, :, None]
-        self._open = (pool != asked).all(axis=1)
-        self._factors = self._gains.chances ** (2 * chooser.settings.familiar) * lifts
+        # A series goes on only after a like, which a shared page cannot count on.
+        ended = (asked != NO_ITEM) & (chooser.series[asked] >= 0)
+        if shares is None:
+            ended &= said.answers[:, :, None] != Answer.LIKE
+        self._open = ((pool != asked) & ~(ended & (chooser.series[asked] == self._series))).all(
+            axis=1
+        )
+        self._factors = self._gains.chances ** (2 * chooser.settings.familiar)
         self.pages = np.empty((len(asked), 0), np.int32)  # Padded with NO_ITEM.
         self.gain = np.zeros(len(asked))
 
@@ -118,19 +127,22 @@ class Draft:
 
 @dataclass(frozen=True, eq=False)
 class OwnPages:
-    """A page for each person from their own answers: past a leaf, or off the tree."""
+    """A page for each person from their own answers past a leaf, and the slots of shared pages."""
 
     chooser: Chooser
     allowed: Bools
 
     def pages(self, said: EvidenceBatch, size: int) -> Ints:
         pages = np.full((len(said), size), NO_ITEM, np.int32)
-        for place in np.unique(said.opening_of):
-            people = said.opening_of == place
-            lifts = self.chooser.predictor.lifts(said.openings[place].topics)
-            pool = self.chooser.pool(self.allowed, said.counts[0], lifts)
-            steering = lifts[pool] ** constants.TOPIC_STEERING
-            draft = Draft(self.chooser, pool, said[people], lifts=steering)
-            draft.fill(size)
-            pages[people, : draft.pages.shape[1]] = draft.pages
-        return pages
+        draft = Draft(self.chooser, self.chooser.pool(self.allowed, said.counts[0]), said)
+        draft.fill(size)
+        pages[:, : draft.pages.shape[1]] = draft.pages
+        slots = (size * self.chooser.predictor.slot_shares(said)).round().astype(int)
+        for count in np.unique(slots[slots > 0]):
+            people, rest = slots == count, size - count
+            pages[people, rest:] = self.slots(said[people], pages[people, :rest], count)
+        return np.take_along_axis(pages, np.argsort(pages == NO_ITEM, axis=1, kind="stable"), 1)
+
+    def slots(self, said: EvidenceBatch, beside: Ints, count: int) -> Ints:
+        scores = self.chooser.predictor.slot_scores(said)
+        return best_questions(scores, self.allowed, self.chooser.series, said, beside, count)

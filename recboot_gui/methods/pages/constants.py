@@ -33,6 +33,7 @@ HALF_SCALE_USERS = 100  # and the number of training users at which that is halv
 # The likelihood of the answers.
 # Recall and tempering. The first pair holds unless validation users clearly prefer another.
 CALIBRATIONS = (0.7, 0.85), (0.5, 0.7), (0.3, 0.6)
+NEIGHBOUR_WEIGHTS = 0.0, 1.0, 3.0, 10.0  # Tried on validation users, likewise.
 TEMPERING_DECAY = 0.025  # Each known title tempers the likelihood further.
 TASTE_TEMPERING = 0.7  # The power on the likelihood where it sets the prior taste.
 VERDICT_SLOPE = 1.4  # From a cluster's taste for an item to its log-odds of a like.
@@ -40,18 +41,25 @@ VERDICT_SLOPE = 1.4  # From a cluster's taste for an item to its log-odds of a l
 # The score.
 DISLIKE_WEIGHT = -0.4  # A dislike in the item-to-item and genre terms, where a like is 1.
 GRADE_RANGE = 0.75, 1.5  # There too, the lowest rating that is a like, and the highest.
+NEIGHBOUR_POWER = 2.0  # On a neighbour's similarity, so that the nearest count most.
 RATING_LEAN = 0.45  # From a rise in an item's predicted rating to the log of its score.
 GENRE_SIMILARITY = 0.1, 3.5  # From its likeness in genre to the likes; at distinctiveness 0 and 1.
 OBSCURITY_GUARD = 0.1  # Distinctive picks divide by the base score plus this share of the best.
 
 # Topics.
 TOPIC_RIDGE = 20.0  # Shrinks each topic's logistic regression of being chosen.
-TOPIC_LEAD = 2.3  # A chosen topic's tenth item scores this multiple of the tenth of all.
-FURTHER_MATCH = 7.0  # The factor for an item's second chosen topic, and again for its third.
-TOPIC_CREDIT = 1.0, 0.5, 0.0  # How far each Answer about a topic's item bears the choice out.
-TOPIC_STEERING = 0.45  # The power of a topic's lift on a question's gain.
+RECALLS = 4  # Times that each training user is simulated choosing, from other likes.
+TOPIC_LEAN = 0.15  # What a chosen topic adds to the log of its items' scores,
+DEVOTED_LEAN = 9.0  # and what all the chosen topics together add for a devotee.
+# A devotee's chance of each Answer: about a title outside their topics, and one inside them all.
+DEVOTEE_ANSWERS = (0.02, 0.02, 0.96), (0.7, 0.05, 0.25)
+DEVOTION_PRIORS = 0.02, 0.004, 0.1  # Tried on validation users. None is 0: visitors include some.
+FURTHER_TOPIC = 1.0  # Taken off the log-odds of devotion for each topic after the first.
+MOST_TESTED_FACETS = 2  # With more chosen topics, slots do not test for devotion,
+REFUTED = -2.3  # and nor do they once the answers have moved its log-odds this far.
 
 # Choosing questions.
 EMBEDDING_AXES = 24  # Principal components of the clusters' lists,
 TOP_POWER = 2.5  # compared to this power, so that the top of a list counts most.
+SLOT_SHARES = 0.8, 0.4  # Of a page past a leaf: for a devotee, and for one who may be.
 RANKING_GROWTH = 0.08  # Of ranking's weight with each answer. The first settle how one rates.

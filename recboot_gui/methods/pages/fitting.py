@@ -7,6 +7,7 @@ import numpy as np
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.interview.neighbours import Neighbours
 from recboot_gui.methods.method import Job
 from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.calibration import calibrated
@@ -21,14 +22,12 @@ from recboot_gui.system.parallel import Workers
 
 # The tables settle long before these sizes; past them, users are sampled.
 MOST_RATINGS, MOST_USERS = 12_000_000, 200_000
-_FEWEST_CALIBRATED_USERS = 1000  # With fewer, a trial could not tell the candidates apart.
 
 
 def fit_calibrated(job: Job[PageSettings], monitor: Monitor) -> ClusterModel:
     training, settings, workers = job.training, job.settings, job.workers
     enabled_attributes(training, settings.attribute_names)  # A wrong name is refused at once.
-    enough = training.n_users >= _FEWEST_CALIBRATED_USERS
-    if not (folds := validation_folds(training, settings.seed, most=int(enough))):
+    if not (folds := validation_folds(training, settings.seed, most=1)):
         return fit_cluster_model(training, settings, workers, monitor)
     sets = training, folds[0].fitted
     parts = monitor.part(0, 0.9).shared([min(each.n_ratings, MOST_RATINGS) for each in sets])
@@ -65,9 +64,16 @@ def fit_cluster_model(
         clusters=clusters,
         items=items,
         rating_model=rating_model,
-        calibration=Calibration(item_to_item, *constants.CALIBRATIONS[0], rating_scale),
+        calibration=Calibration(
+            item_to_item,
+            *constants.CALIBRATIONS[0],
+            rating_scale,
+            constants.NEIGHBOUR_WEIGHTS[0],
+            constants.DEVOTION_PRIORS[0],
+        ),
+        nearest=Neighbours.of(sample, workers),
         global_mean=mean,
-        topic_choices=fit_topics(users, items.base_scores, workers),
+        topic_choices=fit_topics(users, workers),
         asked_attributes=tuple(fit_attribute(users, each, workers) for each in attributes),
         catalogue=training.catalogue,
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.interview.interviewer import opening_choices
 from recboot_gui.methods.method import Job, LoadContext, Method
 from recboot_gui.methods.pages import choosing, constants, information, posterior
 from recboot_gui.methods.pages import predictor as predictor_module
@@ -19,7 +20,7 @@ from recboot_gui.methods.pages.stored import CLUSTER_MODEL
 from recboot_gui.methods.portable import Portable, constants_of
 
 _BROWSER_TABLES = (
-    *("scale", "clusters", "items", "rating_model", "calibration"),
+    *("scale", "clusters", "items", "rating_model", "calibration", "nearest"),
     *("topic_choices", "asked_attributes"),
 )
 
@@ -39,7 +40,8 @@ class Pages(Method[PageSettings, ClusterModel]):
         settings = job.settings
         chooser, pool = Chooser(predictor, settings, job.series), np.zeros(len(job.series), bool)
         pool[chooser.pool(job.candidates, settings.questions - settings.page_size)] = True
-        return PageSearch(chooser, job.training, pool)
+        choices = opening_choices(predictor.topics, predictor.attributes)
+        return PageSearch(chooser, job.training, pool, choices)
 
     def memory(self, training: Ratings, settings: PageSettings) -> float:
         ratings, users = min(training.n_ratings, MOST_RATINGS), min(training.n_users, MOST_USERS)

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer, Scale
+from recboot_gui.interview.neighbours import Neighbours
 from recboot_gui.interview.predictor import Items
 from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.tables import Calibration, ItemTables, RatingModel, UserClusters
@@ -25,7 +26,7 @@ from recboot_gui.system.parallel import kernel
 _LEAST_CHANCE = 1e-6
 _LARGEST_LOG_ODDS = 500
 _LEAST_CHANGE = 0.05
-_MOST_LEAN = 10.0
+_MOST_LEAN = 16.0
 
 _TERMS_KEPT = 2000
 
@@ -51,6 +52,7 @@ class Likelihood:
     items: ItemTables
     rating_model: RatingModel | None  # None on a log.
     calibration: Calibration
+    nearest: Neighbours | None  # Files of format 2 have none.
 
     def mark_chances(self, items: Ints | int) -> Floats:
         """Return (items, clusters): the chance that a member answers with a like or a dislike."""
@@ -108,6 +110,16 @@ class Likelihood:
         return np.hstack((genres, self.rating_model.vectors)) if self.rating_model else genres
 
     @cached_property
+    def neighbour_changes(self) -> "sparse.csr_array[np.float64]":
+        """(items, items): the relative change that a like makes in each neighbour's score."""
+        assert self.nearest
+        items, base = self.nearest.items, self.items.base_scores
+        changes = self.nearest.similarities**constants.NEIGHBOUR_POWER * base.max() / base[items]
+        liked, places = np.nonzero(items != NO_ITEM)
+        cells = changes[liked, places], (liked, items[liked, places])
+        return sparse.csr_array(cells, (len(base), len(base)))
+
+    @cached_property
     def _kept_terms(self) -> Callable[[int, int, float | None], Floats]:
         """Interviews share most of their answers, so the terms of recent ones are remembered."""
         return lru_cache(_TERMS_KEPT)(lambda *answer: np.concatenate(self.terms(*answer)))
@@ -129,8 +141,18 @@ class Posterior:
     """What is believed of each person in a batch."""
 
     likelihood: Likelihood
-    statistics: Statistics
+    said: EvidenceBatch
     opening: Floats  # (people, clusters): the log-likelihood of their topics and attributes
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        return self.likelihood.statistics(self.said)
+
+    @cached_property
+    def log_evidence(self) -> Floats:
+        """(people): the log-likelihood of the answers, given the opening, over all clusters."""
+        own, prior = self.statistics, self.opening + np.log(self.likelihood.clusters.sizes)
+        return _log_sums(prior + own.exposure + own.verdicts) - _log_sums(prior)
 
     @cached_property
     def weights(self) -> Floats:
@@ -158,12 +180,18 @@ class Posterior:
         ratings += model.means[items]
         return ratings.clip(scale.low, scale.high, out=ratings)
 
-    def scores(self, items: Items, distinctiveness: float) -> Floats:
-        """Return positive scores, about in proportion to the chance of a like."""
+    def scores(
+        self, items: Items, distinctiveness: float, topic_leans: Floats | None = None
+    ) -> Floats:
+        """Return positive scores, about in proportion to the chance of a like.
+
+        `topic_leans` (people, items) is added to their logarithms.
+        """
         model, own = self.likelihood, self.statistics
         factors = self.weights @ model.clusters.like_factors
         factors += model.calibration.item_to_item * own.item_to_item
         scores: Floats = factors @ model.items.like_factors[items].T
+        self._raise_neighbours(scores, items)
         similarity = np.interp(distinctiveness, (0, 1), constants.GENRE_SIMILARITY)
         leanings = similarity * own.genres / (1 + own.known)
         if model.rating_model:
@@ -171,8 +199,20 @@ class Posterior:
         base = model.items.base_scores
         popularity = base[items] + constants.OBSCURITY_GUARD * base.max()
         leans = leanings @ model.lean_factors[items].T
+        if topic_leans is not None:
+            leans += topic_leans
         _change_to_scores(scores, leans, base[items] / popularity**distinctiveness)
         return scores
+
+    def _raise_neighbours(self, changes: Floats, items: Items) -> None:
+        model, said = self.likelihood, self.said
+        if model.nearest and (weight := model.calibration.neighbour_weight):
+            people, places = np.nonzero(said.answers == Answer.LIKE)
+            shares = weight / (1 + self.statistics.known[people, 0])
+            shape = len(said), len(model.items.raters)
+            likes = sparse.csr_array((shares, (people, said.items[people, places])), shape)
+            raised = (likes @ model.neighbour_changes)[:, items].tocoo()
+            changes[raised.row, raised.col] += raised.data
 
     def _normalised(self, prior: Ints | Floats, log_likelihood: Floats) -> Floats:
         weights: Floats = log_likelihood + self.opening
@@ -200,6 +240,13 @@ class Posterior:
         added = self._added_precision
         surprise = self.statistics.information[:, :, None] - added @ self._prior_taste[:, :, None]
         return np.linalg.solve(self._model.precision + added, surprise)[:, :, 0]
+
+
+def _log_sums(logs: Floats) -> Floats:
+    """scipy's logsumexp over each row, in a third of its time."""
+    top = logs.max(axis=1)
+    sums: Floats = top + np.log(np.exp(logs - top[:, None]).sum(axis=1))
+    return sums
 
 
 @kernel

@@ -8,19 +8,22 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.ratings import Answer
 from recboot_gui.data.topics import decade_of
-from recboot_gui.interview.predictor import Items, Predictions, Predictor
+from recboot_gui.interview.neighbours import Neighbours
+from recboot_gui.interview.predictor import EVERY_ITEM, Items, Predictions, Predictor
 from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.choosing import Chooser, OwnPages
+from recboot_gui.methods.pages.devotion import Devotion
 from recboot_gui.methods.pages.information import InformationGains
 from recboot_gui.methods.pages.posterior import Likelihood, Posterior
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.methods.pages.tables import AskedAttribute, OpeningChoice
-from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch
+from recboot_gui.questions.evidence import Choice, EvidenceBatch
 from recboot_gui.trees.settings import Settings
 
-_MOST_FURTHER = 2  # Matches with chosen topics, beyond an item's first, that raise it further.
 _POOLS_KEPT = 8
+_SLOT_MATCH = 100  # More than the logarithms of any two scores differ by.
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +46,30 @@ class ClusterModel(Likelihood, Predictor):
         return {name: list(values) for name, values in self._attributes.items()}
 
     @property
+    def neighbours(self) -> Neighbours | None:
+        return self.nearest
+
+    @property
     def raters(self) -> Ints:
         return self.items.raters
 
     def predict(self, said: EvidenceBatch) -> "ClusterPredictions":
-        return ClusterPredictions(self, said, self.posterior(said))
+        return ClusterPredictions(self, self.posterior(said))
 
     def posterior(self, said: EvidenceBatch) -> Posterior:
-        return Posterior(self, self.statistics(said), said.by_opening(self._log_likelihoods))
+        opening = np.zeros((len(said), len(self.clusters.sizes)))
+        for answer, (choices, table) in self._opening_tables.items():
+            if (marked := said.marks_of(choices) == answer).any():
+                opening += marked @ table
+        return Posterior(self, said, opening)
+
+    def devotion(self, posterior: Posterior) -> Devotion:
+        said, topics = posterior.said, self.catalogue.topics
+        marks = said.marks_of(topics)
+        used = np.flatnonzero((marks == Answer.LIKE).any(axis=0))
+        members = self.catalogue.topic_members[used, : len(self.catalogue)]
+        decades = np.array([decade_of(topics[each]) is not None for each in used], bool)
+        return Devotion(said, posterior, marks[:, used], members, decades)
 
     def follow_up(self, settings: Settings, allowed: Bools, series: Ints) -> OwnPages:
         assert isinstance(settings, PageSettings)
@@ -65,30 +84,33 @@ class ClusterModel(Likelihood, Predictor):
     def embedding(self, said: EvidenceBatch) -> Floats:
         return self.posterior(said).weights @ self.clusters.embedding
 
-    def lifts(self, topics: Sequence[str]) -> Floats:
-        """Return (items): the factor on each score. Genres are alternatives, and so are decades."""
-        best, matches = np.ones((2, len(self.catalogue))), np.zeros(len(self.catalogue))
-        for topic in topics:
-            inside, kind = self.members[topic], best[int(decade_of(topic) is not None)]
-            kind[inside] = np.maximum(kind[inside], self._topics[topic].lift)
-            matches[inside] += 1
-        further = constants.FURTHER_MATCH ** np.arange(_MOST_FURTHER + 1)
-        lifts: Floats = (
-            best[0] * further[(matches - 1).clip(0, _MOST_FURTHER).astype(int)] * best[1]
-        )
-        return lifts
+    def slot_scores(self, said: EvidenceBatch) -> Floats:
+        """Titles in all the chosen topics test for devotion. Once it is refuted, any will do."""
+        devotion = self.devotion(posterior := self.posterior(said))
+        wanted = np.where(devotion.is_open, devotion.facets, 1)
+        matches = np.minimum(devotion.chosen @ devotion.members, wanted[:, None])
+        return np.log(posterior.scores(EVERY_ITEM, 0)) + _SLOT_MATCH * matches
+
+    def slot_shares(self, said: EvidenceBatch) -> Floats:
+        if not (said.marks == Answer.LIKE).any():
+            return np.zeros(len(said))
+        devotion = self.devotion(self.posterior(said))
+        sure = devotion.chances(self.calibration.devotion) > 0.5
+        return np.select([sure, devotion.is_open], constants.SLOT_SHARES)
 
     @cached_property
-    def members(self) -> dict[str, Bools]:
-        return {topic: self.catalogue.in_topic(topic) for topic in self._topics}
-
-    def _log_likelihoods(self, opening: Evidence) -> Floats:
-        """Return (clusters): that of choosing these topics and telling these values."""
-        said = [self._topics[topic] for topic in sorted(opening.topics)]
-        said += [
-            self._attributes[name][value] for name, value in sorted(opening.attributes.items())
-        ]
-        return sum((each.log_likelihoods for each in said), np.zeros(len(self.clusters.sizes)))
+    def _opening_tables(self) -> dict[Answer, tuple[list[Choice], Floats]]:
+        """For each kind of mark, the choices that take it, and (choices, clusters) of its logs."""
+        chosen: dict[Choice, Floats] = {t.name: t.log_likelihoods for t in self.topic_choices}
+        for name, values in self._attributes.items():
+            chosen |= {(name, value): each.log_likelihoods for value, each in values.items()}
+        avoided: dict[Choice, Floats] = {
+            each.name: each.avoided for each in self.topic_choices if each.avoided is not None
+        }
+        return {
+            answer: (list(own), np.array(list(own.values())))
+            for answer, own in ((Answer.LIKE, chosen), (Answer.DISLIKE, avoided))
+        }
 
     @cached_property
     def _pool_mark_chances(self) -> Callable[[bytes], Floats]:
@@ -107,26 +129,14 @@ class ClusterModel(Likelihood, Predictor):
 @dataclass(frozen=True, eq=False)
 class ClusterPredictions(Predictions):
     model: ClusterModel
-    said: EvidenceBatch
     posterior: Posterior
 
     def ratings(self, items: Items) -> Floats:
         return self.posterior.ratings(items) if self.model.has_ratings else super().ratings(items)
 
     def scores(self, items: Items, distinctiveness: float) -> Floats:
-        scores, said = self.posterior.scores(items, distinctiveness), self.said
-        for place in np.unique(said.opening_of):
-            if topics := said.openings[place].topics:
-                rows = said.opening_of == place
-                lifts = np.log(self.model.lifts(topics)[items])
-                scores[rows] *= np.exp(np.outer(self._devotion(topics, rows) ** 2, lifts))
-        return scores
-
-    def _devotion(self, topics: Sequence[str], rows: Bools) -> Floats:
-        """Topics count in full until dislikes, or likes outside them, show a wider taste."""
-        said = self.said[rows]
-        inside = np.mean([self.model.members[topic][said.items] for topic in topics], axis=0)
-        credit = np.array(constants.TOPIC_CREDIT) * [1, self.model.has_ratings, 0]
-        borne_out = (credit[said.answers] * inside * (said.items != NO_ITEM)).sum(axis=1)
-        devotion: Floats = (1 + borne_out) / (1 + self.posterior.statistics.known[rows, 0])
-        return devotion
+        devotion, leans = self.model.devotion(self.posterior), None
+        if len(devotion.members):
+            leanings = devotion.leanings(devotion.chances(self.model.calibration.devotion))
+            leans = leanings @ devotion.members[:, items]
+        return self.posterior.scores(items, distinctiveness, leans)

@@ -1,7 +1,7 @@
 """Growing the page tree: one page for all the users at a node, and three branches below it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,7 +9,10 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.methods.pages.branching import page_of
 from recboot_gui.methods.pages.choosing import Chooser, Draft
+from recboot_gui.methods.pages.grouping import opening_of
+from recboot_gui.questions.evidence import Choice as OpeningChoice
 from recboot_gui.questions.evidence import EvidenceBatch
+from recboot_gui.questions.opening import Opening, as_opening
 from recboot_gui.questions.question_set import Title
 from recboot_gui.questions.replies import answer_table
 from recboot_gui.system.parallel import Workers
@@ -17,9 +20,11 @@ from recboot_gui.trees.search import Choice, Group, Scores, SplitSearch
 from recboot_gui.trees.tree import items_on
 
 _MOST_USERS = 2000  # Of a node, to find its branches.
-_MOST_STATES = 48  # Sets of answers that stand for a node's users when its page is chosen.
+_MOST_STATES = 24  # Sets of answers that stand for a node's users when its page is chosen.
 _ALWAYS_SHARED = 2  # Pages, before which users have said too little to want their own.
 _ITEMS_AT_ONCE = 1000
+
+MOST_SLOTS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +32,13 @@ class PageSearch(SplitSearch):
     chooser: Chooser
     training: Ratings
     pool: Bools
+    choices: tuple[OpeningChoice, ...] = ()  # What the opening screen offers.
+    _simulated: dict[Opening, EvidenceBatch] = field(default_factory=dict)
+
+    def opening(self) -> Opening | None:
+        if not self.choices:
+            return None
+        return opening_of(self.chooser.predictor, self.choices, self.training)
 
     def score(self, groups: Sequence[Group], candidates: Bools, workers: Workers) -> list[Scores]:
         def scores(group: Group) -> Scores:
@@ -52,39 +64,53 @@ class PageSearch(SplitSearch):
             group = Group(group.route, np.arange(self.training.n_users))
         pool = np.union1d(np.flatnonzero(candidates), np.array(items, np.int64))
         draft = Draft(self.chooser, pool, *self._states(group))
-        judged = (
-            size > 1 and len(group.route) >= _ALWAYS_SHARED and not (len(items) or group.by_hand)
-        )
+        pages = sum(bool(question.items) for question, _ in group.route)
+        judged = size > 1 and pages >= _ALWAYS_SHARED and not (len(items) or group.by_hand)
+        slots = min(MOST_SLOTS, size // 2, size - len(items)) if _marked_opening(group) else 0
         if judged and draft.shared_part(size) < self.chooser.settings.least_shared:
             return Choice()
         for item in items:
             draft.force(item)
-        draft.fill(size, candidates[pool])
+        draft.fill(size - slots, candidates[pool])
         page, gain = draft.pages[0].tolist(), float(draft.gain[0])
-        if len(page) <= 1:
+        if not page or len(page) + slots == 1:
             return Choice(Title((page[0],)), gain) if page else Choice()
-        every = np.array([*asked, *page])
-        answers, counts = self._answers(group, every)
-        embeddings = self.chooser.predictor.embedding(EvidenceBatch.of(every, answers))
-        return Choice(page_of(page, answers[:, len(asked) :], counts, embeddings), gain)
+        said, counts = self._said(group, np.array([*asked, *page]))
+        embeddings = self.chooser.predictor.embedding(said)
+        branched = page_of(page, said.answers[:, len(asked) :], counts, embeddings)
+        return Choice(replace(branched, slots=slots), gain)
 
     def _users(self, group: Group) -> Ints:
         copies = group.copies
         return group.users if copies is None else np.repeat(group.users, copies[group.users])
 
-    def _answers(self, group: Group, items: Ints) -> tuple[Ints, Ints]:
-        """Return the distinct answers (sets, items) of a node's users, and how many gave each."""
+    def _said(self, group: Group, items: Ints) -> tuple[EvidenceBatch, Ints]:
+        """Return each distinct thing that a node's users say, and how many say it."""
         users = self._users(group)
         users = users[:: -(-len(users) // _MOST_USERS)]
-        answers = answer_table(self.training, users, items)
-        return np.unique(answers, axis=0, return_counts=True)
+        said = EvidenceBatch.of(items, answer_table(self.training, users, items))
+        if opening := _marked_opening(group):
+            if opening not in self._simulated:
+                self._simulated[opening] = opening.simulated(self.training)
+            said = replace(
+                said, choices=opening.choices, marks=self._simulated[opening].marks[users]
+            )
+        said, places = said.distinct()
+        return said, np.bincount(places)
 
     def _states(self, group: Group) -> tuple[EvidenceBatch, Floats]:
         """Return sets of answers that stand for a node's users, and each one's share of them."""
-        items = np.array(items_on(group.route), np.int64)
-        answers, counts = self._answers(group, items)
-        if len(answers) > _MOST_STATES:  # Evenly through the sorted sets, which beats drawing lots.
+        said, counts = self._said(group, np.array(items_on(group.route), np.int64))
+        if len(said) > _MOST_STATES:  # Evenly through the sorted sets, which beats drawing lots.
             marks = (np.arange(_MOST_STATES) + 0.5) / _MOST_STATES * counts.sum()
             kept, counts = np.unique(np.searchsorted(counts.cumsum(), marks), return_counts=True)
-            answers = answers[kept]
-        return EvidenceBatch.of(items, answers), counts / counts.sum()
+            said = said[kept]
+        return said, counts / counts.sum()
+
+
+def _marked_opening(group: Group) -> Opening | None:
+    """Return the opening screen, if the node's users marked something there."""
+    for question, branch in group.route[:1]:
+        if branch != question.blank_branch:
+            return as_opening(question)
+    return None

@@ -21,6 +21,8 @@ from recboot_gui.core.stored import (
     within,
 )
 from recboot_gui.data.stored import SCALE
+from recboot_gui.interview.neighbours import Neighbours
+from recboot_gui.methods.pages.constants import DEVOTION_PRIORS
 from recboot_gui.methods.pages.predictor import ClusterModel
 from recboot_gui.methods.pages.tables import (
     AskedAttribute,
@@ -30,8 +32,16 @@ from recboot_gui.methods.pages.tables import (
     RatingModel,
     UserClusters,
 )
+from recboot_gui.questions.evidence import NO_ITEM
 
-_MOST = {"clusters": 5000, "features": 256, "like_factors": 256, "axes": 256, "factors": 64}
+_MOST = {
+    "clusters": 5000,
+    "neighbours": 100,
+    "features": 256,
+    "like_factors": 256,
+    "axes": 256,
+    "factors": 64,
+}
 _MOST_TOPICS = 1000
 _LEAST_PRECISION = 1e-9  # As a share of the greatest.
 
@@ -79,7 +89,7 @@ _CHOICE = Record(
     OpeningChoice,
     name=Text(),
     log_likelihoods=Named("weights", _half("clusters")),
-    lift=Number(low=1, high=1e4),
+    avoided=Maybe(_half("clusters")),
 )
 _CLUSTERS = Record(
     UserClusters,
@@ -117,6 +127,13 @@ _CALIBRATION = Record(
     recall=Number(low=0.01, high=0.99),
     tempering=Named("power", Number(low=0, high=100)),
     rating_scale=Named("ratings", Number(low=0, high=100)),
+    neighbour_weight=Maybe(Number(low=0, high=1e3), 0.0),
+    devotion=Maybe(Number(low=1e-9, high=0.99), DEVOTION_PRIORS[0]),
+)
+_NEIGHBOURS = Record(
+    Neighbours,
+    items=Array("int32", "items neighbours", low=NO_ITEM, indexes="items"),
+    similarities=_half("items neighbours", low=0, high=1),
 )
 
 # Files keep the names that format 2 gave these tables.
@@ -128,6 +145,7 @@ CLUSTER_MODEL = Record(
     items=_ITEMS,
     rating_model=Named("tastes", Maybe(_RATING_MODEL)),
     calibration=Named("trust", _CALIBRATION),
+    nearest=Maybe(_NEIGHBOURS),
     topic_choices=Named("topic_clues", Each(_CHOICE, _MOST_TOPICS)),
     asked_attributes=Each(
         Record(AskedAttribute, name=Text(), values=Each(_CHOICE, limits.MAX_ATTRIBUTE_VALUES)),

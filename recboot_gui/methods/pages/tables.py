@@ -62,7 +62,7 @@ class OpeningChoice:
 
     name: str  # A topic, or an attribute's value.
     log_likelihoods: Floats  # (clusters): that a member says it, relative to everyone
-    lift: float = 1.0  # For a topic, the factor on its items' scores.
+    avoided: Floats | None = None  # For a topic, the same of turning it down.
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,3 +81,5 @@ class Calibration:
     recall: float  # The chance that a person marks an item that they know.
     tempering: float  # The power on the likelihood, since answers are not independent.
     rating_scale: float  # The factor on a rating's movement from the item's mean.
+    neighbour_weight: float  # Of the term that raises a like's nearest neighbours.
+    devotion: float  # The prior chance that someone who chose one topic wants nothing else.

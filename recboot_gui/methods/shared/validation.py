@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recboot_gui.core.arrays import Bools, Floats, Ints
-from recboot_gui.data.ratings import Ratings
+from recboot_gui.core.arrays import Bools, Floats
+from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.data.split import HeldOut, hold_out
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.metrics import Metric
 from recboot_gui.interview.policy import FixedList
 from recboot_gui.interview.predictor import Predictor
-from recboot_gui.interview.simulator import SKIPPERS, Interviews, simulate
 from recboot_gui.interview.ranking import Relations
+from recboot_gui.interview.simulator import SKIPPERS, Interviews, simulate
+from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch, padded
 from recboot_gui.system.parallel import Workers
 
 FEWEST_USERS = 40
@@ -64,15 +65,40 @@ class Panel:
 
     @classmethod
     def of(
-        cls, fold: Fold, trial: Predictor, asked: Sequence[int], relations: Relations, workers: Workers
+        cls,
+        fold: Fold,
+        trial: Predictor,
+        asked: Sequence[int],
+        relations: Relations,
+        workers: Workers,
     ) -> "Panel":
         fitted, catalogue = fold.fitted, fold.fitted.catalogue
         likes = np.bincount(fitted.items, fitted.scale.likes(fitted.values), len(catalogue.ids))
         listed = np.argsort(np.argsort(-likes, kind="stable")) < min(_LISTED_ITEMS, len(catalogue))
         interviewer = Interviewer(catalogue, FixedList(asked, len(asked)), trial, listed, relations)
         return cls(
-            interviewer, fold.people, simulate(interviewer, fold.people.answering, workers, SKIPPERS), workers
+            interviewer,
+            fold.people,
+            simulate(interviewer, fold.people.answering, workers, SKIPPERS),
+            workers,
         )
+
+    def naming_favourites(self, count: int) -> "Panel":
+        """Return the same users as they name a few of their likes, and are asked nothing."""
+        known, random, users = (
+            self.people.answering,
+            np.random.default_rng(0),
+            self.interviews.users,
+        )
+        liked = known.scale.likes(known.values) & self.interviewer.recommendable[known.items]
+        likes = (known.items[rows][liked[rows]] for rows in map(known.rows, users))
+        items = padded([random.permutation(own)[:count].tolist() for own in likes])
+        answers = np.where(items == NO_ITEM, Answer.UNKNOWN, Answer.LIKE)
+        return self.having_said(EvidenceBatch.of(items, answers))
+
+    def having_said(self, said: EvidenceBatch) -> "Panel":
+        ends = said.counts[:, None]
+        return replace(self, interviews=replace(self.interviews, said=said, page_ends=ends))
 
     def sums(self, metric: Metric, predictor: Predictor, questions: int = 1000) -> Floats:
         """Return the metric's numerator, after so many questions, for each user that it counts."""

@@ -49,6 +49,11 @@ class Predictor(ABC):
         return None
 
     @property
+    def popularity(self) -> Floats | None:
+        """(items): in proportion to how many training users know or like each, if that is kept."""
+        return None
+
+    @property
     def has_ratings(self) -> bool:
         return True
 

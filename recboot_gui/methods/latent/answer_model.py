@@ -47,6 +47,10 @@ class AnswerModel(Predictor):
     rating_trust: float = 1.0
     ranking_trust: float = 1.0
 
+    @property
+    def popularity(self) -> Floats:
+        return self.like_share
+
     @cached_property
     def genres(self) -> Floats:
         return genre_vectors(self.catalogue, self.like_share)

@@ -50,6 +50,10 @@ class ClusterModel(Likelihood, Predictor):
         return self.nearest
 
     @property
+    def popularity(self) -> Floats:
+        return self.raters.astype(float)
+
+    @property
     def raters(self) -> Ints:
         return self.items.raters
 

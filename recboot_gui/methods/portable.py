@@ -17,9 +17,12 @@ def constants_of(*modules: ModuleType) -> dict[str, Any]:
         name.lstrip("_"): value
         for module in modules
         for name, value in vars(module).items()
-        if name.isupper() and all(isinstance(each, int | float) for each in _parts(value))
+        if name.isupper() and _is_numeric(value)
     }
 
 
-def _parts(value: object) -> tuple[object, ...]:
-    return value if isinstance(value, tuple) else (value,)
+def _is_numeric(value: object) -> bool:
+    """Whether it is a number, or tuples of numbers."""
+    if isinstance(value, tuple):
+        return all(map(_is_numeric, value))
+    return isinstance(value, int | float)

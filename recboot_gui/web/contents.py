@@ -6,8 +6,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 
+from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.data.catalogue import Catalogue, plain
 from recboot_gui.data.ratings import Scale
+from recboot_gui.data.relations import is_original
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview import cold_items, ranking, reasons
 from recboot_gui.interview.model import Model
@@ -18,6 +20,7 @@ from recboot_gui.kiosk.settings import LANGUAGES, KioskSettings
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.methods.portable import constants_of
 from recboot_gui.questions.nouns import shown_title
+from recboot_gui.questions.vocabulary import Vocabulary
 from recboot_gui.system.paths import RESOURCES
 from recboot_gui.trees.tree import Tree
 
@@ -33,6 +36,7 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
     numbered = {look: number for number, look in enumerate(dict.fromkeys(own_looks))}
     icons = tomllib.loads((RESOURCES / "icons.toml").read_text(encoding="utf-8"))
     (tree,), new = model.trees, host.cold_items
+    words = Vocabulary(catalogue, nouns, predictor.has_ratings)
     return {
         "title": kiosk.title,
         "language": kiosk.language,
@@ -57,11 +61,15 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "distinctiveness": prepared.distinctiveness,
         "variety": prepared.variety,
         "mostQuestions": kiosk.most_questions,
-        "series": model.series,
-        "askable": model.askable,
+        "series": host.relations.series,
+        "original": _where(~is_original(model.originals), model.originals),
+        "previous": _where(host.relations.previous >= 0, host.relations.previous),
+        "askable": model.askable & is_original(model.originals)[: len(catalogue)],
         "recommendable": host.recommendable,
-        "coldItems": new and {"items": new.items, "usual": new.usual.tolist()},
-        "tree": [_node(tree, node) for node in range(len(tree))],
+        "coldItems": new
+        and {"topics": new.topics, "items": new.items, "usual": new.usual.tolist()},
+        "tree": [_node(tree, node, words) for node in range(len(tree))],
+        "choices": tree.opening and tree.opening.choices,
         "depth": model.settings.depth,
         "pageSize": model.settings.page_size,
         "rules": constants_of(cold_items, ranking, reasons, card_style, visit),
@@ -112,17 +120,24 @@ def _topics(catalogue: Catalogue, offered: tuple[str, ...]) -> list[dict[str, An
             "decade": decade_of(name),
             "items": np.flatnonzero(catalogue.in_topic(name, with_new=True)),
         }
-        for name in dict.fromkeys([*offered, *named])
+        for name in dict.fromkeys([*catalogue.topics, *offered, *named])
     ]
 
 
-def _node(tree: Tree, node: int) -> dict[str, Any]:
+def _where(marked: Bools, values: Ints) -> dict[int, int]:
+    """Return the marked items' values, for a table in which few items have one."""
+    return dict(zip(np.flatnonzero(marked).tolist(), values[marked].tolist(), strict=True))
+
+
+def _node(tree: Tree, node: int, words: Vocabulary) -> dict[str, Any]:
     question = tree.questions[node]
     return {
         "items": tree.items_at(node),
         "votes": question.votes.tolist() if question else [],
-        "depth": tree.depth[node],
+        "slots": tree.slots[node],
+        "depth": tree.pages_above[node],
         "firstChild": tree.first_child[node],
+        "branches": [each.name for each in question.named_branches(words)] if question else [],
     }
 
 

@@ -11,7 +11,7 @@ MAX_BODY_BYTES = 64 * 1024
 MAX_ANSWERS = 200
 MAX_LISTED = 100
 MAX_IDS = 1000  # In `exclude`, and in `predict`.
-MAX_CHOICES = 64  # Topics, and attributes.
+MAX_CHOICES = 64  # In `topics`, in `avoid`, and in `attributes`.
 MAX_QUERY_LENGTH = 200
 
 Id = Annotated[str, Field(description="An item's id, as the data spells it.")]
@@ -42,6 +42,9 @@ class SoFar(_Strict):
         default=[], max_length=MAX_ANSWERS, description="In the order given."
     )
     topics: list[str] = Field(default=[], max_length=MAX_CHOICES, description="From /model.")
+    avoid: list[str] = Field(
+        default=[], max_length=MAX_CHOICES, description="Topics turned down, even if in `topics`."
+    )
     attributes: dict[str, str] = Field(
         default={}, max_length=MAX_CHOICES, description="From /model."
     )
@@ -85,6 +88,7 @@ class Recommendation(Item):
 class Next(BaseModel):
     questions: list[Item] = Field(description="The unanswered titles of the current page.")
     finished: bool
+    path: list[str] = Field(description="The names of the branches taken so far, in English.")
     recommendations: list[Recommendation]
     predictions: dict[str, float] = Field(description="By id, for those in `predict`.")
 
@@ -100,7 +104,7 @@ class About(BaseModel):
     items: int
     questions: int = Field(description="How many titles an interview asks, at most.")
     scale: Scale | None = Field(description="Null on a log, which takes no ratings.")
-    distinctiveness: float = Field(description="Where the kiosk and the web page start.")
+    distinctiveness: float = Field(description="Of the list, unless a request names another.")
     topics: list[str]
     attributes: dict[str, list[str]]
 

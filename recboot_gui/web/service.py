@@ -22,7 +22,7 @@ class Service:
         self._cached_next = lru_cache(_CACHE_SIZE)(
             lambda text: self._next(SoFar.model_validate_json(text))
         )
-        self.next(SoFar(topics=list(model.predictor.topics[:1])))
+        self.next(SoFar(topics=list(model.interviewer.topics[:1])))
 
     def about(self) -> About:
         model, interview = self._model, self._model.interview()
@@ -61,6 +61,7 @@ class Service:
         return Next(
             questions=questions,
             finished=not questions,
+            path=interview.path,
             recommendations=self._recommend(interview, request) if request.count else [],
             predictions=dict(zip(request.predict, predicted, strict=True)),
         )
@@ -70,6 +71,9 @@ class Service:
         with _errors_prefixed("topics"):
             for topic in request.topics:
                 interview.prefer(topic)
+        with _errors_prefixed("avoid"):
+            for topic in request.avoid:
+                interview.avoid(topic)
         with _errors_prefixed("attributes"):
             for name, value in request.attributes.items():
                 interview.tell(name, value)

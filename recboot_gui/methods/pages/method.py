@@ -8,6 +8,7 @@ import numpy as np
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.interview.interviewer import opening_choices
+from recboot_gui.interview.neighbours import FEWEST_SHARED
 from recboot_gui.methods.method import Job, LoadContext, Method
 from recboot_gui.methods.pages import choosing, constants, information, posterior
 from recboot_gui.methods.pages import predictor as predictor_module
@@ -18,9 +19,10 @@ from recboot_gui.methods.pages.search import PageSearch
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.methods.pages.stored import CLUSTER_MODEL
 from recboot_gui.methods.portable import Portable, constants_of
+from recboot_gui.questions.evidence import NO_ITEM
 
 _BROWSER_TABLES = (
-    *("scale", "clusters", "items", "rating_model", "calibration", "nearest"),
+    *("scale", "clusters", "items", "rating_model", "calibration"),
     *("topic_choices", "asked_attributes"),
 )
 
@@ -53,8 +55,14 @@ class Pages(Method[PageSettings, ClusterModel]):
     def for_browser(self, predictor: ClusterModel, settings: PageSettings) -> Portable:
         tables = {name: getattr(predictor, name) for name in _BROWSER_TABLES}
         rules = constants_of(choosing, constants, information, posterior, predictor_module)
-        tables |= {"settings": settings, "rules": rules}
-        return Portable(tables, int(predictor.clusters.sizes.min()))
+        tables |= {"settings": settings, "rules": rules, "nearest": None}
+        smallest = int(predictor.clusters.sizes.min())
+        if nearest := predictor.nearest:  # Without the padding, since most items have few or none.
+            rows = [row[row != NO_ITEM] for row in nearest.items]
+            similarities = nearest.similarities[nearest.items != NO_ITEM]
+            tables["nearest"] = {"items": rows, "similarities": similarities}
+            smallest = min(smallest, FEWEST_SHARED)
+        return Portable(tables, smallest)
 
     def read(self, context: LoadContext[PageSettings], **given: Any) -> ClusterModel:
         return super().read(context, catalogue=context.catalogue)

@@ -1,5 +1,9 @@
 // The model and the catalogue, read from the page itself.
 
+export const LIKE = 0;
+export const DISLIKE = 1;
+export const UNKNOWN = 2;
+
 /** @type {Contents} */
 export const contents = JSON.parse(document.getElementById("contents")?.textContent ?? "");
 export const { rules } = contents;

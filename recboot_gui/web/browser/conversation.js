@@ -1,19 +1,18 @@
 // Which page comes next. It follows interview/conversation.py and policy.py.
 
-import { contents } from "./contents.js";
-
-export const LIKE = 0;
-export const DISLIKE = 1;
-export const UNKNOWN = 2;
+import { contents, DISLIKE, LIKE, UNKNOWN } from "./contents.js";
+import { itemsAround, nodeOf } from "./tree.js";
 
 /** Plain data that is never changed, so that going back and saving need no work.
  * @typedef {object} Conversation
  * @property {string[]} topics
+ * @property {string[]} avoided
  * @property {[string, string][]} attributes
  * @property {Marks} said
  * @property {number} shown How many of those were asked for.
  * @property {number} extra Questions granted past the planned ones.
- * @property {number[]} page What is left of a page that was begun.
+ * @property {number[]} page What is left of the current page; empty until it is chosen.
+ * @property {boolean} begun Whether some of that page has been answered.
  */
 
 /** @param {Marks} marks @returns {Marks} An item keeps its first place and its last mark. */
@@ -22,9 +21,9 @@ export function merged(marks) {
 }
 
 /** @param {Conversation} conversation @param {Marks} pending @returns {Evidence} */
-export function evidenceOf({ topics, attributes, said }, pending = []) {
+export function evidenceOf({ topics, avoided, attributes, said }, pending = []) {
   /** @type {Evidence} */
-  const evidence = { answers: new Map(), ratings: new Map(), topics, attributes };
+  const evidence = { answers: new Map(), ratings: new Map(), topics, avoided, attributes };
   for (const [item, mark] of merged([...said, ...pending])) {
     evidence.answers.set(item, mark === null ? UNKNOWN : mark === "disliked" ? DISLIKE : LIKE);
     if (mark === "loved" && contents.ratings) evidence.ratings.set(item, contents.ratings.loved);
@@ -37,24 +36,11 @@ export function itemsWith(evidence, answer) {
   return [...evidence.answers].filter(([, given]) => given === answer).map(([item]) => item);
 }
 
-/** The person's node; none, once they have left the tree.
- * @param {Evidence} evidence */
-function reached({ answers, topics, attributes }) {
-  if (topics.length || attributes.length) return null;
-  let node = contents.tree[0];
-  while (node.items.length && node.items.every((item) => answers.has(item))) {
-    const cast = node.items.map((item, place) => node.votes[place][answers.get(item) ?? UNKNOWN]);
-    const totals = cast.reduce((sums, votes) => sums.map((sum, branch) => sum + votes[branch]));
-    node = contents.tree[node.firstChild + totals.indexOf(Math.max(...totals))];
-  }
-  return node;
-}
-
 /** How many questions there will be, at most.
  * @param {Conversation} conversation */
 export function budget(conversation) {
-  const node = reached(evidenceOf(conversation));
-  const pages = node ? node.depth + Math.sign(node.items.length) : 0;
+  const node = nodeOf(evidenceOf(conversation));
+  const pages = node.depth + Math.sign(node.items.length);
   return conversation.extra + contents.pageSize * Math.max(contents.depth, pages);
 }
 
@@ -68,8 +54,10 @@ export function* choosingPage(conversation, predictor) {
   const room = budget(conversation) - conversation.shown;
   if (conversation.page.length || room <= 0) return conversation.page;
   const evidence = evidenceOf(conversation);
-  const open = reached(evidence)?.items.filter((item) => !evidence.answers.has(item)) ?? [];
-  if (open.length) return open.slice(0, room);
+  const { items, slots } = nodeOf(evidence);
+  const open = items.filter((item) => !evidence.answers.has(item));
+  if (slots) open.push(...predictor.slots(evidence, itemsAround(evidence), slots));
+  if (open.length) return open.slice(0, Math.min(room, contents.pageSize));
   const key = JSON.stringify(conversation);
   if (draft?.key !== key) draft = { key, steps: predictor.page(evidence, room) };
   const own = draft;
@@ -89,7 +77,9 @@ export function withPage(conversation, predictor) {
   }
 }
 
-/** @param {Conversation} conversation @param {Marks} marks @param {Predictor} predictor @returns {Conversation} */
+/** An answer about anything but the current page uses up no question. It may change the page,
+ * unless that has been begun and the item is new.
+ * @param {Conversation} conversation @param {Marks} marks @param {Predictor} predictor @returns {Conversation} */
 export function told(conversation, marks, predictor) {
   const next = { ...conversation };
   for (const [item, mark] of marks) {
@@ -98,7 +88,8 @@ export function told(conversation, marks, predictor) {
     const asked = page.includes(item);
     next.said = merged([...next.said, [item, mark]]);
     next.shown += Number(asked);
-    next.page = asked ? page.filter((other) => other !== item) : [];
+    next.page = asked || next.begun ? page.filter((other) => other !== item) : [];
+    next.begun = next.page.length > 0;
   }
   return next;
 }

@@ -9,7 +9,7 @@ import { labelOf, reasonOf, titleOf } from "./words.js";
 /** The site that hears the answers, if this page sits in a frame and was exported for one. */
 export const listener = window.parent === window ? null : contents.origin;
 
-/** `topics`, `attributes` and `answers` are as the server takes them.
+/** `topics`, `avoid`, `attributes` and `answers` are as the server takes them.
  * @param {Visit} visit */
 export function report(visit) {
   if (!listener) return;
@@ -25,6 +25,7 @@ export function report(visit) {
     type: "recboot",
     finished: begun && !visit.now.page.length,
     topics: evidence?.topics ?? [],
+    avoid: evidence?.avoided ?? [],
     attributes: Object.fromEntries(evidence?.attributes ?? []),
     answers,
     recommendations: (begun ? visit.entries : []).map((pick) => ({

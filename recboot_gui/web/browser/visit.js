@@ -1,8 +1,10 @@
 // One visitor: the page on screen, their list, and the way back. It follows kiosk/visit.py.
 
-import { contents, inTopic, rules, topics, unpacked } from "./contents.js";
+import { contents, LIKE, rules, topics, unpacked } from "./contents.js";
 import { budget, choosingPage, evidenceOf, merged, told, withPage } from "./conversation.js";
 import { picksFor } from "./listing.js";
+import { bestQuestions } from "./ranking.js";
+import { pathOf } from "./tree.js";
 
 /**
  * @typedef {object} Step
@@ -21,7 +23,7 @@ import { picksFor } from "./listing.js";
 /** @param {Method} method */
 export function predictorOf(method) {
   const { series, askable } = contents;
-  return method(unpacked(contents.tables), { series, askable, topics });
+  return method(unpacked(contents.tables), { series, askable, topics, bestQuestions });
 }
 
 /** A page of fourteen shows as seven and seven, not twelve and two.
@@ -32,10 +34,29 @@ function shareOf(count, most) {
 
 const CARDS = shareOf(contents.pageSize, rules.MOST_CARDS);
 
-/** @param {string[]} chosen @param {[string, string][]} attributes
+/** @param {string[]} chosen @param {[string, string][]} attributes @param {string[]} avoided
  * @returns {import("./conversation.js").Conversation} */
-function newTalk(chosen, attributes) {
-  return { topics: chosen, attributes, said: [], shown: 0, extra: 0, page: [] };
+function newTalk(chosen, attributes, avoided) {
+  return {
+    topics: chosen,
+    avoided,
+    attributes,
+    said: [],
+    shown: 0,
+    extra: 0,
+    page: [],
+    begun: false,
+  };
+}
+
+/** A tap chooses a topic, a second turns it down, and a third clears it.
+ * @param {{topics: string[], avoided: string[]}} marked @param {string} topic */
+export function cycleTopic({ topics: chosen, avoided }, topic) {
+  /** @param {string[]} names */
+  const without = (names) => names.filter((other) => other !== topic);
+  if (chosen.includes(topic)) return { topics: without(chosen), avoided: [...avoided, topic] };
+  if (avoided.includes(topic)) return { topics: chosen, avoided: without(avoided) };
+  return { topics: [...chosen, topic], avoided };
 }
 
 export class Visit {
@@ -69,6 +90,21 @@ export class Visit {
     return evidenceOf(this.now.conversation, this.now.pending);
   }
 
+  /** The topics that were chosen. */
+  get topics() {
+    return this.now.conversation.topics;
+  }
+
+  /** The topics that were turned down. */
+  get avoided() {
+    return this.now.conversation.avoided;
+  }
+
+  /** The names of the branches taken so far, in English, as the tree is drawn. */
+  get path() {
+    return pathOf(this.evidence);
+  }
+
   get pageCount() {
     const { conversation, limit, turned, page } = this.now;
     const later = Math.max(
@@ -79,13 +115,19 @@ export class Visit {
   }
 
   get canAskMore() {
-    const { marks } = this;
-    return contents.askable.some((askable, item) => askable && !marks.has(item));
+    const { series } = contents;
+    const { answers } = this.evidence;
+    // A series goes on only after a like.
+    const unliked = [...answers].filter(([item, answer]) => answer !== LIKE && series[item] >= 0);
+    const ended = new Set(unliked.map(([item]) => series[item]));
+    return contents.askable.some(
+      (may, item) => may && !answers.has(item) && !ended.has(series[item]),
+    );
   }
 
-  /** @param {string[]} chosen @param {[string, string][]} attributes */
-  begin(chosen, attributes) {
-    const conversation = newTalk(chosen, attributes);
+  /** @param {string[]} chosen @param {[string, string][]} attributes @param {string[]} avoided */
+  begin(chosen, attributes, avoided = []) {
+    const conversation = newTalk(chosen, attributes, avoided);
     const limit = contents.mostQuestions;
     this.steps = [
       this.opened({ conversation, limit, turned: 0, page: [], pending: [], hidden: [] }),
@@ -120,9 +162,10 @@ export class Visit {
   }
 
   /** Work toward the page that would follow now, so that turning to it takes no time.
-   * @param {string[]} chosen @param {[string, string][]} attributes What `begin` would be given. */
-  *ahead(chosen, attributes) {
-    let conversation = newTalk(chosen, attributes);
+   * @param {string[]} chosen @param {[string, string][]} attributes What `begin` would be given.
+   * @param {string[]} avoided */
+  *ahead(chosen, attributes, avoided = []) {
+    let conversation = newTalk(chosen, attributes, avoided);
     if (this.steps.length) {
       const { marks } = this;
       /** @type {Marks} */
@@ -185,9 +228,7 @@ export class Visit {
   rank(moves = true) {
     const { evidence, only, distinctiveness } = this;
     const { hidden } = this.now;
-    /** @param {number} item */
-    const wanted = (item) => !hidden.includes(item) && (!only || inTopic(only, item));
-    const picks = picksFor(evidence, this.predictor.predict(evidence), distinctiveness, wanted);
+    const picks = picksFor(evidence, this.predictor, { distinctiveness, hidden, only });
     const before = (moves ? this.entries : picks).map(({ item }) => item);
     this.entries = picks.map((pick, place) => {
       const was = before.indexOf(pick.item);

@@ -73,6 +73,15 @@ export function softmax(logarithms) {
   return logarithms;
 }
 
+/** The logarithm of the sum of the exponentials.
+ * @param {Vector} logarithms */
+export function logSum(logarithms) {
+  let [most, sum] = [-Infinity, 0];
+  for (let at = 0; at < logarithms.length; at++) most = Math.max(most, logarithms[at]);
+  for (let at = 0; at < logarithms.length; at++) sum += Math.exp(logarithms[at] - most);
+  return most + Math.log(sum);
+}
+
 /** Gauss-Jordan elimination, which on a positive definite matrix needs no pivoting.
  * @param {Matrix} rows They become the result. */
 export function invert(rows) {

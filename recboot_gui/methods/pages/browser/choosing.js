@@ -2,12 +2,9 @@
 
 import { addTo, apply, blend, dot, vectorOf } from "./algebra.js";
 
-/**
- * @typedef {import("./posterior.js").Posterior} Posterior
- * @typedef {{items: number[], lifts: number[]}} Pool The candidates, in item order.
- */
+/** @typedef {import("./posterior.js").Posterior} Posterior */
 
-/** Each candidate's sum of products over a factor or a axis.
+/** Each candidate's sum of products over a factor or an axis.
  * @param {Matrix} first @param {Matrix} second @param {number} count */
 function columnProducts(first, second, count) {
   const sums = new Float64Array(count);
@@ -19,20 +16,25 @@ function columnProducts(first, second, count) {
 }
 
 /**
- * @param {Posterior} person @param {Pool} pool @param {number[]} series
- * @param {number[]} asked @param {number} size @returns {Generator<void, number[]>}
+ * @param {Posterior} person @param {number[]} pool The candidates, in item order.
+ * @param {number[]} series @param {Map<number, Answer>} answers @param {number} size @returns {Generator<void, number[]>}
  */
-export function* draftPage(person, pool, series, asked, size) {
+export function* draftPage(person, pool, series, answers, size) {
+  if (!size) return [];
   const { likelihood, weights } = person;
   const { clusters, settings, rules } = likelihood.tables;
-  const count = pool.items.length;
+  const count = pool.length;
   /** @type {Matrix} */
   const marks = [];
-  for (const item of pool.items) {
+  for (const item of pool) {
     marks.push(likelihood.markChances(item));
     yield;
   }
-  let open = pool.items.map((item) => !asked.includes(item));
+  // A series goes on only after a like.
+  const ended = new Set([...answers].flatMap(([item, answer]) => (answer ? series[item] : [])));
+  let open = pool.map(
+    (item) => !answers.has(item) && (series[item] < 0 || !ended.has(series[item])),
+  );
 
   const covariances = [];
   for (const [axis, mean] of blend(weights, clusters.embedding).entries()) {
@@ -45,9 +47,9 @@ export function* draftPage(person, pool, series, asked, size) {
   }
   const chances = apply(marks, weights);
   let variances = chances.map((chance) => Math.max(chance * (1 - chance), rules.LEAST_VARIANCE));
-  const factors = chances.map((chance, at) => chance ** (2 * settings.familiar) * pool.lifts[at]);
-  const taste = tasteGains(person, pool.items, marks);
-  const growth = 1 + rules.RANKING_GROWTH * asked.length;
+  const factors = chances.map((chance) => chance ** (2 * settings.familiar));
+  const taste = tasteGains(person, pool, marks);
+  const growth = 1 + rules.RANKING_GROWTH * answers.size;
   const rankingWeight = taste ? settings.ranking_weight * growth : 1;
 
   /** @type {Matrix} */
@@ -61,11 +63,9 @@ export function* draftPage(person, pool, series, asked, size) {
     });
     const bar = gains.reduce((most, gain) => Math.max(most, gain)) * (1 - rules.TIE);
     const place = gains.findIndex((gain) => gain >= bar);
-    if (page.push(pool.items[place]) === size) break;
-    const taken = series[pool.items[place]];
-    open = open.map(
-      (is, at) => is && at !== place && (taken < 0 || series[pool.items[at]] !== taken),
-    );
+    if (page.push(pool[place]) === size) break;
+    const taken = series[pool[place]];
+    open = open.map((is, at) => is && at !== place && (taken < 0 || series[pool[at]] !== taken));
 
     const knowers = weights.map((weight, cluster) => weight * marks[place][cluster]);
     const together = addTo(apply(marks, knowers), -chances[place], chances);

@@ -1,6 +1,6 @@
 // From answers to weights on the clusters, and a taste. It follows posterior.py, for one person.
 
-import { addTo, apply, blend, invert, softmax, vectorOf } from "./algebra.js";
+import { addTo, apply, blend, invert, logSum, softmax, vectorOf } from "./algebra.js";
 
 const TERMS = /** @type {const} */ ([
   "exposure",
@@ -24,6 +24,16 @@ export function summed(statistics, sign, others) {
   return sum;
 }
 
+/** @param {NonNullable<Tables["nearest"]>} nearest @returns {Neighbours} */
+function neighboursIn({ items, similarities }) {
+  let end = 0;
+  const rows = items.map(({ length }) => {
+    end += length;
+    return similarities.subarray(end - length, end);
+  });
+  return { items, similarities: rows };
+}
+
 export class Likelihood {
   /** @param {Tables} tables */
   constructor(tables) {
@@ -34,8 +44,9 @@ export class Likelihood {
     this.byRatings = this.byUsers.map(
       (users, cluster) => users + Math.log(clusters.activity[cluster]),
     );
-    this.guard =
-      rules.OBSCURITY_GUARD * items.base_scores.reduce((most, own) => Math.max(most, own));
+    this.bestBase = items.base_scores.reduce((most, own) => Math.max(most, own));
+    this.guard = rules.OBSCURITY_GUARD * this.bestBase;
+    this.neighbours = tables.nearest && neighboursIn(tables.nearest);
     /** @type {Map<number, Vector>} */
     this.knownMarks = new Map();
     /** @type {Map<string, Statistics>} */
@@ -139,12 +150,18 @@ function rowsOf(square) {
 }
 
 export class Posterior {
-  /** @param {Likelihood} likelihood @param {Statistics} statistics @param {Vector} opening */
-  constructor(likelihood, statistics, opening) {
+  /**
+   * @param {Likelihood} likelihood @param {Statistics} statistics
+   * @param {Vector} opening By cluster, the log-likelihood of the topics and attributes.
+   * @param {number[]} likes
+   */
+  constructor(likelihood, statistics, opening, likes) {
     const { calibration, rating_model: model, rules } = likelihood.tables;
     const power = calibration.tempering / (1 + rules.TEMPERING_DECAY * statistics.known);
     this.likelihood = likelihood;
     this.statistics = statistics;
+    this.opening = opening;
+    this.likes = likes;
     const exposure = addTo(
       addTo(opening.slice(), 1, likelihood.byUsers),
       power,
@@ -165,8 +182,19 @@ export class Posterior {
     this.taste = { raterWeights, covariance, update };
   }
 
-  /** @param {number} distinctiveness The distinctiveness. @param {number[]} [chosen] Without it, all items. */
-  ranking(distinctiveness, chosen) {
+  /** The log-likelihood of the answers, given the opening, over all clusters. */
+  logEvidence() {
+    const { exposure, verdicts } = this.statistics;
+    const prior = addTo(this.opening.slice(), 1, this.likelihood.byUsers);
+    return logSum(addTo(addTo(prior.slice(), 1, exposure), 1, verdicts)) - logSum(prior);
+  }
+
+  /**
+   * @param {number} distinctiveness
+   * @param {(item: number) => number} topicLean It is added to the logarithm of a score.
+   * @param {number[]} [chosen] Without it, all items.
+   */
+  ranking(distinctiveness, topicLean, chosen) {
     const { statistics, taste, likelihood } = this;
     const { clusters, items, rating_model: model, calibration, rules } = likelihood.tables;
     const factors = calibration.item_to_item.map(
@@ -177,6 +205,7 @@ export class Posterior {
     /** @param {Matrix} rows @param {Vector} vector */
     const each = (rows, vector) => apply(chosen ? chosen.map((item) => rows[item]) : rows, vector);
     const scores = each(items.like_factors, factors);
+    this.raiseNeighbours(scores, chosen);
     const leans = each(
       items.genres,
       statistics.genres.map((share) => similarity * share),
@@ -184,11 +213,31 @@ export class Posterior {
     if (model && taste) addTo(leans, rules.RATING_LEAN, each(model.vectors, taste.update));
     const { LEAST_CHANGE, MOST_LEAN } = rules;
     for (let place = 0; place < scores.length; place++) {
-      const base = items.base_scores[chosen ? chosen[place] : place];
-      const lean = Math.min(Math.max(leans[place], -MOST_LEAN), MOST_LEAN);
+      const item = chosen ? chosen[place] : place;
+      const base = items.base_scores[item];
+      const lean = Math.min(Math.max(leans[place] + topicLean(item), -MOST_LEAN), MOST_LEAN);
       const factor = Math.exp(lean - distinctiveness * Math.log(base + likelihood.guard));
       scores[place] = Math.max(1 + scores[place], LEAST_CHANGE) * base * factor;
     }
     return scores;
+  }
+
+  /** @private @param {Vector} changes @param {number[]} [chosen] The items that they are of. */
+  raiseNeighbours(changes, chosen) {
+    const { neighbours, bestBase, tables } = this.likelihood;
+    const share = tables.calibration.neighbour_weight / (1 + this.statistics.known);
+    if (!(neighbours && share)) return;
+    /** @type {Map<number, number>} */
+    const raised = new Map();
+    for (const like of this.likes) {
+      neighbours.items[like].forEach((item, rank) => {
+        const nearness = neighbours.similarities[like][rank] ** tables.rules.NEIGHBOUR_POWER;
+        const change = (share * nearness * bestBase) / tables.items.base_scores[item];
+        raised.set(item, (raised.get(item) ?? 0) + change);
+      });
+    }
+    if (chosen)
+      for (const [place, item] of chosen.entries()) changes[place] += raised.get(item) ?? 0;
+    else for (const [item, change] of raised) changes[item] += change;
   }
 }

@@ -2,51 +2,43 @@
 
 import { addTo } from "./algebra.js";
 import { draftPage } from "./choosing.js";
+import { Devotion } from "./devotion.js";
 import { Likelihood, Posterior, summed } from "./posterior.js";
 
 /** @param {Tables} tables @param {World} world @returns {Predictor} */
-export function method(tables, { series, askable, topics: catalogueTopics }) {
+export function method(tables, world) {
+  const { series, askable } = world;
   const { items, settings, rules } = tables;
   const likelihood = new Likelihood(tables);
   const count = items.raters.length;
   const topicChoices = new Map(tables.topic_choices.map((choice) => [choice.name, choice]));
-  /** @param {string} topic */
-  const membersOf = (topic) => catalogueTopics.get(topic)?.items ?? [];
 
-  /** @param {string[]} topics @param {[string, string][]} attributes */
-  function logLikelihoodsOf(topics, attributes) {
+  /** By cluster, the log-likelihood of what was said on the opening screen.
+   * @param {Evidence} evidence */
+  function openingOf({ topics, avoided, attributes }) {
     const told = attributes.map(([name, value]) =>
       tables.asked_attributes
         .find((own) => own.name === name)
         ?.values.find((own) => own.name === value),
     );
+    const rows = [
+      ...topics.map((topic) => topicChoices.get(topic)?.log_likelihoods),
+      ...told.map((choice) => choice?.log_likelihoods),
+      ...avoided.map((topic) => topicChoices.get(topic)?.avoided),
+    ];
     const sum = new Float64Array(likelihood.count);
-    for (const choice of [...topics.map((topic) => topicChoices.get(topic)), ...told]) {
-      if (choice) addTo(sum, 1, choice.log_likelihoods);
-    }
+    for (const row of rows) if (row) addTo(sum, 1, row);
     return sum;
   }
 
-  /** The factor on each score. Genres are alternatives, and so are decades.
-   * @param {string[]} topics */
-  function liftsOf(topics) {
-    const [byGenre, byDecade] = [0, 1].map(() => new Float64Array(count).fill(1));
+  /** How many chosen topics each item is in, and could be in. It has only one decade.
+   * @param {Evidence} evidence */
+  function chosenIn({ topics }) {
+    const chosen = topics.flatMap((topic) => world.topics.get(topic) ?? []);
     const matches = new Uint16Array(count);
-    for (const topic of topics) {
-      const best = catalogueTopics.get(topic)?.decade ? byDecade : byGenre;
-      const lift = topicChoices.get(topic)?.lift ?? 1;
-      for (const item of membersOf(topic)) {
-        if (item >= count) break;
-        best[item] = Math.max(best[item], lift);
-        matches[item] += 1;
-      }
-    }
-    for (let item = 0; item < count; item++) {
-      byGenre[item] *= byDecade[item];
-      if (matches[item] < 2) continue;
-      byGenre[item] *= rules.FURTHER_MATCH ** Math.min(matches[item] - 1, rules.MOST_FURTHER);
-    }
-    return byGenre;
+    for (const topic of chosen) for (const item of topic.items) if (item < count) matches[item]++;
+    const genres = chosen.filter(({ decade }) => !decade).length;
+    return { matches, facets: genres + Number(genres < chosen.length) };
   }
 
   /** @param {Evidence} evidence @param {number} item */
@@ -58,85 +50,81 @@ export function method(tables, { series, askable, topics: catalogueTopics }) {
   function posteriorOf(evidence) {
     const inOrder = [...evidence.answers.keys()].sort((first, second) => first - second);
     const terms = inOrder.map((item) => termsOf(evidence, item));
-    const opening = logLikelihoodsOf(evidence.topics, evidence.attributes);
-    return new Posterior(likelihood, summed(likelihood.nothing(), 1, terms), opening);
+    const likes = inOrder.filter((item) => evidence.answers.get(item) === 0);
+    const statistics = summed(likelihood.nothing(), 1, terms);
+    return new Posterior(likelihood, statistics, openingOf(evidence), likes);
   }
 
   /** @param {Evidence} evidence @returns {Predictions} */
   function predict(evidence) {
-    const { answers, topics, attributes } = evidence;
-    const [person, lifts] = [posteriorOf(evidence), liftsOf(topics)];
+    const [person, chosen] = [posteriorOf(evidence), chosenIn(evidence)];
 
-    /** Topics count in full until dislikes, or likes outside them, show a wider taste.
-     * @param {Posterior} who @param {Cause | null} unsaid
-     * @param {number} distinctiveness @param {number[]} [some] */
-    function scoresOf(who, unsaid, distinctiveness, some) {
-      const scores = who.ranking(distinctiveness, some);
-      const chosen = topics.filter((topic) => topic !== unsaid);
-      if (!chosen.length) return scores;
-      let borneOut = 1;
-      for (const [item, answer] of answers) {
-        if (item === unsaid || !termsOf(evidence, item).known) continue;
-        const inside = chosen.filter((topic) => membersOf(topic).includes(item));
-        borneOut += (rules.TOPIC_CREDIT[answer] * inside.length) / chosen.length;
-      }
-      const power = (borneOut / (1 + who.statistics.known)) ** 2;
-      const own = chosen.length === topics.length ? lifts : liftsOf(chosen);
-      for (let place = 0; place < scores.length; place++) {
-        const lift = own[some ? some[place] : place];
-        if (lift !== 1) scores[place] *= lift ** power;
-      }
-      return scores;
+    /** @param {Posterior} who @param {Map<number, Answer>} answers */
+    function topicLeans(who, answers) {
+      const leaning = chosen.facets ? new Devotion(who, answers, chosen).leaning : 0;
+      return (/** @type {number} */ item) => leaning * chosen.matches[item];
     }
 
     return {
-      ranking: (distinctiveness) => scoresOf(person, null, distinctiveness),
-      without(cause, some, distinctiveness) {
-        const terms = typeof cause === "number" ? [termsOf(evidence, cause)] : [];
-        const others = topics.filter((topic) => topic !== cause);
-        const statistics = summed(person.statistics, -1, terms);
-        const who = new Posterior(likelihood, statistics, logLikelihoodsOf(others, attributes));
-        return scoresOf(who, cause, distinctiveness, some);
+      ranking: (distinctiveness) =>
+        person.ranking(distinctiveness, topicLeans(person, evidence.answers)),
+      without(like, some, distinctiveness) {
+        const statistics = summed(person.statistics, -1, [termsOf(evidence, like)]);
+        const likes = person.likes.filter((other) => other !== like);
+        const who = new Posterior(likelihood, statistics, person.opening, likes);
+        const answers = new Map(evidence.answers);
+        answers.delete(like);
+        return who.ranking(distinctiveness, topicLeans(who, answers), some);
       },
     };
   }
 
-  const pools = new Map();
+  /** Titles in all the chosen topics test for devotion. Once it is refuted, any will do.
+   * @type {Predictor["slots"]} */
+  function slots(evidence, beside, places) {
+    const [person, chosen] = [posteriorOf(evidence), chosenIn(evidence)];
+    const wanted = new Devotion(person, evidence.answers, chosen).isOpen ? chosen.facets : 1;
+    const scores = person.ranking(0, () => 0);
+    for (let item = 0; item < count; item++) {
+      const matches = Math.min(chosen.matches[item], wanted);
+      scores[item] = Math.log(scores[item]) + rules.SLOT_MATCH * matches;
+    }
+    return world.bestQuestions(scores, evidence, beside, places);
+  }
 
-  /** The best known items, and more of them in a long interview.
-   * @param {string[]} topics @param {number} asked @returns {import("./choosing.js").Pool} */
-  function poolOf(topics, asked) {
+  /** How many places of their own page such titles deserve.
+   * @param {Posterior} person @param {Evidence} evidence @param {number} size */
+  function slotCount(person, evidence, size) {
+    const { chance, isOpen } = new Devotion(person, evidence.answers, chosenIn(evidence));
+    const places = size * (chance > 0.5 ? rules.SLOT_SHARES[0] : isOpen ? rules.SLOT_SHARES[1] : 0);
+    // NumPy rounds a half to the even number.
+    return places % 1 === 0.5 ? 2 * Math.round(places / 2) : Math.round(places);
+  }
+
+  /** @type {number[] | undefined} */
+  let bestKnown;
+
+  /** The best-known items in item order, and more of them in a long interview.
+   * @param {number} asked */
+  function poolOf(asked) {
     let size = settings.pool_size;
     while (size < 2 * (asked + settings.page_size)) size *= 2;
-    const key = JSON.stringify([size, topics]);
-    if (!pools.has(key)) {
-      const lifts = liftsOf(topics);
-      const popularity = lifts.map((lift, item) => lift * items.raters[item]);
-      const allowed = [...popularity.keys()].filter((item) => askable[item]);
-      const best = allowed
-        .sort((first, second) => popularity[second] - popularity[first])
-        .slice(0, size);
-      best.sort((first, second) => first - second);
-      pools.set(key, {
-        items: best,
-        lifts: best.map((item) => lifts[item] ** rules.TOPIC_STEERING),
-      });
-    }
-    return pools.get(key);
+    bestKnown ??= [...items.raters.keys()]
+      .filter((item) => askable[item])
+      .sort((first, second) => items.raters[second] - items.raters[first]);
+    return bestKnown.slice(0, size).sort((first, second) => first - second);
   }
 
   return {
+    neighbours: likelihood.neighbours,
     predict,
-    page(evidence, room) {
-      const asked = [...evidence.answers.keys()];
-      const pool = poolOf(evidence.topics, asked.length);
-      return draftPage(
-        posteriorOf(evidence),
-        pool,
-        series,
-        asked,
-        Math.min(room, settings.page_size),
-      );
+    slots,
+    *page(evidence, room) {
+      const { answers } = evidence;
+      const [person, size] = [posteriorOf(evidence), Math.min(room, settings.page_size)];
+      const places = slotCount(person, evidence, size);
+      const page = yield* draftPage(person, poolOf(answers.size), series, answers, size - places);
+      return places ? [...page, ...slots(evidence, page, places)] : page;
     },
   };
 }

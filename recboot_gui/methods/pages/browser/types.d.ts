@@ -3,7 +3,7 @@
 interface OpeningChoice {
   name: string;
   log_likelihoods: Vector;
-  lift: number;
+  avoided: Vector | null;
 }
 
 interface RatingModel {
@@ -36,10 +36,19 @@ interface Tables {
     genres: Matrix;
   };
   rating_model: RatingModel | null;
-  calibration: { item_to_item: Vector; recall: number; tempering: number };
+  calibration: {
+    item_to_item: Vector;
+    recall: number;
+    tempering: number;
+    neighbour_weight: number;
+    devotion: number;
+  };
+  /** Each item's neighbours, and all their similarities in one row. */
+  nearest: { items: number[][]; similarities: Vector } | null;
   topic_choices: OpeningChoice[];
   asked_attributes: { name: string; values: OpeningChoice[] }[];
   settings: { page_size: number; pool_size: number; familiar: number; ranking_weight: number };
   rules: Record<string, number> &
-    Record<"TOPIC_CREDIT" | "GRADE_RANGE" | "GENRE_SIMILARITY", number[]>;
+    Record<"SLOT_SHARES" | "GRADE_RANGE" | "GENRE_SIMILARITY", number[]> &
+    Record<"DEVOTEE_ANSWERS", number[][]>;
 }

@@ -33,20 +33,24 @@ class AnswerLog:
         self._lock = threading.Lock()
 
     def add(self, visit: Visit) -> None:
-        """Queue a row per answer, unless there is none or the queue is full.
+        """Queue a row per marked topic and per answer, unless there is none or the queue is full.
 
         Rows hold the date but not the time, which a bystander could match to a person.
         """
-        evidence, catalogue = visit.evidence, visit.model.catalogue
-        if not evidence.answers or len(self._waiting) >= _MOST_WAITING_VISITS:
+        evidence, catalogue, asked = visit.evidence, visit.model.catalogue, visit.shown
+        topics = dict.fromkeys(visit.topics, "prefer") | dict.fromkeys(visit.avoided, "avoid")
+        if not (evidence.answers or topics) or len(self._waiting) >= _MOST_WAITING_VISITS:
             return
-        asked = visit.shown
         # The letter keeps a spreadsheet from reading an id such as 12e345 as a number.
         name, today = f"v{secrets.token_hex(6)}", date.today().isoformat()
-        rows = [
+        finished = _yes_or_no(visit.finished)
+        rows: list[Sequence[object]] = [
+            (name, today, 0, "", topic, word, "yes", finished, "") for topic, word in topics.items()
+        ]
+        rows += [
             (
                 *(name, today, order, catalogue.ids[item], catalogue.label(item), answer.word),
-                *(_yes_or_no(item in asked), _yes_or_no(visit.finished)),
+                *(_yes_or_no(item in asked), finished),
                 f"{evidence.ratings[item]:g}" if item in evidence.ratings else "",
             )
             for order, (item, answer) in enumerate(evidence.answers.items(), 1)

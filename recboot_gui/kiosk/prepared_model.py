@@ -9,6 +9,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.data.topics import decade_of
+from recboot_gui.interview.interviewer import opening_choices
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.model import Model
 from recboot_gui.kiosk.card_style import style_of
@@ -18,6 +19,7 @@ from recboot_gui.questions.nouns import shown_title
 LIST_LENGTH = 10
 
 _FAVOURITES = 60
+_POPULAR = 1 / 3  # An item is called popular if it has this share of the top item's following.
 _WORD = re.compile(r"\w+")
 _ARTICLES = ("the", "a", "an")
 
@@ -41,7 +43,7 @@ class PreparedModel:
         visitor does not wait for them.
         """
         interviewer, nothing = model.interviewer, Evidence().batch
-        style = interviewer.styled(model.settings.distinctiveness)
+        style = interviewer.styled(None)
         model.catalogue.search("")
         _ = model.catalogue.topics, style_of(model.catalogue, 0)
         plain = Lister(interviewer, nothing, interviewer.styled(0.0))
@@ -50,7 +52,7 @@ class PreparedModel:
 
     @cached_property
     def topics(self) -> tuple[str, ...]:
-        """The topics that the opening screen offers.
+        """The topics that a visitor may choose or turn down.
 
         If the method cannot use topics, a choice filters the list instead, so those that would
         leave it empty are not offered.
@@ -61,6 +63,19 @@ class PreparedModel:
             if interviewer.predictor.topics
             else interviewer.worth_choosing(interviewer.catalogue.topics)
         )
+
+    @property
+    def asks_topics(self) -> bool:
+        """Whether the topics are worth an opening screen."""
+        return bool(opening_choices(self.topics, {}))
+
+    @cached_property
+    def popular(self) -> frozenset[int]:
+        """The items that may be called popular. There are none if the method does not count."""
+        popularity = self.model.predictor.popularity
+        if popularity is None:
+            return frozenset()
+        return frozenset(np.flatnonzero(popularity >= _POPULAR * popularity.max()).tolist())
 
     def within(self, topics: Sequence[str]) -> Bools:
         """Return a mask of the items that pass a filter of topics.

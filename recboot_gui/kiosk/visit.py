@@ -54,6 +54,7 @@ class Visit:
     def __init__(self, prepared: PreparedModel, settings: KioskSettings) -> None:
         self.prepared, self.model, self._settings = prepared, prepared.model, settings
         self.topics: tuple[str, ...] = ()
+        self.avoided: tuple[str, ...] = ()  # The topics that were turned down.
         self.attributes: Mapping[str, str] = {}
         self.only: tuple[str, ...] = ()  # The topics that filter the list.
         self.distinctiveness = prepared.distinctiveness
@@ -88,6 +89,25 @@ class Visit:
         return {**self._state.given, **self._state.pending}
 
     @property
+    def has_taste(self) -> bool:
+        """Whether the visitor has marked a title or a topic. "Haven't seen" is not a mark."""
+        return any(self.marks.values()) or bool(self.evidence.topics or self.evidence.avoided)
+
+    @property
+    def brought_in(self) -> int:
+        """How many recommendations would be missing without the visitor's answers.
+
+        What the slider, the filter or hiding a title brought in does not count.
+        """
+        _, otherwise = self._list_for(Evidence())
+        return sum(entry.pick.item not in otherwise for entry in self.entries)
+
+    @property
+    def filters(self) -> list[str]:
+        """The topics that the list can keep to. One that was turned down would leave it empty."""
+        return [topic for topic in self.model.catalogue.topics if topic not in self.avoided]
+
+    @property
     def page_count(self) -> int:
         """How many pages there will be, as far as can be told now."""
         later = min(self._state.submitted.planned, self._state.limit) - self._state.submitted.shown
@@ -105,13 +125,16 @@ class Visit:
         submitted = (self._state if self.model.policy.endless else self._submit_pending()).submitted
         return bool(submitted.page) or submitted.can_extend
 
-    def introduce(self, topics: Sequence[str], attributes: Mapping[str, str]) -> None:
+    def introduce(
+        self, topics: Sequence[str], attributes: Mapping[str, str], avoided: Sequence[str] = ()
+    ) -> None:
         """Restart the visit with these answers to the opening questions.
 
         Unknown topics and values are dropped. If the method cannot use topics, they filter the
         list.
         """
         predictor, conversation = self.model.predictor, Conversation(self.model.interviewer)
+        self.avoided = tuple(topic for topic in avoided if topic in self.prepared.topics)
         self.topics = tuple(topic for topic in topics if topic in self.prepared.topics)
         self.only = () if predictor.topics else self.topics
         self.attributes = {
@@ -119,13 +142,33 @@ class Visit:
             for name, value in attributes.items()
             if value in predictor.attributes.get(name, ())
         }
-        for topic in self.topics if predictor.topics else ():
-            conversation.mark_topic(topic, Answer.LIKE)
+        if predictor.topics:
+            for topic in self.topics:
+                conversation.mark_topic(topic, Answer.LIKE)
+            for topic in self.avoided:
+                conversation.mark_topic(topic, Answer.DISLIKE)
         for name, value in self.attributes.items():
             conversation.tell(name, value)
         self._history: list[tuple[_State, Callable[[Visit], None]]] = []
         self._show_next_page(_State(conversation, self._settings.most_questions))
         self._update_list(moves=False)
+
+    def cycle_topic(self, topic: str) -> None:
+        """Choose a topic, turn down one that is chosen, or clear one that is turned down."""
+        topics = [each for each in self.topics if each != topic]
+        avoided = [each for each in self.avoided if each != topic]
+        if topic in self.topics:
+            avoided.append(topic)
+        elif topic not in self.avoided:
+            topics.append(topic)
+        self.introduce(topics, self.attributes, avoided)
+
+    def toggle_attribute(self, name: str, value: str) -> None:
+        """Tell an attribute's value in place of any other, or take it back if it was told."""
+        told = dict(self.attributes)
+        if told.pop(name, None) != value:
+            told[name] = value
+        self.introduce(self.topics, told, self.avoided)
 
     def mark(self, item: int, mark: Mark | None) -> None:
         """Mark any item, on the page or not. None clears its mark. The page does not turn."""
@@ -171,7 +214,7 @@ class Visit:
     def with_model(self, prepared: PreparedModel, settings: KioskSettings) -> "Visit":
         """Return this visit replayed with other settings or another model of its catalogue."""
         visit = Visit(prepared, settings)
-        visit.introduce(self.topics, self.attributes)
+        visit.introduce(self.topics, self.attributes, self.avoided)
         for before, step in self._history:
             visit._state = replace(visit._state, pending=before.pending, hidden=before.hidden)
             visit._history.append((visit._state, step))
@@ -232,13 +275,11 @@ class Visit:
         Pending marks are added to the evidence directly. Giving them to the conversation would make
         it choose a new page after each one.
         """
-        evidence, interviewer = self._state.submitted.evidence, self.model.interviewer
+        # A method that cannot use topics was not told of them, but its list still obeys.
+        evidence = replace(self._state.submitted.evidence, avoided=self.avoided)
         for item, mark in self._state.pending.items():
             evidence = evidence.with_answer(item, *self._graded(mark))
-        style = ListStyle(self.distinctiveness, self.prepared.variety)
-        lister = Lister(interviewer, evidence.batch, style)
-        top = lister.top(LIST_LENGTH, self._state.hidden, self.prepared.within(self.only))
-        self.evidence, picks = evidence, explain(lister, top)
+        self.evidence, picks = evidence, explain(*self._list_for(evidence))
         before = {entry.pick.item: place for place, entry in enumerate(self.entries)}
         self.entries = [
             Entry(pick, pick.item not in before, before.get(pick.item, place) - place)
@@ -246,6 +287,12 @@ class Visit:
             else Entry(pick)
             for place, pick in enumerate(picks)
         ]
+
+    def _list_for(self, evidence: Evidence) -> tuple[Lister, list[int]]:
+        """Return a lister, and its list under the visitor's slider, filter and hidden titles."""
+        style = ListStyle(self.distinctiveness, self.prepared.variety)
+        lister = Lister(self.model.interviewer, evidence.batch, style)
+        return lister, lister.top(LIST_LENGTH, self._state.hidden, self.prepared.within(self.only))
 
 
 def _even_page_size(count: int, most: int) -> int:

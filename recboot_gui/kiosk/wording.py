@@ -5,15 +5,18 @@ Messages are in resources/translations, a Qt file for each language but English.
 lower case; a name that it lacks is shown as the data spells it.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.relations import volume_of
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.reasons import Pick
 from recboot_gui.kiosk.card_style import leading_genres
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.kiosk.visit import Visit
+from recboot_gui.questions.evidence import Choice
 from recboot_gui.questions.nouns import shown_title
 
 Translate = Callable[[str, str], str]  # From a context and English to a translation, or to "".
@@ -30,6 +33,12 @@ _MARKS = {
     Mark.LIKED: phrase("Liked"),
     Mark.DISLIKED: phrase("Not for me"),
     None: phrase("Haven't {verb}"),
+}
+_WITHOUT_CAUSE = {  # By whether the visitor has shown a taste, and whether the item is popular.
+    (True, True): phrase("Popular with people like you"),
+    (True, False): phrase("Suits your answers"),
+    (False, True): phrase("Popular with everyone"),
+    (False, False): phrase("Worth a look"),
 }
 
 
@@ -69,21 +78,36 @@ class Wording:
     def mark(self, mark: Mark | None) -> str:
         return self.say(_MARKS[mark])
 
-    def reason(self, pick: Pick, marks: Mapping[int, Mark | None], has_answers: bool) -> str:
+    def reason(self, pick: Pick, visit: Visit) -> str:
         """Return why an item is recommended: the liked item or the topic that raised it.
 
-        Without one, it is called popular: with similar people if the visitor `has_answers`, and
-        otherwise with everyone.
+        Without one, it says no more than is known. Only an item that many know is called popular,
+        and only a visitor who has shown a taste is told that it fits.
         """
         if isinstance(pick.because, str):
             return self.say("You chose {topic}", topic=self.topic(pick.because))
-        if pick.because is None and has_answers:
-            return self.say("Popular with people like you")
-        if pick.because is None:
-            return self.say("Popular with everyone")
-        if marks.get(pick.because) is Mark.LOVED:
-            return self.say("You loved {title}", title=self.title(pick.because))
-        return self.say("You liked {title}", title=self.title(pick.because))
+        if pick.because is not None:
+            loved = visit.marks.get(pick.because) is Mark.LOVED
+            english = phrase("You loved {title}") if loved else phrase("You liked {title}")
+            return self.say(english, title=self.title(pick.because))
+        if pick.item in self.catalogue.new_items:
+            return self.say("New in the catalogue")
+        return self.say(_WITHOUT_CAUSE[visit.has_taste, pick.item in visit.prepared.popular])
+
+    def summary(self, visit: Visit) -> str:
+        """Return what the visitor's answers did for their list, and what they can do next."""
+        if not visit.has_taste:
+            return self.say("We don't know your taste yet. Search for one you love.")
+        if count := visit.brought_in:
+            effect = self.say("Your answers brought in {count} of these.", count=count)
+        else:
+            effect = self.say("Your answers have brought in nothing new yet.")
+        return f"{effect} {self.say('Already {verb} one? Tap it.')}"
+
+    def group(self, choices: Sequence[Choice]) -> str:
+        """Name a branch of the opening screen by the choices that set it apart."""
+        names = (self.topic(c) if isinstance(c, str) else self.value(*c) for c in choices)
+        return self.say(", ").join(names)
 
     def title(self, item: int) -> str:
         catalogue = self.catalogue
@@ -92,8 +116,13 @@ class Wording:
             shown_title(catalogue, item) if name else self.say("Item {id}", id=catalogue.ids[item])
         )
 
+    def volume(self, item: int) -> str:
+        """Return "Vol. 3" for an item of a numbered series, and otherwise nothing."""
+        found = volume_of(self.catalogue.titles[item])
+        return self.say("Vol. {number}", number=found[1]) if found else ""
+
     def details(self, item: int, genres: int = 2) -> str:
-        """Return "1982 · Sci-Fi, Thriller", as far as it is known. Tags stand in for genres."""
+        """Return "Vol. 2 · 1982 · Sci-Fi, Thriller", as far as known. Tags stand in for genres."""
         genres = min(genres, len(self.catalogue.genres[item]) or genres)
         named = self.topics(leading_genres(self.catalogue, item)[:genres])
-        return " · ".join(filter(None, (self.catalogue.year_label(item), named)))
+        return " · ".join(filter(None, (self.volume(item), self.catalogue.year_label(item), named)))

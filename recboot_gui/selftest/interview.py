@@ -12,6 +12,7 @@ from recboot_gui.ui.interview.tab import InterviewTab
 from recboot_gui.ui.interview.view import InterviewView
 
 _TASTE = {"Sci-Fi": Mark.LOVED, "Adventure": Mark.LIKED, "Romance": Mark.DISLIKED}
+_TAPS = {"Sci-Fi": 1, "Adventure": 1, "Musical": 2}  # On the opening screen. Two turn a topic down.
 
 
 def tour(tab: InterviewTab, driver: Driver) -> None:
@@ -36,7 +37,7 @@ def tour(tab: InterviewTab, driver: Driver) -> None:
         if kiosk.view.welcome.language.isVisible():
             driver.click(kiosk.view.welcome.language)
             driver.check(kiosk.view.welcome.start.words == "开始", "the kiosk speaks Chinese")
-            visit(kiosk, driver, "kiosk-zh", topic="Sci-Fi")
+            visit(kiosk, driver, "kiosk-zh")
         chord = keys.exit_shortcut()[0]  # type: ignore[index]
         QTest.keyClick(kiosk.windowHandle(), chord.key(), chord.keyboardModifiers())
         driver.check(not tab.presenting, "the presenter's keys close the kiosk")
@@ -45,7 +46,7 @@ def tour(tab: InterviewTab, driver: Driver) -> None:
             kiosk.leave()
 
 
-def visit(kiosk: KioskWindow, driver: Driver, name: str, topic: str = "") -> None:
+def visit(kiosk: KioskWindow, driver: Driver, name: str) -> None:
     """Go from the welcome through every screen, and back to the welcome."""
     view = kiosk.view
     controller, results = view.controller, view.results
@@ -56,7 +57,7 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str, topic: str = "") -> Non
     shot("welcome")
     driver.click(view.welcome.start)
     for choice in view.opening.choices.buttons:
-        if choice.name == topic:
+        for _ in range(_TAPS.get(choice.name, 0)):
             driver.click(choice)
     shot("opening")
     _open(view, driver)
@@ -65,6 +66,9 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str, topic: str = "") -> Non
     while controller.place is Place.PAGE:
         _turn(view, driver)
     shot("results")
+    for topic in controller.visit.avoided:
+        leading = [controller.wording.catalogue.genres[item] == (topic,) for item in _listed(view)]
+        driver.check(not any(leading), "a topic that was turned down stays out of the list")
 
     driver.click(results.path)
     driver.check(view.path.steps, "the path has steps")

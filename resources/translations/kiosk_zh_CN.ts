@@ -10,7 +10,8 @@
     <message><source>Start</source><translation>开始</translation></message>
     <message><source>Answers are saved anonymously.</source><translation>你的回答会被匿名保存。</translation></message>
     <message><source>What do you enjoy?</source><translation>你喜欢什么？</translation></message>
-    <message><source>Choose a few, or skip this.</source><translation>选几个，也可以跳过。</translation></message>
+    <message><source>Tap once to choose, twice to turn down, again to clear.</source><translation>点一下表示喜欢，点两下表示不喜欢，再点一下取消。</translation></message>
+    <message><source>Chosen</source><translation>已选</translation></message>
     <message><source>About you: {name}</source><translation>关于你：{name}</translation></message>
     <message><source>You don't have to say.</source><translation>可以不回答。</translation></message>
     <message><source>Skip</source><translation>跳过</translation></message>
@@ -42,13 +43,17 @@
     <message><source>You chose {topic}</source><translation>你选了“{topic}”</translation></message>
     <message><source>Popular with people like you</source><translation>口味相近的人都喜欢</translation></message>
     <message><source>Popular with everyone</source><translation>大家都喜欢</translation></message>
+    <message><source>Suits your answers</source><translation>与你的回答相符</translation></message>
+    <message><source>Worth a look</source><translation>值得一试</translation></message>
+    <message><source>Vol. {number}</source><translation>第 {number} 卷</translation></message>
     <message><source>No {items} are left to suggest here.</source><translation>这里没有更多可推荐的{items}了。</translation></message>
     <message><source>Item {id}</source><translation>条目 {id}</translation></message>
     <message><source>Your top {count}</source><translation>你的前 {count} 名</translation></message>
     <message><source>For everyone</source><translation>大众榜单</translation></message>
     <message><source>On your list too</source><translation>也在你的榜单上</translation></message>
     <message><source>Your answers brought in {count} of these.</source><translation>其中 {count} 个因你的回答而上榜。</translation></message>
-    <message><source>So far, your list is everyone's.</source><translation>目前你的榜单和大家的一样。</translation></message>
+    <message><source>Your answers have brought in nothing new yet.</source><translation>你的回答还没有带来新的推荐。</translation></message>
+    <message><source>We don't know your taste yet. Search for one you love.</source><translation>我们还不了解你的口味。搜索一个你喜爱的吧。</translation></message>
     <message><source>Already {verb} one? Tap it.</source><translation>有{verb}的？点一下它。</translation></message>
     <message><source>Safe favourites</source><translation>大众之选</translation></message>
     <message><source>Distinctive picks</source><translation>个性之选</translation></message>
@@ -74,7 +79,8 @@
     <message><source>{count} like you</source><translation>{count} 人与你相似</translation></message>
     <message><source>Made for you</source><translation>为你定制</translation></message>
     <message><source>Of these {everyone} people, {alike} went your way.</source><translation>这 {everyone} 人中，有 {alike} 人和你走了同一条路。</translation></message>
-    <message><source>You chose {topic}, so you left the common path: your pages were made for you.</source><translation>你选了“{topic}”，所以没有走通用路径：每一页都是为你定制的。</translation></message>
+    <message><source>Closest group: {topics}</source><translation>最接近的分组：{topics}</translation></message>
+    <message><source>Your group: those who skipped this</source><translation>你的分组：跳过这一步的人</translation></message>
     <message><source>These pages were made for you, from what you had told us.</source><translation>这些页面是根据你的回答为你定制的。</translation></message>
     <message><source>Still there? Touch to stay. Starting over in {seconds}</source><translation>还在吗？轻触屏幕继续。{seconds} 秒后重新开始</translation></message>
 </context>

@@ -20,7 +20,8 @@ from recboot_gui.questions.nouns import shown_title
     ],
 )
 def test_other_names_are_dropped(name, shown):
-    assert shown_title(name) == shown
+    catalogue = replace(Catalogue.untitled(["1"]), titles=(name,), kind="film")
+    assert shown_title(catalogue, 0) == shown
 
 
 @pytest.mark.parametrize(

@@ -129,8 +129,29 @@ def test_at_most_two_of_a_series_are_listed(model):
 def test_without_topics_in_the_method_a_choice_filters_the_list(project):
     visit = begin(project.model)
     visit.introduce(["Drama", "Comedy", "1970s", "Polka"], {"gender": "F"})
-    assert not visit.evidence.has_opening
+    assert not visit.evidence.choices
     assert sorted(listed(visit)) == [item for item in range(10, 20) if item % 3 < 2]
+
+
+def test_a_topic_that_is_turned_down_stays_out_with_any_method(project, model):
+    visit = begin(model)
+    for _ in range(2):
+        visit.cycle_topic("Drama")
+    moved = visit.with_model(PreparedModel.of(project.model), KioskSettings())
+    for each in (visit, moved):
+        assert (each.topics, each.avoided) == ((), ("Drama",))
+        assert not model.catalogue.in_topic("Drama")[listed(each)].any()
+    visit.cycle_topic("Drama")
+    assert listed(visit) == visit.prepared.for_everyone
+
+
+def test_answers_get_no_credit_for_the_slider_the_filter_or_a_hidden_title(model):
+    visit = begin(model)
+    visit.set_distinctiveness(1.0)
+    visit.keep_to(["Comedy"])
+    visit.hide(listed(visit)[0])
+    assert listed(visit) != visit.prepared.for_everyone
+    assert visit.brought_in == 0
 
 
 def test_thumbs_have_no_finer_grade(project):

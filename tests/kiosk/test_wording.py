@@ -11,6 +11,7 @@ from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.posters import poster_files
 from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.kiosk.visit import Visit
 from recboot_gui.kiosk.wording import Wording
 
 
@@ -33,25 +34,46 @@ def test_words_follow_the_catalogue_unless_the_operator_says_otherwise(kind, set
     assert wording("", kind, **settings).mark(None) == words
 
 
-def test_a_reason_names_a_like_or_a_topic_or_claims_little():
-    words = wording("{Emma} (a.k.a. Clueless)")
-    assert [
-        words.reason(Pick(0, None, because), {0: mark}, has_answers)
-        for because, mark, has_answers in (
-            (0, Mark.LOVED, True),
-            (0, Mark.LIKED, True),
-            ("1990s", None, True),
-            (None, None, True),
-            (None, None, False),
-        )
-    ] == [
-        "You loved {Emma}",
-        "You liked {Emma}",
-        "You chose 1990s",
-        "Popular with people like you",
+def test_a_reason_names_a_like_or_a_topic(project):
+    words = wording("{Emma} (a.k.a. Clueless)", "film")
+    visit = Visit(PreparedModel.of(project.model), KioskSettings())
+    assert words.reason(Pick(0, None, "1990s"), visit) == "You chose 1990s"
+    for mark, reason in ((Mark.LOVED, "You loved {Emma}"), (Mark.LIKED, "You liked {Emma}")):
+        visit.mark(0, mark)
+        assert words.reason(Pick(0, None, 0), visit) == reason
+
+
+def test_only_what_many_know_is_called_popular(project):
+    model = next(each for each in project.models if each.predictor.popularity is not None)
+    words, visit = (
+        Wording(KioskSettings(), model.catalogue),
+        Visit(PreparedModel.of(model), KioskSettings()),
+    )
+    popularity = model.predictor.popularity
+    picks = [Pick(int(item), None, None) for item in (popularity.argmax(), popularity.argmin())]
+    visit.turn_page()  # "Haven't seen" shows no taste.
+    assert [words.reason(pick, visit) for pick in picks] == [
         "Popular with everyone",
+        "Worth a look",
     ]
-    assert (wording("").title(0), words.details(0)) == ("Item 7", "")
+    visit.mark(visit.page[0], Mark.DISLIKED)
+    assert [words.reason(pick, visit) for pick in picks] == [
+        "Popular with people like you",
+        "Suits your answers",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "title", "details"),
+    [
+        ("Mockingjay (The Hunger Games, #3)", "book", "Mockingjay", "Vol. 3"),
+        ("Beans (250 g)", "product", "Beans (250 g)", ""),
+        ("", "", "Item 7", ""),
+    ],
+)
+def test_a_card_has_a_volumes_number_and_a_products_brackets(name, kind, title, details):
+    words = wording(name, kind)
+    assert (words.title(0), words.details(0)) == (title, details)
 
 
 @pytest.mark.parametrize(

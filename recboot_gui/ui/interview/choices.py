@@ -1,12 +1,14 @@
 """The screens that offer a grid of choices: the opening questions, and the list's genre filter."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QWidget
 
+from recboot_gui.data.ratings import Answer
 from recboot_gui.data.topics import decade_of
 from recboot_gui.kiosk.card_style import initial, topic_style
 from recboot_gui.kiosk.visit import Visit
@@ -31,43 +33,61 @@ from recboot_gui.ui.interview.text_layout import TextStyle
 
 _PER_PAGE = 24
 _MOST_DECADES = 12
+_ICONS = {Answer.LIKE: "check", Answer.DISLIKE: "ban", Answer.UNKNOWN: ""}
 _ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
+def draw_topic(
+    canvas: Canvas, tile: QRectF, topic: str, words: str, mark: Answer, caption: str = ""
+) -> None:
+    """Draw a topic's tile, with a tick if it is chosen.
+
+    One that is turned down loses its colours, and gets a sign with `caption` beside it.
+    """
+    c, outline, look = theme.colours(), QPainterPath(), topic_style(topic)
+    outline.addRoundedRect(inset(tile, 1), RADIUS, RADIUS)
+    room = inset(tile, 14, 10)
+    side = min(room.height() * 0.52, room.width() * 0.36)
+    if mark == Answer.DISLIKE:
+        look = replace(look, deep="#26262b", bright="#4a4a52", glow="#5c5c66")
+    canvas.setClipPath(outline)
+    spot = cut(cut(QRectF(room), "top", side), "right", side)
+    paint_placeholder(canvas, tile, look, spot, "" if decade_of(topic) else initial(words))
+    canvas.setClipping(False)
+    canvas.rounded_rect(tile, None, c.window, line=2)  # Covers the clip's jagged edge.
+    top = cut(inset(tile, 8), "top", min(38, tile.height() * 0.36))
+    style = TextStyle(round(max(27, room.height() * 0.27)), True, 14)
+    canvas.write(words, room.adjusted(0, top.height() - 2, 0, 0), style, "#ffffff", down=END)
+    if mark != Answer.UNKNOWN:
+        badge = cut(top, "left", top.height(), 8)
+        canvas.rounded_rect(badge, "#ffffff", radius=badge.height() / 2)
+        icons.paint(canvas, _ICONS[mark], inset(badge, badge.height() * 0.17), "#000000")
+        canvas.write(caption, top, TextStyle(20, True, 14), "#ffffff")
+
+
 class Choice(Button):
-    """One choice. It is `filled` when chosen, and `pictured` with artwork if it is a genre."""
+    """One choice: chosen, turned down or neither. A genre is `pictured` with artwork."""
 
     def __init__(self, parent: QWidget, choose: Callable[[str], object]) -> None:
         super().__init__(parent, "", lambda: choose(self.name), size=26)
-        self.name, self.pictured = "", False
+        self.name, self.pictured, self.mark = "", False, Answer.UNKNOWN
+
+    def set_mark(self, mark: Answer, words: str) -> None:
+        """`words` say the mark, for a screen reader and on a tile that is turned down."""
+        self.mark, self.filled, self.icon = mark, mark != Answer.UNKNOWN, _ICONS[mark]
+        self.tone = "dislike" if mark == Answer.DISLIKE else ""
+        self.setAccessibleDescription(words)
 
     def draw(self, canvas: Canvas) -> None:
         if not self.pictured:
             super().draw(canvas)
             return
-        c, tile, outline = theme.colours(), inset(self.box, 6), QPainterPath()
-        outline.addRoundedRect(inset(tile, 1), RADIUS, RADIUS)
-        room = inset(tile, 14, 10)
-        side = min(room.height() * 0.52, room.width() * 0.36)
-        canvas.setClipPath(outline)
-        spot = cut(cut(QRectF(room), "top", side), "right", side)
-        letter = "" if decade_of(self.name) else initial(self.words)
-        paint_placeholder(canvas, tile, topic_style(self.name), spot, letter)
-        canvas.fillRect(tile, translucent("#ffffff", self.highlight))
-        canvas.setClipping(False)
-        canvas.rounded_rect(tile, None, c.window, line=2)  # Covers the clip's jagged edge.
-        canvas.write(
-            self.words,
-            room,
-            TextStyle(round(max(27, room.height() * 0.27)), True, 16),
-            "#ffffff",
-            down=END,
-        )
+        c, tile, avoided = theme.colours(), inset(self.box, 6), self.mark == Answer.DISLIKE
+        caption = self.accessibleDescription() if avoided else ""
+        draw_topic(canvas, tile, self.name, self.words, self.mark, caption)
+        canvas.rounded_rect(tile, translucent("#ffffff", self.highlight))
         if self.filled:
-            canvas.rounded_rect(self.box, None, c.accent, 22, line=5)
-            badge = cut(cut(inset(tile, 8), "top", 38), "left", 38)
-            canvas.rounded_rect(badge, "#ffffff", radius=19)
-            icons.paint(canvas, "check", inset(badge, 7), "#000000")
+            canvas.rounded_rect(self.box, None, c.dislike if avoided else c.accent, 22, line=5)
         self.draw_focus(canvas, 22)
 
 
@@ -93,6 +113,7 @@ class Choices(ScaledWidget):
         chosen: Collection[str],
         pager: Pager,
         attribute: str | None = None,
+        avoided: Collection[str] = (),
     ) -> None:
         """Show the pager's page of `names`, which are topics or the values of `attribute`."""
         wording, topics = self._controller.wording, attribute is None
@@ -102,9 +123,14 @@ class Choices(ScaledWidget):
         decades = sorted(decades, key=lambda name: decade_of(name) or 0)[-_MOST_DECADES:]
         self._decades, self.buttons = len(decades), self.all[: len(others) + len(decades)]
         for button, name in zip(self.buttons, others + decades, strict=True):
-            button.name, button.filled = name, name in chosen
+            button.name = name
             button.pictured = topics and not (others and name in decades)
-            button.icon = "check" * button.filled
+            if name in avoided:
+                button.set_mark(Answer.DISLIKE, wording.say("Not for me"))
+            elif name in chosen:
+                button.set_mark(Answer.LIKE, wording.say("Chosen"))
+            else:
+                button.set_mark(Answer.UNKNOWN, "")
             button.set_words(wording.value(attribute, name) if attribute else wording.topic(name))
         for button in self.all:
             button.setVisible(button in self.buttons)
@@ -148,7 +174,7 @@ class OpeningScreen(SubScreen):
         self.keys |= self.choices.keys
         for choice in self.choices.all:
             choice.pressing_keys = (Qt.Key.Key_Space,)  # Enter goes on.
-        self._hint = ""
+        self.hint = ""
 
     @property
     def _attribute(self) -> str | None:
@@ -162,18 +188,20 @@ class OpeningScreen(SubScreen):
         super().refresh()
         controller, visit, attribute = self.controller, self.controller.visit, self._attribute
         if attribute is None:
-            names, chosen = controller.prepared.topics, visit.topics
+            names, chosen, avoided = controller.prepared.topics, visit.topics, visit.avoided
             self.heading = self.say("What do you enjoy?")
-            self._hint = self.say("Choose a few, or skip this.")
+            self.hint = self.say("Tap once to choose, twice to turn down, again to clear.")
         else:
-            names = tuple(visit.model.predictor.attributes[attribute])
+            names, avoided = tuple(visit.model.predictor.attributes[attribute]), ()
             chosen = tuple(name for name in names if name == visit.attributes.get(attribute))
             self.heading = self.say("About you: {name}", name=controller.wording.name(attribute))
-            self._hint = self.say("You don't have to say.")
-        self.choices.offer(names, chosen, self.pager, attribute)
+            self.hint = self.say("You don't have to say.")
+        self.choices.offer(names, chosen, self.pager, attribute, avoided)
+        for choice in self.choices.all:
+            choice.repeats = attribute is None  # Two quick taps turn a topic down.
         self.back.setEnabled(controller.opening_step > 0)
-        self.next.filled = bool(chosen)
-        self.next.set_words(self.say("Next") if chosen else self.say("Skip"))
+        self.next.filled = bool(chosen or avoided)
+        self.next.set_words(self.say("Next") if self.next.filled else self.say("Skip"))
 
     def arrange(self) -> None:
         room = self.room
@@ -189,17 +217,13 @@ class OpeningScreen(SubScreen):
     def draw(self, canvas: Canvas) -> None:
         c, room = theme.colours(), inset(self.room, 0 if self.portrait else 280, 0)
         canvas.write(self.heading, cut(room, "top", 66, 2), TextStyle(52, True, 26), c.text, MIDDLE)
-        canvas.write(self._hint, cut(room, "top", 34), HINT, c.muted, MIDDLE)
+        canvas.write(self.hint, cut(room, "top", 34), HINT, c.muted, MIDDLE)
 
     def _choose(self, name: str) -> None:
-        """Toggle a choice. Several topics can be chosen, but only one value of an attribute."""
-        visit, attribute = self.controller.visit, self._attribute
-        topics, told = list(visit.topics), dict(visit.attributes)
-        if attribute is None:
-            topics = [each for each in topics if each != name] + [name] * (name not in topics)
-        elif told.pop(attribute, None) != name:
-            told[attribute] = name
-        visit.introduce(topics, told)
+        if self._attribute is None:
+            self.controller.visit.cycle_topic(name)
+        else:
+            self.controller.visit.toggle_attribute(self._attribute, name)
         self.controller.open_at(self.controller.opening_step)
 
     def _go_on(self, step: int = 1) -> None:
@@ -225,7 +249,7 @@ class GenreScreen(SubScreen):
         visit = self.controller.visit
         self.heading = self.say("In the mood for…")
         self.all.filled = not visit.only
-        self.choices.offer(visit.model.catalogue.topics, visit.only, self.pager)
+        self.choices.offer(visit.filters, visit.only, self.pager)
 
     def arrange(self) -> None:
         super().arrange()

@@ -88,7 +88,7 @@ class InterviewController(QObject):
     def has_answers(self) -> bool:
         """Whether the visitor has given any answer, topic or attribute."""
         evidence = self.visit.evidence
-        return bool(evidence.answers or evidence.topics or evidence.attributes)
+        return bool(evidence.answers or evidence.choices)
 
     @property
     def current_evidence(self) -> Evidence | None:
@@ -108,8 +108,8 @@ class InterviewController(QObject):
     @property
     def openings(self) -> list[str | None]:
         """The questions before the first page: None for the topics, then attributes by name."""
-        asks_topics = self.wording.settings.ask_topics and self.prepared.topics
-        return [*[None] * bool(asks_topics), *self.prepared.model.predictor.attributes]
+        asks_topics = self.wording.settings.ask_topics and self.prepared.asks_topics
+        return [*[None] * asks_topics, *self.prepared.model.predictor.attributes]
 
     @property
     def next_language(self) -> str:
@@ -119,7 +119,7 @@ class InterviewController(QObject):
 
     def reason(self, pick: Pick) -> str:
         """Return the sentence that explains a recommendation."""
-        return self.wording.reason(pick, self.visit.marks, self.has_answers)
+        return self.wording.reason(pick, self.visit)
 
     def go(self, place: Place, added: int | None = None) -> None:
         """Show a screen. `added` is a favourite whose addition the screen should confirm."""

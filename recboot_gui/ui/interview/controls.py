@@ -122,7 +122,7 @@ class Button(Pressable):
     ) -> None:
         super().__init__(parent, on_press)
         self.filled, self.stacked, self.hint = filled, False, ""
-        self.icon, self._tone, self.text_size = icon, tone, size
+        self.icon, self.tone, self.text_size = icon, tone, size
         self.set_words(words)
 
     @property
@@ -163,13 +163,13 @@ class Button(Pressable):
     def _colours(self) -> tuple[str, str, str, str]:
         """Return the colours of the fill, the border, the text and the icon."""
         c = theme.colours()
-        tone = getattr(c, self._tone or "accent")
+        tone = getattr(c, self.tone or "accent")
         if not self.isEnabled():
             return c.window, c.border, c.faint, c.faint
         if self.filled:
             return mix(tone, c.text, self.highlight), "", text_on(tone), text_on(tone)
-        edge = mix(c.border, tone, 0.45) if self._tone else c.border
-        return mix(c.surface, tone, self.highlight), edge, c.text, tone if self._tone else c.text
+        edge = mix(c.border, tone, 0.45) if self.tone else c.border
+        return mix(c.surface, tone, self.highlight), edge, c.text, tone if self.tone else c.text
 
 
 class DistinctivenessSlider(ScaledWidget):

@@ -72,7 +72,9 @@ class RecommendationScreen(SubScreen):
         question = self.say("Already {verb} it?")
         canvas.write(question, cut(room, "bottom", 44, 24), TextStyle(30, True, 20), c.text)
         facts = [controller.wording.topics(leading_genres(catalogue, pick.item)[:_MOST_TAGS])]
-        if pick.item in catalogue.new_items:
+        if (
+            pick.item in catalogue.new_items and pick.because is not None
+        ):  # Else the reason says so.
             facts.append(self.say("New in the catalogue"))
         for words, style, ink in (
             (" · ".join(filter(None, facts)), TextStyle(24, smallest=18), c.muted),

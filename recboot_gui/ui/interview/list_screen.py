@@ -33,7 +33,7 @@ class ListScreen(Screen):
         super().refresh()
         controller, visit = self.controller, self.controller.visit
         self.back.setEnabled(visit.can_go_back or bool(controller.openings))
-        self.genre.setVisible(bool(visit.model.catalogue.topics))
+        self.genre.setVisible(bool(visit.filters))
         self.genre.filled = bool(visit.only)
         self.genre.set_words(controller.wording.topics(visit.only) or self.say("All {items}"))
         self.picks.refresh()

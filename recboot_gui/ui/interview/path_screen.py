@@ -1,25 +1,31 @@
 """The "My path" screen: the branches that the visitor took through the tree."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QWidget
 
+from recboot_gui.data.ratings import Answer
 from recboot_gui.kiosk.path import PathStep, tree_paths
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.colours import mix, translucent
-from recboot_gui.ui.interview.canvas import MIDDLE, Canvas, centred, cut, grid, inset, measure
+from recboot_gui.ui.interview.canvas import END, MIDDLE, Canvas, centred, cut, grid, inset, measure
+from recboot_gui.ui.interview.choices import draw_topic
 from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.item_cards import draw_badge
 from recboot_gui.ui.interview.screen import SubScreen
 from recboot_gui.ui.interview.text_layout import TextStyle
 
 _NARROWEST = 84.0  # However few people took a branch, its icon and count must fit.
+_SLIVER = 10.0
 _BAR_HEIGHT = 52.0
+_OPENING_HEIGHT = 88.0
 _MOST_CARDS_IN_A_ROW = 6
 
 
 class PathScreen(SubScreen):
-    """Draws a row per page: its cards, and a bar of how the training users divided there."""
+    """Draws a row per screen: its cards, and a bar of how the training users divided there."""
 
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
@@ -29,12 +35,6 @@ class PathScreen(SubScreen):
     @property
     def summary(self) -> str:
         """The sentence below the rows: how many training users took the same path."""
-        visit, wording = self.controller.visit, self.controller.wording
-        if visit.evidence.topics:
-            return self.say(
-                "You chose {topic}, so you left the common path: your pages were made for you.",
-                topic=wording.topics(visit.evidence.topics),
-            )
         shared = [step for step in self.steps if step.users]
         if not shared:
             return self.say("These pages were made for you, from what you had told us.")
@@ -44,6 +44,14 @@ class PathScreen(SubScreen):
             alike=text.count(shared[-1].users[shared[-1].branch]),
         )
 
+    @property
+    def group(self) -> str:
+        """The caption of the opening screen's row: the branch that the visitor took there."""
+        step = self.steps[0]
+        if step.branch == len(step.users) - 1:
+            return self.say("Your group: those who skipped this")
+        return self.say("Closest group: {topics}", topics=self.controller.wording.group(step.group))
+
     def refresh(self) -> None:
         super().refresh()
         found = tree_paths(self.controller.visit)
@@ -51,11 +59,11 @@ class PathScreen(SubScreen):
         self._lone_titles = longest == 1
         rows = 6 if self._lone_titles else 3 if longest <= _MOST_CARDS_IN_A_ROW else 2
         self._rows = min(rows, 4)  # Fewer pages than this leave room below them.
-        pages = [
-            (number, path[start : start + rows])
-            for number, path in enumerate(found, 1)
-            for start in range(0, len(path), rows)
-        ]
+        pages = []
+        for number, path in enumerate(found, 1):
+            # The opening screen's row is low, so it fits above the first pages.
+            ends = range(rows + any(not step.items for step in path), len(path), rows)
+            pages += [(number, path[start:end]) for start, end in pairwise((0, *ends, None))]
         number, self.steps = (pages[self.pager.page_slice(len(pages), 1)] or [(1, [])])[0]
         in_tree = self.say("Your path in tree {number}", number=number)
         self.heading = in_tree if len(found) > 1 else self.say("Your path")
@@ -70,10 +78,15 @@ class PathScreen(SubScreen):
             return
         summary = cut(room, "bottom", 90 if self.portrait else 40)
         canvas.write(self.summary, summary, TextStyle(26, smallest=18), c.text, MIDDLE)
-        rows = grid(room, 1, max(self._rows, len(self.steps)), 14)
+        pages = [step for step in self.steps if step.items]
         above: QRectF | None = None
         share = 0.32 if self._lone_titles else 0.56 if self.steps[0].users else 0.8
-        for step, row in zip(self.steps, rows, strict=False):
+        if not self.steps[0].items:
+            row = cut(room, "top", _OPENING_HEIGHT * (2 if self.portrait else 1), 14)
+            self._draw_topics(canvas, cut(row, "left", row.width() * share, 24))
+            above = self._draw_bar(canvas, cut(row, "bottom", _BAR_HEIGHT, 4), self.steps[0])
+            canvas.write(self.group, row, TextStyle(22, True, 14), c.text, down=END)
+        for step, row in zip(pages, grid(room, 1, max(self._rows, len(pages)), 14), strict=False):
             cards = cut(row, "left", row.width() * share, 24)
             self._draw_cards(canvas, cards, step.items)
             bar = centred(row, row.width(), _BAR_HEIGHT)
@@ -81,6 +94,22 @@ class PathScreen(SubScreen):
                 reach = bar if step.users else centred(bar, 28, bar.height())
                 _draw_funnel(canvas, above, reach, c.accent)
             above = self._draw_bar(canvas, bar, step)
+
+    def _draw_topics(self, canvas: Canvas, room: QRectF) -> None:
+        """Draw the topics that the visitor marked, as many as fit, or else the bare question."""
+        c, visit, wording = theme.colours(), self.controller.visit, self.controller.wording
+        marks = dict.fromkeys(visit.topics, Answer.LIKE)
+        marks |= dict.fromkeys(visit.avoided, Answer.DISLIKE)
+        if not marks:
+            canvas.rounded_rect(room, c.raised, c.border, line=1)
+            question = self.say("What do you enjoy?")
+            canvas.write(question, inset(room, 10), TextStyle(26, True, 16), c.muted, MIDDLE)
+        cells = grid(room, *((3, 2) if self.portrait else (_MOST_CARDS_IN_A_ROW, 1)), 6)
+        if len(marks) > len(cells):
+            rest = f"+{len(marks) - len(cells) + 1}"
+            canvas.write(rest, cells.pop(), TextStyle(30, True), c.muted, MIDDLE)
+        for (topic, mark), cell in zip(marks.items(), cells, strict=False):
+            draw_topic(canvas, cell, topic, wording.topic(topic), mark)
 
     def _draw_cards(self, canvas: Canvas, room: QRectF, items: tuple[int, ...]) -> None:
         marks = self.controller.visit.marks
@@ -101,13 +130,18 @@ class PathScreen(SubScreen):
             words = self.say("Made for you")
             canvas.write(words, inset(bar, 8), TextStyle(22, True, smallest=14), c.text, MIDDLE)
             return centred(bar, 28, bar.height())
-        spare, parts = bar.width() - len(step.users) * (_NARROWEST + 4) + 4, []
+        # The opening screen has many branches. Then only the visitor's is sure of room for words.
+        others = _NARROWEST if step.items else _SLIVER
+        least = [_NARROWEST if k == step.branch else others for k in range(len(step.users))]
+        spare, parts = bar.width() - sum(least) - 4 * (len(least) - 1), []
         for branch, users in enumerate(step.users):
             share = users / total if total else 1 / len(step.users)
-            parts.append(cut(room, "left", _NARROWEST + spare * share, 4))
+            parts.append(cut(room, "left", least[branch] + spare * share, 4))
             chosen, inner = branch == step.branch, inset(parts[-1], 6, 12)
             fill = c.accent if chosen else mix(c.surface, c.unknown, 0.2)
             canvas.rounded_rect(parts[-1], fill, radius=10)
+            if parts[-1].width() < _NARROWEST - 1:
+                continue
             ink, style = c.on_accent if chosen else c.muted, TextStyle(21, chosen, smallest=12)
             words = text.count(users)
             worded = self.say("{count} like you", count=words)

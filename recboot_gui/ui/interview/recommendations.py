@@ -52,14 +52,18 @@ def draw_row(
         controller.wording.title(item),
         TextStyle(24 if roomy else 21, not quiet, smallest=17),
     )
-    if not measure(name, room, style).whole:
+    volume, small, endless = controller.wording.volume(item), TextStyle(17), QRectF(0, 0, 1e4, 30)
+    # However long the title is, the volume's number keeps its room.
+    kept = measure(volume, endless, small).width + 12 if volume else 0
+    for_name = room.adjusted(0, 0, -kept, 0)
+    if not measure(name, for_name, style).whole:
         style = TextStyle(14, not quiet, smallest=12)
-    room.setLeft(canvas.write(name, room, style, c.text).right() + 9)
-    for aside in filter(
-        None, (catalogue.creators[item].split(", ")[0], catalogue.year_label(item))
-    ):
-        if measure(aside, QRectF(0, 0, 1e4, 30), TextStyle(17)).width + 2 < room.width():
-            canvas.write(aside, room, TextStyle(17), c.muted)
+    room.setLeft(canvas.write(name, for_name, style, c.text).right() + 9)
+    creator = catalogue.creators[item].split(", ")[0]
+    for fact in (*filter(None, (creator, catalogue.year_label(item))), ""):
+        aside = " · ".join(filter(None, (volume, fact)))
+        if measure(aside, endless, small).width + 2 < room.width():
+            canvas.write(aside, room, small, c.muted)
             break
 
 

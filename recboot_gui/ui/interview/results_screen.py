@@ -42,23 +42,17 @@ class ResultScreen(ListScreen):
             "plus",
             [Qt.Key.Key_M],
             tone="accent",
-            filled=True,
         )
         self.keys |= {key: partial(self.slider.nudge, step) for key, step in _SLIDER_KEYS.items()}
         self._heading_box, self._hint_box, self._everyone_box = QRectF(), QRectF(), QRectF()
-
-    @property
-    def summary(self) -> str:
-        """A sentence on how many recommendations are not in the non-personalised list."""
-        everyone = self.controller.prepared.for_everyone
-        own = sum(entry.pick.item not in everyone for entry in self.controller.visit.entries)
-        if not own:
-            return self.say("So far, your list is everyone's.")
-        return self.say("Your answers brought in {count} of these.", count=own)
+        self.summary = ""
 
     def refresh(self) -> None:
         super().refresh()
         visit = self.controller.visit
+        self.summary = self.controller.wording.summary(visit)
+        # Someone who knew none of the titles is better served by naming one than by more of them.
+        self.search.filled, self.more.filled = not visit.has_taste, visit.has_taste
         self.answers.setEnabled(bool(visit.marks))
         self.more.setVisible(visit.can_ask_more)
         self.slider.value = visit.distinctiveness
@@ -88,8 +82,7 @@ class ResultScreen(ListScreen):
         count = len(self.picks.tiles)
         heading = self.say("Your top {count}", count=count) if count > 1 else self.say("For you")
         canvas.write(heading, self._heading_box, HEADING, theme.colours().text)
-        invitation = self.say("Already {verb} one? Tap it.")
-        self.draw_hint(canvas, self._hint_box, f"{self.summary} {invitation}" if count else "")
+        self.draw_hint(canvas, self._hint_box, self.summary if count else "")
         self._draw_everyone(canvas)
 
     def _draw_everyone(self, canvas: Canvas) -> None:

@@ -174,7 +174,7 @@ def test_the_list_moves_to_its_new_order(user):
 def test_the_opening_screen_filters_the_list_of_a_method_without_topics(newcomer):
     opening = newcomer.view.opening
     assert opening.next.words == "Skip"
-    newcomer.choose(opening, "Comedy", "Drama", "Comedy")
+    newcomer.choose(opening, "Comedy", "Drama", "Comedy", "Comedy")
     newcomer.click(opening.next)
     assert [item % 3 for item in newcomer.listed] == [1] * 10
     newcomer.press(Key.Key_Backspace)
@@ -198,7 +198,7 @@ def test_the_results_stand_beside_everyones_list(user, written):
     user.view.grab()
     everyone = user.controller.prepared.for_everyone
     own = len(set(user.listed) - set(everyone))
-    assert user.view.results.summary == f"Your answers brought in {own} of these."
+    assert user.view.results.summary.startswith(f"Your answers brought in {own} of these.")
     assert {user.controller.wording.title(item) for item in everyone} <= set(written)
 
 

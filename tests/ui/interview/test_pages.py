@@ -6,6 +6,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from recboot_gui.data.ratings import Answer, Attribute, Feedback, Scale
 from recboot_gui.kiosk.marks import Mark
@@ -45,28 +47,95 @@ def to_the_results(view, user):
         user.click(view.page.next)
 
 
-def test_the_path_shows_the_pages_of_the_tree(start, ratings):
+def listed(view):
+    return [entry.pick.item for entry in view.controller.visit.entries]
+
+
+@pytest.mark.parametrize("topics", [[], ["Drama"]])
+def test_the_visit_is_the_interviews_and_its_path_starts_at_the_opening(start, ratings, topics):
     view, user = start(ratings, depth=2)
-    user.click(view.opening.next)
     visit = view.controller.visit
-    assert (visit.page, visit.page_count) == (visit.model.trees[0].questions[0].items, 2)
-    to_the_results(view, user)
-    user.click(view.results.path)
-    assert [step.items for step in view.path.steps] == list(visit.turned)
-    assert sum(view.path.steps[0].users) == visit.model.trees[0].users[0]
-
-
-def test_a_topic_steers_the_list_and_leaves_the_tree(start, ratings):
-    view, user = start(ratings)
-    user.click(choice(view, "Drama"))
+    interview, ids, (tree,) = visit.model.interview(), visit.model.catalogue.ids, visit.model.trees
+    for topic in topics:
+        user.click(choice(view, topic))
+        interview.prefer(topic)
     user.click(view.opening.next)
-    assert view.controller.current_evidence.topics == ("Drama",)
-    assert not view.controller.visit.only
-    assert view.page.picks.tiles[0].reason == "You chose Drama"
+    assert visit.page_count == 2
+    while visit.page:
+        assert [ids[item] for item in visit.page] == interview.questions
+        for place, item in enumerate(visit.page):
+            interview.answer(ids[item], "unknown" if place else "like")
+        user.key(view, Qt.Key.Key_1)
+        user.click(view.page.next)
+    assert [ids[item] for item in listed(view)] == interview.recommend(10)
+    user.click(view.results.path)
+    view.grab()
+    opening, *pages = view.path.steps
+    assert [step.items for step in pages] == list(visit.turned)
+    assert [step.branch for step in view.path.steps if step.users] == [
+        branch for _, branch in tree.route(tree.walk(visit.evidence))
+    ]
+    assert sum(opening.users) == tree.users[0]
+    assert interview.path[0] in view.path.group
+
+
+@pytest.mark.parametrize("by_key", [False, True])
+def test_a_topic_is_chosen_then_turned_down_then_cleared(start, ratings, by_key):
+    view, user = start(ratings)
+    tile, visit = view.opening.choices.buttons[0], view.controller.visit
+    inside, seen = visit.model.catalogue.in_topic(tile.name), []
+    user.key(view, Qt.Key.Key_Right)
+    for _ in range(3):
+        user.key(tile, Qt.Key.Key_Space) if by_key else user.click(tile)
+        seen.append((tile.icon, tile.accessibleDescription(), view.opening.next.words))
+        if visit.topics:
+            assert view.controller.reason(visit.entries[0].pick) == f"You chose {tile.name}"
+        assert inside[listed(view)].any() != bool(visit.avoided)
+    assert seen == [("check", "Chosen", "Next"), ("ban", "Not for me", "Next"), ("", "", "Skip")]
+
+
+def test_a_quick_double_tap_turns_a_topic_down_and_takes_it_out_of_the_filter(
+    start, ratings, qtbot
+):
+    view, user = start(ratings)
+    tile = choice(view, "Drama")
+    qtbot.wait(QApplication.doubleClickInterval() + 20)  # Or it would be a double tap on Start.
+    QTest.mouseDClick(view.windowHandle(), Qt.MouseButton.LeftButton, pos=middle(tile, view))
+    assert view.controller.current_evidence.avoided == ("Drama",)
+    user.click(view.opening.next)
+    user.click(view.page.genre)
+    assert "Drama" not in [each.name for each in view.genres.choices.buttons]
+
+
+def middle(widget, view):
+    return widget.mapTo(view, widget.rect().center())
+
+
+def test_decades_alone_get_no_opening_screen(start, ratings):
+    catalogue = replace(ratings.catalogue, genres=((),) * len(ratings.catalogue.ids))
+    view, user = start(replace(ratings, catalogue=catalogue))
+    assert catalogue.topics
+    assert view.page.isVisible()
+    assert not view.page.back.isEnabled()
     to_the_results(view, user)
     user.click(view.results.path)
-    assert [step.users for step in view.path.steps] == [()] * 3
-    assert view.path.summary.startswith("You chose Drama, so you left")
+    assert all(step.items for step in view.path.steps)
+
+
+@pytest.mark.parametrize("answers", [False, True])
+def test_someone_who_knows_no_title_is_offered_search(start, ratings, answers):
+    view, user = start(ratings)
+    user.click(view.opening.next)
+    to_the_results(view, user) if answers else user.click(view.page.finish)
+    results = view.results
+    assert results.summary == "We don't know your taste yet. Search for one you love."
+    assert results.search.filled
+    assert not any("you" in tile.reason.lower().split() for tile in results.picks.tiles)
+    user.click(results.search)
+    user.wait_idle()
+    user.click(view.search.matches[0])
+    assert results.summary.startswith("Your answers")
+    assert not results.search.filled
 
 
 def test_enabled_attributes_are_asked_and_can_be_skipped(start, ratings):

@@ -12,8 +12,8 @@ from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import HeldOut, SplitRatings
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.interview.model import Model
-from recboot_gui.interview.node_stats import PathScores
-from recboot_gui.interview.simulator import Interviews, simulate
+from recboot_gui.interview.node_stats import PathScores, opened
+from recboot_gui.interview.simulator import SKIPPERS, Interviews, simulate
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.training.editing import search_of
 from recboot_gui.training.measuring import panels
@@ -30,6 +30,13 @@ class Interviewed(NamedTuple):
     interviews: Interviews
     sums: Floats
     counts: Ints
+
+
+def interviews_of(model: Model, people: HeldOut, users: Ints, workers: Workers) -> Interviews:
+    """Interview users who fill in the opening screen as they do for the node statistics."""
+    start = opened(model.trees[0], people)
+    start = None if start is None else start[users]
+    return simulate(model.interviewer, people.answering, workers, SKIPPERS, users, start=start)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,27 +68,25 @@ class TreeAnalysis:
             self.tree, self.model.interviewer_of(self.index), self.people, Workers()
         )
 
-    @cached_property
+    @property
     def held(self) -> Membership:
-        return membership(self.tree, self.people.known)
+        return self.scores.members
 
     def sample(self, node: int = ROOT) -> Ints:
         """Return the held-out users at a node, or a random MOST_INTERVIEWED of them."""
-        users = np.random.default_rng(0).permutation(self.held.users(node))
-        return np.sort(users[:MOST_INTERVIEWED])
+        users = np.arange(self.people.n_users) if node == ROOT else self.held.users(node)
+        return np.sort(np.random.default_rng(0).permutation(users)[:MOST_INTERVIEWED])
 
-    def interviewed(
-        self, model: Model, users: Ints, monitor: Monitor, questions: int | None = None
-    ) -> Interviewed:
+    def interviewed(self, model: Model, users: Ints, monitor: Monitor) -> Interviewed:
         """Give held-out users any model's whole interview: every tree, and past the leaves."""
         monitor.report("Interviewing the held-out users")
         with start_workers(None, monitor) as workers:
             interviewer, people = model.interviewer, self.people
-            done = simulate(interviewer, people.known, workers, users=users, questions=questions)
+            done = interviews_of(model, people, users, workers)
             sums, counts = model.metric.measure(
                 interviewer, people, done, done.page_ends[:, -1:], workers
             )
-        return Interviewed(done, sums[:, 0], counts)
+        return Interviewed(done, sums[:, 0], counts[:, 0])
 
     def search(self, workers: Workers) -> SplitSearch:
         with self._building:

@@ -9,10 +9,12 @@ from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.item_stats import ItemStats, item_stats
 from recboot_gui.inspection.analysis import TreeAnalysis
+from recboot_gui.inspection.layout import is_opening
+from recboot_gui.inspection.lists import for_everyone, replaceable
 from recboot_gui.inspection.trials import heldout_changes
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.trees.search import Group
-from recboot_gui.trees.tree import items_on
+from recboot_gui.trees.tree import NO_QUESTION, items_on
 
 LEADERS = 50  # This many candidates are tried on held-out users unasked, and are resampled.
 ROUNDS = 100
@@ -34,17 +36,23 @@ class CandidateScores:
     competed: Bools
     gains: Floats
     changes: Floats  # Of the held-out score, by asking `page_with` the item.
-    chosen: int  # The title that a candidate would replace; NO_QUESTION at a leaf.
+    chosen: int  # The title that a candidate would replace; NO_QUESTION if it would be added.
 
     @property
     def asked(self) -> tuple[int, ...]:
-        return self.analysis.tree.items_at(self.node)
+        """The node's titles. For the opening screen, those that edits put on every first page."""
+        analysis = self.analysis
+        if is_opening(analysis.tree, self.node):
+            return for_everyone(analysis.model, analysis.index)
+        return analysis.tree.items_at(self.node)
 
     def page_with(self, item: int) -> tuple[int, ...]:
         """Return what the node would ask with this item in the chosen one's place."""
         if item in self.asked:
             return self.asked
-        return tuple(item if each == self.chosen else each for each in self.asked) or (item,)
+        if self.chosen == NO_QUESTION:
+            return (*self.asked, item)
+        return tuple(item if each == self.chosen else each for each in self.asked)
 
     @property
     def items(self) -> Ints:
@@ -65,7 +73,7 @@ class CandidateScores:
 
 
 def candidates_at(analysis: TreeAnalysis, node: int, monitor: Monitor = SILENT) -> CandidateScores:
-    training, tree = analysis.data.training, analysis.tree
+    training = analysis.data.training
     members = np.zeros(training.n_users, dtype=bool)
     members[analysis.trained.users(node)] = True
     stats = item_stats(training.of_users(members), monitor)
@@ -76,7 +84,7 @@ def candidates_at(analysis: TreeAnalysis, node: int, monitor: Monitor = SILENT) 
         allowed = search.pool & analysis.model.askable
         (scores,) = search.score([_group(analysis, node)], allowed, workers)
         gains[scores.items] = scores.gains
-    first = int(tree.items[node, 0])
+    first = (replaceable(analysis.model, analysis.index, node) or analysis.tree.items_at(node))[0]
     candidate_scores = CandidateScores(
         analysis, node, titles, stats, ~np.isnan(gains), gains, heldout, first
     )

@@ -12,7 +12,7 @@ from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.inspection.layout import match_by_path
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.model import Model
-from recboot_gui.trees.tree import NO_QUESTION, Tree
+from recboot_gui.trees.tree import NO_QUESTION, ROOT, Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,7 @@ class TreeDiff:
             for t in (self.tree, self.other)
         )
         changed: Bools = (own[:-1] != theirs[self.twins]).any(axis=1)  # Row -1 asks nothing.
+        changed[ROOT] |= self.tree.opening != self.other.opening
         return changed
 
 

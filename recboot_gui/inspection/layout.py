@@ -1,7 +1,9 @@
 """A tidy layout of a tree's visible nodes, and other geometry for drawing trees.
 
 As in the Reingold–Tilford algorithm, sibling subtrees are placed as close together as their
-contours allow, and a parent is centred over its outer children.
+contours allow, and a parent is centred over its outer children. The opening screen has too many
+branches for that to be readable, so it has two rules of its own: while all its groups are folded
+they are set as tiles, in up to two rows; otherwise it stands over the groups that are unfolded.
 """
 
 from collections.abc import Callable
@@ -15,7 +17,11 @@ from recboot_gui.trees.tree import ROOT, Tree
 
 HIDDEN = -1
 
+FIRST_TILE_ROW = 0.56  # Under a row, because the opening screen's card is shorter than a tile.
+
 _MOST_TRIES = 24
+_MOST_UNTILED = 4
+_TILES_IN_A_ROW = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +35,16 @@ class Layout:
     tree: Tree
     nodes: Ints
     columns: Floats  # From 0; neighbours in a row are at least 1 apart.
-    rows: Ints
+    rows: Floats
+    tiled: bool = False  # It shows only the opening screen and its groups, as tiles.
 
     @cached_property
     def width(self) -> float:
         return float(self.columns.max())
 
     @property
-    def height(self) -> int:
-        return int(self.rows[-1])
+    def height(self) -> float:
+        return float(self.rows[-1])
 
     @cached_property
     def index_of(self) -> Ints:
@@ -65,12 +72,20 @@ def lay_out(tree: Tree, expanded: Bools, top: int = ROOT) -> Layout:
     while len(parents := levels[-1][opens[levels[-1]]]):
         levels.append(children_of(tree, parents))
 
+    from_opening = is_opening(tree, top)
+    if from_opening and len(levels) == 2 and len(levels[1]) > _MOST_UNTILED:
+        return _tiles(tree, np.concatenate(levels))
+
     # Upward: each subtree's leftmost and rightmost column in every row, relative to its root.
     offsets: list[Floats] = []
     left, right = np.zeros((2, len(levels[-1]), 1))
     for level in levels[-2::-1]:
-        left, right = (side.reshape(-1, 3, side.shape[1]) for side in (left, right))
+        parents = np.count_nonzero(opens[level])
+        left, right = (side.reshape(parents, -1, side.shape[1]) for side in (left, right))
         shifts = _pack(left, right)
+        if from_opening and level is levels[0] and opens[levels[1]].any():
+            unfolded = shifts[0, opens[levels[1]]]
+            shifts -= (unfolded[0] + unfolded[-1]) / 2
         offsets.append(shifts)
         outline = np.full((2, len(level), left.shape[2] + 1), np.inf)
         outline[:, :, 0] = 0
@@ -81,26 +96,51 @@ def lay_out(tree: Tree, expanded: Bools, top: int = ROOT) -> Layout:
     columns = [np.zeros(1)]
     for level, shifts in zip(levels, reversed(offsets), strict=False):
         columns.append((columns[-1][opens[level], None] + shifts).ravel())
-    rows = np.repeat(np.arange(len(levels)), [len(level) for level in levels])
+    rows = np.repeat(np.arange(len(levels), dtype=float), [len(level) for level in levels])
     return Layout(tree, np.concatenate(levels), np.concatenate(columns) - left.min(), rows)
 
 
+def _tiles(tree: Tree, nodes: Ints) -> Layout:
+    """Set the root's children in one or two centred rows."""
+    count = len(nodes) - 1
+    first = count if count <= _TILES_IN_A_ROW else -(-count // 2)
+    rows, columns = np.divmod(np.arange(count), first)
+    centred = columns + rows * (2 * first - count) / 2
+    return Layout(
+        tree, nodes, np.append((first - 1) / 2, centred), np.append(0, rows + FIRST_TILE_ROW), True
+    )
+
+
 def _pack(left: Floats, right: Floats) -> Floats:
-    """Return the children's offsets from their parents, (parents, 3), that keep their subtrees a
-    column apart. `left` and `right` are the subtrees' contours, (parents, 3, rows).
+    """Return the children's offsets from their parents, (parents, children), that keep their
+    subtrees a column apart. `left` and `right` are the contours, (parents, children, rows).
     """
 
-    def apart(first: int, second: int) -> Floats:
-        distance: Floats = (right[:, first] - left[:, second]).max(axis=1) + 1
-        return distance
+    def leftmost(left: Floats, right: Floats) -> Floats:
+        places = np.zeros(left.shape[:2])
+        for child in range(1, places.shape[1]):
+            taken = (right[:, :child] + places[:, :child, None]).max(axis=1)
+            places[:, child] = (taken - left[:, child]).max(axis=1) + 1
+        return places
 
-    before, after = apart(0, 1), apart(1, 2)
-    half = np.maximum(before + after, apart(0, 2)) / 2
-    return np.column_stack((-half, np.clip(0, before - half, half - after), half))
+    # Midway between packing to the left and to the right, small subtrees are evenly spread.
+    both: Floats = leftmost(left, right) - leftmost(-right[:, ::-1], -left[:, ::-1])[:, ::-1]
+    return both / 2
+
+
+def is_opening(tree: Tree, node: int) -> bool:
+    return node == ROOT and tree.opening is not None
+
+
+def is_group(tree: Tree, node: int) -> bool:
+    """Whether a node is a branch of the opening screen."""
+    return is_opening(tree, int(tree.parent[node]))
 
 
 def children_of(tree: Tree, splits: Ints) -> Ints:
-    return (tree.first_child[splits, None] + np.arange(3)).ravel()
+    """Return the children of nodes of one level, which all have equally many."""
+    count = len(tree.children(splits[0])) if len(splits) else 0
+    return (tree.first_child[splits, None] + np.arange(count)).ravel()
 
 
 def descendants(tree: Tree) -> Ints:
@@ -132,8 +172,10 @@ def expand_to_fit(tree: Tree, top: int, fits: Callable[[Layout], bool]) -> Bools
 def match_by_path(old: Tree, new: Tree) -> Ints:
     """Return for each node of `new` the node of `old` with the same path, or -1."""
     matches = np.full(len(new), -1)
-    was: Ints = np.array([ROOT])
-    now = was
+    matches[ROOT] = ROOT
+    # Two roots may have different branches. Below them, every split has the same three.
+    pairs = [(old.find(new.path(child)), child) for child in new.children(ROOT)]
+    was, now = np.array([each for each in pairs if each[0] is not None], int).reshape(-1, 2).T
     while len(now):
         matches[now] = was
         both = (old.first_child[was] >= 0) & (new.first_child[now] >= 0)
@@ -152,7 +194,7 @@ def spans(tree: Tree) -> tuple[Floats, Floats]:
     widths, starts = tree.users / max(tree.users[ROOT], 1), np.zeros(len(tree))
     for depth in range(int(tree.depth[-1])):
         parents = tree.splits[tree.depth[tree.splits] == depth]
-        children = children_of(tree, parents).reshape(-1, 3)
+        children = children_of(tree, parents).reshape(len(parents), -1)
         starts[children] = starts[parents, None] + widths[children].cumsum(1) - widths[children]
     return starts, starts + widths
 

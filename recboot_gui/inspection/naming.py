@@ -7,12 +7,14 @@ from functools import cached_property
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.metrics import Metric, main_metric
 from recboot_gui.interview.model import Model
+from recboot_gui.questions.evidence import Choice, Evidence
 from recboot_gui.questions.nouns import Nouns, nouns_for
 from recboot_gui.questions.question_set import Branch, QuestionSet
 from recboot_gui.questions.vocabulary import Vocabulary
 from recboot_gui.trees.tree import ROOT, Route, Tree
 
 EVERYONE = "Everyone"
+OPENING = "Opening screen"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,11 @@ class Terms(Vocabulary):
         return main_metric(self.graded)
 
     @property
+    def score(self) -> str:
+        """The metric's name within a sentence."""
+        return self.metric.label() if self.graded else self.metric.label().lower()
+
+    @property
     def row(self) -> str:
         """What one row of the data is called."""
         return "rating" if self.graded else "pick"
@@ -47,6 +54,18 @@ class Terms(Vocabulary):
         told = [(self.catalogue.label(item), answer) for item, answer in answers.items()]
         known = [each for each in told if each[1] != Answer.UNKNOWN or len(told) == 1]
         return self.said(known) or f"{self.knew} none of {len(told)}"
+
+    def opened(self, evidence: Evidence) -> str:
+        """Tell what one person did on the opening screen."""
+        told = [*evidence.topics, *map(choice_name, evidence.attributes.items())]
+        parts = ("chose", told), ("turned down", evidence.avoided)
+        said = "; ".join(f"{verb} {', '.join(names)}" for verb, names in parts if names)
+        return said or "skipped the opening screen"
+
+    def groups_named(self, tree: Tree, query: str) -> list[int]:
+        """Return the branches of the opening screen that have these words in their names."""
+        groups, words = tree.children(ROOT) if tree.opening else (), query.casefold()
+        return [each for each in groups if words in self.branch_into(tree, each).name.casefold()]
 
     def branches(self, question: QuestionSet) -> tuple[Branch, ...]:
         """Return a question set's named branches. Naming is slow, so they are remembered."""
@@ -67,7 +86,7 @@ class Terms(Vocabulary):
         """Say how one person's way to a leaf differs between two trees."""
         before, after = old.lineage(was), new.lineage(now)
         for step, (first, second) in enumerate(zip(before[1:], after[1:], strict=False), start=1):
-            if old.branch_into(first) != new.branch_into(second):
+            if old.path(first) != new.path(second):
                 names = self.branch_into(new, second).name, self.branch_into(old, first).name
                 return "Step {}: {} (was: {})".format(step, *names)
         if len(before) == len(after):
@@ -76,13 +95,17 @@ class Terms(Vocabulary):
 
     def who(self, route: Route) -> str:
         """Return "People who liked Fargo (1996), then knew none"."""
-        steps = [self.branches(question)[branch].name for question, branch in route]
+        steps = [self.branches(question)[branch].clause for question, branch in route]
         return f"People who {', then '.join(steps)}" if steps else EVERYONE
 
     @cached_property
     def _named(self) -> dict[int, tuple[QuestionSet, tuple[Branch, ...]]]:
         """By identity, since pages of the same titles are equal whatever their branches."""
         return {}
+
+
+def choice_name(choice: Choice) -> str:
+    return choice if isinstance(choice, str) else " ".join(choice)
 
 
 def capitalised(words: str) -> str:

@@ -13,6 +13,7 @@ from recboot_gui.data.item_stats import item_stats
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.differences import Difference
+from recboot_gui.inspection.layout import is_opening
 from recboot_gui.inspection.measures import FEWEST_USERS
 from recboot_gui.trees.tree import ROOT
 
@@ -39,16 +40,17 @@ class RatingHistograms:
 class NodeReport:
     from_parent: Difference | None  # None at the root.
     of_split: Difference | None  # None at a leaf.
-    spread: RatingHistograms | None  # None on a log.
+    spread: RatingHistograms | None  # None on a log, and at the opening screen.
     attribute_shares: list[AttributeShare]
 
 
 def report_on(analysis: TreeAnalysis, node: int, monitor: Monitor = SILENT) -> NodeReport:
     training = analysis.data.training
+    rated = training.graded and not is_opening(analysis.tree, node)
     return NodeReport(
         from_parent=None if node == ROOT else analysis.from_parent(node),
         of_split=None if analysis.tree.is_leaf(node) else analysis.of_split(node),
-        spread=_spread(analysis, node, monitor) if training.graded else None,
+        spread=_spread(analysis, node, monitor) if rated else None,
         attribute_shares=list(_attribute_shares(training, analysis.trained.users(node))),
     )
 

@@ -9,6 +9,7 @@ from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.reasons import without_each
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.trees.tree import ROOT, typical_of
 
 LIST_LENGTH = 25
@@ -80,8 +81,9 @@ def trace_of(
     effects = None
     if model.policy.endless:  # Otherwise a prediction is a node's, and not made up of answers.
         sizes = np.array([len(tree.items_at(each)) for each in nodes[:-1]], int)
-        by_answer = _effects(listers[-1], only, predictions[0], predictions[-1])
-        steps = np.bincount(np.repeat(np.arange(len(sizes)), sizes), by_answer, len(sizes))
+        parts = _effects(listers[-1], only, predictions[0], predictions[-1])
+        steps = np.bincount(np.repeat(np.arange(len(sizes)), sizes), parts[1:], len(sizes))
+        steps = steps + parts[0] * (np.arange(len(sizes)) == 0)
         effects = np.concatenate(([np.nan], steps))
     return ItemTrace(nodes, counts, means, ranks, predictions, effects)
 
@@ -93,16 +95,18 @@ def _typical(model: Model, index: int, node: int, distinctiveness: float = 0.0) 
 
 
 def _effects(lister: Lister, item: Ints, before: float, after: float) -> Floats:
-    """Divide the change in a predicted rating among the answers.
+    """Divide the change in a predicted rating among the opening screen and then each answer.
 
-    An answer gets what would be lost without it. What the answers do only together is shared out
-    in proportion to that.
+    Each gets what would be lost without it. What they do only together is shared out in proportion
+    to that.
     """
     evidence = lister.said.person(0)
-    if not evidence.answers:
-        return np.zeros(0)
-    others = lister.interviewer.predictor.predict(without_each(evidence, list(evidence.answers)))
-    alone = after - others.ratings(item)[:, 0]
+    predict, alone = lister.interviewer.predictor.predict, np.zeros(1 + len(evidence.answers))
+    if evidence.choices:
+        alone[0] = after - predict(Evidence(evidence.answers).batch).ratings(item)[0, 0]
+    if evidence.answers:
+        others = predict(without_each(evidence, list(evidence.answers)))
+        alone[1:] = after - others.ratings(item)[:, 0]
     sizes = np.abs(alone) + 1e-12
     effects: Floats = alone + (after - before - alone.sum()) * sizes / sizes.sum()
     return effects

@@ -10,16 +10,17 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import HeldOut
-from recboot_gui.inspection.analysis import TreeAnalysis
+from recboot_gui.inspection.analysis import TreeAnalysis, interviews_of
 from recboot_gui.inspection.taste import Taste
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.reasons import Pick, explain
 from recboot_gui.interview.scoring import LIST_LENGTH
-from recboot_gui.interview.simulator import simulate
 from recboot_gui.questions.evidence import Evidence
-from recboot_gui.system.parallel import Workers
+from recboot_gui.system.parallel import Workers, start_workers
+
+_BEFORE_THE_OPENING = -1  # As a number of answers.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class Step:
     answers: Mapping[int, Answer]  # Its own.
     picks: list[Pick]
     volunteered: bool = False
+    opening: bool = False  # It is the opening screen.
     score: float = math.nan
     predictions: Floats | None = None  # Of a user's scored ratings.
 
@@ -51,10 +53,13 @@ class Replay:
 
 def user_changes_of(analysis: TreeAnalysis, monitor: Monitor = SILENT) -> UserChanges:
     metric, scored, users = analysis.model.metric, analysis.people.scored, analysis.sample()
-    before, after = (
-        analysis.interviewed(analysis.model, users, monitor, most) for most in (0, None)
-    )
-    changes = metric.pooled(after.sums, after.counts) - metric.pooled(before.sums, before.counts)
+    after = analysis.interviewed(analysis.model, users, monitor)
+    with start_workers(None, monitor) as workers:
+        start = np.full((len(users), 1), _BEFORE_THE_OPENING)
+        before = metric.measure(
+            analysis.model.interviewer, analysis.people, after.interviews, start, workers
+        )
+    changes = metric.pooled(after.sums, after.counts) - metric.pooled(*before)[:, 0]
     order = np.argsort(metric.better * changes, kind="stable")
     users, hurt = users[order], (metric.better * changes < 0).sum()
     ids = [scored.user_ids[user] for user in users]
@@ -62,17 +67,18 @@ def user_changes_of(analysis: TreeAnalysis, monitor: Monitor = SILENT) -> UserCh
 
 
 def replay_user(model: Model, people: HeldOut, user: int, monitor: Monitor = SILENT) -> Replay:
-    """Their lists leave out what they answer from, as when lists are scored."""
+    """Their lists leave out their ratings that are not scored, as when lists are scored."""
     interviewer, known, scored = model.interviewer, people.known, people.scored
     workers, items = Workers(monitor=monitor), scored.items[scored.rows(user)]
-    done = simulate(interviewer, known, workers, users=np.array([user]))
+    done = interviews_of(model, people, np.array([user]), workers)
+    ends, steps = [*[_BEFORE_THE_OPENING] * done.has_opening, *done.page_ends[0].tolist()], []
     (scores,) = model.metric.pooled(
-        *model.metric.measure(interviewer, people, done, done.page_ends, workers)
+        *model.metric.measure(interviewer, people, done, np.array([ends]), workers)
     )
-    ends, steps = done.page_ends[0].tolist(), []
-    for start, end, score in zip([0, *ends], ends, scores.tolist(), strict=False):
+    for start, end, score in zip([ends[0], *ends], ends, scores.tolist(), strict=False):
         lister = Lister(interviewer, done.said.first(np.array([end])), interviewer.style)
-        step = _step(lister, end - start, known.items[known.rows(user)].tolist())
+        step = _step(lister, max(end, 0) - max(start, 0), known.items[known.rows(user)].tolist())
+        step = replace(step, opening=start < 0 <= end)
         ratings = (
             lister.predictions.ratings(items)[0] if interviewer.predictor.has_ratings else None
         )
@@ -82,7 +88,7 @@ def replay_user(model: Model, people: HeldOut, user: int, monitor: Monitor = SIL
     )
 
 
-def replay_taste(model: Model, taste: Taste, choose_topics: bool = False) -> Replay:
+def replay_taste(model: Model, taste: Taste, mark_topics: bool = True) -> Replay:
     """Titles that the taste names, and that nobody asked about, are volunteered at the end."""
     interviewer, conversation = model.interviewer, Conversation(model.interviewer)
 
@@ -93,10 +99,12 @@ def replay_taste(model: Model, taste: Taste, choose_topics: bool = False) -> Rep
             Lister(interviewer, conversation.evidence.batch, interviewer.style), len(items), []
         )
 
-    for topic in taste.topics if choose_topics else ():
-        if topic in model.predictor.topics:
-            conversation.mark_topic(topic, Answer.LIKE)
     steps = [answering(())]
+    if interviewer.choices:
+        for topic, answer in taste.topics.items():
+            if mark_topics and topic in interviewer.choices:
+                conversation.mark_topic(topic, answer)
+        steps.append(replace(answering(()), opening=True))
     while conversation.page:
         steps.append(answering(conversation.page))
     if unasked := [item for item in taste.titles if item not in conversation.evidence.answers]:

@@ -36,8 +36,10 @@ class Taste:
         return min(matching, key=lambda e: bool(e.topic)).answer if matching else Answer.UNKNOWN
 
     @property
-    def topics(self) -> list[str]:
-        return [each.topic for each in self.entries if each.topic and each.answer == Answer.LIKE]
+    def topics(self) -> dict[str, Answer]:
+        """How it would mark topics on the opening screen, where even on a log "not" is a no."""
+        named = (each for each in self.entries if each.topic)
+        return {e.topic: Answer.LIKE if e.answer == Answer.LIKE else Answer.DISLIKE for e in named}
 
     @property
     def titles(self) -> list[int]:

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
+from recboot_gui.inspection.layout import is_opening
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tables import Table
@@ -40,6 +41,11 @@ def _inspect_a_node(tab: TreeTab, driver: Driver) -> None:
     driver.wait_idle()
     driver.check(tab.selection.node == child, "a click selects a node")
     driver.check(tab.inspector.summary.from_parent.word.text(), "the inspector describes it")
+    if tab.selection.tree.opening:
+        if canvas.scene and not canvas.scene.layout.is_expanded(child):
+            driver.key(canvas, Qt.Key.Key_Space)
+        driver.check(canvas.scene and canvas.scene.layout.is_expanded(child), "a group unfolds")
+        driver.shot("tree-group")
     open_page(tab, driver, NODE, PREDICTIONS)
     driver.wait_until(lambda: len(tab.inspector.predictions.trace.shown_rows()) == 2, "a trace")
     driver.shot("tree-predictions")
@@ -75,6 +81,8 @@ def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
     driver.shot("tree-problems")
     if selection.tree.is_leaf(selection.node):
         driver.key(tab.browser.canvas, Qt.Key.Key_Up)
+    if is_opening(selection.tree, selection.node):
+        driver.key(tab.browser.canvas, Qt.Key.Key_Down)
 
     open_page(tab, driver, NODE, CANDIDATES)
     page = inspector.candidates

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from recboot_gui.core.errors import DataError
-from recboot_gui.inspection.naming import Terms
+from recboot_gui.inspection.naming import Terms, choice_name
 from recboot_gui.interview.model import Model
+from recboot_gui.questions.opening import as_opening
 from recboot_gui.storage.atomic import write_file
 from recboot_gui.storage.xml_text import sanitize_xml
 from recboot_gui.trees.tree import ROOT, Stop
@@ -54,8 +55,11 @@ def _graph(model: Model, index: int) -> nx.DiGraph[int]:
         }
         if tree.is_leaf(node):
             words = {"stop": Stop(tree.stop[node]).name.lower()}
+        elif opening := as_opening(tree.questions[node]):
+            words = {"choices": "\n".join(map(choice_name, opening.choices))}
         else:
             items = tree.items_at(node)
+            figures["slots"] = int(tree.slots[node])
             words = {
                 "item": "\n".join(catalogue.ids[item] for item in items),
                 "title": "\n".join(map(catalogue.label, items)),
@@ -68,7 +72,8 @@ def _graph(model: Model, index: int) -> nx.DiGraph[int]:
         )
         if node != ROOT:
             question, branch = tree.route(node)[-1]
-            answer = "\n".join(each.word for each in question.typical(branch))
-            name = sanitize_xml(terms.branch_into(tree, node).name)
-            graph.add_edge(int(tree.parent[node]), node, answer=answer, name=name)
+            words = {"name": sanitize_xml(terms.branch_into(tree, node).name)}
+            if question.items:
+                words["answer"] = "\n".join(each.word for each in question.typical(branch))
+            graph.add_edge(int(tree.parent[node]), node, **words)
     return graph

@@ -6,16 +6,26 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
 
-from recboot_gui.core.arrays import Floats
 from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.measures import enough_heldout
 from recboot_gui.inspection.naming import Terms, capitalised
 from recboot_gui.inspection.node_report import RatingHistograms
-from recboot_gui.questions.question_set import Branch
+from recboot_gui.interview.node_stats import NodeStats
+from recboot_gui.questions.question_set import QuestionSet
+from recboot_gui.trees.tree import ROOT, Tree
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
+from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.cards import branch_colour
 from recboot_gui.ui.tree.controls import PaintedWidget
-from recboot_gui.ui.tree.primitives import draw_box, draw_text, elided, text_width, wrapped
+from recboot_gui.ui.tree.primitives import (
+    draw_box,
+    draw_slot,
+    draw_text,
+    elided,
+    text_width,
+    wrapped,
+)
 
 _GAP = 16
 _PIXELS = 11
@@ -48,17 +58,37 @@ def paint_histograms(
         painter.translate(width + _GAP, 0)
 
 
-def show_page_answers(
-    widget: PaintedWidget,
-    items: Sequence[int],
-    branches: Sequence[Branch],
-    shares: Floats,
-    terms: Terms,
-) -> None:
-    """Fill `widget` with a row per title of a page and a column per branch.
+def show_groups(widget: PaintedWidget, tree: Tree, stats: NodeStats, terms: Terms) -> None:
+    """Fill `widget` with a row per branch of the opening screen: its users and its two scores."""
+    groups, enough = tree.children(ROOT), enough_heldout(stats)
 
-    `shares` is (branches, titles, 2): the shares of a branch who liked and disliked a title.
-    """
+    def paint(painter: QPainter, size: QSize) -> None:
+        colours, edges = theme.colours(), [size.width() - 66 * k for k in (2, 1, 0)]
+        names = edges[0] - 50
+
+        def figures(y: int, cells: Sequence[str], inks: Sequence[str], pixels: int) -> None:
+            for right, words, ink in zip(edges, cells, inks, strict=True):
+                draw_text(painter, right - text_width(words, pixels), y, words, ink, pixels)
+
+        draw_text(painter, 0, 13, f"Group, with its {terms.score}", colours.muted, _PIXELS)
+        figures(13, ("Users", "Training", "Held out"), [colours.muted] * 3, _PIXELS)
+        for place, node in enumerate(groups, start=1):
+            share, y = tree.users[node] / tree.users[groups].max(), _LINE * place + 13
+            bar = QRectF(0, y - 12, names * share, _LINE - 2)
+            painter.fillRect(bar, QColor(mix(colours.surface, colours.accent, 0.14)))
+            name = elided(terms.step_into(tree, node), names - 4, 12)
+            draw_text(painter, 4, y, name, colours.text, 12)
+            scores = map(formatting.score, (stats.train_score[node], stats.heldout_score[node]))
+            inks = colours.text, colours.text, colours.text if enough[node] else colours.faint
+            figures(y, (text.count(tree.users[node]), *scores), inks, 12)
+
+    widget.setFixedHeight(_LINE * (len(groups) + 1))
+    widget.paint_with(paint)
+
+
+def show_page_answers(widget: PaintedWidget, page: QuestionSet, terms: Terms) -> None:
+    """Fill `widget` with a row per title or slot of a page, and a column per branch."""
+    items, branches, shares = page.items, terms.branches(page), page.shares
 
     def paint(painter: QPainter, size: QSize) -> None:
         colours, names = theme.colours(), size.width() * 0.36
@@ -79,8 +109,12 @@ def show_page_answers(
             painter.fillRect(rule, QColor(branch_colour(branch, place)))
             for row, own in enumerate(shares[place].tolist()):
                 paint_answers(painter, QRectF(left, _HEAD + _LINE * row, width, _LINE), own)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for row in range(len(items), len(items) + page.slots):
+            box = QRectF(0.5, _HEAD + _LINE * row + 1.5, size.width() - 1, _LINE - 3)
+            draw_slot(painter, box, f"{wording.SLOT}; no say in the branch", _PIXELS)
 
-    widget.setFixedHeight(_HEAD + _LINE * len(items))
+    widget.setFixedHeight(_HEAD + _LINE * (len(items) + page.slots))
     widget.paint_with(paint)
 
 

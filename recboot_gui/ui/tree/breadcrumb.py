@@ -48,7 +48,7 @@ class Breadcrumb(QWidget):
         for step, node in zip(self.steps[1:], nodes[1:], strict=False):
             answer, name = terms.branch_into(tree, node).answer, terms.step_into(tree, node)
             step.setAccessibleName(name)
-            if len(items := tree.items_at(tree.parent[node])) == 1:
+            if len(items := tree.items_at(tree.parent[node])) == 1 and not terms.paged:
                 name = terms.name(items[0])
             room = spare // len(titled) if node in titled else 0
             short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)

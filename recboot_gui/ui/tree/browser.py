@@ -11,7 +11,7 @@ from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.inspection.measures import Measure, measures_of
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
-from recboot_gui.ui.tree import formatting, wording
+from recboot_gui.ui.tree import formatting
 from recboot_gui.ui.tree.breadcrumb import Breadcrumb
 from recboot_gui.ui.tree.canvas import ZOOM_STEP, Canvas
 from recboot_gui.ui.tree.controls import PaintedWidget, combo_box, panel, stack, stretched
@@ -20,7 +20,7 @@ from recboot_gui.ui.tree.navigator import Navigator
 from recboot_gui.ui.tree.overview import CornerOverview, Overview
 from recboot_gui.ui.tree.regrow_bar import RegrowBar
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.widgets import Notice, column, row, search_box, tool_button
+from recboot_gui.ui.widgets import column, row, search_box, tool_button
 
 
 class Browser(QFrame):
@@ -35,7 +35,7 @@ class Browser(QFrame):
         self._selection = selection
         self.canvas = canvas = Canvas(selection)
         self.corner, self.overview = CornerOverview(canvas), Overview(canvas)
-        self.growth, self.departure = RegrowBar(selection.workspace), Notice()
+        self.growth = RegrowBar(selection.workspace)
         self._views = stack(canvas, self.overview)
         self._drawn_measure = Measure.CHANGE
         self.navigator = Navigator(selection, canvas)
@@ -73,8 +73,8 @@ class Browser(QFrame):
         header = stretched(row(self.breadcrumb, self.depth_box), {0: 1})
         tools = row(*self._zoom_buttons, self.overview_button, spacing=0)
         footer = stretched(row(self.colour_box, self._legend, tools), {1: 1})
-        parts = column(header, self.departure, self._views, footer, margin=5, spacing=0)
-        self.setLayout(stretched(parts, {2: 1}))
+        parts = column(header, self._views, footer, margin=5, spacing=0)
+        self.setLayout(stretched(parts, {1: 1}))
         theme.set_role(self, "card")
 
         self.overview_button.toggled.connect(self._show_overview)
@@ -145,10 +145,6 @@ class Browser(QFrame):
         self.depth_box.setEnabled(settled and drawn)
         for each in self._zoom_buttons:
             each.setVisible(drawn)
-        if evidence := self.navigator.off_tree_evidence:
-            self.departure.show_message(wording.departure(evidence, self._selection.terms))
-        else:
-            self.departure.hide()
         self.focus_button.setChecked(focused)
         self.focus_button.setEnabled(settled and (focused or self._selection.node != ROOT))
         self.find_box.setPlaceholderText(f"Find any {self._selection.noun}")
@@ -161,7 +157,7 @@ class Browser(QFrame):
             )
 
     def _find(self, _: str = "", *, jump: bool = True) -> None:
-        """Search the catalogue in a job, and mark the nodes that ask a matching item."""
+        """Search the catalogue in a job, and mark the nodes whose items or group name match."""
         jobs, model = self._selection.workspace.jobs, self._selection.model
         query = self.find_box.text().strip()
         jobs.cancel(id(self))
@@ -171,14 +167,16 @@ class Browser(QFrame):
             self.navigator.mark_search_matches(())
             return
         questions = self._selection.tree.items
+        groups = self._selection.terms.groups_named(self._selection.tree, query)
 
         def show(items: Ints) -> None:
             nodes = np.flatnonzero(np.isin(questions, items).any(axis=1)).tolist()
+            nodes = list(dict.fromkeys((*groups, *nodes)))
             self._matches = cycle(nodes)
             self._match_count.setText(text.count(len(nodes), "node") if nodes else "Not asked")
             self._match_count.setToolTip("Enter goes to the next one")
             self._match_count.show()
-            self.navigator.mark_search_matches(items.tolist())
+            self.navigator.mark_search_matches(items.tolist(), groups)
             if jump:
                 self._next_match()
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.inspection.candidates import CandidateScores
+from recboot_gui.inspection.layout import is_opening
 from recboot_gui.inspection.measures import enough_heldout
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.ui import text, theme
@@ -47,6 +48,8 @@ def candidate_columns(
     asking = (
         "the page with this in the chosen title's place" if candidate_scores.asked[1:] else "this"
     )
+    if is_opening(analysis.tree, candidate_scores.node):
+        asking = "this after the opening screen, beside any other titles for everyone,"
     heldout = change_column(
         candidate_scores.changes[items],
         terms,

@@ -11,7 +11,10 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection import candidates
 from recboot_gui.inspection.candidates import LEADERS, ROUNDS, CandidateScores
+from recboot_gui.inspection.layout import is_opening
+from recboot_gui.inspection.lists import replaceable
 from recboot_gui.interview.model import Model
+from recboot_gui.questions.evidence import NO_ITEM
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
 from recboot_gui.ui.scatter import Scatter
@@ -39,6 +42,7 @@ class CandidatesPage(InspectorPage):
         self._wins: Floats | None = None
         self._columns: list[Column] = []
         self._axes: list[Column] = []
+        self._places: list[int] = []  # What each entry of `slot_box` would replace.
         self.search = search_box("Search")
         self.table = InspectorTable("Candidates", self._choose)
         self.scatter = Scatter("Candidates by gain")
@@ -87,10 +91,18 @@ class CandidatesPage(InspectorPage):
     def populate(self, model: Model) -> None:
         analysis, node = self.selection.analysis, self.selection.node
         self.scatter.set_points([], [], str)
-        asked = self.selection.tree.items_at(node)
+        self._places, name = (
+            replaceable(model, self.selection.index, node),
+            self.selection.terms.name,
+        )
+        opening = is_opening(self.selection.tree, node)
+        added = "As one more title" if opening else "In place of a slot"
         self.slot_box.clear()
-        self.slot_box.addItems([f"In place of {self.selection.terms.name(item)}" for item in asked])
-        self.slot_box.setVisible(len(asked) > 1)
+        self.slot_box.addItems(
+            [added if item == NO_ITEM else f"In place of {name(item)}" for item in self._places]
+        )
+        self.slot_box.setVisible(len(self._places) > 1)
+        self.ask_button.setText("Ask on every first page" if opening else "Ask this instead")
         self.search.setPlaceholderText(f"Search, or look up any {self.selection.noun}")
         self.status.setText("Scoring the candidates…")
         self._update_buttons()
@@ -197,7 +209,7 @@ class CandidatesPage(InspectorPage):
         """Score the candidates again, as replacements for another title of the page."""
         if candidate_scores := self.candidate_scores:
             chosen, untried = (
-                candidate_scores.asked[place],
+                self._places[place],
                 np.full(len(candidate_scores.changes), np.nan),
             )
             self._show(replace(candidate_scores, chosen=chosen, changes=untried))
@@ -218,7 +230,7 @@ class CandidatesPage(InspectorPage):
     def _update_buttons(self) -> None:
         editable = self.selection.workspace.can_edit and self.item is not None
         asked = self.candidate_scores is not None and self.item in self.candidate_scores.asked
-        self.ask_button.setEnabled(editable and not asked)
+        self.ask_button.setEnabled(editable and not asked and bool(self._places))
         self.ban_button.setEnabled(editable)
         self.slot_box.setEnabled(self.candidate_scores is not None)
         self.resample_button.setEnabled(

@@ -83,11 +83,11 @@ class Canvas(QWidget):
 
     def card(self, node: int) -> QRectF:
         """Return the rectangle of a visible node's card, in widget coordinates."""
-        return self._around(node, self.camera.shape.card)
+        return self._around(node, self.camera.shape.card(node))
 
     def handle(self, node: int) -> QRectF:
         """Return the rectangle of the expand and collapse button under a visible node."""
-        return self._around(node, self.camera.shape.handle)
+        return self._around(node, self.camera.shape.handle(node))
 
     def fit(self) -> None:
         """Zoom and pan so that all visible nodes are in view."""
@@ -263,9 +263,10 @@ class Canvas(QWidget):
         near = (
             (across <= max(self.scene.shape.width / 2 * zoom, 10)) & (down >= -3) & self.scene.drawn
         )
-        near &= down <= max(self.scene.shape.handle.bottom() * zoom, 14)
+        near &= down <= max(self.scene.shape.bottom * zoom, 14)
         if not near.any():
             return None
+        near &= y == y[near].max()  # Over tiles, a card of full height would reach the next row.
         return int(self.scene.layout.nodes[np.argmin(np.where(near, across, np.inf))])
 
     def _on_handle(self, node: int, point: QPointF) -> bool:

@@ -11,14 +11,22 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from recboot_gui.data.ratings import Answer
-from recboot_gui.inspection.naming import capitalised
+from recboot_gui.inspection.layout import is_group, is_opening
+from recboot_gui.inspection.naming import OPENING, capitalised
 from recboot_gui.questions.question_set import Branch
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.colours import contrast, mix, text_on, translucent
 from recboot_gui.ui.tree import formatting, wording
-from recboot_gui.ui.tree.primitives import draw_box, draw_text, elided, text_width, wrapped
-from recboot_gui.ui.tree.scene import LINE, Scene
+from recboot_gui.ui.tree.primitives import (
+    draw_box,
+    draw_slot,
+    draw_text,
+    elided,
+    text_width,
+    wrapped,
+)
+from recboot_gui.ui.tree.scene import LINE, TILE_HEAD, Scene
 
 _RADIUS = 10
 _SMALL, _BODY, _LISTED, _TITLE, _HEADLINE = 11, 12, 13, 14, 22
@@ -55,21 +63,28 @@ def _title_lines(words: str, width: float, bold: bool) -> tuple[int, tuple[str, 
 class CardPainter:
     def __init__(self, painter: QPainter, scene: Scene) -> None:
         self._painter, self._scene = painter, scene
-        self._colours, self._card = theme.colours(), scene.shape.card
+        self._colours = theme.colours()
+        self._card = self._inner = QRectF()  # Of the node being painted.
+
+    def _begin(self, node: int) -> None:
+        self._card = self._scene.shape.card(node)
         self._inner = self._card.adjusted(10, 0, -10, 0)
 
     def full(self, node: int, selected: bool) -> None:
         """Paint a card with everything: titles, users, scores, expand button and badges."""
+        self._begin(node)
         scene, colours, inner = self._scene, self._colours, self._inner
         self._background(node, selected, 0.16)
         tree, asks = scene.tree, not scene.tree.is_leaf(node)
         users = text.count(tree.users[node], "user")
-        if not scene.shape.paged:
+        if not scene.shape.paged or (scene.shape.tiled and node == ROOT):
             title = wording.node_title(tree, scene.terms, node)
             pixels, lines = _title_lines(title, inner.width(), asks)
-            self._lines(lines, 24, pixels, asks, asks)
+            self._lines(lines, 17 if scene.shape.tiled else 24, pixels, asks, asks)
         else:
-            (self._page if asks else self._leaf)(node)
+            if scene.shape.tiled:
+                self._group_name(node)
+            (self._page if tree.items_at(node) else self._note)(node)
             rule = QRectF(inner.left(), inner.bottom() - 48, inner.width(), 1)
             self._painter.fillRect(rule, translucent(colours.faint, 0.3))
         x = draw_text(self._painter, inner.left(), inner.bottom() - 30, users, colours.text, _BODY)
@@ -85,10 +100,15 @@ class CardPainter:
 
     def headline(self, node: int, selected: bool) -> None:
         """Paint a card for a middling zoom: only its colour and first titles, in large type."""
+        self._begin(node)
         scene, width = self._scene, self._inner.width()
         self._background(node, selected, 0.45)
         most = int(self._card.height() / (1.2 * _HEADLINE))
         names = list(map(scene.terms.name, scene.tree.items_at(node)[:most]))
+        if is_opening(scene.tree, node):
+            names = [OPENING]
+        elif is_group(scene.tree, node):
+            names = [scene.terms.step_into(scene.tree, node)]
         lines = tuple(elided(name, width, _HEADLINE) for name in names)
         if len(names) <= 1:
             lines = wrapped(names[0] if names else "Leaf", width, _HEADLINE, False, most)
@@ -99,15 +119,15 @@ class CardPainter:
         scene, colours, tree = self._scene, self._colours, self._scene.tree
         branch, asked = scene.terms.branch_into(tree, node), tree.users[tree.parent[node]]
         share = text.percent(tree.users[node] / asked) if asked else ""
-        words = capitalised(branch.name)
-        if not scene.shape.paged:
+        words, group = capitalised(branch.name), is_group(tree, node)
+        if not (scene.shape.paged or group):
             words = scene.terms.answer(tree.branch_into(node))
         indent, tail = 9 if branch.answer is None else 25, text_width(share, _SMALL) + 15
-        lines = wrapped(words, self._card.width() - indent - tail, _SMALL, False, 2)
+        lines = wrapped(words, scene.shape.width - indent - tail, _SMALL, False, 2)
         width = indent + max(text_width(line, _SMALL) for line in lines) + tail
         height = 7 + 13 * len(lines)
         box = QRectF(-width / 2, -11 - height, width, height)
-        colour = branch_colour(branch, tree.branch_into(node))
+        colour = branch_colour(branch, 0 if group else tree.branch_into(node))
         ink, faint = (colours.text, colours.muted) if branch.answer is None else (colour, colour)
         fill, edge = colours.surface, mix(colours.surface, colour, 0.6)
         if node in scene.highlighted_path:
@@ -122,15 +142,42 @@ class CardPainter:
             draw_text(self._painter, box.left() + indent, y, line, ink, _SMALL)
         draw_text(self._painter, box.right() - tail + 7, middle + 4, share, faint, _SMALL)
 
+    def _group_name(self, node: int) -> None:
+        scene, width = self._scene, self._inner.width()
+        name = scene.terms.step_into(scene.tree, node)
+        fits = text_width(name, _LISTED, True) <= width
+        pixels = _LISTED if fits else _SMALL
+        self._lines(wrapped(name, width, pixels, True, 2), TILE_HEAD / 2 + 4, pixels, True, True)
+
     def _page(self, node: int) -> None:
-        """List a page's titles, each with its year or the highlighted person's answer."""
+        """List a page's titles, each with its year or the highlighted person's answer, and then
+        its slots. A tile that is too short for them all says how many it leaves out.
+        """
         scene, colours, shape = self._scene, self._colours, self._scene.shape
         catalogue, width = scene.terms.catalogue, (self._inner.width() + 8) / shape.lists - 8
         stressed = {*scene.search_items, *(scene.diff.added(node) if scene.diff else ())}
-        pixels = _LISTED if shape.lists == 1 else _BODY
-        for place, item in enumerate(scene.tree.items_at(node)):
+        roomy, top = shape.lists == 1 and not shape.tiled, TILE_HEAD + 4 if shape.tiled else 8
+        pixels, items, slots = (
+            _LISTED if roomy else _BODY,
+            scene.tree.items_at(node),
+            scene.tree.slots[node],
+        )
+
+        def line_at(place: int) -> QRectF:
             across, down = divmod(place, shape.lines)
-            line = QRectF(self._inner.left() + across * (width + 8), 8 + down * LINE, width, LINE)
+            return QRectF(self._inner.left() + across * (width + 8), top + down * LINE, width, LINE)
+
+        room = shape.lists * shape.lines - slots
+        for place in range(min(len(items), room), min(len(items), room) + slots):
+            draw_slot(
+                self._painter, line_at(place).adjusted(0, 2, 0, -0.5), wording.SLOT, _SMALL - 1
+            )
+        if len(items) > room:
+            last, more = line_at(room - 1), f"and {len(items) - room + 1} more"
+            draw_text(self._painter, last.left(), last.bottom() - 4, more, colours.muted, pixels)
+            items = items[: room - 1]
+        for place, item in enumerate(items):
+            line = line_at(place)
             if item in stressed:
                 self._painter.fillRect(
                     line.adjusted(-3, 1, 3, 0), QColor(mix(colours.surface, colours.warning, 0.2))
@@ -140,7 +187,7 @@ class CardPainter:
                 if node in scene.highlighted_path
                 else Answer.UNKNOWN
             )
-            year = catalogue.year_label(item) if shape.lists == 1 else ""
+            year = catalogue.year_label(item) if roomy else ""
             tail, y = text_width(year, _SMALL), line.bottom() - 4
             if answer == Answer.UNKNOWN:
                 draw_text(self._painter, line.right() - tail, y, year, colours.muted, _SMALL)
@@ -151,14 +198,20 @@ class CardPainter:
             name = elided(scene.terms.name(item), width - tail - 5 * bool(tail), pixels)
             draw_text(self._painter, line.left(), y, name, colours.text, pixels)
 
-    def _leaf(self, node: int) -> None:
+    def _note(self, node: int) -> None:
+        """Name a leaf or the opening screen, and say what happens there."""
         scene, left, muted = self._scene, self._inner.left(), self._colours.muted
-        title = wording.node_title(scene.tree, scene.terms, node)
-        draw_text(self._painter, left, 4 + LINE, title, muted, _LISTED, True)
-        after = wording.after_leaf_note(scene.terms)
-        lines = wrapped(after, self._inner.width(), _BODY, False, scene.shape.lines - 1)
-        for place, line in enumerate(lines):
-            draw_text(self._painter, left, 4 + LINE * (place + 2), line, muted, _BODY)
+        width, top = self._inner.width(), TILE_HEAD if scene.shape.tiled else 4
+        title, note, ink = wording.node_title(scene.tree, scene.terms, node), "", muted
+        if (opening := scene.tree.opening) and node == ROOT:
+            note, ink = wording.offer(opening), self._colours.text
+        note = note or wording.after_leaf_note(scene.terms)
+        pixels = _SMALL if scene.shape.tiled else _LISTED
+        draw_text(
+            self._painter, left, top + LINE, elided(title, width, pixels, True), ink, pixels, True
+        )
+        for place, line in enumerate(wrapped(note, width, _BODY, False, scene.shape.lines - 1)):
+            draw_text(self._painter, left, top + LINE * (place + 2), line, muted, _BODY)
 
     def _background(self, node: int, selected: bool, strength: float) -> None:
         scene, colours, painter = self._scene, self._colours, self._painter
@@ -190,6 +243,8 @@ class CardPainter:
         if not math.isfinite(value):
             return
         words = formatting.measure_value(scene.shading.measure, value, scene.terms.metric)
+        if text_width(words, _SMALL - 1) + 14 > inner.right() - after:
+            words = words.split()[0]
         pixels = _SMALL - (text_width(words, _SMALL) + 16 > inner.right() - after)
         width, ink = text_width(words, pixels) + 12, self._colours.faint
         box = QRectF(inner.right() - width + 2, inner.bottom() - 42.5, width, 17)
@@ -207,12 +262,15 @@ class CardPainter:
             colours.muted if ok[node] else colours.faint for ok in self._scene.reliable
         )
         decimals = 2 if stats.train_score[ROOT] < 5 else 0 if stats.train_score[ROOT] > 50 else 1
-        decimals += self._scene.shape.paged
-        name = self._scene.terms.metric.key.upper()
+        decimals += self._scene.shape.paged and self._scene.terms.graded
+        name = "RMSE" if self._scene.terms.graded else "Found"
         first = f"{name} {text.number(stats.train_score[node], decimals)} train"
         second = f" · {text.number(stats.heldout_score[node], decimals)} held out"
         if not stats.heldout_users[node]:
             second = " · none held out"
+        if self._scene.shape.tiled:  # There is room for only one of the two.
+            tested = stats.heldout_users[node]
+            first, second = ("", name + second.removeprefix(" ·")) if tested else (first, "")
         pixels = _SMALL - (text_width(first + second, _SMALL) > inner.width() + 4)
         x = draw_text(self._painter, inner.left(), inner.bottom() - 12, first, trained, pixels)
         draw_text(self._painter, x, inner.bottom() - 12, second, held, pixels)
@@ -221,7 +279,7 @@ class CardPainter:
         colours, is_expanded = self._colours, self._scene.layout.is_expanded(node)
         words, handle = (
             "−" if is_expanded else f"+{self._scene.below[node]}",
-            self._scene.shape.handle,
+            self._scene.shape.handle(node),
         )
         width = max(text_width(words, _SMALL) + 14, handle.height())
         box = QRectF(-width / 2, handle.top(), width, handle.height())

@@ -10,6 +10,8 @@ from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.edit_outcome import edit_outcome
+from recboot_gui.inspection.layout import is_group, is_opening
+from recboot_gui.inspection.lists import for_everyone, replaceable
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import icons, text
 from recboot_gui.ui.tree import formatting, wording
@@ -42,7 +44,28 @@ class EditActions(QObject):
         selection = self._selection
         if kind in (Action.PRUNE, Action.GROW):
             return selection.edit_here(kind)
-        return selection.edit_here(kind, *selection.tree.items_at(selection.node))
+        if not (selection.model and is_opening(selection.tree, selection.node)):
+            return selection.edit_here(kind, *selection.tree.items_at(selection.node))
+        pins = (each for each in selection.model.edits if each.action is kind and not each.route)
+        shared = for_everyone(selection.model, selection.index)
+        return next(pins, selection.edit_here(kind, *shared))
+
+    def _refusals(self) -> dict[Action, str]:
+        """Say why the opening screen, or the titles for everyone, rule out some edits here."""
+        model, index, node = self._selection.model, self._selection.index, self._selection.node
+        if not model:
+            return {}
+        shared, tree = for_everyone(model, index), model.trees[index]
+        if is_opening(tree, node):
+            return {
+                Action.PRUNE: "Everyone starts at this screen. Prune one of its groups instead.",
+                Action.PIN: "" if shared else "First ask a title of everyone. Then pin it here.",
+                Action.BAN: "This screen asks no titles. Ban one on a page, or in Candidates.",
+            }
+        if shared and is_group(tree, node):
+            why = "This page holds titles for everyone. Lift that edit first, under Edits."
+            return {Action.PRUNE: why, Action.ASK: "" if replaceable(model, index, node) else why}
+        return {}
 
     def _pinned(self) -> bool:
         model = self._selection.model
@@ -69,8 +92,8 @@ class EditActions(QObject):
         self.ban_menu.popup(QCursor.pos())
 
     def refresh(self) -> None:
-        """Set each action's text and enabled state. Call it when the workspace's state changes or
-        the tab is shown or hidden.
+        """Set each action's text, its enabled state and, as its status tip, any reason why not.
+        Call it when the workspace's state changes or the tab is shown or hidden.
 
         All are disabled while the tab is hidden, so that a menu cannot edit a node that the user
         does not see.
@@ -85,16 +108,28 @@ class EditActions(QObject):
         ban = "Ban", f"Ban this {noun} everywhere"
         if unit == "page":
             ban = "Ban…", f"Ban one {noun} of this page everywhere…"
+        ask, refusals = (
+            ("Replace…" if asks else "Ask…", f"Ask another {noun} here…"),
+            self._refusals(),
+        )
+        pinned = f"this {unit}"
+        if selection.model and is_opening(selection.tree, selection.node):
+            ask, pinned = (
+                ("Ask…", f"Ask one {noun} on every first page…"),
+                "the titles for everyone",
+            )
         for kind, short, words, possible in (
-            (Action.ASK, "Replace…" if asks else "Ask…", f"Ask another {noun} here…", room),
+            (Action.ASK, *ask, room),
             (Action.PRUNE, "Prune", "Prune below this node", asks),
             (Action.GROW, "Grow", "Grow this leaf further", room and not asks),
-            (Action.PIN, pin, f"{pin} this {unit} for retraining", asks),
+            (Action.PIN, pin, f"{pin} {pinned} for retraining", asks),
             (Action.BAN, *ban, asks),
         ):
             action = self.by_kind[kind]
             action.setText(words)
             action.setIconText(short)
+            action.setStatusTip(refusals.get(kind, ""))
+            possible = possible and not action.statusTip()
             action.setEnabled(
                 bool(possible and self._tab.isVisible() and selection.workspace.can_edit)
             )

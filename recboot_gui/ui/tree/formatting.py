@@ -13,8 +13,8 @@ DECIMALS = 4
 def measure_name(measure: Measure, terms: Terms) -> str:
     return {
         Measure.CHANGE: "Change from parent",
-        Measure.HELDOUT: f"Held-out {terms.metric.label()}",
-        Measure.TRAINING: f"Training {terms.metric.label()}",
+        Measure.HELDOUT: f"Held-out {terms.score}",
+        Measure.TRAINING: f"Training {terms.score}",
         Measure.GAP: "Overfit gap",
         Measure.SHARE: "Share of users",
     }[measure]
@@ -22,7 +22,10 @@ def measure_name(measure: Measure, terms: Terms) -> str:
 
 def meaning(measure: Measure, terms: Terms) -> str:
     """Return the explanation of a measure, for tooltips."""
-    name, quality = terms.metric.label(), "Error on" if terms.graded else "Quality of the list for"
+    name, quality = (
+        terms.score,
+        "Error on" if terms.graded else "Likes shown on the pages or in the list to",
+    )
     return {
         Measure.CHANGE: f"The held-out {name} of a node's users, less theirs at its parent: what "
         "their last answers did.",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QTabBar
 
+from recboot_gui.inspection.layout import is_group
 from recboot_gui.trees.edits import Action
 from recboot_gui.ui import text
 from recboot_gui.ui.tree import wording
@@ -132,11 +133,14 @@ class Inspector(Card):
         selection = self._selection
         if not (model := selection.model):
             return
-        self.title.setText(wording.node_title(selection.tree, selection.terms, selection.node))
+        tree, terms, node = selection.tree, selection.terms, selection.node
+        group = f"{terms.step_into(tree, node)} · " if is_group(tree, node) else ""
+        self.title.setText(group + wording.node_title(tree, terms, node))
         self._count(EDITS, len(model.edits))
         unwanted = Action.PRUNE if selection.tree.is_leaf(selection.node) else Action.GROW
         for kind, action in self._actions.by_kind.items():
             self.buttons[kind].setText(action.iconText())
-            self.buttons[kind].setToolTip(text.tooltip(action.text().replace("&&", "&")))
+            tip = action.statusTip() or action.text().replace("&&", "&")
+            self.buttons[kind].setToolTip(text.tooltip(tip))
             self.buttons[kind].setEnabled(action.isEnabled())
             self.buttons[kind].setVisible(kind is not unwanted)

@@ -1,6 +1,6 @@
 """The controller of the canvas: which nodes are expanded, and their colours and marks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
@@ -21,7 +21,7 @@ from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.train import PartialTree
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tree.canvas import READABLE, Canvas
-from recboot_gui.ui.tree.scene import CardGeometry, Scene, edit_marks, zoom_to_fit
+from recboot_gui.ui.tree.scene import Scene, edit_marks, page_size, zoom_to_fit
 from recboot_gui.ui.tree.selection import Selection
 
 
@@ -46,6 +46,7 @@ class Navigator(QObject):
         self._expanded_by_user = False
         self._opened_for_path: list[int] = []
         self._search_items: frozenset[int] = frozenset()
+        self._search_groups: frozenset[int] = frozenset()
         self._problem_nodes: frozenset[int] = frozenset()
         self._diff: TreeDiff | None = None
         self._evidence: Evidence | None = None
@@ -69,8 +70,8 @@ class Navigator(QObject):
         self.measure = measure
         self._restyle()
 
-    def mark_search_matches(self, items: Iterable[int]) -> None:
-        self._search_items = frozenset(items)
+    def mark_search_matches(self, items: Iterable[int], groups: Iterable[int] = ()) -> None:
+        self._search_items, self._search_groups = frozenset(items), frozenset(groups)
         self._restyle()
 
     def mark_problems(self, nodes: Iterable[int]) -> None:
@@ -82,17 +83,9 @@ class Navigator(QObject):
             self._diff = diff
             self._restyle()
 
-    @property
-    def off_tree_evidence(self) -> Evidence | None:
-        """The highlighted person's answers, if a topic or attribute took them off the tree."""
-        return self._evidence if self._ready and not self._path() else None
-
     def highlight_path(self, evidence: Evidence | None) -> None:
         """Highlight the path that these answers take, and select its end. None clears it."""
-        was_off_tree, self._evidence = self.off_tree_evidence, evidence
-        if self.off_tree_evidence and not was_off_tree:  # Leave the previous person's path.
-            self._selection.select(ROOT)
-            self.focus_on(ROOT)
+        self._evidence = evidence
         if not self._ready or not (path := self._path()):
             self._restyle()
             return
@@ -104,7 +97,7 @@ class Navigator(QObject):
         self.top = ROOT
         self._lay_out()
         self._selection.select(path[-1])
-        self._canvas.frame(path)
+        self._frame(path)
 
     def unfold(self, depth: int | None) -> None:
         """Expand this many levels below the top node or, with None, as many nodes as fit."""
@@ -133,7 +126,7 @@ class Navigator(QObject):
     def _follow_tree(self) -> None:
         old, old_index, new = self._model, self._index, self._selection.model
         self._model, self._index = new, self._selection.index
-        self._search_items = self._problem_nodes = frozenset()
+        self._search_items = self._search_groups = self._problem_nodes = frozenset()
         self._opened_for_path, self._diff = [], None
         if not new:
             self.top = ROOT
@@ -168,9 +161,7 @@ class Navigator(QObject):
             layout = lay_out(tree, np.ones(len(tree), dtype=bool))
             workspace, catalogue = self._selection.workspace, partial_tree.catalogue
             graded = not workspace.project or workspace.project.ratings.graded
-            terms = Terms(
-                catalogue, workspace.kiosk.nouns(catalogue), graded, CardGeometry.of(tree).paged
-            )
+            terms = Terms(catalogue, workspace.kiosk.nouns(catalogue), graded, page_size(tree) > 1)
             shading = shade(Measure.SHARE, tree, None, terms.metric)
             self._show(Scene(layout, terms, None, shading))
             self._canvas.fit()
@@ -196,9 +187,16 @@ class Navigator(QObject):
         tree, node = self._selection.tree, self._selection.node
         self._unfold_to(tree.children(node)[0] if tree.children(node) else node)
         # With a page's tall cards, three rows would be too small to read: leave out the parent.
-        tall = CardGeometry.of(tree).paged and not tree.is_leaf(node)
+        tall = page_size(tree) > 1 and not tree.is_leaf(node)
         above = [] if node == self.top or tall else [int(tree.parent[node])]
-        self._canvas.frame([*above, *tree.children(node), node])
+        self._frame([*above, *tree.children(node), node])
+
+    def _frame(self, nodes: Sequence[int]) -> None:
+        """Bring nodes into view. Tiles are made to be seen all together."""
+        if self._canvas.camera.shape.tiled:
+            self._canvas.fit()
+        else:
+            self._canvas.frame(nodes)
 
     def _press(self, key: Qt.Key) -> None:
         if not self._ready or not self._canvas.scene:
@@ -256,18 +254,29 @@ class Navigator(QObject):
     def _path(self) -> list[int]:
         """Return the nodes on the highlighted person's path, from the root down."""
         model, evidence = self._model, self._evidence
-        if not (model and evidence) or model.policy.off_trees(evidence.batch)[0]:
+        if not (model and evidence):
             return []
         tree = model.trees[self._index]
+        if not (evidence.choices or evidence.answers):  # They may not have left the opening yet.
+            return [ROOT]
         return tree.lineage(tree.walk(evidence))
 
     def _lay_out(self, anchor: int | None = None) -> None:
         """Lay out the expanded nodes again, keeping `anchor` at its place on the screen."""
-        if self._ready:
-            before = None if anchor is None else self._canvas.card(anchor).center()
-            self._show(self._scene(lay_out(self._selection.tree, self._expanded, self.top)))
-            if anchor is not None and before is not None:
-                self._canvas.pan(before - self._canvas.card(anchor).center())
+        if not self._ready:
+            return
+        canvas, tree = self._canvas, self._selection.tree
+        shape, before = canvas.camera.shape, None if anchor is None else canvas.card(anchor)
+        self._show(self._scene(lay_out(tree, self._expanded, self.top)))
+        if anchor is None or before is None:
+            return
+        if canvas.camera.shape == shape:
+            canvas.pan(before.center() - canvas.card(anchor).center())
+        else:  # Between tiles and full cards everything moves, so there is no place to keep.
+            self._frame([*filter(self._shows, tree.children(anchor)), anchor])
+
+    def _shows(self, node: int) -> bool:
+        return self._canvas.scene is not None and self._canvas.scene.layout.shows(node)
 
     def _restyle(self) -> None:
         """Rebuild the scene with the present colours and marks, keeping its layout."""
@@ -290,7 +299,16 @@ class Navigator(QObject):
                 marks.setdefault(node, []).append(name)
         lit, answers = frozenset(self._path()), self._evidence.answers if self._evidence else {}
         return Scene(
-            layout, terms, stats, shading, marks, self._search_items, lit, answers, self._diff
+            layout,
+            terms,
+            stats,
+            shading,
+            marks,
+            self._search_items,
+            lit,
+            answers,
+            self._diff,
+            self._search_groups,
         )
 
     def _show(self, scene: Scene) -> None:

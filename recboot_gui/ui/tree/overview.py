@@ -19,7 +19,7 @@ from recboot_gui.inspection.naming import capitalised
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
-from recboot_gui.ui.tree import formatting
+from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.canvas import Canvas
 from recboot_gui.ui.tree.cards import text_colour_on
 from recboot_gui.ui.tree.primitives import draw_box, draw_text, elided, text_width, wrapped
@@ -152,7 +152,7 @@ class Overview(QWidget):
         """Write a node's branch and figures in its cell, and its titles if there is room."""
         tree, terms, room = scene.tree, scene.terms, int(box.height() // _LINE)
         name = terms.step_into(tree, node)
-        if node != ROOT and not scene.shape.paged:
+        if tree.pages_above[node] and not terms.paged:
             name = terms.answer(tree.branch_into(node))
         value, shading = float(scene.shading.values[node]), scene.shading
         facts = [text.count(tree.users[node], "user")]
@@ -161,7 +161,7 @@ class Overview(QWidget):
         if text_width(joined := " · ".join(facts), _PIXELS) <= box.width():
             facts = [joined]
         facts = [each for each in facts if text_width(each, _PIXELS) <= box.width()]
-        width, asked = round(box.width()), ", ".join(map(terms.name, tree.items_at(node)))
+        width, asked = round(box.width()), wording.asked(tree, terms, node)
         head = wrapped(capitalised(name), width, _PIXELS, True, 1 + (room > 4 and width > 90))
         head = head if width > 60 else ()
         spare = room - len(head) - len(facts)
@@ -202,8 +202,8 @@ class CornerOverview(Overview):
         canvas = self._canvas
         if not canvas.scene:
             return
-        (x, y), card = canvas.camera.points(canvas.scene.layout), canvas.scene.shape.card
-        half, tall = card.right() * canvas.camera.zoom, card.height() * canvas.camera.zoom
+        (x, y), shape = canvas.camera.points(canvas.scene.layout), canvas.scene.shape
+        half, tall = shape.width / 2 * canvas.camera.zoom, shape.height * canvas.camera.zoom
         nodes = canvas.scene.layout.nodes
         wanted = np.isin(nodes, [*canvas.scene.highlighted_path, *canvas.framed_nodes])
         weights = np.where(wanted | (nodes == canvas.selected), 99, 1)

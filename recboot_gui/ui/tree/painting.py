@@ -5,13 +5,15 @@ zoom: full cards, cards with titles only, and plain blocks.
 """
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from recboot_gui.core.arrays import Floats, Ints
-from recboot_gui.inspection.layout import Layout
+from recboot_gui.data.ratings import Answer
+from recboot_gui.inspection.layout import FIRST_TILE_ROW, Layout, is_group
 from recboot_gui.ui import theme
 from recboot_gui.ui.colours import mix, translucent
+from recboot_gui.ui.tree import wording
 from recboot_gui.ui.tree.cards import CardPainter, branch_colour
 from recboot_gui.ui.tree.primitives import draw_text, elided, text_width
 from recboot_gui.ui.tree.scene import Camera, Scene
@@ -64,7 +66,7 @@ def paint_scene(
             if zoom < FULL_DETAIL:
                 drawer.headline(node, node == selected)
             else:
-                if place:
+                if place and not layout.tiled:
                     drawer.branch(node)
                 drawer.full(node, node == selected)
             painter.setTransform(base)
@@ -83,15 +85,24 @@ def _paint_edge(
     users = tree.users[tree.children(tree.parent[node])].tolist()
     widths = [zoom * max(_THINNEST_EDGE, _WIDEST_EDGE * n / max(sum(users), 1)) for n in users]
     left = x[above] - sum(widths) / 2 + sum(widths[:answer]) + widths[answer] / 2
-    top, bottom = y[above] + scene.shape.height * zoom, y[place] - (scene.shape.label - 10) * zoom
+    shape, layout = scene.shape, scene.layout
+    top = y[above] + shape.card(int(tree.parent[node])).height() * zoom
+    curve = QPainterPath(QPointF(left, top))
+
+    def bend(to_x: float, to_y: float) -> None:
+        start = curve.currentPosition()
+        middle, slack = (start.y() + to_y) / 2, 0 if layout.tiled else 8 * zoom
+        curve.cubicTo(start.x(), middle + slack, to_x, middle - slack, to_x, to_y)
+
+    if layout.rows[place] > FIRST_TILE_ROW and layout.tiled:  # Between two tiles of the first row.
+        gap = x[place] - (layout.columns[place] % 1 == 0) * shape.column * zoom / 2
+        bend(gap, y[1])
+        curve.lineTo(gap, y[1] + shape.bottom * zoom)
     # The curve ends in a straight piece, which the branch's label covers.
-    middle = (top + bottom) / 2
-    curve = QPainterPath()
-    curve.moveTo(left, top)
-    curve.cubicTo(left, middle + 8 * zoom, x[place], middle - 8 * zoom, x[place], bottom)
+    bend(x[place], y[place] - max(shape.label - 10, 0) * zoom)
     curve.lineTo(x[place], y[place])
     strength = 0.22 if len(scene.highlighted_path) > 1 else 0.42
-    own = branch_colour(scene.terms.branch_into(tree, node), answer)
+    own = branch_colour(scene.terms.branch_into(tree, node), 0 if is_group(tree, node) else answer)
     colour = mix(colours.surface, own, strength * (1 + 0.3 * scene.shape.paged))
     pen = QPen(QColor(colour), widths[answer], c=Qt.PenCapStyle.FlatCap)
     if node in scene.highlighted_path:
@@ -117,7 +128,9 @@ def _paint_names(
     for place in cards[
         (free[cards] >= least) & (scene.tree.first_child[nodes[cards]] >= 0)
     ].tolist():
-        name = ", ".join(map(scene.terms.name, scene.tree.items_at(nodes[place])))
+        name = wording.asked(scene.tree, scene.terms, nodes[place])
+        if is_group(scene.tree, nodes[place]):
+            name = scene.terms.step_into(scene.tree, nodes[place])
         name = elided(name, min(free[place] - 10, most), _NAME_PIXELS)
         width = text_width(name, _NAME_PIXELS)
         box = QRectF(x[place] - width / 2 - 2, y[place] - 18, width + 4, 16)
@@ -163,9 +176,11 @@ def _paint_blocks(
             painter.fillRect(QRectF(left, top, width, height + 2 * margin), ink)
 
     edges = distinct(edges)
-    for answer in range(3):
-        own = edges[(layout.nodes[edges] - 1) % 3 == answer]
-        colour = colours.unknown if scene.shape.paged else colours.answer(answer)
+    tree, ends = scene.tree, layout.nodes[edges]
+    lone = (tree.pages_above[ends] > 0) & (not scene.shape.paged)
+    answers = np.where(lone, ends - tree.first_child[tree.parent[ends]], Answer.UNKNOWN)
+    for answer in Answer:
+        own, colour = edges[answers == answer], colours.answer(answer)
         draw_lines(own, mix(colours.surface, colour, 0.5), 1)
     lit = np.flatnonzero(np.isin(layout.nodes, list(scene.highlighted_path)))
     draw_lines(lit[lit > 0], colours.accent, 2.5)

@@ -81,7 +81,7 @@ def _paint_key(painter: QPainter, scene: Scene) -> None:
 
 
 def _size(layout: Layout) -> QSize:
-    size = CardGeometry.of(layout.tree).full_size(layout.width, layout.height).toSize()
+    size = CardGeometry.of(layout).full_size(layout.width, layout.height).toSize()
     return QSize(max(size.width() + 2 * _MARGIN, _NARROWEST), size.height() + 2 * _MARGIN + _HEADER)
 
 

@@ -48,6 +48,16 @@ def draw_box(
     painter.drawRoundedRect(box, radius, radius)
 
 
+def draw_slot(painter: QPainter, box: QRectF, words: str, pixels: int) -> None:
+    """Draw an empty place of a page: a dashed outline around a few words."""
+    colours = theme.colours()
+    painter.setPen(QPen(QColor(colours.faint), 1, Qt.PenStyle.DashLine))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box, 4, 4)
+    words, y = elided(words, box.width() - 10, pixels), box.center().y() + 0.36 * pixels
+    draw_text(painter, box.left() + 5, y, words, colours.muted, pixels)
+
+
 @lru_cache(maxsize=8192)
 def wrapped(words: str, width: float, pixels: int, bold: bool, most: int) -> tuple[str, ...]:
     """Break text into at most `most` lines. The last ends in "…" if the text was cut."""

@@ -45,7 +45,8 @@ class ReplayPage(InspectorPage):
         self.search, self.users = search_box("Find a user"), Table("Held-out users")
         self.taste = QPlainTextEdit(tabChangesFocus=True)
         self.taste.setAccessibleName("Taste")
-        self.topics_box = QCheckBox("Choose its topics at the start")
+        self.topics_box = QCheckBox("Mark its topics at the start")
+        self.topics_box.setChecked(True)
         self.note = text.label(role="muted", wrap=True)
         self.steps = ReplaySteps(selection)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
@@ -77,7 +78,7 @@ class ReplayPage(InspectorPage):
             self.taste.setPlaceholderText(
                 f"Type the {terms.nouns.many} or topics that someone likes, one to a line.{against}"
             )
-            self.topics_box.setVisible(bool(model.predictor.topics))
+            self.topics_box.setVisible(model.trees[0].opening is not None)
             self._replay_taste()
         elif not analysis:
             self.note.setText(NEEDS_RATINGS)

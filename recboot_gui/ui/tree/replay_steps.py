@@ -18,7 +18,7 @@ from recboot_gui.ui.widgets import Segmented, column
 
 LIST, RATINGS, CHART = range(3)
 
-_ROWS_SHOWN = 4
+_ROWS_SHOWN = 5
 
 
 class ReplaySteps(QWidget):
@@ -83,7 +83,7 @@ class ReplaySteps(QWidget):
             Column(
                 terms.nouns.one.capitalize(),
                 titles,
-                tip="A held-out user's list leaves out all that they answer from",
+                tip="A held-out user's list leaves out what is not kept back for scoring",
                 cell_tip=lambda at: f"{titles[at]}\n{_reason(picks[at], terms)}",
             ),
             Column(
@@ -122,8 +122,7 @@ def _plain(value: float) -> str:
 def _step_text(step: Step, terms: Terms) -> str:
     if step.answers:
         return capitalised("volunteered: " * step.volunteered + terms.replied(step.answers))
-    topics = step.evidence.topics
-    return f"Chose {', '.join(topics)}" if topics else "Before any answer"
+    return capitalised(terms.opened(step.evidence)) if step.opening else "Before any answer"
 
 
 def _move(item: int, place: int, earlier: list[int]) -> str:

@@ -17,12 +17,12 @@ from recboot_gui.inspection.layout import Layout, descendants, nearest, spans
 from recboot_gui.inspection.measures import Shading, enough_heldout, enough_training
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.node_stats import NodeStats
-from recboot_gui.questions.question_set import BRANCHES
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.trees.tree import ROOT, Tree
+from recboot_gui.trees.tree import NO_QUESTION, ROOT, Tree
 from recboot_gui.ui.colours import Colours
 
 LINE = 17  # The line height of a page's titles.
+TILE_HEAD = 28  # Room at the top of a tile, for the name of its group.
 EDIT_ICONS = {
     Action.ASK: "edit",
     Action.PRUNE: "prune",
@@ -34,6 +34,8 @@ EDIT_ICONS = {
 _SHADES = 32
 _OVERVIEW_ROW_PITCH = 96
 _LONGEST_LIST = 8
+_TILE_LINES = 5
+_OPENING_HEIGHT = 74  # Above tiles.
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,15 @@ class CardGeometry:
     label: int = 34  # Room above a card, for the name of the branch into it.
     lists: int = 0  # The columns in which a page's titles are set; 0 for single titles.
     lines: int = 0  # The lines in each of those columns.
+    tiled: bool = False  # Cards are narrow, and have their branch's name inside.
 
     @classmethod
-    def of(cls, tree: Tree) -> "CardGeometry":
-        if (size := tree.items.shape[1]) == 1:
+    def of(cls, layout: Layout) -> "CardGeometry":
+        size = page_size(layout.tree)
+        if layout.tiled:
+            lines = min(max(size, 3), _TILE_LINES)
+            return cls(170, 56 + TILE_HEAD + LINE * lines, 0, 1, lines, True)
+        if size == 1:
             return cls()
         lists = 1 + (size > _LONGEST_LIST)
         lines = max(-(-size // lists), 3)
@@ -58,14 +65,18 @@ class CardGeometry:
     def paged(self) -> bool:
         return self.lists > 0
 
-    @property
-    def card(self) -> QRectF:
-        return QRectF(-self.width / 2, 0, self.width, self.height)
+    def card(self, node: int) -> QRectF:
+        height = _OPENING_HEIGHT if self.tiled and node == ROOT else self.height
+        return QRectF(-self.width / 2, 0, self.width, height)
+
+    def handle(self, node: int) -> QRectF:
+        """Return the button under a card that expands and collapses the node."""
+        return QRectF(-25, self.card(node).bottom() - 7, 50, 18)
 
     @property
-    def handle(self) -> QRectF:
-        """The button under a card that expands and collapses the node."""
-        return QRectF(-25, self.height - 7, 50, 18)
+    def bottom(self) -> int:
+        """Where the handle of a card of full height ends."""
+        return self.height + 11
 
     @property
     def column(self) -> int:
@@ -73,14 +84,19 @@ class CardGeometry:
 
     @property
     def row(self) -> int:
-        return self.height + self.label + 46
+        return self.height + self.label + (42 if self.tiled else 46)
 
     def full_size(self, columns: float, rows: float) -> QSizeF:
-        return QSizeF(columns * self.column + self.width, rows * self.row + self.handle.bottom())
+        return QSizeF(columns * self.column + self.width, rows * self.row + self.bottom)
 
     def zoom_to_fit(self, columns: float, rows: float, room: QSizeF) -> float:
         size = self.full_size(columns, rows)
         return min(max(room.width(), 1) / size.width(), max(room.height(), 1) / size.height())
+
+
+def page_size(tree: Tree) -> int:
+    """Return the most places, slots included, that any node has. It is at least 1."""
+    return int(((tree.items != NO_QUESTION).sum(axis=1) + tree.slots).max(initial=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +112,7 @@ class Scene:
     highlighted_path: frozenset[int] = frozenset()  # The nodes on the highlighted person's path.
     answers: Mapping[int, Answer] = field(default_factory=dict)  # That person's answers.
     diff: TreeDiff | None = None
+    search_groups: frozenset[int] = frozenset()  # Branches of the opening that match the search.
 
     @property
     def tree(self) -> Tree:
@@ -103,15 +120,17 @@ class Scene:
 
     @cached_property
     def shape(self) -> CardGeometry:
-        return CardGeometry.of(self.tree)
+        return CardGeometry.of(self.layout)
 
     @cached_property
     def drawn(self) -> Bools:
         """Whether each entry of the layout is painted. On a log, a single title's dislike branch is
         not, because nobody can take it.
         """
-        nodes, possible = self.layout.nodes, self.terms.graded or self.shape.paged
-        drawn: Bools = possible | (nodes == ROOT) | ((nodes - 1) % BRANCHES != Answer.DISLIKE)
+        tree, nodes = self.tree, self.layout.nodes
+        branches = nodes - tree.first_child[tree.parent[nodes]]
+        possible = self.terms.graded or self.shape.paged
+        drawn: Bools = possible | (tree.pages_above[nodes] == 0) | (branches != Answer.DISLIKE)
         return drawn
 
     @cached_property
@@ -120,9 +139,9 @@ class Scene:
 
     @cached_property
     def found(self) -> frozenset[int]:
-        """The nodes that ask an item matching the search."""
+        """The nodes that match the search, by an item that they ask or by their group's name."""
         asking = np.isin(self.tree.items, list(self.search_items)).any(axis=1)
-        return frozenset(np.flatnonzero(asking).tolist())
+        return self.search_groups.union(np.flatnonzero(asking).tolist())
 
     @cached_property
     def flagged(self) -> frozenset[int]:
@@ -187,7 +206,7 @@ class Camera:
     @classmethod
     def at(cls, zoom: float, layout: Layout, room: QSizeF) -> "Camera":
         far = min(_OVERVIEW_ROW_PITCH, room.height() / (layout.height + 0.6))
-        shape = CardGeometry.of(layout.tree)
+        shape = CardGeometry.of(layout)
         return cls(shape, zoom, max(shape.row * zoom, far))
 
     @classmethod
@@ -226,7 +245,7 @@ class Camera:
 
     def box(self, left: float, right: float, top: float, bottom: float) -> QRectF:
         """Return what the cards in a range of columns and rows cover."""
-        half, height = self.shape.width / 2 * self.zoom, self.shape.handle.bottom() * self.zoom
+        half, height = self.shape.width / 2 * self.zoom, self.shape.bottom * self.zoom
         corners = QRectF(self.point(left, top), self.point(right, bottom))
         return corners.adjusted(-half, 0, half, height)
 
@@ -241,4 +260,4 @@ def _slide(to_start: float, to_end: float) -> float:
 
 
 def zoom_to_fit(layout: Layout, room: QSizeF) -> float:
-    return CardGeometry.of(layout.tree).zoom_to_fit(layout.width, layout.height, room)
+    return CardGeometry.of(layout).zoom_to_fit(layout.width, layout.height, room)

@@ -8,14 +8,16 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.differences import Difference
+from recboot_gui.inspection.layout import is_group, is_opening
 from recboot_gui.inspection.measures import enough_heldout, enough_training
 from recboot_gui.inspection.node_report import AttributeShare, NodeReport, report_on
 from recboot_gui.inspection.predictions import Picks, picks_at
 from recboot_gui.interview.model import Model
+from recboot_gui.questions.page import Page
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import formatting, wording
-from recboot_gui.ui.tree.branch_charts import paint_histograms, show_page_answers
+from recboot_gui.ui.tree.branch_charts import paint_histograms, show_groups, show_page_answers
 from recboot_gui.ui.tree.controls import PaintedWidget, panel, stretched
 from recboot_gui.ui.tree.page import NEEDS_HELDOUT, InspectorPage
 from recboot_gui.ui.tree.selection import Selection
@@ -42,7 +44,7 @@ class _Verdict(QWidget):
             role = "good" if difference.better else "bad" if difference.worse else "muted"
             theme.set_role(self.word, role)
             self.interval.setText(
-                f"{difference.metric.key.upper()} {formatting.with_interval(difference)}"
+                f"{difference.metric.label()} {formatting.with_interval(difference)}"
             )
 
 
@@ -120,18 +122,25 @@ class SummaryPage(InspectorPage):
         selection, analysis, index = self.selection, self.selection.analysis, self.selection.index
         tree, node, stats = selection.tree, selection.node, model.stats[index]
         terms, question, unit = selection.terms, tree.questions[node], selection.terms.unit
-        self.who.setText(terms.who(tree.route(node)))
+        opening, group = is_opening(tree, node), is_group(tree, node)
+        marks = ""
+        if tree.opening and group:
+            marks = wording.marks_of_group(tree.opening, tree.branch_into(node))
+        self.who.setText(marks or terms.who(tree.route(node)))
         for label, name in zip(
             self._names, ("Users", f"{terms.row.title()}s", terms.metric.label()), strict=True
         ):
             label.setText(name)
-        self.from_parent.heading.setText(f"The answer{'s' * terms.paged} that led here")
-        self.of_split.heading.setText(f"The {unit} asked here")
-        self.answers.setVisible(len(tree.items_at(node)) > 1)
-        if question and len(question.items) > 1:
-            show_page_answers(
-                self.answers, question.items, terms.branches(question), question.shares, terms
-            )
+        led = "choices" if group else f"answer{'s' * terms.paged}"
+        self.from_parent.heading.setText(f"The {led} that led here")
+        self.of_split.heading.setText(
+            "What the screen does" if opening else f"The {unit} asked here"
+        )
+        self.answers.setVisible(opening or isinstance(question, Page))
+        if opening:
+            show_groups(self.answers, tree, stats, terms)
+        elif isinstance(question, Page):
+            show_page_answers(self.answers, question, terms)
         self.who.setVisible(node != ROOT)
         trained = tree.users[node], tree.ratings[node], stats.train_score[node]
         held = stats.heldout_users[node], stats.heldout_ratings[node], stats.heldout_score[node]
@@ -148,7 +157,8 @@ class SummaryPage(InspectorPage):
         self.unreached.setText(wording.NOBODY_HELD_OUT if tested else NEEDS_HELDOUT)
         self.unreached.setVisible(not stats.heldout_users[node])
         leaf = tree.is_leaf(node)
-        self._why.setText("Why it stops here" if leaf else f"Why this {unit}")
+        why = "Why these groups" if opening else f"Why this {unit}"
+        self._why.setText("Why it stops here" if leaf else why)
         self.reason.setText(wording.reason(model, index, node, terms))
         self._spread.setText("How its users rate" if leaf else "How each branch rates")
         for widget in (self._spread, self.histograms):

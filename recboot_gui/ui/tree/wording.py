@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from recboot_gui.core.settings import specs
-from recboot_gui.inspection.layout import nearest
-from recboot_gui.inspection.naming import Terms
+from recboot_gui.inspection.layout import is_group, is_opening, nearest
+from recboot_gui.inspection.lists import for_everyone
+from recboot_gui.inspection.naming import OPENING, Terms, choice_name
 from recboot_gui.inspection.problems import Kind, Problem
 from recboot_gui.interview.model import Model
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.questions.opening import Opening
 from recboot_gui.training.registry import method_of
 from recboot_gui.trees.edits import Action, Edit, EditPlan
 from recboot_gui.trees.growing import Rules
@@ -18,6 +19,7 @@ from recboot_gui.ui.tree.scene import Scene
 from recboot_gui.ui.workspace import Change
 
 NOBODY_HELD_OUT = "No held-out user reaches this node."
+SLOT = "From their own topics"
 ORDERS = (
     ("Top", "What a typical person here is expected to like most."),
     ("Distinctive", "What a typical person here is expected to like more than everyone does."),
@@ -33,6 +35,7 @@ MARKS = {
 }
 
 _NAMED = 3
+_COMMON = 0.15  # A mark on the opening screen describes a group if this share made it.
 
 
 def titles(items: Sequence[int], terms: Terms) -> str:
@@ -42,9 +45,36 @@ def titles(items: Sequence[int], terms: Terms) -> str:
     return ", ".join(map(terms.catalogue.label, named)) + more
 
 
+def asked(tree: Tree, terms: Terms, node: int) -> str:
+    """Return what a node asks, on one line."""
+    return OPENING if is_opening(tree, node) else ", ".join(map(terms.name, tree.items_at(node)))
+
+
+def offer(opening: Opening) -> str:
+    """Say what a visitor can do on the opening screen."""
+    topics = sum(isinstance(each, str) for each in opening.choices)
+    names = dict.fromkeys(each[0] for each in opening.choices if isinstance(each, tuple))
+    parts = [f"choose among {text.count(topics, 'topic')}"] * bool(topics)
+    parts += [f"tell their {', '.join(names)}"] * bool(names)
+    return f"Visitors {', '.join(parts)}, or skip."
+
+
+def marks_of_group(opening: Opening, branch: int) -> str:
+    """Return a line for what a group chose most often, and one for what it turned down."""
+    lines = []
+    for verb, shares in zip(("Chose", "Turned down"), opening.shares[branch].T, strict=True):
+        common = [k for k in (-shares).argsort()[: _NAMED + 1] if shares[k] >= _COMMON]
+        named = (f"{choice_name(opening.choices[k])} {text.percent(shares[k])}" for k in common)
+        lines += [f"{verb} {', '.join(named)}"] * bool(common)
+    return "\n".join(lines)
+
+
 def node_title(tree: Tree, terms: Terms, node: int) -> str:
+    if is_opening(tree, node):
+        return OPENING
     if items := tree.items_at(node):
-        return f"Page {tree.depth[node] + 1}" if len(items) > 1 else titles(items, terms)
+        paged = len(items) + tree.slots[node] > 1
+        return f"Page {tree.pages_above[node] + 1}" if paged else titles(items, terms)
     return {
         Stop.DEPTH: f"Leaf: last {terms.unit}",
         Stop.GAIN: "Leaf: no page suits all" if terms.paged else "Leaf: nothing to gain",
@@ -60,15 +90,6 @@ def after_leaf_note(terms: Terms) -> str:
     return f"Later {terms.unit}s come from the person's own answers." * terms.endless
 
 
-def departure(evidence: Evidence, terms: Terms) -> str:
-    """Explain that a visitor's topics or attributes took them off the drawn tree."""
-    told = [*evidence.topics, *(f"{name} {value}" for name, value in evidence.attributes.items())]
-    return (
-        f"This visitor chose {', '.join(told)}, and so has left the drawn tree. "
-        f"Their {terms.unit}s come from their own choices and answers."
-    )
-
-
 def node_tip(scene: Scene, node: int) -> str:
     tree, stats, terms = scene.tree, scene.stats, scene.terms
 
@@ -77,11 +98,12 @@ def node_tip(scene: Scene, node: int) -> str:
 
     lines = list(map(terms.catalogue.label, tree.items_at(node))) or [node_title(tree, terms, node)]
     lines += [
+        *[f"{text.count(tree.slots[node], 'slot')}: {SLOT.lower()}"] * bool(tree.slots[node]),
         terms.step_into(tree, node),
         f"Training: {size(tree.users[node], tree.ratings[node])}",
     ]
     if stats:
-        name = terms.metric.label()
+        name = terms.score
         lines[-1] += f", {name} {formatting.score(stats.train_score[node])}"
         held = size(stats.heldout_users[node], stats.heldout_ratings[node])
         held = f"Held out: {held}, {name} {formatting.score(stats.heldout_score[node])}"
@@ -96,6 +118,15 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
     """Say why a node asks what it does, or which rule made it a leaf."""
     tree, settings = model.trees[index], model.settings
     gained = formatting.gain(float(tree.gain[node]))
+    if is_opening(tree, node):
+        assert tree.opening
+        shared = titles(for_everyone(model, index), terms)
+        return (
+            f"{offer(tree.opening)} Those who mark alike form a group, with its own pages. "
+            f"{text.percent(tree.opening.skip_share)} of the simulated users skip."
+            + f" Every first page asks {shared}."
+            * bool(shared)
+        )
     if not tree.is_leaf(node):
         method, path = method_of(settings), tree.path(node)
         if any((e.action, e.tree, e.path) == (Action.ASK, index, path) for e in model.edits):
@@ -105,6 +136,8 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
         else:
             how = method.how_chosen(settings)
         return f"{how}: a gain of {gained} {method.gain_unit}."
+    if is_group(tree, node) and not tree.users[node]:
+        return f"No training user is in this group. {after_leaf_note(terms)}".strip()
     rules = Rules.of(settings, int(tree.ratings[ROOT]))
     least = formatting.gain(rules.min_gain)
     why = {
@@ -133,7 +166,10 @@ def change_title(change: Change, terms: Terms) -> str:
         return f"Taken back: {edit_title(edit, terms)}"
     if edit.action is Action.ASK:
         old = before.trees[edit.tree]
-        was = old.items_at(nearest(old, edit.path))
+        node = nearest(old, edit.path)
+        if is_opening(old, node):
+            return f"{edit_title(edit, terms)} on every first page"
+        was = old.items_at(node)
         new = [item for item in edit.items if item not in was]
         if new and (gone := [item for item in was if item not in edit.items]):
             return f"Ask {titles(new, terms)} in place of {titles(gone, terms)}"
@@ -165,7 +201,7 @@ def kind_name(kind: Kind, terms: Terms) -> str:
 
 def finding(problem: Problem, tree: Tree, terms: Terms) -> str:
     """Give the evidence for a problem in a sentence."""
-    node, evidence, name = problem.node, problem.evidence, terms.metric.label()
+    node, evidence, name = problem.node, problem.evidence, terms.score
     if evidence is None:
         if problem.kind is Kind.TINY:
             asked = text.count(tree.users[tree.parent[node]], "user")
@@ -175,13 +211,14 @@ def finding(problem: Problem, tree: Tree, terms: Terms) -> str:
     users, moved = text.count(evidence.users, "held-out user"), formatting.with_interval(evidence)
     if problem.kind is Kind.OVERFIT:
         return f"The {name} of its {users}, less the training {name}: {moved}."
-    return f"What its {terms.unit} does to the {name} of {users}: {moved}."
+    what = "the opening screen" if is_opening(tree, node) else f"its {terms.unit}"
+    return f"What {what} does to the {name} of {users}: {moved}."
 
 
 def place(problem: Problem, tree: Tree, terms: Terms) -> str:
     """Say where a problem is: a harmful split by its titles, and any other node by its path."""
     if problem.kind in (Kind.HURTS, Kind.MAY_HURT):
-        return titles(tree.items_at(problem.node), terms)
+        return titles(tree.items_at(problem.node), terms) or OPENING
     if problem.kind is Kind.UNSEEN_RUN and terms.paged:
         return terms.who(tree.route(problem.node))
     return terms.step_into(tree, problem.node)

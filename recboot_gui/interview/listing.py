@@ -82,14 +82,25 @@ class Lister:
         )
 
     def _neighbours(self) -> Ints:
-        """Return (people, likes, neighbours). The like with the nearest neighbour comes first."""
+        """Return (people, likes, neighbours). The like with the nearest neighbour comes first.
+
+        A neighbour must share the like's chosen topics. Otherwise someone who chooses Horror and
+        likes Psycho would get Rear Window in place of a horror film.
+        """
         if not (table := self.interviewer.predictor.neighbours):
             return np.empty((len(self.said), 0, 0), np.int32)
         items, liked = self.said.items, self.said.answers == Answer.LIKE
         order = np.lexsort((items, -table.similarities[items, 0], ~liked))
         order = order[:, : liked.sum(axis=1).max(initial=0)]
         likes, liked = (np.take_along_axis(each, order, axis=1) for each in (items, liked))
-        return np.ascontiguousarray(np.where(liked[:, :, None], table.items[likes], NO_ITEM))
+        near = np.where(liked[:, :, None], table.items[likes], NO_ITEM)
+        chosen = self._marks == Answer.LIKE
+        for topic in np.flatnonzero(chosen.any(axis=0)):
+            inside = self.interviewer.catalogue.topic_members[topic]
+            people, places = np.nonzero(chosen[:, topic, None] & liked & inside[likes])
+            own = near[people, places]
+            near[people, places] = np.where(inside[own], own, NO_ITEM)
+        return np.ascontiguousarray(near)
 
 
 def _with_cold_items(lists: Ints, new: Ints) -> Ints:

@@ -9,10 +9,10 @@ import numpy as np
 from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.data.catalogue import Catalogue, plain
 from recboot_gui.data.ratings import Scale
-from recboot_gui.data.relations import is_original
+from recboot_gui.data.relations import is_original, volume_of
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview import cold_items, ranking, reasons
-from recboot_gui.interview.model import Model
+from recboot_gui.interview.model import FEWEST_USERS_SHOWN, Model
 from recboot_gui.kiosk import card_style, visit
 from recboot_gui.kiosk.marks import marks_for
 from recboot_gui.kiosk.prepared_model import PreparedModel
@@ -20,6 +20,7 @@ from recboot_gui.kiosk.settings import LANGUAGES, KioskSettings
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.methods.portable import constants_of
 from recboot_gui.questions.nouns import shown_title
+from recboot_gui.questions.page import Page
 from recboot_gui.questions.vocabulary import Vocabulary
 from recboot_gui.system.paths import RESOURCES
 from recboot_gui.trees.tree import Tree
@@ -51,12 +52,13 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "outlines": card_style.outlines() | {"icons": icons},
         "topics": _topics(catalogue, predictor.topics),
         "offered": [(topic, card_style.topic_style(topic)) for topic in prepared.topics],
-        "askTopics": kiosk.ask_topics and bool(prepared.topics),
+        "askTopics": kiosk.ask_topics and prepared.asks_topics,
         "attributes": [
             (name, [(value, Wording(kiosk, catalogue).value(name, value)) for value in values])
             for name, values in predictor.attributes.items()
         ],
         "favourites": prepared.favourites,
+        "popular": sorted(prepared.popular),
         "everyone": prepared.for_everyone,
         "distinctiveness": prepared.distinctiveness,
         "variety": prepared.variety,
@@ -68,7 +70,7 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "recommendable": host.recommendable,
         "coldItems": new
         and {"topics": new.topics, "items": new.items, "usual": new.usual.tolist()},
-        "tree": [_node(tree, node, words) for node in range(len(tree))],
+        "tree": _nodes(tree, words),
         "choices": tree.opening and tree.opening.choices,
         "depth": model.settings.depth,
         "pageSize": model.settings.page_size,
@@ -104,6 +106,7 @@ def _items(catalogue: Catalogue) -> dict[str, Any]:
         "ids": catalogue.ids,
         "titles": [shown_title(catalogue, k) if catalogue.titles[k] else "" for k in items],
         "years": [catalogue.year_label(item) for item in items],
+        "volumes": {k: found[1] for k in items if (found := volume_of(catalogue.titles[k]))},
         "creators": catalogue.creators,
         "genres": [card_style.leading_genres(catalogue, item)[:_GENRES_SHOWN] for item in items],
         "initials": [card_style.initial(catalogue.name(item)) for item in items],
@@ -129,16 +132,40 @@ def _where(marked: Bools, values: Ints) -> dict[int, int]:
     return dict(zip(np.flatnonzero(marked).tolist(), values[marked].tolist(), strict=True))
 
 
-def _node(tree: Tree, node: int, words: Vocabulary) -> dict[str, Any]:
+def _nodes(tree: Tree, words: Vocabulary) -> list[dict[str, Any]]:
+    users = _users_shown(tree)
+    return [
+        {
+            "items": tree.items_at(node),
+            "votes": question.votes.tolist() if question else [],
+            "users": users[node],
+            "slots": tree.slots[node],
+            "depth": tree.pages_above[node],
+            "firstChild": tree.first_child[node],
+            "branches": _branch_names(tree, node, words),
+        }
+        for node, question in enumerate(tree.questions)
+    ]
+
+
+def _users_shown(tree: Tree) -> Ints:
+    """Leave out the users of a very small branch, also above it, where a subtraction would tell."""
+    users: Ints = np.where(tree.users < FEWEST_USERS_SHOWN, 0, tree.users)
+    for node in tree.splits[::-1]:
+        users[node] = users[tree.children(node)].sum() or users[node]
+    return users
+
+
+def _branch_names(tree: Tree, node: int, words: Vocabulary) -> list[str]:
+    """A page's branch is named by its users' answers, so one with very few users is not."""
     question = tree.questions[node]
-    return {
-        "items": tree.items_at(node),
-        "votes": question.votes.tolist() if question else [],
-        "slots": tree.slots[node],
-        "depth": tree.pages_above[node],
-        "firstChild": tree.first_child[node],
-        "branches": [each.name for each in question.named_branches(words)] if question else [],
-    }
+    branches = question.named_branches(words) if question else ()
+    return [
+        "answered otherwise"
+        if isinstance(question, Page) and 0 < users < FEWEST_USERS_SHOWN
+        else branch.name
+        for branch, users in zip(branches, tree.users[tree.children(node)], strict=True)
+    ]
 
 
 def _messages(language: str) -> dict[str, list[tuple[str, str]]]:

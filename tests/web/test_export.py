@@ -13,6 +13,7 @@ from recboot_gui.kiosk.settings import LANGUAGES, KioskSettings
 from recboot_gui.storage.files import save_model
 from recboot_gui.storage.spreadsheet import write_csv
 from recboot_gui.system.paths import RESOURCES
+from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.colours import DARK, LIGHT
 from recboot_gui.web import contents, page
 
@@ -56,11 +57,24 @@ def test_too_many_items_are_refused_and_the_server_says_so(graded_model, monkeyp
     assert b"at most 100 items" in page.page_or_notice(graded_model, KioskSettings(), None)
 
 
+def test_a_branch_of_very_few_users_is_neither_counted_nor_described(graded_model):
+    tree = graded_model.trees[0]
+    parent = tree.splits[-1]
+    leaves, users = tree.children(parent), tree.users.copy()
+    users[leaves] = 2, 20, 30
+    model = replace(graded_model, trees=(replace(tree, users=users),))
+    nodes = contents.contents_of(model, KioskSettings())["tree"]
+    assert [nodes[node]["users"] for node in (parent, *leaves)] == [50, 0, 20, 30]
+    assert nodes[parent]["branches"][0] == "answered otherwise"
+
+
 def test_the_first_pages_pictures_are_the_ones_that_fit(graded_model, monkeypatch):
     monkeypatch.setattr(contents, "MOST_PICTURES_BYTES", 55)
     catalogue = replace(graded_model.catalogue, pictures=(b"0123456789",) * 126)
     model = replace(graded_model, catalogue=catalogue)
-    assert tuple(contents.pictures_of(model)) == model.trees[0].items_at(0)
+    tree = model.trees[0]
+    first_pages = {item for node in tree.children(ROOT) for item in tree.items_at(node)}
+    assert set(contents.pictures_of(model)) <= first_pages
     assert "5 of the 126 pictures" in page.disclosure(model)
 
 

@@ -49,10 +49,6 @@ def finish(tab):
         tab.locator("nav .primary").click()
 
 
-def shown_list(interview, model):
-    return interview.recommend(10, distinctiveness=model.settings.distinctiveness)
-
-
 def test_a_visit_on_a_phone_asks_and_lists_as_the_api(opened, graded_model):
     tab, interview = opened(graded_model, **PHONE), graded_model.interview()
     for name in ("Start", "Sci-Fi", "Next", "young", "Next"):
@@ -69,7 +65,7 @@ def test_a_visit_on_a_phone_asks_and_lists_as_the_api(opened, graded_model):
             interview.answer(item, answer)
         tab.locator("nav .primary").tap()
     assert tab.locator("h1").inner_text() == "Your top 10"
-    assert listed(tab) == shown_list(interview, graded_model)
+    assert listed(tab) == interview.recommend(10)
     assert "You chose Sci-Fi" in tab.locator(".wall .reason").all_inner_texts()
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
@@ -137,7 +133,7 @@ def test_the_closing_screen_takes_second_thoughts(opened, graded_model):
     tab.keyboard.press("Escape")
     assert listed(tab) != before
     before = listed(tab)
-    tab.get_by_role("slider").fill("0")
+    tab.get_by_role("slider").press("End")
     assert listed(tab) != before
     tab.get_by_role("combobox").select_option("Drama")
     assert all("Drama" in each for each in tab.locator(".wall .details").all_inner_texts())
@@ -212,8 +208,8 @@ def test_the_policy_stops_a_script_that_was_slipped_in(browser, graded_model, tm
 
 
 def test_a_damaged_picture_leaves_the_drawn_card(opened, graded_model):
-    catalogue, (good, bad, *_) = graded_model.catalogue, graded_model.trees[0].items_at(0)
-    pictures = tuple({good: DOT, bad: b"junk"}.get(k, b"") for k in range(len(catalogue.ids)))
+    catalogue, (good, bad, *_) = graded_model.catalogue, graded_model.interview().questions
+    pictures = tuple({good: DOT, bad: b"junk"}.get(each, b"") for each in catalogue.ids)
     tab = opened(replace(graded_model, catalogue=replace(catalogue, pictures=pictures)))
     begin(tab)
     expect(tab.locator(".card").first.locator("img")).to_be_visible()
@@ -242,7 +238,7 @@ def sites(tmp_path):
 def test_only_the_site_given_at_export_hears(browser, graded_model, sites, tmp_path, told):
     shop, host = sites
     origin = {"this site": shop, "another site": host, "no site": None}[told]
-    export_page(graded_model, NO_OPENING, tmp_path / "interview.html", origin)
+    export_page(graded_model, KioskSettings(), tmp_path / "interview.html", origin)
     (tmp_path / "shop.html").write_text(
         "<script>heard = []; onmessage = (event) => heard.push(event.data)</script>"
         f'<iframe src="{host}/interview.html" width="900" height="700"></iframe>'
@@ -250,7 +246,11 @@ def test_only_the_site_given_at_export_hears(browser, graded_model, sites, tmp_p
     with browser.new_page() as tab:
         tab.goto(f"{shop}/shop.html")
         (frame,) = tab.main_frame.child_frames
-        begin(frame)
+        press(frame, "Start")
+        for _ in range(2):
+            frame.locator(".tile", has_text="Drama").click()
+        press(frame, "Next")
+        press(frame, "Skip")
         press(frame.locator(".card").first, "Loved")
         finish(frame)
         frame.evaluate("parent.postMessage('the end', '*')")
@@ -261,9 +261,9 @@ def test_only_the_site_given_at_export_hears(browser, graded_model, sites, tmp_p
         return
     assert [each["finished"] for each in heard[-2:]] == [False, True]
     assert [each["id"] for each in heard[-1]["recommendations"]] == shown
-    said = {name: heard[-1][name] for name in ("topics", "attributes", "answers")}
-    far = graded_model.settings.distinctiveness
-    reply = Service(graded_model).next(SoFar(**said, distinctiveness=far))
+    said = {name: heard[-1][name] for name in ("topics", "avoid", "attributes", "answers")}
+    assert said["avoid"] == ["Drama"]
+    reply = Service(graded_model).next(SoFar(**said))
     assert [each.id for each in reply.recommendations] == shown
 
 

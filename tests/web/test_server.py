@@ -25,15 +25,17 @@ def test_it_asks_recommends_and_predicts_as_the_api(project, preset):
     model = train_model(project.data, settings_for(preset, depth=3))
     client, interview = TestClient(create_app(model, b"")), model.interview()
     chance, answers = random.Random(0), [{"item": "i40", "rating": 5}]
-    topics = interview.topics[:1]
-    for topic in topics:
-        interview.prefer(topic)
+    topics, avoid = interview.topics[:1], interview.topics[1:2]
+    for chosen, avoided in zip(topics, avoid, strict=True):
+        interview.prefer(chosen)
+        interview.avoid(avoided)
     interview.rate("i40", 5)
     while True:
         said = {"answers": answers, "topics": topics, "exclude": ["i1"], "predict": ["i7", "i9"]}
-        reply = client.post("/interview", json=said).json()
+        reply = client.post("/interview", json=said | {"avoid": avoid}).json()
         top, listed = interview.recommend(10, ["i1"]), reply["recommendations"]
         assert [each["id"] for each in reply["questions"]] == interview.questions
+        assert reply["path"] == interview.path
         assert [each["id"] for each in listed] == top
         assert [each["reason"]["text"] for each in listed] == list(map(str, interview.reasons(top)))
         assert [each["rating"] for each in listed] == interview.predict(top).tolist()
@@ -73,6 +75,9 @@ def liking(*items):
         ({"exclude": ["nope"]}, 422, "exclude: No rated item"),
         ({"predict": ["nope"]}, 422, "predict: No rated item"),
         ({"topics": ["Opera"]}, 422, "no topic called 'Opera'"),
+        ({"avoid": ["Opera"]}, 422, "avoid: There is no topic called 'Opera'"),
+        ({"avoid": "Drama"}, 422, "avoid: Input should be a valid list"),
+        ({"avoid": ["Drama"] * (messages.MAX_CHOICES + 1)}, 422, "avoid: List should have at most"),
         ({"attributes": {"age": "9"}}, 422, "no attribute called 'age'"),
         ({"count": "3"}, 422, "count: Input should be a valid integer"),
         ({"count": 101}, 422, "count: Input should be less than or equal to 100"),

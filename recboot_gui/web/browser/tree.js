@@ -20,7 +20,7 @@ function markOf({ topics, avoided, attributes }, choice) {
 
 /** The nodes from the root down to a leaf, or to the first page that is not fully answered.
  * @param {Evidence} evidence */
-function lineageOf(evidence) {
+export function lineageOf(evidence) {
   const { tree, choices } = contents;
   const lineage = [0];
   if (choices) {

@@ -69,6 +69,8 @@ interface TreeNode {
   items: number[];
   /** (items, answers, branches); at the opening, (choices, answers, groups). */
   votes: number[][][];
+  /** Training users who reach it. */
+  users: number;
   /** Places beside `items` that are filled for each person. */
   slots: number;
   /** How many pages are asked on the way here. */
@@ -102,6 +104,8 @@ interface Contents {
     ids: string[];
     titles: string[];
     years: string[];
+    /** For an item of a numbered series, its number. */
+    volumes: Record<number, string | undefined>;
     creators: string[];
     genres: string[][];
     initials: string[];
@@ -118,6 +122,8 @@ interface Contents {
   /** Each with its values, and their names in English. */
   attributes: [string, [string, string][]][];
   favourites: number[];
+  /** The items that may be called popular. */
+  popular: number[];
   everyone: number[];
   distinctiveness: number;
   variety: number;

@@ -105,6 +105,20 @@ export class Visit {
     return pathOf(this.evidence);
   }
 
+  /** Whether a title or a topic has been marked. "Haven't seen" is not a mark. */
+  get hasTaste() {
+    return [...this.marks.values()].some(Boolean) || this.topics.length + this.avoided.length > 0;
+  }
+
+  /** How many recommendations would be missing without the answers. What the slider, the filter or
+   * hiding a title brought in does not count. */
+  get broughtIn() {
+    const { only, distinctiveness } = this;
+    const wanted = { distinctiveness, hidden: this.now.hidden, only };
+    const picks = picksFor(evidenceOf(newTalk([], [], []), []), this.predictor, wanted);
+    return this.entries.filter(({ item }) => !picks.some((pick) => pick.item === item)).length;
+  }
+
   get pageCount() {
     const { conversation, limit, turned, page } = this.now;
     const later = Math.max(

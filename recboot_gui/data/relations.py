@@ -51,7 +51,10 @@ def originals(catalogue: Catalogue, raters: Ints | None = None) -> Ints:
     """
     ids = range(len(catalogue.ids))
     order = ids if raters is None else [*np.argsort(-raters, kind="stable"), *catalogue.new_items]
-    keys = [(catalogue.label(item).casefold(), catalogue.creators[item]) for item in ids]
+    keys = [  # Without a title an item is named by its id, in which case matters.
+        (catalogue.label(item).casefold(), catalogue.creators[item]) if title else item
+        for item, title in enumerate(catalogue.titles)
+    ]
     standing_for = {keys[item]: item for item in reversed(order)}
     return np.array([standing_for[key] for key in keys], np.int32)
 

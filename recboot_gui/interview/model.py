@@ -15,7 +15,7 @@ from recboot_gui.interview.metrics import Metric, main_metric
 from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.interview.policy import TreePolicy
 from recboot_gui.interview.predictor import Predictor
-from recboot_gui.trees.edits import Action, Edit, spared
+from recboot_gui.trees.edits import Action, Edit, off_limits, spared
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Tree
 
@@ -56,8 +56,7 @@ class Model:
 
     @cached_property
     def policy(self) -> TreePolicy:
-        allowed = self.askable & is_original(self.originals)[: len(self.catalogue)]
-        follow_up = self.predictor.follow_up(self.settings, allowed, self.series)
+        follow_up = self.predictor.follow_up(self.settings, self.follow_up_items, self.series)
         return TreePolicy(self.trees, self.settings.depth, self.settings.page_size, follow_up)
 
     @property
@@ -81,6 +80,12 @@ class Model:
     @cached_property
     def askable(self) -> Bools:
         return self.in_years & spared(self.edits, Action.BAN, self.originals)[: len(self.catalogue)]
+
+    @cached_property
+    def follow_up_items(self) -> Bools:
+        """Those that may fill a slot, or a page past a leaf."""
+        free = is_original(self.originals) & ~off_limits(self.edits, self.originals)
+        return self.in_years & free[: len(self.catalogue)]
 
     @cached_property
     def fingerprint(self) -> str:

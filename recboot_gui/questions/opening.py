@@ -14,7 +14,8 @@ from recboot_gui.questions.vocabulary import Vocabulary
 SKIPPED = "S"  # In a path. The groups are numbered from 1.
 MOST_GROUPS = 9
 
-_COMMON = 0.25  # A choice names a group if this share of its users made it.
+_COMMON = 0.25  # A choice names a group if this share of its users made it,
+_APART = 1.25  # and that is this many times the groups' mean share.
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,11 @@ class Opening(QuestionSet):
         chosen = self.shares[:-1, :, 0]
         if branch == len(chosen):
             return []
-        own = chosen[branch]
-        order = np.argsort(-(own - 0.5 * chosen.mean(axis=0)), kind="stable")
-        return [self.choices[each] for each in order[own[order] >= min(_COMMON, own.max())][:most]]
+        own, usual = chosen[branch], chosen.mean(axis=0)
+        order = np.argsort(-(own - 0.5 * usual), kind="stable")
+        common = order[own[order] >= min(_COMMON, own.max())]
+        apart = common[own[common] >= _APART * usual[common]]
+        return [self.choices[each] for each in (apart if len(apart) else common)[:most]]
 
     def named_branches(self, words: Vocabulary) -> tuple[Branch, ...]:
         def name(branch: int, most: int) -> str:

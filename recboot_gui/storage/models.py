@@ -17,7 +17,7 @@ from recboot_gui.core.stored import (
     within,
 )
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.relations import originals
+from recboot_gui.data.relations import is_original, originals
 from recboot_gui.data.series import series_by_title
 from recboot_gui.data.split import Split
 from recboot_gui.interview.model import Model
@@ -87,6 +87,11 @@ def read_model(stored: Any, name: str, archive: Archive, catalogue: Catalogue) -
         plain["series"] = series_by_title(catalogue)
     if plain["originals"] is None:
         plain["originals"] = originals(catalogue)
+    require(
+        is_original(plain["originals"])[plain["originals"]].all(), f"{name}/originals is broken"
+    )
+    has_opening = any(tree.opening for tree in trees)
+    require(settings.has_opening or not has_opening, f"{name} has an opening that its preset lacks")
     context = LoadContext(stored, name, archive, sizes, settings, catalogue, trees)
     edits = typed(stored.get("edits"), list, f"{name}/edits")
     model = Model(
@@ -100,7 +105,8 @@ def read_model(stored: Any, name: str, archive: Archive, catalogue: Catalogue) -
     )
     if stored.get(OLD_LOG_SCORES) and not model.predictor.has_ratings:
         model = replace(model, stats=tuple(each.only(each.heldout_users < 0) for each in stats))
-    return with_opening_root(model)
+    # Files from before the opening was a node have no originals. In others, the root was pruned.
+    return model if stored.get("originals") else with_opening_root(model)
 
 
 def _write_edit(edit: Edit) -> dict[str, Any]:

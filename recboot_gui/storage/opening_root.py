@@ -20,7 +20,7 @@ def with_opening_root(model: Model) -> Model:
     """Those who choose get pages of their own, after any first page that was set by hand."""
     choices = opening_choices(model.predictor.topics, model.predictor.attributes)
     old, stats = model.trees[0], model.stats[0]
-    if not (model.settings.has_opening and choices) or old.opening:
+    if not (model.settings.has_opening and choices) or old.opening or old.stop[ROOT] == Stop.PRUNED:
         return model
     shape = len(choices), len(Answer), 1
     opening = Opening(choices, np.zeros(shape), np.zeros((2, len(choices), 2)), skip_share=1.0)
@@ -31,7 +31,7 @@ def with_opening_root(model: Model) -> Model:
     questions[:2] = opening, first_page
 
     def moved(values: np.ndarray, new: float) -> np.ndarray:
-        return np.append(values, values.dtype.type(new))[sources]
+        return np.asarray(np.append(values, values.dtype.type(new))[sources])
 
     gain, stop = moved(old.gain, 0), moved(old.stop, Stop.FEW_USERS)
     gain[ROOT], stop[[bool(each) for each in questions]] = 0, Stop.SPLIT

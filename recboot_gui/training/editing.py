@@ -17,7 +17,7 @@ from recboot_gui.methods.method import Job
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.training.measuring import measured
 from recboot_gui.training.registry import method_of
-from recboot_gui.trees.edits import Action, Edit, spared, with_edit
+from recboot_gui.trees.edits import Action, Edit, overfills, spared, with_edit
 from recboot_gui.trees.growing import Grower
 from recboot_gui.trees.search import SplitSearch
 from recboot_gui.trees.settings import Settings
@@ -33,15 +33,16 @@ def apply_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor = 
     """
     if edit in model.edits or _changes_nothing(model, edit):
         return model
-    redo = _own_node(edit)
+    redo, edits = _own_node(edit), model.edits
     if edit.action.has_node:
         edit = replace(edit, seen=data.split)
     elif edit.action is Action.BAN:
         same_title = np.flatnonzero(~spared([edit], Action.BAN, model.originals))
+        edits = with_edit(edits, replace(edit, items=tuple(same_title.tolist())))[:-1]
         for index, tree in enumerate(model.trees):
             if nodes := np.flatnonzero(np.isin(tree.items, same_title).any(axis=1)).tolist():
                 redo[index] = list(map(tree.path, nodes))
-    edited = _regrow(model, data, edit, with_edit(model.edits, edit), redo, monitor)
+    edited = _regrow(model, data, edit, with_edit(edits, edit), redo, monitor)
     tree = edited.trees[edit.tree]
     if edit.action is Action.GROW and tree.is_leaf(tree.find(edit.path) or 0):
         raise DataError("No question gains anything here, so this leaf cannot be grown.")
@@ -88,14 +89,16 @@ def _changes_nothing(model: Model, edit: Edit) -> bool:
     if node is None or tree.route(node) != edit.route:
         raise DataError("That node is no longer in the tree.")
     if edit.action is Action.PRUNE:
-        for_everyone = any(each.action is Action.PIN and not each.route for each in model.edits)
+        for_everyone = any(
+            each.action.has_node and each.items and not each.route for each in model.edits
+        )
         if for_everyone and node and not tree.pages_above[node]:
             raise DataError(
-                "This page holds titles that are pinned for everyone. Unpin them first."
+                "This page holds titles that were set for everyone. Undo that edit first."
             )
         return tree.is_leaf(node)
     if edit.action is Action.PIN:
-        if tree.is_leaf(node) or not tree.asks_everyone(node, edit.items):
+        if not (edit.items and tree.asks_everyone(node, edit.items)):
             raise DataError("Only the question that a node asks can be pinned there.")
         return False
     if len(edit.route) >= MAX_DEPTH:
@@ -106,6 +109,8 @@ def _changes_nothing(model: Model, edit: Edit) -> bool:
         size = model.settings.page_size
         room = "one title" if size == 1 else f"up to {size} titles, none twice"
         raise DataError(f"A node of this model asks {room}.")
+    if overfills(with_edit(model.edits, edit), model.settings.page_size):
+        raise DataError("This page has no room for that beside the titles set for everyone.")
     for item in edit.items:
         title = model.catalogue.label(item)
         if item in items_on(edit.route):

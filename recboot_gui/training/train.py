@@ -120,15 +120,16 @@ def _check(training: Ratings, settings: Settings) -> None:
         )
 
 
-def _known_searches(job: Job[Settings], search: SplitSearch, earlier: Model) -> Tree | None:
-    """Return a model's first tree, if it differs only in depth and had the same candidates."""
+def _known_searches(
+    job: Job[Settings], search: SplitSearch, opening: Opening | None, earlier: Model
+) -> Tree | None:
+    """Return a model's first tree, if it differs only in depth: not in candidates or groups."""
     if replace(job.settings, depth=earlier.settings.depth) != earlier.settings:
         return None
-    method = method_of(job.settings)
+    method, tree = method_of(job.settings), earlier.trees[0]
     pool = method.search(replace(job, settings=earlier.settings), earlier.predictor).pool
-    opening = earlier.trees[0].opening
-    learned = not opening or opening.shares.any()  # A file of format 2 has no groups.
-    return earlier.trees[0] if learned and np.array_equal(pool, search.pool) else None
+    old, new = (each.votes if each else () for each in (tree.opening, opening))
+    return tree if np.array_equal(old, new) and np.array_equal(pool, search.pool) else None
 
 
 def _grow(
@@ -140,7 +141,7 @@ def _grow(
     monitor: Monitor,
 ) -> tuple[Tree, ...]:
     settings, trees = job.settings, list[Tree]()
-    known = _known_searches(job, search, earlier) if earlier else None
+    known = _known_searches(job, search, opening, earlier) if earlier else None
     for index in range(settings.trees):
         if trees:
             search = search.after(trees[-1], job.workers)

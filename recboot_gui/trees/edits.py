@@ -82,39 +82,62 @@ def fits(edit: Edit, settings: Settings) -> bool:
 
 
 def under(edits: Sequence[Edit], opening: Opening | None) -> tuple[Edit, ...]:
-    """Move the edits of a tree without an opening screen to the branch of those who skip it."""
+    """Move the edits that were made for people who mark nothing to this opening's branch for them.
+
+    Those are the edits below the root of a tree without an opening screen, and the ones in the
+    skippers' branch of any other opening.
+    """
+    start: Route = ((opening, opening.blank_branch),) if opening else ()
 
     def moved(edit: Edit) -> Edit:
-        if not opening or not edit.route or held_opening([edit]):
+        if not edit.route or held_opening([edit]):
             return edit
-        return replace(edit, route=((opening, opening.blank_branch), *edit.route))
+        return replace(edit, route=start + edit.route[bool(as_opening(edit.route[0][0])) :])
 
     return tuple(map(moved, edits))
 
 
 def held_opening(edits: Sequence[Edit]) -> Opening | None:
-    """Return the opening screen that some edit's route starts with, if any does."""
-    openings = (as_opening(edit.route[0][0]) for edit in edits if edit.route)
+    """Return the opening screen in one of whose groups an edit was made, if there is one."""
+    steps = (step for edit in edits for step in edit.route[:1])
+    openings = (as_opening(each) for each, branch in steps if branch != each.blank_branch)
     return next(filter(None, openings), None)
 
 
 def followable(edits: Sequence[Edit], askable: Bools, page_size: int) -> tuple[Edit, ...]:
     """Leave out the edits that would ask an item that is not askable, or too many."""
-    kept, asked = list[Edit](), defaultdict[tuple[int, str], set[int]](set)
+    kept = list[Edit]()
     for edit in edits:
-        if edit.action.has_node:
-            page = asked[edit.tree, edit.path] | set(edit.items)
-            if len(page) > page_size or not askable[[*edit.items, *items_on(edit.route)]].all():
-                continue
-            asked[edit.tree, edit.path] = page
-        kept.append(edit)
+        if not edit.action.has_node or (
+            askable[[*edit.items, *items_on(edit.route)]].all()
+            and not overfills([*kept, edit], page_size)
+        ):
+            kept.append(edit)
     return tuple(kept)
+
+
+def overfills(edits: Sequence[Edit], page_size: int) -> bool:
+    """Whether the edits together put more items on some page than it has places."""
+    own = [edit for edit in edits if edit.action.has_node]
+    asked = defaultdict[tuple[int, str], set[int]](set)
+    for edit in own:
+        asked[edit.tree, edit.path].update(edit.items)
+    for edit in own:
+        if edit.route and as_opening(edit.route[-1][0]):
+            asked[edit.tree, edit.path] |= asked[edit.tree, ""]
+    return any(len(items) > page_size for items in asked.values())
 
 
 def spared(edits: Sequence[Edit], action: Action, originals: Ints) -> Bools:
     """Mark the ids whose title no edit of this kind names, under that id or any other."""
     named = [item for edit in edits if edit.action is action for item in edit.items]
     return ~np.isin(originals, originals[named])
+
+
+def off_limits(edits: Sequence[Edit], originals: Ints) -> Bools:
+    """Mark the ids that no search may choose: banned titles, and twins of items set by hand."""
+    twins = [i for e in edits if e.action.has_node for i in e.items if originals[i] != i]
+    return ~spared(edits, Action.BAN, originals) | np.isin(originals, originals[twins])
 
 
 class EditPlan:

@@ -11,7 +11,7 @@ from recboot_gui.data.ratings import Ratings
 from recboot_gui.questions.opening import Opening
 from recboot_gui.questions.question_set import QuestionSet
 from recboot_gui.system.parallel import Workers
-from recboot_gui.trees.edits import Action, Edit, EditPlan, spared
+from recboot_gui.trees.edits import Edit, EditPlan, off_limits
 from recboot_gui.trees.search import Choice, Group, SplitSearch
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Stop, Tree, path_of
@@ -73,9 +73,7 @@ class Grower:
         self._rules = Rules.of(settings, training.n_ratings)
         self._opening = opening
         self._plan = EditPlan(edits, index, opening)
-        self._candidates: Bools = (
-            search.pool & spared(edits, Action.BAN, originals)[: training.n_items]
-        )
+        self._candidates: Bools = search.pool & ~off_limits(edits, originals)[: training.n_items]
 
     def levels(self, old: Tree | None = None, redo: Collection[str] = ()) -> Iterator[Tree]:
         """Yield the tree after each level. Given `old`, only nodes from the `redo` paths change."""

@@ -15,6 +15,7 @@ from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.node_stats import PathScores
 from recboot_gui.interview.policy import FixedList
 from recboot_gui.questions.evidence import Evidence, EvidenceBatch
+from recboot_gui.questions.opening import SKIPPED
 from recboot_gui.questions.replies import answer_table
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.registry import METHODS
@@ -49,7 +50,8 @@ def conversation_with(model, answers):
 
 def test_a_page_holds_each_trees_question_and_none_comes_twice(model):
     interview = model.interview()
-    roots = [model.catalogue.ids[item] for tree in model.trees for item in tree.items_at(0)]
+    firsts = (tree.items_at(tree.find(SKIPPED) if tree.opening else 0) for tree in model.trees)
+    roots = [model.catalogue.ids[item] for page in firsts for item in page]
     assert interview.questions == list(dict.fromkeys(roots))
     asked = finish(interview, "like")
     assert len(set(asked)) == len(asked) <= model.settings.questions
@@ -98,8 +100,13 @@ def test_node_statistics_score_the_interview_that_people_get(ratings, preset):
                 - people.scored.values[rows]
             )
             assert paths.sums[user, depth] == pytest.approx(np.sum(errors**2), rel=1e-4, abs=1e-4)
-            if page := tree.items_at(node):
-                assert conversation.page == page
+            if node == 0 and tree.opening:
+                marked = tree.opening.simulated(people.known).person(user)
+                for topic, answer in marked.choices.items():
+                    conversation.mark_topic(topic, answer)
+            elif drawn := tree.items_at(node):
+                page = conversation.page
+                assert page[: len(drawn)] == drawn and len(page) == len(drawn) + tree.slots[node]
                 (answers,) = answer_table(people.known, np.array([user]), page).tolist()
                 for item, answer in zip(page, answers, strict=True):
                     conversation.answer(item, Answer(answer))

@@ -1,7 +1,7 @@
 """The list: the cap on a series, dislikes, reasons, and items that nobody has rated."""
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import astuple, replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,41 +18,12 @@ from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.interviewer import Interviewer, ListStyle
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.predictor import Predictions
-from recboot_gui.interview.ranking import Audience, Rules, top_items
+from recboot_gui.interview.ranking import NEAREST
 from recboot_gui.interview.reasons import explain
-from recboot_gui.questions.evidence import NO_ITEM, Evidence
+from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import METHODS
 
 COMEDIES = [f"i{item}" for item in range(0, 60, 3)]
-
-
-def naive_top(scores, allowed, count, series, most):
-    waiting = [int(item) for item in np.argsort(-scores, kind="stable") if allowed[item]]
-    listed = []
-    while waiting and len(listed) < count:
-        block = []
-        for item in waiting:
-            kin = sum(series[other] == series[item] >= 0 for other in block)
-            if len(block) < 10 and not 0 < most <= kin:
-                block.append(item)
-        listed += block
-        waiting = [item for item in waiting if item not in block]
-    return listed[:count]
-
-
-@given(st.integers(0, 10**6), st.integers(1, 50), st.integers(0, 3), st.integers(1, 6))
-def test_the_capped_top_equals_the_naive_one(seed, count, most, kinds):
-    random = np.random.default_rng(seed)
-    table, allowed = random.integers(0, 12, (2, 40)).astype(np.float32), random.random(40) < 0.8
-    series = random.integers(-(seed % 2), kinds, 40).astype(np.int32)
-    barred = random.integers(-1, 40, (2, 3), np.int32), random.integers(-1, 9, (2, 1), np.int32)
-    bounds, excluded = np.array([0, 4, 4, 9]), random.integers(40, size=9, dtype=np.int32)
-    audience = Audience(np.array([1, 0, 1]), bounds[:-1], bounds[1:], excluded)
-    tops = top_items(table, np.arange(40), Rules(allowed, series, most, *barred), audience, count)
-    for top, row, first, stop in zip(tops, *audience[:3], strict=True):
-        own = allowed & ~np.isin(np.arange(40), [*excluded[first:stop], *barred[0][row]])
-        own &= (series != barred[1][row]) | (series < 0)
-        assert top[top != NO_ITEM].tolist() == naive_top(table[row], own, count, series, most)
 
 
 @pytest.fixture(scope="module", params=METHODS)
@@ -152,14 +123,26 @@ def test_recent_unrated_items_are_matched_by_topic(cold_items, evidence, expecte
     assert [cold_items.reason(evidence, item) for item in expected] == [reason] * len(expected)
 
 
-def test_a_chosen_topic_shares_the_reasons_with_the_likes(ratings):
-    interview = rb.train(ratings, "pages").interview()
-    interview.prefer("Comedy")
-    for item in COMEDIES[:4]:
-        interview.answer(item, "like")
-    reasons = Counter(interview.reasons(interview.recommend()))
-    assert {reason.topic for reason in reasons} == {"Comedy", None}
-    assert max(reasons.values()) <= 6
+def test_a_reason_is_a_like_near_the_item_or_else_its_chosen_topic(ratings):
+    model = rb.train(ratings, "pages")
+    interview, (near, similarities) = model.interview(), astuple(model.predictor.neighbours)
+    interview.prefer("Drama")
+    likes = [0, 3, 6, 9]
+    for item in likes:
+        interview.answer(f"i{item}", "like")
+    top = [int(item[1:]) for item in interview.recommend()]
+    reasons = interview.reasons(f"i{item}" for item in top)
+    assert {reason.topic for reason in reasons} == {"Drama", None}
+    for item, reason in zip(top, reasons, strict=True):
+        if item % 3 == 0:
+            nearness = ((near[likes] == item) * similarities[likes]).sum(axis=1)
+            among_nearest = (near[likes, :NEAREST] == item).any(axis=1)
+            named = nearness[likes.index(int(reason.item[1:]))]
+            assert named > 0 and (named >= nearness[among_nearest]).all()
+        elif reason.item:
+            assert item in near[int(reason.item[1:])]
+        else:
+            assert reason.topic == ("Drama" if item % 3 == 1 else None)
 
 
 def test_a_like_is_no_reason_for_an_item_that_it_pushed_down():
@@ -172,7 +155,7 @@ def test_a_like_is_no_reason_for_an_item_that_it_pushed_down():
         def scores(self, items, distinctiveness):
             return np.where(self.liked, [0.0, 5, 7, 6], [0.0, 4, 2, 1])[:, items]
 
-    predictor = SimpleNamespace(has_ratings=False, topics=(), predict=Lifted)
+    predictor = SimpleNamespace(has_ratings=False, topics=(), neighbours=None, predict=Lifted)
     interviewer = Interviewer.plain(Catalogue.untitled("abcd"), None, predictor)
     lister = Lister(interviewer, Evidence({0: Answer.LIKE}).batch, ListStyle())
     assert [pick.because for pick in explain(lister, [2, 3, 1])] == [0, 0, None]

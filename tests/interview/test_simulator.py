@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from sklearn import metrics as reference
 
 import recboot_gui as rb
+from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import Split, SplitRatings
-from recboot_gui.interview.metrics import NDCG, PRECISION, RECALL
+from recboot_gui.interview.metrics import FOUND, NDCG, PRECISION, RECALL
 from recboot_gui.interview.policy import FixedList
 from recboot_gui.interview.scoring import score
 from recboot_gui.interview.simulator import simulate
@@ -30,12 +31,22 @@ def model(request, ratings):
     return replace(model, series=np.where(np.arange(60) < 24, np.arange(60) % 4, -1).astype("i4"))
 
 
+def opened(model, evidence):
+    """Return a live interview in which the same topics are marked."""
+    interview = model.interview()
+    for topic in evidence.topics:
+        interview.prefer(topic)
+    for topic in evidence.avoided:
+        interview.avoid(topic)
+    return interview
+
+
 def test_everyone_gets_the_questions_and_the_list_of_a_live_interview(model, project):
     people, ids = project.data.validation, np.array(model.catalogue.ids)
     done = simulate(model.interviewer, people.known, Workers())
     scores = score(model.interviewer, people, done, done.page_ends[:, -1:], Workers())
     for user, known in enumerate(to_dense(people.known)):
-        interview, asked = model.interview(), []
+        interview, asked = opened(model, done.said.person(user)), []
         while page := interview.questions:
             for item in page:
                 rating = known[int(item[1:])]
@@ -99,13 +110,22 @@ def test_distinct_rows_stand_for_everyone(seed, width):
 
 
 def root_by_hand(model, data):
-    """NDCG@10 of the list that the API gives the validation users before any answer."""
+    """The validation users' likes in the list that the API gives before any answer, on average."""
     people, ids = panels(data, model.settings)[1], np.array(model.catalogue.ids)
-    discounts, gains = 1 / np.log2(np.arange(10) + 2), []
-    for known, scored in zip(to_dense(people.known), to_dense(people.scored), strict=True):
-        hits = np.isin(model.interview().recommend(10, ids[known > 0]), ids[scored > 0])
-        gains.append(hits @ discounts[: len(hits)] / discounts[: (scored > 0).sum()].sum())
-    return np.mean(gains)
+    top = model.interview().recommend(10)
+    return np.mean([np.isin(top, ids[likes > 0]).sum() for likes in to_dense(people.scored)])
+
+
+def test_on_a_log_users_pick_every_like_shown_and_passed_items_are_never_hits():
+    data = SplitRatings(fan_log(), Split())
+    model, people = rb.train(data.ratings, depth=2), data.validation
+    done = simulate(model.interviewer, people.answering, Workers())
+    scores = score(model.interviewer, people, done, done.page_ends[:, -1:], Workers())
+    for user, likes in enumerate(to_dense(people.scored) > 0):
+        said, top = done.said.person(user), scores.lists[user, 0]
+        assert said.items_with(Answer.LIKE) == [item for item in said.answers if likes[item]]
+        assert not set(top) & set(said.answers)
+        assert FOUND.parts(scores)[0][user, 0] == likes[[*said.answers, *top[top >= 0]]].sum()
 
 
 def test_node_statistics_on_a_log_follow_every_rule_of_the_list():

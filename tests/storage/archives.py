@@ -72,9 +72,17 @@ def assert_same(found, expected, where="the root"):
         assert found == expected or (found != found and expected != expected), where
 
 
-def transcript(model, answers=("like", "unknown", "dislike", "like", "like")):
+def started(model, marks):
+    """Each mark is a method of the interview with its arguments, such as ("avoid", "Drama")."""
+    interview = model.interview()
+    for method, *arguments in marks:
+        getattr(interview, method)(*arguments)
+    return interview
+
+
+def transcript(model, answers=("like", "unknown", "dislike", "like", "like"), marks=()):
     """Answer a whole interview in a fixed rhythm; return all that a visitor would see."""
-    interview, asked = model.interview(), []
+    interview, asked = started(model, marks), []
     if model.policy.follow_up:
         interview.extend(2)
     while interview.questions:

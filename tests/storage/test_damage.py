@@ -115,7 +115,7 @@ def test_a_file_unpacked_and_zipped_again_still_opens(path):
         ("catalogue/titles.jsonl", lambda texts: texts[1:], "wrong length"),
         ("catalogue/genres.jsonl", put(0, "Drama"), "wrong type"),
         (TREE + "question.npy", put(0, 10**6), "out of range"),
-        (TREE + "question.npy", put(0, -1), "not a three-way tree"),
+        (TREE + "question.npy", put(0, -1), "not a whole tree"),
         (TREE + "stop.npy", put(0, 1), "does not match"),
         (TREE + "ratings.npy", put(1, 1), "do not add up"),
         (TREE + "stats/train_rmse.npy", put(0, np.inf), "out of range"),
@@ -162,7 +162,7 @@ def test_a_wrong_value_is_named(path, place, value, words):
 
 def test_impossible_trees_are_refused(path):
     assert "twice on one path" in refusal(pack(with_tree(chain([1, 2, 3, 1])), path))
-    assert "not a three-way tree" in refusal(pack(with_tree([-1, 5, -1, -1]), path))
+    assert "not a whole tree" in refusal(pack(with_tree([-1, 5, -1, -1]), path))
     assert "limit of 30 questions" in refusal(pack(with_tree(chain(range(31))), path))
     # The deepest tree allowed passes; only its shifts, left as they were, do not.
     assert "starts has the wrong shape" in refusal(pack(with_tree(chain(range(30))), path))

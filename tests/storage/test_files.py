@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from factories import fan_ratings, from_dense
-from storage.archives import MANIFEST, assert_same, pack, replaced, transcript, unpack
+from storage.archives import MANIFEST, assert_same, pack, replaced, started, transcript, unpack
 
 import recboot_gui as rb
 from recboot_gui.api.model import TrainedModel
@@ -310,3 +310,20 @@ def test_the_manual_names_every_member(project, path):
     files.save_project(project, path)
     stems = {Path(name).stem for name in unpack(path) if name != MANIFEST}
     assert stems - set(re.findall(r"`(\w+)`", manual)) == set()
+
+
+def test_a_version_3_file_still_opens_and_answers_alike():
+    expected = json.loads((FIXTURES / "version-3.json").read_text(encoding="utf-8"))
+    project = files.load(FIXTURES / "version-3.recboot")
+    model = project.model
+    assert {edit.action for edit in model.edits} == set(Action)
+    assert model.trees[0].slots.any() and model.predictor.neighbours
+    assert (model.originals != np.arange(len(model.originals))).sum() == 1
+    for wanted in expected:
+        interview = started(model, wanted["marks"])
+        for item, answer in wanted["answers"].items():
+            interview.answer(item, answer)
+        assert interview.path[0] == wanted["group"] and len(interview.path) == 3
+        assert interview.predict(model.catalogue.ids) == pytest.approx(
+            wanted["predicted"], abs=1e-4
+        )

@@ -129,15 +129,17 @@ def test_a_leaf_whose_users_get_their_own_pages_can_be_grown_by_hand(project):
     tree = model.trees[0]
     path = tree.path(np.argmax(tree.users * (tree.stop == Stop.GAIN)))
     grown = apply_edit(model, project.data, at(model, Action.GROW, path)).trees[0]
-    assert tree.is_leaf(tree.find(path)) and len(grown.items_at(grown.find(path))) == 5
+    page = grown.questions[grown.find(path)]
+    assert tree.is_leaf(tree.find(path)) and len(page.items) + page.slots == 5
 
 
 def test_a_pin_gives_way_to_a_new_year_range_or_ban(project):
     settings = settings_for("pages", depth=2)
     model = train_model(project.data, settings)
-    below, years = model.trees[0].items[1, 0].item(), model.catalogue.years
-    pin = at(model, Action.PIN, "L", below)
-    for item in (below, model.trees[0].items[ROOT, 0].item()):
+    (tree,), years = model.trees, model.catalogue.years
+    above, below = (tree.items_at(tree.find(path))[0] for path in ("1", "1L"))
+    pin = at(model, Action.PIN, "1L", below)
+    for item in (below, above):
         year = int(years[item])
         limit = {"year_from": year + 1} if year < years.max() else {"year_to": year - 1}
         for retrained in (
@@ -152,10 +154,11 @@ def test_a_pin_gives_way_to_a_new_year_range_or_ban(project):
 def test_edits_that_each_name_a_part_of_a_page_all_hold(project, tmp_path):
     model = train_model(project.data, settings_for("pages", depth=1, page_size=3))
     model = apply_edit(model, project.data, at(model, Action.ASK, "", RARE))
-    _, pinned, banned = model.trees[0].items_at(ROOT)
-    for edit in (at(model, Action.PIN, "", pinned), Edit(Action.BAN, items=(banned,))):
+    node = model.trees[0].find("S")
+    _, pinned, banned = model.trees[0].items_at(node)
+    for edit in (at(model, Action.PIN, "S", pinned), Edit(Action.BAN, items=(banned,))):
         model = apply_edit(model, project.data, edit)
-    assert model.trees[0].items_at(ROOT)[:2] == (RARE, pinned)
+    assert model.trees[0].items_at(node)[:2] == (RARE, pinned)
     for each in (model, regrown(model, project.data, page_size=1)):
         save_model(each, tmp_path / "edited.recboot")
         assert load_model(tmp_path / "edited.recboot").edits == each.edits

@@ -95,9 +95,11 @@ def test_a_gain_is_what_the_question_adds_to_the_variance_explained(project):
 
 
 def test_a_nodes_gain_is_the_variance_of_its_users_next_step(project):
-    training, predictor = project.data.training, project.model.predictor
-    settings = replace(project.model.settings, skip_share=0)
-    search = Latent().search(Job(training, settings, project.model.series, Workers()), predictor)
+    training, model = project.data.training, project.model
+    predictor, settings = model.predictor, replace(model.settings, skip_share=0)
+    search = Latent().search(
+        Job(training, settings, model.series, model.originals, Workers()), predictor
+    )
     f = indicator_table(to_dense(training))
     users = np.flatnonzero(f[:, 0])
     (found,) = search.score([Group(((Title((0,)), Answer.LIKE),), users)], search.pool, Workers())

@@ -9,10 +9,10 @@ from people import covariance, scores
 
 from recboot_gui.data.ratings import Answer
 from recboot_gui.methods.latent.method import Latent
-from recboot_gui.methods.method import Job
 from recboot_gui.methods.shared import validation
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.system.parallel import Workers
+from recboot_gui.training.editing import job_of
 from recboot_gui.training.train import train_model
 
 
@@ -20,7 +20,7 @@ def test_the_next_tree_aims_at_what_this_one_left_unexplained(project):
     skip, training = 0.3, project.data.training
     settings = replace(project.model.settings, depth=1, skip_share=skip)
     model = train_model(project.data, settings)
-    search = Latent().search(Job(training, settings, model.series, Workers()), model.predictor)
+    search = Latent().search(job_of(model, training, Workers()), model.predictor)
     moments, (tree,), table = search.moments, model.trees, to_dense(training)
     (item,) = tree.items_at(0)
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from itertools import product
 
@@ -12,8 +13,10 @@ from recboot_gui.methods.pages.branching import page_of
 from recboot_gui.methods.pages.choosing import Chooser, Draft
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.questions.evidence import Evidence, EvidenceBatch
+from recboot_gui.questions.opening import SKIPPED
 from recboot_gui.questions.page import Page
 from recboot_gui.questions.question_set import Title
+from recboot_gui.trees.tree import Stop
 
 EVERY, NO_SERIES = np.ones(60, bool), np.full(60, -1)
 
@@ -66,7 +69,7 @@ def test_a_gain_is_the_variance_that_the_mark_explains_beyond_the_page_so_far():
 def test_an_interview_has_whole_pages_and_finds_the_fan(model):
     pages, top = interviewed(model)
     assert list(map(len, pages)) == [5, 5, 5] and len(set(np.ravel(pages))) == 15
-    assert pages[0] == list(model.trees[0].items_at(0))
+    assert pages[0] == list(model.trees[0].items_at(model.trees[0].find(SKIPPED)))
     assert sum(int(item[1:]) % 3 == 0 for item in top) >= 8
 
 
@@ -96,8 +99,11 @@ def test_the_tree_keeps_series_apart_and_heeds_years_and_bans(ratings):
     titles = tuple(f"Book {k} (Saga {'ABCDEFGHIJ'[k // 6]}, #{k % 6 + 1})" for k in range(60))
     books = replace(ratings, catalogue=replace(ratings.catalogue, titles=titles))
     model = rb.train(books, "pages", year_from=1962, never_ask=["i2", "i3"])
-    for page in [question.items for _, question in model.trees[0].asked] + interviewed(model)[0]:
-        assert len({item // 6 for item in page}) == 5 and min(page) >= 4
+    drawn = [question for _, question in model.trees[0].asked[1:]]
+    assert {len(each.items) + each.slots for each in drawn} == {5}
+    met = [page for topics in ((), ["Drama"], ["1960s"]) for page in interviewed(model, topics)[0]]
+    for page in [each.items for each in drawn] + met:
+        assert len({item // 6 for item in page}) == len(page) and min(page) >= 4
 
 
 def test_familiar_asks_better_known_titles(model):
@@ -113,19 +119,24 @@ def test_a_long_interview_outgrows_a_small_pool(ratings):
 
 def test_one_title_a_page_gives_a_three_way_tree(ratings):
     (tree,) = rb.train(ratings, "pages", page_size=1).trees
-    assert len(tree.asked) > 8 and all(isinstance(each, Title) for _, each in tree.asked)
+    assert len(tree.asked) > 8 and all(isinstance(each, Title) for _, each in tree.asked[1:])
 
 
 def test_a_node_whose_users_differ_is_a_leaf(ratings):
     full, strict = (
-        rb.train(ratings, "pages", min_users=5, least_shared=share).trees[0] for share in (0, 1)
+        rb.train(ratings, "pages", min_users=2, min_ratings=0, least_shared=share).trees[0]
+        for share in (0, 1)
     )
-    assert (len(full.asked), len(strict.asked)) == (13, 4)
+    pages = [Counter(tree.pages_above[tree.splits[1:]].tolist()) for tree in (full, strict)]
+    groups = len(full.opening.letters)
+    assert pages[1] == {0: groups, 1: 3 * groups} and pages[0][2] > 6 * groups
+    assert Stop.GAIN in strict.stop and Stop.GAIN not in full.stop
 
 
 def test_a_pinned_title_leads_a_full_page(ratings):
-    root = rb.train(ratings, "pages", depth=1, pins=["i59"]).trees[0].questions[0]
-    assert isinstance(root, Page) and root.items[0] == 59 and len(root.items) == 5
+    (tree,) = rb.train(ratings, "pages", depth=1, pins=["i59"]).trees
+    for page in (tree.questions[node] for node in tree.children(0)):
+        assert isinstance(page, Page) and page.items[0] == 59 and len(page.items) + page.slots == 5
 
 
 def test_branches_part_the_kinds_of_user_and_end_with_who_knew_none():
@@ -155,8 +166,10 @@ def test_threads_and_saving_change_nothing(tmp_path):
 
 
 def test_walking_a_tree_takes_the_branches_that_growing_it_did(model):
-    (tree,), page = model.trees, model.trees[0].questions[0]
+    (tree,) = model.trees
+    node = tree.find(SKIPPED)
+    page, children = tree.questions[node], tree.children(node)
     answers = np.array(list(product(Answer, repeat=len(page.items))))
     reached = tree.walk_all(EvidenceBatch.of(np.array(page.items), answers))
-    assert (reached - 1).tolist() == page.branches(answers).tolist()
-    assert set(reached) == {1, 2, 3}
+    assert (reached - children[0]).tolist() == page.branches(answers).tolist()
+    assert set(reached) == set(children)

@@ -10,6 +10,7 @@ from scipy import optimize
 import recboot_gui as rb
 from recboot_gui.core.progress import SILENT, Cancelled, Monitor
 from recboot_gui.data.item_stats import item_means
+from recboot_gui.data.relations import originals
 from recboot_gui.methods.method import Job
 from recboot_gui.methods.pages import fitting
 from recboot_gui.methods.pages.bisecting import clustered
@@ -21,7 +22,9 @@ from recboot_gui.system.parallel import Workers
 
 def fit(ratings, monitor=SILENT):
     no_series = np.full(ratings.n_items, -1, np.int32)
-    job = Job(ratings, PageSettings(), no_series, Workers(monitor=monitor))
+    job = Job(
+        ratings, PageSettings(), no_series, originals(ratings.catalogue), Workers(monitor=monitor)
+    )
     return fitting.fit_calibrated(job, monitor)
 
 
@@ -112,4 +115,6 @@ def test_on_the_sample_a_visitor_with_one_taste_is_asked_and_shown_it():
             liked = fits[catalogue.index(page[0])]
             interview.answer(page[0], "like" if liked else "unknown")
             known += liked
-        assert known >= 8 and sum(fits[catalogue.index(i)] for i in interview.recommend(10)) >= 7
+        assert known >= 8 and sum(fits[catalogue.index(i)] for i in interview.recommend(10)) >= 7, (
+            taste
+        )

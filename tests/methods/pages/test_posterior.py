@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -12,7 +12,7 @@ from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.data.ratings import Answer, Scale
 from recboot_gui.interview.reasons import without_each
 from recboot_gui.methods.pages import constants, posterior
-from recboot_gui.questions.evidence import Evidence
+from recboot_gui.questions.evidence import Evidence, EvidenceBatch
 
 EVERY = np.arange(60)
 LIKE, DISLIKE, UNKNOWN = Answer
@@ -81,6 +81,7 @@ def test_the_posterior_is_the_one_worked_out_answer_by_answer(predictor):
 @pytest.mark.parametrize("boost", [1, 1000], ids=["usual", "past the limit"])
 def test_scores_follow_their_formula(predictor, boost, monkeypatch):
     monkeypatch.setattr(constants, "GENRE_SIMILARITY", (0.1 * boost, 3.5))
+    predictor = replace(predictor, calibration=replace(predictor.calibration, neighbour_weight=3))
     person = predictor.posterior(Evidence({3: LIKE, 7: DISLIKE, 11: UNKNOWN}).batch)
     items, calibration, statistics = predictor.items, predictor.calibration, person.statistics
     patterns = (
@@ -89,12 +90,12 @@ def test_scores_follow_their_formula(predictor, boost, monkeypatch):
     )
     lean = items.genres @ statistics.genres[0] * 0.1 * boost / 3
     lean += constants.RATING_LEAN * predictor.rating_model.vectors @ person._taste_update[0]
-    expected = (
-        (1 + items.like_factors @ patterns).clip(0.05)
-        * np.exp(lean.clip(-10, 10))
-        * items.base_scores
-    )
-    assert (abs(lean).max() > 10) == (boost > 1)
+    changes, base = items.like_factors @ patterns, items.base_scores
+    for near, similarity in zip(*(each[3] for each in astuple(predictor.nearest)), strict=True):
+        changes[near] += similarity**constants.NEIGHBOUR_POWER * base.max() / base[near]
+    limit = posterior._MOST_LEAN
+    expected = (1 + changes).clip(0.05) * np.exp(lean.clip(-limit, limit)) * base
+    assert (abs(lean).max() > limit) == (boost > 1)
     assert person.scores(EVERY, 0)[0] == pytest.approx(expected, rel=1e-12)
 
 
@@ -118,12 +119,11 @@ def test_the_order_of_answers_changes_nothing(predictor, answers):
     assert (predicted(predictor, one) == predicted(predictor, other)).all()
 
 
-@given(answer_sets)
-def test_a_row_without_a_cause_is_the_person_who_never_said_it(predictor, answers):
+@given(answer_sets.filter(bool))
+def test_a_row_without_a_like_is_the_person_who_never_said_it(predictor, answers):
     said = Evidence(answers, topics=("Drama", "1990s"), attributes={"club": "Comedy"})
     others = [replace(said, answers={k: v for k, v in answers.items() if k != i}) for i in answers]
-    others += [replace(said, topics=(topic,)) for topic in reversed(said.topics)]
-    found = predictor.predict(without_each(said, [*answers, *said.topics])).scores(EVERY, 0.5)
+    found = predictor.predict(without_each(said, list(answers))).scores(EVERY, 0.5)
     assert found == pytest.approx(np.array([scores(predictor, each, 0.5) for each in others]))
 
 
@@ -223,3 +223,30 @@ def test_odd_little_sets_train_save_and_interview(tmp_path, shape, like_from):
         interview.answer(asked[-1], "like" if len(asked) % 2 else "unknown")
     assert len(set(asked)) == len(asked) == min(15, shape[1])
     assert np.isfinite(interview.predict(ratings.catalogue.ids)).all()
+
+
+def test_a_topic_that_is_turned_down_is_evidence_against_its_items(predictor):
+    usual, avoided = (genre_shares(predictor, Evidence(avoided=each)) for each in ((), ("Drama",)))
+    assert avoided[1] < usual[1] - 0.05
+
+
+def test_devotion_follows_bayes_rule_over_the_clusters(predictor):
+    said = Evidence({1: LIKE, 4: DISLIKE, 7: UNKNOWN, 0: UNKNOWN, 2: LIKE}, topics=("Drama",))
+    person = predictor.posterior(said.batch)
+    devotee = np.prod([constants.DEVOTEE_ANSWERS[i % 3 == 1][a] for i, a in said.answers.items()])
+    terms = [predictor.terms(*each, None) for each in said.answers.items()]
+    chances = np.exp(sum(each.exposure + each.verdicts for each in terms))
+    other = np.average(chances, weights=predictor.clusters.sizes * np.exp(person.opening[0]))
+    expected = 0.1 * devotee / (0.1 * devotee + 0.9 * other)
+    assert predictor.devotion(person).chances(0.1) == pytest.approx([expected])
+
+
+def test_one_person_s_topics_leave_another_s_scores_alone(predictor):
+    choices = ("Drama", "1990s", "Comedy", ("club", "Drama"))
+    random = np.random.default_rng(0)
+    marks = random.integers(3, size=(12, 4)).astype(np.int8)
+    marks[:, 3], marks[0] = marks[:, 3] // 2 * 2, UNKNOWN
+    answered = EvidenceBatch.of(np.arange(6), random.integers(3, size=(12, 6)))
+    said = replace(answered, choices=choices, marks=marks)
+    expected = [scores(predictor, said.person(row), 0.3) for row in range(12)]
+    assert predictor.predict(said).scores(EVERY, 0.3) == pytest.approx(np.array(expected))

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from factories import from_dense, random_table
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recboot_gui.interview import neighbours
+from recboot_gui.interview.neighbours import FEWEST_SHARED, NEIGHBOURS, Neighbours
+from recboot_gui.questions.evidence import NO_ITEM
+from recboot_gui.system.parallel import Workers, start_workers
+
+
+@given(st.integers(0, 1000), st.integers(2, 150), st.integers(1, 40), st.floats(0.1, 1))
+def test_neighbours_are_the_items_with_the_highest_damped_cosine(seed, users, items, density):
+    table = random_table(seed, users, items, density)
+    liked = (table >= 4).astype(float)
+    shared, sizes = liked.T @ liked, liked.sum(axis=0) + neighbours._DAMPING
+    cosines = shared / np.sqrt(np.outer(sizes, sizes)) * (shared >= FEWEST_SHARED)
+    np.fill_diagonal(cosines, 0)
+    found = Neighbours.of(from_dense(table), Workers())
+    for own, nearest, similarities in zip(cosines, found.items, found.similarities, strict=True):
+        best = [item for item in np.argsort(-own, kind="stable") if own[item]][:NEIGHBOURS]
+        gaps = NEIGHBOURS - len(best)
+        assert nearest.tolist() == best + [NO_ITEM] * gaps
+        assert similarities == pytest.approx([*own[best], *[0] * gaps], rel=1e-3)
+
+
+def test_a_sample_of_users_finds_the_same_tastes_on_any_number_of_threads(ratings, monkeypatch):
+    whole = Neighbours.of(ratings, Workers())
+    monkeypatch.setattr(neighbours, "_MOST_PAIRS", 50_000)
+    monkeypatch.setattr(neighbours, "_ITEMS_AT_ONCE", 7)
+    with start_workers(3) as workers:
+        one, three = (Neighbours.of(ratings, each) for each in (Workers(), workers))
+    assert (one.items == three.items).all() and (one.items != whole.items).any()
+    assert (one.items[:, 0] % 3 == np.arange(60) % 3).all()

@@ -73,8 +73,11 @@ class TreeAnalysis:
         return self.scores.members
 
     def sample(self, node: int = ROOT) -> Ints:
-        """Return the held-out users at a node, or a random MOST_INTERVIEWED of them."""
-        users = np.arange(self.people.n_users) if node == ROOT else self.held.users(node)
+        """Return the held-out users at a node, or a random MOST_INTERVIEWED of them.
+
+        Slots cast no votes, so routing finds the same users as `held`, without its simulation.
+        """
+        users = np.sort(membership(self.tree, self.people.answering).users(node))
         return np.sort(np.random.default_rng(0).permutation(users)[:MOST_INTERVIEWED])
 
     def interviewed(self, model: Model, users: Ints, monitor: Monitor) -> Interviewed:

@@ -117,7 +117,7 @@ def _pack(left: Floats, right: Floats) -> Floats:
     """
 
     def leftmost(left: Floats, right: Floats) -> Floats:
-        places = np.zeros(left.shape[:2])
+        places: Floats = np.zeros(left.shape[:2])
         for child in range(1, places.shape[1]):
             taken = (right[:, :child] + places[:, :child, None]).max(axis=1)
             places[:, child] = (taken - left[:, child]).max(axis=1) + 1

@@ -26,7 +26,7 @@ class Measure(StrEnum):
 # however small the values are, mere noise would get the strongest colours.
 _REACH = {
     RMSE: {Measure.CHANGE: (0.015, 0.05), Measure.GAP: (0.15, 0.4)},
-    FOUND: {Measure.CHANGE: (0.3, 1.0), Measure.GAP: (0.5, 2.0)},
+    FOUND: {Measure.CHANGE: (0.3, 2.0), Measure.GAP: (0.5, 2.0)},
 }
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.inspection.analysis import TreeAnalysis
+from recboot_gui.inspection.lists import for_everyone
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.reasons import without_each
@@ -50,6 +51,7 @@ def picks_at(model: Model, index: int, node: int, distinctive: bool, query: str 
         items = items[np.argsort(ranks[items])[:LIST_LENGTH]]
     else:
         asked = [*lister.said.items[0], *tree.items_at(node), *model.catalogue.new_items]
+        asked += for_everyone(model, index)
         items = np.array(lister.top(LIST_LENGTH, asked), np.int64)
     ratings = lifts = None
     if model.predictor.has_ratings:

@@ -8,6 +8,8 @@ from page_projects import logged_pages, rated_pages
 from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.candidates import candidates_at, looked_up, replacing, win_shares
+from recboot_gui.inspection.lists import replaceable
+from recboot_gui.questions.evidence import NO_ITEM
 from recboot_gui.questions.question_set import Title
 from recboot_gui.training.editing import apply_edit
 from recboot_gui.training.registry import settings_for
@@ -80,18 +82,41 @@ def test_a_node_that_nobody_reaches_can_be_inspected(project, preset):
     assert np.isnan(candidate_scores.changes).all()
 
 
+def after_asking(analysis, node, page):
+    edit = Edit(Action.ASK, 0, analysis.tree.route(node), page)
+    return TreeAnalysis(apply_edit(analysis.model, analysis.data, edit), analysis.data, 0)
+
+
 @pytest.mark.parametrize("make", [rated_pages, logged_pages])
-def test_a_candidate_is_tried_in_the_place_of_one_title_of_a_page(make):
-    project = make()
-    analysis = TreeAnalysis(project.model, project.data, 0)
-    node = max(analysis.tree.children(ROOT), key=analysis.tree.users.__getitem__)
-    asked = analysis.tree.items_at(node)
-    candidate_scores = replacing(candidates_at(analysis, node), asked[2])
+@pytest.mark.parametrize("path", ["S", "1", "1L"])
+def test_a_candidate_is_tried_in_the_place_of_one_title_of_a_page(make, path):
+    analysis = TreeAnalysis(make().model, make().data, 0)
+    node = analysis.tree.find(path)
+    first, _, *rest = asked = analysis.tree.items_at(node)
+    candidate_scores = replacing(candidates_at(analysis, node), asked[1])
     assert candidate_scores.changes[list(asked)] == pytest.approx(
         analysis.of_split(node).change, abs=1e-6
     )
     item = next(each for each in candidate_scores.ranked.tolist() if each not in asked)
-    assert candidate_scores.page_with(item) == (*asked[:2], item, asked[3])
-    edit = Edit(Action.ASK, 0, analysis.tree.route(node), candidate_scores.page_with(item))
-    edited = TreeAnalysis(apply_edit(analysis.model, project.data, edit), project.data, 0)
-    assert candidate_scores.changes[item] == pytest.approx(edited.of_split(node).change, abs=1e-6)
+    assert candidate_scores.page_with(item) == (first, item, *rest)
+    if not analysis.tree.slots[node]:  # An edit fills the slots anew, and a trial does not.
+        edited = after_asking(analysis, node, candidate_scores.page_with(item))
+        assert candidate_scores.changes[item] == pytest.approx(
+            edited.of_split(node).change, abs=1e-6
+        )
+
+
+def test_a_candidate_may_take_a_slot_or_go_on_every_first_page():
+    analysis = TreeAnalysis(rated_pages().model, rated_pages().data, 0)
+    asked = analysis.tree.items_at(1)
+    assert replaceable(analysis.model, 0, 1) == [*asked, NO_ITEM]
+    page = replacing(candidates_at(analysis, 1), NO_ITEM).page_with(50)
+    assert page == (*asked, 50) and after_asking(analysis, 1, page).tree.slots[1] == 1
+
+    for count, item in enumerate((50, 51), start=1):
+        candidate_scores = candidates_at(analysis, ROOT)
+        assert np.isfinite(candidate_scores.changes[candidate_scores.ranked[0]])
+        analysis = after_asking(analysis, ROOT, candidate_scores.page_with(item))
+        assert analysis.tree.asks_everyone(ROOT, (50, 51)[:count])
+    assert replaceable(analysis.model, 0, ROOT) == [NO_ITEM, 50, 51]
+    assert 50 not in replaceable(analysis.model, 0, 1)

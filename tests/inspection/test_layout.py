@@ -1,15 +1,19 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from page_projects import rated_pages
 
 from recboot_gui.inspection.layout import (
     descendants,
     expand_to_fit,
+    is_opening,
     lay_out,
     nearest,
     spans,
     transfer_flags,
 )
+from recboot_gui.questions.opening import Opening
 from recboot_gui.questions.question_set import Title
 from recboot_gui.trees.tree import ROOT, Tree
 
@@ -17,6 +21,9 @@ from recboot_gui.trees.tree import ROOT, Tree
 @st.composite
 def trees(draw):
     wishes, question, waiting = draw(st.lists(st.booleans(), max_size=60)), [], 1
+    if groups := draw(st.sampled_from([0, 0, 1, 2, 4, 6, 9])):
+        question.append(Opening(("a",), np.zeros((1, 3, groups)), np.zeros((groups + 1, 1, 2)), 0))
+        waiting += groups + 1
     while len(question) < waiting:
         splits = len(question) < len(wishes) and (wishes[len(question)] or not question)
         question.append(Title(len(question)) if splits else None)
@@ -34,8 +41,12 @@ def test_layout_is_tidy(tree, seed):
     assert layout.columns.min() == 0
     assert (np.diff(layout.columns)[np.diff(layout.rows) == 0] >= 1 - 1e-9).all()
     for node in filter(layout.is_expanded, visible):
-        like, _, unknown = layout.columns[layout.index_of[list(tree.children(node))]]
-        assert layout.columns[layout.index_of[node]] == (like + unknown) / 2
+        below = list(tree.children(node))
+        if is_opening(tree, node):
+            below = list(filter(layout.is_expanded, below)) or below
+        columns = layout.columns[layout.index_of[below]]
+        middle = (columns.min() + columns.max()) / 2
+        assert layout.columns[layout.index_of[node]] == pytest.approx(middle)
 
 
 @given(trees())
@@ -65,8 +76,8 @@ def test_the_busiest_nodes_unfold_first_and_the_top_always(project):
     assert np.flatnonzero(expand_to_fit(tree, ROOT, lambda layout: False)).tolist() == [ROOT]
 
 
-def test_children_share_out_their_parent_s_span_by_users(project):
-    tree = project.model.trees[0]
+def test_children_share_out_their_parent_s_span_by_users():
+    tree = rated_pages().model.trees[0]
     starts, ends = spans(tree)
     assert np.allclose((ends - starts) * tree.users[ROOT], tree.users)
     for node in tree.splits:

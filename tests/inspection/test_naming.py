@@ -14,7 +14,7 @@ from recboot_gui.questions.page import Page
 from recboot_gui.questions.question_set import Title
 
 TITLES = ("Alien", "Scream (a.k.a. Scary Movie)", "Heat: The Long Cut")
-CATALOGUE = replace(Catalogue.untitled("abc"), titles=TITLES)
+CATALOGUE = replace(Catalogue.untitled("abc"), titles=TITLES, kind="film")
 
 
 def named(shares, kind="film", graded=True):

@@ -5,6 +5,7 @@ import pytest
 from factories import to_dense
 from page_projects import logged_pages, rated_pages
 
+from recboot_gui.core.progress import SILENT
 from recboot_gui.data.split import Split
 from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.edit_outcome import edit_outcome
@@ -12,7 +13,7 @@ from recboot_gui.inspection.measures import Measure, measures_of, shade
 from recboot_gui.inspection.node_report import report_on
 from recboot_gui.inspection.predictions import picks_at, trace_of
 from recboot_gui.inspection.problems import Kind, find_problems
-from recboot_gui.interview.metrics import NDCG, RMSE
+from recboot_gui.interview.metrics import FOUND, RMSE
 from recboot_gui.questions.question_set import Title
 from recboot_gui.system.parallel import Workers
 from recboot_gui.training.editing import apply_edit
@@ -100,6 +101,30 @@ def test_a_log_s_nodes_have_places_and_residents_but_no_ratings():
         assert trace.ranks.tolist() == [picks.root_ranks[0], picks.ranks[0]]
 
 
+@pytest.mark.parametrize("make", [rated_pages, logged_pages])
+def test_the_inspector_s_users_and_scores_are_those_of_the_node_statistics(make):
+    analysis = TreeAnalysis(make().model, make().data, 0)
+    tree, stats = analysis.tree, analysis.model.stats[0]
+    for node in range(len(tree)):
+        assert len(analysis.trained.users(node)) == tree.users[node]
+        assert len(analysis.held.users(node)) == stats.heldout_users[node]
+        assert sorted(analysis.held.users(node)) == analysis.sample(node).tolist()
+        if node and stats.heldout_users[node]:
+            assert analysis.from_parent(node).change == pytest.approx(stats.change[node])
+    users = analysis.sample()
+    said = analysis.interviewed(analysis.model, users, SILENT).interviews.said
+    assert (tree.walk_all(said) == analysis.held.leaves[users]).all()
+
+
+def test_the_opening_screen_has_its_part_in_a_prediction():
+    model = rated_pages().model
+    tree = model.trees[0]
+    for path, marked in (("1", True), ("1L", True), ("SL", False)):
+        trace = trace_of(model, 0, tree.find(path), 30, None)
+        assert trace.effects[1:].sum() == pytest.approx(np.diff(trace.predictions).sum(), abs=1e-5)
+        assert (abs(trace.effects[1]) > 1e-4) == marked
+
+
 def test_pruning_the_root_gives_up_all_that_the_tree_gained(project):
     before, edit = project.models[0], Edit(Action.PRUNE)
     outcome = edit_outcome(before, apply_edit(before, project.data, edit), project.data, edit)
@@ -165,7 +190,7 @@ def test_thin_figures_are_not_trusted_and_noise_stays_pale(project):
 
 def test_better_takes_the_same_end_of_the_scale_for_both_metrics(project):
     tree, stats = project.model.trees[0], project.model.stats[0]
-    for metric in (RMSE, NDCG):
+    for metric in (RMSE, FOUND):
         better = replace(stats, parent_score=stats.heldout_score - metric.better * 0.2)
         shading = shade(Measure.CHANGE, tree, better, metric)
         assert (shading.positions[shading.trusted] < 0.4).all()

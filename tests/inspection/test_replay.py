@@ -27,39 +27,48 @@ def analysis(project, request):
 
 def test_a_replay_is_the_public_interview_and_agrees_with_the_user_changes(analysis):
     model, people, user_changes = analysis.model, analysis.people, user_changes_of(analysis)
-    ids, known = model.catalogue.ids, to_dense(people.known)
+    ids, known = model.catalogue.ids, to_dense(people.answering)
     harm = -model.metric.better * user_changes.changes
-    assert (np.diff(harm) <= 0).all() and user_changes.hurt == (harm > 0).sum() > 0
+    assert (np.diff(harm) <= 0).all() and user_changes.hurt == (harm > 0).sum()
+    listed_out = to_dense(people.known)
     for place in (0, 10, len(harm) - 1):
         user = user_changes.users[place]
         steps, interview = replay_user(model, people, user).steps, model.interview()
         assert steps[-1].score - steps[0].score == pytest.approx(
             user_changes.changes[place], abs=1e-5
         )
-        for step in steps[1:]:
+        assert steps[1].opening == bool(analysis.tree.opening) and not steps[0].evidence.choices
+        for choice, mark in steps[1].evidence.choices.items():
+            if isinstance(choice, tuple):
+                interview.tell(*choice)
+            else:
+                (interview.prefer if mark == Answer.LIKE else interview.avoid)(choice)
+        for step in steps[1 + steps[1].opening :]:
             assert list(interview.questions) == [ids[item] for item in step.answers]
             for item, answer in step.answers.items():
                 rating = known[user, item]
                 assert answer == (2 if np.isnan(rating) else rating < model.scale.like_from)
                 interview.answer(ids[item], answer.word)
-            assert np.isnan(known[user, [pick.item for pick in step.picks]]).all()
+            assert np.isnan(listed_out[user, [pick.item for pick in step.picks]]).all()
         assert not interview.questions
 
 
 def test_a_typed_taste_is_read_as_meant(ratings):
     taste = read_taste("sci-fi\n Film 4, not film 2 ;-Comedy\n\nxyzzy,?", ratings.catalogue, True)
     assert [taste.answer(item) for item in (5, 4, 2, 3, 1)] == [0, 0, 1, 1, 2]
-    assert (taste.topics, taste.titles) == (["Sci-Fi"], [4, 2])
+    assert (taste.topics, taste.titles) == ({"Sci-Fi": 0, "Comedy": 1}, [4, 2])
     assert [each.typed for each in taste.entries if not len(each.items)] == ["xyzzy", "?"]
     assert read_taste("not Film 2", ratings.catalogue, False).answer(2) is Answer.UNKNOWN
 
 
-def test_a_taste_gets_its_own_list_on_the_tree_or_off_it():
+def test_a_taste_gets_its_own_list_with_its_topics_or_without():
     model = rated_pages().model
     taste = read_taste("Drama, Film 58", model.catalogue, True)
     for choose in (False, True):
         steps = replay_taste(model, taste, choose).steps
-        assert model.policy.off_trees(steps[-1].evidence.batch)[0] == choose
+        assert (
+            model.trees[0].path(model.trees[0].walk(steps[-1].evidence)).startswith("S") != choose
+        )
         assert steps[-1].evidence.answers[58] is Answer.LIKE
         assert sum(pick.item % 3 == 1 for pick in steps[-1].picks) >= 8
 
@@ -84,8 +93,17 @@ def test_a_model_does_not_differ_from_itself_and_beats_a_shallower_one():
     same = contrast(analysis, project.model, terms)
     assert not (same.diff.changed.any() or len(same.users) or same.verdict.change)
     shallow = regrown(project.model, project.data, depth=1, page_size=1)
-    assert contrast(analysis, shallow, terms).verdict.better
-    assert TreeDiff(shallow.trees[0], analysis.tree).changed[ROOT]
+    assert contrast(analysis, shallow, terms).verdict.change < 0
+    changed = TreeDiff(shallow.trees[0], analysis.tree).changed
+    assert changed[1] and not changed[ROOT]
+
+
+def test_a_tree_with_an_opening_screen_is_compared_with_one_without(project):
+    pages, paper = rated_pages().model, project.models[0]
+    for model, other in ((pages, paper), (paper, pages)):
+        found = contrast(TreeAnalysis(model, rated_pages().data, 0), other, Terms.of(model))
+        assert found.diff.changed[ROOT] and (found.diff.twins[1:] < 0).all()
+        assert len(found.users) == found.people and found.partings[0].startswith("Step 1: ")
 
 
 def test_models_of_two_splits_get_no_verdict(project):

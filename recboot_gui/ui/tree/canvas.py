@@ -224,7 +224,7 @@ class Canvas(QWidget):
         places = layout.index_of[list(nodes)]
         columns, rows = layout.columns[places], layout.rows[places]
         fitting = self.scene.shape.zoom_to_fit(
-            float(np.ptp(columns)), np.ptp(rows) + 0.4, room.size()
+            float(np.ptp(columns)), float(np.ptp(rows)) + 0.4, room.size()
         )
         if (whole := zoom_to_fit(layout, room.size())) >= READABLE:
             fitting = min(fitting, whole)

@@ -243,7 +243,7 @@ class CardPainter:
         if not math.isfinite(value):
             return
         words = formatting.measure_value(scene.shading.measure, value, scene.terms.metric)
-        if text_width(words, _SMALL - 1) + 14 > inner.right() - after:
+        if scene.shape.tiled:  # No room for "better" or "worse", which the colour says too.
             words = words.split()[0]
         pixels = _SMALL - (text_width(words, _SMALL) + 16 > inner.right() - after)
         width, ink = text_width(words, pixels) + 12, self._colours.faint

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.inspection.layout import is_group
 from recboot_gui.inspection.naming import capitalised
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
@@ -164,6 +165,8 @@ class Overview(QWidget):
         width, asked = round(box.width()), wording.asked(tree, terms, node)
         head = wrapped(capitalised(name), width, _PIXELS, True, 1 + (room > 4 and width > 90))
         head = head if width > 60 else ()
+        if is_group(tree, node) and text_width(name, _PIXELS, True) > width:  # A topic to a line.
+            head = tuple(name.split(", "))[: max(room - len(facts), 1)]
         spare = room - len(head) - len(facts)
         rest = wrapped(asked, width, _PIXELS, False, spare) if spare > 0 and width > 60 else ()
         for place, line in enumerate([*head, *facts, *rest][:room]):
@@ -210,7 +213,7 @@ class CornerOverview(Overview):
 
         def hidden(box: QRect) -> int:
             under = (x > box.left() - half) & (x < box.right() + half)
-            return int(weights[under & (y > box.top() - tall) & (y < box.bottom())].sum())
+            return int(weights[under & (y > box.top() - tall) & (y < box.bottom() + _LINE)].sum())
 
         boxes = []
         for share in (1, 0.8, 0.6):

@@ -125,12 +125,13 @@ def _paint_names(
     (x, y), colours = points, theme.colours()
     least, most = _NAME_WIDTHS
     free, nodes = _free_widths(scene.layout, x), scene.layout.nodes
-    for place in cards[
-        (free[cards] >= least) & (scene.tree.first_child[nodes[cards]] >= 0)
-    ].tolist():
-        name = wording.asked(scene.tree, scene.terms, nodes[place])
-        if is_group(scene.tree, nodes[place]):
+    for place in cards[free[cards] >= least / 2].tolist():
+        if is_group(scene.tree, nodes[place]):  # Even a part of its name tells it from the others.
             name = scene.terms.step_into(scene.tree, nodes[place])
+        elif free[place] < least or not (
+            name := wording.asked(scene.tree, scene.terms, nodes[place])
+        ):
+            continue
         name = elided(name, min(free[place] - 10, most), _NAME_PIXELS)
         width = text_width(name, _NAME_PIXELS)
         box = QRectF(x[place] - width / 2 - 2, y[place] - 18, width + 4, 16)

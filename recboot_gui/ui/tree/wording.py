@@ -63,7 +63,7 @@ def marks_of_group(opening: Opening, branch: int) -> str:
     """Return a line for what a group chose most often, and one for what it turned down."""
     lines = []
     for verb, shares in zip(("Chose", "Turned down"), opening.shares[branch].T, strict=True):
-        common = [k for k in (-shares).argsort()[: _NAMED + 1] if shares[k] >= _COMMON]
+        common = [k for k in (-shares).argsort()[:_NAMED] if shares[k] >= _COMMON]
         named = (f"{choice_name(opening.choices[k])} {text.percent(shares[k])}" for k in common)
         lines += [f"{verb} {', '.join(named)}"] * bool(common)
     return "\n".join(lines)

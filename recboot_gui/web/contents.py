@@ -66,7 +66,7 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "series": host.relations.series,
         "original": _where(~is_original(model.originals), model.originals),
         "previous": _where(host.relations.previous >= 0, host.relations.previous),
-        "askable": model.askable & is_original(model.originals)[: len(catalogue)],
+        "askable": model.follow_up_items,
         "recommendable": host.recommendable,
         "coldItems": new
         and {"topics": new.topics, "items": new.items, "usual": new.usual.tolist()},

@@ -157,8 +157,8 @@ def test_visits_among_volumes_and_twin_titles(opened, shop, graded):
     ratings = replace(shop, catalogue=replace(shop.catalogue, titles=tuple(titles), years=years))
     if not graded:
         ratings = replace(ratings, feedback=Feedback.LIKES, scale=Scale.of_log(shop.values))
-    model = rb.train(ratings)
-    assert (model.originals[:120] != range(120)).any()
+    model = rb.train(ratings, pins=["i75"])
+    assert model.originals[75] == 41
     assert (model.interviewer.relations.previous >= 0).any()
     compare(opened(model), model, 40)
 

@@ -70,7 +70,7 @@ function listable(evidence, { hidden, only }) {
   };
 }
 
-/** The like with the nearest neighbour comes first.
+/** The like with the nearest neighbour comes first. A neighbour must share the like's chosen topics.
  * @param {Evidence} evidence @param {Neighbours | null} neighbours */
 function neighboursOfLikes(evidence, neighbours) {
   if (!neighbours) return [];
@@ -78,7 +78,10 @@ function neighboursOfLikes(evidence, neighbours) {
   const nearest = (like) => neighbours.similarities[like][0] ?? 0;
   return itemsWith(evidence, LIKE)
     .sort((first, second) => nearest(second) - nearest(first) || first - second)
-    .map((like) => neighbours.items[like]);
+    .map((like) => {
+      const shared = evidence.topics.filter((topic) => inTopic(topic, like));
+      return neighbours.items[like].filter((item) => shared.every((topic) => inTopic(topic, item)));
+    });
 }
 
 /** The genres that were chosen, or that stand out among the likes.

@@ -13,6 +13,10 @@ from recboot_gui.interview.predictor import EVERY_ITEM, Predictions
 from recboot_gui.interview.ranking import BLOCK, Audience, Rules, Wishes, top_items
 from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch, marked_columns
 
+# With so few answers, each like's very nearest neighbour has a place. Each further answer makes
+# the scores surer, and lets one more of its neighbours serve it.
+FEW_ANSWERS = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Lister:
@@ -53,7 +57,9 @@ class Lister:
         if cold := interviewer.cold_items:
             new = top_items(cold.scores(self.said), cold.items, rules, audience, count)
         places = BLOCK - (new[:, :1] != NO_ITEM).sum(axis=1)
-        wishes = Wishes(marked_columns(self._marks == Answer.LIKE), self._neighbours(), places)
+        reach = (self.said.counts - FEW_ANSWERS + 1).clip(1).astype(np.int64)
+        chosen = marked_columns(self._marks == Answer.LIKE)
+        wishes = Wishes(chosen, self._neighbours(), reach, places)
         lists = top_items(scores, items, rules, audience, count, wishes)
         return _with_cold_items(lists, new) if cold else lists
 

@@ -9,7 +9,6 @@ from recboot_gui.questions.evidence import NO_ITEM
 from recboot_gui.system.parallel import kernel
 
 BLOCK = 10  # A cap on a series holds within each run of this many places.
-NEAREST = 3  # A like is served by one of this many of its nearest neighbours.
 MOST_LIKE_PLACES = 4  # Places that likes may take from the best-scored items.
 
 # What is known of an item, for one person.
@@ -48,6 +47,7 @@ class Wishes(NamedTuple):
 
     topics: Ints
     neighbours: Ints  # (rows, likes, neighbours): the nearest first
+    reach: Ints  # int64 (rows): a like is served by one of this many of its nearest neighbours
     places: Ints  # int64 (people): how many the first block has
 
 
@@ -83,7 +83,9 @@ def top_items(
     −inf is never listed. A title whose series has filled its cap waits for the next block.
     """
     people, none = len(audience.rows), np.empty((len(scores), 0), np.int32)
-    wishes = wishes or Wishes(none, none.reshape(len(none), 0, 0), np.full(people, BLOCK))
+    wishes = wishes or Wishes(
+        none, none.reshape(len(none), 0, 0), np.ones(len(none), np.int64), np.full(people, BLOCK)
+    )
     # A short list is the start of a whole block, so that asking for more changes no place.
     top = np.full((people, max(count, BLOCK)), NO_ITEM, np.int32)
     column_of = np.full(len(rules.allowed), -1)
@@ -199,7 +201,7 @@ def _grant(
                         winner, bar = item, scores[column]
             _insert(winner, best, needed)
     near, granted = np.zeros(len(states), np.bool_), 0
-    for reach in (wishes.neighbours.shape[2], NEAREST):
+    for reach in (wishes.neighbours.shape[2], wishes.reach[row]):
         for neighbours in wishes.neighbours[row]:
             nearest, found = NO_ITEM, 0
             for item in neighbours:

@@ -8,10 +8,11 @@ import numpy as np
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.listing import Lister
-from recboot_gui.interview.ranking import NEAREST
 from recboot_gui.questions.evidence import Evidence, EvidenceBatch
 
 Cause = int | str  # A liked item, or a chosen topic.
+
+NEAREST = 3  # A like's nearest neighbours, for which the list's rules may find a place.
 
 _LEAST_LIFT = 0.02  # A like explains at least this share of an item's lead over the mean score,
 _RIVALS = 40  # and has not done so much for these best items that they overtook this one.
@@ -57,7 +58,7 @@ def _reasons(lister: Lister, evidence: Evidence, items: Ints) -> dict[int, Cause
     strengths = _lifts(lister, evidence, likes, items)
     if table := lister.interviewer.predictor.neighbours:
         near = table.items[likes][:, :, None] == items
-        raised = (strengths > 0) | near[:, :NEAREST].any(axis=1)  # Those are given a place.
+        raised = (strengths > 0) | near[:, :NEAREST].any(axis=1)
         strengths = raised * (near * table.similarities[likes][:, :, None]).sum(axis=1)
     for item, own in zip(items.tolist(), strengths.T, strict=True):
         if own.any():

@@ -11,7 +11,7 @@ from recboot_gui.data.catalogue import Catalogue, plain
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.relations import is_original, volume_of
 from recboot_gui.data.topics import decade_of
-from recboot_gui.interview import cold_items, ranking, reasons
+from recboot_gui.interview import cold_items, listing, ranking, reasons
 from recboot_gui.interview.model import FEWEST_USERS_SHOWN, Model
 from recboot_gui.kiosk import card_style, visit
 from recboot_gui.kiosk.marks import marks_for
@@ -74,7 +74,7 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "choices": tree.opening and tree.opening.choices,
         "depth": model.settings.depth,
         "pageSize": model.settings.page_size,
-        "rules": constants_of(cold_items, ranking, reasons, card_style, visit),
+        "rules": constants_of(cold_items, listing, ranking, reasons, card_style, visit),
     }
 
 

@@ -18,8 +18,7 @@ from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.interviewer import Interviewer, ListStyle
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.predictor import Predictions
-from recboot_gui.interview.ranking import NEAREST
-from recboot_gui.interview.reasons import explain
+from recboot_gui.interview.reasons import NEAREST, explain
 from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.registry import METHODS
 

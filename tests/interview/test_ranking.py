@@ -6,7 +6,6 @@ import pytest
 from recboot_gui.interview.ranking import (
     BLOCK,
     MOST_LIKE_PLACES,
-    NEAREST,
     Audience,
     Relations,
     Rules,
@@ -45,7 +44,7 @@ def has_room(item, block, rules):
     return not 0 < rules.cap <= sum(series[other] == series[item] >= 0 for other in block)
 
 
-def grant(block, ranked, rules, topics, neighbours):
+def grant(block, ranked, rules, topics, neighbours, nearest):
     needed = {block[0]}
 
     def serve(wanted):
@@ -64,7 +63,7 @@ def grant(block, ranked, rules, topics, neighbours):
     for topic in topics:
         serve([item for item in ranked if rules.members[topic, item]])
     granted = 0
-    for reach in (None, NEAREST):
+    for reach in (None, nearest):
         for own in neighbours.tolist():
             if granted < MOST_LIKE_PLACES:
                 granted += serve([item for item in own if item in ranked][:reach])
@@ -81,7 +80,14 @@ def naive_top(scores, items, rules, row, excluded, wishes, size):
             if len(block) < size and has_room(item, block, rules):
                 block.append(item)
         if wishes and not listed and len(block) == size:
-            grant(block, waiting, rules, given(wishes.topics[row]), wishes.neighbours[row])
+            grant(
+                block,
+                waiting,
+                rules,
+                given(wishes.topics[row]),
+                wishes.neighbours[row],
+                wishes.reach[row],
+            )
         listed, size = listed + block, BLOCK
         waiting = [item for item in waiting if item not in block]
     return listed
@@ -121,7 +127,7 @@ def test_the_top_equals_the_naive_one(wished):
         near = random.random((ROWS, 7, ITEMS)).argsort(axis=2)[:, :, :6].astype(np.int32)
         near[np.arange(6) >= random.integers(8, size=(ROWS, 7, 1))] = NO_ITEM
         sizes = random.integers(BLOCK - wished, BLOCK + 1, 3)
-        wishes = Wishes(topics, near, sizes) if wished else None
+        wishes = Wishes(topics, near, random.integers(1, 8, ROWS), sizes) if wished else None
         bounds, excluded = np.array([0, 4, 4, 9]), random.integers(ITEMS, size=9, dtype=np.int32)
         audience = Audience(np.array([1, 0, 1]), bounds[:-1], bounds[1:], excluded)
         tops = top_items(scores, items, rules, audience, count, wishes)

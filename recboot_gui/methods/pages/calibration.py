@@ -12,6 +12,7 @@ from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.choosing import OwnPages
 from recboot_gui.methods.pages.predictor import ClusterModel
 from recboot_gui.methods.pages.settings import PageSettings
+from recboot_gui.methods.pages.tables import OpeningChoice, as_float16
 from recboot_gui.methods.shared.validation import Fold, Panel
 from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch
 from recboot_gui.questions.replies import answer_table
@@ -41,19 +42,20 @@ def calibrated(
     model, trial = (_with(each, neighbour_weight=weight) for each in (model, trial))
     if trial.topics:
         choosers = _choosing_topics(panel, follow_up, trial.topics)
-        model = _with(
-            model, devotion=_best_value(trial, "devotion", constants.DEVOTION_PRIORS, choosers)
-        )
+        rivals = [_with_topic_power(trial, power) for power in constants.TOPIC_POWERS]
+        best = _clear_best([choosers.sums(NDCG, each) for each in rivals], _RANKING_MARGIN)
+        prior = _best_value(rivals[best], "devotion", constants.DEVOTION_PRIORS, choosers)
+        model = _with(_with_topic_power(model, constants.TOPIC_POWERS[best]), devotion=prior)
     if job.training.n_users < _FEWEST_CALIBRATED_USERS:
         return model
 
     rivals = [_with(trial, recall=r, tempering=t) for r, t in constants.CALIBRATIONS]
-    best = rivals[_clear_best([panel.sums(NDCG, each) for each in rivals], _RANKING_MARGIN)]
-    model = _with(model, recall=best.calibration.recall, tempering=best.calibration.tempering)
+    kept = rivals[_clear_best([panel.sums(NDCG, each) for each in rivals], _RANKING_MARGIN)]
+    model = _with(model, recall=kept.calibration.recall, tempering=kept.calibration.tempering)
     if not trial.has_ratings:
         return model
     scale = trial.calibration.rating_scale
-    errors = [panel.sums(MSE, _with(best, rating_scale=by * scale)) for by in _RATING_FACTORS]
+    errors = [panel.sums(MSE, _with(kept, rating_scale=by * scale)) for by in _RATING_FACTORS]
     factor = _RATING_FACTORS[_clear_best([-each for each in errors], _RATING_MARGIN)]
     return _with(model, rating_scale=factor * model.calibration.rating_scale)
 
@@ -77,6 +79,17 @@ def _best_value(trial: ClusterModel, name: str, values: Sequence[float], *panels
     rivals = [_with(trial, **{name: value}) for value in values]
     scores = [np.concatenate([own.sums(NDCG, each) for own in panels]) for each in rivals]
     return values[_clear_best(scores, _RANKING_MARGIN)]
+
+
+def _with_topic_power(model: ClusterModel, power: float) -> ClusterModel:
+    """Where users know few titles, their topics mostly restate those, and say little of others."""
+
+    def tempered(topic: OpeningChoice) -> OpeningChoice:
+        assert topic.avoided is not None
+        chosen, avoided = as_float16(power * np.array([topic.log_likelihoods, topic.avoided]))
+        return OpeningChoice(topic.name, chosen, avoided)
+
+    return replace(model, topic_choices=tuple(map(tempered, model.topic_choices)))
 
 
 def _with(model: ClusterModel, **changes: float) -> ClusterModel:

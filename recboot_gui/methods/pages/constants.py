@@ -33,7 +33,7 @@ HALF_SCALE_USERS = 100  # and the number of training users at which that is halv
 # The likelihood of the answers.
 # Recall and tempering. The first pair holds unless validation users clearly prefer another.
 CALIBRATIONS = (0.7, 0.85), (0.5, 0.7), (0.3, 0.6)
-NEIGHBOUR_WEIGHTS = 0.0, 1.0, 3.0, 10.0  # Tried on validation users, likewise.
+NEIGHBOUR_WEIGHTS = 0.0, 3.0, 10.0, 30.0  # Tried on validation users, likewise.
 TEMPERING_DECAY = 0.025  # Each known title tempers the likelihood further.
 TASTE_TEMPERING = 0.7  # The power on the likelihood where it sets the prior taste.
 VERDICT_SLOPE = 1.4  # From a cluster's taste for an item to its log-odds of a like.
@@ -49,6 +49,7 @@ OBSCURITY_GUARD = 0.1  # Distinctive picks divide by the base score plus this sh
 # Topics.
 TOPIC_RIDGE = 20.0  # Shrinks each topic's logistic regression of being chosen.
 RECALLS = 4  # Times that each training user is simulated choosing, from other likes.
+TOPIC_POWERS = 1.0, 0.6, 0.3, 0.1  # On the topics' likelihood. Tried on validation users.
 TOPIC_LEAN = 0.15  # What a chosen topic adds to the log of its items' scores,
 DEVOTED_LEAN = 9.0  # and what all the chosen topics together add for a devotee.
 # A devotee's chance of each Answer: about a title outside their topics, and one inside them all.

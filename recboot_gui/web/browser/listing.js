@@ -24,6 +24,7 @@ export function picksFor(evidence, predictor, wanted) {
   const list = topItems(scores, limits, rules.LIST_LENGTH, {
     topics: [...topics.keys()].filter((topic) => evidence.topics.includes(topic)),
     neighbours: neighboursOfLikes(evidence, predictor.neighbours),
+    reach: Math.max(evidence.answers.size - rules.FEW_ANSWERS + 1, 1),
     places: rules.BLOCK - Math.sign(cold.length),
   });
   cold.forEach((item, block) => {

@@ -6,6 +6,7 @@ import { contents, inTopic, rules } from "./contents.js";
  * @typedef {object} Wishes What must have a place in the first block.
  * @property {string[]} topics
  * @property {number[][]} neighbours Of each like, the nearest first.
+ * @property {number} reach A like is served by one of this many of its nearest neighbours.
  * @property {number} places How many the first block has.
  *
  * @typedef {object} Limits
@@ -90,7 +91,7 @@ function grant(wishes, scores, { mayList, cap }, block) {
     insert(bestOf(scores, (item) => inTopic(topic, item) && mayJoin(item, block, cap)));
   }
   let granted = 0;
-  for (const reach of [Infinity, rules.NEAREST]) {
+  for (const reach of [Infinity, wishes.reach]) {
     for (const neighbours of wishes.neighbours) {
       const near = neighbours.filter(mayList).slice(0, reach);
       if (granted >= rules.MOST_LIKE_PLACES || isServed((item) => near.includes(item))) continue;

@@ -12,7 +12,7 @@ from recboot_gui.ui.interview.tab import InterviewTab
 from recboot_gui.ui.interview.view import InterviewView
 
 _TASTE = {"Sci-Fi": Mark.LOVED, "Adventure": Mark.LIKED, "Romance": Mark.DISLIKED}
-_TAPS = {"Sci-Fi": 1, "Adventure": 1, "Musical": 2}  # On the opening screen. Two turn a topic down.
+_TAPS = {"Sci-Fi": 1, "Adventure": 1, "Horror": 2}  # On the opening screen. Two turn a topic down.
 
 
 def tour(tab: InterviewTab, driver: Driver) -> None:
@@ -60,15 +60,15 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str) -> None:
         for _ in range(_TAPS.get(choice.name, 0)):
             driver.click(choice)
     shot("opening")
+    genres = [controller.wording.catalogue.genres[item] for item in _listed(view)]
+    unwanted = any(own[0] in controller.visit.avoided for own in genres if own)
+    driver.check(not unwanted, "a topic that was turned down stays out of the list")
     _open(view, driver)
     _mark(view, driver)
     shot("page")
     while controller.place is Place.PAGE:
         _turn(view, driver)
     shot("results")
-    for topic in controller.visit.avoided:
-        leading = [controller.wording.catalogue.genres[item] == (topic,) for item in _listed(view)]
-        driver.check(not any(leading), "a topic that was turned down stays out of the list")
 
     driver.click(results.path)
     driver.check(view.path.steps, "the path has steps")

@@ -205,6 +205,7 @@
     <name>Web</name>
     <message><source>Your answers stay on this device.</source><translation>你的回答只保留在这台设备上。</translation></message>
     <message><source>Your answers are shared with {site}.</source><translation>你的回答会提供给 {site}。</translation></message>
+    <message><source>few</source><translation>少数</translation></message>
     <message><source>Download answers</source><translation>下载回答</translation></message>
     <message><source>Light</source><translation>浅色</translation></message>
     <message><source>Dark</source><translation>深色</translation></message>

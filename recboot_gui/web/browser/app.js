@@ -6,8 +6,8 @@ import { attributeScreen, topicScreen, welcomeScreen } from "./opening.js";
 import { pageScreen, resultScreen } from "./screens.js";
 import { report } from "./sharing.js";
 import { openSearch } from "./sheets.js";
-import { predictorOf, Visit } from "./visit.js";
-import { say, speak, titleOf } from "./words.js";
+import { cycleTopic, predictorOf, Visit } from "./visit.js";
+import { say, speak, titleOf, topicName } from "./words.js";
 
 /**
  * @typedef {object} Screen
@@ -21,10 +21,12 @@ import { say, speak, titleOf } from "./words.js";
  * @property {boolean | null} dark Null follows the device.
  * @property {number} opening The place among the opening screens.
  * @property {string[]} topics
+ * @property {string[]} avoided The topics that were turned down.
  * @property {[string, string][]} attributes
  */
 
 const WELCOME = -1;
+const UNMARKED = { topics: [], avoided: [], attributes: [] };
 const STORED_AS = `recboot-${contents.key}`;
 const NOTICE_MILLISECONDS = 3500;
 const IDLE_MILLISECONDS = 8;
@@ -48,11 +50,11 @@ export class App {
     const { language } = contents;
     this.predictor = predictorOf(method);
     /** @type {State} */
-    this.state = state ?? { language, dark: null, opening: WELCOME, topics: [], attributes: [] };
+    this.state = state ?? { language, dark: null, opening: WELCOME, ...UNMARKED };
     this.visit = new Visit(this.predictor, visit);
     /** Each item's score when nothing is known about a person. */
     this.standing = this.predictor
-      .predict({ answers: new Map(), ratings: new Map(), topics: [], attributes: [] })
+      .predict({ answers: new Map(), ratings: new Map(), ...UNMARKED })
       .ranking(0);
     /** @type {Screen} */
     this.screen = { node: document.querySelector("main") ?? el("main") };
@@ -101,10 +103,11 @@ export class App {
   }
 
   /** @param {string} topic */
-  toggleTopic(topic) {
-    const others = this.state.topics.filter((other) => other !== topic);
-    const topics = others.length < this.state.topics.length ? others : [...others, topic];
-    this.change(() => Object.assign(this.state, { topics }));
+  tapTopic(topic) {
+    this.change(() => Object.assign(this.state, cycleTopic(this.state, topic)));
+    if (this.state.avoided.includes(topic))
+      this.announce(`${topicName(topic)}: ${say("Not for me")}`);
+    else this.announce("");
   }
 
   /** @param {string} name @param {string} value */
@@ -119,7 +122,8 @@ export class App {
   openAt(opening) {
     this.go(() => {
       this.state.opening = opening;
-      if (opening === OPENINGS.length) this.visit.begin(this.state.topics, this.state.attributes);
+      const { topics, attributes, avoided } = this.state;
+      if (opening === OPENINGS.length) this.visit.begin(topics, attributes, avoided);
     });
   }
 
@@ -134,7 +138,7 @@ export class App {
   waysBack() {
     const startOver = () => {
       this.visit = new Visit(this.predictor);
-      Object.assign(this.state, { topics: [], attributes: [] });
+      Object.assign(this.state, UNMARKED);
       this.openAt(WELCOME);
     };
     return [
@@ -219,7 +223,7 @@ export class App {
   /** Use the time in which a visitor reads, in slices that no tap has to wait for.
    * @private */
   prepare() {
-    const steps = this.visit.ahead(this.state.topics, this.state.attributes);
+    const steps = this.visit.ahead(this.state.topics, this.state.attributes, this.state.avoided);
     const work = () => {
       const until = performance.now() + IDLE_MILLISECONDS;
       while (performance.now() < until) if (steps.next().done) return;

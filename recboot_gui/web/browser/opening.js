@@ -8,6 +8,8 @@ import { heading, named, say, topicName } from "./words.js";
 
 /** @typedef {import("./app.js").App} App @typedef {import("./app.js").Screen} Screen */
 
+/** @typedef {{node: HTMLElement, isChosen: () => boolean, isAvoided?: () => boolean}} Choice */
+
 const FAN = 5;
 
 /** @param {App} app @returns {Screen} */
@@ -60,7 +62,7 @@ export function nextButton(press) {
 
 /**
  * @param {App} app @param {string} title @param {string} hint
- * @param {[HTMLElement, () => boolean][]} choices Each with whether it is chosen.
+ * @param {Choice[]} choices
  * @param {...HTMLElement} groups @returns {Screen}
  */
 function choosing(app, title, hint, choices, ...groups) {
@@ -74,8 +76,10 @@ function choosing(app, title, hint, choices, ...groups) {
     el("footer", "", el("nav", "", ...app.waysBack(), onward.node)),
   );
   function update() {
-    for (const [choice, isChosen] of choices) set(choice, { "aria-pressed": isChosen() });
-    const any = choices.some(([, isChosen]) => isChosen());
+    for (const { node: choice, isChosen, isAvoided } of choices) {
+      set(choice, { "aria-pressed": isChosen() }).classList.toggle("avoided", !!isAvoided?.());
+    }
+    const any = choices.some(({ isChosen, isAvoided }) => isChosen() || isAvoided?.());
     onward.show(any ? say("Next") : say("Skip"), any);
   }
   return { node, next, update };
@@ -87,30 +91,36 @@ export function topicScreen(app) {
   const inOrder = [...contents.offered].sort(
     ([one], [other]) => (decadeOf(one) ?? 0) - (decadeOf(other) ?? 0),
   );
-  /** @type {[HTMLElement, () => boolean][]} */
+  /** @type {Choice[]} */
   const choices = inOrder.map(([topic, look]) => {
     const name = topicName(topic);
-    const toggle = () => app.toggleTopic(topic);
+    const tap = () => app.tapTopic(topic);
     const words = el("span", "words", el("bdi", "title", name));
     const art = painted(look, [...name][0].toUpperCase(), words);
     const choice = decadeOf(topic)
-      ? button(name, "check", toggle)
-      : pressable("tile", toggle, art, el("span", "badge", icon("check")));
+      ? button(name, "check", tap)
+      : pressable("tile", tap, art, el("span", "badge", icon("check")));
+    const sign = el("span", decadeOf(topic) ? "unseen" : "", say("Not for me"));
+    choice.append(el("span", "refusal", icon("ban"), sign));
     (decadeOf(topic) ? decades : tiles).append(choice);
-    return [choice, () => app.state.topics.includes(topic)];
+    return {
+      node: choice,
+      isChosen: () => app.state.topics.includes(topic),
+      isAvoided: () => app.state.avoided.includes(topic),
+    };
   });
-  const hint = say("Choose a few, or skip this.");
+  const hint = say("Tap once to choose, twice to turn down, again to clear.");
   return choosing(app, say("What do you enjoy?"), hint, choices, tiles, decades);
 }
 
 /** @param {App} app @param {[string, [string, string][]]} attribute @returns {Screen} */
 export function attributeScreen(app, [name, values]) {
-  /** @type {[HTMLElement, () => boolean][]} */
-  const choices = values.map(([value, english]) => [
-    button(named(english), "check", () => app.toggleAttribute(name, value)),
-    () => new Map(app.state.attributes).get(name) === value,
-  ]);
+  /** @type {Choice[]} */
+  const choices = values.map(([value, english]) => ({
+    node: button(named(english), "check", () => app.toggleAttribute(name, value)),
+    isChosen: () => new Map(app.state.attributes).get(name) === value,
+  }));
   const title = say("About you: {name}", { name: named(name) });
-  const chips = el("div", "chips large", ...choices.map(([choice]) => choice));
+  const chips = el("div", "chips large", ...choices.map(({ node }) => node));
   return choosing(app, title, say("You don't have to say."), choices, chips);
 }

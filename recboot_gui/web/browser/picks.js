@@ -4,7 +4,7 @@ import { poster, thumbnail } from "./cards.js";
 import { contents } from "./contents.js";
 import { el, icon, pressable, refill, set } from "./dom.js";
 import { openPick } from "./sheets.js";
-import { reasonOf, say, titleOf, topicName } from "./words.js";
+import { reasonOf, say, titleOf, topicName, volumeOf } from "./words.js";
 
 const GLIDE = { duration: 420, easing: "cubic-bezier(.2, .8, .2, 1)" };
 const LONG_ROW = 20;
@@ -15,6 +15,7 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 export function rowParts(item, note) {
   const title = titleOf(item);
   const aside = contents.items.creators[item] || contents.items.years[item];
+  const volume = volumeOf(item);
   const name = el(
     "span",
     title.length > LONG_ROW ? "name long" : "name",
@@ -22,7 +23,12 @@ export function rowParts(item, note) {
     " ",
     el("bdi", "by", aside),
   );
-  return [set(thumbnail(item), { "aria-hidden": true }), el("span", "lines", name, note)];
+  return [
+    set(thumbnail(item), { "aria-hidden": true }),
+    el("span", "lines", name, note),
+    // Outside the name, which a long title fills.
+    ...(volume ? [el("span", "by volume", volume)] : []),
+  ];
 }
 
 /** @param {import("./visit.js").Entry} entry @returns {(Node | string)[]} */
@@ -75,7 +81,9 @@ export function pickList(app, form) {
  * @param {import("./app.js").App} app */
 export function genreFilter(app) {
   const { visit } = app;
-  const options = contents.offered.map(([topic]) => new Option(topicName(topic), topic));
+  // A topic that was turned down would leave the list empty.
+  const offered = contents.offered.filter(([topic]) => !visit.avoided.includes(topic));
+  const options = offered.map(([topic]) => new Option(topicName(topic), topic));
   const select = el("select", "", new Option(say("All {items}"), ""), ...options);
   select.value = visit.only;
   select.addEventListener("change", () =>

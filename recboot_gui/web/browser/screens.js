@@ -6,8 +6,8 @@ import { button, el, headline, icon, refill, set } from "./dom.js";
 import { nextButton } from "./opening.js";
 import { genreFilter, pickList, rowParts } from "./picks.js";
 import { download } from "./sharing.js";
-import { openAnswers, openSearch } from "./sheets.js";
-import { reasonOf, say } from "./words.js";
+import { openAnswers, openPath, openSearch } from "./sheets.js";
+import { reasonOf, say, summaryOf } from "./words.js";
 
 /** @typedef {import("./app.js").App} App @typedef {import("./app.js").Screen} Screen */
 
@@ -96,17 +96,17 @@ export function resultScreen(app) {
     return { item, note, row: el("li", "", el("div", "pick", ...rowParts(item, note))) };
   });
   const answers = button(say("My answers"), "edit", () => openAnswers(app));
+  const path = button(say("My path"), "path", () => openPath(app));
   const save = button(say("Download answers"), "download", () => download(visit));
   const more = button(say("Ask me more"), "plus", () => app.go(() => visit.askMore()));
-  more.classList.add("primary", "filled");
-  const search = button(say("Search"), "search", () => openSearch(app), "terse");
+  const search = button(say("Search"), "search", () => openSearch(app));
   const node = el(
     "main",
     "results",
     el("header", "", el("div", "", title, hint), app.tools()),
     el("div", "tuning", tasteSlider(app), genreFilter(app)),
     picks.node,
-    el("div", "keeping", answers, save),
+    el("div", "keeping", answers, path, save),
     el("footer", "", el("nav", "", ...app.waysBack(), search, more)),
     el(
       "aside",
@@ -118,17 +118,18 @@ export function resultScreen(app) {
 
   function update() {
     const yours = visit.entries.map(({ item }) => item);
-    const count = yours.filter((item) => !contents.everyone.includes(item)).length;
-    const summary = count
-      ? say("Your answers brought in {count} of these.", { count })
-      : say("So far, your list is everyone's.");
     const several = yours.length > 1;
     title.textContent = several ? say("Your top {count}", { count: yours.length }) : say("For you");
-    hint.textContent = yours.length ? `${summary} ${say("Already {verb} one? Tap it.")}` : "";
+    hint.textContent = yours.length ? summaryOf(visit) : "";
     picks.update();
     for (const { item, note } of everyone) note.hidden = !yours.includes(item);
     answers.disabled = !visit.marks.size;
     save.disabled = ![...visit.marks.values()].some(Boolean);
+    path.disabled = visit.path.length === 0;
+    // Someone who knew none of the titles is better served by naming one than by more of them.
+    const [main, other] = visit.hasTaste ? [more, search] : [search, more];
+    main.className = "button primary filled";
+    other.className = "button terse";
     more.hidden = !visit.canAskMore;
   }
   return { node, update };

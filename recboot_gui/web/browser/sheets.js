@@ -2,9 +2,10 @@
 
 import { cardGrid, MARK_ICONS, poster } from "./cards.js";
 import { contents } from "./contents.js";
-import { button, el, pressable, set, sheet } from "./dom.js";
+import { button, el, icon, pressable, set, sheet } from "./dom.js";
 import { search } from "./search.js";
-import { markName, quoting, reasonOf, say, titleOf } from "./words.js";
+import { lineageOf } from "./tree.js";
+import { markName, quoting, reasonOf, say, titleOf, topicName } from "./words.js";
 
 /** @typedef {import("./app.js").App} App */
 
@@ -80,6 +81,57 @@ export function openSearch(app) {
   });
   show();
   field.focus();
+}
+
+/** A row for each screen on the way down the tree, with how many training users went the same way.
+ * @param {App} app */
+export function openPath({ visit }) {
+  const { tree, choices } = contents;
+  const { marks } = visit;
+  const lineage = lineageOf(visit.evidence);
+  /** The page is not told the size of a very small branch.
+   * @param {number} node */
+  const usersAt = (node) => (tree[node].users ? tree[node].users.toLocaleString("en") : say("few"));
+  /** @param {number} item */
+  function answered(item) {
+    const mark = marks.get(item);
+    const said = mark && el("span", "unseen", markName(mark));
+    return el(
+      "span",
+      mark ?? "",
+      mark && icon(MARK_ICONS[mark]),
+      el("bdi", "", titleOf(item)),
+      said,
+    );
+  }
+  /** @param {number} node */
+  function group(node) {
+    if (node === tree[0].branches.length) return [say("Your group: those who skipped this")];
+    const topics = visit.path[0].split(", ").map(topicName).join(say(", "));
+    return quoting("Closest group: {topics}", { topics });
+  }
+  const rows = lineage.slice(1).map((node, step) => {
+    const asked =
+      choices && step === 0
+        ? el("h3", "", ...group(node))
+        : el("p", "asked", ...tree[lineage[step]].items.map(answered));
+    const track = el("span", "track");
+    track.style.setProperty("--done", String(tree[node].users / (tree[0].users || 1)));
+    const alike = say("{count} like you", { count: usersAt(node) });
+    return el("li", "", asked, el("p", "progress", track, alike));
+  });
+  const summary = say("Of these {everyone} people, {alike} went your way.", {
+    everyone: usersAt(0),
+    alike: usersAt(lineage[rows.length]),
+  });
+  const label = say("Your path");
+  sheet(
+    "path",
+    label,
+    sheetHeader(el("h2", "", label)),
+    el("ol", "", ...rows),
+    el("p", "hint", summary),
+  );
 }
 
 /** Marked titles come first. They keep their places while marks change.

@@ -75,17 +75,24 @@ export function labelOf(item) {
   return year ? `${titleOf(item)} (${year})` : titleOf(item);
 }
 
+/** "Vol. 3" for an item of a numbered series, and otherwise nothing.
+ * @param {number} item */
+export function volumeOf(item) {
+  const number = contents.items.volumes[item];
+  return number ? say("Vol. {number}", { number }) : "";
+}
+
 /** "1982 · Sci-Fi" and ", Thriller", so that a narrow card can leave the second out.
  * @param {number} item */
 export function detailsOf(item) {
   const [first, ...others] = contents.items.genres[item].map(topicName);
-  const always = [contents.items.years[item], first].filter(Boolean).join(" · ");
+  const always = [volumeOf(item), contents.items.years[item], first].filter(Boolean).join(" · ");
   return [always, ...others.map((genre) => say(", ") + genre)];
 }
 
-/** Name the like or topic that lifted a pick. Until something was said, claim nothing.
+/** Name the like or topic that lifted a pick. Without one, say no more than is known.
  * @param {import("./listing.js").Pick} pick @param {import("./visit.js").Visit} visit */
-export function reasonOf({ item, because }, { marks, now: { conversation } }) {
+export function reasonOf({ item, because }, { marks, hasTaste }) {
   if (typeof because === "string") {
     return quoting("You chose {topic}", { topic: topicName(because) });
   }
@@ -97,6 +104,18 @@ export function reasonOf({ item, because }, { marks, now: { conversation } }) {
       : quoting("You liked {title}", { title });
   }
   if (item >= contents.rated) return [say("New in the catalogue")];
-  const personal = marks.size || conversation.topics.length || conversation.attributes.length;
-  return [personal ? say("Popular with people like you") : say("Popular with everyone")];
+  const popular = contents.popular.includes(item);
+  if (hasTaste) return [popular ? say("Popular with people like you") : say("Suits your answers")];
+  return [popular ? say("Popular with everyone") : say("Worth a look")];
+}
+
+/** What the answers did for the list, and what can be done next.
+ * @param {import("./visit.js").Visit} visit */
+export function summaryOf(visit) {
+  if (!visit.hasTaste) return say("We don't know your taste yet. Search for one you love.");
+  const count = visit.broughtIn;
+  const effect = count
+    ? say("Your answers brought in {count} of these.", { count })
+    : say("Your answers have brought in nothing new yet.");
+  return `${effect} ${say("Already {verb} one? Tap it.")}`;
 }

@@ -20,7 +20,7 @@ HIDDEN = -1
 FIRST_TILE_ROW = 0.56  # Under a row, because the opening screen's card is shorter than a tile.
 
 _MOST_TRIES = 24
-_MOST_UNTILED = 4
+_MOST_UNTILED = 3
 _TILES_IN_A_ROW = 5
 
 

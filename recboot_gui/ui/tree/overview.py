@@ -23,6 +23,7 @@ from recboot_gui.ui.colours import mix
 from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.canvas import Canvas
 from recboot_gui.ui.tree.cards import text_colour_on
+from recboot_gui.ui.tree.painting import HEADLINES
 from recboot_gui.ui.tree.primitives import draw_box, draw_text, elided, text_width, wrapped
 from recboot_gui.ui.tree.scene import Scene
 
@@ -207,13 +208,14 @@ class CornerOverview(Overview):
             return
         (x, y), shape = canvas.camera.points(canvas.scene.layout), canvas.scene.shape
         half, tall = shape.width / 2 * canvas.camera.zoom, shape.height * canvas.camera.zoom
+        name = _LINE * (canvas.camera.zoom < HEADLINES)  # A block has its name above it.
         nodes = canvas.scene.layout.nodes
         wanted = np.isin(nodes, [*canvas.scene.highlighted_path, *canvas.framed_nodes])
         weights = np.where(wanted | (nodes == canvas.selected), 99, 1)
 
         def hidden(box: QRect) -> int:
             under = (x > box.left() - half) & (x < box.right() + half)
-            return int(weights[under & (y > box.top() - tall) & (y < box.bottom() + _LINE)].sum())
+            return int(weights[under & (y > box.top() - tall) & (y < box.bottom() + name)].sum())
 
         boxes = []
         for share in (1, 0.8, 0.6):

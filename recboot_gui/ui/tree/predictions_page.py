@@ -40,6 +40,10 @@ class PredictionsPage(InspectorPage):
         self.search.textChanged.connect(self._list)
         selection.workspace.state_changed.connect(self._update_buttons)
 
+    def invalidate(self) -> None:
+        self._picks = None  # They may be of another catalogue.
+        super().invalidate()
+
     def populate(self, model: Model) -> None:
         self.search.setPlaceholderText(f"Look up any {self.selection.noun}")
         self._list()

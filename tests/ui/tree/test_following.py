@@ -15,6 +15,7 @@ from recboot_gui.ui.interview.kiosk_window import KioskWindow
 from recboot_gui.ui.tree.inspector import (
     CANDIDATES,
     NODE,
+    PREDICTIONS,
 )
 from recboot_gui.ui.workspace import Workspace
 
@@ -74,6 +75,7 @@ def test_the_tree_appears_level_by_level(qtbot, jobs, ratings):
 
 
 def test_other_data_under_running_work_leaves_nothing_behind(tab, driver, workspace, ratings):
+    open_page(tab, driver, NODE, PREDICTIONS)
     open_page(tab, driver, NODE, CANDIDATES)
     tab.inspector.candidates.resample_button.click()
     workspace.edit(Edit(Action.PRUNE))
@@ -81,4 +83,4 @@ def test_other_data_under_running_work_leaves_nothing_behind(tab, driver, worksp
     assert not workspace.jobs.busy()
     driver.wait_idle()
     assert tab.empty.isVisible() and tab.inspector.candidates.candidate_scores is None
-    assert tab.browser.canvas.scene is None
+    assert tab.browser.canvas.scene is None and tab.inspector.predictions._item is None

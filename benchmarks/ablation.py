@@ -19,26 +19,26 @@ import numpy as np
 
 import recboot_gui as rb
 from recboot_gui.core.progress import SILENT
-from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.data.series import find_series
 from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings, hold_out
-from recboot_gui.interview.interviewer import Interviewer, ListStyle
+from recboot_gui.interview.interviewer import Interviewer, ListStyle, relations_of
 from recboot_gui.interview.metrics import MSE, NDCG
 from recboot_gui.interview.policy import TreePolicy
 from recboot_gui.interview.scoring import score
-from recboot_gui.interview.simulator import Interviews, UserModel, simulate
+from recboot_gui.interview.simulator import SKIPPERS, VISITORS, Interviews, simulate
 from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.fitting import fit_cluster_model
 from recboot_gui.methods.pages.predictor import ClusterModel
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.questions.evidence import EvidenceBatch, padded
 from recboot_gui.questions.replies import answer_table
-from recboot_gui.questions.topics import topic_choices
+from recboot_gui.questions.topics import simulated_marks
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.trees.tree import Stop, Tree
 
 FOLDS, ENOUGH_USERS = 4, 2000
-SETTINGS = PageSettings()
+SETTINGS, DISTINCTIVE = PageSettings(), 0.4
 
 
 class Ablation(NamedTuple):
@@ -80,24 +80,30 @@ ABLATIONS = {
     "VERDICT_SLOPE": Ablation(0, ask=True),
     "DISLIKE_WEIGHT": Ablation(0),
     "GRADE_RANGE": Ablation((1, 1), visit="graded"),
+    "NEIGHBOUR_POWER": Ablation(1, visit="favourites"),
     "RATING_LEAN": Ablation(0),
     "GENRE_SIMILARITY": Ablation((0, 0), visit="distinctive"),
     "OBSCURITY_GUARD": Ablation(0, visit="distinctive"),
     "TOPIC_RIDGE": Ablation(1, refit=True, visit="topics"),
-    "TOPIC_LEAD": Ablation(1, refit=True, visit="topics"),
-    "FURTHER_MATCH": Ablation(1, visit="topics"),
-    "TOPIC_CREDIT": Ablation((0, 0, 0), visit="topics"),
-    "TOPIC_STEERING": Ablation(0, ask=True, visit="topics"),
+    "RECALLS": Ablation(1, refit=True, visit="topics"),
+    "TOPIC_LEAN": Ablation(0, visit="topics"),
+    "DEVOTED_LEAN": Ablation(0, visit="devotees"),
+    "DEVOTEE_ANSWERS": Ablation(((1 / 3,) * 3,) * 2, ask=True, visit="devotees"),
+    "FURTHER_TOPIC": Ablation(0, visit="topics"),
+    "MOST_TESTED_FACETS": Ablation(99, ask=True, visit="topics"),
+    "REFUTED": Ablation(-np.inf, ask=True, visit="topics"),
+    "SLOT_SHARES": Ablation((0, 0), ask=True, visit="devotees"),
     "EMBEDDING_AXES": Ablation(12, refit=True, ask=True),
     "TOP_POWER": Ablation(1, refit=True, ask=True),
     "RANKING_GROWTH": Ablation(0, ask=True),
 }
 USER_MODELS = {
-    "pages": UserModel(),
-    "distinctive": UserModel(),
+    "pages": SKIPPERS,
+    "distinctive": SKIPPERS,
     "favourites": None,  # Each names three likes, and is asked nothing.
-    "graded": UserModel(grades="all"),
-    "topics": UserModel(chooses_topics=True),
+    "graded": replace(SKIPPERS, grades="all"),
+    "topics": VISITORS,
+    "devotees": SKIPPERS,  # Each chooses one topic, and knows only their titles inside it.
 }
 
 
@@ -112,7 +118,9 @@ class Fold:
         self.usual: dict[str, tuple[Interviews, np.ndarray]] = {}
 
     def fitted(self) -> ClusterModel:
-        return fit_cluster_model(self.training, SETTINGS, self.workers, SILENT)
+        model = fit_cluster_model(self.training, SETTINGS, self.workers, SILENT)
+        weight = constants.NEIGHBOUR_WEIGHTS[1]  # So that the term is there to be measured.
+        return replace(model, calibration=replace(model.calibration, neighbour_weight=weight))
 
     def change(self, name: str) -> np.ndarray:
         """Return (2, 3, users): `figures` with the constant as it is, and without it."""
@@ -135,28 +143,56 @@ class Fold:
         leaf = Tree((None,), np.zeros(1), np.array([Stop.DEPTH]), np.ones(1), np.ones(1))
         follow_up = model.follow_up(SETTINGS, np.ones(len(self.series), bool), self.series)
         policy = TreePolicy((leaf,), SETTINGS.depth, SETTINGS.page_size, follow_up)
-        style = ListStyle(SETTINGS.distinctiveness * (visit == "distinctive"))
+        style = ListStyle(DISTINCTIVE * (visit == "distinctive"))
         plain = Interviewer.plain(self.training.catalogue, policy, model)
-        interviewer, known = replace(plain, series=self.series, style=style), self.people.known
+        relations = relations_of(plain.catalogue, self.series, plain.relations.original)
+        interviewer, people = replace(plain, relations=relations, style=style), self.people
+        start = None
+        if visit == "devotees" and model.topics:
+            people, start = devotees(people, model.topics)
+        known = people.answering
         if not interviews:
             users = USER_MODELS[visit]
             interviews = (
-                simulate(interviewer, known, self.workers, users) if users else favourites(known)
+                simulate(interviewer, known, self.workers, users, start=start)
+                if users
+                else favourites(known)
             )
-        scores = score(
-            interviewer, self.people, interviews, interviews.page_ends[:, -1:], self.workers
-        )
+        scores = score(interviewer, people, interviews, interviews.page_ends[:, -1:], self.workers)
         ndcgs = NDCG.parts(scores)[0][:, 0]
         errors = MSE.parts(scores)[0][:, 0] if model.has_ratings else np.full(len(ndcgs), np.nan)
-        return interviews, np.array([ndcgs, errors, self.on_topic(model, scores.lists[:, 0])])
+        return interviews, np.array(
+            [ndcgs, errors, self.on_topic(model, scores.lists[:, 0], start)]
+        )
 
-    def on_topic(self, model: ClusterModel, lists: np.ndarray) -> np.ndarray:
+    def on_topic(
+        self, model: ClusterModel, lists: np.ndarray, start: EvidenceBatch | None
+    ) -> np.ndarray:
         catalogue = self.training.catalogue
         members = np.array([catalogue.in_topic(topic, with_new=True) for topic in model.topics])
         if not len(members):
             return np.full(len(lists), np.nan)
-        chosen = topic_choices(self.people.known, model.topics)
+        marks = start.marks if start else simulated_marks(self.people.answering, model.topics)
+        chosen = marks == Answer.LIKE
         return (members.T[lists] & chosen[:, None]).any(axis=2).mean(axis=1)
+
+
+def devotees(people: HeldOut, topics: tuple[str, ...]) -> tuple[HeldOut, EvidenceBatch]:
+    """Keep one chosen topic of each user, and make them forget the titles outside it."""
+    chosen = simulated_marks(people.answering, topics) == Answer.LIKE
+    own = (chosen * np.random.default_rng(0).random(chosen.shape)).argmax(axis=1)
+    members = np.array([people.known.catalogue.in_topic(topic, with_new=True) for topic in topics])
+
+    def inside(ratings: Ratings) -> Ratings:
+        users = np.repeat(np.arange(ratings.n_users), ratings.user_counts)
+        kept = members[own[users], ratings.items]
+        starts = np.append(0, kept.cumsum())[ratings.starts]
+        rows = {"items": ratings.items[kept], "values": ratings.values[kept], "times": None}
+        return replace(ratings, starts=starts, **rows)
+
+    marks = np.where(np.arange(len(topics)) == own[:, None], Answer.LIKE, Answer.UNKNOWN)
+    start = EvidenceBatch.of_marks(topics, marks.astype(np.int8))
+    return HeldOut(inside(people.known), inside(people.scored)), start
 
 
 def favourites(known: Ratings) -> Interviews:

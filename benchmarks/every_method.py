@@ -11,7 +11,7 @@ from recboot_gui.evaluation.strategies import known_strategies
 from recboot_gui.evaluation.strategy import Kind
 
 TITLES, SEEDS = [5, 15, 30], [0, 1, 2]
-METRICS = {"ndcg@10": "NDCG@10", "rmse": "RMSE"}
+METRICS = {"found": "Likes found", "ndcg@10": "NDCG@10", "rmse": "RMSE"}
 
 
 def table(summary: pd.DataFrame, gaps: pd.DataFrame, metric: str) -> str:

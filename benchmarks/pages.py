@@ -55,8 +55,8 @@ def _marks(interview: Interview, distinctiveness: float | None, random: Random) 
         interview.reasons(top, distinctiveness=distinctiveness)
         waiting[:] = interview.questions
 
-    if random.random() < 0.5:
-        interview.prefer(random.choice(interview.topics))
+    for mark_topic in random.sample([interview.prefer, interview.avoid] * 3, random.randrange(7)):
+        mark_topic(random.choice(interview.topics))
     waiting, times = interview.questions, []
     while waiting:
         times.append(seconds(mark))

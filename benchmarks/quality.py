@@ -18,7 +18,7 @@ from recboot_gui.project.project import Project
 
 def lists(ratings: Ratings) -> Iterator[str]:
     """NDCG@10 after 15 titles, for each way of answering."""
-    names = ["none", "pages", "graded", "topics", "kiosk"]
+    names = ["none", "titles", "topics", "pages", "kiosk", "graded"]
     summary = rb.evaluate(ratings, names, questions=[15]).summary
     for row in summary[summary.metric == "ndcg@10"].itertuples():
         yield f"| {ratings.name} | `{row.strategy}` | {row.value:.4f} |"

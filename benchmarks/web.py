@@ -64,7 +64,7 @@ def page_rows(file: Path) -> list[Row]:
             tab.goto(file.as_uri())
             loads.append(tab.evaluate(READY))
             tap(".welcome .primary")
-            if visit % 2:  # Off the tree, every page is worked out in the browser.
+            if visit % 2:  # With a topic, the browser fills the slots of every page.
                 tap(".tile", visit)
             turns.append(tap("nav .primary"))
             while tab.locator(".card").count():

@@ -14,7 +14,7 @@ from recboot_gui.evaluation.model_cache import ModelCache
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import FixedList
 from recboot_gui.interview.predictor import Items, Predictions, Predictor
-from recboot_gui.interview.simulator import SKIPPERS, simulate
+from recboot_gui.interview.simulator import simulate
 from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch
 
 Score = Callable[[ItemStats, int], Floats | Ints]
@@ -99,9 +99,7 @@ def most_asked(cache: ModelCache) -> list[list[int]]:
     chosen = np.random.default_rng(0).permutation(training.n_users) < _INTERVIEWED_USERS
     known = hold_out(training, chosen, seed=0).answering
     cache.monitor.report("Finding the most asked titles", 0.5)
-    asked = simulate(
-        interviewer, known, cache.workers, SKIPPERS, questions=cache.questions
-    ).said.items
+    asked = simulate(interviewer, known, cache.workers, questions=cache.questions).said.items
     counts = np.zeros((cache.questions, training.n_items), np.float32)
     np.add.at(counts, (np.arange(asked.shape[1]), asked), asked != NO_ITEM)
     counts = counts.cumsum(axis=0)

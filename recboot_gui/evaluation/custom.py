@@ -18,7 +18,6 @@ from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import Policy
 from recboot_gui.interview.predictor import Items, Predictions, Predictor
 from recboot_gui.interview.ranking import Relations
-from recboot_gui.interview.simulator import SKIPPERS
 from recboot_gui.questions.evidence import EvidenceBatch, padded
 
 Result = TypeVar("Result")
@@ -41,7 +40,7 @@ def custom_strategy(name: str, own: Any) -> Strategy:
         predictor = _CustomPredictor(caller, lead.predictor) if predicts else lead.predictor
         return replace(lead, policy=caller, predictor=predictor, thread_safe=False)
 
-    return Strategy(name, name, "", fit, user_model=SKIPPERS)
+    return Strategy(name, name, "", fit)
 
 
 def item_list(name: str, ids: Iterable[object], catalogue: Catalogue) -> list[int]:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from recboot_gui.evaluation.model_cache import ModelCache, Recipe
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.policy import FixedList
-from recboot_gui.interview.simulator import SKIPPERS, VISITORS, UserModel
+from recboot_gui.interview.simulator import VISITORS, UserModel
 from recboot_gui.training.registry import method_of
 
 Lists = Callable[[ModelCache], Sequence[Sequence[int]]]
@@ -58,8 +58,8 @@ class Strategy:
     ) -> "Strategy":
         """The same questions for everyone; several lists are dealt out among the users.
 
-        They get the leading model's predictor, its rules for the top list and its size of page,
-        so that only the questions differ. Their users meet no opening screen.
+        They get the leading model's opening screen, predictor, rules for the top list and size of
+        page, so that only the titles differ.
         """
 
         def fit(cache: ModelCache) -> Interviewer:
@@ -74,7 +74,6 @@ class Strategy:
             about,
             fit,
             kind=Kind.FIXED,
-            user_model=SKIPPERS,
             needs_ratings=needs_ratings,
         )
 

@@ -24,7 +24,7 @@ from recboot_gui.evaluation.results import Comparison, ProjectLike, Sweep
 from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, SWEPT, strategy_called
 from recboot_gui.evaluation.strategy import Strategy
 from recboot_gui.interview.model import Model
-from recboot_gui.interview.simulator import UserModel
+from recboot_gui.interview.simulator import SKIPPERS
 from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.training.registry import settings_for
 
@@ -116,7 +116,7 @@ def sweep_attributes(project: ProjectLike, comparison: Comparison, monitor: Moni
 
 def _telling(name: str, attributes: tuple[str, ...], title: str) -> Strategy:
     """Ask the best-known titles after these attributes, so that the difference is theirs alone."""
-    users = UserModel(attributes=attributes)
+    users = replace(SKIPPERS, attributes=attributes)
     return replace(STRATEGIES["popularity"], name=name, title=title, user_model=users)
 
 

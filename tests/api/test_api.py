@@ -86,7 +86,8 @@ def test_pins_and_lists_hold_after_saving(ratings, preset, tmp_path):
     rb.train(ratings, preset, depth=2, pins={"U": "i40", "": "i41"}, **lists).save(tmp_path / "m")
     model = rb.load_model(tmp_path / "m")
     tree, interview, asked = model.trees[0], model.interview(), []
-    assert (tree.items_at(0)[0], tree.items_at(tree.find("U"))[0]) == (41, 40)
+    for group in tree.opening.letters if tree.opening else [""]:
+        assert [tree.items_at(tree.find(group + path))[0] for path in ("", "U")] == [41, 40]
     assert len(interview.questions) == model.settings.page_size
     while page := interview.questions:
         asked += page

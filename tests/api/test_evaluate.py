@@ -177,7 +177,7 @@ def test_a_given_split_scores_as_interviews_by_hand_do(ratings):
     never_trained_on = pd.DataFrame({"user": ["u399"], "item": ["new"], "rating": [5.0]})
     scored = pd.concat((held.drop(known.index), never_trained_on))
     training = ratings.of_users(np.arange(400) < 340)
-    model, errors = rb.train(training, holdout=0), []
+    model, errors = rb.train(training, "latent", holdout=0), []
     for user, own in scored.groupby("user"):
         interview, said = model.interview(), known[known.user == user].set_index("item").rating
         for item in (interview.questions[0] for _ in range(3)):

@@ -70,7 +70,8 @@ def test_every_metric_agrees_with_plain_interviews(project, index, questions):
         np.mean([each is not Answer.UNKNOWN for each in answers]),
     )
     (curve,) = compare(project, [f"model-{index + 1}"]).curves
-    found = [curve.value(metric)[questions] for metric in metrics.SCORED if metric is not SECONDS]
+    checked = (each for each in metrics.SCORED if each.applies(True) and each is not SECONDS)
+    found = [curve.value(metric)[questions] for metric in checked]
     assert found == pytest.approx(expected, rel=1e-5)
     assert curve.shown[questions] == pytest.approx(len(answers) / users.n_users)
 

@@ -12,6 +12,7 @@ from recboot_gui.methods.method import Job
 from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.calibration import calibrated
 from recboot_gui.methods.pages.cluster_fitting import TrainingUsers, fit_clusters
+from recboot_gui.methods.pages.neighbour_fitting import completed
 from recboot_gui.methods.pages.opening_fitting import enabled_attributes, fit_attribute, fit_topics
 from recboot_gui.methods.pages.predictor import ClusterModel
 from recboot_gui.methods.pages.rating_fitting import fit_rating_model
@@ -59,7 +60,7 @@ def fit_cluster_model(
     rating_scale = (
         constants.RATING_SCALE * sample.n_users / (sample.n_users + constants.HALF_SCALE_USERS)
     )
-    return ClusterModel(
+    model = ClusterModel(
         scale=training.scale,
         clusters=clusters,
         items=items,
@@ -71,9 +72,10 @@ def fit_cluster_model(
             constants.NEIGHBOUR_WEIGHTS[0],
             constants.DEVOTION_PRIORS[0],
         ),
-        nearest=Neighbours.of(sample, workers),
+        nearest=None,
         global_mean=mean,
         topic_choices=fit_topics(users, workers),
         asked_attributes=tuple(fit_attribute(users, each, workers) for each in attributes),
         catalogue=training.catalogue,
     )
+    return replace(model, nearest=completed(Neighbours.of(sample, workers), model, workers))

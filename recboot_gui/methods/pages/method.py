@@ -1,5 +1,6 @@
 """A tree of pages while many users share a way; after it, pages from the person's own posterior."""
 
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,11 @@ class Pages(Method[PageSettings, ClusterModel]):
         settings = job.settings
         chooser, pool = Chooser(predictor, settings, job.series), np.zeros(len(job.series), bool)
         pool[chooser.pool(job.candidates, settings.questions - settings.page_size)] = True
-        choices = opening_choices(predictor.topics, predictor.attributes)
+        inside = (
+            job.training.catalogue.in_topic(topic) & job.candidates for topic in predictor.topics
+        )
+        topics = list(compress(predictor.topics, map(np.any, inside)))
+        choices = opening_choices(topics, predictor.attributes)
         return PageSearch(chooser, job.training, pool, choices)
 
     def memory(self, training: Ratings, settings: PageSettings) -> float:

@@ -376,7 +376,7 @@ def test_a_log_shows_no_rating_error_anywhere(tab, driver, workspace):
     driver.click(tab.setup.compare_button)
     driver.wait_idle()
     results = tab.results
-    assert "NDCG" in results.headline.text() and tab.setup.item("paper-1").isHidden()
+    assert "Likes found" in results.headline.text() and tab.setup.item("paper-1").isHidden()
     assert not results.tabs.isTabVisible(results.tabs.indexOf(results.trees_view))
     words = [results.metric_box.itemText(index) for index in range(results.metric_box.count())]
     for view in (results.table_view, results.activity_view, results.answers_view):

@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 from unittest import mock
 
@@ -22,6 +23,7 @@ from recboot_gui.core.progress import SILENT
 from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.data.series import find_series
 from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings, hold_out
+from recboot_gui.interview import neighbours
 from recboot_gui.interview.interviewer import Interviewer, ListStyle, relations_of
 from recboot_gui.interview.metrics import MSE, NDCG
 from recboot_gui.interview.policy import TreePolicy
@@ -51,6 +53,7 @@ class Ablation(NamedTuple):
     refit: bool = False
     ask: bool = False
     visit: str = "pages"  # Or another key of USER_MODELS, where it acts mainly there.
+    module: ModuleType = constants
 
 
 ABLATIONS = {
@@ -81,6 +84,8 @@ ABLATIONS = {
     "DISLIKE_WEIGHT": Ablation(0),
     "GRADE_RANGE": Ablation((1, 1), visit="graded"),
     "NEIGHBOUR_POWER": Ablation(1, visit="favourites"),
+    "USER_DISCOUNT": Ablation(0, refit=True, visit="favourites", module=neighbours),
+    "POPULARITY_POWER": Ablation(0.5, refit=True, visit="favourites", module=neighbours),
     "RATING_LEAN": Ablation(0),
     "GENRE_SIMILARITY": Ablation((0, 0), visit="distinctive"),
     "OBSCURITY_GUARD": Ablation(0, visit="distinctive"),
@@ -128,7 +133,7 @@ class Fold:
         if ablation.visit not in self.usual:
             self.usual[ablation.visit] = self.figures(self.model, ablation.visit, None)
         interviews, before = self.usual[ablation.visit]
-        with mock.patch.object(constants, name, ablation.without):
+        with mock.patch.object(ablation.module, name, ablation.without):
             model = self.fitted() if ablation.refit else replace(self.model)  # Without its caches.
             _, after = self.figures(model, ablation.visit, None if ablation.ask else interviews)
         return np.array([before, after])
@@ -241,9 +246,7 @@ def main() -> None:
             means = np.nansum(each[:, :, 0], axis=0) / counts
             margins = np.sqrt(np.nansum(each[:, :, 1] ** 2, axis=0)) / counts
             cells = " | ".join(map("{:+z.2f} ± {:.2f}".format, means, margins))
-            values = (
-                f"{getattr(constants, name)} | {ABLATIONS[name].without} | {ABLATIONS[name].visit}"
-            )
+            values = f"{getattr(ABLATIONS[name].module, name)} | {ABLATIONS[name].without} | {ABLATIONS[name].visit}"
             print(
                 f"| `{name}` | {values} | {cells} |",
                 flush=True,

@@ -12,8 +12,10 @@ from recboot_gui.system.parallel import Workers, kernel
 
 NEIGHBOURS = 20
 FEWEST_SHARED = 5  # Likers of both items. A pair with fewer would tell of them.
+USER_DISCOUNT = 0.7  # A user counts as their likes to minus this power: who likes all links all.
+POPULARITY_POWER = 0.6  # On the neighbour's likers. At 0.5, a cosine, hits are near everything.
 
-_DAMPING = 10  # Added to an item's likers, so that a rare item is nobody's nearest by chance.
+_DAMPING = 10  # Added to counts of likes, so that a rare item is nobody's nearest by chance.
 _MOST_PAIRS = 400_000_000  # Of likes by one user. Past this many, users are sampled.
 _ITEMS_AT_ONCE = 256
 
@@ -21,7 +23,7 @@ _ITEMS_AT_ONCE = 256
 @dataclass(frozen=True, eq=False)
 class Neighbours:
     items: Ints  # int32 (items, NEIGHBOURS): the nearest first, padded with NO_ITEM
-    similarities: Floats  # The same shape: the damped cosine of the two items' likers.
+    similarities: Floats  # The same shape: from 0 to 1, how far the two items' likers agree.
 
     @classmethod
     def of(cls, ratings: Ratings, workers: Workers) -> "Neighbours":
@@ -35,7 +37,12 @@ class Neighbours:
         by_item = by_user.tocsc()
         user_starts, item_starts = (each.indptr.astype(np.int64) for each in (by_user, by_item))
         likes, likers = (each.indices.astype(np.int32) for each in (by_user, by_item))
-        tables = user_starts, likes, item_starts, likers
+        counts = np.diff(user_starts)
+        weights = (counts + float(_DAMPING)) ** -USER_DISCOUNT
+        weights /= max(weights @ counts, 1e-9) / max(counts.sum(), 1)  # A like weighs 1 on average.
+        sizes = weights @ by_user + _DAMPING
+        norms = np.array([sizes ** (1 - POPULARITY_POWER), sizes**POPULARITY_POWER])
+        tables = user_starts, likes, item_starts, likers, weights, norms
         items = np.full((ratings.n_items, NEIGHBOURS), NO_ITEM, np.int32)
         similarities = np.zeros(items.shape)
         known = np.flatnonzero(np.diff(by_item.indptr) >= FEWEST_SHARED)
@@ -49,23 +56,23 @@ class Neighbours:
 
 @kernel
 def _fill_nearest(
-    user_starts: Ints, likes: Ints, item_starts: Ints, likers: Ints,
+    user_starts: Ints, likes: Ints, item_starts: Ints, likers: Ints, weights: Floats, norms: Floats,
     items: Ints, nearest: Ints, similarities: Floats,
 ) -> None:  # fmt: skip
-    shared = np.zeros(len(nearest), np.int32)
+    shared, weighted = np.zeros(len(nearest), np.int32), np.zeros(len(nearest))
     for item in items:
         for user in likers[item_starts[item] : item_starts[item + 1]]:
             for row in range(np.uint64(user_starts[user]), np.uint64(user_starts[user + 1])):
                 shared[np.uint32(likes[row])] += 1
-        best, values, own = nearest[item], similarities[item], shared[item] + _DAMPING
+                weighted[np.uint32(likes[row])] += weights[user]
+        best, values = nearest[item], similarities[item]
         for other in range(len(shared)):
             if shared[other] >= FEWEST_SHARED and other != item:
-                theirs = item_starts[other + 1] - item_starts[other] + _DAMPING
-                value, place = shared[other] / np.sqrt(float(own) * theirs), len(best)
+                value, place = weighted[other] / (norms[0, item] * norms[1, other]), len(best)
                 while place > 0 and values[place - 1] < value:
                     if place < len(best):
                         best[place], values[place] = best[place - 1], values[place - 1]
                     place -= 1
                 if place < len(best):
                     best[place], values[place] = other, value
-            shared[other] = 0
+            shared[other], weighted[other] = 0, 0

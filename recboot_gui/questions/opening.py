@@ -6,6 +6,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Answer, Ratings
+from recboot_gui.data.topics import decade_of
 from recboot_gui.questions.evidence import Choice, EvidenceBatch
 from recboot_gui.questions.question_set import Branch, QuestionSet
 from recboot_gui.questions.topics import simulated_marks
@@ -14,6 +15,7 @@ from recboot_gui.questions.vocabulary import Vocabulary
 SKIPPED = "S"  # In a path. The groups are numbered from 1.
 MOST_GROUPS = 9
 
+_DECADE = 0.6  # A decade says less of a group than a genre that as many chose.
 _COMMON = 0.25  # A choice names a group if this share of its users made it,
 _APART = 1.25  # and that is this many times the groups' mean share.
 
@@ -62,7 +64,10 @@ class Opening(QuestionSet):
         if branch == len(chosen):
             return []
         own, usual = chosen[branch], chosen.mean(axis=0)
-        order = np.argsort(-(own - 0.5 * usual), kind="stable")
+        decades = np.array(
+            [isinstance(each, str) and bool(decade_of(each)) for each in self.choices]
+        )
+        order = np.argsort(-(own - 0.5 * usual) * np.where(decades, _DECADE, 1), kind="stable")
         common = order[own[order] >= min(_COMMON, own.max())]
         apart = common[own[common] >= _APART * usual[common]]
         return [self.choices[each] for each in (apart if len(apart) else common)[:most]]

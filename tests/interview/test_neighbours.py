@@ -11,17 +11,23 @@ from recboot_gui.system.parallel import Workers, start_workers
 
 
 @given(st.integers(0, 1000), st.integers(2, 150), st.integers(1, 40), st.floats(0.1, 1))
-def test_neighbours_are_the_items_with_the_highest_damped_cosine(seed, users, items, density):
+def test_neighbours_are_the_items_with_the_highest_similarity(seed, users, items, density):
     table = random_table(seed, users, items, density)
     liked = (table >= 4).astype(float)
-    shared, sizes = liked.T @ liked, liked.sum(axis=0) + neighbours._DAMPING
-    cosines = shared / np.sqrt(np.outer(sizes, sizes)) * (shared >= FEWEST_SHARED)
+    counts, power = liked.sum(axis=1), neighbours.POPULARITY_POWER
+    weights = (counts + neighbours._DAMPING) ** -neighbours.USER_DISCOUNT
+    weights /= np.average(weights, weights=counts) if counts.any() else 1
+    sizes = weights @ liked + neighbours._DAMPING
+    cosines = (liked.T * weights) @ liked / np.outer(sizes ** (1 - power), sizes**power)
+    cosines *= liked.T @ liked >= FEWEST_SHARED
     np.fill_diagonal(cosines, 0)
     found = Neighbours.of(from_dense(table), Workers())
     for own, nearest, similarities in zip(cosines, found.items, found.similarities, strict=True):
         best = [item for item in np.argsort(-own, kind="stable") if own[item]][:NEIGHBOURS]
         gaps = NEIGHBOURS - len(best)
-        assert nearest.tolist() == best + [NO_ITEM] * gaps
+        assert nearest[len(best) :].tolist() == [NO_ITEM] * gaps
+        assert own[nearest[: len(best)]] == pytest.approx(own[best])  # Ties may round either way.
+        assert len(set(nearest[: len(best)])) == len(best)
         assert similarities == pytest.approx([*own[best], *[0] * gaps], rel=1e-3)
 
 

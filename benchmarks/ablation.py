@@ -246,7 +246,8 @@ def main() -> None:
             means = np.nansum(each[:, :, 0], axis=0) / counts
             margins = np.sqrt(np.nansum(each[:, :, 1] ** 2, axis=0)) / counts
             cells = " | ".join(map("{:+z.2f} ± {:.2f}".format, means, margins))
-            values = f"{getattr(ABLATIONS[name].module, name)} | {ABLATIONS[name].without} | {ABLATIONS[name].visit}"
+            ablation = ABLATIONS[name]
+            values = f"{getattr(ablation.module, name)} | {ablation.without} | {ablation.visit}"
             print(
                 f"| `{name}` | {values} | {cells} |",
                 flush=True,

@@ -118,11 +118,14 @@ def _fill_top(
 @kernel
 def _fill_states(states: Ints, rules: Rules, row: int, excluded: Ints) -> None:
     original, previous = rules.relations.original, rules.relations.previous
+    allowed = rules.allowed.view(np.uint8)  # As bytes, these loops vectorise.
     for item in range(len(states)):
-        states[item] = rules.allowed[item]
+        states[item] = allowed[item]
     for topic in rules.barred_topics[row]:
-        for item in range(len(states) * (topic >= 0)):
-            states[item] &= not rules.members[topic, item]
+        if topic >= 0:
+            inside = rules.members[topic].view(np.uint8)
+            for item in range(len(states)):
+                states[item] &= inside[item] ^ _LISTABLE
     for item in excluded:
         states[original[item]] = _PASSED
     for item in rules.unknown[row]:
@@ -203,15 +206,17 @@ def _grant(
     near, granted = np.zeros(len(states), np.bool_), 0
     for reach in (wishes.neighbours.shape[2], wishes.reach[row]):
         for neighbours in wishes.neighbours[row]:
-            nearest, found = NO_ITEM, 0
+            found = 0
             for item in neighbours:
                 if item >= 0 and found < reach and column_of[item] >= 0:  # noqa: SIM102
-                    if _may_list(item, states, rules, row):
+                    # Only a short reach depends on which may be listed, and asking that is slow.
+                    if reach >= len(neighbours) or _may_list(item, states, rules, row):
                         near[item], found = True, found + 1
-                        if nearest < 0 and _may_join(item, best, states, rules, row):
-                            nearest = item
-            if granted < MOST_LIKE_PLACES and not _is_served(near, best, needed):
-                granted += _insert(nearest, best, needed)
+            if found and granted < MOST_LIKE_PLACES and not _is_served(near, best, needed):
+                for item in neighbours:
+                    if item >= 0 and near[item] and _may_join(item, best, states, rules, row):
+                        granted += _insert(item, best, needed)
+                        break
             for item in neighbours:
                 near[item] = False
 

@@ -1,7 +1,8 @@
 """How far to trust the cluster model, measured on training users that a trial fit leaves out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from recboot_gui.methods.shared.validation import Fold, Panel
 from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch
 from recboot_gui.questions.replies import answer_table
 from recboot_gui.questions.topics import simulated_marks
+
+V = TypeVar("V")
 
 _QUESTIONS = 15
 _FAVOURITES = 3
@@ -37,25 +40,25 @@ def calibrated(
     (asked,) = follow_up.pages(Evidence().batch, _QUESTIONS)
     panel = Panel.of(fold, trial, asked[asked != NO_ITEM].tolist(), job.relations, job.workers)
 
-    panels = panel, panel.naming_favourites(_FAVOURITES)
-    weight = _best_value(trial, "neighbour_weight", constants.NEIGHBOUR_WEIGHTS, *panels)
-    model, trial = (_with(each, neighbour_weight=weight) for each in (model, trial))
+    def tuned(
+        step: Callable[[ClusterModel, V], ClusterModel], values: Sequence[V], *panels: Panel
+    ) -> list[ClusterModel]:
+        value = _best_value(lambda each: step(trial, each), values, panels)
+        return [step(each, value) for each in (model, trial)]
+
+    favourites = panel.naming_favourites(_FAVOURITES)
+    model, trial = tuned(_with_neighbour_weight, constants.NEIGHBOUR_WEIGHTS, panel, favourites)
     if trial.topics:
         choosers = _choosing_topics(panel, follow_up, trial.topics)
-        rivals = [_with_topic_power(trial, power) for power in constants.TOPIC_POWERS]
-        best = _clear_best([choosers.sums(NDCG, each) for each in rivals], _RANKING_MARGIN)
-        prior = _best_value(rivals[best], "devotion", constants.DEVOTION_PRIORS, choosers)
-        model = _with(_with_topic_power(model, constants.TOPIC_POWERS[best]), devotion=prior)
+        model, trial = tuned(_with_topic_power, constants.TOPIC_POWERS, choosers)
+        model, trial = tuned(_with_devotion, constants.DEVOTION_PRIORS, choosers)
     if job.training.n_users < _FEWEST_CALIBRATED_USERS:
         return model
-
-    rivals = [_with(trial, recall=r, tempering=t) for r, t in constants.CALIBRATIONS]
-    kept = rivals[_clear_best([panel.sums(NDCG, each) for each in rivals], _RANKING_MARGIN)]
-    model = _with(model, recall=kept.calibration.recall, tempering=kept.calibration.tempering)
+    model, trial = tuned(_with_recall, constants.CALIBRATIONS, panel)
     if not trial.has_ratings:
         return model
     scale = trial.calibration.rating_scale
-    errors = [panel.sums(MSE, _with(kept, rating_scale=by * scale)) for by in _RATING_FACTORS]
+    errors = [panel.sums(MSE, _with(trial, rating_scale=by * scale)) for by in _RATING_FACTORS]
     factor = _RATING_FACTORS[_clear_best([-each for each in errors], _RATING_MARGIN)]
     return _with(model, rating_scale=factor * model.calibration.rating_scale)
 
@@ -75,10 +78,28 @@ def _choosing_topics(panel: Panel, follow_up: OwnPages, topics: Sequence[str]) -
     return panel.having_said(said.with_answers(items, answers, np.full(items.shape, np.nan)))
 
 
-def _best_value(trial: ClusterModel, name: str, values: Sequence[float], *panels: Panel) -> float:
-    rivals = [_with(trial, **{name: value}) for value in values]
-    scores = [np.concatenate([own.sums(NDCG, each) for own in panels]) for each in rivals]
+def _best_value(
+    rival: Callable[[V], ClusterModel], values: Sequence[V], panels: Sequence[Panel]
+) -> V:
+    """Try the values in order, for as long as each does better than the one before."""
+    scores: list[Floats] = []
+    for model in map(rival, values):
+        scores.append(np.concatenate([panel.sums(NDCG, model) for panel in panels]))
+        if len(scores) > 1 and scores[-1].sum() < scores[-2].sum():
+            break
     return values[_clear_best(scores, _RANKING_MARGIN)]
+
+
+def _with_neighbour_weight(model: ClusterModel, weight: float) -> ClusterModel:
+    return _with(model, neighbour_weight=weight)
+
+
+def _with_devotion(model: ClusterModel, prior: float) -> ClusterModel:
+    return _with(model, devotion=prior)
+
+
+def _with_recall(model: ClusterModel, pair: tuple[float, float]) -> ClusterModel:
+    return _with(model, recall=pair[0], tempering=pair[1])
 
 
 def _with_topic_power(model: ClusterModel, power: float) -> ClusterModel:

@@ -35,8 +35,9 @@ class PagePredictor(Protocol):
         """(items): the best-known ones are the candidates."""
 
     def question_gains(
-        self, said: EvidenceBatch, candidates: Ints, settings: PageSettings
-    ) -> QuestionGains: ...
+        self, said: EvidenceBatch, candidates: Ints, settings: PageSettings, exact: bool
+    ) -> QuestionGains:
+        """A person's own page must be `exact`, since a browser has to choose the same one."""
 
     def embedding(self, said: EvidenceBatch) -> Floats:
         """Return a point for each person. People whose lists would be alike lie close together."""
@@ -75,7 +76,7 @@ class Draft:
         shares: Floats | None = None,
     ) -> None:
         self._pool, self._shares, self._series = pool, shares, chooser.series[pool]
-        self._gains = chooser.predictor.question_gains(said, pool, chooser.settings)
+        self._gains = chooser.predictor.question_gains(said, pool, chooser.settings, shares is None)
         asked = (said.items if shares is None else said.items[:1])[:, :, None]
         # A series goes on only after a like, which a shared page cannot count on.
         ended = (asked != NO_ITEM) & (chooser.series[asked] >= 0)

@@ -54,7 +54,7 @@ TOPIC_LEAN = 0.15  # What a chosen topic adds to the log of its items' scores,
 DEVOTED_LEAN = 9.0  # and what all the chosen topics together add for a devotee.
 # A devotee's chance of each Answer: about a title outside their topics, and one inside them all.
 DEVOTEE_ANSWERS = (0.02, 0.02, 0.96), (0.7, 0.05, 0.25)
-DEVOTION_PRIORS = 0.02, 0.004, 0.1  # Tried on validation users. None is 0: visitors include some.
+DEVOTION_PRIORS = 0.1, 0.02, 0.004  # Tried on validation users. None is 0: visitors include some.
 FURTHER_TOPIC = 1.0  # Taken off the log-odds of devotion for each topic after the first.
 MOST_TESTED_FACETS = 2  # With more chosen topics, slots do not test for devotion,
 REFUTED = -2.3  # and nor do they once the answers have moved its log-odds this far.

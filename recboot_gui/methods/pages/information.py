@@ -24,12 +24,13 @@ class InformationGains:
         """`marks` is `mark_chances(items)`, and `asked` each person's number of answers."""
         model, weights = people.likelihood, people.weights
         axes = model.clusters.embedding.T
-        rows = np.empty((len(weights), 2 + len(axes), weights.shape[1]))
+        rows = np.empty((len(weights), 2 + len(axes), weights.shape[1]), marks.dtype)
         rows[:, 0], rows[:, 1] = weights, people.rater_weights if model.rating_model else 0
         np.subtract(axes, (weights @ axes.T)[:, :, None], out=rows[:, 2:])
         rows[:, 2:] *= weights[:, None, :]
         # One pass over `marks`, which is too large for the processor's cache.
         sums = (rows.reshape(-1, rows.shape[2]) @ marks.T).reshape(*rows.shape[:2], -1)
+        sums, weights = sums.astype(float, copy=False), weights.astype(marks.dtype, copy=False)
         self._marks, self._weights, self._people = marks, weights, np.arange(len(weights))
         self.chances: Floats = sums[:, 0]
         # (people, axes, candidates): of the person's place in the embedding with each mark.

@@ -80,9 +80,10 @@ class ClusterModel(Likelihood, Predictor):
         return OwnPages(Chooser(self, settings, series), allowed)
 
     def question_gains(
-        self, said: EvidenceBatch, candidates: Ints, settings: PageSettings
+        self, said: EvidenceBatch, candidates: Ints, settings: PageSettings, exact: bool = True
     ) -> InformationGains:
         marks = self._pool_mark_chances(candidates.astype(np.int64).tobytes())
+        marks = marks if exact else marks.astype(np.float32)
         return InformationGains(self.posterior(said), candidates, marks, settings, said.counts)
 
     def embedding(self, said: EvidenceBatch) -> Floats:

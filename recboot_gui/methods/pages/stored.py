@@ -128,7 +128,7 @@ _CALIBRATION = Record(
     tempering=Named("power", Number(low=0, high=100)),
     rating_scale=Named("ratings", Number(low=0, high=100)),
     neighbour_weight=Maybe(Number(low=0, high=1e3), 0.0),
-    devotion=Maybe(Number(low=1e-9, high=0.99), DEVOTION_PRIORS[0]),
+    devotion=Maybe(Number(low=1e-9, high=0.99), DEVOTION_PRIORS[1]),
 )
 _NEIGHBOURS = Record(
     Neighbours,

@@ -16,6 +16,7 @@ from recboot_gui.trees.settings import Settings
 
 _MOST_CELLS = 100_000_000  # Users × items, where each user needs a prediction of their own.
 _FEWEST_USERS = 1000
+_MOST_TRAINED = 2000  # Of such users. Their score only serves to show a gap to the held-out one.
 
 _SAMPLED: WeakKeyDictionary[SplitRatings, tuple[HeldOut, HeldOut]] = WeakKeyDictionary()
 
@@ -44,14 +45,15 @@ def panels(data: SplitRatings, settings: Settings) -> tuple[HeldOut, HeldOut]:
     """Return the training and the validation users; past a size, random samples of them."""
     ratings, seed = data.ratings, data.split.split_seed
     most = max(_MOST_CELLS // ratings.n_items, _FEWEST_USERS)
-    if (ratings.graded and not settings.has_opening) or ratings.n_users <= most:
+    if (ratings.graded and not settings.has_opening) or ratings.n_users <= min(most, _MOST_TRAINED):
         return _scored_on_all(data.training), data.validation
     if data not in _SAMPLED:
         trained, held = np.zeros((2, ratings.n_users), dtype=bool)
         shuffled = np.random.default_rng(seed).permutation(ratings.n_users)
-        for users, role in ((trained, Role.TRAINING), (held, Role.VALIDATION)):
-            users[shuffled[data.roles[shuffled] == role][:most]] = True
-        _SAMPLED[data] = _scored_on_all(ratings.of_users(trained)), hold_out(ratings, held, seed)
+        trained[shuffled[data.roles[shuffled] == Role.TRAINING][: min(most, _MOST_TRAINED)]] = True
+        held[shuffled[data.roles[shuffled] == Role.VALIDATION][:most]] = True
+        validation = data.validation if ratings.n_users <= most else hold_out(ratings, held, seed)
+        _SAMPLED[data] = _scored_on_all(ratings.of_users(trained)), validation
     return _SAMPLED[data]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -29,6 +30,7 @@ _FEWEST_CALIBRATED_USERS = 1000  # With fewer, a trial could not tell the subtle
 _RATING_FACTORS = 1.0, 0.85, 0.7, 0.4, 0.0, 1.15
 # Standard errors by which a candidate must beat the first. A few heavy raters sway the error.
 _RANKING_MARGIN, _RATING_MARGIN = 0.5, 2.0
+_TOPIC_MARGIN = 2.0  # On little data a lower power often wins by chance, and then costs much.
 
 
 def calibrated(
@@ -40,17 +42,30 @@ def calibrated(
     (asked,) = follow_up.pages(Evidence().batch, _QUESTIONS)
     panel = Panel.of(fold, trial, asked[asked != NO_ITEM].tolist(), job.relations, job.workers)
 
+    scores_of = cache(lambda rival, own: own.sums(NDCG, rival))
+
     def tuned(
-        step: Callable[[ClusterModel, V], ClusterModel], values: Sequence[V], *panels: Panel
-    ) -> list[ClusterModel]:
-        value = _best_value(lambda each: step(trial, each), values, panels)
-        return [step(each, value) for each in (model, trial)]
+        step: Callable[[ClusterModel, V], ClusterModel],
+        values: Sequence[V],
+        *panels: Panel,
+        margin: float = _RANKING_MARGIN,
+    ) -> tuple[ClusterModel, ClusterModel]:
+        """Both models have the first value. Try the others for as long as each does better."""
+        rivals, scores = [trial, *(step(trial, value) for value in values[1:])], list[Floats]()
+        for rival in rivals:
+            scores.append(np.concatenate([scores_of(rival, own) for own in panels]))
+            if len(scores) > 1 and scores[-1].sum() < scores[-2].sum():
+                break
+        best = _clear_best(scores, margin)
+        return step(model, values[best]), rivals[best]
 
     favourites = panel.naming_favourites(_FAVOURITES)
     model, trial = tuned(_with_neighbour_weight, constants.NEIGHBOUR_WEIGHTS, panel, favourites)
     if trial.topics:
         choosers = _choosing_topics(panel, follow_up, trial.topics)
-        model, trial = tuned(_with_topic_power, constants.TOPIC_POWERS, choosers)
+        model, trial = tuned(
+            _with_topic_power, constants.TOPIC_POWERS, choosers, margin=_TOPIC_MARGIN
+        )
         model, trial = tuned(_with_devotion, constants.DEVOTION_PRIORS, choosers)
     if job.training.n_users < _FEWEST_CALIBRATED_USERS:
         return model
@@ -76,18 +91,6 @@ def _choosing_topics(panel: Panel, follow_up: OwnPages, topics: Sequence[str]) -
     answers = answer_table(known, panel.interviews.users, items)
     said = replace(said, choices=opened.choices, marks=opened.marks)
     return panel.having_said(said.with_answers(items, answers, np.full(items.shape, np.nan)))
-
-
-def _best_value(
-    rival: Callable[[V], ClusterModel], values: Sequence[V], panels: Sequence[Panel]
-) -> V:
-    """Try the values in order, for as long as each does better than the one before."""
-    scores: list[Floats] = []
-    for model in map(rival, values):
-        scores.append(np.concatenate([panel.sums(NDCG, model) for panel in panels]))
-        if len(scores) > 1 and scores[-1].sum() < scores[-2].sum():
-            break
-    return values[_clear_best(scores, _RANKING_MARGIN)]
 
 
 def _with_neighbour_weight(model: ClusterModel, weight: float) -> ClusterModel:

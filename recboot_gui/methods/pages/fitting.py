@@ -70,7 +70,7 @@ def fit_cluster_model(
             *constants.CALIBRATIONS[0],
             rating_scale,
             constants.NEIGHBOUR_WEIGHTS[0],
-            constants.DEVOTION_PRIORS[1],
+            constants.DEVOTION_PRIORS[0],
         ),
         nearest=None,
         global_mean=mean,

@@ -20,7 +20,7 @@ from recboot_gui.trees.search import Choice, Group, Scores, SplitSearch
 from recboot_gui.trees.tree import items_on
 
 _MOST_USERS = 2000  # Of a node, to find its branches.
-_MOST_STATES = 24  # Sets of answers that stand for a node's users when its page is chosen.
+_MOST_STATES = 16  # Sets of answers that stand for a node's users when its page is chosen.
 _ALWAYS_SHARED = 2  # Pages, before which users have said too little to want their own.
 _ITEMS_AT_ONCE = 1000
 

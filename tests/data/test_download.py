@@ -1,5 +1,6 @@
 """Downloads, against a server on loopback."""
 
+import gc
 import hashlib
 import io
 import os
@@ -74,6 +75,7 @@ def serve(monkeypatch):
 
     with ExitStack() as stack:
         yield serve
+    gc.collect()  # pooch leaves a refused reply open, which would warn in a later, stricter test.
 
 
 @pytest.mark.parametrize("dataset", [PINNED, UNPINNED])

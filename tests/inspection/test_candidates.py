@@ -88,10 +88,11 @@ def after_asking(analysis, node, page):
 
 
 @pytest.mark.parametrize("make", [rated_pages, logged_pages])
-@pytest.mark.parametrize("path", ["S", "1", "1L"])
+@pytest.mark.parametrize("path", ["S", "1", None])  # None is a group's second page.
 def test_a_candidate_is_tried_in_the_place_of_one_title_of_a_page(make, path):
     analysis = TreeAnalysis(make().model, make().data, 0)
-    node = analysis.tree.find(path)
+    tree = analysis.tree
+    node = tree.find(path) if path else int(np.flatnonzero(tree.slots * tree.pages_above)[0])
     first, _, *rest = asked = analysis.tree.items_at(node)
     candidate_scores = replacing(candidates_at(analysis, node), asked[1])
     assert candidate_scores.changes[list(asked)] == pytest.approx(

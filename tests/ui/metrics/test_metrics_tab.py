@@ -384,7 +384,8 @@ def test_a_log_shows_no_rating_error_anywhere(tab, driver, workspace):
         widgets = (*tab.findChildren(QLabel), *tab.findChildren(QAbstractButton))
         words += [each.text() for each in widgets if each.isVisible()]
     words.append(results.answers_view.panel.chart.figure.y_label)
-    assert "NDCG" in words[-1] and not [each for each in words if "MSE" in each or "ating" in each]
+    assert "Likes found" in words[-1]
+    assert not [each for each in words if "MSE" in each or "ating" in each]
 
 
 def test_attributes_are_measured_on_request(tab, driver, workspace):

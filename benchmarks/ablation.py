@@ -85,7 +85,6 @@ ABLATIONS = {
     "GRADE_RANGE": Ablation((1, 1), visit="graded"),
     "NEIGHBOUR_POWER": Ablation(1, visit="favourites"),
     "USER_DISCOUNT": Ablation(0, refit=True, visit="favourites", module=neighbours),
-    "POPULARITY_POWER": Ablation(0.5, refit=True, visit="favourites", module=neighbours),
     "RATING_LEAN": Ablation(0),
     "GENRE_SIMILARITY": Ablation((0, 0), visit="distinctive"),
     "OBSCURITY_GUARD": Ablation(0, visit="distinctive"),

@@ -13,7 +13,6 @@ from recboot_gui.system.parallel import Workers, kernel
 NEIGHBOURS = 20
 FEWEST_SHARED = 5  # Likers of both items. A pair with fewer would tell of them.
 USER_DISCOUNT = 0.7  # A user counts as their likes to minus this power: who likes all links all.
-POPULARITY_POWER = 0.6  # On the neighbour's likers. At 0.5, a cosine, hits are near everything.
 
 _DAMPING = 10  # Added to counts of likes, so that a rare item is nobody's nearest by chance.
 _MOST_PAIRS = 400_000_000  # Of likes by one user. Past this many, users are sampled.
@@ -23,7 +22,7 @@ _ITEMS_AT_ONCE = 256
 @dataclass(frozen=True, eq=False)
 class Neighbours:
     items: Ints  # int32 (items, NEIGHBOURS): the nearest first, padded with NO_ITEM
-    similarities: Floats  # The same shape: from 0 to 1, how far the two items' likers agree.
+    similarities: Floats  # The same shape: the damped, weighted cosine of the two items' likers.
 
     @classmethod
     def of(cls, ratings: Ratings, workers: Workers) -> "Neighbours":
@@ -40,8 +39,7 @@ class Neighbours:
         counts = np.diff(user_starts)
         weights = (counts + float(_DAMPING)) ** -USER_DISCOUNT
         weights /= max(weights @ counts, 1e-9) / max(counts.sum(), 1)  # A like weighs 1 on average.
-        sizes = weights @ by_user + _DAMPING
-        norms = np.array([sizes ** (1 - POPULARITY_POWER), sizes**POPULARITY_POWER])
+        norms = np.sqrt(weights @ by_user + _DAMPING)
         tables = user_starts, likes, item_starts, likers, weights, norms
         items = np.full((ratings.n_items, NEIGHBOURS), NO_ITEM, np.int32)
         similarities = np.zeros(items.shape)
@@ -68,7 +66,7 @@ def _fill_nearest(
         best, values = nearest[item], similarities[item]
         for other in range(len(shared)):
             if shared[other] >= FEWEST_SHARED and other != item:
-                value, place = weighted[other] / (norms[0, item] * norms[1, other]), len(best)
+                value, place = weighted[other] / (norms[item] * norms[other]), len(best)
                 while place > 0 and values[place - 1] < value:
                     if place < len(best):
                         best[place], values[place] = best[place - 1], values[place - 1]

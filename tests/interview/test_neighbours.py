@@ -14,11 +14,11 @@ from recboot_gui.system.parallel import Workers, start_workers
 def test_neighbours_are_the_items_with_the_highest_similarity(seed, users, items, density):
     table = random_table(seed, users, items, density)
     liked = (table >= 4).astype(float)
-    counts, power = liked.sum(axis=1), neighbours.POPULARITY_POWER
+    counts = liked.sum(axis=1)
     weights = (counts + neighbours._DAMPING) ** -neighbours.USER_DISCOUNT
     weights /= np.average(weights, weights=counts) if counts.any() else 1
     sizes = weights @ liked + neighbours._DAMPING
-    cosines = (liked.T * weights) @ liked / np.outer(sizes ** (1 - power), sizes**power)
+    cosines = (liked.T * weights) @ liked / np.sqrt(np.outer(sizes, sizes))
     cosines *= liked.T @ liked >= FEWEST_SHARED
     np.fill_diagonal(cosines, 0)
     found = Neighbours.of(from_dense(table), Workers())

@@ -20,7 +20,9 @@ from recboot_gui.trees.search import Choice, Group, Scores, SplitSearch
 from recboot_gui.trees.tree import items_on
 
 _MOST_USERS = 2000  # Of a node, to find its branches.
-_MOST_STATES = 16  # Sets of answers that stand for a node's users when its page is chosen.
+# Sets of answers that stand for a node's users when its page is chosen. A group's users are more
+# alike, and fewer sets serve them as well.
+_MOST_STATES, _MOST_GROUP_STATES = 48, 16
 _ALWAYS_SHARED = 2  # Pages, before which users have said too little to want their own.
 _ITEMS_AT_ONCE = 1000
 
@@ -101,8 +103,9 @@ class PageSearch(SplitSearch):
     def _states(self, group: Group) -> tuple[EvidenceBatch, Floats]:
         """Return sets of answers that stand for a node's users, and each one's share of them."""
         said, counts = self._said(group, np.array(items_on(group.route), np.int64))
-        if len(said) > _MOST_STATES:  # Evenly through the sorted sets, which beats drawing lots.
-            marks = (np.arange(_MOST_STATES) + 0.5) / _MOST_STATES * counts.sum()
+        most = _MOST_GROUP_STATES if _marked_opening(group) else _MOST_STATES
+        if len(said) > most:  # Evenly through the sorted sets, which beats drawing lots.
+            marks = (np.arange(most) + 0.5) / most * counts.sum()
             kept, counts = np.unique(np.searchsorted(counts.cumsum(), marks), return_counts=True)
             said = said[kept]
         return said, counts / counts.sum()

@@ -10,7 +10,7 @@ from recboot_gui.evaluation.report import markdown
 from recboot_gui.evaluation.strategies import known_strategies
 from recboot_gui.evaluation.strategy import Kind
 
-TITLES, SEEDS = [5, 15, 30], [0, 1, 2]
+TITLES = [5, 15, 30]
 METRICS = {"found": "Likes found", "ndcg@10": "NDCG@10", "rmse": "RMSE"}
 
 
@@ -37,7 +37,7 @@ def main() -> None:
         known = known_strategies()
         suited = (each for each in known.values() if ratings.graded or not each.needs_ratings)
         names = [each.name for each in suited if not each.is_way_of_answering]
-        result = rb.evaluate(ratings, names, questions=TITLES, seeds=SEEDS)
+        result = rb.evaluate(ratings, names, questions=TITLES)
         gaps = result.differences[result.differences.reference == names[0]]
         print(f"### {ratings.name}\n\n{' '.join(result.notes)}")
         print(f"▲ is better than `{names[0]}` beyond noise, on the same users, and ▽ worse.\n")

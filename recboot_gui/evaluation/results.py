@@ -120,6 +120,8 @@ class Comparison:
         who = "users of the unseen half" if self.unseen_only else "held-out users"
         part = "their latest" if self.options.scoring == "latest" else "a random"
         what = f" ({part} quarter of {'ratings' if self.graded else 'items'})"
+        if not self.graded and self.options.scoring != "latest":
+            what = " (all their items)"
         splits = f" over {self.splits} splits" * (self.splits > 1)
         rough = f" With under {ROUGH_BELOW} users, the intervals are rough."
         given = self.origin.holdout is None

@@ -38,8 +38,9 @@ class Neighbours:
         likes, likers = (each.indices.astype(np.int32) for each in (by_user, by_item))
         counts = np.diff(user_starts)
         weights = (counts + float(_DAMPING)) ** -USER_DISCOUNT
-        weights /= max(weights @ counts, 1e-9) / max(counts.sum(), 1)  # A like weighs 1 on average.
-        norms = np.sqrt(weights @ by_user + _DAMPING)
+        if counts.any():  # A like weighs 1 on average.
+            weights /= np.average(weights, weights=counts)
+        norms = np.sqrt(np.asarray(weights @ by_user) + _DAMPING)
         tables = user_starts, likes, item_starts, likers, weights, norms
         items = np.full((ratings.n_items, NEIGHBOURS), NO_ITEM, np.int32)
         similarities = np.zeros(items.shape)

@@ -139,7 +139,8 @@ class Tree:
     @property
     def pages_above(self) -> Ints:
         """(nodes): how many question sets with titles are asked on the way to each."""
-        return np.asarray(self.depth - bool(self.opening)).clip(0)
+        pages: Ints = (self.depth - bool(self.opening)).clip(0)
+        return pages
 
     def is_leaf(self, node: int) -> bool:
         return self.questions[node] is None

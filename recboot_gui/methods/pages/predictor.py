@@ -94,7 +94,8 @@ class ClusterModel(Likelihood, Predictor):
         devotion = self.devotion(posterior := self.posterior(said))
         wanted = np.where(devotion.is_open, devotion.facets, 1)
         matches = np.minimum(devotion.chosen @ devotion.members, wanted[:, None])
-        return np.log(posterior.scores(EVERY_ITEM, 0)) + _SLOT_MATCH * matches
+        scores: Floats = np.log(posterior.scores(EVERY_ITEM, 0)) + _SLOT_MATCH * matches
+        return scores
 
     def slot_shares(self, said: EvidenceBatch) -> Floats:
         if not (said.marks == Answer.LIKE).any():

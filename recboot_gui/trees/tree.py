@@ -174,7 +174,7 @@ class Tree:
         """Return all that is asked on the way to a node, at it, and anywhere below it."""
         below = self.lineages[:, self.depth[node]] == node
         items: Ints = np.unique(np.vstack((self.items[self.lineage(node)], self.items[below])))
-        return items[items != NO_QUESTION]
+        return np.asarray(items[items != NO_QUESTION])
 
     def path(self, node: int) -> str:
         """Spell the branches that lead here, such as "2LU". Unlike numbers, paths outlast edits."""

@@ -58,8 +58,8 @@ class Lister:
             new = top_items(cold.scores(self.said), cold.items, rules, audience, count)
         places = BLOCK - (new[:, :1] != NO_ITEM).sum(axis=1)
         reach = (self.said.counts - FEW_ANSWERS + 1).clip(1).astype(np.int64)
-        chosen = marked_columns(self._marks == Answer.LIKE)
-        wishes = Wishes(chosen, self._neighbours(), reach, places)
+        chosen = self._marks == Answer.LIKE
+        wishes = Wishes(marked_columns(chosen), self._neighbours(chosen), reach, places)
         lists = top_items(scores, items, rules, audience, count, wishes)
         return _with_cold_items(lists, new) if cold else lists
 
@@ -87,7 +87,7 @@ class Lister:
             barred_topics=marked_columns(avoided),
         )
 
-    def _neighbours(self) -> Ints:
+    def _neighbours(self, chosen: Bools) -> Ints:
         """Return (people, likes, neighbours). The like with the nearest neighbour comes first.
 
         A neighbour must share the like's chosen topics. Otherwise someone who chooses Horror and
@@ -100,7 +100,6 @@ class Lister:
         order = order[:, : liked.sum(axis=1).max(initial=0)]
         likes, liked = (np.take_along_axis(each, order, axis=1) for each in (items, liked))
         near = np.where(liked[:, :, None], table.items[likes], NO_ITEM)
-        chosen = self._marks == Answer.LIKE
         for topic in np.flatnonzero(chosen.any(axis=0)):
             inside = self.interviewer.catalogue.topic_members[topic]
             people, places = np.nonzero(chosen[:, topic, None] & liked & inside[likes])

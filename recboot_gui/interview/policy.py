@@ -73,7 +73,6 @@ class TreePolicy(Policy):
     page_size: int = 1  # Titles at a node.
     follow_up: FollowUp | None = None  # It also fills the slots of the trees' pages.
     past_leaves: bool = True  # Whether it is asked past a leaf.
-    reserved: tuple[int, ...] = ()  # Kept out of slots, beside what a tree may still ask.
 
     @property
     def endless(self) -> bool:
@@ -118,7 +117,7 @@ class TreePolicy(Policy):
         if not (self.follow_up and slots.any()):
             return tree.items[nodes]
         distinct, places = np.unique(nodes, return_inverse=True)
-        beside = padded([[*tree.items_around(node), *self.reserved] for node in distinct])
+        beside = padded([tree.items_around(node).tolist() for node in distinct])
         own = self.follow_up.slots(said, beside[places], slots.max())
         own[np.arange(own.shape[1]) >= slots[:, None]] = NO_ITEM
         return np.hstack((tree.items[nodes], own))

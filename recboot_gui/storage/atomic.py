@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from recboot_gui.core.errors import DataError
+from recboot_gui.system import disk
 
 _SYNC_BYTES = 32 * 2**20
 _RECENT_SECONDS = 60
@@ -64,12 +65,13 @@ def _replace_on_success(target: Path) -> Iterator[BinaryIO]:
                         shutil.copymode(target, partial)
                 yield file
                 file.flush()
-                os.fsync(file.fileno())
-            partial.replace(target)
+                disk.sync(file.fileno())
+            disk.replace(partial, target)
     except BaseException:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):  # If a scanner still holds it, a later save removes it.
+            partial.unlink()
         raise
-    _fsync_folder(target.parent)
+    _sync_folder(target.parent)
 
 
 def _remove_abandoned_files(folder: Path) -> None:
@@ -126,16 +128,16 @@ class _SyncedFile(io.FileIO):
         written = super().write(data)
         self._unsynced += written
         if self._unsynced >= _SYNC_BYTES:
-            os.fsync(self.fileno())
+            disk.sync(self.fileno())
             self._unsynced = 0
         return written
 
 
-def _fsync_folder(folder: Path) -> None:
+def _sync_folder(folder: Path) -> None:
     """Make the rename survive a power cut, on systems where a folder can be synced."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            disk.sync(descriptor)
         finally:
             os.close(descriptor)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.version import __version__
-from recboot_gui.system import folders
+from recboot_gui.system import disk, folders
 
 _ROTATE_AT_BYTES = 1_000_000
 
@@ -38,7 +38,7 @@ class ErrorLog:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             if self.path.exists() and self.path.stat().st_size > _ROTATE_AT_BYTES:
-                self.path.replace(self.path.with_suffix(".old.log"))
+                disk.replace(self.path, self.path.with_suffix(".old.log"))
             with self.path.open("a", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(entry)
         except OSError:

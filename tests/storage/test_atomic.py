@@ -1,7 +1,9 @@
+import errno
 import os
 import stat
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -75,7 +77,7 @@ def test_a_spreadsheet_that_cannot_be_synced_leaves_the_old_one(path, monkeypatc
     def fail(descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(os, "fsync", fail)
+    monkeypatch.setattr("recboot_gui.system.disk.sync", fail)
     with pytest.raises(DataError, match="No space left"):
         write_csv(path, [["a"]])
     assert path.read_bytes() == b"old" and list(path.parent.iterdir()) == [path]
@@ -166,3 +168,77 @@ def test_a_write_leaves_no_descriptor_open(path):
     for _ in range(20):
         write(path)
     assert len(list(Path("/dev/fd").iterdir())) <= before
+
+
+@pytest.fixture
+def scanner(monkeypatch):
+    """Pretend to be Windows, where a scanner holds each new file for some seconds of sleep."""
+
+    def hold(seconds):
+        slept = []
+
+        def refuse_while_held(action):
+            def attempt(file, *arguments, **options):
+                if sum(slept) < seconds:
+                    raise PermissionError(errno.EACCES, f"{action.__name__} is refused")
+                return action(file, *arguments, **options)
+
+            return attempt
+
+        monkeypatch.setattr(sys, "platform", "win32")
+        monkeypatch.setattr(time, "sleep", slept.append)
+        for action in (Path.replace, Path.unlink):
+            monkeypatch.setattr(Path, action.__name__, refuse_while_held(action))
+        return slept
+
+    return hold
+
+
+def test_a_rename_outlasts_a_scanner(path, scanner):
+    scanner(0.5)
+    write(path)
+    assert path.read_bytes() == b"new" and list(path.parent.iterdir()) == [path]
+
+
+def test_a_file_that_stays_held_is_soon_reported_and_kept(path, scanner):
+    slept = scanner(60)
+    with pytest.raises(DataError, match="replace is refused"):
+        write(path)
+    assert path.read_bytes() == b"old" and sum(slept) < 3
+
+
+@pytest.fixture
+def mac(monkeypatch):
+    """Pretend to be macOS, with a drive whose full sync gives this error. Return the syncs."""
+
+    def with_drive(error):
+        syncs = []
+
+        def control(descriptor, command):
+            if error:
+                raise OSError(error, os.strerror(error))
+            syncs.append(command)
+
+        monkeypatch.setattr(sys, "platform", "darwin")
+        monkeypatch.setattr("fcntl.F_FULLFSYNC", "full", raising=False)
+        monkeypatch.setattr("fcntl.fcntl", control)
+        monkeypatch.setattr(os, "fsync", lambda descriptor: syncs.append("plain"))
+        return syncs
+
+    return with_drive
+
+
+@posix
+@pytest.mark.parametrize(("error", "kind"), [(None, "full"), (errno.ENOTSUP, "plain")])
+def test_a_mac_syncs_the_file_and_its_folder_as_fully_as_the_drive_can(path, mac, error, kind):
+    syncs = mac(error)
+    write(path)
+    assert syncs == [kind, kind] and path.read_bytes() == b"new"
+
+
+@posix
+def test_a_failed_full_sync_leaves_the_old_file(path, mac):
+    mac(errno.EIO)
+    with pytest.raises(DataError, match="Could not write"):
+        write(path)
+    assert path.read_bytes() == b"old"

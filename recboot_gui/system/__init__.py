@@ -1,1 +1,1 @@
-"""The computer that RecBoot runs on: folders, threads and libraries."""
+"""The computer that RecBoot runs on: folders, disks, memory, threads and libraries."""

@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-import psutil
-
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.settings import specs
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.system.memory import usable_memory
 from recboot_gui.training.registry import method_of, methods_for
 from recboot_gui.trees.settings import Settings
 
 
 def check_memory(training: Ratings, settings: Settings, fitting: bool = True) -> None:
     """Without `fitting`, the predictor is there, and only more or deeper trees count."""
-    method, free = method_of(settings), psutil.virtual_memory().available
+    method, free = method_of(settings), usable_memory().available
     needed = method.memory(training, settings)
     if not fitting:
         needed -= method.memory(training, replace(settings, trees=1, depth=1))

@@ -15,7 +15,8 @@ from recboot_gui.training.train import regrown, train_model
 @pytest.fixture
 def leave_free(monkeypatch):
     def leave(size):
-        monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=size))
+        computer = SimpleNamespace(total=2**40, available=size)
+        monkeypatch.setattr(psutil, "virtual_memory", lambda: computer)
 
     return leave
 
@@ -27,6 +28,19 @@ def test_a_refusal_comes_before_any_work_and_names_what_would_help(project, leav
         train_model(project.data, settings, monitor=Monitor(lambda stage, _: stages.append(stage)))
     assert stages == ["Preparing"] and "factors" not in str(told.value)
     assert train_model(project.data, settings_for("latent", depth=1)).trees
+
+
+def test_a_training_that_fits_the_computer_but_not_its_container_is_refused(
+    project, leave_free, monkeypatch, tmp_path
+):
+    files = {"cgroup": "0::/\n", "memory.max": "2000\n", "memory.current": "1000\n"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr("recboot_gui.system.memory._MEMBERSHIP", tmp_path / "cgroup")
+    monkeypatch.setattr("recboot_gui.system.memory._CGROUPS", tmp_path)
+    leave_free(2**40)
+    with pytest.raises(DataError, match=r"0\.0 GB is free"):
+        train_model(project.data, settings_for("latent"))
 
 
 def test_regrowing_counts_the_trees_and_not_the_fit(project, leave_free):

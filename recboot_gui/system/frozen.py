@@ -13,10 +13,7 @@ from recboot_gui.system import folders
 
 
 class KernelCache(UserWideCacheLocator):  # type: ignore[misc]
-    """Puts each module's kernels in the user's cache folder.
-
-    numba stamps each entry with the executable, so one build never loads another's code.
-    """
+    """Puts each module's kernels in the user's cache folder."""
 
     def __init__(self, function: FunctionType, file: str) -> None:
         super().__init__(function, file)

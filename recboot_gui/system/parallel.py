@@ -9,22 +9,21 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
-from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
-from threadpoolctl import ThreadpoolController
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.core.settings import Spec
-from recboot_gui.system.folders import bound_tempfile
+from recboot_gui.system.blas import SERIAL_BLAS, limit_blas
+from recboot_gui.system.kernel_cache import enable_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Task = TypeVar("Task")
@@ -37,12 +36,10 @@ _VECTOR_MATH = {"reassoc", "contract", "nsz", "arcp"}
 
 def kernel(function: Function) -> Function:
     """Compile on first call, without the GIL, and keep the machine code between runs."""
-    options = {"nogil": True, "error_model": "numpy", "fastmath": _VECTOR_MATH}
-    bound_tempfile()  # numba tries the folder of the source first.
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # No folder is writable.
-        return cast(Function, numba.njit(**options)(function))
+    dispatcher = numba.njit(nogil=True, error_model="numpy", fastmath=_VECTOR_MATH)(function)
+    if not numba.config.DISABLE_JIT:
+        enable_cache(dispatcher)
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:
@@ -110,28 +107,6 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
             self._monitor.show_temporary_stage(None)
 
 
-class _SerialBlas:
-    """The limit is one per process, so of overlapping jobs only the last may lift it."""
-
-    def __init__(self) -> None:
-        self._lock, self._jobs, self._limit = Lock(), 0, ExitStack()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._jobs:
-                self._limit.enter_context(_blas().limit(limits=1, user_api="blas"))
-            self._jobs += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._jobs -= 1
-            if not self._jobs:
-                self._limit.close()
-
-
-_SERIAL_BLAS = _SerialBlas()
-
-
 @contextmanager
 def start_workers(threads: int | None = None, monitor: Monitor = SILENT) -> Iterator[Workers]:
     """Open a pool on `threads` cores (None: all). BLAS stays serial, so it rounds the same."""
@@ -139,9 +114,9 @@ def start_workers(threads: int | None = None, monitor: Monitor = SILENT) -> Iter
         has_affinity = hasattr(os, "sched_getaffinity")
         threads = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
     threads = _THREADS.checked("threads", threads)
-    pool = ThreadPoolExecutor(threads - 1, thread_name_prefix="recboot") if threads > 1 else None
+    pool = ThreadPoolExecutor(threads - 1, "recboot", limit_blas) if threads > 1 else None
     notice = event.install_listener("numba:compile", _CompileNotice(monitor))
-    with _SERIAL_BLAS, notice:
+    with SERIAL_BLAS, notice:
         try:
             yield Workers(pool, monitor, threads)
         finally:
@@ -154,10 +129,3 @@ def spans(costs: Floats | Ints, per_span: float) -> list[tuple[int, int]]:
     before = np.cumsum(costs) - costs
     cuts = np.flatnonzero(np.diff(np.floor_divide(before, per_span))) + 1
     return list(pairwise([0, *cuts.tolist(), len(costs)])) if len(costs) else []
-
-
-@cache
-def _blas() -> Any:
-    import scipy.linalg  # noqa: F401  (it brings a BLAS of its own, which must be found too)
-
-    return ThreadpoolController()

@@ -2,7 +2,6 @@
 
 A sum over rows in an array would go through memory once per row. LLVM cuts these vectors to the
 width of whatever processor it finds. Nothing here checks bounds or can be called outside a kernel.
-numba's cache of a kernel does not notice an edit to this file.
 """
 
 import operator

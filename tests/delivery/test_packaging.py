@@ -106,7 +106,7 @@ print(double(21), "loaded" if double.stats.cache_hits else "compiled")
     assert launch(moved) == "42 loaded"
     (moved / "recboot").write_text("another build")
     assert launch(moved) == "42 compiled"
-    assert list((user_home / "cache/kernels").rglob("*.nbc"))
+    assert len(list((user_home / "cache/kernels").rglob("*.nbc"))) == 1
 
 
 @pytest.mark.skipif(not shutil.which("strip"), reason="needs binutils")

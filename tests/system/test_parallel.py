@@ -2,8 +2,10 @@
 
 import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from threading import Barrier, Event, current_thread
+from types import SimpleNamespace
 
 import numba
 import numpy as np
@@ -46,20 +48,57 @@ def test_finished_work_is_freed_while_the_pool_is_busy():
     assert freed == [True, True, True]
 
 
-def test_blas_stays_serial_until_the_last_of_overlapping_jobs_ends():
-    def blas_threads():
-        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+def blas_threads():
+    return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
 
+
+@pytest.fixture
+def two_blas_threads():
+    """The main thread sets a limit of its own, as a user's script may."""
     with start_workers(1):  # Loads every BLAS.
         pass
+    if not blas_threads():
+        pytest.skip("Apple's BLAS has no limit to set")
     with threadpool_limits(2, "blas"):
-        before = blas_threads()
-        with ExitStack() as first:
-            first.enter_context(start_workers(1))
-            with start_workers(1):
-                first.close()
-                assert blas_threads() <= {1}
-        assert blas_threads() == before
+        yield
+
+
+@pytest.mark.parametrize("first_on_main_thread", [True, False])
+def test_blas_stays_serial_until_the_last_of_overlapping_jobs_ends(
+    two_blas_threads, first_on_main_thread
+):
+    with ThreadPoolExecutor(1) as other, ExitStack() as first, ExitStack() as second:
+        threads = [lambda call: call(), lambda call: other.submit(call).result()]
+        on_first, on_second = threads if first_on_main_thread else reversed(threads)
+        on_first(lambda: first.enter_context(start_workers(1)))
+        assert blas_threads() == {1}
+        on_second(lambda: second.enter_context(start_workers(1)))
+        on_first(first.close)
+        assert blas_threads() == {1}
+        on_second(second.close)
+        assert blas_threads() == {2}
+        with threadpool_limits(1, "blas"):  # The script is obeyed again.
+            assert blas_threads() == {1}
+
+
+def test_a_blas_with_a_limit_per_thread_is_limited_on_every_thread_of_a_job(monkeypatch):
+    limited, both_running = set(), Barrier(2, timeout=30)
+
+    def limit(**_):
+        limited.add(current_thread())
+        return SimpleNamespace(restore_original_limits=limited.clear)
+
+    def work(_):
+        both_running.wait()
+        return current_thread() in limited
+
+    def job():
+        with start_workers(2) as workers:
+            return workers.map(work, range(2))
+
+    monkeypatch.setattr("recboot_gui.system.blas._libraries", lambda: SimpleNamespace(limit=limit))
+    with start_workers(1), ThreadPoolExecutor(1) as other:
+        assert other.submit(job).result() == [True, True]
 
 
 def test_nested_work_uses_no_more_threads_than_allowed_and_leaves_none():

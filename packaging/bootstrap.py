@@ -15,10 +15,12 @@ import hashlib
 import importlib.util
 import json
 import os
+import platform
 import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -31,22 +33,41 @@ PROGRAMS = PYTHON.parent
 STAMP = VENV / "recboot-installed.json"
 
 OLDEST_PYTHON = (3, 11)
+# The last for which numba has wheels on an Intel Mac, so it works on every system.
+ADVISED_PYTHON = (3, 13)
+INTEL_MAC = ("Darwin", "x86_64")
 # Each test process compiles the kernels for itself, so more than this gains nothing.
 MOST_TEST_PROCESSES = 4
 
 
 def main(arguments):
-    if sys.version_info < OLDEST_PYTHON:
-        wanted, found = (".".join(map(str, each[:2])) for each in (OLDEST_PYTHON, sys.version_info))
-        sys.exit(
-            f"RecBoot needs Python {wanted} or later, and this is {found}. "
-            "Get one from https://www.python.org/downloads/ and run the command with it."
-        )
+    check_python()
     name = arguments[0] if arguments else ""
     if name not in COMMANDS:
         print(__doc__)
         return 0 if name in ("-h", "--help") else 2
     return COMMANDS[name](arguments[1:])
+
+
+def check_python():
+    """Stop if RecBoot cannot be installed for this Python, before pip spends minutes failing."""
+    version = sys.version_info[:2]
+    oldest, advised, found = (f"{a}.{b}" for a, b in (OLDEST_PYTHON, ADVISED_PYTHON, version))
+    wanted = f"Python {advised}"
+    # This asks what Python was built for. platform.machine() says ARM64 under emulation too.
+    if sysconfig.get_platform() == "win-arm64":
+        problem = "RecBoot needs pyarrow, which has no wheels for Python on Windows on Arm."
+        wanted = f'the x64 build of {wanted} ("64-bit", not "ARM64"), which Windows 11 emulates,'
+    elif version < OLDEST_PYTHON:
+        problem = f"RecBoot needs Python {oldest} or later, and this is {found}."
+    elif version > ADVISED_PYTHON and (platform.system(), platform.machine()) == INTEL_MAC:
+        problem = f"RecBoot needs numba, which has no wheels for Python {found} on an Intel Mac."
+    else:
+        return
+    sys.exit(
+        f"{problem} Get {wanted} from https://www.python.org/downloads/ "
+        "and run the command with it."
+    )
 
 
 def run(arguments):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -142,6 +143,30 @@ def test_an_old_python_is_told_so(bootstrap, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"3\.11 .* is 3\.9"):
         patch.setattr(sys, "version_info", (3, 9, 1))
         bootstrap("run")
+
+
+@pytest.mark.parametrize(
+    ("name", "machine", "build", "minor", "advice"),
+    [
+        ("Darwin", "x86_64", "macosx-10.15-universal2", 14, r"3\.14 on an Intel Mac.*Python 3\.13"),
+        ("Darwin", "x86_64", "macosx-10.13-universal2", 13, None),
+        ("Darwin", "arm64", "macosx-10.15-universal2", 14, None),
+        ("Windows", "ARM64", "win-arm64", 13, r"Windows on Arm.*x64 build of Python 3\.13"),
+        ("Windows", "ARM64", "win-amd64", 13, None),
+        ("Linux", "x86_64", "linux-x86_64", 14, None),
+    ],
+)
+def test_a_python_without_wheels_is_told_at_once_which_one_works(
+    bootstrap, system, monkeypatch, name, machine, build, minor, advice
+):
+    with monkeypatch.context() as patch:
+        patch.setattr("platform.system", lambda: name)
+        patch.setattr("platform.machine", lambda: machine)
+        patch.setattr("sysconfig.get_platform", lambda: build)
+        patch.setattr(sys, "version_info", (3, minor, 0))
+        with pytest.raises(SystemExit, match=advice) if advice else nullcontext():
+            bootstrap("run")
+    assert bool(system.commands) == (advice is None)
 
 
 @pytest.mark.parametrize(

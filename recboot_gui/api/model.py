@@ -31,19 +31,21 @@ class TrainedModel(Model):
         return self.catalogue.label(self.catalogue.index(as_id(item), with_new=True))
 
     def search(self, text: str, count: int = 10) -> list[str]:
-        """Return the ids of the items that best match some words."""
+        """Return the ids of the items that best match some words, of those a visitor may see."""
         if not isinstance(text, str):
             raise SettingError(f"A search is for text, not {text!r:.60}.")
         count = Spec("", "", kind=int).checked("count", count)
         found = self._prepared.search(text, count)
-        if len(found) < count and self.catalogue.n_new:
-            every = self.catalogue.search(text, with_new=True)
-            found += every[every >= len(self.catalogue)][: count - len(found)].tolist()
+        if len(found) < count and self.settings.show_new_items:
+            every = self.visible_catalogue.search(text, with_new=True)
+            new = every[self.visible[every] & (every >= len(self.catalogue))]
+            found += new[: count - len(found)].tolist()
         return [self.catalogue.ids[item] for item in found]
 
     def never_recommend(self, items: Ids | PathLike[str]) -> "TrainedModel":
         """Return a copy that leaves these items out of every list, with no retraining.
 
+        An item that is also never asked is withdrawn: visitors see it nowhere.
         On a log the nodes were scored by their lists, so the copy is without those scores.
         """
         edits = (*self.edits, *listed(Action.HIDE, items, self.catalogue))

@@ -15,6 +15,7 @@ from recboot_gui.interview.cold_items import ColdItems
 from recboot_gui.interview.policy import Policy
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.interview.ranking import Relations
+from recboot_gui.interview.redaction import has_topic
 from recboot_gui.questions.evidence import Choice
 
 
@@ -56,6 +57,11 @@ class Interviewer:
         return tuple(topic for topic in topics if (self.catalogue.in_topic(topic) & rated).any())
 
     @cached_property
+    def known_topics(self) -> tuple[str, ...]:
+        """The predictor's topics, but for those that only withdrawn items have."""
+        return tuple(topic for topic in self.predictor.topics if has_topic(self.catalogue, topic))
+
+    @cached_property
     def topics(self) -> tuple[str, ...]:
         """Those that a person may choose or turn down."""
         return self.worth_choosing(self.predictor.topics)
@@ -67,7 +73,9 @@ class Interviewer:
 
     @cached_property
     def cold_items(self) -> ColdItems | None:
-        return ColdItems.of(self.catalogue, self.predictor.topics)
+        if not self.recommendable[len(self.catalogue) :].any():
+            return None
+        return ColdItems.of(self.catalogue, self.known_topics)
 
 
 def relations_of(catalogue: Catalogue, series: Ints, originals: Ints) -> Relations:

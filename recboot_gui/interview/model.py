@@ -15,6 +15,8 @@ from recboot_gui.interview.metrics import Metric, main_metric
 from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.interview.policy import TreePolicy
 from recboot_gui.interview.predictor import Predictor
+from recboot_gui.interview.redaction import redacted_catalogue, redacted_tree
+from recboot_gui.questions.evidence import NO_ITEM
 from recboot_gui.trees.edits import Action, Edit, off_limits, spared
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Tree
@@ -39,15 +41,17 @@ class Model:
     name: str = ""  # Given by a person, if at all.
 
     def interview(self) -> Interview:
-        return Interview(self.interviewer, self.trees[0])
+        return Interview(self.interviewer, self.visible_trees[0])
 
     @cached_property
     def interviewer(self) -> Interviewer:
         shown = spared(self.edits, Action.HIDE, self.originals) & is_original(self.originals)
         shown &= self.catalogue.in_years(self.settings.year_from, self.settings.year_to, True)
-        relations = relations_of(self.catalogue, self.series, self.originals)
+        shown &= self.visible
+        catalogue = self.visible_catalogue
+        relations = relations_of(catalogue, self.series, self.originals)
         style = ListStyle(self.settings.distinctiveness)
-        return Interviewer(self.catalogue, self.policy, self.predictor, shown, relations, style)
+        return Interviewer(catalogue, self.policy, self.predictor, shown, relations, style)
 
     def interviewer_of(self, index: int) -> Interviewer:
         """Return the interview that one tree gives alone, which ends at its leaves."""
@@ -72,6 +76,30 @@ class Model:
     def seen(self) -> tuple[Split, ...]:
         """The splits under which edits were made. Only their unseen halves had no say."""
         return tuple(dict.fromkeys(edit.seen for edit in self.edits if edit.seen))
+
+    @cached_property
+    def visible(self) -> Bools:
+        """Mark, among all ids, those that a visitor may see.
+
+        A title that is neither asked nor recommended is withdrawn, under each of its ids. Items
+        that nobody has rated may be unreleased, so they are visible only if the settings say so.
+        """
+        may_ask = spared(self.edits, Action.BAN, self.originals)
+        for tree in self.trees:  # An old file's tree may ask the duplicate of a banned item.
+            may_ask[tree.items[tree.items != NO_ITEM]] = True
+        visible = may_ask | spared(self.edits, Action.HIDE, self.originals)
+        visible[len(self.catalogue) :] &= self.settings.show_new_items
+        return visible
+
+    @cached_property
+    def visible_catalogue(self) -> Catalogue:
+        """The catalogue for visitors, in which the other items are blank and have no id."""
+        return redacted_catalogue(self.catalogue, self.visible)
+
+    @cached_property
+    def visible_trees(self) -> tuple[Tree, ...]:
+        """The trees for visitors, whose branches are named by no topic of withdrawn items alone."""
+        return tuple(redacted_tree(tree, self.visible_catalogue) for tree in self.trees)
 
     @cached_property
     def in_years(self) -> Bools:

@@ -28,7 +28,7 @@ def tree_paths(visit: Visit) -> list[list[PathStep]]:
     """
     if not (visit.evidence.answers or visit.evidence.choices):
         return [[]]
-    found = [_steps_in(tree, visit) for tree in visit.model.trees]
+    found = [_steps_in(tree, visit) for tree in visit.model.visible_trees]
     if len(found) == 1:
         passed = {item for step in found[0] for item in step.items}
         found[0] += [PathStep(page) for page in visit.turned if not passed.issuperset(page)]

@@ -44,7 +44,7 @@ class PreparedModel:
         """
         interviewer, nothing = model.interviewer, Evidence().batch
         style = interviewer.styled(None)
-        model.catalogue.search("")
+        model.visible_catalogue.search("")
         _ = model.catalogue.topics, style_of(model.catalogue, 0)
         plain = Lister(interviewer, nothing, interviewer.styled(0.0))
         everyone = Lister(interviewer, nothing, style).top(LIST_LENGTH)
@@ -82,7 +82,7 @@ class PreparedModel:
 
         An item must be in one of the genres, if any is given, and in one of the decades, if any is.
         """
-        catalogue = self.model.catalogue
+        catalogue = self.model.visible_catalogue
         inside = np.ones(len(catalogue.ids), dtype=bool)
         decades = [topic for topic in topics if decade_of(topic)]
         for group in filter(None, (decades, set(topics) - set(decades))):
@@ -90,13 +90,14 @@ class PreparedModel:
         return inside
 
     def search(self, text: str, count: int) -> list[int]:
-        """Return up to `count` matching items.
+        """Return up to `count` matching items, of those that a visitor may see.
 
         Exact titles come first, then items with a word that starts with each typed word, then the
         rest. Ties go to the higher non-personalised score, as the likelier favourite.
         """
-        catalogue, typed = self.model.catalogue, _words(text)
+        catalogue, typed = self.model.visible_catalogue, _words(text)
         found = catalogue.search(text)
+        found = found[self.model.visible[found]]
         ordered: list[int] = found[np.argsort(-self.standing[found], kind="stable")].tolist()
 
         def distance(item: int) -> int:

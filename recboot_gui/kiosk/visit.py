@@ -105,7 +105,7 @@ class Visit:
     @property
     def filters(self) -> list[str]:
         """The topics that the list can keep to. One that was turned down would leave it empty."""
-        return [topic for topic in self.model.catalogue.topics if topic not in self.avoided]
+        return [topic for topic in self.prepared.topics if topic not in self.avoided]
 
     @property
     def page_count(self) -> int:
@@ -212,23 +212,31 @@ class Visit:
         self._update_list(moves=False)
 
     def with_model(self, prepared: PreparedModel, settings: KioskSettings) -> "Visit":
-        """Return this visit replayed with other settings or another model of its catalogue."""
+        """Return this visit replayed with other settings or another model of its catalogue.
+
+        What was said of an item that the other model has withdrawn is dropped.
+        """
         visit = Visit(prepared, settings)
         visit.introduce(self.topics, self.attributes, self.avoided)
         for before, step in self._history:
-            visit._state = replace(visit._state, pending=before.pending, hidden=before.hidden)
+            visit._copy_pending(before)
             visit._history.append((visit._state, step))
             step(visit)
-        visit._state = replace(visit._state, pending=self._state.pending, hidden=self._state.hidden)
+        visit._copy_pending(self._state)
         if self.finished and not visit.finished:
             visit.finish()
         if prepared.distinctiveness == self.prepared.distinctiveness:
             visit.distinctiveness = self.distinctiveness
         if self.only != self.topics:
-            visit.only = self.only or visit.only
+            visit.only = tuple(each for each in self.only if each in prepared.topics) or visit.only
         visit.entries = self.entries
         visit._update_list(moves=bool(self.marks))
         return visit
+
+    def _copy_pending(self, other: _State) -> None:
+        """Take over the pending marks and the hidden titles from a state of another visit."""
+        pending = {item: mark for item, mark in other.pending.items() if self.model.visible[item]}
+        self._state = replace(self._state, pending=pending, hidden=other.hidden)
 
     def _step(self, step: Callable[["Visit"], None]) -> None:
         """Run a step that Back can undo, and record it so that `with_model` can replay it."""
@@ -237,6 +245,7 @@ class Visit:
         self._update_list()
 
     def _turn(self, page: tuple[int, ...]) -> None:
+        page = tuple(item for item in page if self.model.visible[item])  # It may be a replay.
         self._show_next_page(replace(self._submit_pending(page), turned=(*self.turned, page)))
 
     def _finish(self) -> None:

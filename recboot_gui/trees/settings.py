@@ -18,6 +18,7 @@ GROWTH = frozenset(
         "min_ratings",
         "min_gain",
         "least_shared",
+        "show_new_items",
     }
 )
 
@@ -49,6 +50,9 @@ class Settings(Checked):
     )
     year_from: int | None = _year("From year", "Ask and recommend nothing older.")
     year_to: int | None = _year("To year", "Ask and recommend nothing newer.")
+    show_new_items: bool = _main(
+        False, "Show new items", "Let visitors see the items that nobody has rated or bought yet."
+    )
     seed: int = setting(0, "Seed", "The same seed gives the same model.", high=MAX_SEED)
     min_ratings: int | None = setting(
         None,

@@ -31,12 +31,12 @@ _GENRES_SHOWN = 2
 
 
 def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
-    catalogue, predictor, host = model.catalogue, model.predictor, model.interviewer
+    catalogue, predictor, host = model.visible_catalogue, model.predictor, model.interviewer
     prepared, nouns = PreparedModel.of(model), kiosk.nouns(catalogue)
     own_looks = [card_style.style_of(catalogue, item) for item in range(len(catalogue.ids))]
     numbered = {look: number for number, look in enumerate(dict.fromkeys(own_looks))}
     icons = tomllib.loads((RESOURCES / "icons.toml").read_text(encoding="utf-8"))
-    (tree,), new = model.trees, host.cold_items
+    (tree,), new = model.visible_trees, host.cold_items
     words = Vocabulary(catalogue, nouns, predictor.has_ratings)
     return {
         "title": kiosk.title,
@@ -50,7 +50,7 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         | {"looks": [numbered[look] for look in own_looks], "pictures": pictures_of(model)},
         "looks": list(numbered),
         "outlines": card_style.outlines() | {"icons": icons},
-        "topics": _topics(catalogue, predictor.topics),
+        "topics": _topics(catalogue, host.known_topics),
         "offered": [(topic, card_style.topic_style(topic)) for topic in prepared.topics],
         "askTopics": kiosk.ask_topics and prepared.asks_topics,
         "attributes": [
@@ -83,7 +83,7 @@ def pictures_of(model: Model) -> dict[int, bytes]:
 
     Items that the tree asks about come first, then the other items from best to worst.
     """
-    pictures, kept, room = model.catalogue.pictures, {}, MOST_PICTURES_BYTES
+    pictures, kept, room = model.visible_catalogue.pictures, {}, MOST_PICTURES_BYTES
     if any(pictures):
         asked = [item for _, question in model.trees[0].asked for item in question.items]
         loved = np.argsort(-PreparedModel.of(model).standing, kind="stable").tolist()

@@ -6,9 +6,11 @@ import re
 from hashlib import sha256
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.interview.model import Model
+from recboot_gui.interview.trimming import trimmed
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.methods.portable import Portable
 from recboot_gui.storage.atomic import write_file
@@ -37,17 +39,17 @@ def unsupported_reason(model: Model) -> str:
     if not runs_in_browser(model):
         method = model.settings.preset
         return f"The web page covers only the page method, and this model is “{method}”."
-    if (count := len(model.catalogue.ids)) > MOST_ITEMS:
+    if (count := int(model.visible.sum())) > MOST_ITEMS:
         return f"A web page holds at most {MOST_ITEMS:,} items, and this model has {count:,}."
     return ""
 
 
 def disclosure(model: Model) -> str:
     """Return a paragraph that tells the user what anyone who gets the page can learn from it."""
-    least, catalogue = _portable(model).smallest_group, model.catalogue
+    least, catalogue = _portable(model).smallest_group, model.visible_catalogue
     figures = "count, mean rating and share of likes" if model.predictor.has_ratings else "count"
     words = (
-        f"Anyone who gets the file can read the whole catalogue ({len(catalogue.ids):,} items) and "
+        f"Anyone who gets the file can read its catalogue ({model.visible.sum():,} items) and "
         "the model. It holds aggregates, with no user's id or history: no group of users in it is "
         f"smaller than {least:,}. The one exception is each item's own {figures}, however few "
         "users it has."
@@ -66,7 +68,7 @@ def page_of(model: Model, kiosk: KioskSettings, origin: str | None = None) -> by
     script, cause = method_of(model.settings).script, unsupported_reason(model)
     if cause or not script:
         raise DataError(cause)
-    contents = contents_of(model, kiosk) | {"tables": _portable(model).tables, "origin": origin}
+    contents = contents_of(trimmed(model), kiosk) | {"tables": _tables(model), "origin": origin}
     code = bundled(script, BROWSER / "app.js") + "new App(method);\n"
     key = sha256((as_json(contents) + code).encode()).hexdigest()[:16]
     body = (
@@ -108,6 +110,13 @@ def bundled(*scripts: Path) -> str:
 
 def _portable(model: Model) -> Portable:
     return method_of(model.settings).for_browser(model.predictor, model.settings)
+
+
+def _tables(model: Model) -> dict[str, Any]:
+    """Return the method's tables, without the topics that only withdrawn items have."""
+    tables, known = dict(_portable(model).tables), model.interviewer.known_topics
+    tables["topic_choices"] = [each for each in tables["topic_choices"] if each.name in known]
+    return tables
 
 
 def _document(title: str, language: str, body: str, script_source: str) -> bytes:

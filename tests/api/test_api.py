@@ -120,7 +120,8 @@ def test_attributes_may_be_named_in_a_list():
 def test_search_finds_unrated_items_last(tmp_path):
     (tmp_path / "items.csv").write_text("item,title\n6,Red hat\n7,Red cap\n", encoding="utf-8")
     with pytest.warns(ReadWarning):
-        model = rb.train(rb.read_ratings(FRAME, titles=tmp_path / "items.csv"), holdout=0)
+        ratings = rb.read_ratings(FRAME, titles=tmp_path / "items.csv")
+    model = rb.train(ratings, holdout=0, show_new_items=True)
     assert (model.search("red"), model.search("red", 1)) == (["7", "6"], ["7"])
     with pytest.raises(rb.DataError, match="is new"):
         model.interview().answer("6", "like")

@@ -165,7 +165,8 @@ def test_new_items_take_every_tenth_place_and_any_that_are_left(ratings):
     years = np.append(old.years, [2020] * 4).astype(np.int16)
     genres = (*old.genres, *[("Comedy",)] * 4)
     catalogue = Catalogue((*old.ids, *new), (*old.titles, *"ABCD"), years, genres, n_new=4)
-    interview = rb.train(replace(ratings, catalogue=catalogue), depth=1).interview()
+    model = rb.train(replace(ratings, catalogue=catalogue), depth=1, show_new_items=True)
+    interview = model.interview()
     interview.prefer("Comedy")
     top = interview.recommend(25, [new[0]])
     assert [(place, item) for place, item in enumerate(top) if item in new] == [

@@ -88,7 +88,9 @@ def shop():
 
 @pytest.fixture(scope="session")
 def graded_model(shop):
-    model = rb.train(shop, preset="pages", attributes="age", pool_size=40, year_from=1962)
+    model = rb.train(
+        shop, preset="pages", attributes="age", pool_size=40, year_from=1962, show_new_items=True
+    )
     series = np.where(np.arange(120) < 30, np.arange(120) % 6, -1).astype(np.int32)
     return replace(model, series=series).never_recommend(["i4", "i121"])
 

@@ -94,7 +94,8 @@ def visited(prepared, seed, after_each=lambda visit: None):
                 mark(item, chance.choice(marks))
         whim = chance.randrange(16)
         if whim in (0, 6):
-            for item in chance.sample(range(len(model.catalogue)), 1 + whim):
+            findable = [item for item in range(len(model.catalogue)) if model.visible[item]]
+            for item in chance.sample(findable, 1 + whim):
                 mark(item, marks[0])
         elif whim == 1 and visit.marks:
             mark(chance.choice(list(visit.marks)), chance.choice([None, *marks]))
@@ -202,6 +203,17 @@ def test_the_server_lists_what_a_visitor_sees(name, request):
 def test_visits_on_the_sample(opened):
     model = rb.train(rb.load_sample(), preset="pages")
     compare(opened(model), model, 10)
+
+
+def test_visits_and_search_without_withdrawn_and_new_items(opened, shop):
+    genres = (("Comedy", "Vaudeville"), *shop.catalogue.genres[1:])
+    ratings = replace(shop, catalogue=replace(shop.catalogue, genres=genres))
+    model = rb.train(ratings, never_ask=["i0", "i5"], never_recommend=["i0", "i5"])
+    tab, texts = opened(model), ["", "item", "burn", "i5", "1960", "comedy"]
+    compare(tab, model, 20)
+    found = run(tab, model, SEARCH, texts)
+    assert found == [PreparedModel.of(model).search(text, 12) for text in texts]
+    assert not any({0, 5} & set(items) for items in found)
 
 
 def test_search_finds_the_same(opened, graded_model):

@@ -29,6 +29,7 @@ export function search(text, count, standing) {
   const byTopic = new Set(words.length ? matching.flatMap((topic) => topic.items) : []);
   const found = [];
   for (let item = 0; item < contents.rated; item++) {
+    if (!ids[item]) continue; // It was withdrawn.
     const inLabel = words.every((word) => searched[item].includes(word));
     if (inLabel || ids[item] === id || byTopic.has(item)) found.push(item);
   }

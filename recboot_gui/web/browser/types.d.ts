@@ -101,6 +101,7 @@ interface Contents {
   /** The rated items come first. */
   rated: number;
   items: {
+    /** A withdrawn item keeps its place in the model's tables, with an empty id and title. */
     ids: string[];
     titles: string[];
     years: string[];

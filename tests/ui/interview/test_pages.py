@@ -179,7 +179,7 @@ def test_a_new_item_is_listed_for_its_topic_and_can_only_be_hidden(start, rating
         (*old.genres, ("Drama",)),
         n_new=1,
     )
-    view, user = start(replace(ratings, catalogue=catalogue))
+    view, user = start(replace(ratings, catalogue=catalogue), show_new_items=True)
     user.click(choice(view, "Drama"))
     user.click(view.opening.next)
     (tile,) = (each for each in view.page.picks.tiles if each.entry.pick.item == len(old))

@@ -2,8 +2,12 @@
 
 import gc
 import io
+import multiprocessing
 import os
+import signal
 import socket
+import sys
+import threading
 from collections.abc import Callable
 from functools import partial
 from ipaddress import ip_address
@@ -18,6 +22,8 @@ from uvicorn.supervisors import Multiprocess
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.storage.files import load_for_kiosk
+from recboot_gui.web.connection import Connection
+from recboot_gui.web.messages import MAX_HEADER_BYTES
 from recboot_gui.web.page import page_or_notice
 from recboot_gui.web.server import create_app
 
@@ -27,7 +33,7 @@ _HEALTHCHECK_SECONDS = 120  # uvicorn's default of 5 kills workers that are stil
 
 
 def load_app(file: Path, origin: str | None) -> FastAPI:
-    """Load a model file and build the app for it. Each worker process calls this for itself."""
+    """Load a model file and build the app for it."""
     opened = load_for_kiosk(file)
     page = page_or_notice(opened.model, opened.kiosk, origin)
     app = create_app(opened.model, page, origin)
@@ -44,9 +50,7 @@ def listen(host: str, port: int) -> socket.socket:
         )
         plain = socket.create_server(address, family=family, backlog=_BACKLOG)
     except (OSError, UnicodeError) as error:
-        code = getattr(error, "errno", None) or 0
-        cause = os.strerror(code) if code > 0 else "There is no such host"
-        raise DataError(f"Could not listen on {host}, port {port}: {cause}.") from error
+        raise DataError(f"Could not listen on {host}, port {port}: {_cause(error)}.") from error
     # asyncio sets TCP_NODELAY only if the socket names its protocol, which create_server omits.
     return socket.socket(family, kind, protocol, plain.detach())
 
@@ -78,17 +82,53 @@ def serve(
     # Load here even with several workers, so that a bad file is reported once, with no traceback.
     app = load_app(file, origin)
     config = uvicorn.Config(
-        partial(load_app, file, origin) if workers > 1 else lambda: app,
+        partial(_load_in_worker, file, origin) if workers > 1 else lambda: app,
         factory=True,
         workers=workers,
         log_level="warning",
         access_log=False,
+        http=Connection,
+        h11_max_incomplete_event_size=MAX_HEADER_BYTES,
         ws="none",
         timeout_worker_healthcheck=_HEALTHCHECK_SECONDS,
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
     ready()
     if workers > 1:
-        Multiprocess(config, sockets=[listener]).run()
+        _supervisor(config, listener).run()
     else:
         uvicorn.Server(config).run([listener])
+
+
+def _cause(error: OSError | UnicodeError) -> str:
+    """Use the error's own words, since its number means something else on each system."""
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return "There is no such host"
+    # create_server appends the address, which the message already names.
+    return (error.strerror or str(error)).partition(" (while attempting")[0].rstrip(".")
+
+
+def _supervisor(config: uvicorn.Config, listener: socket.socket) -> Multiprocess:
+    """Return uvicorn's supervisor of workers, without its restarting them on SIGHUP.
+
+    Closing the terminal then ends the server as it ends any program, unless `nohup` started it.
+    """
+    if sys.platform == "win32":
+        return Multiprocess(config, [listener])
+    on_hangup = signal.getsignal(signal.SIGHUP)
+    supervisor = Multiprocess(config, [listener])
+    signal.signal(signal.SIGHUP, on_hangup)
+    return supervisor
+
+
+def _load_in_worker(file: Path, origin: str | None) -> FastAPI:
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    return load_app(file, origin)
+
+
+def _exit_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, so each watches for its end."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)  # A worker keeps nothing, so there is nothing to save first.

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+MAX_HEADER_BYTES = 64 * 1024
 MAX_BODY_BYTES = 64 * 1024
 MAX_ANSWERS = 200
 MAX_LISTED = 100
@@ -18,7 +19,11 @@ Id = Annotated[str, Field(description="An item's id, as the data spells it.")]
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+    # JSON can spell a lone surrogate, which no reply could encode. Pydantic refuses those only in
+    # strings that have a constraint, so every string is given one.
+    model_config = ConfigDict(
+        strict=True, extra="forbid", allow_inf_nan=False, str_max_length=MAX_BODY_BYTES
+    )
 
 
 class Said(_Strict):

@@ -95,6 +95,35 @@ def test_a_bad_request_is_told_its_cause(client, body, status, cause):
     assert cause in reply.json()["detail"]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        *({field: ["\ud800"]} for field in ("topics", "avoid", "exclude", "predict")),
+        {"attributes": {"\ud800": "old"}},
+        {"attributes": {"age": "\ud800"}},
+        {"answers": [{"item": "i1", "answer": "\ud800"}]},
+        {"answers": [{"item": "i1", "\ud800": 1}]},
+        {"answers": [{"item": "i1", "rating": 10**400}]},
+        {"count": "\ud800"},
+        {"\ud800": 1},
+        "\ud800",
+    ],
+    ids=lambda body: ascii(body)[:60],
+)
+def test_a_value_that_cannot_be_encoded_is_refused(client, body):
+    assert client.post("/interview", content=json.dumps(body), headers=JSON).status_code == 422
+
+
+def test_broken_text_is_no_server_error_on_any_route(client):
+    surrogate = "%ED%A0%80"
+    assert client.get(f"/search?q={surrogate}").status_code == 200
+    assert client.get(f"/search?q=a&count={surrogate}").status_code == 422
+    assert client.get(f"/{surrogate}").status_code == 404
+    for text, status in ((b"\xed\xa0\x80", 422), (b"\xff", 400)):
+        body = b'{"topics": ["%b"]}' % text
+        assert client.post("/interview", content=body, headers=JSON).status_code == status
+
+
 def test_the_limit_holds_for_a_body_of_unstated_length(client):
     chunks = (b" " * 1024 for _ in range(65))
     assert client.post("/interview", content=chunks, headers=JSON).status_code == 413

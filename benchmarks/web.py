@@ -13,6 +13,7 @@ import time
 from itertools import count, islice
 from pathlib import Path
 
+import costly_requests
 import numpy as np
 from measuring import Row
 from playwright.sync_api import sync_playwright
@@ -43,7 +44,8 @@ def run(ratings) -> list[Row]:
         page, file = Path(folder, "interview.html"), Path(folder, "model.recboot")
         export_page(model, KioskSettings(), page, None)
         model.save(file)
-        return page_rows(page) + server_rows(file, requests(model))
+        rows = page_rows(page) + server_rows(file, requests(model))
+    return rows + costly_requests.run(ratings)
 
 
 def page_rows(file: Path) -> list[Row]:

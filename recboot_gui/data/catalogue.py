@@ -82,7 +82,7 @@ class Catalogue:
 
         Case and accents do not matter. Only whole words match a genre or a tag.
         """
-        words = plain(text).split()
+        words = set(plain(text).split())  # Repeats would cost time and change nothing.
         found = np.array([all(word in own for word in words) for own in self._plain_labels], bool)
         if (exact := self.find(text.strip(), with_new)) is not None:
             found[exact] = True

@@ -3,33 +3,54 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from recboot_gui.core.arrays import Ints
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import Spec
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.interviewer import Interviewer
-from recboot_gui.questions.evidence import NO_ITEM, Evidence
+from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch
 
 _NAMED_CHOICES = 30
+_MOST_GUESSES = 32  # A larger batch chooses its pages no faster.
+_MOST_UNMATCHED = 256  # Each holds a copy of the answers before it.
+
+Page = tuple[int, ...]
+
+
+class _Turn(NamedTuple):
+    """A point in a run of answers at which a new page is chosen."""
+
+    place: int  # How many answers of the run come before it.
+    shown: int
 
 
 class Conversation:
     def __init__(self, interviewer: Interviewer) -> None:
         self.interviewer = interviewer
         self.evidence = Evidence()
-        self.shown = 0  # How many questions have been asked and answered.
+        self._shown = 0
         self._extra = 0  # Questions granted beyond the planned ones.
-        self._page: tuple[int, ...] | None = None  # None until the next page has been chosen.
+        self._page: Page | None = None  # None until the next page has been chosen.
         self._begun = False  # Whether some of that page has been answered.
+        # Answered items that have yet to be matched to pages, each with the evidence before it.
+        self._unmatched: tuple[tuple[int, Evidence], ...] = ()
 
     @property
-    def page(self) -> tuple[int, ...]:
+    def shown(self) -> int:
+        """How many questions have been asked and answered."""
+        self._match_answers()
+        return self._shown
+
+    @property
+    def page(self) -> Page:
         """The current page's unanswered questions; empty when finished."""
+        self._match_answers()
         if self._page is None:  # Choosing a page is slow, so it waits until one is wanted.
-            self._page = self._next_page(self.evidence, self._budget - self.shown)
+            (self._page,) = self._next_pages(self.evidence.batch, np.array([self._shown]))
         return self._page
 
     @property
@@ -42,7 +63,8 @@ class Conversation:
         evidence = self.evidence
         for item in self.page:
             evidence = evidence.with_answer(item, Answer.UNKNOWN)
-        return self.interviewer.policy.endless and bool(self._next_page(evidence, 1))
+        policy = self.interviewer.policy
+        return policy.endless and bool((policy.pages(evidence.batch, 1) != NO_ITEM).any())
 
     def answer(self, item: int, answer: Answer, rating: float | None = None) -> None:
         """Record an answer about any rated item. Changing one keeps those given since.
@@ -50,11 +72,9 @@ class Conversation:
         An answer about anything but the current page uses up no question. It may change the page,
         unless that has been begun and the item is new.
         """
-        asked = item in self.page
-        rest = tuple(other for other in self.page if other != item)
-        self._begun = bool(rest) and (asked or (self._begun and item not in self.evidence.answers))
-        self._page = rest if self._begun else None
-        self.shown += asked
+        if len(self._unmatched) == _MOST_UNMATCHED:
+            self._match_answers()
+        self._unmatched += ((item, self.evidence),)
         self.evidence = self.evidence.with_answer(item, answer, rating)
 
     def rate(self, item: int, rating: float) -> None:
@@ -96,6 +116,7 @@ class Conversation:
         return copy.copy(self)
 
     def _open_with(self, **changes: Any) -> None:
+        self._match_answers()
         self.evidence, self._page, self._begun = replace(self.evidence, **changes), None, False
 
     @property
@@ -103,11 +124,51 @@ class Conversation:
         (planned,) = self.interviewer.policy.planned(self.evidence.batch, np.array([self.shown]))
         return self._extra + int(planned)
 
-    def _next_page(self, evidence: Evidence, room: int) -> tuple[int, ...]:
-        if room <= 0:
-            return ()
-        (page,) = self.interviewer.policy.pages(evidence.batch, room)
-        return tuple(page[page != NO_ITEM].tolist())
+    def _match_answers(self) -> None:
+        """Work out which of the latest answers were asked for, and what is left of the page.
+
+        That takes the page at every turn among them. The server replays hundreds of answers at a
+        time, so the likely next turns have their pages chosen in one batch, which costs far less.
+        """
+        answered, self._unmatched = self._unmatched, ()
+        turns: list[_Turn] = []
+        pages: dict[_Turn, Page] = {}
+        for place, (item, before) in enumerate(answered):
+            if self._page is None:
+                turns.append(_Turn(place, self._shown))
+                if turns[-1] not in pages:
+                    likely = [each for each in _likely_turns(turns) if each.place < len(answered)]
+                    said = EvidenceBatch.stacked([answered[each.place][1] for each in likely])
+                    shown = np.array([each.shown for each in likely])
+                    pages = dict(zip(likely, self._next_pages(said, shown), strict=True))
+                self._page = pages[turns[-1]]
+            asked = item in self._page
+            rest = tuple(other for other in self._page if other != item)
+            self._begun = bool(rest) and (asked or (self._begun and item not in before.answers))
+            self._page = rest if self._begun else None
+            self._shown += asked
+
+    def _next_pages(self, said: EvidenceBatch, shown: Ints) -> list[Page]:
+        policy = self.interviewer.policy
+        rooms = np.minimum(self._extra + policy.planned(said, shown) - shown, policy.longest_page)
+        pages: list[Page] = [()] * len(said)
+        for room in np.unique(rooms[rooms > 0]).tolist():
+            rows = np.flatnonzero(rooms == room)
+            for row, page in zip(rows, policy.pages(said[rows], room), strict=True):
+                pages[row] = tuple(page[page != NO_ITEM].tolist())
+        return pages
+
+
+def _likely_turns(turns: Sequence[_Turn]) -> list[_Turn]:
+    """Return the latest turn, and those that follow if the person keeps their pace.
+
+    There are no more of them than the pace has lasted, so at most half of all pages are wasted.
+    """
+    steps = np.diff(turns[-_MOST_GUESSES - 1 :], axis=0)[::-1]
+    if not len(steps):
+        return [turns[-1]]
+    steady = np.logical_and.accumulate((steps == steps[0]).all(axis=1)).sum()
+    return [_Turn(*each) for each in (turns[-1] + np.outer(range(steady), steps[0])).tolist()]
 
 
 def _check_among(given: object, choices: Sequence[str], kind: str) -> None:

@@ -1,5 +1,6 @@
 """From the answers so far to the next questions."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,6 +43,11 @@ class Policy(ABC):
         """Whether it can ask on past what it planned."""
         return False
 
+    @property
+    def longest_page(self) -> int:
+        """A `most` above this changes no page."""
+        return sys.maxsize
+
     def in_tree(self, said: EvidenceBatch) -> Bools:
         """Mark the people whose next page comes from a tree."""
         return np.zeros(len(said), bool)
@@ -78,10 +84,13 @@ class TreePolicy(Policy):
     def endless(self) -> bool:
         return self.follow_up is not None and self.past_leaves
 
+    @property
+    def longest_page(self) -> int:
+        return len(self.trees) * self.page_size
+
     def pages(self, said: EvidenceBatch, most: int) -> Ints:
         waiting = np.hstack([self._asked_at(tree, said) for tree in self.trees])
-        size = len(self.trees) * self.page_size
-        pages = np.full((len(said), min(most, size)), NO_ITEM, np.int32)
+        pages = np.full((len(said), min(most, self.longest_page)), NO_ITEM, np.int32)
         pages[:, : waiting.shape[1]] = _unanswered(waiting, said)[:, : pages.shape[1]]
         if self.follow_up and self.past_leaves:
             past_leaves = pages[:, 0] == NO_ITEM

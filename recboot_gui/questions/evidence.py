@@ -37,13 +37,7 @@ class Evidence:
     @cached_property
     def batch(self) -> "EvidenceBatch":
         """The same, as a batch of one person."""
-        return EvidenceBatch(
-            np.array([list(self.answers)], np.int32),
-            np.array([list(self.answers.values())], np.int8),
-            np.array([[self.ratings.get(item, np.nan) for item in self.answers]]),
-            tuple(self.choices),
-            np.array([list(self.choices.values())], np.int8),
-        )
+        return EvidenceBatch.stacked([self])
 
     def items_with(self, answer: Answer) -> list[int]:
         return [item for item, given in self.answers.items() if given == answer]
@@ -87,6 +81,22 @@ class EvidenceBatch:
     def of_marks(cls, choices: Sequence[Choice], marks: Ints) -> "EvidenceBatch":
         """Return people who have filled in the opening screen, and answered nothing yet."""
         return replace(cls.of(marks[:, :0], marks[:, :0]), choices=tuple(choices), marks=marks)
+
+    @classmethod
+    def stacked(cls, people: Sequence[Evidence]) -> "EvidenceBatch":
+        """Return a row for each of these people, who must have marked the same choices."""
+        shape = len(people), max(len(each.answers) for each in people)
+        items, answers = np.full(shape, NO_ITEM, np.int32), np.full(shape, Answer.UNKNOWN, np.int8)
+        ratings = np.full(shape, np.nan)
+        for row, own in enumerate(people):
+            given = row, slice(len(own.answers))
+            items[given] = np.fromiter(own.answers, np.int32)
+            answers[given] = np.fromiter(own.answers.values(), np.int8)
+            if own.ratings:
+                ratings[given] = [own.ratings.get(item, np.nan) for item in own.answers]
+        choices = people[0].choices
+        marks = np.tile(np.fromiter(choices.values(), np.int8), (len(people), 1))
+        return cls(items, answers, ratings, tuple(choices), marks)
 
     def __len__(self) -> int:
         return len(self.items)

@@ -29,6 +29,8 @@ def rows():
 def spelled(value):
     if isinstance(value, str):
         return f'`"{value}"`'
+    if isinstance(value, bool):
+        return f"`{value}`"
     return "none" if value is None else f"{value:g}"
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 LIKE_FROM = 4
+LEAST_GROUP = 5
 
 
 def branches(table, users, item):
@@ -34,9 +35,11 @@ def grow(table, depth, min_ratings=0):
 
     def visit(path, users, asked):
         questions[path] = None
-        if len(path) == depth or len(users) < 2 or (~np.isnan(table[users])).sum() < min_ratings:
+        too_small = len(users) < LEAST_GROUP or (~np.isnan(table[users])).sum() < min_ratings
+        if len(path) == depth or too_small:
             return
         unasked = [item for item in range(table.shape[1]) if item not in asked]
+        unasked = [item for item in unasked if (~np.isnan(table[:, item])).sum() >= LEAST_GROUP]
         gains = {item: gain(table, unbiased, users, item) for item in unasked}
         best = max(gains.values(), default=0)
         if best <= 1e-11:
@@ -59,18 +62,34 @@ def members(table, questions):
     return users
 
 
+def counted(table, questions):
+    """Return the users who count at each path: a small branch's go on with the largest."""
+    real, users = members(table, questions), {"": np.arange(len(table))}
+    for path in sorted(questions, key=len):
+        if questions[path] is not None:
+            large = [path + each for each in "LDU" if len(real[path + each]) >= LEAST_GROUP]
+            users |= {path + each: users[path][:0] for each in "LDU"}
+            users |= {each: real[each] for each in large}
+            if large:
+                largest = max(large, key=lambda each: len(real[each]))
+                others = [user for each in large if each != largest for user in real[each]]
+                users[largest] = np.setdiff1d(users[path], others)
+    return users
+
+
 def predictions(table, questions, smoothing=200, root_smoothing=5):
     """Return each path's smoothed item means."""
     predicted = {}
-    for path, users in members(table, questions).items():
+    for path, users in counted(table, questions).items():
         prior, weight = (
             (predicted[path[:-1]], smoothing) if path else (np.nanmean(table), root_smoothing)
         )
         counts = (~np.isnan(table[users])).sum(axis=0)
-        predicted[path] = (np.nansum(table[users], axis=0) + weight * prior) / (counts + weight)
+        means = (np.nansum(table[users], axis=0) + weight * prior) / (counts + weight)
+        predicted[path] = np.where(counts >= LEAST_GROUP, means, prior) if path else means
     return predicted
 
 
 def rmse(rows, predicted):
     misses = (rows - predicted)[~np.isnan(rows)]
-    return np.sqrt(np.mean(misses**2)) if len(misses) else np.nan
+    return np.sqrt(np.mean(misses**2)) if len(misses) and len(rows) >= LEAST_GROUP else np.nan

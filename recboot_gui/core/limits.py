@@ -1,5 +1,7 @@
 """Sizes past which input is refused at once. The Netflix Prize is well inside all of them."""
 
+LEAST_GROUP = 5  # The fewest users that any figure in a model may stand for.
+
 GIB = 2**30
 
 MAX_FILE_BYTES = 32 * GIB

@@ -5,7 +5,7 @@ zip members of that name. Everything else goes into the JSON manifest, nested th
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -92,6 +92,16 @@ class Number:
         return self.kind(stored)
 
 
+class Flag:
+    """True or false, in the manifest."""
+
+    def write(self, value: Any, name: str, members: Members) -> Any:
+        return bool(value)
+
+    def read(self, stored: Any, name: str, archive: Archive, sizes: Sizes) -> Any:
+        return typed(stored, bool, name)
+
+
 class Text:
     """A string in the manifest."""
 
@@ -171,6 +181,14 @@ class Array:
             only_gaps = self.gaps and np.isnan(part).all()
             require(inside or only_gaps, f"{name} holds a value out of range")
         return array
+
+    def reordered(self, value: Any, axis: str, order: NDArray[Any]) -> Any:
+        """Return the array with place k along an axis holding what was at `order[k]`."""
+        if axis in (axes := self.axes.split()):
+            value = value.take(order, axes.index(axis))
+        if self.indexes == axis:
+            value = np.where(value < 0, value, np.argsort(order).astype(value.dtype)[value])
+        return value
 
     def _check_shape(self, shape: tuple[int, ...], name: str, sizes: Sizes) -> None:
         axes, wrong = self.axes.split(), f"{name} has the wrong shape"
@@ -289,3 +307,12 @@ class Record(Generic[T]):
         if self._check:
             self._check(value, name, archive, sizes)
         return value
+
+    def reordered(self, value: T, axis: str, order: NDArray[Any]) -> T:
+        """Return the object with an axis reordered in its arrays, and in its records' arrays."""
+        changes = {}
+        for attribute, own in self._table.items():
+            field = own.field.field if isinstance(own.field, Maybe) else own.field
+            if isinstance(field, Array | Record) and getattr(value, attribute) is not None:
+                changes[attribute] = field.reordered(getattr(value, attribute), axis, order)
+        return replace(value, **changes)  # type: ignore[type-var]

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 
@@ -182,7 +183,7 @@ def _co_rating(ratings: Ratings, pairs: Ints) -> tuple[Floats, Floats]:
         chance += shares[0] * counts[1]
         variance += shares[0] * counts[1] * (1 - shares[0]) * (1 - shares[1])
         each += counts
-    excess = both - chance
+    excess = np.where(both >= LEAST_GROUP, both - chance, 0)  # Fewer would show through a link.
     # The added ones keep two or three chance raters from proving anything.
     return excess / (each.min(axis=0) - chance + 1), excess / np.sqrt(variance + 1)
 

@@ -69,7 +69,7 @@ class CandidateScores:
     def answers(self, item: int) -> tuple[int, int, int]:
         """Count the node's training users who like, dislike and do not know an item."""
         likes, raters = int(self.stats.likes[item]), int(self.stats.popularity[item])
-        return likes, raters - likes, int(self.analysis.tree.users[self.node]) - raters
+        return likes, raters - likes, len(self.analysis.trained.users(self.node)) - raters
 
 
 def candidates_at(analysis: TreeAnalysis, node: int, monitor: Monitor = SILENT) -> CandidateScores:

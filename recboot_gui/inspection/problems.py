@@ -58,7 +58,7 @@ def find_problems(analysis: TreeAnalysis, monitor: Monitor = SILENT) -> Findings
         *_harmful(analysis, splits, tests, monitor),
         *_overfit(analysis, nodes, tests, monitor),
         *_unseen_runs(tree),
-        *_tiny(tree),
+        *_tiny(tree, analysis.trained.stop - analysis.trained.first),
     ]
     return Findings(sorted(found, key=lambda each: (each.kind, -each.weight)), tests)
 
@@ -105,9 +105,9 @@ def _unseen_runs(tree: Tree) -> Iterator[Problem]:
         yield Problem(Kind.UNSEEN_RUN, leaf, float(tree.users[leaf]), count=int(runs[leaf]))
 
 
-def _tiny(tree: Tree) -> Iterator[Problem]:
+def _tiny(tree: Tree, users: Ints) -> Iterator[Problem]:
     """A branch that nobody takes fits nothing, and one of a tiny node is no news."""
-    tiny = (tree.users > 0) & (tree.users < FEWEST_USERS)
+    tiny = (users > 0) & (users < FEWEST_USERS)
     for node in np.flatnonzero(tiny & ~tiny[tree.parent] & (tree.parent >= 0)).tolist():
-        asked = float(tree.users[tree.parent[node]])
-        yield Problem(Kind.TINY, node, asked, count=int(tree.users[node]))
+        asked = float(users[tree.parent[node]])
+        yield Problem(Kind.TINY, node, asked, count=int(users[node]))

@@ -15,6 +15,8 @@ from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.questions.evidence import NO_ITEM, Evidence, EvidenceBatch
 
 _NAMED_CHOICES = 30
+# Each unasked answer may change the page, and a replay has to choose every one of those pages.
+MOST_UNASKED = 10
 _MOST_GUESSES = 32  # A larger batch chooses its pages no faster.
 _MOST_UNMATCHED = 256  # Each holds a copy of the answers before it.
 
@@ -33,6 +35,7 @@ class Conversation:
         self.interviewer = interviewer
         self.evidence = Evidence()
         self._shown = 0
+        self._unasked = 0  # Answers off the page, since the first that was on one.
         self._extra = 0  # Questions granted beyond the planned ones.
         self._page: Page | None = None  # None until the next page has been chosen.
         self._begun = False  # Whether some of that page has been answered.
@@ -70,7 +73,8 @@ class Conversation:
         """Record an answer about any rated item. Changing one keeps those given since.
 
         An answer about anything but the current page uses up no question. It may change the page,
-        unless that has been begun and the item is new.
+        unless that has been begun and the item is new, or MOST_UNASKED such answers have been
+        given since the questions began.
         """
         if len(self._unmatched) == _MOST_UNMATCHED:
             self._match_answers()
@@ -88,7 +92,7 @@ class Conversation:
 
     def mark_topic(self, topic: str, answer: Answer) -> None:
         """Choose a topic with LIKE, or turn it down with DISLIKE. The later mark holds."""
-        _check_among(topic, self.interviewer.predictor.topics, "topic")
+        _check_among(topic, self.interviewer.known_topics, "topic")
         if (choices := self.evidence.choices).get(topic) != answer:
             marks = {
                 each: choices[each] for each in (*self.evidence.topics, *self.evidence.avoided)
@@ -145,7 +149,9 @@ class Conversation:
             asked = item in self._page
             rest = tuple(other for other in self._page if other != item)
             self._begun = bool(rest) and (asked or (self._begun and item not in before.answers))
-            self._page = rest if self._begun else None
+            self._unasked += bool(self._shown) and not asked
+            kept = self._begun or (self._unasked > MOST_UNASKED and not asked)
+            self._page = rest if kept else None
             self._shown += asked
 
     def _next_pages(self, said: EvidenceBatch, shown: Ints) -> list[Page]:

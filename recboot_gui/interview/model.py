@@ -21,8 +21,6 @@ from recboot_gui.trees.edits import Action, Edit, off_limits, spared
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Tree
 
-FEWEST_USERS_SHOWN = 5
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
@@ -126,12 +124,6 @@ class Model:
         for array in (self.askable, hidden, *(tree.items for tree in self.trees)):
             digest.update(array.tobytes())
         return digest.hexdigest()
-
-    def for_kiosk(self) -> "Model":
-        """Return a copy that keeps nothing about the ratings in a node of very few users."""
-        large = [tree.users >= FEWEST_USERS_SHOWN for tree in self.trees]
-        stats = tuple(map(NodeStats.only, self.stats, large))
-        return replace(self, predictor=self.predictor.without_nodes(large), stats=stats)
 
     def __repr__(self) -> str:
         return f"<Model: {self.settings.summary}>"

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.questions.evidence import NO_ITEM
 from recboot_gui.system.parallel import Workers, kernel
 
 NEIGHBOURS = 20
-FEWEST_SHARED = 5  # Likers of both items. A pair with fewer would tell of them.
 USER_DISCOUNT = 0.7  # A user counts as their likes to minus this power: who likes all links all.
 
 _DAMPING = 10  # Added to counts of likes, so that a rare item is nobody's nearest by chance.
@@ -44,7 +44,7 @@ class Neighbours:
         tables = user_starts, likes, item_starts, likers, weights, norms
         items = np.full((ratings.n_items, NEIGHBOURS), NO_ITEM, np.int32)
         similarities = np.zeros(items.shape)
-        known = np.flatnonzero(np.diff(by_item.indptr) >= FEWEST_SHARED)
+        known = np.flatnonzero(np.diff(by_item.indptr) >= LEAST_GROUP)
         workers.map(
             lambda own: _fill_nearest(*tables, own, items, similarities),
             np.array_split(known, len(known) // _ITEMS_AT_ONCE + 1),
@@ -66,7 +66,7 @@ def _fill_nearest(
                 weighted[np.uint32(likes[row])] += weights[user]
         best, values = nearest[item], similarities[item]
         for other in range(len(shared)):
-            if shared[other] >= FEWEST_SHARED and other != item:
+            if shared[other] >= LEAST_GROUP and other != item:
                 value, place = weighted[other] / (norms[item] * norms[other]), len(best)
                 while place > 0 and values[place - 1] < value:
                     if place < len(best):

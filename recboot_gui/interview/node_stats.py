@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.split import HeldOut
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.metrics import main_metric
@@ -13,12 +14,13 @@ from recboot_gui.interview.simulator import SKIPPERS, simulate
 from recboot_gui.questions.evidence import EvidenceBatch
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.routing import Membership
+from recboot_gui.trees.small_groups import pooled
 from recboot_gui.trees.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
 class NodeStats:
-    """One value per node, of the model's main metric; NaN where nobody is scored.
+    """One value per node, of the model's main metric; NaN where too few are scored.
 
     "Held out" is the validation half.
     """
@@ -32,6 +34,17 @@ class NodeStats:
     @cached_property
     def change(self) -> Floats:
         return self.heldout_score - self.parent_score
+
+    def without_small_groups(self, tree: Tree) -> "NodeStats":
+        """Return a copy with no figure of fewer than LEAST_GROUP users."""
+        held = self.heldout_users >= LEAST_GROUP
+        return NodeStats(
+            train_score=np.where(tree.users >= LEAST_GROUP, self.train_score, np.nan),
+            heldout_users=pooled(tree, self.heldout_users, self.heldout_users),
+            heldout_ratings=pooled(tree, self.heldout_users, self.heldout_ratings),
+            heldout_score=np.where(held, self.heldout_score, np.nan),
+            parent_score=np.where(held, self.parent_score, np.nan),
+        )
 
     def only(self, nodes: Bools) -> "NodeStats":
         """Return a copy without the scores of the unmarked nodes."""
@@ -90,10 +103,11 @@ def measure(
         return metric.pooled(scores.by_node(sums), scores.by_node(scores.counts[:, None]))
 
     before = np.column_stack((np.full(len(held.sums), np.nan), held.sums[:, :-1]))
+    sampled = own.members.stop - own.members.first
     return NodeStats(
-        train_score=score(own, own.sums),
+        train_score=np.where(sampled >= LEAST_GROUP, score(own, own.sums), np.nan),
         heldout_users=held.members.stop - held.members.first,
         heldout_ratings=held.by_node(validation.scored.user_counts[:, None]).astype(np.int64),
         heldout_score=score(held, held.sums),
         parent_score=score(held, before),
-    )
+    ).without_small_groups(tree)

@@ -15,10 +15,7 @@ from recboot_gui.trees.tree import Tree
 
 class FollowUp(Protocol):
     def pages(self, said: EvidenceBatch, size: int) -> Ints:
-        """Return (people, at most `size`): each person's next page, padded with NO_ITEM.
-
-        Everyone in the batch has given the same number of answers.
-        """
+        """Return (people, at most `size`): each person's next page, padded with NO_ITEM."""
 
     def slots(self, said: EvidenceBatch, beside: Ints, count: int) -> Ints:
         """Return (people, `count`): titles of each person's own, to ask beside these others."""
@@ -92,12 +89,9 @@ class TreePolicy(Policy):
         waiting = np.hstack([self._asked_at(tree, said) for tree in self.trees])
         pages = np.full((len(said), min(most, self.longest_page)), NO_ITEM, np.int32)
         pages[:, : waiting.shape[1]] = _unanswered(waiting, said)[:, : pages.shape[1]]
-        if self.follow_up and self.past_leaves:
-            past_leaves = pages[:, 0] == NO_ITEM
-            for count in np.unique(said.counts[past_leaves]):
-                people = past_leaves & (said.counts == count)
-                own = self.follow_up.pages(said[people], pages.shape[1])
-                pages[people, : own.shape[1]] = own
+        if self.follow_up and self.past_leaves and (people := pages[:, 0] == NO_ITEM).any():
+            own = self.follow_up.pages(said[people], pages.shape[1])
+            pages[people, : own.shape[1]] = own
         return pages
 
     def planned(self, said: EvidenceBatch, shown: Ints) -> Ints:

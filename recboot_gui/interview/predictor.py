@@ -37,6 +37,7 @@ class Predictor(ABC):
 
     scale: Scale
     global_mean: float  # The prediction for an item never seen in training.
+    anonymised = True  # No figure stands for a few users. One from an old file may not be.
     vectorised = True  # If not, each rating is costly, and it is asked for no spare ones.
 
     @abstractmethod
@@ -73,8 +74,4 @@ class Predictor(ABC):
 
     def alone(self, index: int) -> "Predictor":
         """Return what predicts for the nodes of one tree, as if there were no others."""
-        return self
-
-    def without_nodes(self, kept: Sequence[Bools]) -> "Predictor":
-        """Return a copy that holds nothing about the users in each tree's unmarked nodes."""
         return self

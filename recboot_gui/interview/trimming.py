@@ -1,10 +1,10 @@
 """Removing from a model the new items that visitors may not see, before it is exported."""
 
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
+from recboot_gui.data.item_order import catalogue_of
 from recboot_gui.interview.model import Model
 
 
@@ -17,17 +17,7 @@ def trimmed(model: Model) -> Model:
     kept[: len(old)] = True
     if kept.all():
         return model
-    catalogue = replace(
-        old,
-        ids=tuple(compress(old.ids, kept)),
-        titles=tuple(compress(old.titles, kept)),
-        years=old.years[kept],
-        genres=tuple(compress(old.genres, kept)),
-        creators=tuple(compress(old.creators, kept)),
-        tags=tuple(compress(old.tags, kept)),
-        pictures=tuple(compress(old.pictures, kept)),
-        n_new=int(kept[len(old) :].sum()),
-    )
+    catalogue = catalogue_of(old, np.flatnonzero(kept))
     places = np.cumsum(kept, dtype=np.int32) - 1
     edits = []
     for edit in model.edits:

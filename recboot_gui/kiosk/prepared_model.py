@@ -100,12 +100,14 @@ class PreparedModel:
         found = found[self.model.visible[found]]
         ordered: list[int] = found[np.argsort(-self.standing[found], kind="stable")].tolist()
 
+        parts = set(typed)
+
         def distance(item: int) -> int:
             title = _words(shown_title(catalogue, item))
             if typed == title:
                 return 0
             words = title + _words(catalogue.creators[item])
-            return 1 if all(any(word.startswith(part) for word in words) for part in typed) else 2
+            return 1 if all(any(word.startswith(part) for word in words) for part in parts) else 2
 
         return (sorted(ordered, key=distance) if typed else ordered)[:count]
 

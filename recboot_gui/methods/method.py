@@ -1,11 +1,16 @@
 """What a method provides. Nothing outside its folder needs to know which one it has."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from recboot_gui.core.arrays import Bools, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.core.progress import Monitor
 from recboot_gui.core.stored import Archive, Members, Record, Sizes
 from recboot_gui.data.catalogue import Catalogue
@@ -14,7 +19,6 @@ from recboot_gui.data.relations import is_original
 from recboot_gui.interview.interviewer import relations_of
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.interview.ranking import Relations
-from recboot_gui.methods.portable import Portable
 from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.search import SplitSearch
 from recboot_gui.trees.settings import Settings
@@ -38,11 +42,15 @@ class Job(Generic[S]):
     def relations(self) -> Relations:
         return relations_of(self.training.catalogue, self.series, self.originals)
 
-    @property
+    @cached_property
     def candidates(self) -> Bools:
-        """The items that a tree may ask about: those inside the years, each title once."""
+        """The items that a tree may ask about: those inside the years, each title once.
+
+        A rare item is left out, since where it is asked would tell where its few raters are.
+        """
         in_years = self.training.catalogue.in_years(self.settings.year_from, self.settings.year_to)
-        return in_years & is_original(self.originals)[: len(in_years)]
+        common = np.bincount(self.training.items, minlength=len(in_years)) >= LEAST_GROUP
+        return in_years & common & is_original(self.originals)[: len(in_years)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +79,11 @@ class Method(ABC, Generic[S, P]):
 
     @abstractmethod
     def fit(self, job: Job[S], monitor: Monitor) -> P:
-        """Learn all that does not depend on the trees, or on the settings in trees.GROWTH."""
+        """Learn all that does not depend on the trees, or on the settings in trees.GROWTH.
+
+        Apart from an item's own counts and plain mean, no figure may stand for fewer than
+        LEAST_GROUP users.
+        """
 
     @abstractmethod
     def search(self, job: Job[S], predictor: P) -> SplitSearch:
@@ -95,8 +107,21 @@ class Method(ABC, Generic[S, P]):
     def how_chosen(self, settings: S) -> str:
         return "Of all candidates it gained most on the training users"
 
-    def for_browser(self, predictor: P, settings: S) -> Portable:
-        """Return what `script` needs. Only a method with one is asked."""
+    def anonymised(self, predictor: P, trees: tuple[Tree, ...], kept: Sequence[Bools]) -> P:
+        """Return a predictor from an earlier release, without what tells of a few users.
+
+        `trees` are what is left of its trees, and `kept` marks their nodes among the old ones.
+        """
+        return predictor
+
+    def reordered(
+        self, predictor: P, order: Ints, catalogue: Catalogue, trees: tuple[Tree, ...]
+    ) -> P:
+        """Return the predictor for a catalogue whose item k was item `order[k]`."""
+        return self.stored.reordered(predictor, "items", order)
+
+    def for_browser(self, predictor: P, settings: S) -> dict[str, Any]:
+        """Return what `script` needs: numbers, texts, arrays, and dataclasses of them."""
         raise NotImplementedError
 
     def write(self, predictor: P, name: str, members: Members) -> dict[str, Any]:

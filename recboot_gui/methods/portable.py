@@ -1,14 +1,7 @@
-"""What a method hands over, so that a browser can run its interview."""
+"""A method's constants, for the script that runs its interview in a browser."""
 
-from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
-
-
-@dataclass(frozen=True)
-class Portable:
-    tables: dict[str, Any]  # For its script: numbers, texts, arrays, and dataclasses of them.
-    smallest_group: int  # The fewest training users behind any row that describes people.
 
 
 def constants_of(*modules: ModuleType) -> dict[str, Any]:

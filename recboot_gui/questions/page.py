@@ -1,11 +1,12 @@
 """Several titles asked at once, and how the three groups of people who answer them are named."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from recboot_gui.core.arrays import Floats
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.ratings import Answer
 from recboot_gui.questions.question_set import BRANCHES, Branch, QuestionSet
 from recboot_gui.questions.vocabulary import Vocabulary
@@ -28,6 +29,16 @@ class Page(QuestionSet):
     votes: Floats = field(compare=False)
     shares: Floats = field(compare=False)
     slots: int = 0
+
+    def without_small_groups(self, users: Ints) -> "Page":
+        """Add the shares of a branch with too few `users` to those of the largest branch."""
+        small, largest = users < LEAST_GROUP, users.argmax()
+        shares = self.shares.copy()
+        if users[small].any():
+            weights = np.where(small | (np.arange(BRANCHES) == largest), users, 0)
+            shares[largest] = np.average(shares, axis=0, weights=weights)
+            shares[small] = 0
+        return replace(self, shares=shares)
 
     def named_branches(self, words: Vocabulary) -> tuple[Branch, ...]:
         full = list(map(words.name, self.items))

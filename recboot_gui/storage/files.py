@@ -19,6 +19,7 @@ from recboot_gui.data.split import SplitRatings
 from recboot_gui.data.stored import CATALOGUE, RATINGS
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.interview.model import Model
+from recboot_gui.interview.trimming import trimmed
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
 from recboot_gui.storage import container
@@ -27,6 +28,7 @@ from recboot_gui.storage.container import Archive
 from recboot_gui.storage.migrations import MIGRATIONS, OLD_LOG_SCORES, Manifest
 from recboot_gui.storage.models import SPLIT, read_model, read_settings, write_model
 from recboot_gui.system.parallel import Workers
+from recboot_gui.training.anonymity import anonymised
 from recboot_gui.training.measuring import measured
 
 SUFFIX = ".recboot"
@@ -83,8 +85,13 @@ def save_model(
     monitor: Monitor = SILENT,
     compress: bool = False,
 ) -> None:
-    """Save one model without its ratings. Loaded again, it asks and predicts exactly the same."""
-    members: Members = {}
+    """Save one model, without its ratings and safe to pass on. It never replaces a project."""
+    if holds_project(path):
+        raise DataError(
+            f"{Path(path).name} is a project, and a model alone would replace its ratings and its "
+            "other models. Choose another name."
+        )
+    model, members = anonymised(model), Members()
     manifest = _write_models("model", model.catalogue, (model,), kiosk or KioskSettings(), members)
     container.write_archive(Path(path), manifest | {"current": 0}, members, monitor, compress)
 
@@ -92,8 +99,19 @@ def save_model(
 def export_for_kiosk(
     model: Model, path: AnyPath, kiosk: KioskSettings, monitor: Monitor = SILENT
 ) -> None:
-    """Save a compressed model for sharing, without the predictions of nodes with very few users."""
-    save_model(model.for_kiosk(), path, kiosk, monitor, compress=True)
+    """Save a compressed model, without the new items that visitors are not shown."""
+    save_model(trimmed(model), path, kiosk, monitor, compress=True)
+
+
+def holds_project(path: AnyPath) -> bool:
+    """Return whether there is a project at this path, of any release."""
+    if not (Path(path).is_file() and is_recboot_file(path)):
+        return False
+    try:
+        with container.open_archive(Path(path), SILENT) as archive:
+            return typed(archive.manifest(), dict, container.MANIFEST).get("kind") == "project"
+    except DataError:
+        return False
 
 
 def load(path: AnyPath, monitor: Monitor = SILENT) -> Project | ModelFile:

@@ -14,6 +14,7 @@ from recboot_gui.interview.model import Model
 from recboot_gui.questions.opening import as_opening
 from recboot_gui.storage.atomic import write_file
 from recboot_gui.storage.xml_text import sanitize_xml
+from recboot_gui.training.anonymity import anonymised
 from recboot_gui.trees.tree import ROOT, Stop
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def export_tree(model: Model, index: int, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix not in (".graphml", ".json"):
         raise DataError(f"A graph's name must end in .graphml or .json; {path.name} does not.")
-    graph = _graph(model, index)
+    graph = _graph(anonymised(model), index)
     if suffix == ".json":
         links = nx.node_link_data(graph, edges="edges")
         content = json.dumps(links, ensure_ascii=False, indent=1).encode()

@@ -61,7 +61,8 @@ def _check(tree: Tree, name: str, archive: Archive) -> None:
     agree = (tree.stop == Stop.SPLIT) == (tree.first_child >= 0)
     require(agree.all(), f"{name}/stop does not match the questions")
     for counts in (tree.users, tree.ratings):
-        adds_up = np.bincount(tree.parent[1:], counts[1:], len(tree))[splits] == counts[splits]
+        below = np.bincount(tree.parent[1:], counts[1:], len(tree))[splits]
+        adds_up = (below == counts[splits]) | (below == 0)  # No branch may be large enough.
         require(adds_up.all(), f"the counts in {name} do not add up")
     require(tree.users[ROOT], f"{name} has no users")
     asked, above, depth = tree.items[splits], splits, -bool(tree.opening)

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from recboot_gui.core.errors import DataError
-from recboot_gui.core.limits import MAX_DEPTH
+from recboot_gui.core.limits import LEAST_GROUP, MAX_DEPTH
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import SplitRatings
@@ -45,7 +45,9 @@ def apply_edit(model: Model, data: SplitRatings, edit: Edit, monitor: Monitor = 
     edited = _regrow(model, data, edit, with_edit(edits, edit), redo, monitor)
     tree = edited.trees[edit.tree]
     if edit.action is Action.GROW and tree.is_leaf(tree.find(edit.path) or 0):
-        raise DataError("No question gains anything here, so this leaf cannot be grown.")
+        few = not tree.users[tree.find(edit.path) or 0]
+        why = f"Fewer than {LEAST_GROUP} users come" if few else "No question gains anything"
+        raise DataError(f"{why} here, so this leaf cannot be grown.")
     return edited
 
 

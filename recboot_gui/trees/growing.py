@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.questions.opening import Opening
 from recboot_gui.questions.question_set import QuestionSet
@@ -14,6 +15,7 @@ from recboot_gui.system.parallel import Workers
 from recboot_gui.trees.edits import Edit, EditPlan, off_limits
 from recboot_gui.trees.search import Choice, Group, SplitSearch
 from recboot_gui.trees.settings import Settings
+from recboot_gui.trees.small_groups import without_small_groups
 from recboot_gui.trees.tree import Stop, Tree, path_of
 
 MIN_RATINGS_SHARE = 0.002
@@ -33,7 +35,9 @@ class Rules:
         min_ratings = settings.min_ratings
         if min_ratings is None:
             min_ratings = int(MIN_RATINGS_SHARE * training_ratings)
-        return cls(settings.depth, settings.min_users, min_ratings, settings.min_gain)
+        return cls(
+            settings.depth, max(settings.min_users, LEAST_GROUP), min_ratings, settings.min_gain
+        )
 
     def stop(self, depth: int, users: int, ratings: int) -> Stop | None:
         if depth >= self.depth:
@@ -124,7 +128,8 @@ class Grower:
             )
             return _Decision(plan.held.get(path, choice.question), choice.gain)
         pages = len(path) - bool(self._opening)
-        exempt = path in plan.grown or (self._opening and not pages)  # Each group has a first page.
+        first_page = self._opening and not pages  # Each group has one.
+        exempt = first_page or (path in plan.grown and users >= LEAST_GROUP)
         stop = None if exempt else self._rules.stop(pages, users, ratings)
         if stop:
             return _Decision(stop=stop)
@@ -159,4 +164,5 @@ def _decided(tree: Tree | None, path: str) -> _Decision | None:
 def _assemble(decisions: list[_Decision], sizes: list[tuple[int, int]]) -> Tree:
     questions, gain, stop = zip(*decisions, strict=True)
     users, ratings = np.array(sizes, np.int64).T.copy()
-    return Tree(questions, np.array(gain, float), np.array(stop, np.int8), users, ratings)
+    tree = Tree(questions, np.array(gain, float), np.array(stop, np.int8), users, ratings)
+    return without_small_groups(tree)

@@ -11,8 +11,8 @@ from recboot_gui.data.catalogue import Catalogue, plain
 from recboot_gui.data.ratings import Scale
 from recboot_gui.data.relations import is_original, volume_of
 from recboot_gui.data.topics import decade_of
-from recboot_gui.interview import cold_items, listing, ranking, reasons
-from recboot_gui.interview.model import FEWEST_USERS_SHOWN, Model
+from recboot_gui.interview import cold_items, conversation, listing, ranking, reasons
+from recboot_gui.interview.model import Model
 from recboot_gui.kiosk import card_style, visit
 from recboot_gui.kiosk.marks import marks_for
 from recboot_gui.kiosk.prepared_model import PreparedModel
@@ -20,7 +20,6 @@ from recboot_gui.kiosk.settings import LANGUAGES, KioskSettings
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.methods.portable import constants_of
 from recboot_gui.questions.nouns import shown_title
-from recboot_gui.questions.page import Page
 from recboot_gui.questions.vocabulary import Vocabulary
 from recboot_gui.system.paths import RESOURCES
 from recboot_gui.trees.tree import Tree
@@ -74,7 +73,9 @@ def contents_of(model: Model, kiosk: KioskSettings) -> dict[str, Any]:
         "choices": tree.opening and tree.opening.choices,
         "depth": model.settings.depth,
         "pageSize": model.settings.page_size,
-        "rules": constants_of(cold_items, listing, ranking, reasons, card_style, visit),
+        "rules": constants_of(
+            cold_items, conversation, listing, ranking, reasons, card_style, visit
+        ),
     }
 
 
@@ -133,38 +134,17 @@ def _where(marked: Bools, values: Ints) -> dict[int, int]:
 
 
 def _nodes(tree: Tree, words: Vocabulary) -> list[dict[str, Any]]:
-    users = _users_shown(tree)
     return [
         {
             "items": tree.items_at(node),
             "votes": question.votes.tolist() if question else [],
-            "users": users[node],
+            "users": tree.users[node],
             "slots": tree.slots[node],
             "depth": tree.pages_above[node],
             "firstChild": tree.first_child[node],
-            "branches": _branch_names(tree, node, words),
+            "branches": [each.name for each in question.named_branches(words)] if question else [],
         }
         for node, question in enumerate(tree.questions)
-    ]
-
-
-def _users_shown(tree: Tree) -> Ints:
-    """Leave out the users of a very small branch, also above it, where a subtraction would tell."""
-    users: Ints = np.where(tree.users < FEWEST_USERS_SHOWN, 0, tree.users)
-    for node in tree.splits[::-1]:
-        users[node] = users[tree.children(node)].sum() or users[node]
-    return users
-
-
-def _branch_names(tree: Tree, node: int, words: Vocabulary) -> list[str]:
-    """A page's branch is named by its users' answers, so one with very few users is not."""
-    question = tree.questions[node]
-    branches = question.named_branches(words) if question else ()
-    return [
-        "answered otherwise"
-        if isinstance(question, Page) and 0 < users < FEWEST_USERS_SHOWN
-        else branch.name
-        for branch, users in zip(branches, tree.users[tree.children(node)], strict=True)
     ]
 
 

@@ -9,12 +9,13 @@ from string import Template
 from typing import Any
 
 from recboot_gui.core.errors import DataError
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.trimming import trimmed
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.methods.portable import Portable
 from recboot_gui.storage.atomic import write_file
 from recboot_gui.system.paths import RESOURCES
+from recboot_gui.training.anonymity import anonymised
 from recboot_gui.training.registry import METHODS, method_of
 from recboot_gui.web.contents import contents_of, pictures_of
 from recboot_gui.web.packing import as_json
@@ -46,13 +47,12 @@ def unsupported_reason(model: Model) -> str:
 
 def disclosure(model: Model) -> str:
     """Return a paragraph that tells the user what anyone who gets the page can learn from it."""
-    least, catalogue = _portable(model).smallest_group, model.visible_catalogue
+    catalogue = model.visible_catalogue
     figures = "count, mean rating and share of likes" if model.predictor.has_ratings else "count"
     words = (
         f"Anyone who gets the file can read its catalogue ({model.visible.sum():,} items) and "
-        "the model. It holds aggregates, with no user's id or history: no group of users in it is "
-        f"smaller than {least:,}. The one exception is each item's own {figures}, however few "
-        "users it has."
+        f"the model. Apart from each item's own {figures}, no figure in it stands for fewer than "
+        f"{LEAST_GROUP} users."
     )
     if pictured := sum(map(bool, catalogue.pictures)):
         words += f" {len(pictures_of(model)):,} of the {pictured:,} pictures fit in it."
@@ -68,7 +68,8 @@ def page_of(model: Model, kiosk: KioskSettings, origin: str | None = None) -> by
     script, cause = method_of(model.settings).script, unsupported_reason(model)
     if cause or not script:
         raise DataError(cause)
-    contents = contents_of(trimmed(model), kiosk) | {"tables": _tables(model), "origin": origin}
+    model = trimmed(anonymised(model))
+    contents = contents_of(model, kiosk) | {"tables": _tables(model), "origin": origin}
     code = bundled(script, BROWSER / "app.js") + "new App(method);\n"
     key = sha256((as_json(contents) + code).encode()).hexdigest()[:16]
     body = (
@@ -108,13 +109,10 @@ def bundled(*scripts: Path) -> str:
     return "\n".join(joined.values())
 
 
-def _portable(model: Model) -> Portable:
-    return method_of(model.settings).for_browser(model.predictor, model.settings)
-
-
 def _tables(model: Model) -> dict[str, Any]:
     """Return the method's tables, without the topics that only withdrawn items have."""
-    tables, known = dict(_portable(model).tables), model.interviewer.known_topics
+    tables = method_of(model.settings).for_browser(model.predictor, model.settings)
+    known = model.interviewer.known_topics
     tables["topic_choices"] = [each for each in tables["topic_choices"] if each.name in known]
     return tables
 

@@ -10,6 +10,7 @@ from recboot_gui.data.catalogue import NO_YEAR
 from recboot_gui.interview.interview import Interview
 from recboot_gui.interview.model import Model
 from recboot_gui.kiosk.prepared_model import PreparedModel
+from recboot_gui.training.anonymity import anonymised
 from recboot_gui.web.messages import About, Item, Next, Recommendation, Scale, SoFar, Why
 
 _CACHE_SIZE = 128
@@ -18,6 +19,7 @@ _CACHE_SIZE = 128
 class Service:
     def __init__(self, model: Model) -> None:
         """Load the kernels and build the indexes now, so that the first request is not slow."""
+        model = anonymised(model)
         self._model, self._prepared = model, PreparedModel.of(model)
         self._cached_next = lru_cache(_CACHE_SIZE)(
             lambda text: self._next(SoFar.model_validate_json(text))
@@ -28,7 +30,7 @@ class Service:
         model, interview = self._model, self._model.interview()
         return About(
             method=model.settings.preset,
-            items=len(model.catalogue.ids),
+            items=int(model.visible.sum()),
             questions=model.settings.questions,
             scale=Scale(**vars(model.scale)) if model.predictor.has_ratings else None,
             distinctiveness=self._prepared.distinctiveness,
@@ -54,7 +56,7 @@ class Service:
         for field, ids in (("exclude", request.exclude), ("predict", request.predict)):
             with _errors_prefixed(field):
                 for each in ids:
-                    self._model.catalogue.index(each, with_new=True)
+                    self._model.visible_catalogue.index(each, with_new=True)
         with _errors_prefixed("predict"):
             predicted = interview.predict(request.predict).tolist() if request.predict else []
         questions = [Item(**self._item(each)) for each in interview.questions]

@@ -4,6 +4,7 @@
 <TS version="2.1" language="zh_CN" sourcelanguage="en">
 <context>
     <name>Kiosk</name>
+    <message><source>few</source><translation>少数</translation></message>
     <message><source>Find your next favourite</source><translation>发现你的下一个最爱</translation></message>
     <message><source>Tell us what you think of a few {items}, and get a list of your own.</source><translation>说说你对一些{items}的看法，就能得到专属于你的推荐。</translation></message>
     <message><source>Pick a few {items} that you like, and get a list of your own.</source><translation>选一些你喜欢的{items}，就能得到专属于你的推荐。</translation></message>
@@ -205,7 +206,6 @@
     <name>Web</name>
     <message><source>Your answers stay on this device.</source><translation>你的回答只保留在这台设备上。</translation></message>
     <message><source>Your answers are shared with {site}.</source><translation>你的回答会提供给 {site}。</translation></message>
-    <message><source>few</source><translation>少数</translation></message>
     <message><source>Download answers</source><translation>下载回答</translation></message>
     <message><source>Light</source><translation>浅色</translation></message>
     <message><source>Dark</source><translation>深色</translation></message>

@@ -59,7 +59,7 @@ def test_movietweetings_keeps_zero_ratings_and_leading_zeros(write, rows_of):
     assert rows_of(ratings)[0] == ("1", "0104257", 0, None)
     assert ratings.scale == Scale(0, 10, 8)
     assert ratings.title("0104257") == "Tom & Jerry (1992)"
-    assert ratings.catalogue.genres == ((), ("Short",))
+    assert ratings.catalogue.genres == (("Short",), ())
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_book_crossing(write):
 @pytest.mark.parametrize("column", ["title", "movie"])
 def test_items_known_only_by_name(column, write):
     ratings = read_ratings(write(f'name,{column},stars\nAl,"Matrix, The",5\nBo,Heat,2\n'))
-    assert ratings.catalogue.titles == ("The Matrix", "Heat")
+    assert ratings.catalogue.titles == ("Heat", "The Matrix")
 
 
 def test_a_separate_titles_file(write):

@@ -109,7 +109,7 @@ def test_a_grid_in_a_frame_and_one_without_names(check, write):
     ratings, _ = import_ratings(write(answers))
     assert (ratings.user_ids, ratings.catalogue.titles) == (
         ("2", "3"),
-        ("Up", "Big", "Heat", "Ran"),
+        ("Up", "Big", "Ran", "Heat"),
     )
     assert ratings.attributes[0].values == ("18-24", "56+")
     ratings = read_ratings(write("who,Up,Ran\na,1,4\nb,5,\n"), grid=True)

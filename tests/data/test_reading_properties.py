@@ -61,8 +61,8 @@ def _naive(rows, per_user, per_item):
     for _ in rows:
         users, items = Counter(row[0] for row in kept), Counter(row[1] for row in kept)
         kept = [row for row in kept if users[row[0]] >= per_user and items[row[1]] >= per_item]
-    users, items = [row[0] for row in rows], [row[1] for row in rows]
-    kept.sort(key=lambda row: (users.index(row[0]), items.index(row[1])))
+    users = [row[0] for row in rows]
+    kept.sort(key=lambda row: (users.index(row[0]), row[1]))
     return kept, len(rows) - len(latest)
 
 

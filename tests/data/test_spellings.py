@@ -12,8 +12,8 @@ from recboot_gui.data.reading import ReadOptions, import_ratings, preview, read_
 pytestmark = pytest.mark.filterwarnings("error", "ignore:(?s).*There is no header")
 
 ROWS = [
-    ("007", "20", 4.5, datetime(2024, 1, 31), "Misérables, Les (1995)"),
     ("007", "3", 1.0, datetime(2024, 2, 1), "Amélie (2001)"),
+    ("007", "20", 4.5, datetime(2024, 1, 31), "Misérables, Les (1995)"),
     ("7", "20", 3.0, datetime(2023, 12, 5), "Misérables, Les (1995)"),
     ("NA", "3", 5.0, datetime(2024, 5, 6), "Amélie (2001)"),
     ("NA", "9", 2.5, datetime(2024, 3, 4), "Léon: The Professional (1994)"),
@@ -123,7 +123,7 @@ def test_parquet(tmp_path, check):
 def test_data_frames(check):
     check(FRAME)
     check(FRAME.set_index(["user", "item"]))
-    check(FRAME.assign(item=[20, "3", 20.0, 3, "9"], rating=FRAME.rating.astype("float32")))
+    check(FRAME.assign(item=["3", 20, 20.0, 3, "9"], rating=FRAME.rating.astype("float32")))
     check(FRAME.assign(date=FRAME.date.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")))
     check(BARE.set_axis(range(4), axis=1), titled=False)
 

@@ -120,14 +120,14 @@ def test_categories_are_their_values(source):
 def test_decimals(as_frame, parquet):
     path = parquet(
         user=decimals("35", "0", "100"),
-        item=decimals("1.5", "1" + "0" * 25, "20"),
+        item=decimals("20", "1.5", "1" + "0" * 25),
         hours=decimals("2", "1.125", "7"),
         timestamp=decimals(*map(str, SECONDS)),
     )
     source = pd.read_parquet(path) if as_frame else path
     ratings = read_ratings(source)
     assert ratings.user_ids == ("35", "0", "100")
-    assert ratings.catalogue.ids == ("1.5", "1" + "0" * 25, "20")
+    assert ratings.catalogue.ids == ("20", "1.5", "1" + "0" * 25)
     assert (ratings.values.tolist(), ratings.times.tolist()) == ([2, 1.125, 7], SECONDS)
     assert preview(source).rows[0][:3] == ("35", "1.5", "2")
 

@@ -21,6 +21,7 @@ from recboot_gui.training.measuring import measured
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.small_groups import pooled
 from recboot_gui.trees.tree import ROOT
 
 
@@ -105,9 +106,10 @@ def test_a_log_s_nodes_have_places_and_residents_but_no_ratings():
 def test_the_inspector_s_users_and_scores_are_those_of_the_node_statistics(make):
     analysis = TreeAnalysis(make().model, make().data, 0)
     tree, stats = analysis.tree, analysis.model.stats[0]
+    for members, kept in ((analysis.trained, tree.users), (analysis.held, stats.heldout_users)):
+        users = members.stop - members.first
+        assert (pooled(tree, users, users) == kept).all()
     for node in range(len(tree)):
-        assert len(analysis.trained.users(node)) == tree.users[node]
-        assert len(analysis.held.users(node)) == stats.heldout_users[node]
         assert sorted(analysis.held.users(node)) == analysis.sample(node).tolist()
         if node and stats.heldout_users[node]:
             assert analysis.from_parent(node).change == pytest.approx(stats.change[node])
@@ -128,8 +130,8 @@ def test_the_opening_screen_has_its_part_in_a_prediction():
 def test_pruning_the_root_gives_up_all_that_the_tree_gained(project):
     before, edit = project.models[0], Edit(Action.PRUNE)
     outcome = edit_outcome(before, apply_edit(before, project.data, edit), project.data, edit)
-    stats, leaves = before.stats[0], before.trees[0].first_child < 0
-    errors = np.nansum((stats.heldout_score**2 * stats.heldout_ratings)[leaves])
+    stats = before.stats[0]
+    errors = TreeAnalysis(before, project.data, 0).scores.sums[:, -1].sum()
     assert outcome.before == pytest.approx(np.sqrt(errors / stats.heldout_ratings[ROOT]))
     assert outcome.after == pytest.approx(stats.heldout_score[ROOT])
     assert outcome.worse
@@ -165,7 +167,8 @@ def test_an_unsmoothed_tree_overfits_and_has_tiny_branches(project):
     nodes = {kind: [each.node for each in problems if each.kind is kind] for kind in Kind}
     stats, overfit = model.stats[0], nodes[Kind.OVERFIT]
     assert overfit and (stats.heldout_score[overfit] > 1.1 * stats.train_score[overfit]).all()
-    assert nodes[Kind.TINY] and set(tree.users[nodes[Kind.TINY]]) <= {1, 2, 3, 4}
+    assert nodes[Kind.TINY] and not tree.users[nodes[Kind.TINY]].any()
+    assert {each.count for each in problems if each.kind is Kind.TINY} <= {1, 2, 3, 4}
 
 
 def test_long_runs_of_unknowns_are_reported_once(project):

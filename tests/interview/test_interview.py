@@ -11,7 +11,7 @@ from people import lister_of, predicted, scores
 import recboot_gui as rb
 from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import SplitRatings
-from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.conversation import MOST_UNASKED, Conversation
 from recboot_gui.interview.node_stats import PathScores
 from recboot_gui.interview.policy import FixedList
 from recboot_gui.questions.evidence import Evidence, EvidenceBatch
@@ -179,6 +179,21 @@ def test_a_volunteered_favourite_uses_up_no_question(project):
     interview = project.model.interview()
     interview.answer("i59", "like")
     assert len(finish(interview)) == 4
+
+
+def test_only_so_many_unasked_answers_change_the_page(ratings):
+    """That bounds the pages which a replay has to choose."""
+    interview = rb.train(ratings, "pages", depth=1, page_size=3).interview()
+    interview.extend(3)
+    for item in interview.questions:
+        interview.answer(item, "like")
+    changes = []
+    for count in range(3 * MOST_UNASKED):
+        page = interview.questions
+        item = next(each for each in ratings.catalogue.ids[count:] if each not in page)
+        interview.answer(item, "like" if count % 2 else "dislike")
+        changes.append(interview.questions != page)
+    assert any(changes[:MOST_UNASKED]) and not any(changes[MOST_UNASKED:])
 
 
 def test_paper_says_that_it_cannot_go_on(project):

@@ -4,8 +4,9 @@ from factories import from_dense, random_table
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.interview import neighbours
-from recboot_gui.interview.neighbours import FEWEST_SHARED, NEIGHBOURS, Neighbours
+from recboot_gui.interview.neighbours import NEIGHBOURS, Neighbours
 from recboot_gui.questions.evidence import NO_ITEM
 from recboot_gui.system.parallel import Workers, start_workers
 
@@ -19,7 +20,7 @@ def test_neighbours_are_the_items_with_the_highest_similarity(seed, users, items
     weights /= np.average(weights, weights=counts) if counts.any() else 1
     sizes = weights @ liked + neighbours._DAMPING
     cosines = (liked.T * weights) @ liked / np.sqrt(np.outer(sizes, sizes))
-    cosines *= liked.T @ liked >= FEWEST_SHARED
+    cosines *= liked.T @ liked >= LEAST_GROUP
     np.fill_diagonal(cosines, 0)
     found = Neighbours.of(from_dense(table), Workers())
     for own, nearest, similarities in zip(cosines, found.items, found.similarities, strict=True):

@@ -170,26 +170,24 @@ def test_a_kiosk_export_holds_no_user_id_or_rating_row(path, preset):
 
     files.save_project(project, path)
     assert all(found())
+    path.unlink()
     files.export_for_kiosk(project.model, path, KIOSK)
     assert not any(found())
     per_user = {ratings.n_users, project.data.training.n_users, ratings.n_ratings}
     answers = [array for name, array in unpack(path).items() if "/answers/" in name]
     assert not any(per_user & set(array.shape) for array in answers)
-    assert_same(files.load(path), files.ModelFile(project.model.for_kiosk(), KIOSK))
+    assert_same(files.load(path), files.ModelFile(project.model, KIOSK))
 
 
-def test_in_a_kiosk_export_a_small_node_predicts_as_its_parent(project, path):
-    def differs_from_parent(model):
-        tree = model.trees[0]
-        small = np.flatnonzero(tree.users < 5)
-        own, parents = (
-            model.predictor.node_ratings(0, nodes) for nodes in (small, tree.parent[small])
-        )
-        return (own != parents).any()
-
-    files.export_for_kiosk(project.models[0], path, KIOSK)
-    assert differs_from_parent(project.models[0])
-    assert not differs_from_parent(files.load_model(path))
+@pytest.mark.parametrize("source", [None, FIXTURES / "version-1.recboot"])
+def test_a_model_is_not_saved_over_a_project(project, path, source):
+    path.write_bytes(source.read_bytes()) if source else files.save_project(project, path)
+    before, model = path.read_bytes(), rb.load_model(path)
+    with pytest.raises(DataError, match="is a project"):
+        model.never_recommend(model.catalogue.ids[:1]).save(path)
+    with pytest.raises(DataError, match="is a project"):
+        files.export_for_kiosk(model, path, KIOSK)
+    assert path.read_bytes() == before
 
 
 def test_missing_settings_take_defaults_and_unknown_ones_are_passed_over(project, path):

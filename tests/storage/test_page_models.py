@@ -39,8 +39,9 @@ def test_a_model_with_an_opening_comes_back_field_for_field(make, path):
     model = make().model
     assert model.trees[0].opening and model.trees[0].slots.any() and model.predictor.neighbours
     assert_same(reopened(make(), path), make())
+    path.unlink()
     files.export_for_kiosk(model, path, KioskSettings())
-    assert_same(files.load_model(path), model.for_kiosk())
+    assert_same(files.load_model(path), model)
 
 
 def test_a_visitor_with_topics_gets_the_same_visit_after_saving(path):

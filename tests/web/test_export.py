@@ -29,7 +29,7 @@ def folder(graded_model, project, tmp_path, monkeypatch):
 def test_the_command_writes_one_file_and_says_what_it_reveals(folder, shop, capsys):
     flags = ["-o", "interview.html", "--origin", "https://Shop.example/"]
     assert main(["export", "pages.recboot", *flags]) == 0
-    assert "no group of users in it is smaller than 5" in capsys.readouterr().out
+    assert "no figure in it stands for fewer than 5 users" in capsys.readouterr().out
     written = (folder / "interview.html").read_text("utf-8")
     assert "<title>Film night</title>" in written
     assert '"origin":"https://shop.example"' in written
@@ -55,17 +55,6 @@ def test_a_refusal_leaves_the_old_file(folder, arguments, cause, capsys):
 def test_too_many_items_are_refused_and_the_server_says_so(graded_model, monkeypatch):
     monkeypatch.setattr(page, "MOST_ITEMS", 100)
     assert b"at most 100 items" in page.page_or_notice(graded_model, KioskSettings(), None)
-
-
-def test_a_branch_of_very_few_users_is_neither_counted_nor_described(graded_model):
-    tree = graded_model.trees[0]
-    parent = tree.splits[-1]
-    leaves, users = tree.children(parent), tree.users.copy()
-    users[leaves] = 2, 20, 30
-    model = replace(graded_model, trees=(replace(tree, users=users),))
-    nodes = contents.contents_of(model, KioskSettings())["tree"]
-    assert [nodes[node]["users"] for node in (parent, *leaves)] == [50, 0, 20, 30]
-    assert nodes[parent]["branches"][0] == "answered otherwise"
 
 
 def test_the_first_pages_pictures_are_the_ones_that_fit(graded_model, monkeypatch):

@@ -10,8 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
-from recboot_gui.core.progress import Monitor
-from recboot_gui.data.chunks import user_chunks
+from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.data.chunks import row_chunks, user_chunks
 
 
 @dataclass
@@ -28,6 +28,12 @@ class Interactions:
         self.items = self.items[entries]
         self.values = self.values[entries]
         self.times = None if self.times is None else self.times[entries]
+
+    def renumber(self, order: Ints) -> None:
+        """Give the number k to the item that was `order[k]`."""
+        places = np.argsort(order).astype(np.int32)
+        for rows in row_chunks(len(self.items), SILENT):
+            self.items[rows] = places.take(self.items[rows])
 
 
 def group_by_user(

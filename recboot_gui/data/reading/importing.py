@@ -9,6 +9,7 @@ import numpy as np
 from recboot_gui.core.arrays import Floats
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.data.item_order import id_order
 from recboot_gui.data.ratings import Feedback, Ratings, Scale
 from recboot_gui.data.reading import import_warnings
 from recboot_gui.data.reading.aggregation import k_core, merge_repeats
@@ -48,6 +49,8 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         metadata.read_items(reader.items, monitor.part(0.8, 0.83))
 
         graded = reader.feedback == Feedback.RATINGS
+        order = id_order(strings(reader.items.ids))
+        rows.renumber(order)
         merge_repeats(rows, not graded, monitor.part(0.83, 0.93))
         repeated = reader.n_rows - len(rows.values)
         minimums = options.min_user_ratings, options.min_item_ratings
@@ -63,7 +66,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         ratings = Ratings(
             name=finder.name,
             scale=_scale(values, reader, options),
-            catalogue=metadata.catalogue(reader.items, items, monitor.part(0.95, 0.99)),
+            catalogue=metadata.catalogue(reader.items, order[items], monitor.part(0.95, 0.99)),
             user_ids=strings(reader.users.ids.filter(users)),
             starts=rows.starts,
             items=rows.items,

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from recboot_gui.core import limits
-from recboot_gui.core.arrays import Bools
+from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.catalogue import Catalogue
@@ -79,11 +79,12 @@ class MetadataReader:
         catalogue = self._catalogue([items.ids[k].as_py() for k in shown], details, SILENT)
         return tuple(map(catalogue.label, range(len(shown))))
 
-    def catalogue(self, items: Factorizer, kept: Bools, monitor: Monitor) -> Catalogue:
+    def catalogue(self, items: Factorizer, kept: Ints, monitor: Monitor) -> Catalogue:
+        """Return the `kept` items in that order, and then the new ones."""
         new_ids = self._items.new_ids
-        keep = [*kept.tolist(), *[True] * len(new_ids)]
-        details = {role: list(compress(own, keep)) for role, own in self._items.details.items()}
-        ids = (*strings(items.ids.filter(kept)), *new_ids)
+        keep = [*kept.tolist(), *range(len(items.ids), len(items.ids) + len(new_ids))]
+        details = {role: [own[k] for k in keep] for role, own in self._items.details.items()}
+        ids = (*strings(items.ids.take(kept)), *new_ids)
         catalogue = self._catalogue(ids, details, monitor)
         files = [self.titles_file, *(file.name for file in self._finder.chosen[:1])]
         names = [self._labels["item"], *files, self._finder.name, self._labels.get("title", "")]

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-import psutil
 
 from recboot_gui.core import limits
 from recboot_gui.core.arrays import Bools, Ints
@@ -16,6 +15,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.reading.cells import Column, Texts, as_text, is_empty
 from recboot_gui.data.reading.files import File
+from recboot_gui.system.memory import usable_memory
 
 HEAD_ROWS = 200
 HEADER_WITHIN = 30
@@ -121,7 +121,7 @@ class Table:
         refused after its first block.
         """
         rows = 0
-        most = min(limits.MAX_ROWS, psutil.virtual_memory().total // _LEAST_BYTES_PER_ROW)
+        most = min(limits.MAX_ROWS, usable_memory().total // _LEAST_BYTES_PER_ROW)
         with closing(self.blocks(scan)) as blocks:
             for block in blocks:
                 monitor.report(f"Reading {self.name}", block.done)

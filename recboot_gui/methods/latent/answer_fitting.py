@@ -5,6 +5,7 @@ import numpy as np
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
+from recboot_gui.methods.latent.anonymity import anonymised
 from recboot_gui.methods.latent.answer_model import AnswerModel
 from recboot_gui.methods.latent.contrasts import steadied
 from recboot_gui.methods.latent.moments import Moments, indicator_covariance
@@ -12,6 +13,7 @@ from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.methods.latent.targets import Targets, centred, user_weights
 from recboot_gui.methods.shared.debiased_means import debiased_means
 from recboot_gui.methods.shared.factorization import Factors
+from recboot_gui.methods.shared.rare_items import plain_means
 from recboot_gui.methods.shared.svd import orthonormal, svd
 from recboot_gui.system.parallel import Workers
 
@@ -61,7 +63,7 @@ def fit_answer_model(
         loadings=loadings.reshape(training.n_items, 2, -1),
         cross=keep * cross,
     )
-    return AnswerModel(
+    model = AnswerModel(
         catalogue=training.catalogue,
         scale=training.scale,
         global_mean=mean,
@@ -74,3 +76,4 @@ def fit_answer_model(
         taste_vectors=taste_vectors,
         like_vectors=np.ascontiguousarray(like_vectors),
     )
+    return anonymised(model, plain_means(training, settings.root_smoothing))

@@ -46,6 +46,7 @@ class AnswerModel(Predictor):
     # Set on validation users: how much of the estimated movement to apply.
     rating_trust: float = 1.0
     ranking_trust: float = 1.0
+    anonymised: bool = False
 
     @property
     def popularity(self) -> Floats:

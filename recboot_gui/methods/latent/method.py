@@ -1,11 +1,16 @@
 """The tree chooses the questions; one linear model, learned from everyone, predicts."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.core.progress import Monitor
+from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.methods.latent.anonymity import anonymised
 from recboot_gui.methods.latent.answer_model import AnswerModel
 from recboot_gui.methods.latent.calibration import fit_calibrated
 from recboot_gui.methods.latent.search import LatentSearch
@@ -13,6 +18,7 @@ from recboot_gui.methods.latent.settings import LatentSettings
 from recboot_gui.methods.latent.stored import ANSWER_MODEL
 from recboot_gui.methods.latent.targets import user_weights
 from recboot_gui.methods.method import Job, LoadContext, Method
+from recboot_gui.trees.tree import Tree
 
 # The search's sums settle long before this many ratings; past it, users are sampled.
 _PANEL_RATINGS = 4_000_000
@@ -49,6 +55,16 @@ class Latent(Method[LatentSettings, AnswerModel]):
             panel_users=np.flatnonzero(sampled),
             weights=user_weights(panel.user_counts, training.n_users),
         )
+
+    def anonymised(
+        self, predictor: AnswerModel, trees: tuple[Tree, ...], kept: Sequence[Bools]
+    ) -> AnswerModel:
+        return anonymised(predictor)
+
+    def reordered(
+        self, predictor: AnswerModel, order: Ints, catalogue: Catalogue, trees: tuple[Tree, ...]
+    ) -> AnswerModel:
+        return replace(super().reordered(predictor, order, catalogue, trees), catalogue=catalogue)
 
     def read(self, context: LoadContext[LatentSettings], **given: Any) -> AnswerModel:
         context.sizes["tastes"] = context.settings.factors + 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from recboot_gui.core import limits
-from recboot_gui.core.stored import Archive, Array, Number, Record, Sizes, require
+from recboot_gui.core.stored import Archive, Array, Flag, Maybe, Number, Record, Sizes, require
 from recboot_gui.data.stored import SCALE
 from recboot_gui.methods.latent.answer_model import AnswerModel
 from recboot_gui.methods.latent.moments import Moments
@@ -79,4 +79,5 @@ ANSWER_MODEL = Record(
     like_vectors=Array("float32", "patterns items"),
     rating_trust=Number(low=0, high=100),
     ranking_trust=Number(low=0, high=100),
+    anonymised=Maybe(Flag(), False),
 )

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.ratings import Answer
-from recboot_gui.methods.pages.tables import LEAST_GROUP
 from recboot_gui.questions.page import Page
 from recboot_gui.questions.question_set import BRANCHES
 
@@ -32,7 +32,8 @@ def page_of(items: Sequence[int], answers: Ints, counts: Ints, embeddings: Float
     shares = members @ given / members.sum(axis=1, keepdims=True).clip(1)
     shares = shares.reshape(BRANCHES, len(items), -1)[:, :, :2]
     order = _like_answers(shares, members.any(axis=1))
-    return Page(tuple(items), votes.reshape(len(items), -1, BRANCHES)[:, :, order], shares[order])
+    page = Page(tuple(items), votes.reshape(len(items), -1, BRANCHES)[:, :, order], shares[order])
+    return page.without_small_groups(members.sum(axis=1)[order])
 
 
 def _like_answers(shares: Floats, taken: Floats) -> list[int]:

@@ -55,14 +55,17 @@ class Chooser:
     settings: PageSettings
     series: Ints
 
-    def pool(self, allowed: Bools, asked: int) -> Ints:
-        """Return the best-known items in item order, and more of them in a long interview."""
+    def pool_size(self, asked: int) -> int:
         size = self.settings.pool_size
         while size < 2 * (asked + self.settings.page_size):
             size *= 2
+        return size
+
+    def pool(self, allowed: Bools, asked: int) -> Ints:
+        """Return the best-known items in item order, and more of them in a long interview."""
         items = np.flatnonzero(allowed)
         popularity = self.predictor.raters[items]
-        return np.sort(items[np.argsort(-popularity, kind="stable")[:size]])
+        return np.sort(items[np.argsort(-popularity, kind="stable")[: self.pool_size(asked)]])
 
 
 class Draft:
@@ -135,9 +138,13 @@ class OwnPages:
 
     def pages(self, said: EvidenceBatch, size: int) -> Ints:
         pages = np.full((len(said), size), NO_ITEM, np.int32)
-        draft = Draft(self.chooser, self.chooser.pool(self.allowed, said.counts[0]), said)
-        draft.fill(size)
-        pages[:, : draft.pages.shape[1]] = draft.pages
+        pool_sizes = np.array([self.chooser.pool_size(count) for count in said.counts.tolist()])
+        for pool_size in np.unique(pool_sizes):
+            people = pool_sizes == pool_size
+            pool = self.chooser.pool(self.allowed, said.counts[people][0])
+            draft = Draft(self.chooser, pool, said[people])
+            draft.fill(size)
+            pages[people, : draft.pages.shape[1]] = draft.pages
         slots = (size * self.chooser.predictor.slot_shares(said)).round().astype(int)
         for count in np.unique(slots[slots > 0]):
             people, rest = slots == count, size - count

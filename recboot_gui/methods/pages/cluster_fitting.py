@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.bisecting import clustered, membership
 from recboot_gui.methods.pages.logistic import chances, first_slopes, logistic_slopes
-from recboot_gui.methods.pages.tables import LEAST_GROUP, ItemTables, UserClusters, as_float16
+from recboot_gui.methods.pages.tables import ItemTables, UserClusters, as_float16
 from recboot_gui.methods.shared.genres import genre_vectors
 from recboot_gui.methods.shared.svd import svd
 from recboot_gui.system.parallel import Workers
@@ -112,10 +113,7 @@ def fit_clusters(
 
     left, values = svd(likes, constants.LIKE_FACTORS, seed, workers)
     values = values.clip(1e-6)
-    vectors = likes.transposed_times(left, workers)
-    rare = raters < LEAST_GROUP  # Their vectors would give their raters' away.
-    vectors[rare] = likes.transposed_times(users.by_cluster(left)[users.labels], workers)[rare]
-    vectors /= values
+    vectors = likes.transposed_times(left, workers) / values
     factors = users.by_cluster(left - left.mean(axis=0)) * values
 
     counts = ratings.user_counts

@@ -10,6 +10,7 @@ from recboot_gui.data.ratings import Ratings
 from recboot_gui.interview.neighbours import Neighbours
 from recboot_gui.methods.method import Job
 from recboot_gui.methods.pages import constants
+from recboot_gui.methods.pages.anonymity import anonymised
 from recboot_gui.methods.pages.calibration import calibrated
 from recboot_gui.methods.pages.cluster_fitting import TrainingUsers, fit_clusters
 from recboot_gui.methods.pages.neighbour_fitting import completed
@@ -18,6 +19,7 @@ from recboot_gui.methods.pages.predictor import ClusterModel
 from recboot_gui.methods.pages.rating_fitting import fit_rating_model
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.methods.pages.tables import Calibration
+from recboot_gui.methods.shared.rare_items import plain_means
 from recboot_gui.methods.shared.validation import validation_folds
 from recboot_gui.system.parallel import Workers
 
@@ -78,4 +80,5 @@ def fit_cluster_model(
         asked_attributes=tuple(fit_attribute(users, each, workers) for each in attributes),
         catalogue=training.catalogue,
     )
+    model = anonymised(model, plain_means(training, settings.root_smoothing))
     return replace(model, nearest=completed(Neighbours.of(sample, workers), model, workers))

@@ -1,26 +1,31 @@
 """A tree of pages while many users share a way; after it, pages from the person's own posterior."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.core.progress import Monitor
+from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.interview.interviewer import opening_choices
-from recboot_gui.interview.neighbours import FEWEST_SHARED
 from recboot_gui.methods.method import Job, LoadContext, Method
 from recboot_gui.methods.pages import choosing, constants, information, posterior
 from recboot_gui.methods.pages import predictor as predictor_module
+from recboot_gui.methods.pages.anonymity import anonymised
 from recboot_gui.methods.pages.choosing import Chooser
 from recboot_gui.methods.pages.fitting import MOST_RATINGS, MOST_USERS, fit_calibrated
 from recboot_gui.methods.pages.predictor import ClusterModel
 from recboot_gui.methods.pages.search import PageSearch
 from recboot_gui.methods.pages.settings import PageSettings
 from recboot_gui.methods.pages.stored import CLUSTER_MODEL
-from recboot_gui.methods.portable import Portable, constants_of
+from recboot_gui.methods.portable import constants_of
 from recboot_gui.questions.evidence import NO_ITEM
+from recboot_gui.trees.tree import Tree
 
 _BROWSER_TABLES = (
     *("scale", "clusters", "items", "rating_model", "calibration"),
@@ -57,17 +62,25 @@ class Pages(Method[PageSettings, ClusterModel]):
     def how_chosen(self, settings: PageSettings) -> str:
         return "Each title added most to those before it, for the training users who come here"
 
-    def for_browser(self, predictor: ClusterModel, settings: PageSettings) -> Portable:
+    def for_browser(self, predictor: ClusterModel, settings: PageSettings) -> dict[str, Any]:
         tables = {name: getattr(predictor, name) for name in _BROWSER_TABLES}
         rules = constants_of(choosing, constants, information, posterior, predictor_module)
         tables |= {"settings": settings, "rules": rules, "nearest": None}
-        smallest = int(predictor.clusters.sizes.min())
         if nearest := predictor.nearest:  # Without the padding, since most items have few or none.
             rows = [row[row != NO_ITEM] for row in nearest.items]
             similarities = nearest.similarities[nearest.items != NO_ITEM]
             tables["nearest"] = {"items": rows, "similarities": similarities}
-            smallest = min(smallest, FEWEST_SHARED)
-        return Portable(tables, smallest)
+        return tables
+
+    def anonymised(
+        self, predictor: ClusterModel, trees: tuple[Tree, ...], kept: Sequence[Bools]
+    ) -> ClusterModel:
+        return anonymised(predictor)
+
+    def reordered(
+        self, predictor: ClusterModel, order: Ints, catalogue: Catalogue, trees: tuple[Tree, ...]
+    ) -> ClusterModel:
+        return replace(super().reordered(predictor, order, catalogue, trees), catalogue=catalogue)
 
     def read(self, context: LoadContext[PageSettings], **given: Any) -> ClusterModel:
         return super().read(context, catalogue=context.catalogue)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from recboot_gui.core.arrays import Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.neighbours import Neighbours
 from recboot_gui.interview.reasons import NEAREST
 from recboot_gui.methods.pages.predictor import ClusterModel
-from recboot_gui.methods.pages.tables import LEAST_GROUP
 from recboot_gui.questions.evidence import NO_ITEM, EvidenceBatch
 from recboot_gui.system.parallel import Workers
 

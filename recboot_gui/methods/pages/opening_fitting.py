@@ -6,11 +6,12 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.core.errors import SettingError
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.ratings import Answer, Attribute, Ratings
 from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.cluster_fitting import TrainingUsers
 from recboot_gui.methods.pages.logistic import chances, logistic_slopes
-from recboot_gui.methods.pages.tables import LEAST_GROUP, AskedAttribute, OpeningChoice, as_float16
+from recboot_gui.methods.pages.tables import AskedAttribute, OpeningChoice, as_float16
 from recboot_gui.questions.topics import simulated_marks
 from recboot_gui.system.parallel import Workers
 

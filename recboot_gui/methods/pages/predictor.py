@@ -32,6 +32,7 @@ class ClusterModel(Likelihood, Predictor):
     topic_choices: tuple[OpeningChoice, ...]
     asked_attributes: tuple[AskedAttribute, ...]
     catalogue: Catalogue
+    anonymised: bool = False
 
     @property
     def has_ratings(self) -> bool:

@@ -4,19 +4,20 @@ import numpy as np
 from scipy.special import logit, ndtri
 
 from recboot_gui.core.arrays import Floats
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.sparse_rows import SparseRows
 from recboot_gui.methods.pages import constants
 from recboot_gui.methods.pages.cluster_fitting import TrainingUsers, like_strengths
 from recboot_gui.methods.pages.settings import PageSettings
-from recboot_gui.methods.pages.tables import LEAST_GROUP, RatingModel, as_float16
+from recboot_gui.methods.pages.tables import RatingModel, as_float16
 from recboot_gui.methods.shared.debiased_means import debiased_means
 from recboot_gui.methods.shared.factorization import Factors, FactorSettings
 from recboot_gui.system.parallel import Workers
 
 _MOST_RESIDUALS = 1_000_000
-_LIKE_DAMPING = 5
+LIKE_DAMPING = 5
 _LEAST_VARIANCE = 1e-4  # Keeps the covariance invertible with very few users.
 
 
@@ -50,7 +51,7 @@ def fit_rating_model(
     means = debiased_means(ratings, answers, bias, habits, settings.root_smoothing, workers)
 
     likes = np.bincount(ratings.items, like_strengths(ratings), ratings.n_items)
-    liked = (likes + _LIKE_DAMPING * likes.sum() / raters.sum()) / (raters + _LIKE_DAMPING)
+    liked = (likes + LIKE_DAMPING * likes.sum() / raters.sum()) / (raters + LIKE_DAMPING)
     liked = liked.clip(0.02, 0.98)
     precision, explained = np.linalg.inv(covariance), ((vectors @ covariance) * vectors).sum(axis=1)
     return RatingModel(
@@ -61,7 +62,7 @@ def fit_rating_model(
         vectors=as_float16(vectors),
         like_odds=as_float16(logit(liked)),
         pseudo_ratings=as_float16(
-            _pseudo_ratings(liked, explained, _noises(ratings, factors, fitted))
+            pseudo_ratings(liked, explained, _noises(ratings, factors, fitted))
         ),
         cluster_tastes=as_float16(
             users.by_cluster(implied) + constants.CLUSTER_RESIDUAL_SHARE * own
@@ -93,7 +94,7 @@ def _noises(ratings: Ratings, factors: Factors, fitted: Floats) -> Floats:
     )
 
 
-def _pseudo_ratings(liked: Floats, explained: Floats, noises: Floats) -> Floats:
+def pseudo_ratings(liked: Floats, explained: Floats, noises: Floats) -> Floats:
     """A like is a normal rating over a threshold. The best linear estimate of the taste takes it
     as a certain noisier rating, so that answers combine in one solve and in any order.
     """

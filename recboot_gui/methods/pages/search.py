@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.methods.pages.branching import page_of
 from recboot_gui.methods.pages.choosing import Chooser, Draft
@@ -62,7 +63,7 @@ class PageSearch(SplitSearch):
         self, group: Group, items: Sequence[int], candidates: Bools, workers: Workers
     ) -> Choice:
         size, asked = self.chooser.settings.page_size, items_on(group.route)
-        if not len(self._users(group)):  # A page set by hand still needs its branches.
+        if len(group.users) < LEAST_GROUP:  # A page of their own would tell of them.
             group = Group(group.route, np.arange(self.training.n_users))
         pool = np.union1d(np.flatnonzero(candidates), np.array(items, np.int64))
         draft = Draft(self.chooser, pool, *self._states(group))

@@ -10,6 +10,7 @@ from recboot_gui.core.stored import (
     Archive,
     Array,
     Each,
+    Flag,
     Maybe,
     Members,
     Named,
@@ -146,6 +147,7 @@ CLUSTER_MODEL = Record(
     rating_model=Named("tastes", Maybe(_RATING_MODEL)),
     calibration=Named("trust", _CALIBRATION),
     nearest=Maybe(_NEIGHBOURS),
+    anonymised=Maybe(Flag(), False),
     topic_choices=Named("topic_clues", Each(_CHOICE, _MOST_TOPICS)),
     asked_attributes=Each(
         Record(AskedAttribute, name=Text(), values=Each(_CHOICE, limits.MAX_ATTRIBUTE_VALUES)),

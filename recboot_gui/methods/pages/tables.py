@@ -6,7 +6,6 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 
-LEAST_GROUP = 5  # The fewest users that a cluster stands for.
 _LARGEST_HALF = float(np.finfo(np.float16).max)
 
 

@@ -1,11 +1,10 @@
 """The paper's predictor: the nodes a person has reached, blended across the trees."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.data.ratings import Scale
 from recboot_gui.interview.predictor import Items, Predictions, Predictor
 from recboot_gui.methods.paper.node_means import Shifts
@@ -23,6 +22,7 @@ class Blend(Predictor):
     root: Floats  # float64 (items)
     trees: tuple[Tree, ...]
     shifts: tuple[Shifts, ...]
+    anonymised: bool = True
 
     def predict(self, said: EvidenceBatch) -> "MeansTable":
         reached = [tree.walk_all(said) for tree in self.trees]
@@ -36,9 +36,6 @@ class Blend(Predictor):
 
     def alone(self, index: int) -> "Blend":
         return replace(self, trees=(self.trees[index],), shifts=(self.shifts[index],))
-
-    def without_nodes(self, kept: Sequence[Bools]) -> "Blend":
-        return replace(self, shifts=tuple(map(Shifts.only, self.shifts, kept)))
 
     def node_ratings(self, index: int, nodes: Ints) -> Floats:
         """Return float32 (nodes, items)."""

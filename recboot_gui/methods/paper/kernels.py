@@ -1,4 +1,4 @@
-"""Kernels of the exhaustive split search. They call each other, so they share a file.
+"""Kernels of the exhaustive split search.
 
 With d a rating's deviation from its item's mean in the node, asking item i gains
 

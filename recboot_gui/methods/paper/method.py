@@ -1,13 +1,16 @@
 """The method of Golbandi, Koren and Lempel (WSDM 2011): each node predicts its users' means."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.core.progress import Monitor
-from recboot_gui.core.stored import Archive, Array, Members, Number, Record, Sizes
+from recboot_gui.core.stored import Archive, Array, Flag, Maybe, Members, Number, Record, Sizes
+from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Answer, Ratings
 from recboot_gui.data.stored import SCALE, check_rows
@@ -26,7 +29,13 @@ from recboot_gui.trees.tree import Tree
 class Paper(Method[PaperSettings, Blend]):
     settings = PaperSettings
     about = "The method of Golbandi, Koren and Lempel, made for very large sets of ratings."
-    stored = Record(Blend, scale=SCALE, global_mean=Number(), root=Array("float64", "items"))
+    stored = Record(
+        Blend,
+        scale=SCALE,
+        global_mean=Number(),
+        root=Array("float64", "items"),
+        anonymised=Maybe(Flag(), False),
+    )
     stored_as = "blend"
     fitting_cost = 0
     gain_unit = "in summed squared error"
@@ -65,6 +74,26 @@ class Paper(Method[PaperSettings, Blend]):
         drawn = "Drawn at random, with odds that rise steeply with gain"
         return drawn if settings.trees > 1 else super().how_chosen(settings)
 
+    def anonymised(self, predictor: Blend, trees: tuple[Tree, ...], kept: Sequence[Bools]) -> Blend:
+        """The file does not say how many ratings are behind a shift, so the size decides.
+
+        What fewer than LEAST_GROUP ratings could have made is dropped. The rest is rounded so
+        coarsely that subtracting shifts from one another cannot bring out a rating.
+        """
+        few, scale = LEAST_GROUP - 1, predictor.scale
+        largest = few * (scale.high - scale.low) / (few + predictor.settings.smoothing)
+        shifts = tuple(
+            own.coarsened(nodes, largest / 2)
+            for own, nodes in zip(predictor.shifts, kept, strict=True)
+        )
+        return replace(predictor, trees=trees, shifts=shifts, anonymised=True)
+
+    def reordered(
+        self, predictor: Blend, order: Ints, catalogue: Catalogue, trees: tuple[Tree, ...]
+    ) -> Blend:
+        shifts = tuple(each.reordered(order) for each in predictor.shifts)
+        return replace(predictor, root=predictor.root[order], trees=trees, shifts=shifts)
+
     def write(self, predictor: Blend, name: str, members: Members) -> dict[str, Any]:
         for index, shifts in enumerate(predictor.shifts):
             _stored_shifts(len(predictor.root)).write(shifts, _place(name, index), members)
@@ -97,6 +126,7 @@ class _TrialSplit(Predictor):
         means = parent + (sums - counts * parent) / (counts + self._blend.settings.smoothing).clip(
             1
         )
+        means = np.where(counts >= LEAST_GROUP, means, parent)
         table = means.clip(self.scale.low, self.scale.high)[said.answers[:, -1]]
         return MeansTable(self._blend, table)
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats, Ints
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.system.parallel import Workers, kernel, spans
-from recboot_gui.trees.routing import membership
+from recboot_gui.trees.routing import Membership, membership
+from recboot_gui.trees.small_groups import counted_at
 from recboot_gui.trees.tree import Tree
 
 _CHUNK_RATINGS = 300_000
@@ -15,7 +17,9 @@ _CHUNK_RATINGS = 300_000
 
 @dataclass(frozen=True, eq=False)
 class Shifts:
-    """How far each node's predictions lie from its parent's, for the items its users rated."""
+    """How far each node's predictions lie from its parent's, for the items that LEAST_GROUP of
+    its users rated. A small group's users count as `trees.small_groups` says.
+    """
 
     starts: Ints  # int64 (nodes + 1)
     items: Ints  # uint16, or uint32 in a larger catalogue
@@ -25,12 +29,15 @@ class Shifts:
     def fit(
         cls, tree: Tree, training: Ratings, root: Floats, smoothing: float, workers: Workers
     ) -> "Shifts":
-        members = membership(tree, training)
+        real = membership(tree, training)
+        members = Membership.of(tree, counted_at(tree, real.stop - real.first)[real.leaves])
+        ends = np.append(0, training.user_counts[members.order].cumsum())
+        ratings = ends[members.stop] - ends[members.first]
         index_type = np.uint16 if training.n_items <= 2**16 else np.uint32
         shifts = cls(np.zeros(2, np.int64), np.empty(0, index_type), np.empty(0, np.float32))
 
         def fit_nodes(nodes: Ints) -> tuple[Ints, Ints, Floats]:
-            room = int(np.minimum(tree.ratings[nodes], training.n_items).sum()) + 1
+            room = int(np.minimum(ratings[nodes], training.n_items).sum()) + 1
             sizes = np.zeros(len(nodes), np.int64)
             items: Ints = np.empty(room, index_type)
             values = np.empty(room, np.float32)
@@ -43,7 +50,7 @@ class Shifts:
 
         for depth in range(1, int(tree.depth[-1]) + 1):
             level = np.flatnonzero(tree.depth == depth)
-            cuts = spans(tree.ratings[level] + training.n_items, _CHUNK_RATINGS)
+            cuts = spans(ratings[level] + training.n_items, _CHUNK_RATINGS)
             parts = workers.map(fit_nodes, [level[first:stop] for first, stop in cuts])
             sizes, items, values = zip(*parts, strict=True)
             ends = shifts.starts[-1] + np.cumsum(np.concatenate(sizes))
@@ -58,12 +65,17 @@ class Shifts:
         """Return float64 (nodes, items), unclipped."""
         return _predict(self.starts, self.items, self.values, tree.parent, root, nodes)
 
-    def only(self, nodes: Bools) -> "Shifts":
-        """Return shifts under which the unmarked nodes predict as their parents."""
+    def coarsened(self, nodes: Bools, step: float) -> "Shifts":
+        """Return the marked nodes' shifts in whole steps, less those of two steps or fewer."""
         sizes = np.diff(self.starts)
-        rows = np.repeat(nodes, sizes)
-        starts = np.concatenate(([0], np.cumsum(sizes * nodes)))
-        return Shifts(starts, self.items[rows], self.values[rows])
+        rows = np.flatnonzero(np.repeat(nodes, sizes) & (np.abs(self.values) > 2 * step))
+        starts = np.searchsorted(rows, np.append(self.starts[:-1][nodes], self.starts[-1]))
+        return Shifts(starts, self.items[rows], np.rint(self.values[rows] / step) * step)
+
+    def reordered(self, order: Ints) -> "Shifts":
+        items = np.argsort(order).astype(self.items.dtype)[self.items]
+        rows = np.lexsort((items, np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))))
+        return Shifts(self.starts, items[rows], self.values[rows])
 
 
 def item_totals(training: Ratings, users: Ints) -> Floats:
@@ -96,9 +108,9 @@ def _fit_nodes(
         before = filled
         for item in range(len(counts)):
             count = counts[item]
-            shifted[filled] = item  # Kept only if it was rated.
+            shifted[filled] = item  # Kept only if enough users rated it.
             shifts[filled] = (sums[item] - count * parents[node, item]) / (count + smoothing)
-            filled += count > 0
+            filled += count >= LEAST_GROUP
             counts[item] = sums[item] = 0
         sizes[node] = filled - before
 

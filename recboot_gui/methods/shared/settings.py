@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.core.settings import setting
 
 
@@ -11,7 +12,8 @@ def familiar_setting() -> Any:
 
 
 def min_users_setting(default: int) -> Any:
-    return setting(default, "Fewest users to split", "A node with fewer is a leaf.", low=2)
+    meaning = f"A node with fewer is a leaf, as is any with fewer than {LEAST_GROUP}."
+    return setting(default, "Fewest users to split", meaning, low=2)
 
 
 def pool_size_setting() -> Any:

@@ -41,7 +41,7 @@ class PathScreen(SubScreen):
         return self.say(
             "Of these {everyone} people, {alike} went your way.",
             everyone=text.count(sum(shared[0].users)),
-            alike=text.count(shared[-1].users[shared[-1].branch]),
+            alike=self._count(shared[-1].users[shared[-1].branch]),
         )
 
     @property
@@ -122,6 +122,10 @@ class PathScreen(SubScreen):
             if mark:
                 draw_badge(canvas, cell, mark, min(34, cell.height() * 0.27))
 
+    def _count(self, users: int) -> str:
+        """A branch's count is 0 wherever it is too small to be kept."""
+        return text.count(users) if users else self.say("few")
+
     def _draw_bar(self, canvas: Canvas, bar: QRectF, step: PathStep) -> QRectF:
         """Draw a segment per branch, wider for more users. Return that of the visitor's branch."""
         c, total, room = theme.colours(), sum(step.users), QRectF(bar)
@@ -143,7 +147,7 @@ class PathScreen(SubScreen):
             if parts[-1].width() < _NARROWEST - 1:
                 continue
             ink, style = c.on_accent if chosen else c.muted, TextStyle(21, chosen, smallest=12)
-            words = text.count(users)
+            words = self._count(users)
             worded = self.say("{count} like you", count=words)
             if chosen and measure(worded, QRectF(0, 0, 1e4, 30), style).width + 34 < inner.width():
                 words = worded

@@ -76,7 +76,7 @@ class CardPainter:
         scene, colours, inner = self._scene, self._colours, self._inner
         self._background(node, selected, 0.16)
         tree, asks = scene.tree, not scene.tree.is_leaf(node)
-        users = text.count(tree.users[node], "user")
+        users = formatting.users(tree.users[node])
         if not scene.shape.paged or (scene.shape.tiled and node == ROOT):
             title = wording.node_title(tree, scene.terms, node)
             pixels, lines = _title_lines(title, inner.width(), asks)
@@ -118,7 +118,7 @@ class CardPainter:
         """Label the edge into a node with its name and its share of the parent's users."""
         scene, colours, tree = self._scene, self._colours, self._scene.tree
         branch, asked = scene.terms.branch_into(tree, node), tree.users[tree.parent[node]]
-        share = text.percent(tree.users[node] / asked) if asked else ""
+        share = text.percent(tree.users[node] / asked) if tree.users[node] else ""
         words, group = capitalised(branch.name), is_group(tree, node)
         if not (scene.shape.paged or group):
             words = scene.terms.answer(tree.branch_into(node))
@@ -267,8 +267,10 @@ class CardPainter:
         first = f"{name} {text.number(stats.train_score[node], decimals)} train"
         second = f" · {text.number(stats.heldout_score[node], decimals)} held out"
         if not stats.heldout_users[node]:
-            second = " · none held out"
-        if self._scene.shape.tiled:  # There is room for only one of the two.
+            second = " · few held out"
+        if not self._scene.tree.users[node]:
+            first, second = "", second.removeprefix(" · ") if stats.heldout_users[node] else ""
+        elif self._scene.shape.tiled:  # There is room for only one of the two.
             tested = stats.heldout_users[node]
             first, second = ("", name + second.removeprefix(" ·")) if tested else (first, "")
         pixels = _SMALL - (text_width(first + second, _SMALL) > inner.width() + 4)

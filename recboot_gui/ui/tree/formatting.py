@@ -1,5 +1,6 @@
 """Formats scores, changes and intervals, so that they read alike all over the Tree tab."""
 
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import Measure
 from recboot_gui.inspection.naming import Terms
@@ -100,3 +101,8 @@ def gain(value: float) -> str:
     """Return about three significant digits: gains run from millionths to millions."""
     decimals = next((places for places in range(7) if abs(value) >= 10 ** (2 - places)), 6)
     return text.number(value, decimals if value else 0)
+
+
+def users(count: int) -> str:
+    """A node's count is 0 wherever it is too small to be kept."""
+    return text.count(count, "user") if count else f"under {LEAST_GROUP} users"

@@ -157,7 +157,7 @@ class Overview(QWidget):
         if tree.pages_above[node] and not terms.paged:
             name = terms.answer(tree.branch_into(node))
         value, shading = float(scene.shading.values[node]), scene.shading
-        facts = [text.count(tree.users[node], "user")]
+        facts = [formatting.users(tree.users[node])]
         if scene.shading.trusted[node]:
             facts.append(formatting.measure_value(shading.measure, value, terms.metric))
         if text_width(joined := " · ".join(facts), _PIXELS) <= box.width():

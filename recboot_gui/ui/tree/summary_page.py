@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.core.progress import Monitor
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.layout import is_group, is_opening
@@ -152,6 +153,9 @@ class SummaryPage(InspectorPage):
                 cells, values, (0, 0, formatting.DECIMALS), strict=True
             ):
                 cell.setText(text.number(value, decimals))
+            if not values[0]:
+                cells[0].setText(f"under {LEAST_GROUP}")
+                cells[1].setText(text.number(None))
             cells[-1].setEnabled(bool(enough[node]))
         tested = stats.heldout_users[ROOT]
         self.unreached.setText(wording.NOBODY_HELD_OUT if tested else NEEDS_HELDOUT)

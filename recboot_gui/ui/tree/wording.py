@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.core.settings import specs
 from recboot_gui.inspection.layout import is_group, is_opening, nearest
 from recboot_gui.inspection.lists import for_everyone
@@ -18,7 +19,7 @@ from recboot_gui.ui.tree import formatting
 from recboot_gui.ui.tree.scene import Scene
 from recboot_gui.ui.workspace import Change
 
-NOBODY_HELD_OUT = "No held-out user reaches this node."
+NOBODY_HELD_OUT = f"Fewer than {LEAST_GROUP} held-out users reach this node."
 SLOT = "From their own topics"
 ORDERS = (
     ("Top", "What a typical person here is expected to like most."),
@@ -94,7 +95,7 @@ def node_tip(scene: Scene, node: int) -> str:
     tree, stats, terms = scene.tree, scene.stats, scene.terms
 
     def size(users: int, rows: int) -> str:
-        return f"{text.count(users, 'user')}, {text.count(rows, terms.row)}"
+        return formatting.users(users) + f", {text.count(rows, terms.row)}" * bool(users)
 
     lines = list(map(terms.catalogue.label, tree.items_at(node))) or [node_title(tree, terms, node)]
     lines += [
@@ -137,7 +138,7 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
             how = method.how_chosen(settings)
         return f"{how}: a gain of {gained} {method.gain_unit}."
     if is_group(tree, node) and not tree.users[node]:
-        return f"No training user is in this group. {after_leaf_note(terms)}".strip()
+        return f"Too few training users are in this group. {after_leaf_note(terms)}".strip()
     rules = Rules.of(settings, int(tree.ratings[ROOT]))
     least = formatting.gain(rules.min_gain)
     why = {

@@ -1,6 +1,6 @@
 // Which page comes next. It follows interview/conversation.py and policy.py.
 
-import { contents, DISLIKE, LIKE, UNKNOWN } from "./contents.js";
+import { contents, DISLIKE, LIKE, rules, UNKNOWN } from "./contents.js";
 import { itemsAround, nodeOf } from "./tree.js";
 
 /** Plain data that is never changed, so that going back and saving need no work.
@@ -10,6 +10,7 @@ import { itemsAround, nodeOf } from "./tree.js";
  * @property {[string, string][]} attributes
  * @property {Marks} said
  * @property {number} shown How many of those were asked for.
+ * @property {number} unasked Answers off the page, since the first that was on one.
  * @property {number} extra Questions granted past the planned ones.
  * @property {number[]} page What is left of the current page; empty until it is chosen.
  * @property {boolean} begun Whether some of that page has been answered.
@@ -84,11 +85,15 @@ export function told(conversation, marks, predictor) {
   const next = { ...conversation };
   for (const [item, mark] of marks) {
     const changed = next.said.some(([other]) => other === item);
-    const page = changed ? [] : withPage(next, predictor).page;
+    const page = changed && next.unasked < rules.MOST_UNASKED ? [] : withPage(next, predictor).page;
     const asked = page.includes(item);
     next.said = merged([...next.said, [item, mark]]);
     next.shown += Number(asked);
-    next.page = asked || next.begun ? page.filter((other) => other !== item) : [];
+    next.unasked += Number(next.shown > 0 && !asked);
+    next.page =
+      asked || next.begun || next.unasked > rules.MOST_UNASKED
+        ? page.filter((other) => other !== item)
+        : [];
     next.begun = next.page.length > 0;
   }
   return next;

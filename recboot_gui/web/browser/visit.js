@@ -43,6 +43,7 @@ function newTalk(chosen, attributes, avoided) {
     attributes,
     said: [],
     shown: 0,
+    unasked: 0,
     extra: 0,
     page: [],
     begun: false,

@@ -180,7 +180,7 @@ def test_a_thinly_rated_item_is_pulled_toward_those_with_its_audience():
         np.nan
     )
     table[:, [0, -1]] = np.nan
-    table[[0, 1], 0] = table[[-1, -2], -1] = 3
+    table[:5, 0] = table[-5:, -1] = 3
     root = fit_answer_model(from_dense(table), settings_for("latent"), Workers(), SILENT).root
     assert root[0] > root[-1] + 0.5  # Plain damped means would be equal.
 

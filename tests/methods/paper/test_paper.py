@@ -18,7 +18,7 @@ from recboot_gui.trees.search import Group
 from recboot_gui.trees.tree import ROOT, Stop, typical_of
 
 tables = st.builds(
-    random_table, st.integers(0, 10**6), st.integers(4, 50), st.integers(1, 12), st.floats(0.05, 1)
+    random_table, st.integers(0, 10**6), st.integers(4, 120), st.integers(1, 12), st.floats(0.05, 1)
 )
 
 
@@ -58,8 +58,8 @@ def test_predictions_and_node_rmses_equal_the_naive_ones(table, smoothing):
         )
         assert figures == pytest.approx(wanted, abs=1e-5, nan_ok=True)
         assert (tree.users[node], stats.heldout_users[node]) == (
-            len(trained[path]),
-            len(held[path]),
+            len(naive.counted(training, questions)[path]),
+            len(naive.counted(known, questions)[path]),
         )
 
 
@@ -110,7 +110,7 @@ def test_a_stopped_root_records_its_rule(settings, stop):
 
 
 def test_leaves_record_depth_or_too_few_users():
-    (tree,) = paper(random_table(0, 20, 8, 0.4), depth=3).trees
+    (tree,) = paper(random_table(0, 40, 8, 0.4), depth=3).trees
     small = (tree.users < 2) & (tree.depth < 3)
     assert set(tree.stop[small]) == {Stop.FEW_USERS}
     assert set(tree.stop[tree.depth == 3]) == {Stop.DEPTH}

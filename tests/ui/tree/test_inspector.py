@@ -96,7 +96,7 @@ def test_every_page_copes_without_ratings_or_held_out_users(tab, driver, workspa
     press(driver, Action.PRUNE)
     assert "cannot be judged" in tab.notice.message.text()
 
-    workspace.open_model(project.models[1].for_kiosk(), KioskSettings(noun="book"))
+    workspace.open_model(project.models[1], KioskSettings(noun="book"))
     click_node(driver, 1)
     for page in PAGES:
         open_page(tab, driver, *page)

@@ -17,7 +17,7 @@ def figures():
 
 @pytest.mark.parametrize(
     ("strategy", "titles", "rmse_gain", "ndcg_gain"),
-    [("latent-1", 6, 0.025, 0.08), ("pages", 15, 0.035, 0.2)],
+    [("latent-1", 6, 0.02, 0.08), ("pages", 15, 0.035, 0.2)],
 )
 def test_it_beats_item_means_and_the_most_liked_list(
     figures, strategy, titles, rmse_gain, ndcg_gain

@@ -120,7 +120,7 @@ def test_categories_are_their_values(source):
 def test_decimals(as_frame, parquet):
     path = parquet(
         user=decimals("35", "0", "100"),
-        item=decimals("20", "1.5", "1" + "0" * 25),
+        item=decimals("1.5", "1" + "0" * 25, "20"),
         hours=decimals("2", "1.125", "7"),
         timestamp=decimals(*map(str, SECONDS)),
     )

@@ -170,9 +170,10 @@ def test_recboot_reads_the_downloaded_answers(opened, name, request, tmp_path):
     text = (tmp_path / "answers.csv").read_text("utf-8")
     with pytest.warns(UserWarning):  # One person is too few to train on.
         read = rb.read_ratings(tmp_path / "answers.csv")
-    assert read.catalogue.ids == tuple(marked)
     assert read.feedback == (Feedback.RATINGS if graded else Feedback.LIKES)
-    assert read.values.tolist() == ([5, 4, 2] if graded else [1, 1, 1])
+    assert [read.values[read.catalogue.index(each)] for each in marked] == (
+        [5, 4, 2] if graded else [1, 1, 1]
+    )
     assert '"\'=Zoë, ""' in text
 
 

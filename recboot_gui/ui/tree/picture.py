@@ -11,6 +11,7 @@ from recboot_gui.inspection.layout import Layout, lay_out
 from recboot_gui.inspection.measures import measures_of, shade
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.model import Model
+from recboot_gui.training.anonymity import anonymised
 from recboot_gui.ui import icons, images, theme
 from recboot_gui.ui.tree import formatting, legend, wording
 from recboot_gui.ui.tree.cards import mark_colour
@@ -28,6 +29,7 @@ _MOST_PNG_PIXELS = 100_000_000
 
 def save_tree_picture(model: Model, index: int, path: Path, depth: int | None = None) -> None:
     """Draw tree number `index` down to `depth`. None means all of it, or what a PNG can hold."""
+    model = anonymised(model)
     tree, stats = model.trees[index], model.stats[index]
     depths = range(int(tree.depth[-1]), -1, -1) if depth is None else [depth]
     for each in depths:

@@ -12,7 +12,7 @@ def test_it_offers_to_train_the_page_method_and_then_exports(user, tmp_path):
 
     user.choose("Export", "Web page")
     dialog = user.dialog(WebPageDialog)
-    assert "no group of users in it is smaller than 5" in dialog.disclosure.text()
+    assert "no figure in it stands for fewer than 5 users" in dialog.disclosure.text()
     user.fill(dialog.site, "shop.example/welcome")
     user.click(dialog.accept_button)
     assert dialog.isVisible()

@@ -1,5 +1,6 @@
 """Titles on screen and in exported pictures."""
 
+import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -57,7 +58,9 @@ def test_a_picture_spells_out_every_node(project, tmp_path):
     picture.save_tree_picture(model, 0, tmp_path / "all.svg")
     picture.save_tree_picture(model, 0, tmp_path / "top.svg", depth=1)
     for name, nodes in (("all.svg", len(model.trees[0])), ("top.svg", 4)):
-        assert sum(words.startswith("RMSE") for words in svg_texts(tmp_path / name)) == nodes
+        texts = svg_texts(tmp_path / name)
+        assert sum(bool(re.fullmatch(r"(under )?\d+ users", words)) for words in texts) == nodes
+        assert ("under 5 users" in texts) == (name == "all.svg")
     texts = ElementTree.parse(tmp_path / "top.svg").findall(".//{*}text")
     (family,) = {each.get("font-family") for each in texts}
     first = family.split(",")[0].strip("'")

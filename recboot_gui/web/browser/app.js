@@ -1,150 +1,109 @@
-// Which screen shows, what a reload keeps, and the keys.
+// Which screen shows, and what follows each change to the visit.
 
 import { contents } from "./contents.js";
-import { button, el, set } from "./dom.js";
+import { button, el, set, topSheet } from "./dom.js";
+import { BackButton } from "./history.js";
+import { listenToKeys } from "./keys.js";
+import { Notices } from "./notices.js";
 import { attributeScreen, topicScreen, welcomeScreen } from "./opening.js";
-import { pageScreen, resultScreen } from "./screens.js";
+import { pageScreen } from "./questions.js";
+import { endScreen, resultScreen } from "./results.js";
 import { report } from "./sharing.js";
-import { openSearch } from "./sheets.js";
-import { cycleTopic, predictorOf, Visit } from "./visit.js";
-import { say, speak, titleOf, topicName } from "./words.js";
+import { restore, store } from "./storage.js";
+import { ignoreDoubleTaps } from "./taps.js";
+import { Visit } from "./visit.js";
+import { quoting, say, speak, titleOf } from "./words.js";
 
 /**
  * @typedef {object} Screen
  * @property {HTMLElement} node
  * @property {() => void} [update] Show what has changed, and leave the focus where it is.
  * @property {() => void} [next]
+ * @property {() => void} [search]
  * @property {(place: number) => void} [cycle]
  *
  * @typedef {object} State
  * @property {string} language
- * @property {boolean | null} dark Null follows the device.
- * @property {number} opening The place among the opening screens.
- * @property {string[]} topics
- * @property {string[]} avoided The topics that were turned down.
- * @property {[string, string][]} attributes
+ * @property {string} look "light", "dark", or empty to follow the device.
+ * @property {string} stage A key of `STAGES`. It is a name, since a new export may have others.
  */
 
-const WELCOME = -1;
-const UNMARKED = { topics: [], avoided: [], attributes: [] };
-const STORED_AS = `recboot-${contents.key}`;
-const NOTICE_MILLISECONDS = 3500;
-const IDLE_MILLISECONDS = 8;
+const TITLES_ANNOUNCED = 3;
 const deviceIsDark = matchMedia("(prefers-color-scheme: dark)");
-/** Null stands for the topics. */
-const OPENINGS = [...(contents.askTopics ? [null] : []), ...contents.attributes];
 
-/** @returns {{state?: State, visit?: import("./visit.js").Saved}} */
-function stored() {
-  try {
-    return JSON.parse(sessionStorage.getItem(STORED_AS) ?? "{}");
-  } catch {
-    return {}; // A browser may forbid storage, above all in a frame.
-  }
+/** The stages in order. Each gives the maker of the screen that it shows.
+ * @type {Map<string, (visit: Visit) => (app: App) => Screen>} */
+const STAGES = new Map([["welcome", () => welcomeScreen]]);
+if (contents.askTopics) STAGES.set("topics", () => topicScreen);
+for (const attribute of contents.attributes) {
+  const screen = (/** @type {App} */ app) => attributeScreen(app, attribute);
+  STAGES.set(`attribute ${attribute.name}`, () => screen);
 }
+STAGES.set("interview", (visit) => (visit.finished && !visit.waiting ? resultScreen : pageScreen));
+STAGES.set("end", () => endScreen);
 
 export class App {
-  /** @param {import("./visit.js").Method} method */
-  constructor(method) {
-    const { state, visit } = stored();
-    const { language } = contents;
-    this.predictor = predictorOf(method);
+  /** @param {Source} source */
+  constructor(source) {
+    const { state, saved } = restore();
+    this.source = source;
     /** @type {State} */
-    this.state = state ?? { language, dark: null, opening: WELCOME, ...UNMARKED };
-    this.visit = new Visit(this.predictor, visit);
-    /** Each item's score when nothing is known about a person. */
-    this.standing = this.predictor
-      .predict({ answers: new Map(), ratings: new Map(), ...UNMARKED })
-      .ranking(0);
+    this.state = { language: contents.language, look: "", stage: "welcome", ...state };
+    if (!STAGES.has(this.state.stage) || !saved) this.state.stage = "welcome";
+    if (!(this.state.language in contents.languages)) this.state.language = contents.language;
+    this.visit = new Visit(source, () => this.refresh(), saved);
     /** @type {Screen} */
     this.screen = { node: document.querySelector("main") ?? el("main") };
-    this.spoken = set(el("p", "unseen"), { role: "status" });
-    this.notice = set(el("p", "notice"), { role: "status" });
-    this.noticeTimer = 0;
-    this.preparing = 0;
-    document.body.append(this.spoken, this.notice);
-    document.addEventListener("keydown", (event) => this.press(event));
-    deviceIsDark.addEventListener("change", () => this.draw());
-    this.draw();
-  }
-
-  /** Do something that leads to another screen, or another page.
-   * @param {() => void} act */
-  go(act) {
-    const wasAsking = this.asking;
-    act();
-    scrollTo(0, 0);
-    if (wasAsking && this.asking) this.refresh();
-    else this.draw();
-    const heading = this.screen.node.querySelector("h1");
-    if (heading === document.activeElement) this.announce(heading?.textContent ?? "");
-    else heading?.focus({ preventScroll: true });
-  }
-
-  /** Do something that stays on this screen.
-   * @param {() => void} act */
-  change(act) {
-    const before = this.visit.entries[0]?.item;
-    act();
+    /** @private @type {((app: App) => Screen) | undefined} What made the screen. */
+    this.maker = undefined;
+    /** @private Where the visitor was, and the top of their list, when last announced. */
+    this.announced = { position: "", top: "" };
+    this.notices = new Notices();
+    this.backButton = new BackButton(
+      () => this.state.stage !== "welcome",
+      () => this.back(),
+    );
+    ignoreDoubleTaps();
+    listenToKeys(this);
+    addEventListener("online", () => this.visit.settle());
+    deviceIsDark.addEventListener("change", () => this.refresh(true));
     this.refresh();
-    const first = this.visit.entries[0]?.item;
-    if (first !== before && first !== undefined) {
-      this.announce(`${say("For you")}: ${titleOf(first)}`);
-    }
-    // What had the focus may have left the list.
-    if (document.activeElement === document.body) {
-      this.screen.node.querySelector("h1")?.focus({ preventScroll: true });
-    }
   }
 
-  /** @param {number} item @param {Mark | null} mark */
+  /** @param {Item} item @param {Mark | null} mark @returns {boolean} Whether it was taken. */
   mark(item, mark) {
-    this.change(() => this.visit.mark(item, mark));
+    this.visit.items.set(item.id, item); // No reply has described a title found by search yet.
+    const taken = this.visit.mark(item.id, mark);
+    if (!taken) this.notices.show([say("There is no room for more answers.")]);
+    return taken;
   }
 
-  /** @param {string} topic */
-  tapTopic(topic) {
-    this.change(() => Object.assign(this.state, cycleTopic(this.state, topic)));
-    if (this.state.avoided.includes(topic))
-      this.announce(`${topicName(topic)}: ${say("Not for me")}`);
-    else this.announce("");
+  /** @param {Item} item */
+  hide(item) {
+    this.visit.hide(item.id);
+    const words = quoting("Hid {title}.", { title: titleOf(item) });
+    this.notices.show(words, () => this.visit.unhide(item.id));
   }
 
-  /** @param {string} name @param {string} value */
-  toggleAttribute(name, value) {
-    const told = new Map(this.state.attributes);
-    if (told.get(name) === value) told.delete(name);
-    else told.set(name, value);
-    this.change(() => Object.assign(this.state, { attributes: [...told] }));
+  /** Go to the next stage, or with -1 to the one before. */
+  advance(steps = 1) {
+    const names = [...STAGES.keys()];
+    this.state.stage = names[names.indexOf(this.state.stage) + steps] ?? this.state.stage;
+    this.refresh();
   }
 
-  /** @param {number} opening Past the last one, the pages begin. */
-  openAt(opening) {
-    this.go(() => {
-      this.state.opening = opening;
-      const { topics, attributes, avoided } = this.state;
-      if (opening === OPENINGS.length) this.visit.begin(topics, attributes, avoided);
-    });
-  }
-
+  /** Close a sheet, or else return to the screen before. */
   back() {
-    if (this.visit.steps.length > 1) this.go(() => this.visit.back());
-    else if (this.state.opening !== WELCOME) {
-      this.visit.back();
-      this.openAt(this.state.opening - 1);
-    }
+    const open = topSheet();
+    if (open) open.close();
+    else if (this.state.stage === "interview" && this.visit.canGoBack) this.visit.back();
+    else this.advance(-1);
   }
 
-  waysBack() {
-    const startOver = () => {
-      this.visit = new Visit(this.predictor);
-      Object.assign(this.state, UNMARKED);
-      this.openAt(WELCOME);
-    };
-    return [
-      button(say("Back"), "back", () => this.back(), "terse"),
-      button(say("Start over"), "restart", startOver, "terse"),
-    ];
+  startOver() {
+    const [{ stage }, { saved }] = [this.state, this.visit];
+    this.replaceVisit("welcome");
+    this.notices.show([say("Started over.")], () => this.replaceVisit(stage, saved));
   }
 
   /** The buttons for the other language and the other look. */
@@ -154,99 +113,70 @@ export class App {
     /** @param {Partial<State>} changes @param {number} place */
     const switching = (changes, place) => () => {
       Object.assign(this.state, changes);
-      this.draw();
+      this.refresh(true);
       this.screen.node.querySelector(".tools")?.querySelectorAll("button")[place].focus();
     };
     const words = button(contents.languages[language].name, "globe", switching({ language }, 0));
-    const look = this.dark ? say("Light") : say("Dark");
-    return el(
-      "div",
-      "tools",
-      set(words, { lang: language.replace("_", "-") }),
-      button(look, this.dark ? "sun" : "moon", switching({ dark: !this.dark }, 1), "mute"),
-    );
-  }
-
-  /** For screen readers alone.
-   * @param {string} words */
-  announce(words) {
-    this.spoken.textContent = words;
-  }
-
-  /** @param {(Node | string)[]} words */
-  notify(words) {
-    this.notice.replaceChildren(...words);
-    clearTimeout(this.noticeTimer);
-    this.noticeTimer = setTimeout(() => this.notice.replaceChildren(), NOTICE_MILLISECONDS);
-  }
-
-  /** @private */
-  get asking() {
-    return this.visit.steps.length > 0 && this.visit.now.page.length > 0;
+    const look = this.dark
+      ? button(say("Light"), "sun", switching({ look: "light" }, 1), "mute")
+      : button(say("Dark"), "moon", switching({ look: "dark" }, 1), "mute");
+    return el("div", "tools", set(words, { lang: language.replace("_", "-") }), look);
   }
 
   /** @private */
   get dark() {
-    return this.state.dark ?? deviceIsDark.matches;
+    return this.state.look ? this.state.look === "dark" : deviceIsDark.matches;
   }
 
-  /** @private */
-  draw() {
-    speak(this.state.language);
-    document.documentElement.classList.toggle("dark", this.dark);
+  /** @private @param {string} stage @param {import("./visit.js").Saved} [saved] */
+  replaceVisit(stage, saved) {
+    this.visit.close();
+    this.visit = new Visit(this.source, () => this.refresh(), saved);
+    this.state.stage = stage;
+    this.refresh(true);
+  }
+
+  /** @private @param {boolean} anew Whether to make the screen again even if it is the same one. */
+  refresh(anew = false) {
+    const { visit, state } = this;
+    const maker = STAGES.get(state.stage)?.(visit) ?? welcomeScreen;
     const { node } = this.screen;
-    this.screen = this.newScreen();
-    this.refresh();
-    node.replaceWith(this.screen.node);
-  }
-
-  /** @private */
-  newScreen() {
-    if (this.visit.steps.length) return this.asking ? pageScreen(this) : resultScreen(this);
-    if (this.state.opening === WELCOME) return welcomeScreen(this);
-    const attribute = OPENINGS[this.state.opening];
-    return attribute ? attributeScreen(this, attribute) : topicScreen(this);
-  }
-
-  /** @private */
-  refresh() {
-    this.screen.update?.();
-    report(this.visit);
-    this.prepare();
-    try {
-      sessionStorage.setItem(STORED_AS, JSON.stringify({ state: this.state, visit: this.visit }));
-    } catch {
-      // Without storage, all but a reload still works.
+    if (anew || maker !== this.maker) {
+      speak(state.language);
+      document.documentElement.classList.toggle("dark", this.dark);
+      [this.maker, this.screen] = [maker, maker(this)];
+      node.replaceWith(this.screen.node);
     }
+    this.screen.update?.();
+    set(this.screen.node, { "aria-busy": !visit.settled });
+    this.notices.showFailure(visit.failure);
+    this.announce();
+    this.backButton.arm();
+    store(state, visit.saved);
+    const done = state.stage === "end";
+    if (visit.settled) report(visit, { finished: done || maker === resultScreen, done });
   }
 
-  /** Use the time in which a visitor reads, in slices that no tap has to wait for.
+  /** Begin a new screen at its heading, and on the same screen say how the list has changed.
    * @private */
-  prepare() {
-    const steps = this.visit.ahead(this.state.topics, this.state.attributes, this.state.avoided);
-    const work = () => {
-      const until = performance.now() + IDLE_MILLISECONDS;
-      while (performance.now() < until) if (steps.next().done) return;
-      this.preparing = setTimeout(work);
-    };
-    clearTimeout(this.preparing);
-    this.preparing = setTimeout(work, 50);
-  }
-
-  /** Keys count by their place, so that they work on any layout.
-   * @private @param {KeyboardEvent} event */
-  press(event) {
-    const { code, key, target } = event;
-    const busy = target instanceof Element && target.closest("dialog, select");
-    if (busy || event.ctrlKey || event.metaKey || event.altKey) return;
-    const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
-    if (key === "Enter" && target instanceof HTMLButtonElement) return;
-    if (event.repeat && (digit || key === "Enter" || key === "Backspace")) event.preventDefault();
-    else if (digit) this.screen.cycle?.((Number(digit[1]) + 9) % 10);
-    else if (key === "Enter") this.screen.next?.();
-    else if (key === "Backspace") this.back();
-    else if (key === "/" && this.visit.steps.length) openSearch(this);
-    else return;
-    event.preventDefault();
+  announce() {
+    const { visit, state, announced } = this;
+    const interviewing = state.stage === "interview";
+    if (interviewing && visit.waiting) return;
+    const position = interviewing ? `${visit.turned} ${visit.finished}` : state.stage;
+    const titles = visit.entries.slice(0, TITLES_ANNOUNCED).map(titleOf);
+    const top = visit.settled ? titles.join(say(", ")) : "";
+    const moved = position !== announced.position;
+    this.announced = { position, top: moved ? top : top || announced.top };
+    // Taking the focus on loading would scroll an embedding site to the frame.
+    if (moved && announced.position) {
+      const heading = this.screen.node.querySelector("h1");
+      this.notices.dismiss();
+      scrollTo(0, 0);
+      if (heading === document.activeElement) this.notices.speak(heading?.textContent ?? "");
+      else heading?.focus({ preventScroll: true });
+    } else if (interviewing && top && announced.top && top !== announced.top) {
+      this.notices.speak(`${say("For you")}: ${top}`);
+    }
   }
 }

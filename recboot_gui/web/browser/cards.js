@@ -1,6 +1,6 @@
 // An item's card, and the grid of cards that a visitor marks.
 
-import { contents, rules } from "./contents.js";
+import { contents } from "./contents.js";
 import { button, drawing, el, icon, pressable, set, shape } from "./dom.js";
 import { detailsOf, labelOf, markName, titleOf } from "./words.js";
 
@@ -8,7 +8,7 @@ import { detailsOf, labelOf, markName, titleOf } from "./words.js";
 export const MARK_ICONS = { loved: "heart", liked: "like", disliked: "dislike" };
 /** @type {(Mark | null)[]} */
 const CYCLE = [null, "liked", "loved", "disliked"];
-const BACKDROP = { class: "backdrop", opacity: rules.BACKDROP_OPACITY };
+const BACKDROP = { class: "backdrop", opacity: contents.backdropOpacity };
 const LETTER = { x: 50, y: 86 };
 const MOST_IN_A_ROW = 6;
 const LONG_TITLE = 34;
@@ -30,28 +30,37 @@ export function painted(look, initial, words) {
 }
 
 /** Its picture, or else its drawn art.
- * @param {number} item @param {HTMLElement} [words] */
-export function thumbnail(item, words) {
-  const { looks, initials, pictures } = contents.items;
-  const node = painted(contents.looks[looks[item]], initials[item], words);
-  if (pictures[item]) {
-    const picture = set(el("img"), { alt: "" });
-    picture.addEventListener("load", () => node.firstChild?.after(picture));
-    // A browser tells the real format from the bytes.
-    picture.src = `data:image/png;base64,${pictures[item]}`;
+ * @param {Item} item @param {HTMLElement} [words] */
+export function thumbnail({ card }, words) {
+  const node = painted(card.look, card.initial, words);
+  if (card.picture) {
+    const picture = set(el("img"), { alt: "", loading: "lazy", src: card.picture });
+    picture.addEventListener("load", () => picture.classList.add("loaded"));
+    picture.addEventListener("error", () => picture.remove());
+    node.firstChild?.after(picture);
   }
   return node;
 }
 
-/** @param {number} item */
-export function poster(item) {
-  const title = titleOf(item);
-  const creator = contents.items.creators[item];
-  const details = detailsOf(item);
+/** Its title, as a link if it has a web address.
+ * @param {Item} item */
+export function linkedTitle(item) {
+  if (!item.url || !/^https?:\/\//i.test(item.url)) return titleOf(item);
+  return set(el("a", "", titleOf(item)), { href: item.url, target: "_blank", rel: "noopener" });
+}
+
+/** A poster inside a button cannot be `linked`.
+ * @param {Item} item */
+export function poster(item, linked = false) {
+  const [title, { creator }, details] = [titleOf(item), item, detailsOf(item)];
   const words = el(
     "span",
     "words",
-    el("bdi", title.length > LONG_TITLE ? "title long" : "title", title),
+    el(
+      "bdi",
+      title.length > LONG_TITLE ? "title long" : "title",
+      linked ? linkedTitle(item) : title,
+    ),
     creator && el("bdi", "creator", creator),
     details[0] && el("span", "details", ...details.map((part) => el("bdi", "", part))),
   );
@@ -61,11 +70,10 @@ export function poster(item) {
 }
 
 /** A tap on a mark sets it or takes it away. One on the card itself is a like.
- * @param {import("./app.js").App} app */
-function markCard(app) {
+ * @param {import("./app.js").App} app @param {Item} item */
+function markCard(app, item) {
   const graded = contents.marks.length > 1;
-  let item = -1;
-  const markOf = () => app.visit.marks.get(item) ?? null;
+  const markOf = () => app.visit.marks.get(item.id) ?? null;
   /** @param {Mark} mark */
   const toggle = (mark) => app.mark(item, markOf() === mark ? null : mark);
   const badge = el("span", "badge");
@@ -80,12 +88,12 @@ function markCard(app) {
   if (graded) set(face, { tabindex: -1 });
   return {
     node,
-    /** @param {number} shown */
+    /** @param {Item} shown */
     show(shown) {
-      if (shown !== item) {
+      if (shown.id !== node.dataset.id) {
         item = shown;
         face.replaceChildren(poster(item), badge);
-        node.dataset.id = contents.items.ids[item];
+        node.dataset.id = item.id;
         if (graded) set(node, { role: "group", "aria-label": labelOf(item) });
       }
       const mark = markOf();
@@ -99,8 +107,7 @@ function markCard(app) {
     cycle() {
       const marks = CYCLE.filter((mark) => mark === null || contents.marks.includes(mark));
       const next = marks[(marks.indexOf(markOf()) + 1) % marks.length];
-      app.mark(item, next);
-      app.announce(`${titleOf(item)}: ${markName(next)}`);
+      if (app.mark(item, next)) app.notices.speak(`${titleOf(item)}: ${markName(next)}`);
     },
   };
 }
@@ -113,14 +120,15 @@ export function cardGrid(app) {
   let cards = [];
   return {
     node,
-    /** @param {number[]} items */
+    /** @param {Item[]} items */
     show(items) {
       if (items.length !== cards.length) {
         const many = items.length > MOST_IN_A_ROW;
         node.classList.toggle("many", many);
         node.classList.toggle("few", !many);
+        node.classList.toggle("lone", items.length === 1);
         node.style.setProperty("--columns", String(Math.ceil(items.length / (many ? 2 : 1))));
-        cards = items.map(() => markCard(app));
+        cards = items.map((item) => markCard(app, item));
         node.replaceChildren(...cards.map((card) => card.node));
       }
       for (const [place, card] of cards.entries()) card.show(items[place]);

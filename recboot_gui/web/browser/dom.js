@@ -64,6 +64,11 @@ export function headline(words) {
   return set(el("h1", "", words), { tabindex: -1 });
 }
 
+/** The sheet that was opened last, if any is open. */
+export function topSheet() {
+  return [...document.querySelectorAll("dialog")].filter(({ open }) => open).at(-1);
+}
+
 /** Open a modal sheet, which is removed when it closes.
  * @param {string} classes @param {string} label @param {...Child} children */
 export function sheet(classes, label, ...children) {

@@ -1,6 +1,6 @@
 // What the page says, in the visitor's language. It follows kiosk/wording.py.
 
-import { contents, decadeOf } from "./contents.js";
+import { contents } from "./contents.js";
 
 /** @typedef {Record<string, string | number>} Values */
 
@@ -53,7 +53,7 @@ export function quoting(english, values) {
 
 /** @param {string} topic */
 export function topicName(topic) {
-  const decade = decadeOf(topic);
+  const { decade } = contents.topics.find(({ name }) => name === topic) ?? {};
   return decade ? say("{decade}s", { decade }) : named(topic);
 }
 
@@ -64,47 +64,43 @@ export function markName(mark) {
   return mark ? say("Not for me") : say("Haven't {verb}");
 }
 
-/** @param {number} item */
-export function titleOf(item) {
-  return contents.items.titles[item] || say("Item {id}", { id: contents.items.ids[item] });
+/** @param {Item} item */
+export function titleOf({ id, card }) {
+  return card.title || say("Item {id}", { id });
 }
 
-/** @param {number} item */
+/** @param {Item} item */
 export function labelOf(item) {
-  const year = contents.items.years[item];
-  return year ? `${titleOf(item)} (${year})` : titleOf(item);
+  return item.card.year ? `${titleOf(item)} (${item.card.year})` : titleOf(item);
 }
 
 /** "Vol. 3" for an item of a numbered series, and otherwise nothing.
- * @param {number} item */
-export function volumeOf(item) {
-  const number = contents.items.volumes[item];
-  return number ? say("Vol. {number}", { number }) : "";
+ * @param {Item} item */
+export function volumeOf({ card }) {
+  return card.volume ? say("Vol. {number}", { number: card.volume }) : "";
 }
 
 /** "1982 · Sci-Fi" and ", Thriller", so that a narrow card can leave the second out.
- * @param {number} item */
+ * @param {Item} item */
 export function detailsOf(item) {
-  const [first, ...others] = contents.items.genres[item].map(topicName);
-  const always = [volumeOf(item), contents.items.years[item], first].filter(Boolean).join(" · ");
+  const [first, ...others] = item.card.genres.map(topicName);
+  const always = [volumeOf(item), item.card.year, first].filter(Boolean).join(" · ");
   return [always, ...others.map((genre) => say(", ") + genre)];
 }
 
 /** Name the like or topic that lifted a pick. Without one, say no more than is known.
- * @param {import("./listing.js").Pick} pick @param {import("./visit.js").Visit} visit */
-export function reasonOf({ item, because }, { marks, hasTaste }) {
-  if (typeof because === "string") {
-    return quoting("You chose {topic}", { topic: topicName(because) });
-  }
-  if (because !== null) {
-    const title = titleOf(because);
-    const loved = marks.get(because) === "loved";
-    return loved
+ * @param {Recommendation} pick @param {import("./visit.js").Visit} visit */
+export function reasonOf(pick, { items, marks, hasTaste }) {
+  const { reason, popular } = pick;
+  if (reason.topic) return quoting("You chose {topic}", { topic: topicName(reason.topic) });
+  const liked = reason.item !== null && items.get(reason.item);
+  if (liked) {
+    const title = titleOf(liked);
+    return marks.get(liked.id) === "loved"
       ? quoting("You loved {title}", { title })
       : quoting("You liked {title}", { title });
   }
-  if (item >= contents.rated) return [say("New in the catalogue")];
-  const popular = contents.popular.includes(item);
+  if (pick.new) return [say("New in the catalogue")];
   if (hasTaste) return [popular ? say("Popular with people like you") : say("Suits your answers")];
   return [popular ? say("Popular with everyone") : say("Worth a look")];
 }
@@ -113,7 +109,7 @@ export function reasonOf({ item, because }, { marks, hasTaste }) {
  * @param {import("./visit.js").Visit} visit */
 export function summaryOf(visit) {
   if (!visit.hasTaste) return say("We don't know your taste yet. Search for one you love.");
-  const count = visit.broughtIn;
+  const count = visit.reply?.brought_in;
   const effect = count
     ? say("Your answers brought in {count} of these.", { count })
     : say("Your answers have brought in nothing new yet.");

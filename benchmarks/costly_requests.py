@@ -14,7 +14,7 @@ from measuring import Row
 from threadpoolctl import threadpool_limits
 
 import recboot_gui as rb
-from recboot_gui.web import messages
+from recboot_gui.web import limits
 from recboot_gui.web.server import create_app
 
 MOST_SECONDS, ROUNDS = 0.1, 3
@@ -26,7 +26,7 @@ MODELS = {
     "paper, 5 trees": {"preset": "paper", "trees": 5},
 }
 # How many of the answers are about the page asked. The rest are about other well-known titles.
-FOLLOWED = {"following the pages": messages.MAX_ANSWERS, "leaving the pages": 10, "unasked": 0}
+FOLLOWED = {"following the pages": limits.MAX_ANSWERS, "leaving the pages": 10, "unasked": 0}
 SEARCHES = ["", "e", "e " * 100, "t " * 100, " ".join("etaoinsrhl" * 10), "\ufdfa" * 200]
 
 
@@ -49,14 +49,14 @@ def costliest(file: Path) -> dict[str, float]:
     The requests are worked out on a second copy of the model, so the server's remembers none.
     """
     model, times = rb.load_model(file), defaultdict(list)
-    with threadpool_limits(1), TestClient(create_app(rb.load_model(file), b"")) as client:
+    with threadpool_limits(1), TestClient(create_app(rb.load_model(file))) as client:
         for seed in range(ROUNDS):
             for case, body in bodies(model, random.Random(seed)):
                 content, headers = json.dumps(body), {"Content-Type": "application/json"}
                 cost = cpu_seconds(client.post, "/interview", content=content, headers=headers)
                 times[case].append(cost)
             for text in SEARCHES:
-                query = {"q": text, "count": messages.MAX_LISTED}
+                query = {"q": text, "count": limits.MAX_LISTED}
                 times["search", text].append(cpu_seconds(client.get, "/search", params=query))
     costs = defaultdict(float)
     for (kind, *_), own in times.items():
@@ -76,15 +76,15 @@ def bodies(model, chance: random.Random):
     topics, endless = model.interview().topics, model.interviewer.policy.endless
     openings = [([], [])]
     if topics:  # One topic keeps the slots at work.
-        most = list(islice(cycle(topics), messages.MAX_CHOICES))
+        most = list(islice(cycle(topics), limits.MAX_CHOICES))
         openings += [(topics[:1], list(islice(cycle(topics[1:]), len(most)))), (most, most[:3])]
-    extras = [0, messages.MAX_ANSWERS // 2, messages.MAX_ANSWERS] if endless else [0]
+    extras = [0, limits.MAX_ANSWERS // 2, limits.MAX_ANSWERS] if endless else [0]
     for kind, opening, extra, likes in product(FOLLOWED, range(len(openings)), extras, (1, 0)):
         chosen, avoided = openings[opening]
-        body = {"topics": chosen, "avoid": avoided, "extra": extra, "count": messages.MAX_LISTED}
+        body = {"topics": chosen, "avoid": avoided, "extra": extra, "count": limits.MAX_LISTED}
         body["answers"] = answers(model, body, FOLLOWED[kind], likes, chance)
         for field in ("exclude", "predict"):
-            body[field] = chance.sample(rated, messages.MAX_IDS)
+            body[field] = chance.sample(rated, limits.MAX_IDS)
         yield (kind, opening, extra, likes), body
 
 
@@ -96,9 +96,9 @@ def answers(model, body: dict, followed: int, likes: bool, chance: random.Random
         interview.avoid(topic)
     if body["extra"]:
         interview.extend(body["extra"])
-    best = model.interview().recommend(2 * messages.MAX_ANSWERS, distinctiveness=0, variety=0)
+    best = model.interview().recommend(2 * limits.MAX_ANSWERS, distinctiveness=0, variety=0)
     known = [item for item in best if model.catalogue.find(item) is not None]
-    while len(given) < messages.MAX_ANSWERS:
+    while len(given) < limits.MAX_ANSWERS:
         page = interview.questions
         others = [item for item in known if item not in given and item not in page]
         item = page[0] if page and len(given) < followed else chance.choice(others)

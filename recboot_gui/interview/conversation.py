@@ -1,6 +1,5 @@
 """One person's way through an interview, in item indices. `Interview` puts ids in front of it."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -31,12 +30,21 @@ class _Turn(NamedTuple):
 
 
 class Conversation:
-    def __init__(self, interviewer: Interviewer) -> None:
+    def __init__(
+        self,
+        interviewer: Interviewer,
+        evidence: Evidence | None = None,
+        shown: int = 0,
+        extra: int = 0,
+    ) -> None:
+        """Begin, or go on from some evidence of which `shown` answers were asked for."""
         self.interviewer = interviewer
-        self.evidence = Evidence()
-        self._shown = 0
+        self.evidence = evidence or Evidence()
+        self._shown = shown
         self._unasked = 0  # Answers off the page, since the first that was on one.
-        self._extra = 0  # Questions granted beyond the planned ones.
+        self._extra = (
+            extra * interviewer.policy.endless
+        )  # Questions granted beyond the planned ones.
         self._page: Page | None = None  # None until the next page has been chosen.
         self._begun = False  # Whether some of that page has been answered.
         # Answered items that have yet to be matched to pages, each with the evidence before it.
@@ -57,9 +65,10 @@ class Conversation:
         return self._page
 
     @property
-    def planned(self) -> int:
-        """How many questions there will be in all; at most, unless the policy is endless."""
-        return self._budget if self.page else self.shown
+    def budget(self) -> int:
+        """How many questions there will be in all, at most."""
+        (planned,) = self.interviewer.policy.planned(self.evidence.batch, np.array([self.shown]))
+        return self._extra + int(planned)
 
     @property
     def can_extend(self) -> bool:
@@ -112,21 +121,12 @@ class Conversation:
     def extend(self, count: int) -> None:
         if not self.interviewer.policy.endless:
             raise SettingError("This method cannot ask on past the end of its trees.")
-        self._extra += max(0, self.shown - self._budget) + count
+        self._extra += max(0, self.shown - self.budget) + count
         self._page = self._page or None
-
-    def fork(self) -> "Conversation":
-        """Return a copy. Answers given to either do not reach the other."""
-        return copy.copy(self)
 
     def _open_with(self, **changes: Any) -> None:
         self._match_answers()
         self.evidence, self._page, self._begun = replace(self.evidence, **changes), None, False
-
-    @property
-    def _budget(self) -> int:
-        (planned,) = self.interviewer.policy.planned(self.evidence.batch, np.array([self.shown]))
-        return self._extra + int(planned)
 
     def _match_answers(self) -> None:
         """Work out which of the latest answers were asked for, and what is left of the page.

@@ -8,13 +8,13 @@ import numpy as np
 from recboot_gui.core.arrays import Floats
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.settings import Spec
-from recboot_gui.data.catalogue import as_id
+from recboot_gui.data.catalogue import Catalogue, as_id
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.interviewer import Interviewer
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.reasons import Pick, explain
-from recboot_gui.questions.evidence import NO_ITEM
+from recboot_gui.questions.evidence import NO_ITEM, Evidence
 from recboot_gui.questions.nouns import nouns_for
 from recboot_gui.questions.vocabulary import Vocabulary
 from recboot_gui.trees.tree import Tree
@@ -62,15 +62,8 @@ class Interview:
     @property
     def path(self) -> list[str]:
         """The names of the branches taken so far in the first tree, as they are drawn."""
-        evidence = self._conversation.evidence
-        if not (evidence.answers or evidence.choices):
-            return []
-        nouns, graded = nouns_for(self._catalogue.kind), self._predictor.has_ratings
-        words, route = (
-            Vocabulary(self._catalogue, nouns, graded),
-            self._tree.route(self._tree.walk(evidence)),
-        )
-        return [question.named_branches(words)[branch].name for question, branch in route]
+        said = self._conversation
+        return list(branches_taken(self._tree, said.interviewer, said.evidence).values())
 
     def prefer(self, topic: str) -> None:
         """Choose a genre, tag or decade. It counts as evidence, and has a place in the list."""
@@ -125,7 +118,8 @@ class Interview:
     ) -> list[Reason]:
         """Return why each item of a list is there."""
         indices = [self._catalogue.index(each, with_new=True) for each in as_ids(items)]
-        return list(map(self._reason, explain(self._lister(distinctiveness), indices)))
+        picks = explain(self._lister(distinctiveness), indices)
+        return [worded(pick, self._catalogue) for pick in picks]
 
     def _lister(self, distinctiveness: float | None = None, variety: int | None = None) -> Lister:
         """A list, its reasons and its ratings are mostly wanted together, so they share one."""
@@ -136,18 +130,28 @@ class Interview:
             self._latest = Lister(interviewer, said, style)
         return self._latest
 
-    def _reason(self, pick: Pick) -> Reason:
-        catalogue, cause = self._catalogue, pick.because
-        new = pick.item in catalogue.new_items
-        if cause is None:
-            return Reason("New" if new else "Popular with people like you", new=new)
-        if isinstance(cause, str):
-            return Reason(f"You chose {cause}", topic=cause, new=new)
-        return Reason(f"You liked {catalogue.label(cause)}", item=catalogue.ids[cause], new=new)
-
     def _find(self, ids: Iterable[str], with_new: bool = False) -> list[int]:
         found = (self._catalogue.find(each, with_new) for each in as_ids(ids))
         return [NO_ITEM if item is None else item for item in found]
+
+
+def branches_taken(tree: Tree, interviewer: Interviewer, evidence: Evidence) -> dict[int, str]:
+    """Return the nodes that a person has reached below the root, each with its branch's name."""
+    if not (evidence.answers or evidence.choices):
+        return {}
+    catalogue, node = interviewer.catalogue, tree.walk(evidence)
+    words = Vocabulary(catalogue, nouns_for(catalogue.kind), interviewer.predictor.has_ratings)
+    names = (question.named_branches(words)[branch].name for question, branch in tree.route(node))
+    return dict(zip(tree.lineage(node)[1:], names, strict=True))
+
+
+def worded(pick: Pick, catalogue: Catalogue) -> Reason:
+    cause, new = pick.because, pick.item in catalogue.new_items
+    if cause is None:
+        return Reason("New" if new else "Popular with people like you", new=new)
+    if isinstance(cause, str):
+        return Reason(f"You chose {cause}", topic=cause, new=new)
+    return Reason(f"You liked {catalogue.label(cause)}", item=catalogue.ids[cause], new=new)
 
 
 def as_ids(given: Iterable[str]) -> list[str]:

@@ -1,22 +1,25 @@
-"""One visitor's interview: the current page, their marks, their recommendations and Back."""
+"""One visitor's interview: their answers, and a position among the pages that they were given.
 
+web/browser/visit.js is its twin.
+"""
+
+import copy
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.interviewer import ListStyle
-from recboot_gui.interview.listing import Lister
-from recboot_gui.interview.reasons import Pick, explain
+from recboot_gui.interview.reasons import Pick
 from recboot_gui.kiosk.marks import Mark, answer_of
-from recboot_gui.kiosk.prepared_model import LIST_LENGTH, PreparedModel
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import MOST_CARDS, KioskSettings
+from recboot_gui.kiosk.step import Step, opening_evidence
 from recboot_gui.questions.evidence import Evidence
 
-_FEWEST_MORE_QUESTIONS = 3
+FEWEST_MORE_QUESTIONS = 3
 
-Marks = Mapping[int, Mark | None]
+Screen = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -29,27 +32,19 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class _State:
-    """An immutable snapshot of a visit. Back restores an earlier one."""
+class _Page:
+    """A page that the model chose. A long one takes several screens."""
 
-    submitted: Conversation  # Answers from completed pages. Copy it before adding pending marks.
-    limit: int  # The results come after this many questions at the latest.
-    turned: tuple[tuple[int, ...], ...] = ()
-    page: tuple[int, ...] = ()
-    given: Marks = field(default_factory=dict)  # The marks in `submitted`.
-    pending: Marks = field(default_factory=dict)  # Marks made since the last page turn.
-    hidden: frozenset[int] = frozenset()
+    items: tuple[int, ...]
+    basis: object  # The opening and the earlier pages' marks when it was chosen.
 
 
 class Visit:
-    """The state of one visitor's interview, from the opening questions to the results.
+    """An answer stays until the visitor changes it: going back only moves the position.
 
-    A mark updates the recommendations in `entries` at once, but stays pending until the page is
-    turned. Only then is it submitted to the conversation, which chooses the next page.
+    Going forward again shows the same page, unless an answer before it has changed. Then the page
+    is chosen anew, and what was said on the old one still counts for the list.
     """
-
-    _state: _State
-    evidence: Evidence  # All that the visitor has said, including the pending marks.
 
     def __init__(self, prepared: PreparedModel, settings: KioskSettings) -> None:
         self.prepared, self.model, self._settings = prepared, prepared.model, settings
@@ -58,35 +53,43 @@ class Visit:
         self.attributes: Mapping[str, str] = {}
         self.only: tuple[str, ...] = ()  # The topics that filter the list.
         self.distinctiveness = prepared.distinctiveness
+        self.hidden: tuple[int, ...] = ()
         self.entries: list[Entry] = []
-        own = self.model.settings.page_size
-        most = min(max(settings.page_size, own), MOST_CARDS)
-        self._page_size = _even_page_size(own * len(self.model.trees), most)
+        self.finished = False  # Whether the results are showing.
+        self._marked: dict[int, Mark] = {}
+        self._passed: tuple[int, ...] = ()  # The titles on the screens that were turned.
+        self._pages: tuple[_Page, ...] = ()
+        self._replaced: frozenset[int] = frozenset()  # Answered on pages that were chosen anew.
+        self._place = self._screen = 0  # The position: among the pages, and within that one.
+        self._extra, self._limit = 0, settings.most_questions
         self.introduce((), {})
 
     @property
-    def page(self) -> tuple[int, ...]:
+    def page(self) -> Screen:
         """The titles on screen; none once the visit has reached its results."""
-        return self._state.page
+        return () if self.finished else self._screens(self._place)[self._screen]
 
     @property
-    def turned(self) -> tuple[tuple[int, ...], ...]:
-        """The items of each completed page, in order."""
-        return self._state.turned
+    def turned(self) -> tuple[Screen, ...]:
+        """The screens before the position, in order."""
+        earlier = (screen for place in range(self._place) for screen in self._screens(place))
+        return (*earlier, *self._screens(self._place)[: self._screen])
 
     @property
     def shown(self) -> set[int]:
-        """Every title that has been on a page."""
-        return set(self.page).union(*(state.page for state, _ in self._history))
+        """Every title that was answered on a page, or is on screen."""
+        asked = set(self._items_before(len(self._pages))) | self._replaced
+        return asked.intersection(self.marks).union(self.page)
 
     @property
-    def finished(self) -> bool:
-        return not self.page
+    def marks(self) -> dict[int, Mark | None]:
+        """Every answer. None is a title left unmarked on a page that was turned."""
+        given = {**dict.fromkeys(self._passed), **self._marked}
+        return {item: mark for item, mark in given.items() if self.model.visible[item]}
 
     @property
-    def marks(self) -> Marks:
-        """Every answer, in order. None is a title left unmarked on a page that was turned."""
-        return {**self._state.given, **self._state.pending}
+    def evidence(self) -> Evidence:
+        return self._step.conversation.evidence
 
     @property
     def has_taste(self) -> bool:
@@ -95,12 +98,7 @@ class Visit:
 
     @property
     def brought_in(self) -> int:
-        """How many recommendations would be missing without the visitor's answers.
-
-        What the slider, the filter or hiding a title brought in does not count.
-        """
-        _, otherwise = self._list_for(Evidence())
-        return sum(entry.pick.item not in otherwise for entry in self.entries)
+        return self._step.brought_in
 
     @property
     def filters(self) -> list[str]:
@@ -109,49 +107,34 @@ class Visit:
 
     @property
     def page_count(self) -> int:
-        """How many pages there will be, as far as can be told now."""
-        later = min(self._state.submitted.planned, self._state.limit) - self._state.submitted.shown
-        later = max(0, later - len(self.page)) if self.page else 0
-        return len(self.turned) + bool(self.page) + math.ceil(later / self._page_size)
+        """How many screens there will be, as far as can be told now."""
+        if self.finished:
+            return len(self.turned)
+        planned = min(self._step.conversation.budget, self._limit)
+        later = max(0, planned - len(self._items_before(self._place + 1)))
+        known = sum(len(self._screens(place)) for place in range(self._place + 1))
+        return known + math.ceil(later / screen_size(self.prepared, self._settings))
 
     @property
     def can_go_back(self) -> bool:
-        return bool(self._history)
+        return bool(self.turned) or self._finished_early
 
     @property
     def can_ask_more(self) -> bool:
         """Whether "Ask me more" would find another question."""
-        # Where questions end with the trees, a changed answer may lead to more.
-        submitted = (self._state if self.model.policy.endless else self._submit_pending()).submitted
-        return bool(submitted.page) or submitted.can_extend
+        return self._finished_early or self._step.can_ask_more
 
     def introduce(
         self, topics: Sequence[str], attributes: Mapping[str, str], avoided: Sequence[str] = ()
     ) -> None:
-        """Restart the visit with these answers to the opening questions.
+        """Answer the opening questions, and go to the first page.
 
         Unknown topics and values are dropped. If the method cannot use topics, they filter the
         list.
         """
-        predictor, conversation = self.model.predictor, Conversation(self.model.interviewer)
-        self.avoided = tuple(topic for topic in avoided if topic in self.prepared.topics)
-        self.topics = tuple(topic for topic in topics if topic in self.prepared.topics)
-        self.only = () if predictor.topics else self.topics
-        self.attributes = {
-            name: value
-            for name, value in attributes.items()
-            if value in predictor.attributes.get(name, ())
-        }
-        if predictor.topics:
-            for topic in self.topics:
-                conversation.mark_topic(topic, Answer.LIKE)
-            for topic in self.avoided:
-                conversation.mark_topic(topic, Answer.DISLIKE)
-        for name, value in self.attributes.items():
-            conversation.tell(name, value)
-        self._history: list[tuple[_State, Callable[[Visit], None]]] = []
-        self._show_next_page(_State(conversation, self._settings.most_questions))
-        self._update_list(moves=False)
+        self._open_with(topics, attributes, avoided)
+        self._go_to(0)
+        self._update(moves=False)
 
     def cycle_topic(self, topic: str) -> None:
         """Choose a topic, turn down one that is chosen, or clear one that is turned down."""
@@ -172,139 +155,174 @@ class Visit:
 
     def mark(self, item: int, mark: Mark | None) -> None:
         """Mark any item, on the page or not. None clears its mark. The page does not turn."""
-        pending = {**self._state.pending, item: mark}
-        if mark is self._state.given.get(item):
-            del pending[item]
-        self._state = replace(self._state, pending=pending)
-        self._update_list()
+        marked = {**self._marked, item: mark}
+        self._marked = {each: own for each, own in marked.items() if own}
+        self._update()
 
     def hide(self, item: int) -> None:
         """Remove an item from the list without recording an opinion of it."""
-        self._state = replace(self._state, hidden=self._state.hidden | {item})
-        self._update_list()
+        self.hidden = tuple(dict.fromkeys((*self.hidden, item)))
+        self._update()
+
+    def unhide(self, item: int) -> None:
+        self.hidden = tuple(each for each in self.hidden if each != item)
+        self._update()
 
     def turn_page(self) -> None:
-        """Submit the page, with unmarked items as unknown, and show the next page."""
-        page = self.page
-        self._step(lambda visit: visit._turn(page))
+        """Count the screen's unmarked titles as unknown, and show the next screen."""
+        if self.finished:
+            return
+        self._passed = tuple(dict.fromkeys((*self._passed, *self.page)))
+        self._screen += 1
+        if self._screen == len(self._screens(self._place)):
+            self._go_to(self._place + 1)
+        self._update()
 
     def finish(self) -> None:
         """Go to the results, with the marks made so far."""
-        self._step(Visit._finish)
+        self.finished = True
+        self._update()
 
     def ask_more(self) -> None:
-        """Go on from the results with a few more questions."""
-        self._step(Visit._ask_more)
+        """Go on from the results: where the visitor stopped, or with a few more questions."""
+        if self._finished_early:
+            self.finished = False
+        else:
+            more = max(FEWEST_MORE_QUESTIONS, screen_size(self.prepared, self._settings))
+            self._limit = len(self._items_before(self._place)) + more
+            self._extra += max(0, self._limit - self._step.conversation.budget)
+            self._go_to(self._place)
+        self._update()
 
     def back(self) -> None:
-        """Return to the page before, with its marks as they were."""
-        if self._history:
-            self._state, _ = self._history.pop()
-            self._update_list()
+        """Return to the screen before."""
+        if not self.can_go_back:
+            return
+        if not self._finished_early:
+            while not self._screen:
+                self._place -= 1
+                self._screen = len(self._screens(self._place))
+            self._screen -= 1
+        self.finished = False
+        self._update()
 
     def set_distinctiveness(self, distinctiveness: float) -> None:
         self.distinctiveness = distinctiveness
-        self._update_list(moves=False)
+        self._update(moves=False)
 
     def keep_to(self, topics: Sequence[str]) -> None:
         """Filter the list by these topics. An empty sequence removes the filter."""
         self.only = tuple(topics)
-        self._update_list(moves=False)
+        self._update(moves=False)
 
     def with_model(self, prepared: PreparedModel, settings: KioskSettings) -> "Visit":
-        """Return this visit replayed with other settings or another model of its catalogue.
+        """Return this visit under other settings, or with another model of its catalogue.
 
-        What was said of an item that the other model has withdrawn is dropped.
+        What was answered stays, and still counts as asked. A page that is untouched so far is
+        chosen again, so that an edit of the tree shows at once.
         """
-        visit = Visit(prepared, settings)
-        visit.introduce(self.topics, self.attributes, self.avoided)
-        for before, step in self._history:
-            visit._copy_pending(before)
-            visit._history.append((visit._state, step))
-            step(visit)
-        visit._copy_pending(self._state)
-        if self.finished and not visit.finished:
-            visit.finish()
-        if prepared.distinctiveness == self.prepared.distinctiveness:
-            visit.distinctiveness = self.distinctiveness
+        visit = copy.copy(self)
+        visit.prepared, visit.model, visit._settings = prepared, prepared.model, settings
+        visit._open_with(self.topics, self.attributes, self.avoided)
         if self.only != self.topics:
             visit.only = tuple(each for each in self.only if each in prepared.topics) or visit.only
-        visit.entries = self.entries
-        visit._update_list(moves=bool(self.marks))
+        if prepared.distinctiveness != self.prepared.distinctiveness:
+            visit.distinctiveness = prepared.distinctiveness
+        if self._limit == self._settings.most_questions:
+            visit._limit = settings.most_questions
+        visit._screen = min(self._screen, max(len(visit._screens(self._place)) - 1, 0))
+        if not self.finished:
+            if self.marks.keys().isdisjoint(self._pages[self._place].items):
+                visit._choose(self._place)
+            if not visit._screens(self._place):
+                visit._go_to(self._place)
+        visit._update(moves=bool(self.marks))
         return visit
 
-    def _copy_pending(self, other: _State) -> None:
-        """Take over the pending marks and the hidden titles from a state of another visit."""
-        pending = {item: mark for item, mark in other.pending.items() if self.model.visible[item]}
-        self._state = replace(self._state, pending=pending, hidden=other.hidden)
+    @property
+    def _finished_early(self) -> bool:
+        return self.finished and bool(self._screens(self._place))
 
-    def _step(self, step: Callable[["Visit"], None]) -> None:
-        """Run a step that Back can undo, and record it so that `with_model` can replay it."""
-        self._history.append((self._state, step))
-        step(self)
-        self._update_list()
+    def _open_with(
+        self, topics: Sequence[str], attributes: Mapping[str, str], avoided: Sequence[str]
+    ) -> None:
+        offered, predictor = self.prepared.topics, self.model.predictor
+        self.avoided = tuple(topic for topic in avoided if topic in offered)
+        self.topics = tuple(topic for topic in topics if topic in offered)
+        self.only = () if predictor.topics else self.topics
+        self.attributes = {
+            name: value
+            for name, value in attributes.items()
+            if value in predictor.attributes.get(name, ())
+        }
 
-    def _turn(self, page: tuple[int, ...]) -> None:
-        page = tuple(item for item in page if self.model.visible[item])  # It may be a replay.
-        self._show_next_page(replace(self._submit_pending(page), turned=(*self.turned, page)))
+    def _screens(self, place: int) -> list[Screen]:
+        """Return a page's screens, without withdrawn titles. Past the last page there are none."""
+        pages = self._pages[place : place + 1]
+        items = [item for page in pages for item in page.items if self.model.visible[item]]
+        size = _even_size(len(items), screen_size(self.prepared, self._settings)) or 1
+        return [tuple(items[first : first + size]) for first in range(0, len(items), size)]
 
-    def _finish(self) -> None:
-        self._state = replace(self._state, page=())
+    def _items_before(self, place: int) -> list[int]:
+        return [item for page in self._pages[:place] for item in page.items]
 
-    def _ask_more(self) -> None:
-        state = self._submit_pending()
-        conversation = state.submitted
-        limit = conversation.shown + max(_FEWEST_MORE_QUESTIONS, self._page_size)
-        if conversation.can_extend and limit > conversation.planned:
-            conversation.extend(limit - conversation.planned)
-        self._show_next_page(replace(state, limit=limit))
+    def _basis(self, place: int) -> object:
+        marks = [(item, self._marked.get(item)) for item in self._items_before(place)]
+        return set(self.topics), set(self.avoided), self.attributes, marks
 
-    def _submit_pending(self, page: tuple[int, ...] = ()) -> _State:
-        """Return a new state in which `page` and the pending marks have been answered."""
-        # The page comes first, so that its answers count as asked for.
-        marks = {**dict.fromkeys(page), **self._state.pending}
-        conversation = self._state.submitted.fork()
-        for item, mark in marks.items():
-            conversation.answer(item, *self._graded(mark))
-        given = {**self._state.given, **marks}
-        return replace(self._state, submitted=conversation, given=given, pending={})
+    def _go_to(self, place: int) -> None:
+        """Move to the first screen of a page, or to the results if there is no such page."""
+        while True:
+            if place == len(self._pages) or self._pages[place].basis != self._basis(place):
+                self._choose(place)
+            if place == len(self._pages) or self._screens(place):
+                break
+            place += 1
+        self._place, self._screen, self.finished = place, 0, place == len(self._pages)
 
-    def _graded(self, mark: Mark | None) -> tuple[Answer, float | None]:
-        """Return a mark's answer, and its rating if it has one."""
-        return answer_of(mark), self.model.scale.high if mark is Mark.LOVED else None
+    def _choose(self, place: int) -> None:
+        """Choose a page as if it were reached for the first time: later answers have no say."""
+        earlier, pages = self._items_before(place), self._pages
+        later = self._replaced.union(self._items_before(len(pages))).difference(earlier)
+        items = self._conversation(len(earlier), later).page[: max(0, self._limit - len(earlier))]
+        stop = place + 1 if items else len(pages)
+        self._replaced |= self.marks.keys() & self._items_before(stop)[len(earlier) :]
+        chosen = [_Page(items, self._basis(place))] * bool(items)
+        self._pages = (*pages[:place], *chosen, *pages[stop:])
 
-    def _show_next_page(self, state: _State) -> None:
-        """Make `state` current, with as much of its next page as the limit and screen allow."""
-        page = state.submitted.page[: max(0, state.limit - state.submitted.shown)]
-        self._state = replace(state, page=page[: _even_page_size(len(page), self._page_size)])
+    def _conversation(self, shown: int, left_out: Collection[int] = ()) -> Conversation:
+        marks = {item: mark for item, mark in self.marks.items() if item not in left_out}
+        loved = (item for item, mark in marks.items() if mark is Mark.LOVED)
+        evidence = replace(
+            opening_evidence(self.prepared, self.topics, self.avoided, self.attributes),
+            answers={item: answer_of(mark) for item, mark in marks.items()},
+            ratings=dict.fromkeys(loved, self.model.scale.high),
+        )
+        return Conversation(self.model.interviewer, evidence, shown, self._extra)
 
-    def _update_list(self, moves: bool = True) -> None:
-        """Recompute `evidence` and `entries`. With `moves`, record the changes of rank.
-
-        Pending marks are added to the evidence directly. Giving them to the conversation would make
-        it choose a new page after each one.
-        """
-        # A method that cannot use topics was not told of them, but its list still obeys.
-        evidence = replace(self._state.submitted.evidence, avoided=self.avoided)
-        for item, mark in self._state.pending.items():
-            evidence = evidence.with_answer(item, *self._graded(mark))
-        self.evidence, picks = evidence, explain(*self._list_for(evidence))
+    def _update(self, moves: bool = True) -> None:
+        """Work out the list again. With `moves`, record the changes of rank."""
+        answered = {*self._passed, *self._marked}
+        shown = len(answered.intersection(self._items_before(len(self._pages))))
+        style = ListStyle(self.distinctiveness, self.prepared.variety)
+        self._step = Step(self.prepared, self._conversation(shown), style, self.hidden, self.only)
         before = {entry.pick.item: place for place, entry in enumerate(self.entries)}
         self.entries = [
             Entry(pick, pick.item not in before, before.get(pick.item, place) - place)
             if moves
             else Entry(pick)
-            for place, pick in enumerate(picks)
+            for place, pick in enumerate(self._step.picks)
         ]
 
-    def _list_for(self, evidence: Evidence) -> tuple[Lister, list[int]]:
-        """Return a lister, and its list under the visitor's slider, filter and hidden titles."""
-        style = ListStyle(self.distinctiveness, self.prepared.variety)
-        lister = Lister(self.model.interviewer, evidence.batch, style)
-        return lister, lister.top(LIST_LENGTH, self._state.hidden, self.prepared.within(self.only))
+
+def screen_size(prepared: PreparedModel, settings: KioskSettings) -> int:
+    """Return the most titles on a screen. A model's own pages are kept whole if they can be."""
+    model = prepared.model
+    own = model.settings.page_size
+    return _even_size(own * len(model.trees), min(max(settings.page_size, own), MOST_CARDS))
 
 
-def _even_page_size(count: int, most: int) -> int:
+def _even_size(count: int, most: int) -> int:
     """Return the size that splits `count` items evenly over screens of at most `most`.
 
     With room for five, a page of six shows as three and three, not as five and one.

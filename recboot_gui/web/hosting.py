@@ -23,8 +23,7 @@ from uvicorn.supervisors import Multiprocess
 from recboot_gui.core.errors import DataError
 from recboot_gui.storage.files import load_for_kiosk
 from recboot_gui.web.connection import Connection
-from recboot_gui.web.messages import MAX_HEADER_BYTES
-from recboot_gui.web.page import page_or_notice
+from recboot_gui.web.limits import MAX_HEADER_BYTES
 from recboot_gui.web.server import create_app
 
 _BACKLOG = 2048
@@ -35,8 +34,7 @@ _HEALTHCHECK_SECONDS = 120  # uvicorn's default of 5 kills workers that are stil
 def load_app(file: Path, origin: str | None) -> FastAPI:
     """Load a model file and build the app for it."""
     opened = load_for_kiosk(file)
-    page = page_or_notice(opened.model, opened.kiosk, origin)
-    app = create_app(opened.model, page, origin)
+    app = create_app(opened.model, opened.kiosk, origin)
     threadpool_limits(1)  # A worker process should use one core.
     gc.freeze()  # Otherwise each full collection pauses requests to walk the libraries and model.
     return app

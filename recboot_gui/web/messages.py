@@ -1,19 +1,13 @@
-"""The server's request and response schemas, and their limits.
+"""The server's request and response schemas.
 
 /openapi.json is generated from these classes, so their names and docstrings are public.
 """
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-MAX_HEADER_BYTES = 64 * 1024
-MAX_BODY_BYTES = 64 * 1024
-MAX_ANSWERS = 200
-MAX_LISTED = 100
-MAX_IDS = 1000  # In `exclude`, and in `predict`.
-MAX_CHOICES = 64  # In `topics`, in `avoid`, and in `attributes`.
-MAX_QUERY_LENGTH = 200
+from recboot_gui.web.limits import MAX_ANSWERS, MAX_BODY_BYTES, MAX_CHOICES, MAX_IDS, MAX_LISTED
 
 Id = Annotated[str, Field(description="An item's id, as the data spells it.")]
 
@@ -32,6 +26,11 @@ class Said(_Strict):
     item: Id
     answer: Literal["like", "dislike", "unknown"] | None = None
     rating: float | None = Field(default=None, description="On the model's scale; not for a log.")
+    asked: bool | None = Field(
+        default=None,
+        description="False for a volunteered answer, which uses up no question. If no answer says, "
+        "they are matched with the model's pages.",
+    )
 
     @model_validator(mode="after")
     def _one_of_two(self) -> Self:
@@ -53,11 +52,20 @@ class SoFar(_Strict):
     attributes: dict[str, str] = Field(
         default={}, max_length=MAX_CHOICES, description="From /model."
     )
+    page: list[Id] | None = Field(
+        default=None,
+        max_length=MAX_ANSWERS,
+        description="The titles on screen, to keep as the questions; empty once finished.",
+    )
+    version: str | None = Field(default=None, description="Of the model that asked, from a reply.")
     extra: int = Field(
         default=0, ge=0, le=MAX_ANSWERS, description="Questions past the planned ones."
     )
     count: int = Field(default=10, ge=0, le=MAX_LISTED, description="How many to recommend.")
     exclude: list[Id] = Field(default=[], max_length=MAX_IDS, description="Never recommend these.")
+    only: list[str] | None = Field(
+        default=None, max_length=MAX_CHOICES, description="Topics that the list keeps to."
+    )
     predict: list[Id] = Field(default=[], max_length=MAX_IDS, description="Predict these ratings.")
     distinctiveness: float | None = Field(
         default=None, ge=0, le=1, description="From safe favourites to what sets this person apart."
@@ -69,6 +77,26 @@ class SoFar(_Strict):
         description="Most of one series in ten places; 0 is no cap.",
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_message(cls, body: Any) -> Any:
+        """The embedded page's message can be posted as it is."""
+        if isinstance(body, dict) and body.get("type") == "recboot":
+            return {name: value for name, value in body.items() if name in cls.model_fields}
+        return body
+
+
+class Card(BaseModel):
+    """How RecBoot's own page draws an item."""
+
+    title: str = Field(description="Without its series; empty if the data has none.")
+    year: str
+    volume: str
+    genres: list[str] = Field(description="The most telling ones.")
+    initial: str
+    look: dict[str, str | bool]
+    picture: str | None = Field(description="An address, relative to the server's.")
+
 
 class Item(BaseModel):
     id: Id
@@ -76,6 +104,8 @@ class Item(BaseModel):
     year: int | None
     creator: str
     genres: list[str]
+    url: str | None = Field(description="From the item table; always http or https.")
+    card: Card
 
 
 class Why(BaseModel):
@@ -87,15 +117,32 @@ class Why(BaseModel):
 class Recommendation(Item):
     reason: Why
     new: bool = Field(description="Nobody has rated it yet.")
+    popular: bool = Field(description="Many training users know it.")
     rating: float | None = Field(description="Predicted; null on a log and for a new item.")
 
 
+class Branch(BaseModel):
+    items: list[Id] = Field(description="What was asked; nothing on the opening screen.")
+    users: int = Field(description="Training users who went the same way; 0 if very few.")
+    everyone: int = Field(description="All the training users.")
+
+
 class Next(BaseModel):
-    questions: list[Item] = Field(description="The unanswered titles of the current page.")
+    version: str = Field(description="Of the model.")
+    questions: list[Item] = Field(description="The next page's unanswered titles, or `page`.")
     finished: bool
+    planned: int = Field(description="How many questions there will be in all, at most.")
+    can_ask_more: bool | None = Field(description="Null until finished.")
     path: list[str] = Field(description="The names of the branches taken so far, in English.")
+    branches: list[Branch] = Field(description="One for each name in `path`.")
+    answered: list[Item] = Field(description="The items of the answers that apply.")
+    likes: list[Id]
     recommendations: list[Recommendation]
+    brought_in: int | None = Field(
+        description="How many of those the answers brought in. Null until finished."
+    )
     predictions: dict[str, float] = Field(description="By id, for those in `predict`.")
+    ignored: list[str] = Field(description="Ids, topics and attributes that this model lacks.")
 
 
 class Scale(BaseModel):
@@ -105,6 +152,7 @@ class Scale(BaseModel):
 
 
 class About(BaseModel):
+    version: str = Field(description="Of the model.")
     method: str
     items: int
     questions: int = Field(description="How many titles an interview asks, at most.")

@@ -12,12 +12,15 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.trimming import trimmed
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.storage.atomic import write_file
 from recboot_gui.system.paths import RESOURCES
 from recboot_gui.training.anonymity import anonymised
 from recboot_gui.training.registry import METHODS, method_of
-from recboot_gui.web.contents import contents_of, pictures_of
+from recboot_gui.web.cards import described
+from recboot_gui.web.contents import contents_of
+from recboot_gui.web.offline_contents import offline_contents, pictures_of
 from recboot_gui.web.packing import as_json
 
 BROWSER = Path(__file__).with_name("browser")
@@ -39,7 +42,7 @@ def unsupported_reason(model: Model) -> str:
     """Return a sentence saying why this model cannot be exported as a page, or "" if it can."""
     if not runs_in_browser(model):
         method = model.settings.preset
-        return f"The web page covers only the page method, and this model is “{method}”."
+        return f"An exported page covers only the page method, and this model is “{method}”."
     if (count := int(model.visible.sum())) > MOST_ITEMS:
         return f"A web page holds at most {MOST_ITEMS:,} items, and this model has {count:,}."
     return ""
@@ -55,7 +58,8 @@ def disclosure(model: Model) -> str:
         f"{LEAST_GROUP} users."
     )
     if pictured := sum(map(bool, catalogue.pictures)):
-        words += f" {len(pictures_of(model)):,} of the {pictured:,} pictures fit in it."
+        fitting = len(pictures_of(PreparedModel.of(model)))
+        words += f" {fitting:,} of the {pictured:,} pictures fit in it."
     return words
 
 
@@ -64,33 +68,28 @@ def export_page(model: Model, kiosk: KioskSettings, path: Path, origin: str | No
 
 
 def page_of(model: Model, kiosk: KioskSettings, origin: str | None = None) -> bytes:
-    """Return the page's HTML. In an iframe, the page sends its results to `origin` only."""
+    """Return a page that holds the model. In an iframe, it sends its results to `origin` only."""
     script, cause = method_of(model.settings).script, unsupported_reason(model)
     if cause or not script:
         raise DataError(cause)
-    model = trimmed(anonymised(model))
-    contents = contents_of(model, kiosk) | {"tables": _tables(model), "origin": origin}
-    code = bundled(script, BROWSER / "app.js") + "new App(method);\n"
-    key = sha256((as_json(contents) + code).encode()).hexdigest()[:16]
-    body = (
-        "<main><noscript>This interview needs JavaScript.</noscript></main>\n"
-        f'<script type="application/json" id="contents">{as_json(contents | {"key": key})}</script>'
-        f'\n<script type="module">{code}</script>'
-    )
-    return _document(kiosk.title, kiosk.language, body, _digest(code))
+    prepared = PreparedModel.of(trimmed(anonymised(model)))
+    catalogue, offline = prepared.model.visible_catalogue, offline_contents(prepared)
+
+    def describe(item: int) -> dict[str, Any]:
+        picture = offline["pictures"].get(item)
+        return described(catalogue, item, picture and f"data:image/png;base64,{picture}")
+
+    data = {"contents": contents_of(prepared, kiosk, describe), "model": offline}
+    data["contents"] |= {"origin": origin, "served": False}
+    code = bundled(script, BROWSER / "offline" / "step.js", BROWSER / "app.js")
+    return _document(kiosk, data, code + "new App(offlineSource(method));\n", "img-src data:")
 
 
-def page_or_notice(model: Model, kiosk: KioskSettings, origin: str | None) -> bytes:
-    """Return the interview page or, if the model can have none, a page that explains why."""
-    if not (cause := unsupported_reason(model)):
-        return page_of(model, kiosk, origin)
-    offer = f" Train one with --preset {page_preset()}." * (not runs_in_browser(model))
-    body = (
-        f'<main class="welcome"><h1>RecBoot</h1><p class="hint">{html.escape(cause + offer)}</p>'
-        '<p class="hint">The JSON interview works: see <a href="openapi.json">openapi.json</a>.</p>'
-        '<p class="footnote"></p></main>'
-    )
-    return _document("RecBoot", "en", body, "'none'")
+def served_page(contents: dict[str, Any], kiosk: KioskSettings, origin: str | None) -> bytes:
+    """Return a page that holds no model, and asks the server that it came from."""
+    code = bundled(BROWSER / "remote.js", BROWSER / "app.js") + "new App(remoteSource);\n"
+    data = {"contents": contents | {"origin": origin, "served": True}}
+    return _document(kiosk, data, code, "img-src 'self' data:; connect-src 'self'")
 
 
 def bundled(*scripts: Path) -> str:
@@ -101,37 +100,32 @@ def bundled(*scripts: Path) -> str:
         if script not in joined:
             source = script.read_text(encoding="utf-8")
             for name in _IMPORT.findall(source):
-                add(script.parent / name)
+                add((script.parent / name).resolve())
             joined[script] = _IMPORT.sub("", source)
 
     for script in scripts:
-        add(script)
+        add(script.resolve())
     return "\n".join(joined.values())
 
 
-def _tables(model: Model) -> dict[str, Any]:
-    """Return the method's tables, without the topics that only withdrawn items have."""
-    tables = method_of(model.settings).for_browser(model.predictor, model.settings)
-    known = model.interviewer.known_topics
-    tables["topic_choices"] = [each for each in tables["topic_choices"] if each.name in known]
-    return tables
-
-
-def _document(title: str, language: str, body: str, script_source: str) -> bytes:
-    """Wrap a body in the page template, with a Content Security Policy for `script_source`."""
-    names = ("base.css", "cards.css", "layout.css")
-    style = "\n".join((BROWSER / name).read_text(encoding="utf-8") for name in names)
+def _document(kiosk: KioskSettings, data: dict[str, Any], code: str, allowed: str) -> bytes:
+    """Fill in the page template. `allowed` adds to its Content Security Policy."""
+    style = "\n".join(path.read_text(encoding="utf-8") for path in sorted(BROWSER.glob("*.css")))
     policy = (
-        f"default-src 'none'; script-src {script_source}; style-src {_digest(style)}; "
-        "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+        f"default-src 'none'; script-src {_digest(code)}; style-src {_digest(style)}; {allowed}; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
+    scripts = [
+        f'<script type="application/json" id="{name}">{as_json(own)}</script>'
+        for name, own in data.items()
+    ]
     page = Template((BROWSER / "page.html").read_text(encoding="utf-8")).substitute(
-        language=language.replace("_", "-"),
+        language=kiosk.language.replace("_", "-"),
         policy=policy,
-        title=html.escape(title),
+        title=html.escape(kiosk.title),
         icon=base64.b64encode((RESOURCES / "icon.svg").read_bytes()).decode(),
         style=style,
-        body=body,
+        scripts="\n".join([*scripts, f'<script type="module">{code}</script>']),
     )
     return page.encode(errors="replace")
 

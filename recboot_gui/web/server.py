@@ -1,21 +1,22 @@
 """The FastAPI app: its routes, and error responses that name the cause of a bad request."""
 
 import gzip
+import zlib
 from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.version import __version__
 from recboot_gui.interview.model import Model
+from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.web.contents import contents_of
+from recboot_gui.web.limits import MAX_BODY_BYTES, MAX_LISTED, MAX_QUERY_LENGTH
 from recboot_gui.web.messages import (
-    MAX_BODY_BYTES,
-    MAX_LISTED,
-    MAX_QUERY_LENGTH,
     About,
     Health,
     Item,
@@ -23,11 +24,12 @@ from recboot_gui.web.messages import (
     Problem,
     SoFar,
 )
+from recboot_gui.web.page import served_page
 from recboot_gui.web.service import Service
 
 _MAX_ERROR_LENGTH = 1000
 _ERRORS: dict[int | str, dict[str, Any]] = {
-    422: {"model": Problem, "description": "An unknown id, a wrong type or a value past a limit."}
+    422: {"model": Problem, "description": "A wrong type, or a value past a limit."}
 }
 _BODY_ERRORS = _ERRORS | {
     400: {"model": Problem, "description": "The body is not JSON."},
@@ -36,9 +38,13 @@ _BODY_ERRORS = _ERRORS | {
 }
 
 
-def create_app(model: Model, page: bytes, origin: str | None = None) -> FastAPI:
-    """Build the app. `page` is the HTML served at `/`, and `origin` is allowed by CORS."""
-    service, compressed = Service(model), gzip.compress(page, 6)
+def create_app(
+    model: Model, kiosk: KioskSettings | None = None, origin: str | None = None
+) -> FastAPI:
+    """Build the app. `origin` is allowed by CORS, and hears from the page if it embeds it."""
+    service, kiosk = Service(model), kiosk or KioskSettings()
+    page = served_page(contents_of(service.prepared, kiosk, service.described), kiosk, origin)
+    compressed = gzip.compress(page, 6, mtime=0)
     # The interactive docs would load their scripts from another host.
     app = FastAPI(title="RecBoot", version=__version__, docs_url=None, redoc_url=None)
     app.add_middleware(_limit_body)
@@ -70,14 +76,33 @@ def create_app(model: Model, page: bytes, origin: str | None = None) -> FastAPI:
     async def health() -> Health:
         return Health(status="ok", version=__version__)
 
+    @app.get("/picture", response_class=Response, responses={404: {"model": Problem}})
+    async def picture(item: str, request: Request) -> Response:
+        """An item's picture, as it was read."""
+        if not (content := service.picture(item)):
+            raise HTTPException(404, "That item has no picture.")
+        # A browser tells an image's real format from its bytes, but must not take it for a page.
+        return _revalidated(request, content, "image/png", {"X-Content-Type-Options": "nosniff"})
+
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def home(request: Request) -> Response:
         headers = {"Vary": "Accept-Encoding"}
         if "gzip" in request.headers.get("accept-encoding", ""):
-            return HTMLResponse(compressed, headers=headers | {"Content-Encoding": "gzip"})
-        return HTMLResponse(page, headers=headers)
+            return _revalidated(
+                request, compressed, "text/html", headers | {"Content-Encoding": "gzip"}
+            )
+        return _revalidated(request, page, "text/html", headers)
 
     return app
+
+
+def _revalidated(request: Request, content: bytes, kind: str, headers: dict[str, str]) -> Response:
+    """Return the content with an ETag, or 304 if the browser has it already."""
+    tag = f'"{zlib.crc32(content):08x}-{len(content):x}"'
+    headers = headers | {"ETag": tag, "Cache-Control": "no-cache"}
+    if tag in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    return Response(content, headers=headers, media_type=kind)
 
 
 def _limit_body(app: ASGIApp) -> ASGIApp:

@@ -1,46 +1,63 @@
 """Compute the server's responses. No session is kept: each request carries all the answers."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
 
 from recboot_gui.core.errors import DataError
-from recboot_gui.data.catalogue import NO_YEAR
-from recboot_gui.interview.interview import Interview
+from recboot_gui.data.ratings import Answer
+from recboot_gui.interview.conversation import Conversation
+from recboot_gui.interview.interview import branches_taken, worded
 from recboot_gui.interview.model import Model
+from recboot_gui.interview.trimming import trimmed
 from recboot_gui.kiosk.prepared_model import PreparedModel
+from recboot_gui.kiosk.step import Step, opening_evidence
+from recboot_gui.kiosk.version import version_of
 from recboot_gui.training.anonymity import anonymised
-from recboot_gui.web.messages import About, Item, Next, Recommendation, Scale, SoFar, Why
+from recboot_gui.web.cards import described
+from recboot_gui.web.messages import About, Branch, Item, Next, Recommendation, Scale, SoFar, Why
 
 _CACHE_SIZE = 128
+_ITEMS_KEPT = 10_000
 
 
 class Service:
     def __init__(self, model: Model) -> None:
         """Load the kernels and build the indexes now, so that the first request is not slow."""
-        model = anonymised(model)
-        self._model, self._prepared = model, PreparedModel.of(model)
+        self.model = model = trimmed(anonymised(model))
+        self.prepared, self.version = PreparedModel.of(model), version_of(model)
+        self._catalogue = model.visible_catalogue
+        self._topics = {*self.prepared.topics, *model.interviewer.known_topics}
+        self.described = lru_cache(_ITEMS_KEPT)(self._described)
         self._cached_next = lru_cache(_CACHE_SIZE)(
             lambda text: self._next(SoFar.model_validate_json(text))
         )
-        self.next(SoFar(topics=list(model.interviewer.topics[:1])))
+        self.next(SoFar(topics=list(self.prepared.topics[:1])))
 
     def about(self) -> About:
-        model, interview = self._model, self._model.interview()
+        model = self.model
         return About(
+            version=self.version,
             method=model.settings.preset,
             items=int(model.visible.sum()),
             questions=model.settings.questions,
             scale=Scale(**vars(model.scale)) if model.predictor.has_ratings else None,
-            distinctiveness=self._prepared.distinctiveness,
-            topics=interview.topics,
-            attributes=interview.attributes,
+            distinctiveness=self.prepared.distinctiveness,
+            topics=list(self.prepared.topics),
+            attributes=model.interview().attributes,
         )
 
     def search(self, text: str, count: int) -> list[Item]:
-        ids = self._model.catalogue.ids
-        return [Item(**self._item(ids[item])) for item in self._prepared.search(text, count)]
+        return self._items(self.prepared.search(text, count))
+
+    def picture(self, item_id: str) -> bytes:
+        """Return an item's picture file, or nothing."""
+        item = self._catalogue.find(item_id, with_new=True)
+        return b"" if item is None else self._catalogue.pictures[item]
 
     def next(self, request: SoFar) -> Next:
         """Return the next questions and the recommendations.
@@ -52,73 +69,114 @@ class Service:
         return self._cached_next(request.model_dump_json())
 
     def _next(self, request: SoFar) -> Next:
-        interview = self._replay(request)
-        for field, ids in (("exclude", request.exclude), ("predict", request.predict)):
-            with _errors_prefixed(field):
-                for each in ids:
-                    self._model.visible_catalogue.index(each, with_new=True)
-        with _errors_prefixed("predict"):
-            predicted = interview.predict(request.predict).tolist() if request.predict else []
-        questions = [Item(**self._item(each)) for each in interview.questions]
+        ignored: list[str] = []
+        conversation, ids = self._replay(request, ignored), self._catalogue.ids
+        only = _among(request.only or (), self._topics, ignored)
+        if request.only is None and not self.model.predictor.topics:
+            only = _among(request.topics, self._topics - set(request.avoid), [])
+        style = self.model.interviewer.styled(request.distinctiveness, request.variety)
+        hidden = self._found(request.exclude, ignored, with_new=True)
+        step = Step(self.prepared, conversation, style, hidden, only, request.count)
+        page = conversation.page if request.page is None else self._found(request.page, ignored)
+        finished, evidence = not (page or request.page), conversation.evidence
+        tree = self.model.visible_trees[0]
+        taken = branches_taken(tree, self.model.interviewer, evidence)
+        predictions = self._predictions(step, self._found(request.predict, ignored, with_new=True))
         return Next(
-            questions=questions,
-            finished=not questions,
-            path=interview.path,
-            recommendations=self._recommend(interview, request) if request.count else [],
-            predictions=dict(zip(request.predict, predicted, strict=True)),
+            version=self.version,
+            questions=self._items(page),
+            finished=finished,
+            planned=conversation.budget,
+            can_ask_more=step.can_ask_more if finished else None,
+            path=list(taken.values()),
+            branches=[
+                Branch(
+                    items=[ids[item] for item in tree.items_at(tree.parent[node])],
+                    users=int(tree.users[node]),
+                    everyone=int(tree.users[0]),
+                )
+                for node in taken
+            ],
+            answered=self._items(evidence.answers),
+            likes=[ids[item] for item in evidence.items_with(Answer.LIKE)],
+            recommendations=self._recommendations(step),
+            brought_in=step.brought_in if finished else None,
+            predictions=predictions,
+            ignored=list(dict.fromkeys(ignored)),
         )
 
-    def _replay(self, request: SoFar) -> Interview:
-        interview = self._model.interview()
-        with _errors_prefixed("topics"):
-            for topic in request.topics:
-                interview.prefer(topic)
-        with _errors_prefixed("avoid"):
-            for topic in request.avoid:
-                interview.avoid(topic)
-        with _errors_prefixed("attributes"):
-            for name, value in request.attributes.items():
-                interview.tell(name, value)
-        if request.extra:
-            with _errors_prefixed("extra"):
-                interview.extend(request.extra)
+    def _replay(self, request: SoFar, ignored: list[str]) -> Conversation:
+        """Return the conversation so far, and add to `ignored` what this model does not know."""
+        topics, avoided = (
+            _among(own, self._topics, ignored) for own in (request.topics, request.avoid)
+        )
+        offered = self.model.predictor.attributes
+        told = {
+            name: own for name, own in request.attributes.items() if own in offered.get(name, ())
+        }
+        ignored += (name for name in request.attributes if name not in told)
+        opening = opening_evidence(self.prepared, topics, avoided, told)
+        conversation = Conversation(self.model.interviewer, opening, extra=request.extra)
+        matchable = request.version in (None, self.version)
         for place, each in enumerate(request.answers):
+            found = self._found([each.item], ignored)
+            matchable &= bool(found) and each.asked is None
             with _errors_prefixed(f"answers.{place}"):
-                if each.rating is None:
-                    interview.answer(each.item, str(each.answer))
-                else:
-                    interview.rate(each.item, each.rating)
-        return interview
-
-    def _recommend(self, interview: Interview, request: SoFar) -> list[Recommendation]:
-        share = request.distinctiveness
-        top = interview.recommend(
-            request.count, request.exclude, distinctiveness=share, variety=request.variety
+                for item in found:
+                    if each.rating is None:
+                        conversation.answer(item, Answer[str(each.answer).upper()])
+                    else:
+                        conversation.rate(item, each.rating)
+        if matchable:
+            return conversation
+        # Answers to another model's pages match none of this one's, and must not be asked for anew.
+        asked = {each.item for each in request.answers if each.asked is not False}
+        return Conversation(
+            self.model.interviewer, conversation.evidence, len(asked), request.extra
         )
-        graded = self._model.predictor.has_ratings
-        ratings = interview.predict(top).tolist() if graded else [None] * len(top)
-        reasons = interview.reasons(top, distinctiveness=share)
+
+    def _found(self, ids: Iterable[str], ignored: list[str], with_new: bool = False) -> list[int]:
+        found = {each: self._catalogue.find(each, with_new) for each in ids}
+        ignored += (each for each, item in found.items() if item is None)
+        return [item for item in found.values() if item is not None]
+
+    def _predictions(self, step: Step, items: list[int]) -> dict[str, float]:
+        """A new item gets the global mean."""
+        if not items:
+            return {}
+        rated = [item for item in items if item < len(self._catalogue)]
+        with _errors_prefixed("predict"):
+            (ratings,) = step.lister.predictions.ratings(np.array(rated, np.int64))
+        known, mean = (
+            dict(zip(rated, ratings.tolist(), strict=True)),
+            self.model.predictor.global_mean,
+        )
+        return {self._catalogue.ids[item]: known.get(item, mean) for item in items}
+
+    def _recommendations(self, step: Step) -> list[Recommendation]:
+        reasons = (worded(pick, self._catalogue) for pick in step.picks)
         return [
             Recommendation(
-                **self._item(item),
+                **self.described(pick.item),
                 reason=Why(text=reason.text, item=reason.item, topic=reason.topic),
                 new=reason.new,
-                rating=None if reason.new else rating,
+                popular=pick.item in self.prepared.popular,
+                rating=pick.rating,
             )
-            for item, reason, rating in zip(top, reasons, ratings, strict=True)
+            for pick, reason in zip(step.picks, reasons, strict=True)
         ]
 
-    def _item(self, item_id: str) -> dict[str, Any]:
-        catalogue = self._model.catalogue
-        item = catalogue.index(item_id, with_new=True)
-        year = int(catalogue.years[item])
-        return {
-            "id": item_id,
-            "title": catalogue.name(item),
-            "year": None if year == NO_YEAR else year,
-            "creator": catalogue.creators[item],
-            "genres": catalogue.genres[item],
-        }
+    def _items(self, items: Iterable[int]) -> list[Item]:
+        return [Item(**self.described(item)) for item in items]
+
+    def _described(self, item: int) -> dict[str, Any]:
+        address = f"picture?{urlencode({'item': self._catalogue.ids[item]})}"
+        return described(self._catalogue, item, address if self._catalogue.pictures[item] else None)
+
+
+def _among(names: Iterable[str], known: Collection[str], ignored: list[str]) -> list[str]:
+    ignored += (name for name in names if name not in known)
+    return [name for name in names if name in known]
 
 
 @contextmanager

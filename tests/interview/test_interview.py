@@ -122,17 +122,9 @@ def test_a_rating_is_a_like_or_a_dislike_and_must_be_on_the_scale(model):
             interview.rate("i7", bad)
 
 
-def test_a_fork_goes_its_own_way(model):
-    conversation = Conversation(model.interviewer)
-    page, fork = conversation.page, conversation.fork()
-    fork.answer(page[0], Answer.LIKE)
-    assert (conversation.page, conversation.evidence, conversation.shown) == (page, Evidence(), 0)
-    assert fork.shown == 1
-
-
 def test_a_fixed_list_pairs_with_any_predictor(model):
     conversation = Conversation(replace(model.interviewer, policy=FixedList([5, 3, 9], 2)))
-    assert (conversation.page, conversation.planned) == ((5, 3), 3)
+    assert (conversation.page, conversation.budget) == ((5, 3), 3)
     for item in (5, 3):
         conversation.answer(item, Answer.LIKE)
     assert conversation.page == (9,)

@@ -12,9 +12,11 @@ from recboot_gui.kiosk.path import tree_paths
 from recboot_gui.kiosk.prepared_model import LIST_LENGTH, PreparedModel
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.kiosk.visit import Visit
+from recboot_gui.training.editing import apply_edit
+from recboot_gui.trees.edits import Action, Edit
 
 MARKS = st.sampled_from([*Mark, None])
-KINDS = st.sampled_from(["mark", "mark", "turn", "any", "hide", "finish", "more"])
+KINDS = st.sampled_from(["mark", "mark", "turn", "any", "hide", "finish", "more", "back"])
 STEPS = st.lists(st.tuples(KINDS, st.integers(0, 59), MARKS), max_size=12)
 
 
@@ -44,7 +46,7 @@ def finish(visit, mark):
 
 
 def take(visit, kind, item, mark):
-    """Take a step, if the screen would offer it, and say whether Back would undo it."""
+    """Take a step, if the screen would offer it."""
     if kind == "mark" and visit.page:
         visit.mark(visit.page[item % len(visit.page)], mark)
     elif kind == "any":
@@ -53,29 +55,73 @@ def take(visit, kind, item, mark):
         visit.hide(listed(visit)[0])
     elif kind in ("turn", "finish") and visit.page:
         visit.turn_page() if kind == "turn" else visit.finish()
-        return True
+    elif kind == "back":
+        visit.back()
     elif kind == "more" and visit.finished and visit.can_ask_more:
         visit.ask_more()
         assert visit.page
-        return True
-    return False
 
 
 @given(STEPS)
-def test_nothing_marked_is_listed_and_back_restores_each_page(model, steps):
-    visit, states = begin(model), []
+def test_nothing_marked_is_listed_and_back_deletes_nothing(model, steps):
+    visit = begin(model)
     for step in steps:
-        before = state(visit)
-        if take(visit, *step):
-            states.append(before)
+        take(visit, *step)
         assert len(set(listed(visit))) == LIST_LENGTH
         assert not any(visit.marks.get(item) for item in listed(visit))
         assert visit.evidence.answers == {k: answer_of(mark) for k, mark in visit.marks.items()}
         assert visit.page_count >= len(visit.turned) + bool(visit.page)
-    for before in reversed(states):
+    turned, said, pages = visit.turned, (visit.marks, listed(visit)), []
+    while visit.can_go_back:
         visit.back()
-        assert state(visit) == before
-    assert not visit.can_go_back
+        pages.insert(0, visit.page)
+        assert (visit.marks, listed(visit)) == said
+    assert tuple(pages[: len(turned)]) == turned
+
+
+def test_back_and_next_show_the_same_pages_with_their_marks(model):
+    visit = finish(begin(model), Mark.LIKED)
+    pages, (favourite, hidden) = visit.turned, listed(visit)[:2]
+    visit.mark(favourite, Mark.LOVED)
+    visit.hide(hidden)
+    ending = state(visit)
+    visit.introduce((), {})  # As after going back to the opening screen.
+    for page in pages:
+        assert visit.page == page and all(map(visit.marks.get, page))
+        visit.turn_page()
+    assert state(visit) == ending
+    visit.unhide(hidden)
+    assert visit.hidden == ()
+
+
+def test_a_changed_answer_leads_down_its_branch_and_keeps_the_others(project):
+    model = project.models[0]
+    visit, other = finish(begin(model), Mark.LIKED), begin(model)
+    marks, (first,) = visit.marks, visit.turned[0]
+    while visit.can_go_back:
+        visit.back()
+    for each in (visit, other):
+        each.mark(first, Mark.DISLIKED)
+        each.turn_page()
+    assert visit.page == other.page
+    assert visit.marks == marks | {first: Mark.DISLIKED}
+
+
+def test_a_mark_that_is_taken_back_off_the_page_is_no_answer(model):
+    visit = begin(model)
+    favourite = next(item for item in listed(visit) if item not in visit.page)
+    visit.mark(favourite, Mark.LIKED)
+    visit.turn_page()
+    visit.mark(favourite, None)
+    assert favourite not in visit.marks
+
+
+def test_another_model_does_not_lengthen_the_visit(project):
+    visit = begin(project.model)
+    visit.turn_page()
+    other = apply_edit(project.model, project.data, Edit(Action.BAN, items=visit.turned[0]))
+    moved = finish(visit.with_model(PreparedModel.of(other), KioskSettings()), None)
+    assert len(moved.marks) == other.settings.questions
 
 
 @given(STEPS, st.integers(0, 3))

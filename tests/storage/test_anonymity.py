@@ -90,8 +90,8 @@ def test_no_table_in_the_page_groups_rare_items_by_their_rater(age):
             tables.append(flat.reshape(value["shape"]))
         return value
 
-    contents = json.loads(re.search('id="contents">(.*?)</script>', page)[1], object_hook=decoded)
-    ids = contents["items"]["ids"]
+    contents = json.loads(re.search('id="model">(.*?)</script>', page)[1], object_hook=decoded)
+    ids = contents["items"]["id"]["values"]
     assert len(tables) > 10
     assert not tables_that_group({str(k): each for k, each in enumerate(tables)}, ids)
     assert [each for each in ids if each in RARE] == RARE
@@ -112,7 +112,7 @@ def test_an_item_s_only_liker_leaves_no_vector(age):
 
 @pytest.mark.parametrize(("preset", "age"), SOURCES)
 def test_the_server_neither_groups_rare_items_nor_shows_a_lone_user(preset, age, tmp_path):
-    client = TestClient(create_app(rb.load_model(written("project", preset, age, tmp_path)), b""))
+    client = TestClient(create_app(rb.load_model(written("project", preset, age, tmp_path))))
 
     def predicted(items, **answers):
         said = [{"item": item, "answer": answer} for item, answer in answers.items()]

@@ -2,18 +2,23 @@
 
 import os
 import shutil
+import threading
 from dataclasses import replace
 
 import numpy as np
 import pytest
+import uvicorn
 from factories import fan_ratings
 from playwright.sync_api import sync_playwright
 
 import recboot_gui as rb
 from recboot_gui.data.ratings import Attribute, Feedback, Scale
 from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.web.hosting import listen
 from recboot_gui.web.page import export_page
+from recboot_gui.web.server import create_app
 
+SERVED = []
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 QUIET += ["--disable-gpu", "--disable-quic", "--no-first-run"]
 
@@ -33,7 +38,9 @@ def browser():
 
 @pytest.fixture
 def new_tab(browser):
-    """Makes tabs. A script error, a breach of the page's policy or a request fails the test."""
+    """Makes tabs. A script error, a breach of the page's policy or a request to anything but a
+    server from `served` fails the test.
+    """
     contexts, faults = [], []
 
     def make(**options):
@@ -41,9 +48,17 @@ def new_tab(browser):
         tab = contexts[-1].new_page()
         tab.set_default_timeout(20_000)
         tab.on("pageerror", lambda error: faults.append(error.stack))
-        tab.on("console", lambda said: said.type == "error" and faults.append(said.text))
-        tab.on("request", lambda own: own.resource_type == "document" or faults.append(own.url))
+        tab.on("console", on_console)
+        tab.on("request", on_request)
         return tab
+
+    def on_console(said):
+        if said.type == "error" and "net::ERR_" not in said.text:
+            faults.append(said.text)
+
+    def on_request(request):
+        if request.resource_type != "document" and not request.url.startswith(tuple(SERVED)):
+            faults.append(request.url)
 
     yield make
     for context in contexts:
@@ -62,6 +77,28 @@ def opened(new_tab, tmp_path):
         return tab
 
     return open_page
+
+
+@pytest.fixture
+def served():
+    """Serves a model on this computer, and returns its address."""
+    running = []
+
+    def serve(model, kiosk=None, origin=None):
+        listener = listen("127.0.0.1", 0)
+        config = uvicorn.Config(create_app(model, kiosk, origin), log_level="warning", ws="none")
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        running.append((server, thread))
+        SERVED.append(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        return SERVED[-1]
+
+    yield serve
+    for server, thread in running:
+        server.should_exit = server.force_exit = True
+        thread.join()
+    SERVED.clear()
 
 
 @pytest.fixture(scope="session")

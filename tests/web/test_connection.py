@@ -8,8 +8,7 @@ from contextlib import suppress
 import pytest
 import uvicorn
 
-from recboot_gui.web import connection, hosting
-from recboot_gui.web.server import create_app
+from recboot_gui.web import connection, hosting, server
 
 PAGE = b"x" * 30_000_000  # More than the system's buffers hold.
 GET = b"GET %b HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -26,7 +25,8 @@ def wait_until(condition):
 @pytest.fixture
 def connected(project, monkeypatch):
     """Yield a client's socket, and the set of the server's open connections."""
-    app, servers = create_app(project.model, PAGE), []
+    monkeypatch.setattr(server, "served_page", lambda *_: PAGE)
+    app, servers = server.create_app(project.model), []
 
     class Server(uvicorn.Server):
         def run(self, sockets):

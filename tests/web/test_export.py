@@ -9,13 +9,15 @@ import numpy as np
 import pytest
 
 from recboot_gui.cli import main
+from recboot_gui.core.errors import DataError
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import LANGUAGES, KioskSettings
 from recboot_gui.storage.files import save_model
 from recboot_gui.storage.spreadsheet import write_csv
 from recboot_gui.system.paths import RESOURCES
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.colours import DARK, LIGHT
-from recboot_gui.web import contents, page
+from recboot_gui.web import offline_contents, page
 
 
 @pytest.fixture
@@ -52,18 +54,19 @@ def test_a_refusal_leaves_the_old_file(folder, arguments, cause, capsys):
     assert (folder / "out.html").read_text() == "old"
 
 
-def test_too_many_items_are_refused_and_the_server_says_so(graded_model, monkeypatch):
+def test_too_many_items_are_refused(graded_model, monkeypatch):
     monkeypatch.setattr(page, "MOST_ITEMS", 100)
-    assert b"at most 100 items" in page.page_or_notice(graded_model, KioskSettings(), None)
+    with pytest.raises(DataError, match="at most 100 items"):
+        page.page_of(graded_model, KioskSettings())
 
 
 def test_the_first_pages_pictures_are_the_ones_that_fit(graded_model, monkeypatch):
-    monkeypatch.setattr(contents, "MOST_PICTURES_BYTES", 55)
+    monkeypatch.setattr(offline_contents, "MOST_PICTURES_BYTES", 55)
     catalogue = replace(graded_model.catalogue, pictures=(b"0123456789",) * 126)
     model = replace(graded_model, catalogue=catalogue)
     tree = model.trees[0]
     first_pages = {item for node in tree.children(ROOT) for item in tree.items_at(node)}
-    assert set(contents.pictures_of(model)) <= first_pages
+    assert set(offline_contents.pictures_of(PreparedModel.of(model))) <= first_pages
     assert "5 of the 126 pictures" in page.disclosure(model)
 
 

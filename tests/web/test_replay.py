@@ -1,5 +1,6 @@
 """Answers replayed all at once, as the server gives them, against the same answers one by one."""
 
+import copy
 import random
 
 import pytest
@@ -28,7 +29,7 @@ def test_a_replay_ends_where_the_live_interview_does(model, followed, extra):
         live.mark_topic(topic, Answer.LIKE)
     if interviewer.policy.endless:
         live.extend(extra)
-    replay = live.fork()
+    replay = copy.copy(live)
     for count in range(90):
         page = live.page
         follows = page and (chance.random() < followed or (followed and count < 15))
@@ -38,7 +39,7 @@ def test_a_replay_ends_where_the_live_interview_does(model, followed, extra):
         live.answer(item, answer, rating)
         replay.answer(item, answer, rating)
         if count % 7 == 0:
-            ended = replay.fork()
+            ended = copy.copy(replay)
             assert (ended.shown, ended.page) == (live.shown, live.page)
 
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import recboot_gui as rb
@@ -15,80 +16,79 @@ from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.storage import files
+from recboot_gui.training.anonymity import anonymised
 from recboot_gui.training.registry import method_of
 from recboot_gui.web.messages import SoFar
 from recboot_gui.web.page import BROWSER, bundled
 from recboot_gui.web.service import Service
 
 REPLAY = """
-const predictor = predictorOf(method);
-return given.map((actions) => {
-  const visit = new Visit(predictor);
-  return actions.map(([name, ...values]) => {
+const visits = [];
+for (const actions of given) {
+  const visit = new Visit(source, () => {});
+  const shown = [];
+  for (const [name, ...values] of actions) {
     visit[name](...values);
-    const { entries, pageCount, now, path } = visit;
-    return [now.page, pageCount, path, entries.map((each) => [each.item, each.because, each.rise])];
-  });
-});
-"""
-SEARCH = """
-const nothing = { answers: new Map(), ratings: new Map(), topics: [], avoided: [], attributes: [] };
-const standing = predictorOf(method).predict(nothing).ranking(0);
-return given.map((text) => search(text, 12, standing));
+    await visit.settle();
+    if (visit.failure) throw new Error(visit.failure.detail);
+    const { entries, pageCount, page, marks, canAskMore, finished, said, reply } = visit;
+    const list = entries.map(({ id, reason, rise }) => [id, reason.item ?? reason.topic, rise]);
+    const screen = [page.map(({ id }) => id), pageCount, finished && canAskMore, [...marks], list];
+    shown.push([screen, said, visits.length < 8 ? reply : null]);
+  }
+  visits.push(shown);
+}
+return visits;
 """
 
 
-def run(tab, model, code, given):
-    """Run `code` beside the page's own scripts, on the page's own contents."""
-    scripts = bundled(method_of(model.settings).script, BROWSER / "visit.js", BROWSER / "search.js")
-    scripts = re.sub("^export ", "", scripts, flags=re.MULTILINE)
+def run(tab, model, given):
+    """Run the visits beside the page's own scripts, on the page's own contents."""
+    if tab.url.startswith("http"):
+        scripts = bundled(BROWSER / "visit.js") + "const source = remoteSource;"
+    else:
+        offline = method_of(model.settings).script, BROWSER / "offline" / "step.js"
+        scripts = bundled(*offline, BROWSER / "visit.js") + "const source = offlineSource(method);"
+    code = re.sub("^export ", "", scripts, flags=re.MULTILINE) + REPLAY
     # Playwright's own way with nested values is slow.
-    work = f"(text) => JSON.stringify(((given) => {{ {scripts} {code} }})(JSON.parse(text)))"
+    work = (
+        f"async (text) => JSON.stringify(await (async (given) => {{ {code} }})(JSON.parse(text)))"
+    )
     return json.loads(tab.evaluate(work, json.dumps(given)))
 
 
-def request_of(model, evidence):
-    """Return what a site would post to the server for this visitor."""
-    ids, ratings = model.catalogue.ids, evidence.ratings
-    answers = [
-        {"item": ids[item]}
-        | ({"rating": ratings[item]} if item in ratings else {"answer": own.word})
-        for item, own in evidence.answers.items()
-    ]
-    opening = {"topics": list(evidence.topics), "avoid": list(evidence.avoided)}
-    return SoFar(answers=answers, attributes=dict(evidence.attributes), **opening)
-
-
-def path_of(model, evidence):
-    interview = model.interview()
-    interview._conversation.evidence = evidence
-    return interview.path
-
-
-def visited(prepared, seed, after_each=lambda visit: None):
+def visited(prepared, seed, settings):
     """Return one visitor's actions, and what Python shows after each."""
-    chance, model = random.Random(seed), prepared.model
-    visit, marks, actions, shown = Visit(prepared, KioskSettings()), marks_for(model), [], []
+    chance, model, ids = random.Random(seed), prepared.model, prepared.model.catalogue.ids
+    visit, marks, actions, shown = Visit(prepared, settings), marks_for(model), [], []
 
     def did(*action):
         actions.append(action)
-        entries = [[each.pick.item, each.pick.because, each.rise] for each in visit.entries]
-        shown.append([list(visit.page), visit.page_count, path_of(model, visit.evidence), entries])
-        after_each(visit)
+        causes = (each.pick.because for each in visit.entries)
+        entries = [
+            [ids[each.pick.item], ids[cause] if isinstance(cause, int) else cause, each.rise]
+            for each, cause in zip(visit.entries, causes, strict=True)
+        ]
+        given = [[ids[item], own and own.name.lower()] for item, own in visit.marks.items()]
+        page, more = [ids[item] for item in visit.page], visit.finished and visit.can_ask_more
+        shown.append([page, visit.page_count, more, given, entries])
 
     def mark(item, given):
         visit.mark(item, given)
-        did("mark", item, given and given.name.lower())
+        did("mark", ids[item], given and given.name.lower())
 
-    offered = chance.sample(prepared.topics, len(prepared.topics))
-    topics = offered[: chance.choice([0, 0, 1, 1, 2, 3])]
-    avoided = offered[len(topics) :][: chance.choice([0, 0, 1, 2])]
-    attributes = model.predictor.attributes.items()
-    told = {name: chance.choice(values) for name, values in attributes if chance.random() < 0.2}
-    visit.introduce(topics, told, avoided)
-    did("begin", topics, list(told.items()), avoided)
+    def introduce():
+        offered = chance.sample(prepared.topics, len(prepared.topics))
+        topics = offered[: chance.choice([0, 0, 1, 1, 2, 3])]
+        avoided = offered[len(topics) :][: chance.choice([0, 0, 1, 2])]
+        attributes = model.predictor.attributes.items()
+        told = {name: chance.choice(values) for name, values in attributes if chance.random() < 0.2}
+        visit.introduce(topics, told, avoided)
+        did("introduce", {"topics": topics, "attributes": told, "avoided": avoided})
+
+    introduce()
     knows = chance.random() * 2.5 / len(visit.page)
-    for _ in range(4):
+    for _ in range(5):
         for item in visit.page:
             if chance.random() < knows:
                 mark(item, chance.choice(marks))
@@ -102,37 +102,76 @@ def visited(prepared, seed, after_each=lambda visit: None):
         elif whim == 2 and visit.entries:
             item = visit.entries[0].pick.item
             visit.hide(item)
-            did("hide", item)
+            did("hide", ids[item])
         elif whim == 3 and prepared.topics:
-            far, only = chance.random(), chance.choice(prepared.topics)
+            far, only = chance.random(), [chance.choice(prepared.topics)]
             visit.distinctiveness = far
-            visit.keep_to([only])
-            did("tune", far, only)
-        elif whim == 4 and visit.can_go_back:
-            visit.back()
-            did("back")
+            visit.keep_to(only)
+            did("tune", {"distinctiveness": far, "only": only})
+        elif whim in (4, 7, 8):
+            for _ in range(1 + whim % 2):
+                visit.back()
+                did("back")
+            if whim > 4 and visit.page:
+                mark(chance.choice(visit.page), chance.choice(marks))
         elif whim == 5 and visit.page:
             visit.finish()
             did("finish")
-        step, name = (visit.turn_page, "turnPage") if visit.page else (visit.ask_more, "askMore")
-        step()
-        did(name)
+        elif whim == 9:
+            introduce()
+        if visit.page or visit.can_ask_more:
+            step, name = (
+                (visit.turn_page, "turnPage") if visit.page else (visit.ask_more, "askMore")
+            )
+            step()
+            did(name)
     return actions, shown
 
 
-def compare(tab, model, count):
-    prepared = PreparedModel.of(model)
-    actions, expected = zip(*(visited(prepared, seed) for seed in range(count)), strict=True)
-    for seed, found in enumerate(run(tab, model, REPLAY, actions)):
-        for step, own in enumerate(found):
-            assert own == expected[seed][step], (seed, actions[seed][: step + 1])
+def compare(tab, model, count, settings=None):
+    """Also post some of the page's requests to the server, which must give the same replies."""
+    prepared, service = PreparedModel.of(model), Service(model)
+    visits = (visited(prepared, seed, settings or KioskSettings()) for seed in range(count))
+    actions, expected = zip(*visits, strict=True)
+    for seed, found in enumerate(run(tab, model, actions)):
+        for step, (screen, said, reply) in enumerate(found):
+            assert screen == expected[seed][step], (seed, actions[seed][: step + 1])
+            if reply:
+                message = said | {"type": "recboot", "finished": reply["finished"]}
+                served = service.next(SoFar(**message)).model_dump(mode="json")
+                assert reply == alike(served, reply), (seed, said)
     return [entry for shown in expected for *_, entries in shown for entry in entries]
 
 
-def test_200_visits_on_ratings(opened, graded_model):
-    entries = compare(opened(graded_model), graded_model, 200)
-    assert {type(because) for _, because, _ in entries} == {int, str, type(None)}
-    assert any(item in graded_model.catalogue.new_items for item, _, _ in entries)
+def alike(whole, part):
+    """Return the server's reply without the fields that the page has no use for."""
+    if isinstance(part, dict):
+        return {name: alike(whole[name], own) for name, own in part.items()}
+    if isinstance(part, list) and len(whole) == len(part):
+        return list(map(alike, whole, part))
+    return whole
+
+
+def test_visits_on_ratings(opened, graded_model):
+    entries = compare(opened(graded_model), graded_model, 150)
+    assert {because for _, because, _ in entries} > {None, "Drama", "i7"}
+    assert any(int(item[1:]) >= 120 for item, _, _ in entries)
+
+
+def test_visits_when_a_whole_genre_is_never_recommended(opened, graded_model):
+    dramas = np.flatnonzero(graded_model.catalogue.in_topic("Drama"))
+    model = graded_model.never_recommend([f"i{item}" for item in dramas])
+    assert any(int(item[1:]) >= 120 for item, _, _ in compare(opened(model), model, 30))
+
+
+@pytest.mark.parametrize(
+    ("preset", "trees"), [("pages", 1), ("latent", 7), ("paper", 1), ("paper", 3)]
+)
+def test_visits_to_a_server(new_tab, served, shop, preset, trees):
+    model = rb.train(shop, preset, trees=trees, depth=3)
+    tab, settings = new_tab(), KioskSettings(most_questions=12)
+    tab.goto(served(model, settings))
+    compare(tab, model, 12, settings)
 
 
 def test_visits_on_a_log_whose_pages_take_two_screens(opened, log_model):
@@ -176,28 +215,7 @@ def test_visits_with_a_model_of_format_2(opened):
     model = next(each for each in project.models if each.settings.preset == "pages")
     assert model.trees[0].opening
     assert not model.predictor.neighbours
-    compare(opened(model), model, 30)
-
-
-@pytest.mark.parametrize("name", ["graded_model", "log_model"])
-def test_the_server_lists_what_a_visitor_sees(name, request):
-    model = request.getfixturevalue(name)
-    prepared, service, ids = PreparedModel.of(model), Service(model), model.catalogue.ids
-
-    def check(visit):
-        if not (visit.only or visit._state.hidden):
-            reply = service.next(request_of(model, visit.evidence))
-            causes = [each.pick.because for each in visit.entries]
-            assert [each.id for each in reply.recommendations] == [
-                ids[each.pick.item] for each in visit.entries
-            ]
-            assert [each.reason.item or each.reason.topic for each in reply.recommendations] == [
-                ids[each] if isinstance(each, int) else each for each in causes
-            ]
-            assert reply.path == path_of(model, visit.evidence)
-
-    for seed in range(8):
-        visited(prepared, seed, check)
+    compare(opened(model), anonymised(model), 30)
 
 
 def test_visits_on_the_sample(opened):
@@ -205,19 +223,8 @@ def test_visits_on_the_sample(opened):
     compare(opened(model), model, 10)
 
 
-def test_visits_and_search_without_withdrawn_and_new_items(opened, shop):
+def test_visits_without_withdrawn_and_new_items(opened, shop):
     genres = (("Comedy", "Vaudeville"), *shop.catalogue.genres[1:])
     ratings = replace(shop, catalogue=replace(shop.catalogue, genres=genres))
     model = rb.train(ratings, never_ask=["i0", "i5"], never_recommend=["i0", "i5"])
-    tab, texts = opened(model), ["", "item", "burn", "i5", "1960", "comedy"]
-    compare(tab, model, 20)
-    found = run(tab, model, SEARCH, texts)
-    assert found == [PreparedModel.of(model).search(text, 12) for text in texts]
-    assert not any({0, 5} & set(items) for items in found)
-
-
-def test_search_finds_the_same(opened, graded_model):
-    texts = ["", "film 1", "GALAXY", "zoe strasse", "burn", "i17", "1975", "<b>tom", "?!", "qq"]
-    expected = [PreparedModel.of(graded_model).search(text, 12) for text in texts]
-    assert run(opened(graded_model), graded_model, SEARCH, texts) == expected
-    assert all(expected[:-1])
+    compare(opened(model), model, 20)

@@ -17,11 +17,10 @@ import pytest
 
 from recboot_gui.cli import main
 from recboot_gui.core.errors import DataError, SettingError
-from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.kiosk.version import version_of
 from recboot_gui.storage.files import save_model
 from recboot_gui.web import hosting
 from recboot_gui.web.origin import as_origin
-from recboot_gui.web.page import page_of
 
 # With None in its place, importing Qt fails.
 WITHOUT_QT = (
@@ -54,13 +53,13 @@ def test_it_listens_on_this_computer_without_qt(file):
     with serving(file) as (client, _):
         assert client.base_url.host == "127.0.0.1"
         assert len(client.post("/interview", json={}).json()["recommendations"]) == 10
-        assert "only the page method" in client.get("/").text
+        assert "remoteSource" in client.get("/").text
 
 
 def test_workers_serve_the_page_at_the_address_in_the_qr_code(file, graded_model):
     save_model(graded_model, file)
     with serving(file, "--host", "127.0.0.1", "--workers", "2") as (client, run):
-        assert client.get("/").content == page_of(graded_model, KioskSettings())
+        assert version_of(graded_model) in client.get("/").text
         code = hosting.qr_code(str(client.base_url))
         assert run.stdout.read(len(code)) == code
 

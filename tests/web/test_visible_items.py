@@ -3,6 +3,7 @@
 import base64
 import re
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -120,7 +121,7 @@ def test_a_replayed_visit_forgets_what_was_withdrawn_since(stock, withdrawn):
     visit.mark(3, Mark.LIKED)
     visit.mark(59, Mark.LIKED)
     replayed = visit.with_model(PreparedModel.of(withdrawn), KioskSettings())
-    assert {0, 3, 59} & {*replayed.marks, *replayed.turned[0]} == {59}
+    assert {0, 3, 59} & {*replayed.marks, *chain(*replayed.turned)} == {59}
 
 
 def test_the_pages_bytes_hold_nothing_of_them(stock):

@@ -1,62 +1,9 @@
-// The model and the catalogue, read from the page itself.
+// What the screens need to know, read from the page itself.
 
-export const LIKE = 0;
-export const DISLIKE = 1;
-export const UNKNOWN = 2;
+/** @param {string} id */
+export function embedded(id) {
+  return JSON.parse(document.getElementById(id)?.textContent ?? "");
+}
 
 /** @type {Contents} */
-export const contents = JSON.parse(document.getElementById("contents")?.textContent ?? "");
-export const { rules } = contents;
-export const topics = new Map(contents.topics.map((topic) => [topic.name, topic]));
-
-/** @type {Map<string, Set<number>>} */
-const memberSets = new Map();
-
-/** @param {string} topic @param {number} item */
-export function inTopic(topic, item) {
-  const members = memberSets.get(topic) ?? new Set(topics.get(topic)?.items);
-  memberSets.set(topic, members);
-  return members.has(item);
-}
-
-/** @param {string} topic */
-export function decadeOf(topic) {
-  return topics.get(topic)?.decade ?? null;
-}
-
-/** Turn what web/packing.py made of arrays back into vectors, and lists of them.
- * @param {any} value @returns {any} */
-export function unpacked(value) {
-  if (value === null || typeof value !== "object") return value;
-  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(unpacked) : value;
-  if (!("base64" in value)) {
-    return Object.fromEntries(Object.entries(value).map(([name, own]) => [name, unpacked(own)]));
-  }
-  const flat = decoded(value.base64, value.bytes);
-  const [rows, columns] = value.shape;
-  if (columns === undefined) return flat;
-  return Array.from({ length: rows }, (_, row) =>
-    flat.subarray(row * columns, (row + 1) * columns),
-  );
-}
-
-const HALF_UNITS = Float64Array.from(
-  { length: 64 },
-  (_, top) => (top < 32 ? 1 : -1) * 2 ** (Math.max(top & 31, 1) - 25),
-);
-
-/** @param {string} base64 @param {number} width Bytes in each float. */
-function decoded(base64, width) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  if (width === 8) return new Float64Array(bytes.buffer);
-  if (width === 4) return new Float64Array(new Float32Array(bytes.buffer));
-  const halves = new Uint16Array(bytes.buffer);
-  const values = new Float64Array(halves.length);
-  for (let at = 0; at < halves.length; at++) {
-    const bits = halves[at];
-    values[at] = HALF_UNITS[bits >> 10] * ((bits & 1023) + (bits & 0x7c00 ? 1024 : 0));
-  }
-  return values;
-}
+export const contents = embedded("contents");

@@ -1,59 +1,72 @@
-// What web/contents.py writes into the page, and what a method's script must provide.
+// What web/contents.py writes into the page, and the request and reply of web/messages.py.
 
-/** Like, dislike and unknown, as `Answer` numbers them. */
-type Answer = 0 | 1 | 2;
 type Mark = "loved" | "liked" | "disliked";
-/** Items with their marks, in the order first given. Null is a title left unmarked. */
-type Marks = [number, Mark | null][];
-type Vector = Float64Array;
-type Matrix = Vector[];
+type Word = "like" | "dislike" | "unknown";
 
-interface Evidence {
-  answers: Map<number, Answer>;
-  ratings: Map<number, number>;
+/** Where pages, lists and search results come from: the server, or the model inside the page. */
+interface Source {
+  step(said: Said): Promise<Reply>;
+  search(text: string, count: number): Promise<Item[]>;
+  /** A hint that this may be asked next. */
+  prepare?(said: Said): void;
+}
+
+/** The body of `POST /interview`. */
+interface Said {
+  version: string;
   topics: string[];
-  /** Topics that were turned down. */
-  avoided: string[];
-  attributes: [string, string][];
+  avoid: string[];
+  attributes: Record<string, string>;
+  answers: { item: string; answer?: Word; rating?: number; asked: boolean }[];
+  /** The titles on screen; none at the results. Without it, the next page is chosen. */
+  page?: string[];
+  extra: number;
+  exclude: string[];
+  only: string[];
+  distinctiveness: number;
 }
 
-/** A liked item or a chosen topic. */
-type Cause = number | string;
-
-interface Predictions {
-  /** A score for every rated item; higher is better. */
-  ranking(distinctiveness: number): Vector;
-  /** What these items would score if that like alone had not been given. */
-  without(like: number, items: number[], distinctiveness: number): Vector;
+interface Reply {
+  version: string;
+  questions: Item[];
+  finished: boolean;
+  planned: number;
+  can_ask_more: boolean | null;
+  path: string[];
+  /** One for each name in `path`. `users` is 0 if there are very few. */
+  branches: { items: string[]; users: number; everyone: number }[];
+  answered: Item[];
+  likes: string[];
+  recommendations: Recommendation[];
+  brought_in: number | null;
+  ignored: string[];
 }
 
-/** Each rated item's nearest, the nearest first. */
-interface Neighbours {
-  items: number[][];
-  similarities: Vector[];
+interface Item {
+  id: string;
+  title: string;
+  year: number | null;
+  creator: string;
+  genres: string[];
+  url: string | null;
+  card: {
+    /** Empty if the data has none. */
+    title: string;
+    year: string;
+    /** For an item of a numbered series, its number. */
+    volume: string;
+    genres: string[];
+    initial: string;
+    look: Look;
+    picture: string | null;
+  };
 }
 
-interface Predictor {
-  neighbours: Neighbours | null;
-  predict(evidence: Evidence): Predictions;
-  /** The next page of someone past a leaf, worked out in short steps. */
-  page(evidence: Evidence, room: number): Generator<void, number[]>;
-  /** Titles of the person's own, to ask beside these others. */
-  slots(evidence: Evidence, beside: number[], count: number): number[];
-}
-
-interface World {
-  series: number[];
-  askable: number[];
-  topics: Map<string, Topic>;
-  bestQuestions(scores: Vector, evidence: Evidence, beside: number[], count: number): number[];
-}
-
-interface Topic {
-  name: string;
-  words: string[];
-  decade: number | null;
-  items: number[];
+interface Recommendation extends Item {
+  /** The liked item or the chosen topic that raised it, if one did. */
+  reason: { item: string | null; topic: string | null };
+  new: boolean;
+  popular: boolean;
 }
 
 interface Look {
@@ -65,22 +78,6 @@ interface Look {
   serif: boolean;
 }
 
-interface TreeNode {
-  items: number[];
-  /** (items, answers, branches); at the opening, (choices, answers, groups). */
-  votes: number[][][];
-  /** Training users who reach it. */
-  users: number;
-  /** Places beside `items` that are filled for each person. */
-  slots: number;
-  /** How many pages are asked on the way here. */
-  depth: number;
-  /** -1 at a leaf. */
-  firstChild: number;
-  /** The names of its branches. */
-  branches: string[];
-}
-
 interface Language {
   name: string;
   sentences: [string, string][];
@@ -88,61 +85,36 @@ interface Language {
 }
 
 interface Contents {
-  /** Differs between exports, so that saved answers never meet another model. */
-  key: string;
+  /** Of the model. */
+  version: string;
+  /** Whether answers go to a server. Otherwise the model is in the page. */
+  served: boolean;
   origin: string | null;
   title: string;
   language: string;
   languages: Record<string, Language>;
   nouns: { items: string; verb: string };
   marks: Mark[];
-  /** The rating that each mark stands for in a download; null on a log. */
+  /** Null on a log, like `ratings`. */
+  scale: { low: number; high: number; like_from: number } | null;
+  /** The rating that each mark stands for in a download. */
   ratings: Record<Mark, number> | null;
-  /** The rated items come first. */
-  rated: number;
-  items: {
-    /** A withdrawn item keeps its place in the model's tables, with an empty id and title. */
-    ids: string[];
-    titles: string[];
-    years: string[];
-    /** For an item of a numbered series, its number. */
-    volumes: Record<number, string | undefined>;
-    creators: string[];
-    genres: string[][];
-    initials: string[];
-    searched: string[];
-    looks: number[];
-    pictures: Record<number, string>;
-  };
-  looks: Look[];
   outlines: Record<"motifs" | "backdrops" | "icons", Record<string, string>>;
-  /** Every genre, tag and offered decade. */
-  topics: Topic[];
-  offered: [string, Look][];
+  backdropOpacity: number;
+  /** Those that may be chosen, turned down or kept to. */
+  topics: { name: string; decade: number | null; look: Look }[];
   askTopics: boolean;
-  /** Each with its values, and their names in English. */
-  attributes: [string, [string, string][]][];
-  favourites: number[];
-  /** The items that may be called popular. */
-  popular: number[];
-  everyone: number[];
+  /** Whether chosen topics only filter the list, since the method cannot use them. */
+  topicsFilter: boolean;
+  /** Their labels are in English. */
+  attributes: { name: string; label: string; values: { name: string; label: string }[] }[];
+  /** For the welcome screen. */
+  fan: Item[];
+  /** The list of someone who has said nothing. */
+  everyone: Item[];
   distinctiveness: number;
-  variety: number;
+  screenSize: number;
   mostQuestions: number;
-  series: number[];
-  /** For an item that shares its title, the one that stands for all of them. */
-  original: Record<number, number | undefined>;
-  /** For a later volume, the one to read before it. */
-  previous: Record<number, number | undefined>;
-  askable: number[];
-  recommendable: number[];
-  coldItems: { topics: string[]; items: number[]; usual: number[] } | null;
-  tree: TreeNode[];
-  /** What the root asks, if it is the opening screen: topics, and attributes with a value. */
-  choices: (string | [string, string])[] | null;
-  depth: number;
-  pageSize: number;
-  /** The constants of the Python modules that these scripts follow. */
-  rules: Record<string, number>;
-  tables: unknown;
+  fewestMoreQuestions: number;
+  mostAnswers: number;
 }

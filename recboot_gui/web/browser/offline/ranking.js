@@ -1,6 +1,6 @@
 // The top of a ranking under the list's rules. It follows interview/ranking.py and slots.py.
 
-import { contents, inTopic, rules } from "./contents.js";
+import { inTopic, model, rules } from "./model.js";
 
 /**
  * @typedef {object} Wishes What must have a place in the first block.
@@ -55,7 +55,7 @@ function bestOf(scores, wanted) {
 
 /** @param {number} item @param {number[]} block @param {number} cap */
 function mayJoin(item, block, cap) {
-  const { series } = contents;
+  const { series } = model;
   if (block.includes(item)) return false;
   if (!cap || series[item] < 0) return true;
   return block.filter((other) => series[other] === series[item]).length < cap;
@@ -106,7 +106,7 @@ function grant(wishes, scores, { mayList, cap }, block) {
  * @param {Vector} scores @param {Evidence} evidence @param {number[]} beside @param {number} count
  */
 export function bestQuestions(scores, evidence, beside, count) {
-  const { series, askable } = contents;
+  const { series, askable } = model;
   const taken = new Set([...evidence.answers.keys(), ...beside]);
   const barred = new Set([...taken].map((item) => series[item]).filter((own) => own >= 0));
   /** @param {number} item */

@@ -1,6 +1,6 @@
 // Where a person's answers lead in the drawn tree. It follows trees/tree.py and questions/opening.py.
 
-import { contents, DISLIKE, LIKE, UNKNOWN } from "./contents.js";
+import { DISLIKE, LIKE, model, UNKNOWN } from "./model.js";
 
 /** The most votes win; of equals, the first.
  * @param {TreeNode} node @param {Answer[]} answers */
@@ -21,7 +21,7 @@ function markOf({ topics, avoided, attributes }, choice) {
 /** The nodes from the root down to a leaf, or to the first page that is not fully answered.
  * @param {Evidence} evidence */
 export function lineageOf(evidence) {
-  const { tree, choices } = contents;
+  const { tree, choices } = model;
   const lineage = [0];
   if (choices) {
     const marks = choices.map((choice) => markOf(evidence, choice));
@@ -38,7 +38,7 @@ export function lineageOf(evidence) {
 
 /** @param {Evidence} evidence */
 export function nodeOf(evidence) {
-  return contents.tree[lineageOf(evidence).at(-1) ?? 0];
+  return model.tree[lineageOf(evidence).at(-1) ?? 0];
 }
 
 /** The names of the branches taken. There are none before anything is said.
@@ -48,7 +48,7 @@ export function pathOf(evidence) {
   if (!(answers.size || topics.length || avoided.length || attributes.length)) return [];
   const lineage = lineageOf(evidence);
   return lineage.slice(1).map((node, step) => {
-    const { branches, firstChild } = contents.tree[lineage[step]];
+    const { branches, firstChild } = model.tree[lineage[step]];
     return branches[node - firstChild];
   });
 }
@@ -56,10 +56,10 @@ export function pathOf(evidence) {
 /** All that is asked on the way to the person's node, at it, and anywhere below it.
  * @param {Evidence} evidence */
 export function itemsAround(evidence) {
-  const nodes = lineageOf(evidence).map((node) => contents.tree[node]);
+  const nodes = lineageOf(evidence).map((node) => model.tree[node]);
   for (let at = nodes.length - 1; at < nodes.length; at++) {
     const { firstChild, branches } = nodes[at];
-    nodes.push(...contents.tree.slice(firstChild, firstChild + branches.length));
+    nodes.push(...model.tree.slice(firstChild, firstChild + branches.length));
   }
   return nodes.flatMap(({ items }) => items);
 }

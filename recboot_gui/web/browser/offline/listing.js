@@ -1,25 +1,26 @@
 // From scores to the list. It follows interview/listing.py and cold_items.py.
 
-import { contents, DISLIKE, decadeOf, inTopic, LIKE, rules, topics, UNKNOWN } from "./contents.js";
+import { contents } from "../contents.js";
 import { itemsWith } from "./conversation.js";
+import { DISLIKE, decadeOf, inTopic, LIKE, model, rules, topics, UNKNOWN } from "./model.js";
 import { topItems } from "./ranking.js";
 import { reasonsFor } from "./reasons.js";
 
 /**
- * @typedef {{item: number, because: Cause | null}} Pick
- * @typedef {{distinctiveness: number, hidden: number[], only: string}} Wanted
+ * @typedef {{item: number, because: Cause | null}} Listed
+ * @typedef {{distinctiveness: number, hidden: number[], only: string[]}} Wanted
  */
 
 // What is known of an item. A volume is passed once it was read, so that the next one is due.
 const LISTABLE = 1;
 const PASSED = 2;
 
-/** @param {Evidence} evidence @param {Predictor} predictor @param {Wanted} wanted @returns {Pick[]} */
+/** @param {Evidence} evidence @param {Predictor} predictor @param {Wanted} wanted @returns {Listed[]} */
 export function picksFor(evidence, predictor, wanted) {
   const { distinctiveness } = wanted;
   const predictions = predictor.predict(evidence);
   const scores = predictions.ranking(distinctiveness);
-  const limits = { mayList: listable(evidence, wanted), cap: contents.variety };
+  const limits = { mayList: listable(evidence, wanted), cap: model.variety };
   const cold = topItems(coldScores(evidence), limits, rules.LIST_LENGTH);
   const list = topItems(scores, limits, rules.LIST_LENGTH, {
     topics: [...topics.keys()].filter((topic) => evidence.topics.includes(topic)),
@@ -31,21 +32,21 @@ export function picksFor(evidence, predictor, wanted) {
     list.splice((block + 1) * rules.BLOCK - 1, 0, item);
   });
   const listed = list.slice(0, rules.LIST_LENGTH);
-  const rated = listed.filter((item) => item < contents.rated);
+  const rated = listed.filter((item) => item < model.rated);
   const reasons = reasonsFor(rated, evidence, scores, predictor.neighbours, (like, items) =>
     predictions.without(like, items, distinctiveness),
   );
   return listed.map((item) => ({
     item,
-    because: item < contents.rated ? reasons[rated.indexOf(item)] : coldItemReason(evidence, item),
+    because: item < model.rated ? reasons[rated.indexOf(item)] : coldItemReason(evidence, item),
   }));
 }
 
 /** @param {Evidence} evidence @param {Wanted} wanted @returns {(item: number) => boolean} */
 function listable(evidence, { hidden, only }) {
-  const { series, original, previous } = contents;
+  const { series, original, previous } = model;
   const [liked, disliked] = [itemsWith(evidence, LIKE), itemsWith(evidence, DISLIKE)];
-  const states = Uint8Array.from(contents.recommendable);
+  const states = Uint8Array.from(model.recommendable);
   for (const topic of evidence.avoided) {
     // A like within a topic that was turned down says otherwise.
     if (liked.some((item) => inTopic(topic, item))) continue;
@@ -62,9 +63,13 @@ function listable(evidence, { hidden, only }) {
       states[original[earlier] ?? earlier] &= PASSED;
     }
   }
+  const groups = [only.filter(decadeOf), only.filter((topic) => !decadeOf(topic))];
+  /** One of the decades, if any is given, and one of the genres. @param {number} item */
+  const passes = (item) =>
+    groups.every((group) => !group.length || group.some((topic) => inTopic(topic, item)));
   const barred = new Set(disliked.map((item) => series[item]));
   return (item) => {
-    if (!(states[item] & LISTABLE) || (only && !inTopic(only, item))) return false;
+    if (!(states[item] & LISTABLE) || !passes(item)) return false;
     const before = previous[item];
     if (before !== undefined && !(states[original[before] ?? before] & PASSED)) return false;
     return series[item] < 0 || !barred.has(series[item]);
@@ -89,7 +94,7 @@ function neighboursOfLikes(evidence, neighbours) {
  * @param {Evidence} evidence */
 function wantedTopics(evidence) {
   const liked = itemsWith(evidence, LIKE);
-  const { topics: known = [], usual = [] } = contents.coldItems ?? {};
+  const { topics: known = [], usual = [] } = model.coldItems ?? {};
   return known.filter((topic, place) => {
     const share = liked.filter((item) => inTopic(topic, item)).length / liked.length;
     const bar = Math.max(rules.STANDS_OUT * usual[place], 0.5);
@@ -101,14 +106,14 @@ function wantedTopics(evidence) {
 /** How closely each new item fits the wanted genres. It is −Infinity for every other id.
  * @param {Evidence} evidence */
 function coldScores(evidence) {
-  if (!contents.coldItems) return new Float64Array();
+  if (!model.coldItems) return new Float64Array();
   const wanted = wantedTopics(evidence);
   const decades = evidence.topics.filter(decadeOf);
-  const genres = contents.coldItems.topics.filter((topic) => !decadeOf(topic));
+  const genres = model.coldItems.topics.filter((topic) => !decadeOf(topic));
   /** @param {string[]} names @param {number} item */
   const among = (names, item) => names.filter((topic) => inTopic(topic, item)).length;
-  const scores = new Float64Array(contents.series.length).fill(-Infinity);
-  for (const item of contents.coldItems.items) {
+  const scores = new Float64Array(model.series.length).fill(-Infinity);
+  for (const item of model.coldItems.items) {
     if (among(wanted, item) && (!decades.length || among(decades, item))) {
       scores[item] = among(wanted, item) ** 2 / among(genres, item);
     }

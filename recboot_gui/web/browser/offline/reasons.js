@@ -1,7 +1,7 @@
 // Why an item is in the list: the like, or the chosen topic, that raised it. It follows interview/reasons.py.
 
-import { contents, inTopic, LIKE, rules, topics } from "./contents.js";
 import { itemsWith } from "./conversation.js";
+import { inTopic, LIKE, model, rules, topics } from "./model.js";
 
 /**
  * Name the nearest of the likes that raised an item, or else the narrowest chosen topic that it has.
@@ -12,8 +12,7 @@ import { itemsWith } from "./conversation.js";
  */
 export function reasonsFor(items, evidence, scores, neighbours, without) {
   /** @param {string} topic */
-  const size = (topic) =>
-    topics.get(topic)?.items.filter((own) => own < contents.rated).length ?? 0;
+  const size = (topic) => topics.get(topic)?.items.filter((own) => own < model.rated).length ?? 0;
   const narrowestFirst = [...evidence.topics].sort((one, two) => size(two) - size(one)).reverse();
   /** @type {(Cause | null)[]} */
   const reasons = items.map((item) => narrowestFirst.find((own) => inTopic(own, item)) ?? null);

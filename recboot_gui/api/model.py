@@ -35,11 +35,7 @@ class TrainedModel(Model):
         if not isinstance(text, str):
             raise SettingError(f"A search is for text, not {text!r:.60}.")
         count = Spec("", "", kind=int).checked("count", count)
-        found = self._prepared.search(text, count)
-        if len(found) < count and self.settings.show_new_items:
-            every = self.visible_catalogue.search(text, with_new=True)
-            new = every[self.visible[every] & (every >= len(self.catalogue))]
-            found += new[: count - len(found)].tolist()
+        found = self._prepared.search(text, count, with_new=True)
         return [self.catalogue.ids[item] for item in found]
 
     def never_recommend(self, items: Ids | PathLike[str]) -> "TrainedModel":

@@ -1,6 +1,6 @@
 """The items: ids as written in the file, and what people know them by."""
 
-import unicodedata
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,9 +11,12 @@ import numpy as np
 
 from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.core.errors import DataError
+from recboot_gui.data.search import Entry, Match, SearchIndex, Topic
 from recboot_gui.data.topics import decade_of, worth_offering
 
 NO_YEAR = 0
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#][^\x00-\x1f]*", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +37,13 @@ class Catalogue:
     pictures: tuple[bytes, ...] = ()  # An image file's content, not decoded or checked.
     kind: str = ""  # Such as "film" or "book"; empty where the files do not tell.
     n_new: int = 0
+    urls: tuple[str, ...] = ()  # Where a title links to: http or https, or empty. Filled likewise.
 
     def __post_init__(self) -> None:
-        for name, empty in (("creators", ""), ("tags", ()), ("pictures", b"")):
+        # Whatever file they come from, no link may run a script or open a local file.
+        urls = tuple(url if url and _WEB_ADDRESS.fullmatch(url) else "" for url in self.urls)
+        object.__setattr__(self, "urls", urls)
+        for name, empty in (("creators", ""), ("tags", ()), ("pictures", b""), ("urls", "")):
             if not any(getattr(self, name)):
                 object.__setattr__(self, name, (empty,) * len(self.ids))
 
@@ -78,18 +85,24 @@ class Catalogue:
         return f"{name} ({year})" if year and f"({year}–" not in name else name
 
     def search(self, text: str, with_new: bool = False) -> Ints:
-        """Return the items with this id, every word in their label and creator, or such a topic.
+        """Return the items that match by id, title, year, creator or topic, in their own order."""
+        among = np.arange(len(self.ids)) < self._count(with_new)
+        return np.flatnonzero(self._search_index.matches(text, among) != Match.NONE)
 
-        Case and accents do not matter. Only whole words match a genre or a tag.
-        """
-        words = set(plain(text).split())  # Repeats would cost time and change nothing.
-        found = np.array([all(word in own for word in words) for own in self._plain_labels], bool)
-        if (exact := self.find(text.strip(), with_new)) is not None:
-            found[exact] = True
-        for name, own in self._topic_words.items():
-            if own.issuperset(words):
-                found[self._items_of[name]] = True
-        return np.flatnonzero(found[: self._count(with_new)])
+    def search_entries(self) -> list[Entry]:
+        return [
+            Entry(item_id, (self.name(item),), self.year_label(item), self.creators[item])
+            for item, item_id in enumerate(self.ids)
+        ]
+
+    def search_topics(self) -> list[Topic]:
+        """Return every genre, tag and decade, also those that are too rare to offer."""
+        decades = (f"{decade}0s" for decade in np.unique(self.years // 10).tolist())
+        members = self._items_of | {
+            name: np.flatnonzero(self.in_topic(name, with_new=True))
+            for name in filter(decade_of, decades)
+        }
+        return [Topic([name], items) for name, items in members.items()]
 
     def in_years(self, first: int | None, last: int | None, with_new: bool = False) -> Bools:
         """Mark the items inside a range of years. An unknown year is outside every range."""
@@ -139,8 +152,8 @@ class Catalogue:
         return {item_id: index for index, item_id in enumerate(self.ids)}
 
     @cached_property
-    def _plain_labels(self) -> list[str]:
-        return [plain(f"{self.label(item)} {by}") for item, by in enumerate(self.creators)]
+    def _search_index(self) -> SearchIndex:
+        return SearchIndex(self.search_entries(), self.search_topics())
 
     @cached_property
     def _items_of(self) -> dict[str, Ints]:
@@ -154,10 +167,6 @@ class Catalogue:
             found |= {name: np.array(items) for name, items in members.items()}
         return found
 
-    @cached_property
-    def _topic_words(self) -> dict[str, set[str]]:
-        return {name: set(plain(name).split()) for name in self._items_of}
-
 
 def as_id(given: object) -> str:
     """Spell a caller's id as the reader spells a data frame's cell: 12 and 12.0 are "12"."""
@@ -166,9 +175,3 @@ def as_id(given: object) -> str:
     if not isinstance(given, str | Real):
         raise DataError(f"An item id is text or a number, not {given!r:.60}.")
     return str(given)
-
-
-def plain(text: str) -> str:
-    """Drop case, accents and punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(char for char in letters if char.isalnum() or char.isspace())

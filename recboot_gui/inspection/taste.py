@@ -8,8 +8,9 @@ import numpy as np
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.core.progress import SILENT, Monitor
-from recboot_gui.data.catalogue import Catalogue, plain
+from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Answer
+from recboot_gui.data.search import plain
 
 MOST_ENTRIES = 50
 

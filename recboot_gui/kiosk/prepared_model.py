@@ -1,6 +1,5 @@
 """A model with what all its visitors share: non-personalised lists, topics and title search."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,20 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
+from recboot_gui.data.search import Match
 from recboot_gui.data.topics import decade_of
 from recboot_gui.interview.interviewer import opening_choices
 from recboot_gui.interview.listing import Lister
 from recboot_gui.interview.model import Model
 from recboot_gui.kiosk.card_style import style_of
+from recboot_gui.kiosk.search import index_of
 from recboot_gui.questions.evidence import Evidence
-from recboot_gui.questions.nouns import shown_title
 
 LIST_LENGTH = 10
 
 _FAVOURITES = 60
 _POPULAR = 1 / 3  # An item is called popular if it has this share of the top item's following.
-_WORD = re.compile(r"\w+")
-_ARTICLES = ("the", "a", "an")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +42,7 @@ class PreparedModel:
         """
         interviewer, nothing = model.interviewer, Evidence().batch
         style = interviewer.styled(None)
-        model.visible_catalogue.search("")
+        index_of(model.visible_catalogue)
         _ = model.catalogue.topics, style_of(model.catalogue, 0)
         plain = Lister(interviewer, nothing, interviewer.styled(0.0))
         everyone = Lister(interviewer, nothing, style).top(LIST_LENGTH)
@@ -89,30 +87,22 @@ class PreparedModel:
             inside &= np.any([catalogue.in_topic(topic, with_new=True) for topic in group], axis=0)
         return inside
 
-    def search(self, text: str, count: int) -> list[int]:
-        """Return up to `count` matching items, of those that a visitor may see.
+    @cached_property
+    def searchable(self) -> Bools:
+        """Marks, among all ids, the rated items that a visitor may see."""
+        catalogue = self.model.catalogue
+        return self.model.visible & (np.arange(len(catalogue.ids)) < len(catalogue))
 
-        Exact titles come first, then items with a word that starts with each typed word, then the
-        rest. Ties go to the higher non-personalised score, as the likelier favourite.
+    def search(self, text: str, count: int, with_new: bool = False) -> list[int]:
+        """Return up to `count` matching items, of those that a visitor may see, the best first.
+
+        Ties go to the higher non-personalised score, as the likelier favourite. New items are last.
         """
-        catalogue, typed = self.model.visible_catalogue, _words(text)
-        found = catalogue.search(text)
-        found = found[self.model.visible[found]]
-        ordered: list[int] = found[np.argsort(-self.standing[found], kind="stable")].tolist()
-
-        parts = set(typed)
-
-        def distance(item: int) -> int:
-            title = _words(shown_title(catalogue, item))
-            if typed == title:
-                return 0
-            words = title + _words(catalogue.creators[item])
-            return 1 if all(any(word.startswith(part) for word in words) for part in parts) else 2
-
-        return (sorted(ordered, key=distance) if typed else ordered)[:count]
-
-
-def _words(text: str) -> list[str]:
-    """Split text into lower-case words, without a leading English article."""
-    words = _WORD.findall(text.casefold())
-    return words[1:] if len(words) > 1 and words[0] in _ARTICLES else words
+        among = self.model.visible if with_new else self.searchable
+        matches = index_of(self.model.visible_catalogue).matches(text, among)
+        found = np.flatnonzero(matches != Match.NONE)
+        rated, new = found[self.searchable[found]], found[~self.searchable[found]]
+        rated = rated[np.lexsort((-self.standing[rated], matches[rated]))]
+        new = new[np.argsort(matches[new], kind="stable")]
+        best: list[int] = np.append(rated, new)[:count].tolist()
+        return best

@@ -48,7 +48,7 @@ def test_a_tag_does_not_hide_a_decade():
 
 @pytest.mark.parametrize(
     ("text", "items"),
-    [("herbert dune", [0]), ("LEM", [4]), ("opera", [0, 2, 4]), ("oper", []), ("750 bce", [3])],
+    [("herbert dune", [0]), ("LEM", [4]), ("opera", [0, 2, 4]), ("ope", []), ("750 bce", [3])],
 )
 def test_search_covers_creators_and_whole_words_of_tags(text, items):
     assert SHELF.search(text).tolist() == items

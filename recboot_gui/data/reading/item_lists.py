@@ -5,7 +5,7 @@ from collections import defaultdict
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT
-from recboot_gui.data.catalogue import Catalogue, plain
+from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.reading.cleaning import split_title
 from recboot_gui.data.reading.files import check_limit, disk_file
 from recboot_gui.data.reading.formats import side_tables_in
@@ -13,6 +13,7 @@ from recboot_gui.data.reading.names import plain_name, roles_named
 from recboot_gui.data.reading.options import AnyPath
 from recboot_gui.data.reading.report import ItemList, listed
 from recboot_gui.data.reading.table import Scan, Table
+from recboot_gui.data.search import plain
 from recboot_gui.system.paths import as_path
 
 _NO_SEPARATOR = "\x1e"

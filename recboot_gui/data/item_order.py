@@ -35,5 +35,6 @@ def catalogue_of(catalogue: Catalogue, items: Ints) -> Catalogue:
         creators=taken(catalogue.creators),
         tags=taken(catalogue.tags),
         pictures=taken(catalogue.pictures),
+        urls=taken(catalogue.urls),
         n_new=int(np.count_nonzero(items >= len(catalogue))),
     )

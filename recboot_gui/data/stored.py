@@ -111,6 +111,7 @@ CATALOGUE = Record(
     creators=Maybe(Texts("items"), ()),
     tags=Maybe(Texts("items", nested=True), ()),
     pictures=_Pictures(),
+    urls=Maybe(Texts("items"), ()),
     kind=Maybe(Text(), ""),
     n_new=Maybe(Number(low=0, kind=int), 0),
 )

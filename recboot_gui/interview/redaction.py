@@ -24,7 +24,7 @@ class _RedactedCatalogue(Catalogue):
 
 
 def redacted_catalogue(catalogue: Catalogue, visible: Bools) -> Catalogue:
-    """Return the catalogue with no id, title, creator or picture for items that are not visible.
+    """Return the catalogue with no id, title, creator, picture or link for invisible items.
 
     They stay in the genres, tags and decades that they share with a visible item, because the
     scores of the other items depend on the members of a topic.
@@ -69,6 +69,7 @@ def _redacted(catalogue: Catalogue, mask: bytes) -> Catalogue:
         creators=_blanked(catalogue.creators, visible, ""),
         tags=tuple(tags),
         pictures=_blanked(catalogue.pictures, visible, b""),
+        urls=_blanked(catalogue.urls, visible, ""),
         kind=catalogue.kind,
         n_new=catalogue.n_new,
     )

@@ -107,7 +107,7 @@ def test_a_point_in_a_count_may_group_thousands():
     ("cells", "feedback"),
     [
         ("rating,title\n{0},7,5,Up\n{0},8,2,Ran", "ratings"),
-        ("rating,title\n{0},7,1,Up", "ratings"),
+        ("rating,title,lowest,highest,like_from\n{0},7,1,Up,0,1,1", "ratings"),
         ("title\n{0},7,Up", "likes"),
     ],
 )

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from recboot_gui.core.arrays import Floats
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.item_order import id_order
@@ -27,10 +26,7 @@ from recboot_gui.data.reading.scale import check_no_outlier, find_scale
 from recboot_gui.data.reading.table import Table
 
 PREVIEW_ROWS = 50
-_ONE_VISITOR = (
-    "These are one visitor's answers. To train on them, join them with many other people's, "
-    "which also settles the scale."
-)
+_ONE_VISITOR = "These are one visitor's answers. To train on them, join many people's."
 
 
 def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ratings, ReadReport]:
@@ -51,7 +47,9 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         graded = reader.feedback == Feedback.RATINGS
         order = id_order(strings(reader.items.ids))
         rows.renumber(order)
-        merge_repeats(rows, not graded, monitor.part(0.83, 0.93))
+        # A visit that was downloaded twice does not like its titles twice as much.
+        add_up = not graded and not (reader.feedback == Feedback.LIKES and reader.downloads.found)
+        merge_repeats(rows, add_up, monitor.part(0.83, 0.93))
         repeated = reader.n_rows - len(rows.values)
         minimums = options.min_user_ratings, options.min_item_ratings
         users, items = k_core(rows, *minimums, monitor.part(0.93, 0.95))
@@ -61,11 +59,13 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
                 f"{named('min_item_ratings')}."
             )
         values, times = rows.values, rows.times
-        if graded and options.scale is None:
+        stated, assumed = reader.downloads.scale(values) if graded else (None, [])
+        notes += assumed
+        if graded and not stated and options.scale is None:
             check_no_outlier(values, *reader.largest)
         ratings = Ratings(
             name=finder.name,
-            scale=_scale(values, reader, options),
+            scale=stated or (find_scale(values, options) if graded else Scale.of_log(values)),
             catalogue=metadata.catalogue(reader.items, order[items], monitor.part(0.95, 0.99)),
             user_ids=strings(reader.users.ids.filter(users)),
             starts=rows.starts,
@@ -81,7 +81,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
     notes += import_warnings.about_header(columns.header)
     for role, own in () if reader.is_visit else (("user", reader.users), ("item", reader.items)):
         notes += import_warnings.about_ids(own.ids, role, reader.n_rows)
-    if graded:
+    if graded and not stated:
         notes += import_warnings.about_values(values, options)
         notes += import_warnings.about_likes(ratings, options, reader.largest[1])
     notes += import_warnings.about_encoding(ratings.catalogue.titles, guess, option)
@@ -132,29 +132,25 @@ def read_preview(source: Source, options: ReadOptions) -> Preview:
                 users_file=metadata.users_file,
             )
             values = np.concatenate(reader.values)
-            if reader.feedback == Feedback.RATINGS and (reader.complete or np.ptp(values)):
-                scale = _scale(
-                    values, reader, options if reader.complete else replace(options, like_from=None)
+            graded = reader.feedback == Feedback.RATINGS
+            stated, assumed = reader.downloads.scale(values) if graded else (None, [])
+            guesses += assumed
+            if stated:
+                shown = replace(shown, scale=stated)
+            elif graded and (reader.complete or np.ptp(values)):
+                scale = find_scale(
+                    values, options if reader.complete else replace(options, like_from=None)
                 )
                 like_from = scale.like_from if options.like_from is None else options.like_from
                 shown = replace(shown, scale=replace(scale, like_from=like_from))
             if reader.complete:  # A small file can show every problem that importing would meet.
                 read_all(source, options, SILENT)
-            if shown.scale:
+            if shown.scale and not stated:
                 guesses += import_warnings.about_values(values, options)
             shown = replace(shown, known_layout=not guesses, guesses=tuple(guesses))
         except DataError as error:
             shown = replace(shown, problem=str(error))
     return replace(shown, files=tuple(finder.choices), sheets=tuple(finder.sheets))
-
-
-def _scale(values: Floats, reader: RowReader, options: ReadOptions) -> Scale:
-    if reader.feedback != Feedback.RATINGS:
-        return Scale.of_log(values)
-    if reader.is_visit and not np.ptp(values):
-        only = float(values[0])
-        return Scale(only - 1, only + 1, only)
-    return find_scale(values, options)
 
 
 def _metadata_reader(finder: Finder, columns: Columns) -> MetadataReader:

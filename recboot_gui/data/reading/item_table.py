@@ -1,4 +1,4 @@
-"""The table of items: titles, years, genres, creators, tags and the names of pictures."""
+"""The table of items: titles, years, genres, creators, tags, links and the names of pictures."""
 
 import re
 from collections import Counter

@@ -27,7 +27,7 @@ from recboot_gui.data.reading.item_table import open_item_table
 from recboot_gui.data.reading.lookup import Details, Lookup
 from recboot_gui.data.reading.names import kind_named, plain_name, role_of
 from recboot_gui.data.reading.options import NONE
-from recboot_gui.data.reading.pictures import picture_files, read_pictures
+from recboot_gui.data.reading.pictures import is_picture_address, picture_files, read_pictures
 from recboot_gui.data.reading.report import counted, listed
 from recboot_gui.data.reading.roles import Columns
 from recboot_gui.data.reading.side_files import SideFiles
@@ -148,7 +148,8 @@ class MetadataReader:
         )
         creators = {text: creator_of(text) for text in set(details.get("creator", ()))}
         by = tuple(creators[text] for text in details.get("creator", ()))
-        return Catalogue(tuple(ids), titles, np.array(years, np.int16), genres, by, tags)
+        urls = tuple("" if is_picture_address(url) else url for url in details.get("url", ()))
+        return Catalogue(tuple(ids), titles, np.array(years, np.int16), genres, by, tags, urls=urls)
 
     def _read_tags(
         self, ids: Sequence[str], details: Details, monitor: Monitor
@@ -192,6 +193,10 @@ class MetadataReader:
         if file and untitled and "title" in self._items.details:
             self.notes.append(
                 f"{file} has no title for {untitled:,} of {len(catalogue):,} rated items."
+            )
+        if any(self._items.details.get("url", ())) and not any(catalogue.urls):
+            self.facts.append(
+                f"Titles are not links: “{self._labels['url']}” holds no http or https page."
             )
         self.notes += self._items.notes.values()
         if catalogue.n_new:

@@ -48,6 +48,11 @@ _USUAL = {
         "picture image poster cover photo img thumbnail 图片 封面",
         _with("picture image poster cover photo img im", "url urlm"),
     ],
+    "url": [
+        _with(f"{_ITEMS} artist album track page detail", "url link"),
+        "url link permalink href 链接 网址",
+        "website homepage weburl storeurl shopurl canonicalurl imdburl",
+    ],
 }
 # These count only where the names above do not give a user, an item and a rating. Beside those
 # three, a column such as "artist" or "quantity" is only a detail.

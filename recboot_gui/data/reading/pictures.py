@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.reading.files import File, check_limit, files_below, reading
+from recboot_gui.data.reading.files import File, check_limit, files_below, files_beside
 from recboot_gui.data.reading.finding import Finder
 from recboot_gui.data.reading.options import NONE, named
 from recboot_gui.system.paths import as_path
@@ -39,12 +39,19 @@ def picture_files(
     paths = [_path(name) for name in names if name and "://" not in name]
     folders = _USUAL_FOLDERS | {path.parts[0] for path in paths if len(path.parts) > 1}
     if table is None or table.on_disk is None or table in (finder.inside or ()):
-        usual = [file for file in inside if folders & {*_path(str(file.path)).parts[:-1]}]
-        return _within(inside if paths else usual, finder.path)
+        beside = table.path.parent if table else None
+        near = [
+            file
+            for file in inside
+            if file.path.parent == beside or folders & {*_path(str(file.path)).parts[:-1]}
+        ]
+        return _within(inside if paths else near, finder.path)
     home = table.on_disk.absolute().parent
-    files = files_below(home, 1, monitor, _is_picture) if paths else []
-    with reading(str(home)):
-        entries = sorted(home.iterdir()) if paths else []
+    files = files_beside(table.on_disk.absolute(), _is_picture)
+    try:
+        entries = sorted(home.iterdir())
+    except OSError:  # A table may be readable in a folder that cannot be listed.
+        entries = []
     for folder in entries:
         if folder.name.lower() in folders and folder.is_dir():
             below = files_below(folder, _DEPTH, monitor, _is_picture)
@@ -97,6 +104,10 @@ def _within(files: list[File], folder: Path | None) -> list[File]:
     return [
         file for file in files if not file.on_disk or file.on_disk.resolve().is_relative_to(root)
     ]
+
+
+def is_picture_address(url: str) -> bool:
+    return _is_picture(url.partition("?")[0])
 
 
 def _is_picture(name: str) -> bool:

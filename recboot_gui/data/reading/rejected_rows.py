@@ -80,7 +80,10 @@ def totals(labels: Texts) -> Bools:
 
 def repeated_headers(users: Texts, items: Texts, names: list[str]) -> Bools:
     """Mark the headers of files that were joined, and lines such as ----,----."""
-    repeats = mask(pc.and_(pc.equal(users, names[0]), pc.equal(items, names[1])))
+    repeats = mask(pc.equal(users, names[0])) | mask(pc.equal(items, names[1]))
+    if repeats.any():  # Each file's first cell may follow a byte-order mark.
+        for ids, name in zip((users, items), names, strict=True):
+            repeats &= mask(pc.equal(pc.utf8_ltrim(ids, "\ufeff"), name))
     return repeats | (starting_with(users, "^-+$") & starting_with(items, "^-+$"))
 
 

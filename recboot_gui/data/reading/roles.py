@@ -10,7 +10,7 @@ from recboot_gui.data.reading.names import USER_ATTRIBUTES, plain_name
 from recboot_gui.data.reading.options import ReadOptions, named
 
 NEEDED = ("user", "item", "rating")  # A log may do without the last.
-DETAILS = ("title", "year", "genres", "creator", "tags", "picture")
+DETAILS = ("title", "year", "genres", "creator", "tags", "picture", "url")
 ADVICE = f"set {named('rating')} and {named('feedback')}"  # For a column of unclear meaning.
 
 

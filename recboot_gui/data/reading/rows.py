@@ -15,6 +15,7 @@ from recboot_gui.data.chunks import mapped_copy, prefetched
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading.aggregation import Interactions, group_by_user
 from recboot_gui.data.reading.cells import Column, Texts, as_text, is_empty, mask, matches
+from recboot_gui.data.reading.downloads import Downloads, unescaped
 from recboot_gui.data.reading.factorizing import Factorizer
 from recboot_gui.data.reading.feedback import EventWeigher, yes_and_no_as_digits
 from recboot_gui.data.reading.names import plain_name
@@ -56,7 +57,7 @@ class RowReader:
         self.feedback, self.events = columns.feedback, EventWeigher(options)
         self.users, self.items = Factorizer(), Factorizer()
         self.values: list[Floats] = []  # A float32 array per block.
-        self.rejected = RejectedRows()
+        self.rejected, self.downloads = RejectedRows(), Downloads(table.name, columns, options)
         self.n_rows = 0  # Those that were not rejected.
         self.largest = (0.0, "")  # The rating farthest from zero, and where it is.
         self.notes: dict[str, str] = {}  # For the report: the first of each kind.
@@ -78,13 +79,14 @@ class RowReader:
         self.users.finish()
         self.items.finish()
         may_be_likes = self._options.feedback is None and self.feedback != Feedback.EVENTS
-        if may_be_likes and not self.is_visit and all((own == 1).all() for own in self.values):
+        are_marks = self.downloads.found and self.feedback == Feedback.RATINGS
+        if may_be_likes and not are_marks and all((own == 1).all() for own in self.values):
             self.feedback = Feedback.LIKES
 
     @property
     def is_visit(self) -> bool:
         """Whether these are one visitor's answers, as the web page saves them."""
-        return len(self.users.ids) == 1 and matches(self.users.ids, "^visitor-[0-9a-f]+$")[0]
+        return len(self.users.ids) == 1 and self.downloads.found
 
     def check_readable(self) -> None:
         """Refuse a table without ratings, or with more malformed rows than good ones."""
@@ -116,6 +118,10 @@ class RowReader:
         keep: Bools = block.lines > self._columns.header.line
         if (blank := is_empty(users) & is_empty(items)).any():
             keep &= ~(blank & is_empty(block.column(positions.get("rating", positions["user"]))))
+        visitors = self.downloads.visitors(block, users)
+        if visitors.any():  # Downloads are meant to be joined, so their headers are no fault.
+            keep &= ~self._headers(users, items)
+        items = unescaped(items, visitors)
         self.rejected.remove(block, keep, self._faults_of_rows(block, users, items))
         values = self._values(block, keep)[keep] if "rating" in positions else np.ones(keep.sum())
         if not keep.any():
@@ -129,6 +135,9 @@ class RowReader:
 
         lines, self.n_rows = block.lines[keep], self.n_rows + len(values)
         details = texts({role: positions[role] for role in DETAILS if role in positions})
+        if "title" in details:
+            details["title"] = unescaped(details["title"], visitors[keep])
+        self.downloads.add(block, keep, visitors, values)
         self.users.add(kept(users), texts(self._columns.user_attributes))
         self.items.add(kept(items), details)
         for role in details.keys() & {"year", "creator"}:
@@ -150,14 +159,17 @@ class RowReader:
         reason, advice = "more cells than the table has columns", f"Check {named('separator')}."
         yield Rejection(block.overflowing(header.width), reason, advice, malformed=True)
         if self.feedback != Feedback.RATINGS:  # Among ratings, such a row is found as no number.
-            names = [header.labels[positions[role]] for role in ("user", "item")]
             reason = "the row repeats or underlines the header"
-            yield Rejection(repeated_headers(users, items, names), reason)
+            yield Rejection(self._headers(users, items), reason)
         for role, ids in (("user", users), ("item", items)):
             advice = f"Each row needs its {role}, also under a merged cell. Check {named(role)}."
             yield Rejection(is_empty(ids), f"the {role} is empty", advice, malformed=True)
         errors = starting_with(users, SPREADSHEET_ERROR) | starting_with(items, SPREADSHEET_ERROR)
         yield Rejection(errors, "an id is a spreadsheet error", malformed=True)
+
+    def _headers(self, users: Texts, items: Texts) -> Bools:
+        labels, positions = self._columns.header.labels, self._columns.positions
+        return repeated_headers(users, items, [labels[positions[own]] for own in ("user", "item")])
 
     def _values(self, block: Block, keep: Bools) -> Floats:
         """Return each row's rating or weight, and unmark in `keep` the rows that have none."""

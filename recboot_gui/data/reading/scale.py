@@ -14,7 +14,7 @@ _MARKERS = (99, 255, 999, 9999, 32767, 32768, 65535, 99999)
 
 def find_scale(values: Floats, options: ReadOptions) -> Scale:
     """Unless the options say, likes start at the lowest rating three quarters of the way up."""
-    low, high = map(float, options.scale or (_written(values.min()), _written(values.max())))
+    low, high = map(float, options.scale or (as_written(values.min()), as_written(values.max())))
     if values.min() == values.max():
         raise DataError(
             f"Every rating is {values[0]:g}, so likes cannot be told from dislikes. Check "
@@ -29,7 +29,7 @@ def find_scale(values: Floats, options: ReadOptions) -> Scale:
         return Scale(low, high, float(options.like_from))
     mark = np.float32(low + _LIKE_SHARE_OF_SCALE * (high - low))
     lowest = values.min(where=values >= mark, initial=np.inf)
-    return Scale(low, high, _written(lowest if np.isfinite(lowest) else mark))
+    return Scale(low, high, as_written(lowest if np.isfinite(lowest) else mark))
 
 
 def check_no_outlier(values: Floats, largest: float, where: str) -> None:
@@ -73,6 +73,6 @@ def sample_of(values: Floats) -> Floats:
     return values[:: len(values) // 100_000 + 1]
 
 
-def _written(value: np.floating) -> float:
+def as_written(value: float | np.floating) -> float:
     """Return 3.7 for the float32 nearest to 3.7."""
     return float(str(np.float32(value)))

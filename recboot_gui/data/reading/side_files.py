@@ -38,7 +38,7 @@ class SideFiles:
     def titles_file(self, item_column: str) -> File | None:
         def describes_items(names: list[str]) -> bool:
             roles, plain = roles_named(names), set(map(plain_name, names))
-            described = "name" in plain or roles.keys() & {*DETAILS}
+            described = "name" in plain or roles.keys() & {*DETAILS} - {"url"}
             return bool(described) and plain_name(item_column) in plain and "user" not in roles
 
         return self._find(self._finder.options.titles, (TITLES, _MORE_TITLES), describes_items)

@@ -1,4 +1,4 @@
-"""The exported page in Chromium on a slowed processor, and the server under a steady load."""
+"""Both pages in Chromium on a slowed processor, and the server under a steady load."""
 
 import asyncio
 import json
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
 
@@ -28,14 +29,22 @@ WARMING, BURST = 4000, 2000  # Requests
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 QUIET += ["--disable-gpu", "--disable-quic", "--no-first-run"]
 
-# Both resolve once the next frame has been laid out and painted.
-READY = """() => new Promise((done) =>
-  requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"""
-TAP = """(button) => new Promise((done) => requestAnimationFrame(() => {
+# Both resolve once the reply is there, and the next frame has been laid out and painted.
+READY = """() => new Promise((done) => {
+  const look = () => requestAnimationFrame(() =>
+    document.querySelector("main[aria-busy=false]")
+      ? setTimeout(() => done(performance.now()))
+      : look());
+  look();
+})"""
+TAP = f"""async (button) => {{
+  await new Promise(requestAnimationFrame);
   const began = performance.now();
   button.click();
-  setTimeout(() => done(performance.now() - began));
-}))"""
+  await new Promise((done) => setTimeout(done));
+  const settled = document.querySelector("main[aria-busy=false]");
+  return (settled ? performance.now() : await ({READY})()) - began;
+}}"""
 
 
 def run(ratings) -> list[Row]:
@@ -44,11 +53,16 @@ def run(ratings) -> list[Row]:
         page, file = Path(folder, "interview.html"), Path(folder, "model.recboot")
         export_page(model, KioskSettings(), page, None)
         model.save(file)
-        rows = page_rows(page) + server_rows(file, requests(model))
+        size = page.stat().st_size / 1e6
+        rows = [("Exported page: size", f"{size:.1f} MB", "at most 5 MB", size <= 5)]
+        rows += page_rows("Exported page", page.as_uri(), 1)
+        with serving(file) as (server, port):
+            rows += server_rows(server, port, requests(model))
+            rows += page_rows("Served page", f"http://127.0.0.1:{port}/", 0.5)
     return rows + costly_requests.run(ratings)
 
 
-def page_rows(file: Path) -> list[Row]:
+def page_rows(name: str, address: str, most_seconds: float) -> list[Row]:
     loads, marks, turns = [], [], []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -63,7 +77,7 @@ def page_rows(file: Path) -> list[Row]:
                 tab.wait_for_timeout(PAUSE_MILLISECONDS)
                 return tab.locator(selector).nth(place).evaluate(TAP)
 
-            tab.goto(file.as_uri())
+            tab.goto(address, wait_until="domcontentloaded")
             loads.append(tab.evaluate(READY))
             tap(".welcome .primary")
             if visit % 2:  # With a topic, the browser fills the slots of every page.
@@ -73,15 +87,13 @@ def page_rows(file: Path) -> list[Row]:
                 marks += [tap(".marks button", place) for place in (0, 4, 11)]
                 turns.append(tap("nav .primary"))
             tab.close()
-    size, load, slowed = file.stat().st_size / 1e6, np.median(loads) / 1e3, f"CPU slowed {SLOWED}×"
-    rows = [
-        ("Web page: size", f"{size:.1f} MB", "at most 5 MB", size <= 5),
-        (f"Web page: usable, {slowed}", f"{load:.2f} s", "under 1 s", load < 1),
-    ]
+    load, slowed = np.median(loads) / 1e3, f"CPU slowed {SLOWED}×"
+    target = f"under {most_seconds} s"
+    rows = [(f"{name}: usable, {slowed}", f"{load:.2f} s", target, load < most_seconds)]
     for what, times in (("a mark", marks), ("a new page", turns)):
         median, high = np.percentile(times, [50, 95])
         measured = f"{median:.0f} ms (95%: {high:.0f} ms)"
-        rows.append((f"Web page: {what}, {slowed}", measured, "under 50 ms", median < 50))
+        rows.append((f"{name}: {what}, {slowed}", measured, "under 50 ms", median < 50))
     return rows
 
 
@@ -107,20 +119,24 @@ def requests(model):
                 interview.answer(item, answer)
 
 
-def server_rows(file: Path, posts) -> list[Row]:
-    """No visitor comes twice, so what the model remembers helps only as it would in use."""
-    warming, steady, burst = (list(islice(posts, k)) for k in (WARMING, RATE * SECONDS, BURST))
+@contextmanager
+def serving(file: Path):
     command = [sys.executable, "-m", "recboot_gui", "serve", file, "--port", "0", "--workers", "2"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            (port,) = map(int, re.findall(r":(\d+)/", server.stdout.readline()))
-            asyncio.run(load(port, warming, rate=None))
-            before = megabytes(server.pid)
-            waits, _ = asyncio.run(load(port, steady, RATE))
-            _, seconds = asyncio.run(load(port, burst, rate=None))
-            after = megabytes(server.pid)
+            yield server, int(re.findall(r":(\d+)/", server.stdout.readline())[0])
         finally:
             server.terminate()
+
+
+def server_rows(server: subprocess.Popen, port: int, posts) -> list[Row]:
+    """No visitor comes twice, so what the model remembers helps only as it would in use."""
+    warming, steady, burst = (list(islice(posts, k)) for k in (WARMING, RATE * SECONDS, BURST))
+    asyncio.run(load(port, warming, rate=None))
+    before = megabytes(server.pid)
+    waits, _ = asyncio.run(load(port, steady, RATE))
+    _, seconds = asyncio.run(load(port, burst, rate=None))
+    after = megabytes(server.pid)
     most, p99 = BURST / seconds, 1e3 * np.percentile(waits, 99)
     grown = f"{before:.0f} MB, then {after:.0f} MB"
     return [

@@ -75,7 +75,7 @@ def answering(view: InterviewView) -> list[Row]:
                 painted.append(listed[-1] + seconds(view.repaint))
             if view.controller.visit.page == page:
                 turned.append(seconds(partial(_click, view.page.next)) + seconds(view.repaint))
-        _click(view.results.restart)
+        _click(view.results.done)
     return [
         _timing("mark to new list", listed, FRAME_MILLISECONDS),
         _timing("mark to whole window painted", painted, STALL_MILLISECONDS),
@@ -121,7 +121,7 @@ def _visit(view: InterviewView, random: Random) -> None:
     _click(random.choice(detour))
     _wait(lambda: not view.controller.workspace.jobs.busy())
     QTest.keyClick(view, Qt.Key.Key_Escape)
-    _click(results.restart)
+    _click(results.done)
 
 
 def _begin(view: InterviewView, random: Random | None) -> None:

@@ -5,6 +5,7 @@ Messages are in resources/translations, a Qt file for each language but English.
 lower case; a name that it lacks is shown as the data spells it.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -27,6 +28,7 @@ def phrase(english: str) -> str:
     return english
 
 
+_WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _GENDERS = {"F": "Female", "M": "Male"}
 _MARKS = {
     Mark.LOVED: phrase("Loved"),
@@ -70,10 +72,14 @@ class Wording:
     def topics(self, topics: Sequence[str]) -> str:
         return self.say(", ").join(map(self.topic, topics))
 
+    def attribute(self, name: str) -> str:
+        """Return the text for an attribute's name: "Loyalty tier" for `loyalty_tier`."""
+        return self.name(_spaced(name))
+
     def value(self, attribute: str, value: str) -> str:
         """Return the text for an attribute's value. Genders "F" and "M" are spelled out."""
         is_gender = attribute.casefold() in ("gender", "sex")
-        return self.name(_GENDERS.get(value.upper(), value) if is_gender else value)
+        return self.name(_GENDERS.get(value.upper(), value) if is_gender else _spaced(value))
 
     def mark(self, mark: Mark | None) -> str:
         return self.say(_MARKS[mark])
@@ -126,3 +132,10 @@ class Wording:
         genres = min(genres, len(self.catalogue.genres[item]) or genres)
         named = self.topics(leading_genres(self.catalogue, item)[:genres])
         return " · ".join(filter(None, (self.volume(item), self.catalogue.year_label(item), named)))
+
+
+def _spaced(name: str) -> str:
+    """Turn a column's name or a code into words, with a capital first."""
+    first, *others = _WORD_BREAK.sub(" ", name).split() or [name]
+    rest = (word.lower() if word.istitle() and f" {word}" not in name else word for word in others)
+    return " ".join((first[:1].upper() + first[1:], *rest))

@@ -80,6 +80,11 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str) -> None:
     shot("pick")
     driver.click(view.pick.remove)
     driver.check(first not in _listed(view), "a hidden title leaves the list")
+    driver.click(view.undo_bar.button)
+    driver.check(first in _listed(view), "Undo brings it back")
+    driver.click(results.picks.tiles[0])
+    driver.click(view.pick.remove)
+    shot("hidden")
 
     driver.click(results.search)
     for letter in "ALI":
@@ -106,6 +111,9 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str) -> None:
         driver.check(inside[_listed(view)].all(), "the list keeps to a genre")
 
     driver.key(view, Qt.Key.Key_Home)
+    driver.key(view, Qt.Key.Key_U)
+    driver.check(controller.visit.marks, "Start over can be undone")
+    driver.click(results.done)
     driver.check(not controller.visit.marks, "the next visitor starts afresh")
 
 

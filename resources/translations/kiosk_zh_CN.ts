@@ -83,6 +83,12 @@
     <message><source>Closest group: {topics}</source><translation>最接近的分组：{topics}</translation></message>
     <message><source>Your group: those who skipped this</source><translation>你的分组：跳过这一步的人</translation></message>
     <message><source>These pages were made for you, from what you had told us.</source><translation>这些页面是根据你的回答为你定制的。</translation></message>
+    <message><source>Done</source><translation>完成</translation></message>
+    <message><source>Undo</source><translation>撤销</translation></message>
+    <message><source>Started over.</source><translation>已重新开始。</translation></message>
+    <message><source>Hid {title}.</source><translation>已隐藏“{title}”。</translation></message>
+    <message><source>Not chosen</source><translation>未选</translation></message>
+    <message><source>Left: safe favourites. Right: distinctive picks.</source><translation>向左：大众之选。向右：个性之选。</translation></message>
     <message><source>Still there? Touch to stay. Starting over in {seconds}</source><translation>还在吗？轻触屏幕继续。{seconds} 秒后重新开始</translation></message>
 </context>
 <context>

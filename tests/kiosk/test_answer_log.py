@@ -51,14 +51,13 @@ def test_visits_are_appended_under_one_header_with_titles_as_text(tmp_path, visi
 
 def test_topics_come_before_the_answers(tmp_path, visit):
     visit.introduce(["Drama"], {}, ["Comedy"])
-    visit.mark(visit.page[0], Mark.LIKED)
     save(tmp_path / "log.csv", visit)
-    *topics, answer = rows(tmp_path / "log.csv")
-    assert [(row["order"], row["item"], row["title"], row["answer"]) for row in topics] == [
+    saved = rows(tmp_path / "log.csv")
+    assert [(row["order"], row["item"], row["title"], row["answer"]) for row in saved[:2]] == [
         ("0", "", "Drama", "prefer"),
         ("0", "", "Comedy", "avoid"),
     ]
-    assert (answer["order"], answer["answer"]) == ("1", "like")
+    assert [(row["order"], row["answer"]) for row in saved[2:]] == [("1", "dislike"), ("2", "like")]
 
 
 def test_a_log_from_before_grades_keeps_its_columns(tmp_path, visit):

@@ -194,7 +194,9 @@ class OpeningScreen(SubScreen):
         else:
             names, avoided = tuple(visit.model.predictor.attributes[attribute]), ()
             chosen = tuple(name for name in names if name == visit.attributes.get(attribute))
-            self.heading = self.say("About you: {name}", name=controller.wording.name(attribute))
+            self.heading = self.say(
+                "About you: {name}", name=controller.wording.attribute(attribute)
+            )
             self.hint = self.say("You don't have to say.")
         self.choices.offer(names, chosen, self.pager, attribute, avoided)
         for choice in self.choices.all:
@@ -225,6 +227,9 @@ class OpeningScreen(SubScreen):
         else:
             self.controller.visit.toggle_attribute(self._attribute, name)
         self.controller.open_at(self.controller.opening_step)
+        choice = next(each for each in self.choices.buttons if each.name == name)
+        state = choice.accessibleDescription() or self.say("Not chosen")
+        self.controller.announced.emit(f"{choice.words}: {state}")
 
     def _go_on(self, step: int = 1) -> None:
         self.pager.page = 0

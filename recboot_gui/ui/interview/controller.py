@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
@@ -15,6 +16,7 @@ from recboot_gui.questions.evidence import Evidence
 from recboot_gui.ui.interview import local_settings, translation
 from recboot_gui.ui.interview.card_painter import CardPainter
 from recboot_gui.ui.interview.posters import Posters
+from recboot_gui.ui.interview.undo import Undoable, UndoOffer
 from recboot_gui.ui.workspace import Workspace
 
 P = ParamSpec("P")
@@ -44,7 +46,8 @@ class InterviewController(QObject):
 
     changed = Signal()  # The screen, or something on it, must be refreshed.
     moved = Signal()  # `current_evidence` may have changed.
-    visit_ended = Signal(object)  # The Visit, just before it is forgotten.
+    visit_ended = Signal(object)  # The Visit, once it can no longer be brought back.
+    announced = Signal(str)  # What an action did, for screen readers.
 
     # These exist whenever `place` is not WAITING.
     prepared: PreparedModel
@@ -59,6 +62,10 @@ class InterviewController(QObject):
         self.language = "en"
         self.opening_step = 0  # Which of `openings` Place.OPENING asks.
         self.picked = 0  # The item that Place.PICK is about.
+        self.picked_rank = 0  # Its index in the list when it was opened.
+        self.reviewed: int | None = None  # The item that Place.ANSWERS begins with.
+        self.came_from = Place.WAITING
+        self.undo = UndoOffer(self)
         self.added: int | None = None  # A favourite just added by search, until the next step.
         self.logging, self.log_failed = False, False  # The state of the kiosk's answer log.
         self.posters = Posters(workspace.jobs, self)
@@ -117,13 +124,25 @@ class InterviewController(QObject):
         languages = translation.displayable_languages()
         return languages[(languages.index(self.language) + 1) % len(languages)]
 
+    @property
+    def position(self) -> object:
+        """A value that differs whenever the visitor has another screen or page before them."""
+        if self.place is Place.WAITING:
+            return self.place
+        page = self.visit.page if self.place is Place.PAGE else ()
+        return self.place, self.opening_step, page, self.language
+
     def reason(self, pick: Pick) -> str:
         """Return the sentence that explains a recommendation."""
         return self.wording.reason(pick, self.visit)
 
     def go(self, place: Place, added: int | None = None) -> None:
-        """Show a screen. `added` is a favourite whose addition the screen should confirm."""
-        self.place, self.added = place, added
+        """Show a screen. `added` is a favourite whose addition the screen should confirm.
+
+        Every step passes here and ends the offer to undo, which so never reaches a later visitor.
+        """
+        self.undo.withdraw()
+        self.came_from, self.place, self.added = self.place, place, added
         self.changed.emit()
 
     def open_at(self, step: int) -> None:
@@ -154,14 +173,35 @@ class InterviewController(QObject):
         self.go(self.place)
         if self.place is not Place.PAGE:  # A page's marks count once it is turned.
             self.moved.emit()
+        self._announce_mark(item)
 
     def add_favourite(self, item: int) -> None:
-        self.visit.mark(item, self.marks[0])
-        self.resume(added=item)
+        """Give an item the strongest like. If it has a mark, show that and change nothing."""
+        if self.visit.marks.get(item):
+            self.review_answers(item)
+        else:
+            self.visit.mark(item, self.marks[0])
+            self.resume(added=item)
+        self._announce_mark(item)
+
+    def review_answers(self, first: int | None = None) -> None:
+        self.reviewed = first
+        self.go(Place.ANSWERS)
 
     def open_pick(self, item: int) -> None:
         self.picked = item
+        self.picked_rank = [entry.pick.item for entry in self.visit.entries].index(item)
         self.go(Place.PICK)
+
+    def mark_pick(self, mark: Mark) -> None:
+        self.act(Visit.mark, self.picked, mark)
+        self._announce_mark(self.picked)
+
+    def hide_pick(self) -> None:
+        item = self.picked
+        self.act(Visit.hide, item)
+        message = self.wording.say("Hid {title}.", title=self.wording.title(item))
+        self.undo.make(Undoable(message, self.wording.say("Undo"), partial(self._unhide, item)))
 
     def show_path(self) -> None:
         """Show the path screen in the kiosk, or else ask the window to open the Tree tab."""
@@ -176,9 +216,39 @@ class InterviewController(QObject):
         self.changed.emit()
 
     def start_over(self) -> None:
+        """Begin a new visit, and offer to bring this one back if anything was said in it."""
+        visit = self.visit
+        if not (self.has_answers or visit.topics or visit.avoided or visit.hidden):
+            if not self.undo.action:  # A second Start over must not cost the first its Undo.
+                self.end_visit()
+            return
+        action = Undoable(
+            self.wording.say("Started over."),
+            self.wording.say("Undo"),
+            partial(self._restore, visit, self.place, self.opening_step, self.language),
+            commit=partial(self.visit_ended.emit, visit),
+        )
+        self._begin_visit()
+        self.undo.make(action)
+
+    def end_visit(self) -> None:
+        """End the visit for good, and get ready for the next visitor."""
         if self.place is not Place.WAITING:
-            self._end_visit()
+            self._hand_over_visit()
             self._begin_visit()
+
+    def _restore(self, visit: Visit, place: Place, opening_step: int, language: str) -> None:
+        self.visit, self.opening_step = visit, opening_step
+        self._set_language(language)
+        self._move(place)
+
+    def _unhide(self, item: int) -> None:
+        self.act(Visit.unhide, item)
+        self.announced.emit(self.wording.say("Added {title}", title=self.wording.title(item)))
+
+    def _announce_mark(self, item: int) -> None:
+        mark = self.wording.mark(self.visit.marks.get(item))
+        self.announced.emit(f"{self.wording.title(item)}: {mark}")
 
     def _main_place(self) -> Place:
         return Place.RESULTS if self.visit.finished else Place.PAGE
@@ -198,7 +268,8 @@ class InterviewController(QObject):
         )
         self.cards = CardPainter(self.posters, self.wording)
 
-    def _end_visit(self) -> None:
+    def _hand_over_visit(self) -> None:
+        self.undo.withdraw()
         if self.has_visitor:
             self.visit_ended.emit(self.visit)
 
@@ -218,7 +289,7 @@ class InterviewController(QObject):
             if model is self.prepared.model:
                 return
             if model is None or model.catalogue is not self.prepared.model.catalogue:
-                self._end_visit()
+                self._hand_over_visit()
                 self._move(Place.WAITING)
                 del self.prepared, self.visit, self.wording, self.cards
         if model:
@@ -232,6 +303,7 @@ class InterviewController(QObject):
 
     def _use_model(self, prepared: PreparedModel) -> None:
         """Begin a visit with a prepared model, or carry the present visit over to it."""
+        self.undo.withdraw()  # The visit that it would bring back has the old model.
         self.prepared, settings = prepared, self.workspace.kiosk
         if self.place is Place.WAITING:
             self._begin_visit()

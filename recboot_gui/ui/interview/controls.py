@@ -3,15 +3,15 @@
 They take the keyboard focus by Tab only, so a tap never changes what Enter or Space does.
 """
 
-import time
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.colours import mix, text_on
+from recboot_gui.ui.interview import double_tap
 from recboot_gui.ui.interview.canvas import (
     END,
     MIDDLE,
@@ -27,7 +27,6 @@ from recboot_gui.ui.interview.keys import ENTER_KEYS
 from recboot_gui.ui.interview.text_layout import TextStyle
 
 _SLIDER_STEPS = 20
-_SAME_SPOT = 30  # Two presses within this many pixels can be a double tap.
 
 
 def move_focus(widgets: Sequence[QWidget], step: int) -> None:
@@ -46,12 +45,10 @@ class Pressable(ScaledWidget):
 
     repeats = False  # Whether a double tap counts twice, as on a key of the on-screen keyboard.
     pressing_keys: tuple[Qt.Key, ...] = (*ENTER_KEYS, Qt.Key.Key_Space)
-    _last_press = QPointF()
 
     def __init__(self, parent: QWidget, on_press: Callable[[], object]) -> None:
         super().__init__(parent)
         self._on_press, self._down = on_press, False
-        self._shown_at = 0.0
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -70,24 +67,10 @@ class Pressable(ScaledWidget):
         if self.isEnabled() and self.isVisible():
             self._on_press()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._shown_at = time.monotonic()
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        Pressable._last_press = event.globalPosition()
-        self._down = event.button() == Qt.MouseButton.LeftButton
+        left = event.button() == Qt.MouseButton.LeftButton
+        self._down = left and double_tap.counts(event, self, self.repeats)
         self.update()
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Ignore the second half of a double tap, unless this control `repeats`.
-
-        Even then it is ignored if the control appeared under the finger after the first half.
-        """
-        age = 1000 * (time.monotonic() - self._shown_at)
-        # Qt also calls two quick touches in different places a double click.
-        elsewhere = (event.globalPosition() - Pressable._last_press).manhattanLength() > _SAME_SPOT
-        if elsewhere or (self.repeats and age > QApplication.doubleClickInterval()):
-            self.mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._down = self._down, False
@@ -175,7 +158,7 @@ class Button(Pressable):
 class DistinctivenessSlider(ScaledWidget):
     """Sets the list's distinctiveness, from popular items at 0 to personal ones at 1.
 
-    It only emits `moved`. Its owner sets `value` once the change has been applied.
+    It only emits `moved`. Its owner calls `show_value` once the change has been applied.
     """
 
     moved = Signal(float)
@@ -183,13 +166,14 @@ class DistinctivenessSlider(ScaledWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.value, self._ends = 0.0, ("", "")
+        self._held = False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def set_ends(self, low: str, high: str) -> None:
-        """Set the labels to the left and to the right of the track."""
-        self._ends = low, high
-        self.setAccessibleName(f"{low} – {high}")
+    def show_value(self, value: float, low: str, high: str) -> None:
+        """Set the value, and the labels to the left and to the right of the track."""
+        self.value, self._ends = value, (low, high)
+        self.setAccessibleDescription(f"{low} {1 - value:.0%}, {high} {value:.0%}")
 
     def nudge(self, direction: int) -> None:
         self._move_to(self.value + 0.1 * direction)
@@ -205,11 +189,13 @@ class DistinctivenessSlider(ScaledWidget):
         canvas.rounded_rect(knob, c.text if self.hasFocus() else c.surface, c.accent, 19, line=6)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._held = double_tap.counts(event, self, repeats=True)
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        track = self._track()
-        self._move_to((event.position().x() / self.unit - track.left()) / track.width())
+        if self._held:
+            track = self._track()
+            self._move_to((event.position().x() / self.unit - track.left()) / track.width())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):

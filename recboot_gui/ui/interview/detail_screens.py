@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from recboot_gui.kiosk.card_style import leading_genres
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.kiosk.settings import MOST_CARDS
-from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import theme
 from recboot_gui.ui.interview.canvas import START, Canvas, cut, inset
 from recboot_gui.ui.interview.controller import InterviewController
@@ -27,24 +26,24 @@ class RecommendationScreen(SubScreen):
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.buttons = {
-            mark: Button(self, "", partial(self._give, mark), ICONS[mark], tone=TONES[mark])
+            mark: Button(
+                self, "", partial(controller.mark_pick, mark), ICONS[mark], tone=TONES[mark]
+            )
             for mark in Mark
         }
-        self.remove = self.button(
-            "Just hide it",
-            lambda: controller.act(Visit.hide, controller.picked),
-            "seen",
-            tone="unknown",
-        )
+        self.remove = self.button("Just hide it", controller.hide_pick, "seen", tone="unknown")
         self._shown: list[Button] = []
+
+    @property
+    def introduction(self) -> str:
+        title = self.controller.wording.title(self._pick.item)
+        return f"{self.heading}: {title}. {self.controller.reason(self._pick)}"
 
     def refresh(self) -> None:
         super().refresh()
         controller = self.controller
-        picks = [entry.pick for entry in controller.visit.entries]
-        place = [pick.item for pick in picks].index(controller.picked)
-        self._pick = picks[place]
-        self.heading = self.say("Number {number} on your list", number=place + 1)
+        self._pick = controller.visit.entries[controller.picked_rank].pick
+        self.heading = self.say("Number {number} on your list", number=controller.picked_rank + 1)
         # A new item has no interactions from which a mark on it could tell anything.
         marks = (
             () if controller.picked in controller.wording.catalogue.new_items else controller.marks
@@ -93,9 +92,6 @@ class RecommendationScreen(SubScreen):
             return cut(room, "top", min(room.width() * 0.9, room.height() - 560), 32), room
         return cut(room, "left", room.width() * 0.38, 44), room
 
-    def _give(self, mark: Mark) -> None:
-        self.controller.act(Visit.mark, self.controller.picked, mark)
-
 
 class AnswersScreen(SubScreen):
     """Shows every item asked or marked so far, so that any answer can be changed."""
@@ -106,11 +102,15 @@ class AnswersScreen(SubScreen):
         self.keys |= self.grid.keys
         self._items: list[int] = []
 
+    @property
+    def first_focus(self) -> QWidget:
+        return self if self.controller.reviewed is None else self.grid.cards[0]
+
     def enter(self) -> None:
         """Put marked items first. The order is fixed here, so cards stay put as marks change."""
         super().enter()
-        marks = self.controller.visit.marks
-        self._items = sorted(marks, key=lambda item: marks[item] is None)
+        marks, first = self.controller.visit.marks, self.controller.reviewed
+        self._items = sorted(marks, key=lambda item: (item != first, marks[item] is None))
 
     def refresh(self) -> None:
         super().refresh()

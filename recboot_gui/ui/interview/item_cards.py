@@ -57,13 +57,6 @@ class ItemCard(Pressable):
         self.setAccessibleName(self._controller.wording.catalogue.label(item))
         self.show()
 
-    def draw(self, canvas: Canvas) -> None:
-        self._controller.cards.paint(canvas, self.box, self.item)
-        canvas.rounded_rect(self.box, translucent("#ffffff", self.highlight))
-        if self.mark:
-            draw_badge(canvas, self.box, self.mark)
-        self.draw_focus(canvas)
-
 
 def fill_cards(cards: Sequence[ItemCard], items: Sequence[int]) -> None:
     """Show `items` on the first of `cards`, and hide the cards that are left over."""
@@ -94,6 +87,8 @@ class MarkCard(ItemCard):
             mark: Button(self, "", partial(self._choose, mark), ICONS[mark], tone=TONES[mark])
             for mark in Mark
         }
+        for button in self.buttons.values():
+            button.pressing_keys = (Qt.Key.Key_Space,)  # Enter goes on.
         self._card_box = QRectF()
 
     def show_item(self, item: int) -> None:

@@ -46,10 +46,11 @@ def shown(keys: QKeySequence) -> str:
 def key_of(event: QKeyEvent, platform: str = sys.platform) -> int:
     """Return the Latin letter or digit typed or, failing that, the one at its place on a US layout.
 
-    So the top row gives digits on a French keyboard, and a Russian one has every letter.
+    So the top row gives digits on a French keyboard, and a Russian one has every letter. A
+    slash is itself wherever it is typed, such as by Shift+7 on a German keyboard.
     """
     typed = event.text()
-    if len(typed) == 1 and typed.isascii() and typed.isalnum():
+    if len(typed) == 1 and typed.isascii() and (typed.isalnum() or typed == "/"):
         return ord(typed.upper())
     placed = _us_layout_key(event, platform)
     return ord(placed) if typed and placed else event.key()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent, QScreen
+from PySide6.QtGui import QCloseEvent, QInputEvent, QKeyEvent, QResizeEvent, QScreen
 from PySide6.QtWidgets import QWidget
 
 from recboot_gui.core.errors import DataError
@@ -80,7 +80,7 @@ class KioskWindow(QWidget):
 
         Every other request to close is refused, including that of Quit.
         """
-        self._controller.start_over()
+        self._controller.end_visit()
         self._clock.stop()
         self._leaving = True
         self.close()  # On macOS, hide() would leave the full-screen space behind, black.
@@ -113,6 +113,9 @@ class KioskWindow(QWidget):
         if event.type() in _ACTIVITY and not (moving and self.reminder.isVisible()):
             reminded = self.reminder.isVisible()
             self._reset_idle_time()
+            if reminded and isinstance(event, QInputEvent):
+                self.view.double_taps.admit(event, self.reminder)
+                self.view.double_taps.note_new_screen()
             return reminded  # Swallow the touch that dismisses the reminder.
         return False
 
@@ -149,11 +152,13 @@ class KioskWindow(QWidget):
         self._idle_seconds += 1
         left = allowed - self._idle_seconds
         if allowed and left <= 0:
-            self._controller.start_over()
+            self._controller.end_visit()
         elif allowed and left <= min(_WARNING_SECONDS, allowed // 3):
             words = self._controller.wording.say(
                 "Still there? Touch to stay. Starting over in {seconds}", seconds=left
             )
+            if self.reminder.isHidden():
+                self.view.announce(words)
             self.reminder.set_words(words)
             self._place_reminder()
             self.reminder.raise_()

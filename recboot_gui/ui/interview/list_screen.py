@@ -16,23 +16,28 @@ class ListScreen(Screen):
 
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
-        self.back = self.button("Back", controller.back, "back", [Qt.Key.Key_Backspace])
-        self.restart = self.button(
-            "Start over", controller.start_over, "restart", [Qt.Key.Key_Home]
-        )
         self.search = self.button(
-            "Search", lambda: controller.go(Place.SEARCH), "search", [Qt.Key.Key_F]
+            "Search",
+            lambda: controller.go(Place.SEARCH),
+            "search",
+            [Qt.Key.Key_F, Qt.Key.Key_Slash],
         )
         self.genre = self.button(
             None, lambda: controller.go(Place.GENRES), "filter", [Qt.Key.Key_G]
         )
-        self.language = self.language_button()
         self.picks = RecommendationList(controller, self)
+
+    @property
+    def first_focus(self) -> QWidget:
+        """After a recommendation was opened, the title that now has its place in the list."""
+        tiles = self.picks.tiles
+        if tiles and self.controller.came_from is Place.PICK:
+            return tiles[min(self.controller.picked_rank, len(tiles) - 1)]
+        return self
 
     def refresh(self) -> None:
         super().refresh()
         controller, visit = self.controller, self.controller.visit
-        self.back.setEnabled(visit.can_go_back or bool(controller.openings))
         self.genre.setVisible(bool(visit.filters))
         self.genre.filled = bool(visit.only)
         self.genre.set_words(controller.wording.topics(visit.only) or self.say("All {items}"))

@@ -21,6 +21,11 @@ class PageScreen(ListScreen):
 
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
+        self.back = self.button("Back", controller.back, "back", [Qt.Key.Key_Backspace])
+        self.restart = self.button(
+            "Start over", controller.start_over, "restart", [Qt.Key.Key_Home]
+        )
+        self.language = self.language_button()
         self.grid = CardGrid(controller, self, self._tapped)
         self.finish = self.button(
             "Finish", lambda: controller.act(Visit.finish), "check", [Qt.Key.Key_End]
@@ -34,11 +39,28 @@ class PageScreen(ListScreen):
             size=24,
         )
         self.keys |= self.grid.keys
+        for tile in self.picks.all:
+            tile.pressing_keys = (Qt.Key.Key_Space,)  # Enter goes on.
         self._header, self._list_header = QRectF(), QRectF()
+        self._hint = self._progress = ""
+
+    @property
+    def undo_box(self) -> QRectF:
+        return self._header
+
+    @property
+    def introduction(self) -> str:
+        titles = (self.controller.wording.title(card.item) for card in self.grid.cards)
+        return ". ".join((self._progress, self.heading, *titles))
 
     def refresh(self) -> None:
         super().refresh()
         visit = self.controller.visit
+        self.back.setEnabled(visit.can_go_back or bool(self.controller.openings))
+        self.heading, self._hint = self._question()
+        self._progress = self.say(
+            "Page {number} of {count}", number=len(visit.turned) + 1, count=visit.page_count
+        )
         self.grid.show_items(visit.page)
         self.next.filled = any(card.mark for card in self.grid.cards)
         if self.next.filled:
@@ -72,27 +94,26 @@ class PageScreen(ListScreen):
     def draw(self, canvas: Canvas) -> None:
         c, room = theme.colours(), QRectF(self._header)
         self._draw_progress(canvas, cut(room, "right", 210))
-        if len(self.controller.marks) == 1:
-            heading = self.say("Pick the ones you like")
-            hint = self.say("Tap as many as you want.")
-        elif len(self.grid.cards) == 1:
-            heading = self.say("Have you {verb} this one?")
-            hint = self.say("Say what you thought of it.")
-        else:
-            heading = self.say("Mark the ones you know")
-            hint = self.say("Leave the ones you haven't {verb}.")
-        canvas.write(heading, cut(room, "top", 48, 2), HEADING, c.text)
-        self.draw_hint(canvas, room, hint)
+        canvas.write(self.heading, cut(room, "top", 48, 2), HEADING, c.text)
+        self.draw_hint(canvas, room, self._hint)
         canvas.write(
             self.say("For you"), self._list_header, TextStyle(30, True, smallest=20), c.text
         )
+
+    def _question(self) -> tuple[str, str]:
+        """Return the heading, and the hint below it."""
+        if len(self.controller.marks) == 1:
+            return self.say("Pick the ones you like"), self.say("Tap as many as you want.")
+        if len(self.controller.visit.page) == 1:
+            return self.say("Have you {verb} this one?"), self.say("Say what you thought of it.")
+        return self.say("Mark the ones you know"), self.say("Leave the ones you haven't {verb}.")
 
     def _draw_progress(self, canvas: Canvas, room: QRectF) -> None:
         """Draw "Page 2 of 3" above a dash per page, or above a bar if there are many."""
         c, visit = theme.colours(), self.controller.visit
         done, count = len(visit.turned), visit.page_count
-        words = self.say("Page {number} of {count}", number=done + 1, count=count)
-        canvas.write(words, cut(room, "top", 48, 2), TextStyle(25, True, smallest=18), c.text, END)
+        style = TextStyle(25, True, smallest=18)
+        canvas.write(self._progress, cut(room, "top", 48, 2), style, c.text, END)
         track = centred(room, room.width(), 14)
         if count > _MOST_DOTS:
             canvas.rounded_rect(track, c.border, radius=7)

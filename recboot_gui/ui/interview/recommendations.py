@@ -130,7 +130,7 @@ class RecommendationList(ScaledWidget):
         self.columns = 1
         self.tiles: list[RecommendationTile] = []  # Those in use, best first.
         self._controller = controller
-        self._all = [RecommendationTile(controller, self) for _ in range(LIST_LENGTH)]
+        self.all = [RecommendationTile(controller, self) for _ in range(LIST_LENGTH)]
         self._starts: dict[
             RecommendationTile, tuple[float, QPointF]
         ] = {}  # Opacity and cell before the move.
@@ -144,7 +144,7 @@ class RecommendationList(ScaledWidget):
         entries = self._controller.visit.entries
         held = {tile.item: tile for tile in self.tiles}
         kept = [held.get(entry.pick.item) for entry in entries]
-        spare = [tile for tile in self._all if tile not in kept]
+        spare = [tile for tile in self.all if tile not in kept]
         same_order = kept == self.tiles
         self.tiles = [tile or spare.pop() for tile in kept]
         for place, (tile, entry) in enumerate(zip(self.tiles, entries, strict=True)):

@@ -9,7 +9,7 @@ from recboot_gui.kiosk.prepared_model import LIST_LENGTH
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.ui import icons, theme
 from recboot_gui.ui.interview.canvas import Canvas, cut, grid, inset
-from recboot_gui.ui.interview.controller import InterviewController, Place
+from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.controls import DistinctivenessSlider
 from recboot_gui.ui.interview.list_screen import ListScreen
 from recboot_gui.ui.interview.recommendations import draw_row
@@ -31,39 +31,65 @@ class ResultScreen(ListScreen):
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
         self.slider = DistinctivenessSlider(self)
-        self.slider.moved.connect(lambda value: controller.act(Visit.set_distinctiveness, value))
-        self.answers = self.button(
-            "My answers", lambda: controller.go(Place.ANSWERS), "edit", [Qt.Key.Key_A]
-        )
+        self.slider.moved.connect(self._slide)
+        self.answers = self.button("My answers", controller.review_answers, "edit", [Qt.Key.Key_A])
         self.path = self.button("My path", controller.show_path, "path", [Qt.Key.Key_P])
         self.more = self.button(
-            "Ask me more",
-            lambda: controller.act(Visit.ask_more),
-            "plus",
-            [Qt.Key.Key_M],
-            tone="accent",
+            "Ask me more", lambda: controller.act(Visit.ask_more), "plus", [Qt.Key.Key_M]
         )
+        # Not Enter: one press too many on the last page would end the visit with the list unread.
+        self.done = self.button(
+            "Done",
+            controller.end_visit,
+            "check",
+            [Qt.Key.Key_D],
+            tone="accent",
+            filled=True,
+            size=24,
+        )
+        self.keys |= {
+            Qt.Key.Key_Backspace: controller.back,
+            Qt.Key.Key_Home: controller.start_over,
+            Qt.Key.Key_L: controller.switch_language,
+        }
         self.keys |= {key: partial(self.slider.nudge, step) for key, step in _SLIDER_KEYS.items()}
         self._heading_box, self._hint_box, self._everyone_box = QRectF(), QRectF(), QRectF()
         self.summary = ""
 
+    @property
+    def undo_box(self) -> QRectF:
+        if self.portrait:
+            return self._heading_box.united(self._hint_box)
+        return cut(QRectF(self._everyone_box), "bottom", 170)
+
+    @property
+    def introduction(self) -> str:
+        return f"{self.heading}. {self.summary}"
+
     def refresh(self) -> None:
         super().refresh()
-        visit = self.controller.visit
+        visit, count = self.controller.visit, len(self.picks.tiles)
+        self.heading = (
+            self.say("Your top {count}", count=count) if count > 1 else self.say("For you")
+        )
         self.summary = self.controller.wording.summary(visit)
         # Someone who knew none of the titles is better served by naming one than by more of them.
-        self.search.filled, self.more.filled = not visit.has_taste, visit.has_taste
+        self.search.filled = not visit.has_taste
         self.answers.setEnabled(bool(visit.marks))
         self.more.setVisible(visit.can_ask_more)
-        self.slider.value = visit.distinctiveness
-        self.slider.set_ends(self.say("Safe favourites"), self.say("Distinctive picks"))
+        self.slider.setAccessibleName(self.say("Left: safe favourites. Right: distinctive picks."))
+        self.slider.show_value(
+            visit.distinctiveness, self.say("Safe favourites"), self.say("Distinctive picks")
+        )
 
     def arrange(self) -> None:
         room = self.room
-        leaving = [self.back, self.restart, self.language]
-        staying = [self.search, self.answers, self.path, self.more]
-        for row in (leaving, staying) if self.portrait else (leaving + staying,):
-            self.place_buttons(row, cut(room, "bottom", BAR))
+        bar = cut(room, "bottom", 76 if self.portrait else BAR)
+        self.place(self.done, bar if self.portrait else cut(bar, "right", room.width() * 0.25, 24))
+        self.place_buttons(
+            [self.search, self.answers, self.path, self.more],
+            cut(room, "bottom", BAR) if self.portrait else bar,
+        )
         if self.portrait:
             tuning = cut(room, "bottom", BAR)
             self._heading_box, self._hint_box = cut(room, "top", 54, 0), cut(room, "top", 56, 8)
@@ -79,11 +105,13 @@ class ResultScreen(ListScreen):
         self.place(self.picks, room)
 
     def draw(self, canvas: Canvas) -> None:
-        count = len(self.picks.tiles)
-        heading = self.say("Your top {count}", count=count) if count > 1 else self.say("For you")
-        canvas.write(heading, self._heading_box, HEADING, theme.colours().text)
-        self.draw_hint(canvas, self._hint_box, self.summary if count else "")
+        canvas.write(self.heading, self._heading_box, HEADING, theme.colours().text)
+        self.draw_hint(canvas, self._hint_box, self.summary if self.picks.tiles else "")
         self._draw_everyone(canvas)
+
+    def _slide(self, value: float) -> None:
+        self.controller.act(Visit.set_distinctiveness, value)
+        self.controller.announced.emit(self.slider.accessibleDescription())
 
     def _draw_everyone(self, canvas: Canvas) -> None:
         c, controller = theme.colours(), self.controller

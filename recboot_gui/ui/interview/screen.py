@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from recboot_gui.kiosk.settings import LANGUAGES
 from recboot_gui.ui import theme
-from recboot_gui.ui.interview.canvas import Canvas, ScaledWidget, cut, inset
+from recboot_gui.ui.interview.canvas import Canvas, ScaledWidget, centred, cut, inset
 from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.controls import Button, Pager
 from recboot_gui.ui.interview.text_layout import TextStyle
@@ -28,6 +28,7 @@ class Screen(ScaledWidget):
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(parent)
         self.controller = controller
+        self.heading = ""
         self.keys: dict[int, Callable[[], object]] = {}  # What each Qt key code does here.
         self._phrases: dict[Button, str] = {}
         self._language: Button | None = None
@@ -41,6 +42,21 @@ class Screen(ScaledWidget):
     def room(self) -> QRectF:
         """The screen's rectangle less its margins."""
         return inset(self.box, 32, 22)
+
+    @property
+    def undo_box(self) -> QRectF:
+        """Where the offer to undo goes. It must cover no control."""
+        return centred(cut(self.room, "top", 100), 790, 100)
+
+    @property
+    def introduction(self) -> str:
+        """What a screen reader says when the visitor arrives."""
+        return self.heading
+
+    @property
+    def first_focus(self) -> QWidget:
+        """The widget that takes the keyboard focus when the visitor arrives."""
+        return self
 
     def say(self, english: str, **values: object) -> str:
         """Return a message in the visitor's language. See `Wording.say`."""
@@ -101,7 +117,6 @@ class SubScreen(Screen):
 
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
-        self.heading = ""
         self.back = self.button(
             "Back", self.leave, "back", [Qt.Key.Key_Escape, Qt.Key.Key_Backspace]
         )

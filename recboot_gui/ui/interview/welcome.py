@@ -12,6 +12,7 @@ from recboot_gui.kiosk.card_style import style_of
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.ui import theme
 from recboot_gui.ui.colours import translucent
+from recboot_gui.ui.interview import double_tap
 from recboot_gui.ui.interview.canvas import FRAME_MILLISECONDS, MIDDLE, Canvas, centred, cut
 from recboot_gui.ui.interview.controller import InterviewController
 from recboot_gui.ui.interview.screen import BAR, Screen
@@ -57,6 +58,11 @@ class WelcomeScreen(Screen):
         self._rest.timeout.connect(self._begin_turn)
         self._passed = 0  # How many cards had passed the middle when the last turn began.
         self._fan: list[int] = []
+        self._down = False
+
+    @property
+    def undo_box(self) -> QRectF:
+        return centred(self._parts()[1].translated(0, 14), 700, 80)
 
     def refresh(self) -> None:
         """Choose the fan's items, interleaved by colour so that neighbouring cards differ."""
@@ -68,6 +74,9 @@ class WelcomeScreen(Screen):
             item for turn in zip_longest(*by_colour.values()) for item in turn if item is not None
         ]
         self._fan = mixed[:_FAN_LENGTH]
+        self.heading = self.controller.wording.settings.title
+        if self.heading == KioskSettings().title:
+            self.heading = self.say("Find your next favourite")
 
     def press_key(self, key: int) -> bool:
         if super().press_key(key):
@@ -88,10 +97,7 @@ class WelcomeScreen(Screen):
         glow.setColorAt(0, translucent(c.accent, 0.24))
         glow.setColorAt(1, translucent(c.accent, 0))
         canvas.fillRect(self.box, glow)
-        heading = controller.wording.settings.title
-        if heading == KioskSettings().title:
-            heading = self.say("Find your next favourite")
-        canvas.write(heading, title, TextStyle(84, True, 36), c.text, MIDDLE)
+        canvas.write(self.heading, title, TextStyle(84, True, 36), c.text, MIDDLE)
         if len(controller.marks) > 1:
             words = self.say("Tell us what you think of a few {items}, and get a list of your own.")
         else:
@@ -107,12 +113,14 @@ class WelcomeScreen(Screen):
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._down = double_tap.counts(event, self)
         if QRectF(0, 0, _CORNER, _CORNER).contains(event.position() / self.unit):
             self._hold.start(HOLD_MILLISECONDS)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._hold.stop()
-        if self.isVisible():
+        pressed, self._down = self._down, False
+        if pressed and self.isVisible():
             self._begin()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -12,7 +12,7 @@ from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.training.registry import settings_for
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.ui.interview import canvas, local_settings, posters, translation
+from recboot_gui.ui.interview import announcements, canvas, local_settings, posters, translation
 from recboot_gui.ui.interview.controller import Place
 from recboot_gui.ui.interview.settings_dialog import KioskSettingsDialog
 from recboot_gui.ui.interview.tab import InterviewTab
@@ -227,6 +227,128 @@ def test_a_favourite_is_found_with_either_keyboard(user):
     QTest.keyClicks(user.tab.focusWidget(), "film 59\r")
     user.wait_idle()
     assert user.visit.marks == {0: LOVED, 59: LOVED}
+
+
+def test_enter_in_the_search_adds_a_title_and_turns_no_page(user):
+    user.press(Key.Key_F)
+    QTest.keyClicks(user.tab.focusWidget(), "film 59")
+    user.wait_idle()
+    user.press(Key.Key_Return)
+    assert (user.visit.marks, user.visit.turned) == ({59: LOVED}, ())
+
+
+def test_a_slash_opens_the_search_and_arrows_choose_a_match(user):
+    search, shift = user.view.search, Qt.KeyboardModifier.ShiftModifier
+    german = QKeyEvent(QEvent.Type.KeyPress, Key.Key_Slash, shift, 16, 0, 0, "/")
+    QApplication.sendEvent(user.tab.focusWidget(), german)
+    user.wait_idle()
+    user.press(Key.Key_Down, Key.Key_Up)
+    assert search.field.hasFocus()
+    user.press(Key.Key_Down, Key.Key_F, Key.Key_I)
+    assert search.field.text() == "fi"
+    user.wait_idle()
+    item = search.matches[5].item
+    user.press(Key.Key_Down, Key.Key_Right, Key.Key_Down, Key.Key_Return)
+    assert user.visit.marks == {item: LOVED}
+
+
+def test_the_search_shows_an_earlier_mark_and_asks_before_changing_it(user, written):
+    card = user.cards[1]
+    user.click(user.cards[0].buttons[LIKED])
+    user.click(card.buttons[DISLIKED])
+    user.press(Key.Key_F)
+    QTest.keyClicks(user.tab.focusWidget(), user.controller.wording.title(card.item))
+    user.wait_idle()
+    written.clear()
+    user.view.search.matches[0].grab()
+    assert "Not for me" in written
+    user.press(Key.Key_Return)
+    assert user.visit.marks[card.item] is DISLIKED
+    user.click(user.tab.focusWidget().buttons[LOVED])
+    assert user.visit.marks[card.item] is LOVED
+
+
+@pytest.mark.parametrize("key", [Key.Key_1, Key.Key_4])
+@pytest.mark.parametrize("finished", [False, True])
+def test_the_focus_goes_to_the_title_that_took_the_place(user, key, finished):
+    user.press(*[Key.Key_End] * finished)
+    picks = user.view.current.picks
+    user.click(picks.tiles[2])
+    user.press(key)
+    assert user.tab.focusWidget() is picks.tiles[2]
+    user.press(Key.Key_Return)
+    assert user.controller.place is (Place.PICK if finished else Place.PAGE)
+
+
+def test_hiding_is_undone(user):
+    before = user.listed
+    user.click(user.view.page.picks.tiles[2])
+    user.click(user.view.pick.remove)
+    assert user.view.undo_bar.message == f"Hid {user.controller.wording.title(before[2])}."
+    user.click(user.view.undo_bar.button)
+    assert user.listed == before
+    assert not user.view.undo_bar.isVisible()
+
+
+def test_start_over_is_undone_in_the_visitors_language_even_if_pressed_twice(user):
+    user.press(Key.Key_1, Key.Key_L, Key.Key_End, Key.Key_Home, Key.Key_Home)
+    assert user.view.undo_bar.button.words == "撤销"
+    user.press(Key.Key_U)
+    assert user.view.results.done.words == "完成"
+    assert list(user.visit.marks.values()) == [LIKED]
+
+
+@pytest.mark.parametrize("size", [(1280, 680), (720, 1280)])
+def test_the_offer_to_undo_covers_no_control_and_the_whole_list_is_in_view(user, size):
+    user.tab.resize(*size)
+    hide = (Key.Key_Space, Key.Key_4)
+    for before, keys in ((Key.Key_1, hide), (Key.Key_End, hide), (Key.Key_L, [Key.Key_Home])):
+        user.press(before)
+        screen = user.view.current
+        assert screen.rect().contains(screen.picks.geometry())
+        assert sum(tile.isVisible() for tile in screen.picks.tiles) == 10
+        screen.picks.tiles[0].setFocus()
+        user.press(*keys)
+        bar = user.view.undo_bar
+        parts = [each for each in user.view.current.children() if each.isWidgetType()]
+        assert bar.isVisible()
+        assert not any(
+            each.isVisible() and each.geometry().intersects(bar.geometry()) for each in parts
+        )
+
+
+def test_done_ends_the_visit_and_enter_does_not(user):
+    user.finish()
+    buttons = [each for each in user.view.results.children() if hasattr(each, "words")]
+    assert [each.words for each in buttons if each.filled] == ["Done"]
+    user.press(Key.Key_Return)
+    assert user.view.results.isVisible()
+    user.press(Key.Key_Backspace)
+    assert user.view.page.isVisible()
+    user.press(Key.Key_End)
+    user.click(user.view.results.done)
+    assert (user.visit.marks, user.controller.place) == ({}, Place.OPENING)
+
+
+def test_changes_are_announced(user, monkeypatch):
+    heard = []
+
+    class Listener:
+        @staticmethod
+        def updateAccessibility(event):
+            heard.append(event.message())
+
+    monkeypatch.setattr(announcements, "QAccessible", Listener)
+    title = user.controller.wording.title(user.visit.page[0])
+    user.press(Key.Key_1, Key.Key_Return, Key.Key_End)
+    assert heard[0] == f"{title}: Liked"
+    assert heard[1].startswith("Page 2 of")
+    assert heard[2].startswith("Your top 10. Your answers")
+    slider = user.view.results.slider
+    user.click(slider, QPoint(slider.width() - 1, 10))
+    assert heard[-1] == "Safe favourites 0%, Distinctive picks 100%"
+    user.press(Key.Key_Home)
+    assert heard[-2:] == ["What do you enjoy?", "Started over."]
 
 
 def test_an_input_method_types_into_the_search(user, project):

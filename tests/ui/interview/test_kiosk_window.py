@@ -1,10 +1,9 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QInputEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.selftest.driver import Driver
@@ -16,6 +15,20 @@ Key, Modifier = Qt.Key, Qt.KeyboardModifier
 LEFT = Qt.MouseButton.LeftButton
 
 
+class Clock(QObject):
+    """Stamps a window's input with a time that moves only when the test says so."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        self.milliseconds = 0
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if isinstance(event, QInputEvent):
+            event.setTimestamp(self.milliseconds)
+        return False
+
+
 class Visitor(Driver):
     """Input goes to the window, as the system's does, and finds its own way to a control."""
 
@@ -24,6 +37,7 @@ class Visitor(Driver):
         self.tab, self.kiosk, self.view = tab, tab.kiosk, tab.kiosk.view
         self.controller, self.handle = self.view.controller, self.kiosk.windowHandle()
         self._screen = QTest.createTouchDevice()
+        self.clock, self.by_touch = Clock(self.handle), True
         QTest.qWaitForWindowActive(self.kiosk)
         self.wait_idle()
 
@@ -34,15 +48,21 @@ class Visitor(Driver):
     def at(self, widget):
         return widget.mapTo(self.kiosk, widget.rect().center())
 
-    def tap(self, widget):
+    def tap(self, widget, after=1000):
+        """Tap a control, `after` so many milliseconds since the last tap."""
+        self.clock.milliseconds += after
         point = self.at(widget)
-        QTest.touchEvent(self.handle, self._screen).press(0, point, self.handle).commit()
-        QTest.touchEvent(self.handle, self._screen).release(0, point, self.handle).commit()
+        if self.by_touch:
+            QTest.touchEvent(self.handle, self._screen).press(0, point, self.handle).commit()
+            QTest.touchEvent(self.handle, self._screen).release(0, point, self.handle).commit()
+        else:
+            QTest.mouseClick(self.handle, LEFT, pos=point)
         self.pause()
 
-    def read(self):
-        """Take a moment over a new screen, so that the next tap is no double one."""
-        self.pause(QApplication.doubleClickInterval() / 1000 + 0.05)
+    def wait_out_undo(self):
+        timer = self.controller.undo.findChild(QTimer)
+        assert timer.isActive()
+        timer.timeout.emit()
 
     def press(self, *keys, modifier=Modifier.NoModifier):
         for key in keys:
@@ -78,7 +98,6 @@ def test_touch_goes_from_the_welcome_to_the_results_and_the_path(visitor):
     assert visitor.kiosk.isFullScreen()
     visitor.tap(visitor.view.welcome.start)
     for _ in range(4):
-        visitor.read()
         visitor.tap(visitor.like)
     assert list(visitor.controller.visit.marks.values()) == [Mark.LIKED] * 4
     visitor.tap(visitor.view.results.path)
@@ -92,15 +111,143 @@ def test_quick_taps_on_different_cards_all_count(visitor, workspace):
     visitor.press(Key.Key_Space)
     cards = visitor.view.page.grid.cards
     for card in cards:
-        visitor.tap(card.buttons[Mark.LOVED])
+        visitor.tap(card.buttons[Mark.LOVED], after=120)
     assert len(visitor.controller.visit.marks) == len(cards) > 1
 
 
-def test_a_double_click_turns_one_page(visitor):
-    visitor.press(Key.Key_Space)
-    visitor.read()
-    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.view.page.next))
-    assert len(visitor.controller.visit.turned) == 1
+@pytest.fixture(params=["touch", "mouse"])
+def tapper(request, visitor):
+    visitor.by_touch = request.param == "touch"
+    return visitor
+
+
+def test_quick_taps_answer_one_page_of_one_title(tapper):
+    tapper.press(Key.Key_Space)
+    for after in (1000, 120, 120):
+        tapper.tap(tapper.like, after)
+    assert list(tapper.controller.visit.marks.values()) == [Mark.LIKED]
+    tapper.tap(tapper.like)
+    assert len(tapper.controller.visit.marks) == 2
+
+
+def test_a_double_tap_on_a_mark_leaves_it_set(tapper, workspace):
+    workspace.select_model(3)
+    tapper.wait_idle()
+    tapper.press(Key.Key_Space)
+    tapper.tap(tapper.like)
+    tapper.tap(tapper.like, after=120)
+    assert tapper.like.filled
+
+
+def test_a_double_tap_on_a_search_result_marks_no_card_under_it(tapper):
+    tapper.press(Key.Key_Space, Key.Key_F)
+    tapper.wait_idle()
+    match = tapper.view.search.matches[1]
+    tapper.tap(match)
+    tapper.tap(tapper.like, after=120)
+    assert tapper.controller.visit.marks == {match.item: Mark.LOVED}
+
+
+def test_a_double_tap_skips_neither_the_list_nor_the_welcome(tapper):
+    view = tapper.view
+    tapper.press(Key.Key_Space, *[Key.Key_Return] * 3)
+    tapper.tap(view.page.next)
+    tapper.tap(view.results.done, after=120)
+    tapper.tap(view.results.slider, after=120)
+    assert view.results.isVisible()
+    assert tapper.controller.visit.distinctiveness == tapper.controller.prepared.distinctiveness
+    tapper.tap(view.results.done)
+    tapper.tap(view.results.done, after=120)
+    assert view.welcome.isVisible()
+
+
+def test_a_double_tap_chooses_no_topic_but_turns_one_down(tapper, workspace):
+    workspace.set_kiosk(replace(workspace.kiosk, ask_topics=True))
+    tapper.tap(tapper.view.welcome.start)
+    tile, visit = tapper.view.opening.choices.buttons[0], tapper.controller.visit
+    tapper.tap(tile, after=120)
+    assert visit.topics == ()
+    tapper.tap(tile)
+    tapper.tap(tile, after=120)
+    assert visit.avoided == (tile.name,)
+
+
+def test_a_double_tap_on_the_idle_reminder_answers_nothing(tapper):
+    tapper.press(Key.Key_Space)
+    tapper.idle(55)
+    tapper.tap(tapper.like)
+    tapper.tap(tapper.like, after=120)
+    assert not tapper.kiosk.reminder.isVisible()
+    assert tapper.controller.visit.marks == {}
+
+
+def test_enter_goes_on_from_a_mark_and_leaves_it_set(tapper, workspace):
+    workspace.select_model(3)
+    tapper.wait_idle()
+    tapper.press(Key.Key_Space)
+    tapper.tap(tapper.like)
+    tapper.press(Key.Key_Return)
+    tapper.like.setFocus()
+    tapper.press(Key.Key_Space, Key.Key_Return)
+    visit = tapper.controller.visit
+    assert [visit.marks[page[0]] for page in visit.turned] == [Mark.LIKED] * 2
+
+
+@pytest.fixture
+def logged(visitor, tmp_path):
+    """Returns the answers in the log."""
+    path = tmp_path / "answers.csv"
+    visitor.kiosk.log_visits(path)
+
+    def answers():
+        visitor.wait_idle()
+        lines = path.read_text("utf-8").splitlines()[1:] if path.exists() else []
+        return [line.split(",")[5] for line in lines]
+
+    return answers
+
+
+def test_start_over_is_undone_and_the_visit_is_logged_once(visitor, logged):
+    view = visitor.view
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Return)
+    page = visitor.controller.visit.page
+    visitor.tap(view.page.restart)
+    assert view.welcome.isVisible()
+    assert view.undo_bar.message == "Started over."
+    visitor.tap(view.undo_bar.button)
+    assert [card.item for card in view.page.grid.cards if card.isVisible()] == list(page)
+    visitor.press(Key.Key_End)
+    assert logged() == []
+    visitor.tap(view.results.done)
+    assert view.welcome.isVisible()
+    assert logged() == ["like"]
+
+
+@pytest.mark.parametrize("ending", ["time", "next visitor", "idle", "done", "other model"])
+def test_nobody_else_can_bring_a_visit_back(visitor, workspace, logged, ending):
+    visitor.press(Key.Key_Space, Key.Key_1)
+    if ending == "idle":
+        visitor.idle(60)
+    elif ending == "done":
+        visitor.press(Key.Key_End, Key.Key_D)
+    else:
+        visitor.press(Key.Key_Home)
+        {
+            "time": visitor.wait_out_undo,
+            "next visitor": lambda: visitor.press(Key.Key_Space),
+            "other model": lambda: workspace.select_model(3),
+        }[ending]()
+    visitor.wait_idle()
+    assert not visitor.view.undo_bar.isVisible()
+    visitor.press(Key.Key_U)
+    assert visitor.controller.visit.marks == {}
+    assert logged() == ["like"]
+
+
+def test_leaving_logs_a_visit_that_could_still_be_brought_back(visitor, logged):
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Home)
+    visitor.leave()
+    assert logged() == ["like"]
 
 
 @pytest.mark.parametrize(
@@ -114,6 +261,7 @@ def test_a_double_click_turns_one_page(visitor):
         ("darwin", "ь", 0, 46, "M"),
         ("darwin", "à", 0, 29, "0"),
         ("linux", "-", 20, 0, "-"),
+        ("linux", "/", 16, 0, "/"),  # German
     ],
 )
 def test_keys_work_on_other_layouts(platform, typed, scan_code, mac_code, meant):
@@ -150,10 +298,8 @@ def test_the_kiosk_fills_the_display_again_and_can_be_started_twice(visitor):
 
 def test_quick_typing_on_screen_loses_no_letter(visitor):
     visitor.press(Key.Key_Space, Key.Key_F)
-    visitor.read()
-    QTest.mouseDClick(visitor.handle, LEFT, pos=visitor.at(visitor.view.search.letters["O"]))
-    for letter in "PS":
-        visitor.tap(visitor.view.search.letters[letter])
+    for letter in "OOPS":
+        visitor.tap(visitor.view.search.letters[letter], after=120)
     assert visitor.view.search.field.text() == "oops"
 
 
@@ -172,7 +318,8 @@ def test_holding_the_corner_leaves_but_a_tap_there_begins(visitor, monkeypatch):
     QTest.mouseClick(visitor.handle, LEFT, pos=QPoint(9, 9))
     visitor.pause(0.1)
     assert visitor.view.page.isVisible()
-    visitor.press(Key.Key_Home)
+    visitor.tap(visitor.view.page.restart)
+    visitor.clock.milliseconds += 1000
     QTest.mousePress(visitor.handle, LEFT, pos=QPoint(9, 9))
     visitor.wait_until(lambda: not visitor.tab.presenting, "the kiosk to close")
     QTest.mouseRelease(visitor.handle, LEFT, pos=QPoint(9, 9))
@@ -213,7 +360,7 @@ def test_the_presenter_follows_the_visitor(visitor, workspace):
 def test_the_log_catches_up_once_it_can_be_written(visitor, workspace, tmp_path):
     path = tmp_path / "unplugged" / "answers.csv"
     local_settings.remember_files(workspace.model.catalogue, None, path)
-    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Home)
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_End, Key.Key_D)
     visitor.wait_idle()
     assert visitor.tab.problem.isVisible()
     assert visitor.controller.problems == {"answers are not being saved"}

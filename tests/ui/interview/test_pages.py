@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from recboot_gui.data.ratings import Answer, Attribute, Feedback, Scale
 from recboot_gui.kiosk.marks import Mark
@@ -94,12 +93,9 @@ def test_a_topic_is_chosen_then_turned_down_then_cleared(start, ratings, by_key)
     assert seen == [("check", "Chosen", "Next"), ("ban", "Not for me", "Next"), ("", "", "Skip")]
 
 
-def test_a_quick_double_tap_turns_a_topic_down_and_takes_it_out_of_the_filter(
-    start, ratings, qtbot
-):
+def test_a_quick_double_tap_turns_a_topic_down_and_takes_it_out_of_the_filter(start, ratings):
     view, user = start(ratings)
     tile = choice(view, "Drama")
-    qtbot.wait(QApplication.doubleClickInterval() + 20)  # Or it would be a double tap on Start.
     QTest.mouseDClick(view.windowHandle(), Qt.MouseButton.LeftButton, pos=middle(tile, view))
     assert view.controller.current_evidence.avoided == ("Drama",)
     user.click(view.opening.next)
@@ -140,15 +136,15 @@ def test_someone_who_knows_no_title_is_offered_search(start, ratings, answers):
 
 def test_enabled_attributes_are_asked_and_can_be_skipped(start, ratings):
     codes = (np.arange(ratings.n_users) % 3 == 0).astype(np.int16)
-    names = {"gender": ("F", "M"), "age": ("young", "old"), "zip": ("1", "2")}
+    names = {"gender": ("F", "M"), "age_group": ("young", "old"), "zip": ("1", "2")}
     known = tuple(Attribute(name, values, codes) for name, values in names.items())
-    view, user = start(replace(ratings, attributes=known), attributes="gender, age")
+    view, user = start(replace(ratings, attributes=known), attributes="gender, age_group")
     user.click(view.opening.next)
-    assert view.opening.heading == "About you: gender"
+    assert view.opening.heading == "About you: Gender"
     for words in ("Male", "Female"):
         user.click(choice(view, words))
     user.click(view.opening.next)
-    assert view.opening.next.words == "Skip"
+    assert (view.opening.heading, view.opening.next.words) == ("About you: Age group", "Skip")
     user.click(view.opening.next)
     assert view.page.isVisible()
     assert view.controller.current_evidence.attributes == {"gender": "F"}

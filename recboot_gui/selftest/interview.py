@@ -95,6 +95,13 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str) -> None:
     driver.click(view.search.matches[0])
     driver.check(controller.visit.marks.get(favourite), "a favourite is added")
 
+    driver.click(results.search)
+    driver.type(view.search.field, "ali")
+    driver.wait_idle()
+    driver.key(view.search.field, Qt.Key.Key_Down)
+    shot("search-marked")
+    driver.click(view.search.back)
+
     driver.click(results.answers)
     card = view.answers.grid.cards[0]
     shot("answers")
@@ -111,6 +118,7 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str) -> None:
         driver.check(inside[_listed(view)].all(), "the list keeps to a genre")
 
     driver.key(view, Qt.Key.Key_Home)
+    shot("started-over")
     driver.key(view, Qt.Key.Key_U)
     driver.check(controller.visit.marks, "Start over can be undone")
     driver.click(results.done)

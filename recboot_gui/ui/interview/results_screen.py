@@ -60,7 +60,7 @@ class ResultScreen(ListScreen):
     def undo_box(self) -> QRectF:
         if self.portrait:
             return self._heading_box.united(self._hint_box)
-        return cut(QRectF(self._everyone_box), "bottom", 170)
+        return cut(QRectF(self._everyone_box), "top", 188)  # Far from Done, which is final.
 
     @property
     def introduction(self) -> str:

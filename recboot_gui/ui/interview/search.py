@@ -53,6 +53,8 @@ class MatchCard(ItemCard):
             pill = cut(top, "left", measure(words, top, style).width + 24)
             canvas.rounded_rect(pill, tone, "#ffffff", 16)
             canvas.write(words, pill, style, text_on(tone), MIDDLE)
+        if self.hasFocus():  # The usual ring alone is lost on a dark picture.
+            canvas.rounded_rect(self.box, None, theme.colours().window, line=8)
         self.draw_focus(canvas)
 
 

@@ -62,7 +62,9 @@ class WelcomeScreen(Screen):
 
     @property
     def undo_box(self) -> QRectF:
-        return centred(self._parts()[1].translated(0, 14), 700, 80)
+        invitation = self._parts()[1]
+        invitation.setHeight(max(invitation.height(), 72))
+        return invitation
 
     def refresh(self) -> None:
         """Choose the fan's items, interleaved by colour so that neighbouring cards differ."""

@@ -81,7 +81,7 @@ export function resultScreen(app) {
 export function endScreen(app) {
   const { visit } = app;
   const [list, save] = [el("ol", "picks rows"), downloadButton(visit)];
-  const title = headline(say("Enjoy your {items}"));
+  const title = headline(say("All done"));
   const node = el(
     "main",
     "end",

@@ -49,8 +49,7 @@ export function openSearch(app) {
       dialog.close();
       if (mark) openAnswer(app, item);
       else if (app.mark(item, contents.marks[0])) {
-        const words = quoting("Added {title}", { title: titleOf(item) });
-        app.notices.show(words, () => app.mark(item, null));
+        app.notices.show(quoting("Added {title}", { title: titleOf(item) }));
       }
     }
     return set(pressable("", choose, poster(item), earlier), { "data-id": item.id });

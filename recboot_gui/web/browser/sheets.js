@@ -4,7 +4,7 @@ import { cardGrid, MARK_ICONS, poster } from "./cards.js";
 import { contents } from "./contents.js";
 import { button, el, icon, sheet } from "./dom.js";
 import { downloadButton } from "./sharing.js";
-import { markName, quoting, reasonOf, say, titleOf, topicName } from "./words.js";
+import { choiceName, markName, quoting, reasonOf, say, titleOf } from "./words.js";
 
 /** @typedef {import("./app.js").App} App */
 
@@ -64,7 +64,7 @@ function openPath({ marks, items, reply }) {
   /** @param {string} name */
   function group(name) {
     if (name === SKIPPED_BRANCH) return [say("Your group: those who skipped this")];
-    const topics = name.split(", ").map(topicName).join(say(", "));
+    const topics = name.split(", ").map(choiceName).join(say(", "));
     return quoting("Closest group: {topics}", { topics });
   }
   const rows = branches.map((branch, step) => {

@@ -57,6 +57,16 @@ export function topicName(topic) {
   return decade ? say("{decade}s", { decade }) : named(topic);
 }
 
+/** One of the choices in the name of an opening's branch: a topic, or an attribute and its value.
+ * @param {string} choice */
+export function choiceName(choice) {
+  for (const { name, values } of contents.attributes) {
+    const value = values.find((own) => choice === `${name} ${own.name}`);
+    if (value) return named(value.label);
+  }
+  return topicName(choice);
+}
+
 /** @param {Mark | null} mark */
 export function markName(mark) {
   if (mark === "loved") return say("Loved");

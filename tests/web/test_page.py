@@ -2,57 +2,24 @@
 
 import base64
 import re
-import threading
 from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from browsing import NO_OPENING, PHONE, begin, cards, finish, listed, press, settle, tap
 from playwright.sync_api import expect
 
 import recboot_gui as rb
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.web.messages import SoFar
 from recboot_gui.web.page import export_page
-from recboot_gui.web.service import Service
 
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-NO_OPENING = KioskSettings(ask_topics=False)
 DOT = base64.b64decode("R0lGODlhAQABAIAAAP8AAAAAACwAAAAAAQABAAACAkQBADs=")
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
-
-
-def ids(tab, selector):
-    return tab.locator(selector).evaluate_all("(all) => all.map((each) => each.dataset.id)")
-
-
-def cards(tab):
-    return ids(tab, "main .card")
-
-
-def listed(tab):
-    return ids(tab, ".list li")
-
-
-def begin(tab):
-    press(tab, "Start")
-    while not tab.locator(".card").count():
-        press(tab, "Skip")
-
-
-def finish(tab):
-    while cards(tab):
-        tab.locator("nav .primary").click()
 
 
 def test_a_visit_on_a_phone_asks_and_lists_as_the_api(opened, graded_model):
     tab, interview = opened(graded_model, **PHONE), graded_model.interview()
-    for name in ("Start", "Sci-Fi", "Next", "young", "Next"):
-        tab.get_by_role("button", name=name, exact=True).tap()
+    for name in ("Start", "Sci-Fi", "Next", "Young", "Next"):
+        press(tab, name)
     interview.prefer("Sci-Fi")
     interview.tell("age", "young")
     while page := interview.questions:
@@ -63,7 +30,7 @@ def test_a_visit_on_a_phone_asks_and_lists_as_the_api(opened, graded_model):
         interview.rate(page[0], 5)
         for item, answer in zip(page[1:], ("like", "dislike", "unknown", "unknown"), strict=True):
             interview.answer(item, answer)
-        tab.locator("nav .primary").tap()
+        tap(tab.locator("nav .primary"))
     assert tab.locator("h1").inner_text() == "Your top 10"
     assert listed(tab) == interview.recommend(10)
     assert "You chose Sci-Fi" in tab.locator(".wall .reason").all_inner_texts()
@@ -94,13 +61,14 @@ def test_reload_and_back_keep_the_answers_and_start_over_drops_them(opened, grad
 
 def test_keys_alone_reach_the_list_and_a_screen_reader_follows(opened, graded_model):
     tab = opened(graded_model)
+    settle(tab)
     for key in ("Enter", "Enter", "Enter", "Digit1", "Digit1"):
         tab.keyboard.press(key)
     expect(tab.get_by_role("heading", level=1)).to_be_focused()
     expect(tab.get_by_role("heading", level=1)).to_contain_text("Page 1 of 3")
     group = tab.get_by_role("group", name=graded_model.title(cards(tab)[0]), exact=True)
     expect(group.get_by_role("button", pressed=True)).to_have_text("Loved")
-    expect(tab.get_by_role("status").first).to_contain_text("Loved")
+    expect(tab.get_by_role("log")).to_contain_text("Loved")
     for key in ("Tab", "Tab", "Tab", "Tab", "Space"):
         tab.keyboard.press(key)
     expect(group.get_by_role("button", pressed=True)).to_have_text("Liked")
@@ -112,9 +80,9 @@ def test_keys_alone_reach_the_list_and_a_screen_reader_follows(opened, graded_mo
     tab.keyboard.type("film 77")
     for key in ("ArrowDown", "Enter"):
         tab.keyboard.press(key)
-    expect(tab.locator(".notice")).to_have_text("Added Film 77")
+    expect(tab.locator(".notice p")).to_have_text("Added Film 77")
     tab.keyboard.press("Backspace")
-    expect(tab.get_by_role("heading", level=1)).to_have_text("About you: age")
+    expect(tab.get_by_role("heading", level=1)).to_have_text("About you: Age")
 
 
 def test_the_closing_screen_takes_second_thoughts(opened, graded_model):
@@ -123,7 +91,7 @@ def test_the_closing_screen_takes_second_thoughts(opened, graded_model):
     press(tab.locator(".card").first, "Loved")
     press(tab, "Finish")
     top = listed(tab)[0]
-    tab.locator(".wall .pick").first.click()
+    tab.locator(".wall li").first.click()
     press(tab, "Just hide it")
     assert top not in listed(tab)
     before = listed(tab)
@@ -153,6 +121,13 @@ def test_it_speaks_chinese_and_follows_a_dark_device(opened, graded_model):
     assert tab.title() == tab.locator("h1").inner_text() == "Find your next favourite"
 
 
+def downloaded(tab, path):
+    with tab.expect_download() as download:
+        press(tab, "Download answers")
+    download.value.save_as(path)
+    return path.read_text("utf-8-sig")
+
+
 @pytest.mark.parametrize("name", ["graded_model", "log_model"])
 def test_recboot_reads_the_downloaded_answers(opened, name, request, tmp_path):
     model = request.getfixturevalue(name)
@@ -164,16 +139,20 @@ def test_recboot_reads_the_downloaded_answers(opened, name, request, tmp_path):
         tab.keyboard.press(key)
     assert tab.get_by_role("button", name="Not for me").count() == 5 * graded
     finish(tab)
-    with tab.expect_download() as download:
-        press(tab, "Download answers")
-    download.value.save_as(tmp_path / "answers.csv")
-    text = (tmp_path / "answers.csv").read_text("utf-8")
+    press(tab, "My answers")
+    text = downloaded(tab, tmp_path / "answers.csv")
+    tab.reload()
+    press(tab, "Done")
+    assert downloaded(tab, tmp_path / "again.csv") == text  # One visit keeps one id.
+    header = "user,item,rating,title,lowest,highest,like_from" if graded else "user,item,title"
+    assert text.startswith(f"{header}\nvisitor-")
     with pytest.warns(UserWarning):  # One person is too few to train on.
         read = rb.read_ratings(tmp_path / "answers.csv")
     assert read.feedback == (Feedback.RATINGS if graded else Feedback.LIKES)
     assert [read.values[read.catalogue.index(each)] for each in marked] == (
         [5, 4, 2] if graded else [1, 1, 1]
     )
+    assert not graded or read.scale == model.scale
     assert '"\'=Zoë, ""' in text
 
 
@@ -195,7 +174,7 @@ def test_titles_stay_text(opened, graded_model, text):
     assert set(tab.locator("bdi.title").all_text_contents()) == {text}
     assert text in tab.locator(".list .reason bdi").all_text_contents()
     assert f"You loved {text}" in tab.locator(".list .reason").all_text_contents()
-    assert (tab.locator("script").count(), tab.locator("img").count()) == (2, 0)
+    assert (tab.locator("script").count(), tab.locator("img").count()) == (3, 0)
 
 
 def test_the_policy_stops_a_script_that_was_slipped_in(browser, graded_model, tmp_path):
@@ -214,58 +193,16 @@ def test_a_damaged_picture_leaves_the_drawn_card(opened, graded_model):
     tab = opened(replace(graded_model, catalogue=replace(catalogue, pictures=pictures)))
     begin(tab)
     expect(tab.locator(".card").first.locator("img")).to_be_visible()
-    assert tab.locator(".card img").count() == 1
+    expect(tab.locator(".card img")).to_have_count(1)
 
 
-@pytest.fixture
-def sites(tmp_path):
-    """The origins of two hosts of the same folder."""
-
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    handler = partial(Quiet, directory=tmp_path)
-    servers = [ThreadingHTTPServer(("127.0.0.1", 0), handler) for _ in range(2)]
-    for server in servers:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    yield [f"http://127.0.0.1:{server.server_port}" for server in servers]
-    for server in servers:
-        server.shutdown()
-        server.server_close()
-
-
-@pytest.mark.parametrize("told", ["this site", "another site", "no site"])
-def test_only_the_site_given_at_export_hears(browser, graded_model, sites, tmp_path, told):
-    shop, host = sites
-    origin = {"this site": shop, "another site": host, "no site": None}[told]
-    export_page(graded_model, KioskSettings(), tmp_path / "interview.html", origin)
-    (tmp_path / "shop.html").write_text(
-        "<script>heard = []; onmessage = (event) => heard.push(event.data)</script>"
-        f'<iframe src="{host}/interview.html" width="900" height="700"></iframe>'
-    )
-    with browser.new_page() as tab:
-        tab.goto(f"{shop}/shop.html")
-        (frame,) = tab.main_frame.child_frames
-        press(frame, "Start")
-        for _ in range(2):
-            frame.locator(".tile", has_text="Drama").click()
-        press(frame, "Next")
-        press(frame, "Skip")
-        press(frame.locator(".card").first, "Loved")
-        finish(frame)
-        frame.evaluate("parent.postMessage('the end', '*')")
-        tab.wait_for_function("heard.at(-1) === 'the end'")
-        heard, shown = tab.evaluate("heard")[:-1], listed(frame)
-    if origin != shop:
-        assert not heard
-        return
-    assert [each["finished"] for each in heard[-2:]] == [False, True]
-    assert [each["id"] for each in heard[-1]["recommendations"]] == shown
-    said = {name: heard[-1][name] for name in ("topics", "avoid", "attributes", "answers")}
-    assert said["avoid"] == ["Drama"]
-    reply = Service(graded_model).next(SoFar(**said))
-    assert [each.id for each in reply.recommendations] == shown
+def test_a_served_page_loads_only_the_pictures_that_it_shows(new_tab, served, graded_model):
+    old, tab, loaded = graded_model.catalogue, new_tab(), []
+    tab.on("request", lambda own: own.resource_type == "image" and loaded.append(own.url))
+    tab.goto(served(replace(graded_model, catalogue=replace(old, pictures=(DOT,) * len(old.ids)))))
+    begin(tab)
+    expect(tab.locator(".card img.loaded")).to_have_count(5)
+    assert 5 <= len(set(loaded)) <= 20  # The welcome's five, the page's five and the list's ten.
 
 
 LINES_OF_FIRST_WORD = """(titles) => titles.map((title) => {

@@ -26,6 +26,8 @@ from recboot_gui.web.packing import as_json
 BROWSER = Path(__file__).with_name("browser")
 MOST_ITEMS = 200_000
 
+# Only comments that begin a line, which cannot be inside a string. They are a fifth of the code.
+_COMMENT = re.compile(r"^ *(//.*|/\*\*[\s\S]*?\*/)\n?", re.MULTILINE)
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
 
 
@@ -101,7 +103,7 @@ def bundled(*scripts: Path) -> str:
             source = script.read_text(encoding="utf-8")
             for name in _IMPORT.findall(source):
                 add((script.parent / name).resolve())
-            joined[script] = _IMPORT.sub("", source)
+            joined[script] = _COMMENT.sub("", _IMPORT.sub("", source))
 
     for script in scripts:
         add(script.resolve())

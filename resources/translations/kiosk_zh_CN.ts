@@ -210,6 +210,16 @@
 </context>
 <context>
     <name>Web</name>
+    <message><source>Continue</source><translation>继续</translation></message>
+    <message><source>All done</source><translation>完成了</translation></message>
+    <message><source>Here is your list.</source><translation>这是你的推荐榜单。</translation></message>
+    <message><source>One moment…</source><translation>请稍候……</translation></message>
+    <message><source>You have marked this one</source><translation>这个你已经标记过了</translation></message>
+    <message><source>There is no room for more answers.</source><translation>回答数量已达上限。</translation></message>
+    <message><source>No connection. Your answers are kept, and we are trying again.</source><translation>网络已断开。你的回答已保留，正在重试。</translation></message>
+    <message><source>Something went wrong: {detail}</source><translation>出错了：{detail}</translation></message>
+    <message><source>Your answers are sent to {site} to make your list.</source><translation>你的回答会发送到 {site}，用于生成推荐。</translation></message>
+    <message><source>Your answers may be shared with {site}.</source><translation>你的回答可能会提供给 {site}。</translation></message>
     <message><source>Your answers stay on this device.</source><translation>你的回答只保留在这台设备上。</translation></message>
     <message><source>Your answers are shared with {site}.</source><translation>你的回答会提供给 {site}。</translation></message>
     <message><source>Download answers</source><translation>下载回答</translation></message>

@@ -126,7 +126,7 @@ def test_a_replayed_visit_forgets_what_was_withdrawn_since(stock, withdrawn):
 
 def test_the_pages_bytes_hold_nothing_of_them(stock):
     pictures = [base64.b64encode(picture).decode() for picture in PICTURES.values()]
-    words = [*(f'"{each}' for each in OF_WITHDRAWN + OF_UNRELEASED), "zanzibar", *pictures]
+    words = [*(f'"{each}' for each in OF_WITHDRAWN + OF_UNRELEASED), *pictures]
     everything = rb.train(stock, depth=2, show_new_items=True)
     assert named_in(page_of(everything, KioskSettings()).decode(), words) == words
     model = rb.train(stock, depth=2, never_ask=WITHDRAWN, never_recommend=DUPLICATE)

@@ -70,6 +70,7 @@ def page_rows(name: str, address: str, most_seconds: float) -> list[Row]:
         )
         for visit in range(VISITS):
             tab = browser.new_page(viewport={"width": 360, "height": 640})
+            tab.wait_for_timeout(PAUSE_MILLISECONDS)  # The new tab's own start is not timed.
             slow = tab.context.new_cdp_session(tab)
             slow.send("Emulation.setCPUThrottlingRate", {"rate": SLOWED})
 

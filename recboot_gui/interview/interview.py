@@ -17,7 +17,7 @@ from recboot_gui.interview.reasons import Pick, explain
 from recboot_gui.questions.evidence import NO_ITEM, Evidence
 from recboot_gui.questions.nouns import nouns_for
 from recboot_gui.questions.vocabulary import Vocabulary
-from recboot_gui.trees.tree import Tree
+from recboot_gui.trees.tree import ROOT, Tree
 
 _COUNT = Spec("", "", kind=int)
 _CAP = Spec("", "", kind=int, optional=True)
@@ -62,8 +62,8 @@ class Interview:
     @property
     def path(self) -> list[str]:
         """The names of the branches taken so far in the first tree, as they are drawn."""
-        said = self._conversation
-        return list(branches_taken(self._tree, said.interviewer, said.evidence).values())
+        node = node_reached(self._tree, self._conversation.evidence)
+        return path_to(self._tree, self._conversation.interviewer, node)
 
     def prefer(self, topic: str) -> None:
         """Choose a genre, tag or decade. It counts as evidence, and has a place in the list."""
@@ -135,14 +135,16 @@ class Interview:
         return [NO_ITEM if item is None else item for item in found]
 
 
-def branches_taken(tree: Tree, interviewer: Interviewer, evidence: Evidence) -> dict[int, str]:
-    """Return the nodes that a person has reached below the root, each with its branch's name."""
-    if not (evidence.answers or evidence.choices):
-        return {}
-    catalogue, node = interviewer.catalogue, tree.walk(evidence)
+def node_reached(tree: Tree, evidence: Evidence) -> int:
+    """Someone who has said nothing is at the root, and has not yet skipped the opening screen."""
+    return tree.walk(evidence) if evidence.answers or evidence.choices else ROOT
+
+
+def path_to(tree: Tree, interviewer: Interviewer, node: int) -> list[str]:
+    """Return the names of the branches that lead to a node."""
+    catalogue = interviewer.catalogue
     words = Vocabulary(catalogue, nouns_for(catalogue.kind), interviewer.predictor.has_ratings)
-    names = (question.named_branches(words)[branch].name for question, branch in tree.route(node))
-    return dict(zip(tree.lineage(node)[1:], names, strict=True))
+    return [question.named_branches(words)[branch].name for question, branch in tree.route(node)]
 
 
 def worded(pick: Pick, catalogue: Catalogue) -> Reason:

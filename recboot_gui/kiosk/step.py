@@ -40,12 +40,20 @@ class Step:
 
         What the style, the filter or hiding a title brought in does not count.
         """
-        otherwise = self._top(self._lister_for(Evidence()))
+        prepared = self.prepared
+        usual = self.style == (prepared.distinctiveness, prepared.variety)
+        usual &= self.count == LIST_LENGTH and not (self.hidden or self.only)
+        otherwise = prepared.for_everyone if usual else self._top(self._lister_for(Evidence()))
         return sum(pick.item not in otherwise for pick in self.picks)
 
     @cached_property
     def can_ask_more(self) -> bool:
-        return bool(self.conversation.page) or self.conversation.can_extend
+        """Choosing a page is slow, so it is tried only if the questions may have run out."""
+        model, conversation = self.prepared.model, self.conversation
+        always_open = (model.follow_up_items & (model.series < 0)).sum()
+        if model.policy.endless and always_open > len(conversation.evidence.answers):
+            return True
+        return bool(conversation.page) or conversation.can_extend
 
     def _lister_for(self, evidence: Evidence) -> Lister:
         return Lister(self.prepared.model.interviewer, evidence.batch, self.style)

@@ -11,13 +11,14 @@ import numpy as np
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Answer
 from recboot_gui.interview.conversation import Conversation
-from recboot_gui.interview.interview import branches_taken, worded
+from recboot_gui.interview.interview import node_reached, path_to, worded
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.trimming import trimmed
 from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.step import Step, opening_evidence
 from recboot_gui.kiosk.version import version_of
 from recboot_gui.training.anonymity import anonymised
+from recboot_gui.trees.tree import ROOT
 from recboot_gui.web.cards import described
 from recboot_gui.web.messages import About, Branch, Item, Next, Recommendation, Scale, SoFar, Why
 
@@ -33,6 +34,7 @@ class Service:
         self._catalogue = model.visible_catalogue
         self._topics = {*self.prepared.topics, *model.interviewer.known_topics}
         self.described = lru_cache(_ITEMS_KEPT)(self._described)
+        self._way_to = lru_cache(_ITEMS_KEPT)(self._path_and_branches)
         self._cached_next = lru_cache(_CACHE_SIZE)(
             lambda text: self._next(SoFar.model_validate_json(text))
         )
@@ -79,8 +81,7 @@ class Service:
         step = Step(self.prepared, conversation, style, hidden, only, request.count)
         page = conversation.page if request.page is None else self._found(request.page, ignored)
         finished, evidence = not (page or request.page), conversation.evidence
-        tree = self.model.visible_trees[0]
-        taken = branches_taken(tree, self.model.interviewer, evidence)
+        path, branches = self._way_to(node_reached(self.model.trees[0], evidence))
         predictions = self._predictions(step, self._found(request.predict, ignored, with_new=True))
         return Next(
             version=self.version,
@@ -88,15 +89,8 @@ class Service:
             finished=finished,
             planned=conversation.budget,
             can_ask_more=step.can_ask_more if finished else None,
-            path=list(taken.values()),
-            branches=[
-                Branch(
-                    items=[ids[item] for item in tree.items_at(tree.parent[node])],
-                    users=int(tree.users[node]),
-                    everyone=int(tree.users[0]),
-                )
-                for node in taken
-            ],
+            path=path,
+            branches=branches,
             answered=self._items(evidence.answers),
             likes=[ids[item] for item in evidence.items_with(Answer.LIKE)],
             recommendations=self._recommendations(step),
@@ -134,6 +128,18 @@ class Service:
         return Conversation(
             self.model.interviewer, conversation.evidence, len(asked), request.extra
         )
+
+    def _path_and_branches(self, node: int) -> tuple[list[str], list[Branch]]:
+        tree, ids = self.model.visible_trees[0], self._catalogue.ids
+        branches = [
+            Branch(
+                items=[ids[item] for item in tree.items_at(tree.parent[each])],
+                users=int(tree.users[each]),
+                everyone=int(tree.users[ROOT]),
+            )
+            for each in tree.lineage(node)[1:]
+        ]
+        return path_to(tree, self.model.interviewer, node), branches
 
     def _found(self, ids: Iterable[str], ignored: list[str], with_new: bool = False) -> list[int]:
         found = {each: self._catalogue.find(each, with_new) for each in ids}

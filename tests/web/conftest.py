@@ -86,7 +86,9 @@ def served():
 
     def serve(model, kiosk=None, origin=None):
         listener = listen("127.0.0.1", 0)
-        config = uvicorn.Config(create_app(model, kiosk, origin), log_level="warning", lifespan="off")
+        config = uvicorn.Config(
+            create_app(model, kiosk, origin), log_level="warning", lifespan="off"
+        )
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -1,8 +1,11 @@
 """The page in another site's frame: what that site hears, and what the visitor is told of it."""
 
+import re
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from browsing import begin, browser_back, cards, finish, listed, press
@@ -13,7 +16,8 @@ from recboot_gui.web.messages import SoFar
 from recboot_gui.web.page import export_page
 from recboot_gui.web.service import Service
 
-SANDBOX = "allow-scripts allow-same-origin allow-downloads allow-popups"
+MANUAL = (Path(__file__).parents[2] / "docs" / "web.md").read_text("utf-8")
+SANDBOX = re.search('sandbox="(.*?)"', MANUAL)[1]
 
 
 @pytest.fixture
@@ -50,7 +54,9 @@ def framed(new_tab, sites, tmp_path):
     """Opens the first site with an address in its frame, and returns the frame."""
 
     def open_frame(address):
+        host = urlsplit(address).netloc
         (tmp_path / "shop.html").write_text(
+            f'<meta http-equiv="Content-Security-Policy" content="frame-src http://{host}">'
             '<link rel="icon" href="data:,">'
             "<script>heard = []; onmessage = (event) => heard.push(event.data)</script>"
             f'<iframe src="{address}" sandbox="{SANDBOX}" width="900" height="700"></iframe>'

@@ -144,7 +144,12 @@ def compare(tab, model, count, settings=None):
 
 
 def alike(whole, part):
-    """Return the server's reply without the fields that the page has no use for."""
+    """Return the server's reply without the fields that the page has no use for.
+
+    A picture is an address on the server, and the image itself in an exported page.
+    """
+    if isinstance(part, str) and part.startswith("data:image") and whole.startswith("picture?"):
+        return part
     if isinstance(part, dict):
         return {name: alike(whole[name], own) for name, own in part.items()}
     if isinstance(part, list) and len(whole) == len(part):

@@ -91,7 +91,7 @@ def lowest(arguments):
     if not provide_qt_libraries(offscreen=True):
         return 1
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    needs = project["dependencies"] + project["optional-dependencies"].get("serve", [])
+    needs = project["dependencies"]
     pins = [re.sub(r">=([\w.]+)", r"==\1", each) for each in needs]
     create_venv(LOWEST_VENV)
     python = LOWEST_VENV / PYTHON_IN_VENV

@@ -30,7 +30,6 @@ UNUSED_MODULES = [
     "scipy.spatial",
     "scipy.stats",
     "setuptools",
-    "sqlite3",
     "tkinter",
 ]
 

@@ -57,6 +57,12 @@ class Scale:
         """Return the scale on which all these positive weights are likes."""
         return cls(0.0, float(weights.max()), 0.0)
 
+    @property
+    def mark_ratings(self) -> dict[str, float]:
+        """The rating that each of a visitor's marks stands for."""
+        disliked = self.low + (self.like_from - self.low) // 2
+        return {"loved": self.high, "liked": self.like_from, "disliked": disliked}
+
     def likes(self, values: Floats) -> Bools:
         # Ratings are float32, so a rating of 3.7 must meet a threshold rounded the same way.
         return values >= np.float32(self.like_from)

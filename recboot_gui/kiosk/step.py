@@ -31,8 +31,12 @@ class Step:
         return self._lister_for(self.conversation.evidence)
 
     @cached_property
+    def top(self) -> list[int]:
+        return self._top(self.lister) if self.count else []
+
+    @cached_property
     def picks(self) -> list[Pick]:
-        return explain(self.lister, self._top(self.lister)) if self.count else []
+        return explain(self.lister, self.top) if self.top else []
 
     @cached_property
     def brought_in(self) -> int:
@@ -44,7 +48,7 @@ class Step:
         usual = self.style == (prepared.distinctiveness, prepared.variety)
         usual &= self.count == LIST_LENGTH and not (self.hidden or self.only)
         otherwise = prepared.for_everyone if usual else self._top(self._lister_for(Evidence()))
-        return sum(pick.item not in otherwise for pick in self.picks)
+        return sum(item not in otherwise for item in self.top)
 
     @cached_property
     def can_ask_more(self) -> bool:

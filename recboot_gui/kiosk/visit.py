@@ -46,6 +46,8 @@ class Visit:
     is chosen anew, and what was said on the old one still counts for the list.
     """
 
+    step: Step  # For the answers as they stand.
+
     def __init__(self, prepared: PreparedModel, settings: KioskSettings) -> None:
         self.prepared, self.model, self._settings = prepared, prepared.model, settings
         self.topics: tuple[str, ...] = ()
@@ -89,7 +91,7 @@ class Visit:
 
     @property
     def evidence(self) -> Evidence:
-        return self._step.conversation.evidence
+        return self.step.conversation.evidence
 
     @property
     def has_taste(self) -> bool:
@@ -98,7 +100,7 @@ class Visit:
 
     @property
     def brought_in(self) -> int:
-        return self._step.brought_in
+        return self.step.brought_in
 
     @property
     def filters(self) -> list[str]:
@@ -110,7 +112,7 @@ class Visit:
         """How many screens there will be, as far as can be told now."""
         if self.finished:
             return len(self.turned)
-        planned = min(self._step.conversation.budget, self._limit)
+        planned = min(self.step.conversation.budget, self._limit)
         later = max(0, planned - len(self._items_before(self._place + 1)))
         known = sum(len(self._screens(place)) for place in range(self._place + 1))
         return known + math.ceil(later / screen_size(self.prepared, self._settings))
@@ -122,7 +124,7 @@ class Visit:
     @property
     def can_ask_more(self) -> bool:
         """Whether "Ask me more" would find another question."""
-        return self._finished_early or self._step.can_ask_more
+        return self._finished_early or self.step.can_ask_more
 
     def introduce(
         self, topics: Sequence[str], attributes: Mapping[str, str], avoided: Sequence[str] = ()
@@ -190,7 +192,7 @@ class Visit:
         else:
             more = max(FEWEST_MORE_QUESTIONS, screen_size(self.prepared, self._settings))
             self._limit = len(self._items_before(self._place)) + more
-            self._extra += max(0, self._limit - self._step.conversation.budget)
+            self._extra += max(0, self._limit - self.step.conversation.budget)
             self._go_to(self._place)
         self._update()
 
@@ -305,13 +307,13 @@ class Visit:
         answered = {*self._passed, *self._marked}
         shown = len(answered.intersection(self._items_before(len(self._pages))))
         style = ListStyle(self.distinctiveness, self.prepared.variety)
-        self._step = Step(self.prepared, self._conversation(shown), style, self.hidden, self.only)
+        self.step = Step(self.prepared, self._conversation(shown), style, self.hidden, self.only)
         before = {entry.pick.item: place for place, entry in enumerate(self.entries)}
         self.entries = [
             Entry(pick, pick.item not in before, before.get(pick.item, place) - place)
             if moves
             else Entry(pick)
-            for place, pick in enumerate(self._step.picks)
+            for place, pick in enumerate(self.step.picks)
         ]
 
 

@@ -4,7 +4,6 @@ import tomllib
 from collections.abc import Callable
 from typing import Any
 
-from recboot_gui.data.ratings import Scale
 from recboot_gui.data.topics import decade_of
 from recboot_gui.kiosk import card_style
 from recboot_gui.kiosk.marks import marks_for
@@ -39,7 +38,7 @@ def contents_of(
         "nouns": {"items": nouns.many, "verb": nouns.verb},
         "marks": [mark.name.lower() for mark in marks_for(model)],
         "scale": model.scale if predictor.has_ratings else None,
-        "ratings": _ratings(model.scale) if predictor.has_ratings else None,
+        "ratings": model.scale.mark_ratings if predictor.has_ratings else None,
         "outlines": card_style.outlines() | {"icons": icons},
         "backdropOpacity": card_style.BACKDROP_OPACITY,
         "topics": [
@@ -63,10 +62,5 @@ def contents_of(
         "mostQuestions": kiosk.most_questions,
         "fewestMoreQuestions": FEWEST_MORE_QUESTIONS,
         "mostAnswers": MAX_ANSWERS,
+        "visits": None,  # A server that hears of them says so here.
     }
-
-
-def _ratings(scale: Scale) -> dict[str, float]:
-    """Return the rating that each of the page's marks stands for."""
-    disliked = scale.low + (scale.like_from - scale.low) // 2
-    return {"loved": scale.high, "liked": scale.like_from, "disliked": disliked}

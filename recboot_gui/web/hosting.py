@@ -1,40 +1,61 @@
-"""Running the server: its socket, the addresses that reach it, and its worker processes."""
+"""Running the server: its socket and its worker processes."""
 
 import gc
-import io
 import multiprocessing
 import os
 import signal
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from ipaddress import ip_address
 from pathlib import Path
 
-import ifaddr
-import segno
 import uvicorn
 from fastapi import FastAPI
 from threadpoolctl import threadpool_limits
 from uvicorn.supervisors import Multiprocess
 
 from recboot_gui.core.errors import DataError
+from recboot_gui.interview.model import Model
+from recboot_gui.kiosk.blind_test import Rival
+from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.storage.files import load_for_kiosk
+from recboot_gui.training.anonymity import anonymised
 from recboot_gui.web.connection import Connection
 from recboot_gui.web.limits import MAX_HEADER_BYTES
 from recboot_gui.web.server import create_app
+from recboot_gui.web.visit_log import VisitLog
 
 _BACKLOG = 2048
 _GRACE_SECONDS = 3
 _HEALTHCHECK_SECONDS = 120  # uvicorn's default of 5 kills workers that are still importing.
 
 
-def load_app(file: Path, origin: str | None) -> FastAPI:
-    """Load a model file and build the app for it."""
-    opened = load_for_kiosk(file)
-    app = create_app(opened.model, opened.kiosk, origin)
+@dataclass(frozen=True)
+class Site:
+    """What is served. Each worker process builds its own app from this."""
+
+    file: Path
+    origin: str | None = None
+    visits: Path | None = None
+    blind_test: bool = False
+    rival: Path | None = None  # Without one, the blind test is against the list for everyone.
+    rival_name: str | None = None
+    for_stage: bool = False
+
+
+def load_app(site: Site) -> FastAPI:
+    opened, rival = load_for_kiosk(site.file), Rival() if site.blind_test else None
+    if site.rival:
+        other = anonymised(load_for_kiosk(site.rival).model)
+        if not _share_ratings(opened.model, other):
+            raise DataError(f"{site.rival.name} is not a model of the same items and scale.")
+        rival = Rival(site.rival_name or site.rival.name, PreparedModel.of(other))
+    log = VisitLog(site.visits, site.for_stage) if site.visits or site.for_stage else None
+    app = create_app(opened.model, opened.kiosk, site.origin, log, rival)
     threadpool_limits(1)  # A worker process should use one core.
     gc.freeze()  # Otherwise each full collection pauses requests to walk the libraries and model.
     return app
@@ -53,34 +74,15 @@ def listen(host: str, port: int) -> socket.socket:
     return socket.socket(family, kind, protocol, plain.detach())
 
 
-def urls_of(host: str, port: int) -> list[str]:
-    """Return the URLs of a server bound to this address, the likeliest for a phone first."""
-    addresses = [ip_address(host)]
-    if addresses[0].is_unspecified:
-        own = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
-        found = {ip_address(each if isinstance(each, str) else each[0]) for each in own}
-        usable = (a for a in found if a.version == addresses[0].version and not a.is_link_local)
-        # Wi-Fi routers favour 192.168 and 10; container bridges favour 172.
-        addresses = sorted(
-            usable, key=lambda a: (a.is_loopback, a.packed[0] != 192, a.packed[0] != 10, a.packed)
-        )
-    return [f"http://{f'[{a}]' if a.version == 6 else a}:{port}/" for a in addresses]
-
-
-def qr_code(url: str) -> str:
-    drawn = io.StringIO()
-    segno.make_qr(url).terminal(drawn, compact=True, border=2)
-    return drawn.getvalue()
-
-
-def serve(
-    file: Path, origin: str | None, listener: socket.socket, workers: int, ready: Callable[[], None]
-) -> None:
+def serve(site: Site, listener: socket.socket, workers: int, ready: Callable[[], None]) -> None:
     """Answer requests until the process is told to stop."""
+    servers: list[uvicorn.Server] = []
+    if site.for_stage:
+        threading.Thread(target=_stop_with_input, args=(servers,), daemon=True).start()
     # Load here even with several workers, so that a bad file is reported once, with no traceback.
-    app = load_app(file, origin)
+    app = load_app(site)
     config = uvicorn.Config(
-        partial(_load_in_worker, file, origin) if workers > 1 else lambda: app,
+        partial(_load_in_worker, site) if workers > 1 else lambda: app,
         factory=True,
         workers=workers,
         log_level="warning",
@@ -93,9 +95,28 @@ def serve(
     )
     ready()
     if workers > 1:
+        app.state.close()
         _supervisor(config, listener).run()
     else:
-        uvicorn.Server(config).run([listener])
+        servers.append(uvicorn.Server(config))
+        servers[0].run([listener])
+
+
+def _stop_with_input(servers: list[uvicorn.Server]) -> None:
+    """The window holds the other end of the standard input, which closes however it ends."""
+    while os.read(0, 1):
+        pass
+    for server in servers:
+        server.should_exit = True
+        time.sleep(_GRACE_SECONDS + 1)  # If it stops in time, the process ends before this does.
+    os._exit(0)
+
+
+def _share_ratings(model: Model, other: Model) -> bool:
+    """Whether the one can be given the other's answers."""
+    ids = set(model.catalogue.ids)
+    graded = {each.scale if each.predictor.has_ratings else None for each in (model, other)}
+    return len(graded) == 1 and 2 * len(ids.intersection(other.catalogue.ids)) > len(ids)
 
 
 def _cause(error: OSError | UnicodeError) -> str:
@@ -119,9 +140,9 @@ def _supervisor(config: uvicorn.Config, listener: socket.socket) -> Multiprocess
     return supervisor
 
 
-def _load_in_worker(file: Path, origin: str | None) -> FastAPI:
+def _load_in_worker(site: Site) -> FastAPI:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    return load_app(file, origin)
+    return load_app(site)
 
 
 def _exit_with_parent() -> None:
@@ -129,4 +150,4 @@ def _exit_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
-    os._exit(1)  # A worker keeps nothing, so there is nothing to save first.
+    os._exit(1)  # Every step that it acknowledged is in the file already.

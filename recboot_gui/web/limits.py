@@ -7,3 +7,4 @@ MAX_LISTED = 100
 MAX_IDS = 1000  # In `exclude`, and in `predict`.
 MAX_CHOICES = 64  # In `topics`, in `avoid`, in `only` and in `attributes`.
 MAX_QUERY_LENGTH = 200
+MAX_NEW_VISITS = 1200  # That begin in a minute, for each worker.

@@ -86,6 +86,29 @@ class SoFar(_Strict):
         return body
 
 
+class ShelfWanted(_Strict):
+    visit: str = Field(
+        pattern="^[0-9a-f]{24,64}$",
+        description="Random hex digits. Whoever has them can add steps.",
+    )
+    said: SoFar
+
+
+class StepTaken(ShelfWanted):
+    """A visit as it stands after one action."""
+
+    number: int = Field(ge=0, lt=2**31, description="It rises with each step, and may skip.")
+    screen: Literal["topics", "attribute", "page", "blind test", "list", "done"]
+    page_number: int = Field(default=0, ge=0, le=MAX_ANSWERS, description="From 1, on a page.")
+    seconds: float = Field(default=0, ge=0, description="Since the step before.")
+    listed: list[Id] = Field(default=[], max_length=MAX_LISTED, description="The list in view.")
+    picked: list[Id] | None = Field(
+        default=None,
+        max_length=MAX_LISTED,
+        description="Ends the blind test. `said` must be what the shelf was asked for with.",
+    )
+
+
 class Card(BaseModel):
     """How RecBoot's own page draws an item."""
 

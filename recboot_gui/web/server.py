@@ -2,6 +2,8 @@
 
 import gzip
 import zlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Query, Request, Response
@@ -13,6 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.version import __version__
 from recboot_gui.interview.model import Model
+from recboot_gui.kiosk.blind_test import Rival
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.web.contents import contents_of
 from recboot_gui.web.limits import MAX_BODY_BYTES, MAX_LISTED, MAX_QUERY_LENGTH
@@ -26,6 +29,8 @@ from recboot_gui.web.messages import (
 )
 from recboot_gui.web.page import served_page
 from recboot_gui.web.service import Service
+from recboot_gui.web.visit_log import VisitLog
+from recboot_gui.web.visit_routes import visit_routes
 
 _MAX_ERROR_LENGTH = 1000
 _ERRORS: dict[int | str, dict[str, Any]] = {
@@ -39,14 +44,35 @@ _BODY_ERRORS = _ERRORS | {
 
 
 def create_app(
-    model: Model, kiosk: KioskSettings | None = None, origin: str | None = None
+    model: Model,
+    kiosk: KioskSettings | None = None,
+    origin: str | None = None,
+    log: VisitLog | None = None,
+    rival: Rival | None = None,
 ) -> FastAPI:
-    """Build the app. `origin` is allowed by CORS, and hears from the page if it embeds it."""
+    """Build the app. `origin` is allowed by CORS, and hears from the page if it embeds it.
+
+    With a `log`, the page sends it each step. With a `rival` too, it holds a blind test.
+    """
     service, kiosk = Service(model), kiosk or KioskSettings()
-    page = served_page(contents_of(service.prepared, kiosk, service.described), kiosk, origin)
+    contents = contents_of(service.prepared, kiosk, service.described)
+    if log:
+        contents["visits"] = {"kept": log.kept, "staged": log.to_stage, "blindTest": bool(rival)}
+    page = served_page(contents, kiosk, origin)
     compressed = gzip.compress(page, 6, mtime=0)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        app.state.close()
+
     # The interactive docs would load their scripts from another host.
-    app = FastAPI(title="RecBoot", version=__version__, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="RecBoot", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan
+    )
+    app.state.close = log.close if log else lambda: None
+    if log:
+        app.include_router(visit_routes(service, log, rival))
     app.add_middleware(_limit_body)
     if origin:
         app.add_middleware(CORSMiddleware, allow_origins=[origin], allow_methods=["GET", "POST"])

@@ -54,7 +54,7 @@ class Service:
         )
 
     def search(self, text: str, count: int) -> list[Item]:
-        return self._items(self.prepared.search(text, count))
+        return self.items(self.prepared.search(text, count))
 
     def picture(self, item_id: str) -> bytes:
         """Return an item's picture file, or nothing."""
@@ -70,28 +70,48 @@ class Service:
             return self._next(request)
         return self._cached_next(request.model_dump_json())
 
-    def _next(self, request: SoFar) -> Next:
-        ignored: list[str] = []
-        conversation, ids = self._replay(request, ignored), self._catalogue.ids
+    def step(self, request: SoFar, ignored: list[str]) -> Step:
+        """Return the step for a request, and add to `ignored` what this model does not know."""
+        conversation = self._replay(request, ignored)
         only = _among(request.only or (), self._topics, ignored)
         if request.only is None and not self.model.predictor.topics:
-            only = _among(request.topics, self._topics - set(request.avoid), [])
+            only = self.chosen_topics(request)
         style = self.model.interviewer.styled(request.distinctiveness, request.variety)
-        hidden = self._found(request.exclude, ignored, with_new=True)
-        step = Step(self.prepared, conversation, style, hidden, only, request.count)
-        page = conversation.page if request.page is None else self._found(request.page, ignored)
+        hidden = self.found(request.exclude, ignored, with_new=True)
+        return Step(self.prepared, conversation, style, hidden, only, request.count)
+
+    def chosen_topics(self, request: SoFar) -> list[str]:
+        return _among(dict.fromkeys(request.topics), self._topics - set(request.avoid), [])
+
+    def found(
+        self, ids: Iterable[str], ignored: list[str] | None = None, with_new: bool = False
+    ) -> list[int]:
+        """Return the items that visitors may see, and add the other ids to `ignored`."""
+        found = {each: self._catalogue.find(each, with_new) for each in ids}
+        if ignored is not None:
+            ignored += (each for each, item in found.items() if item is None)
+        return [item for item in found.values() if item is not None]
+
+    def items(self, items: Iterable[int]) -> list[Item]:
+        return [Item(**self.described(item)) for item in items]
+
+    def _next(self, request: SoFar) -> Next:
+        ignored: list[str] = []
+        step, ids = self.step(request, ignored), self._catalogue.ids
+        conversation = step.conversation
+        page = conversation.page if request.page is None else self.found(request.page, ignored)
         finished, evidence = not (page or request.page), conversation.evidence
         path, branches = self._way_to(node_reached(self.model.trees[0], evidence))
-        predictions = self._predictions(step, self._found(request.predict, ignored, with_new=True))
+        predictions = self._predictions(step, self.found(request.predict, ignored, with_new=True))
         return Next(
             version=self.version,
-            questions=self._items(page),
+            questions=self.items(page),
             finished=finished,
             planned=conversation.budget,
             can_ask_more=step.can_ask_more if finished else None,
             path=path,
             branches=branches,
-            answered=self._items(evidence.answers),
+            answered=self.items(evidence.answers),
             likes=[ids[item] for item in evidence.items_with(Answer.LIKE)],
             recommendations=self._recommendations(step),
             brought_in=step.brought_in if finished else None,
@@ -100,7 +120,6 @@ class Service:
         )
 
     def _replay(self, request: SoFar, ignored: list[str]) -> Conversation:
-        """Return the conversation so far, and add to `ignored` what this model does not know."""
         topics, avoided = (
             _among(own, self._topics, ignored) for own in (request.topics, request.avoid)
         )
@@ -113,7 +132,7 @@ class Service:
         conversation = Conversation(self.model.interviewer, opening, extra=request.extra)
         matchable = request.version in (None, self.version)
         for place, each in enumerate(request.answers):
-            found = self._found([each.item], ignored)
+            found = self.found([each.item], ignored)
             matchable &= bool(found) and each.asked is None
             with _errors_prefixed(f"answers.{place}"):
                 for item in found:
@@ -141,11 +160,6 @@ class Service:
         ]
         return path_to(tree, self.model.interviewer, node), branches
 
-    def _found(self, ids: Iterable[str], ignored: list[str], with_new: bool = False) -> list[int]:
-        found = {each: self._catalogue.find(each, with_new) for each in ids}
-        ignored += (each for each, item in found.items() if item is None)
-        return [item for item in found.values() if item is not None]
-
     def _predictions(self, step: Step, items: list[int]) -> dict[str, float]:
         """A new item gets the global mean."""
         if not items:
@@ -171,9 +185,6 @@ class Service:
             )
             for pick, reason in zip(step.picks, reasons, strict=True)
         ]
-
-    def _items(self, items: Iterable[int]) -> list[Item]:
-        return [Item(**self.described(item)) for item in items]
 
     def _described(self, item: int) -> dict[str, Any]:
         address = f"picture?{urlencode({'item': self._catalogue.ids[item]})}"

@@ -84,10 +84,10 @@ def served():
     """Serves a model on this computer, and returns its address."""
     running = []
 
-    def serve(model, kiosk=None, origin=None):
+    def serve(model, kiosk=None, origin=None, log=None, rival=None):
         listener = listen("127.0.0.1", 0)
         config = uvicorn.Config(
-            create_app(model, kiosk, origin), log_level="warning", lifespan="off"
+            create_app(model, kiosk, origin, log, rival), log_level="warning", lifespan="off"
         )
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],))

@@ -37,7 +37,9 @@ def connected(project, monkeypatch):
     monkeypatch.setattr(hosting, "load_app", lambda *_: app)
     monkeypatch.setattr(connection, "STALL_SECONDS", 1.0)
     with hosting.listen("127.0.0.1", 0) as listener:
-        thread = threading.Thread(target=hosting.serve, args=(None, None, listener, 1, lambda: 0))
+        thread = threading.Thread(
+            target=hosting.serve, args=(hosting.Site(None), listener, 1, lambda: 0)
+        )
         thread.start()
         try:
             with socket.create_connection(listener.getsockname(), timeout=15) as client:

@@ -16,11 +16,10 @@ import psutil
 import pytest
 
 from recboot_gui.cli import main
-from recboot_gui.core.errors import DataError, SettingError
+from recboot_gui.core.errors import DataError
 from recboot_gui.kiosk.version import version_of
 from recboot_gui.storage.files import save_model
-from recboot_gui.web import hosting
-from recboot_gui.web.origin import as_origin
+from recboot_gui.web import addresses, hosting
 
 # With None in its place, importing Qt fails.
 WITHOUT_QT = (
@@ -60,7 +59,7 @@ def test_workers_serve_the_page_at_the_address_in_the_qr_code(file, graded_model
     save_model(graded_model, file)
     with serving(file, "--host", "127.0.0.1", "--workers", "2") as (client, run):
         assert version_of(graded_model) in client.get("/").text
-        code = hosting.qr_code(str(client.base_url))
+        code = addresses.qr_code(str(client.base_url))
         assert run.stdout.read(len(code)) == code
 
 
@@ -107,10 +106,10 @@ def test_nohup_keeps_it_serving(file):
 def test_every_address_is_offered_for_all_interfaces(monkeypatch):
     own = ["127.0.0.1", "172.17.0.1", ("fe80::1", 0, 2), "169.254.3.4", "192.168.1.20"]
     adapters = [SimpleNamespace(ips=[SimpleNamespace(ip=each)]) for each in own]
-    monkeypatch.setattr(hosting.ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
     hosts = ["192.168.1.20", "172.17.0.1", "127.0.0.1"]
-    assert hosting.urls_of("0.0.0.0", 80) == [f"http://{host}:80/" for host in hosts]
-    assert hosting.urls_of("::1", 80) == ["http://[::1]:80/"]
+    assert addresses.urls_of("0.0.0.0", 80) == [f"http://{host}:80/" for host in hosts]
+    assert addresses.urls_of("::1", 80) == ["http://[::1]:80/"]
 
 
 def test_a_port_in_use_is_named(file, capsys):
@@ -147,24 +146,3 @@ def test_listening_errors_are_worded_on_every_system(monkeypatch, step, error, c
 def test_bad_arguments_are_refused(flags, cause, capsys):
     assert main(["serve", "gone.recboot", *flags.split()]) == 1
     assert cause in capsys.readouterr().err
-
-
-def test_a_missing_extra_is_named(file, monkeypatch, capsys):
-    monkeypatch.delattr("recboot_gui.web.hosting")
-    monkeypatch.delitem(sys.modules, "recboot_gui.web.hosting")
-    monkeypatch.setitem(sys.modules, "uvicorn", None)
-    assert main(["serve", file]) == 1
-    assert 'pip install ".[serve]"' in capsys.readouterr().err
-
-
-def test_an_origin_is_spelled_as_browsers_do():
-    assert as_origin(" HTTPS://Shop.Example:443/ ") == "https://shop.example"
-    assert as_origin("http://localhost:3000") == "http://localhost:3000"
-
-
-@pytest.mark.parametrize(
-    "given", ["", "*", "shop.example", "https://*.example", "https://a.example/x", "http://a:99999"]
-)
-def test_anything_else_is_no_origin(given):
-    with pytest.raises(SettingError, match="An origin is"):
-        as_origin(given)

@@ -117,4 +117,6 @@ interface Contents {
   mostQuestions: number;
   fewestMoreQuestions: number;
   mostAnswers: number;
+  /** Set if the server hears of each step: to keep it in a file, to show it on a stage, or both. */
+  visits: { kept: boolean; staged: boolean; blindTest: boolean } | null;
 }

@@ -22,7 +22,7 @@ class TooFast(DataError):
 class VisitLog:
     def __init__(self, path: Path | None, to_stage: bool) -> None:
         self.kept, self.to_stage = path is not None, to_stage
-        self._store = VisitStore(path) if path else None
+        self._store = VisitStore(path, stay_open=True) if path else None
         self._steps: dict[str, int] = {}  # By visit, the oldest first.
         self._arrivals = deque[float]()  # Of the last minute's new visits.
         self._problem, self._lock = "", threading.Lock()

@@ -105,7 +105,7 @@ def test_nohup_keeps_it_serving(file):
 
 def test_every_address_is_offered_for_all_interfaces(monkeypatch):
     own = ["127.0.0.1", "172.17.0.1", ("fe80::1", 0, 2), "169.254.3.4", "192.168.1.20"]
-    adapters = [SimpleNamespace(ips=[SimpleNamespace(ip=each)]) for each in own]
+    adapters = [SimpleNamespace(nice_name="", ips=[SimpleNamespace(ip=each)]) for each in own]
     monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
     hosts = ["192.168.1.20", "172.17.0.1", "127.0.0.1"]
     assert addresses.urls_of("0.0.0.0", 80) == [f"http://{host}:80/" for host in hosts]

@@ -8,8 +8,9 @@ import json
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -42,27 +43,16 @@ class TooManySteps(DataError):
 class VisitStore:
     """Adds steps to a file, from any thread. Every failure is a DataError that names its cause."""
 
-    def __init__(self, path: Path) -> None:
-        """Open the file, or create it. One that holds anything else is refused."""
-        self.path, self._lock, self._known_items = path, threading.Lock(), set[str]()
-        _check_writable(path)
-        with _named_errors(path, "write"):
-            self._db = db = sqlite3.connect(
-                path, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
-            )
-            try:
-                with db:
-                    db.execute("BEGIN IMMEDIATE")
-                    if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                        _create_tables(db)
-                    _check_format(db, path)
-                db.execute("PRAGMA journal_mode = WAL")
-                db.execute("PRAGMA synchronous = NORMAL")
-                (page_size,) = db.execute("PRAGMA page_size").fetchone()
-                db.execute(f"PRAGMA max_page_count = {MOST_BYTES // page_size}")
-            except BaseException:
-                db.close()
-                raise
+    def __init__(self, path: Path, stay_open: bool = False) -> None:
+        """Check the file, or create it. One that holds anything else is refused.
+
+        `stay_open` spares opening it for each step. It is only for a process that never reads the
+        file by other means: on Unix, closing any handle to a file drops SQLite's locks on it.
+        """
+        self.path, self._lock = path, threading.Lock()
+        self._db: sqlite3.Connection | None = _connect(path)
+        if not stay_open:
+            self.close()
 
     def add(self, step: VisitStep, model: ModelFacts) -> bool:
         """Store a step. Return False, and store nothing, if the file has it already."""
@@ -70,35 +60,39 @@ class VisitStore:
             raise ValueError("Simulated visits are never stored.")
         named = {*(each.item for each in step.answers), *step.page, *step.listed, *step.hidden}
         named.update(step.blind_test.shelf if step.blind_test else ())
-        titles = [(item, model.titles.get(item, "")) for item in named - self._known_items]
+        titles = [(item, model.titles.get(item, "")) for item in named]
         scale = (
             (model.scale.low, model.scale.high, model.scale.like_from)
             if model.scale
             else [None] * 3
         )
         text = json.dumps(step.as_json(), separators=(",", ":"))
-        with self._lock, _named_errors(self.path, "write"), self._db as db:
+        with self._lock, self._connected() as db, _named_errors(self.path, "write"), db:
             db.execute("BEGIN IMMEDIATE")
             row = step.visit, step.number, text
             if not db.execute("INSERT OR IGNORE INTO steps VALUES (?, ?, ?)", row).rowcount:
                 return False
-            self._admit(step.visit)
+            self._admit(db, step.visit)
             db.execute(
                 "INSERT OR IGNORE INTO models VALUES (?, ?, ?, ?, ?)",
                 (model.version, model.method, *scale),
             )
             db.executemany("INSERT OR IGNORE INTO items VALUES (?, ?)", titles)
-        self._known_items |= named
         return True
 
     def close(self) -> None:
         """The last process to close the file also folds the write-ahead log into it."""
         with self._lock:
-            self._db.close()
+            if self._db:
+                self._db.close()
+            self._db = None
 
-    def _admit(self, visit: str) -> None:
+    def _connected(self) -> AbstractContextManager[sqlite3.Connection]:
+        return nullcontext(self._db) if self._db else closing(_connect(self.path))
+
+    def _admit(self, db: sqlite3.Connection, visit: str) -> None:
         """Add the visit if it is new. Only the day is kept: a bystander could match a time."""
-        db, today = self._db, date.today().isoformat()
+        today = date.today().isoformat()
         added = db.execute("INSERT OR IGNORE INTO visits (id, day) VALUES (?, ?)", (visit, today))
         if added.rowcount and (added.lastrowid or 0) > MOST_VISITS:
             raise DataError(f"{self.path.name} holds {MOST_VISITS:,} visits. Choose another file.")
@@ -164,6 +158,38 @@ def is_sqlite_file(path: Path) -> bool:
             return file.read(len(_HEADER)) == _HEADER
     except OSError:
         return False
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    _check_writable(path)
+    with _named_errors(path, "write"):
+        db = sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            db.execute("PRAGMA trusted_schema = OFF")
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                    _create_tables(db)
+                _check_format(db, path)
+            _write_ahead(db)
+            db.execute("PRAGMA synchronous = NORMAL")
+            (page_size,) = db.execute("PRAGMA page_size").fetchone()
+            db.execute(f"PRAGMA max_page_count = {MOST_BYTES // page_size}")
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+def _write_ahead(db: sqlite3.Connection) -> None:
+    """SQLite does not wait here for another process that is opening a new file too."""
+    give_up = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < give_up:
+        with suppress(sqlite3.OperationalError):
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        time.sleep(0.01)
+    db.execute("PRAGMA journal_mode = WAL")
 
 
 def _check_writable(path: Path) -> None:

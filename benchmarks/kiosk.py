@@ -5,6 +5,7 @@ Both run through the real widgets, with real clicks, on pages of five. Marks are
 """
 
 import os
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from random import Random
 
 import numpy as np
 from measuring import Row, seconds
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -51,6 +52,9 @@ def showing(project: Project, width: int, height: int) -> Iterator[InterviewView
     theme.install(QApplication.instance() or QApplication([]))
     workspace = Workspace(Jobs())
     workspace.open_project(project)
+    # With the user's own preferences, scripted visitors would be kept among real ones.
+    preferences = tempfile.TemporaryDirectory(prefix="recboot-benchmark-")
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences.name)
     view = InterviewView(workspace, kiosk=True)
     try:
         view.resize(width, height)
@@ -60,6 +64,7 @@ def showing(project: Project, width: int, height: int) -> Iterator[InterviewView
     finally:
         view.close()
         workspace.jobs.shutdown()
+        preferences.cleanup()
 
 
 def answering(view: InterviewView) -> list[Row]:

@@ -5,12 +5,15 @@ web/browser/visit.js is its twin.
 
 import copy
 import math
+import secrets
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from recboot_gui.data.visits.records import BlindTest
 from recboot_gui.interview.conversation import Conversation
 from recboot_gui.interview.interviewer import ListStyle
 from recboot_gui.interview.reasons import Pick
+from recboot_gui.kiosk.blind_test import Rival, shelf_for
 from recboot_gui.kiosk.marks import Mark, answer_of
 from recboot_gui.kiosk.prepared_model import PreparedModel
 from recboot_gui.kiosk.settings import MOST_CARDS, KioskSettings
@@ -50,6 +53,8 @@ class Visit:
 
     def __init__(self, prepared: PreparedModel, settings: KioskSettings) -> None:
         self.prepared, self.model, self._settings = prepared, prepared.model, settings
+        # The letter keeps a spreadsheet from reading a name such as 12e345 as a number.
+        self.name = f"v{secrets.token_hex(8)}"
         self.topics: tuple[str, ...] = ()
         self.avoided: tuple[str, ...] = ()  # The topics that were turned down.
         self.attributes: Mapping[str, str] = {}
@@ -57,7 +62,11 @@ class Visit:
         self.distinctiveness = prepared.distinctiveness
         self.hidden: tuple[int, ...] = ()
         self.entries: list[Entry] = []
-        self.finished = False  # Whether the results are showing.
+        self.finished = False  # Whether the questions are over.
+        self.rival: Rival | None = None  # Set while a blind test is still to be taken.
+        self.picked: frozenset[int] = frozenset()  # From its shelf. A pick is not a mark.
+        self.blind_test: BlindTest | None = None  # Once it is over.
+        self._open_test: BlindTest | None = None
         self._marked: dict[int, Mark] = {}
         self._passed: tuple[int, ...] = ()  # The titles on the screens that were turned.
         self._pages: tuple[_Page, ...] = ()
@@ -92,6 +101,18 @@ class Visit:
     @property
     def evidence(self) -> Evidence:
         return self.step.conversation.evidence
+
+    @property
+    def blind(self) -> bool:
+        """Whether the list must stay out of sight, since the blind test is still to be taken."""
+        return self.rival is not None
+
+    @property
+    def shelf(self) -> list[int]:
+        """The blind test's titles, while it is being taken."""
+        ids = self._open_test.shelf if self._open_test else ()
+        found = (self.model.catalogue.find(each, with_new=True) for each in ids)
+        return [item for item in found if item is not None]
 
     @property
     def has_taste(self) -> bool:
@@ -184,6 +205,15 @@ class Visit:
         """Go to the results, with the marks made so far."""
         self.finished = True
         self._update()
+
+    def toggle_pick(self, item: int) -> None:
+        self.picked ^= {item}
+
+    def end_blind_test(self) -> None:
+        if test := self._open_test:
+            picked = (self.model.catalogue.ids[item] for item in self.shelf if item in self.picked)
+            self.blind_test, self.rival = replace(test, picked=tuple(picked)), None
+            self._update(moves=False)
 
     def ask_more(self) -> None:
         """Go on from the results: where the visitor stopped, or with a few more questions."""
@@ -315,6 +345,17 @@ class Visit:
             else Entry(pick)
             for place, pick in enumerate(self.step.picks)
         ]
+        self._mix_shelf()
+
+    def _mix_shelf(self) -> None:
+        """The blind test opens when the questions are over. An empty shelf skips it."""
+        self._open_test = None
+        if self.rival and self.finished:
+            test = shelf_for(self.step, self.topics, self.rival, self.name)
+            if test.shelf:
+                self._open_test = test
+            else:
+                self.rival = None
 
 
 def screen_size(prepared: PreparedModel, settings: KioskSettings) -> int:

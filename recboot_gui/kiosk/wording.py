@@ -84,6 +84,9 @@ class Wording:
     def mark(self, mark: Mark | None) -> str:
         return self.say(_MARKS[mark])
 
+    def chosen(self, chosen: bool) -> str:
+        return self.say("Chosen") if chosen else self.say("Not chosen")
+
     def reason(self, pick: Pick, visit: Visit) -> str:
         """Return why an item is recommended: the liked item or the topic that raised it.
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from recboot_gui.kiosk.blind_test import Rival
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.selftest.driver import Driver
 from recboot_gui.ui.interview import keys
@@ -30,10 +31,12 @@ def tour(tab: InterviewTab, driver: Driver) -> None:
     driver.check(_listed(view) == before, "Start over restores the first list")
 
     kiosk = tab.present(tab.screen())  # With two displays, the button would ask which.
-    kiosk.log_visits(None)  # A scripted visitor does not belong in the presenter's log.
     try:
+        # The self-test has preferences of its own, in which keeping visits is off.
+        driver.check(not kiosk.view.controller.keeper.path, "scripted visitors are not stored")
         driver.wait_until(lambda: kiosk.view.controller.place is Place.WELCOME, "the welcome")
         visit(kiosk, driver, "kiosk")
+        _take_blind_test(kiosk, driver)
         if kiosk.view.welcome.language.isVisible():
             driver.click(kiosk.view.welcome.language)
             driver.check(kiosk.view.welcome.start.words == "开始", "the kiosk speaks Chinese")
@@ -123,6 +126,24 @@ def visit(kiosk: KioskWindow, driver: Driver, name: str) -> None:
     driver.check(controller.visit.marks, "Start over can be undone")
     driver.click(results.done)
     driver.check(not controller.visit.marks, "the next visitor starts afresh")
+
+
+def _take_blind_test(kiosk: KioskWindow, driver: Driver) -> None:
+    view, controller = kiosk.view, kiosk.view.controller
+    controller.set_rival(Rival())
+    driver.click(view.welcome.start)
+    controller.set_rival(None)  # For later visits.
+    _open(view, driver)
+    driver.check(not view.page.picks.isVisible(), "no list shows before the blind test")
+    while controller.place is Place.PAGE:
+        _turn(view, driver)
+    for card in view.shelf.cards[1::4]:
+        driver.click(card)
+    driver.shot("kiosk-blind-test", kiosk)
+    driver.click(view.shelf.next)
+    test = controller.visit.blind_test
+    driver.check(test and test.picked, "the blind test ends with the visitor's picks")
+    driver.click(view.results.done)
 
 
 def _listed(view: InterviewView) -> list[int]:

@@ -10,6 +10,8 @@
     <message><source>Pick a few {items} that you like, and get a list of your own.</source><translation>选一些你喜欢的{items}，就能得到专属于你的推荐。</translation></message>
     <message><source>Start</source><translation>开始</translation></message>
     <message><source>Answers are saved anonymously.</source><translation>你的回答会被匿名保存。</translation></message>
+    <message><source>Which of these would you try?</source><translation>你想试试其中哪些？</translation></message>
+    <message><source>Pick any, or none. Your list comes next.</source><translation>可以多选，也可以不选。接下来就是你的推荐。</translation></message>
     <message><source>What do you enjoy?</source><translation>你喜欢什么？</translation></message>
     <message><source>Tap once to choose, twice to turn down, again to clear.</source><translation>点一下表示喜欢，点两下表示不喜欢，再点一下取消。</translation></message>
     <message><source>Chosen</source><translation>已选</translation></message>
@@ -220,6 +222,8 @@
     <message><source>Something went wrong: {detail}</source><translation>出错了：{detail}</translation></message>
     <message><source>Your answers are sent to {site} to make your list.</source><translation>你的回答会发送到 {site}，用于生成推荐。</translation></message>
     <message><source>Your answers may be shared with {site}.</source><translation>你的回答可能会提供给 {site}。</translation></message>
+    <message><source>Answers are shown on the presenter's screen.</source><translation>你的回答会显示在演示者的屏幕上。</translation></message>
+    <message><source>Answers are saved anonymously, and shown on the presenter's screen.</source><translation>你的回答会被匿名保存，并显示在演示者的屏幕上。</translation></message>
     <message><source>Your answers stay on this device.</source><translation>你的回答只保留在这台设备上。</translation></message>
     <message><source>Your answers are shared with {site}.</source><translation>你的回答会提供给 {site}。</translation></message>
     <message><source>Download answers</source><translation>下载回答</translation></message>

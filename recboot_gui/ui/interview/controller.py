@@ -7,9 +7,12 @@ from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
+from recboot_gui.data.visits.records import Screen, Source
 from recboot_gui.interview.reasons import Pick
+from recboot_gui.kiosk.blind_test import Rival
 from recboot_gui.kiosk.marks import Mark, marks_for
 from recboot_gui.kiosk.prepared_model import PreparedModel
+from recboot_gui.kiosk.recording import StepRecorder
 from recboot_gui.kiosk.visit import Visit
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.questions.evidence import Evidence
@@ -17,6 +20,8 @@ from recboot_gui.ui.interview import local_settings, translation
 from recboot_gui.ui.interview.card_painter import CardPainter
 from recboot_gui.ui.interview.posters import Posters
 from recboot_gui.ui.interview.undo import Undoable, UndoOffer
+from recboot_gui.ui.interview.visit_keeper import VisitKeeper
+from recboot_gui.ui.interview.visit_steps import VisitSteps
 from recboot_gui.ui.workspace import Workspace
 
 P = ParamSpec("P")
@@ -29,6 +34,7 @@ class Place(Enum):
     WELCOME = auto()
     OPENING = auto()
     PAGE = auto()
+    SHELF = auto()  # The blind test.
     RESULTS = auto()
     PICK = auto()
     ANSWERS = auto()
@@ -37,16 +43,21 @@ class Place(Enum):
     PATH = auto()
 
 
+_SCREENS = {Place.PAGE: Screen.PAGE, Place.SHELF: Screen.BLIND_TEST, Place.RESULTS: Screen.LIST}
+
+
 class InterviewController(QObject):
     """Holds the current visit and screen, and follows the workspace's model and settings.
 
     Screens read their state here and call its methods; `changed` then makes the view refresh. With
-    `kiosk`, each visit begins at the welcome screen. Otherwise it begins at the first question.
+    `kiosk`, each visit begins at the welcome screen, and its steps are recorded. Otherwise it is a
+    trial, which begins at the first question.
     """
 
     changed = Signal()  # The screen, or something on it, must be refreshed.
     moved = Signal()  # `current_evidence` may have changed.
-    visit_ended = Signal(object)  # The Visit, once it can no longer be brought back.
+    stepped = Signal(object)  # A kiosk visit's VisitStep, whether or not visits are kept.
+    store_problem = Signal(str)  # Why visits are not being saved, or "" once they are again.
     announced = Signal(str)  # What an action did, for screen readers.
 
     # These exist whenever `place` is not WAITING.
@@ -54,6 +65,7 @@ class InterviewController(QObject):
     visit: Visit
     wording: Wording
     cards: CardPainter
+    _recorder: StepRecorder
 
     def __init__(self, workspace: Workspace, kiosk: bool, parent: QObject) -> None:
         super().__init__(parent)
@@ -67,7 +79,10 @@ class InterviewController(QObject):
         self.came_from = Place.WAITING
         self.undo = UndoOffer(self)
         self.added: int | None = None  # A favourite just added by search, until the next step.
-        self.logging, self.log_failed = False, False  # The state of the kiosk's answer log.
+        self._rival: Rival | None = None
+        self._steps: VisitSteps | None = None  # From when a kiosk's visitor presses Start.
+        self.keeper = VisitKeeper(workspace.jobs, self)
+        self.keeper.problem_changed.connect(self.store_problem)
         self.posters = Posters(workspace.jobs, self)
         self.posters.failed.connect(workspace.status_message)
         workspace.model_changed.connect(self._prepare_model)
@@ -87,7 +102,7 @@ class InterviewController(QObject):
             "the chosen language needs a font": (
                 self.wording.settings.language not in translation.displayable_languages()
             ),
-            "answers are not being saved": self.log_failed,
+            "answers are not being saved": self.keeper.problem,
         }
         return {problem for problem in present if present[problem]}
 
@@ -132,6 +147,10 @@ class InterviewController(QObject):
         page = self.visit.page if self.place is Place.PAGE else ()
         return self.place, self.opening_step, page, self.language
 
+    def set_rival(self, rival: Rival | None) -> None:
+        """Give the blind test against this rival, or with None do not, from the next visit on."""
+        self._rival = rival
+
     def reason(self, pick: Pick) -> str:
         """Return the sentence that explains a recommendation."""
         return self.wording.reason(pick, self.visit)
@@ -144,14 +163,19 @@ class InterviewController(QObject):
         self.undo.withdraw()
         self.came_from, self.place, self.added = self.place, place, added
         self.changed.emit()
+        if self.has_visitor:
+            self._record(self._screen())
 
     def open_at(self, step: int) -> None:
         """Show the opening question with this index or, past the last, the first page."""
+        if self.place is Place.WELCOME:
+            self.visit.rival = self._rival
+            self._steps = VisitSteps(kept=self.keeper.path is not None)
         self.opening_step = step
         self._move(Place.OPENING if 0 <= step < len(self.openings) else self._main_place())
 
     def resume(self, added: int | None = None) -> None:
-        """Show the current page or, if the questions are finished, the results."""
+        """Show the current page or, if the questions are finished, what follows them."""
         self._move(self._main_place(), added)
 
     def act(
@@ -183,6 +207,13 @@ class InterviewController(QObject):
             self.visit.mark(item, self.marks[0])
             self.resume(added=item)
         self._announce_mark(item)
+
+    def toggle_pick(self, item: int) -> None:
+        """Pick a title from the blind test's shelf, or put it back."""
+        self.visit.toggle_pick(item)
+        self.go(self.place)
+        state = self.wording.chosen(item in self.visit.picked)
+        self.announced.emit(f"{self.wording.title(item)}: {state}")
 
     def review_answers(self, first: int | None = None) -> None:
         self.reviewed = first
@@ -225,20 +256,27 @@ class InterviewController(QObject):
         action = Undoable(
             self.wording.say("Started over."),
             self.wording.say("Undo"),
-            partial(self._restore, visit, self.place, self.opening_step, self.language),
-            commit=partial(self.visit_ended.emit, visit),
+            partial(
+                self._restore, visit, self._steps, self.place, self.opening_step, self.language
+            ),
         )
         self._begin_visit()
         self.undo.make(action)
 
+    def done(self) -> None:
+        """End a visit at the visitor's own word, which an idle timeout is not."""
+        self._record(Screen.DONE)
+        self.end_visit()
+
     def end_visit(self) -> None:
         """End the visit for good, and get ready for the next visitor."""
         if self.place is not Place.WAITING:
-            self._hand_over_visit()
             self._begin_visit()
 
-    def _restore(self, visit: Visit, place: Place, opening_step: int, language: str) -> None:
-        self.visit, self.opening_step = visit, opening_step
+    def _restore(
+        self, visit: Visit, steps: VisitSteps | None, place: Place, opening_step: int, language: str
+    ) -> None:
+        self.visit, self._steps, self.opening_step = visit, steps, opening_step
         self._set_language(language)
         self._move(place)
 
@@ -251,7 +289,21 @@ class InterviewController(QObject):
         self.announced.emit(f"{self.wording.title(item)}: {mark}")
 
     def _main_place(self) -> Place:
-        return Place.RESULTS if self.visit.finished else Place.PAGE
+        if not self.visit.finished:
+            return Place.PAGE
+        return Place.SHELF if self.visit.blind else Place.RESULTS
+
+    def _screen(self) -> Screen:
+        """Search and the other side screens count as the screen that they were opened from."""
+        if self.place is Place.OPENING:
+            return Screen.TOPICS if self.openings[self.opening_step] is None else Screen.ATTRIBUTE
+        return _SCREENS[self._main_place()]
+
+    def _record(self, screen: Screen) -> None:
+        if self._steps and (step := self._steps.next(self.visit, screen, self._recorder)):
+            if self._steps.kept:
+                self.keeper.keep(step, self._recorder.facts)
+            self.stepped.emit(step)
 
     def _move(self, place: Place, added: int | None = None) -> None:
         """Show a screen, and announce that the visitor's evidence may have changed."""
@@ -267,11 +319,6 @@ class InterviewController(QObject):
             self.workspace.kiosk, catalogue, translation.translator(self.language)
         )
         self.cards = CardPainter(self.posters, self.wording)
-
-    def _hand_over_visit(self) -> None:
-        self.undo.withdraw()
-        if self.has_visitor:
-            self.visit_ended.emit(self.visit)
 
     def _begin_visit(self) -> None:
         self.visit = Visit(self.prepared, self.workspace.kiosk)
@@ -289,22 +336,21 @@ class InterviewController(QObject):
             if model is self.prepared.model:
                 return
             if model is None or model.catalogue is not self.prepared.model.catalogue:
-                self._hand_over_visit()
                 self._move(Place.WAITING)
-                del self.prepared, self.visit, self.wording, self.cards
+                del self.prepared, self.visit, self.wording, self.cards, self._recorder
         if model:
             jobs.start(
                 "Preparing the interview",
-                lambda monitor: PreparedModel.of(model),
-                self._use_model,
+                lambda monitor: (PreparedModel.of(model), StepRecorder(model, Source.KIOSK)),
+                lambda made: self._use_model(*made),
                 key=self,
                 quiet=True,
             )
 
-    def _use_model(self, prepared: PreparedModel) -> None:
+    def _use_model(self, prepared: PreparedModel, recorder: StepRecorder) -> None:
         """Begin a visit with a prepared model, or carry the present visit over to it."""
         self.undo.withdraw()  # The visit that it would bring back has the old model.
-        self.prepared, settings = prepared, self.workspace.kiosk
+        self.prepared, self._recorder, settings = prepared, recorder, self.workspace.kiosk
         if self.place is Place.WAITING:
             self._begin_visit()
             self._load_posters()
@@ -314,14 +360,14 @@ class InterviewController(QObject):
         self._set_language(self.language if unchanged else settings.language)
         if self.place is Place.OPENING:
             self.open_at(self.opening_step)
-        elif self.place in (Place.PAGE, Place.RESULTS, Place.PICK):
+        elif self.place in (Place.PAGE, Place.SHELF, Place.RESULTS, Place.PICK):
             self.resume()
         else:
             self.changed.emit()
 
     def _apply_settings(self) -> None:
         if self.place is not Place.WAITING and self.workspace.kiosk != self.wording.settings:
-            self._use_model(self.prepared)
+            self._use_model(self.prepared, self._recorder)
 
     def _load_posters(self) -> None:
         if self.place is not Place.WAITING:

@@ -1,15 +1,10 @@
 """The full-screen window that shows the interview to visitors, and keeps them inside it."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QInputEvent, QKeyEvent, QResizeEvent, QScreen
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.core.errors import DataError
-from recboot_gui.kiosk.answer_log import AnswerLog
-from recboot_gui.kiosk.visit import Visit
-from recboot_gui.storage.spreadsheet import table_text
+from recboot_gui.kiosk.blind_test import Rival
 from recboot_gui.ui import dialogs
 from recboot_gui.ui.interview import keys, local_settings
 from recboot_gui.ui.interview.canvas import centred, cut
@@ -28,14 +23,14 @@ _ACTIVITY = {
 
 
 class KioskWindow(QWidget):
-    """The interview on a whole display, with an idle timeout and the answer log.
+    """The interview on a whole display, with an idle timeout.
 
     Only `leave` closes it. The presenter reaches that by the exit shortcut, by holding the welcome
     screen's corner, or from the Interview tab.
     """
 
     closed = Signal()
-    log_problem = Signal(str)  # Why answers are not being saved, or "" once they are again.
+    log_problem = Signal(str)  # Why visits are not being saved, or "" once they are again.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -53,15 +48,14 @@ class KioskWindow(QWidget):
         self._idle_seconds = 0
         self._clock = QTimer(self, interval=1000, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
-        self._log: AnswerLog | None = None
-        self._open_log()
+        self._choose_rival()
         self._leaving = False
         self.view.welcome.corner_held.connect(self.leave)
         self.view.search.field.installEventFilter(self)  # Input methods send no key presses.
         self._controller.changed.connect(self._reset_idle_time)
         self._controller.moved.connect(self._publish_evidence)
-        self._controller.visit_ended.connect(self._record)
-        local_settings.changed.connect(self._open_log)
+        self._controller.store_problem.connect(self._report)
+        local_settings.changed.connect(self._choose_rival)
 
     def present(self, screen: QScreen | None = None) -> None:
         """Fill a display: by default, the one that the presenter chose last."""
@@ -76,7 +70,7 @@ class KioskWindow(QWidget):
         self._publish_evidence()
 
     def leave(self) -> None:
-        """End the visit, close the window and write what is left of the answer log.
+        """End the visit and close the window.
 
         Every other request to close is refused, including that of Quit.
         """
@@ -85,11 +79,8 @@ class KioskWindow(QWidget):
         self._leaving = True
         self.close()  # On macOS, hide() would leave the full-screen space behind, black.
         self._leaving = False
-        try:
-            if self._log:
-                self._log.flush()
-        except DataError as error:
-            dialogs.show_error(None, "Answers not saved", f"Some answers were not saved. {error}")
+        if problem := self._controller.keeper.problem:  # The welcome screen names no cause.
+            dialogs.show_error(None, "Visits not saved", problem)
         self.closed.emit()
 
     def event(self, event: QEvent) -> bool:
@@ -168,41 +159,10 @@ class KioskWindow(QWidget):
         strip = cut(self.view.box, "top", self.view.box.height() * 0.8)
         self.view.place(self.reminder, centred(strip, min(strip.width() - 64, 1000), 150))
 
-    def _open_log(self) -> None:
-        self.log_visits(local_settings.answer_log())
-
-    def log_visits(self, path: Path | None) -> None:
-        """Append finished visits to this CSV file from now on. None turns the log off."""
-        if path is None:
-            self._log = None
-        elif self._log:
-            self._log.path = path  # Visits that the old file could not take go to the new one.
-        else:
-            self._log = AnswerLog(path, table_text)
-        self._controller.logging = path is not None
-        self._report("")
-        self._flush()
-
-    def _record(self, visit: Visit) -> None:
-        if self._log:
-            self._log.add(visit)
-            self._flush()
-
-    def _flush(self) -> None:
-        if log := self._log:
-            self._workspace.jobs.start(
-                "Saving answers",
-                lambda monitor: log.flush(),
-                lambda _: self._report(""),
-                on_error=lambda error: self._report(str(error)),
-                quiet=True,
-            )
+    def _choose_rival(self) -> None:
+        self._controller.set_rival(Rival() if local_settings.blind_test() else None)
 
     def _report(self, problem: str) -> None:
-        """Tell the presenter why the log cannot be written, or with "" that it can."""
-        self._controller.log_failed = bool(problem)
         if problem:
-            problem = f"Answers are not being saved. {problem}"
             self._workspace.status_message.emit(problem)
         self.log_problem.emit(problem)
-        self.view.update()

@@ -38,10 +38,12 @@ class ListScreen(Screen):
     def refresh(self) -> None:
         super().refresh()
         controller, visit = self.controller, self.controller.visit
-        self.genre.setVisible(bool(visit.filters))
+        self.genre.setVisible(bool(visit.filters) and not visit.blind)
         self.genre.filled = bool(visit.only)
         self.genre.set_words(controller.wording.topics(visit.only) or self.say("All {items}"))
-        self.picks.refresh()
+        self.picks.setVisible(not visit.blind)
+        if not visit.blind:
+            self.picks.refresh()
 
     def draw_hint(self, canvas: Canvas, box: QRectF, words: str) -> None:
         """Draw the line under the heading: `words`, or a confirmation of an added favourite."""

@@ -1,4 +1,4 @@
-"""The kiosk's settings that belong to this computer: poster folder, answer log and display.
+"""The kiosk's settings that belong to this computer: poster folder, visits and display.
 
 They are kept in the user's preferences and not in the project, because a project from someone else
 must not be able to name files to read or write.
@@ -11,9 +11,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 
 from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.visits.store import SUFFIX
 from recboot_gui.ui.preferences import preferences
 
-_LOG = "kiosk/answer_log"
+_VISITS = "kiosk/visits"
+_OLD_LOG = "kiosk/answer_log"
+_BLIND_TEST = "kiosk/blind_test"
 _DISPLAY = "kiosk/display"
 
 
@@ -22,22 +25,39 @@ class _Notifier(QObject):
 
 
 _notifier = _Notifier()
-changed = _notifier.changed  # Emitted when the poster folder or the answer log is set.
+changed = _notifier.changed  # Emitted when any of these but the display is set.
 
 
 def poster_folder(catalogue: Catalogue) -> Path | None:
     return _path(_poster_key(catalogue))
 
 
-def answer_log() -> Path | None:
-    return _path(_LOG)
+def remember_posters(catalogue: Catalogue, folder: Path | None) -> None:
+    _set(_poster_key(catalogue), folder)
 
 
-def remember_files(catalogue: Catalogue, posters: Path | None, log: Path | None) -> None:
-    """Save this catalogue's poster folder and the answer log's path. None turns one off."""
-    for key, path in ((_poster_key(catalogue), posters), (_LOG, log)):
-        preferences().setValue(key, str(path or ""))
-    changed.emit()
+def visits_file() -> Path | None:
+    """Return where visits are kept, or None if they are not.
+
+    Whoever chose a CSV log in an earlier version has turned keeping on, in a file beside that log.
+    """
+    if preferences().contains(_VISITS):
+        return _path(_VISITS)
+    log = _path(_OLD_LOG)
+    return log.parent / f"{log.stem}{SUFFIX}" if log else None
+
+
+def keep_visits_in(path: Path | None) -> None:
+    _set(_VISITS, path)
+
+
+def blind_test() -> bool:
+    """Whether the kiosk gives the blind test. Without a file, nobody would see its result."""
+    return bool(preferences().value(_BLIND_TEST) and visits_file())
+
+
+def remember_blind_test(given: bool) -> None:
+    _set(_BLIND_TEST, given)
 
 
 def display() -> QScreen:
@@ -49,6 +69,11 @@ def display() -> QScreen:
 
 def remember_display(screen: QScreen) -> None:
     preferences().setValue(_DISPLAY, screen.name())
+
+
+def _set(key: str, value: Path | bool | None) -> None:
+    preferences().setValue(key, str(value or ""))
+    changed.emit()
 
 
 def _path(key: str) -> Path | None:

@@ -17,7 +17,10 @@ _MOST_DOTS = 8
 
 
 class PageScreen(ListScreen):
-    """A page of cards to mark, beside the recommendations, which update with each mark."""
+    """A page of cards to mark, beside the recommendations, which update with each mark.
+
+    Before a blind test, the cards have the screen to themselves.
+    """
 
     def __init__(self, controller: InterviewController, parent: QWidget) -> None:
         super().__init__(controller, parent)
@@ -64,7 +67,7 @@ class PageScreen(ListScreen):
         self.grid.show_items(visit.page)
         self.next.filled = any(card.mark for card in self.grid.cards)
         if self.next.filled:
-            last = len(visit.turned) + 1 == visit.page_count
+            last = len(visit.turned) + 1 == visit.page_count and not visit.blind
             self.next.set_words(self.say("See my list") if last else self.say("Next"))
         elif len(visit.page) == 1 and len(self.controller.marks) > 1:
             self.next.set_words(self.say("Haven't {verb} it"))
@@ -72,18 +75,23 @@ class PageScreen(ListScreen):
             self.next.set_words(self.say("None of these"))
 
     def arrange(self) -> None:
-        room = self.room
+        room, blind = self.room, self.controller.visit.blind
         if self.portrait:
             bar = cut(room, "bottom", BAR, 20)
-            side = cut(room, "bottom", 400, 20)
+            side = None if blind else cut(room, "bottom", 400, 20)
             self.place(self.next, cut(room, "bottom", 76))
         else:
-            side = cut(room, "right", max(440, room.width() * 0.3), 28)
+            side = None if blind else cut(room, "right", max(440, room.width() * 0.3), 28)
             bar = cut(room, "bottom", BAR)
             self.place(self.next, cut(bar, "right", bar.width() * 0.3, 28))
-        self.place_buttons([self.back, self.restart, self.search, self.finish], bar)
+        buttons = [self.back, self.restart, self.search, self.finish]
+        self.place_buttons([*buttons, self.language] if blind else buttons, bar)
         self._header = cut(room, "top", 82, 6)
         self.place(self.grid, inset(room, -6, 0))
+        if side is not None:
+            self._arrange_list(side)
+
+    def _arrange_list(self, side: QRectF) -> None:
         self._list_header = cut(side, "top", 54, 10)
         for button, width in ((self.language, 126), (self.genre, 170)):
             if not button.isHidden():
@@ -96,9 +104,9 @@ class PageScreen(ListScreen):
         self._draw_progress(canvas, cut(room, "right", 210))
         canvas.write(self.heading, cut(room, "top", 48, 2), HEADING, c.text)
         self.draw_hint(canvas, room, self._hint)
-        canvas.write(
-            self.say("For you"), self._list_header, TextStyle(30, True, smallest=20), c.text
-        )
+        if not self.controller.visit.blind:
+            style = TextStyle(30, True, smallest=20)
+            canvas.write(self.say("For you"), self._list_header, style, c.text)
 
     def _question(self) -> tuple[str, str]:
         """Return the heading, and the hint below it."""

@@ -40,7 +40,7 @@ class ResultScreen(ListScreen):
         # Not Enter: one press too many on the last page would end the visit with the list unread.
         self.done = self.button(
             "Done",
-            controller.end_visit,
+            controller.done,
             "check",
             [Qt.Key.Key_D],
             tone="accent",

@@ -10,12 +10,11 @@ _OFFER_MILLISECONDS = 8000
 
 @dataclass(frozen=True)
 class Undoable:
-    """An action that has been done. Exactly one of `undo` and `commit` is called in the end."""
+    """An action that has been done, and the way to take it back."""
 
     message: str
     button: str  # "Undo" in the visitor's language, which Start over has since reset.
     undo: Callable[[], object]
-    commit: Callable[[], object] = lambda: None
 
 
 class UndoOffer(QObject):
@@ -30,22 +29,17 @@ class UndoOffer(QObject):
         self._timer.timeout.connect(self.withdraw)
 
     def make(self, action: Undoable) -> None:
-        self.withdraw()
         self.action = action
         self._timer.start()
         self.changed.emit()
 
     def accept(self) -> None:
-        if action := self._take():
+        if action := self.action:
+            self.withdraw()
             action.undo()
 
     def withdraw(self) -> None:
-        if action := self._take():
-            action.commit()
-
-    def _take(self) -> Undoable | None:
-        action, self.action = self.action, None
-        if action:
+        if self.action:
+            self.action = None
             self._timer.stop()
             self.changed.emit()
-        return action

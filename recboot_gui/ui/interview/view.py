@@ -18,6 +18,7 @@ from recboot_gui.ui.interview.path_screen import PathScreen
 from recboot_gui.ui.interview.results_screen import ResultScreen
 from recboot_gui.ui.interview.screen import Screen
 from recboot_gui.ui.interview.search import SearchScreen
+from recboot_gui.ui.interview.shelf_screen import ShelfScreen
 from recboot_gui.ui.interview.undo_bar import UndoBar
 from recboot_gui.ui.interview.welcome import WaitingScreen, WelcomeScreen
 from recboot_gui.ui.workspace import Workspace
@@ -43,6 +44,7 @@ class InterviewView(ScaledWidget):
         self.welcome = WelcomeScreen(controller, self)
         self.opening = OpeningScreen(controller, self)
         self.page = PageScreen(controller, self)
+        self.shelf = ShelfScreen(controller, self)
         self.results = ResultScreen(controller, self)
         self.pick = RecommendationScreen(controller, self)
         self.answers = AnswersScreen(controller, self)
@@ -54,6 +56,7 @@ class InterviewView(ScaledWidget):
             Place.WELCOME: self.welcome,
             Place.OPENING: self.opening,
             Place.PAGE: self.page,
+            Place.SHELF: self.shelf,
             Place.RESULTS: self.results,
             Place.PICK: self.pick,
             Place.ANSWERS: self.answers,
@@ -73,6 +76,7 @@ class InterviewView(ScaledWidget):
         controller.announced.connect(self.announce)
         controller.undo.changed.connect(self._show_undo)
         controller.posters.changed.connect(self.update)
+        controller.keeper.changed.connect(self.update)
         theme.changed.connect(self.update)
         QPixmapCache.setCacheLimit(CACHE_KILOBYTES)
 

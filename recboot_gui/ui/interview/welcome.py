@@ -108,7 +108,7 @@ class WelcomeScreen(Screen):
         self._draw_fan(canvas, fan.center())
         footnote = cut(self.box, "bottom", 52).adjusted(210, 0, -210, 0)
         problem = " and ".join(sorted(controller.problems))
-        notice = self.say("Answers are saved anonymously.") if controller.logging else ""
+        notice = self.say("Answers are saved anonymously.") if controller.keeper.path else ""
         words = f"For the presenter: {problem}." if problem else notice
         canvas.write(
             words, footnote, TextStyle(22, smallest=16), c.warning if problem else c.muted, MIDDLE

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from recboot_gui.interview.model import Model
     from recboot_gui.kiosk.settings import KioskSettings
 
-_INTERRUPTED = 130
+_STOPPING = (signal.SIGINT, signal.SIGTERM)
+_SIGNALLED = 128  # A shell adds the signal's number to this for the exit status.
 
 
 def start(*qt_arguments: str) -> QApplication:
@@ -73,14 +74,19 @@ def run_kiosk(model: Model, settings: KioskSettings, display: int | None) -> int
 def _run(app: QApplication, jobs: Jobs, reporter: ErrorReporter) -> int:
     """Run the event loop, report uncaught exceptions, and stop the background jobs at the end.
 
-    Ctrl+C quits without asking about unsaved work. The next start offers the autosaved copy.
+    Ctrl+C and SIGTERM quit without asking about unsaved work: the next start offers the autosaved
+    copy. A visit's steps are stored first, since stopping the jobs waits for them.
     """
-    before = signal.signal(signal.SIGINT, lambda *_: app.exit(_INTERRUPTED))
+    before = {
+        each: signal.signal(each, lambda number, _: app.exit(_SIGNALLED + number))
+        for each in _STOPPING
+    }
     try:
         with reporter.catching():
             return app.exec()
     finally:
-        signal.signal(signal.SIGINT, before)
+        for each, handler in before.items():
+            signal.signal(each, handler)
         for window in app.topLevelWidgets():
             window.hide()  # Left until Python exits, a handler of the hide event would crash.
         jobs.shutdown()

@@ -473,7 +473,7 @@ def shows_lime(user):
 def test_a_poster_is_shown_and_a_broken_one_leaves_the_placeholder(user, tmp_path):
     for content, shown in ((lime_picture(), True), (b"not an image", False)):
         (tmp_path / f"i{user.cards[0].item}.png").write_bytes(content)
-        local_settings.remember_files(user.visit.model.catalogue, tmp_path, None)
+        local_settings.remember_posters(user.visit.model.catalogue, tmp_path)
         user.wait_idle()
         assert shows_lime(user) == shown
 
@@ -491,7 +491,7 @@ def test_an_unreadable_poster_folder_is_reported_until_another_is_chosen(user, w
     told = []
     workspace.status_message.connect(told.append)
     for folder, problems in (("gone", {"the poster folder cannot be read"}), (".", set())):
-        local_settings.remember_files(user.visit.model.catalogue, tmp_path / folder, None)
+        local_settings.remember_posters(user.visit.model.catalogue, tmp_path / folder)
         user.wait_idle()
         assert user.controller.problems == problems
     (message,) = told
@@ -510,17 +510,34 @@ def test_the_noun_rewords_the_interview(user, workspace):
     user.click(ok)
     assert workspace.kiosk.noun == "book"
     assert user.cards[0].accessibleDescription() == "Haven't read"
-    assert local_settings.answer_log() is None
+    assert local_settings.visits_file() is None
 
 
-def test_settings_refuse_a_log_that_is_another_file(user, tmp_path):
+def test_settings_keep_visits_in_no_other_kind_of_file(user, tmp_path):
     (tmp_path / "ratings.csv").write_text("user,item,rating\n")
     dialog, ok = user.open_settings()
-    user.key(dialog.logging, Key.Key_Space)
-    dialog.log.setText(str(tmp_path / "ratings.csv"))
+    assert not dialog.blind_test.isEnabled()
+    user.key(dialog.keeping, Key.Key_Space)
+    user.key(dialog.blind_test, Key.Key_Space)
+    dialog.visits.setText(str(tmp_path / "ratings.csv"))
     user.click(ok)
+    user.wait_idle()
     assert dialog.problem.isVisible()
-    assert local_settings.answer_log() is None
-    dialog.log.setText(str(tmp_path / "answers.csv"))
+    assert local_settings.visits_file() is None
+    dialog.visits.setText(str(tmp_path / "fair.visits"))
     user.click(ok)
-    assert local_settings.answer_log() == tmp_path / "answers.csv"
+    user.wait_idle()
+    assert local_settings.visits_file() == tmp_path / "fair.visits"
+    assert local_settings.blind_test()
+    local_settings.keep_visits_in(None)
+    assert not local_settings.blind_test()
+
+
+def test_a_trial_is_no_visit(user, tmp_path):
+    steps = []
+    user.controller.stepped.connect(steps.append)
+    local_settings.keep_visits_in(tmp_path / "fair.visits")
+    user.press(Key.Key_Home, Key.Key_1, Key.Key_End, Key.Key_D)
+    user.wait_idle()
+    assert not steps
+    assert not (tmp_path / "fair.visits").exists()

@@ -5,11 +5,14 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QInputEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtTest import QTest
 
+from recboot_gui.data.visits import store
+from recboot_gui.kiosk.blind_test import Rival
 from recboot_gui.kiosk.marks import Mark
 from recboot_gui.selftest.driver import Driver
-from recboot_gui.ui.interview import keys, local_settings, welcome
+from recboot_gui.ui.interview import announcements, keys, local_settings, welcome
 from recboot_gui.ui.interview.controller import Place
 from recboot_gui.ui.interview.tab import InterviewTab
+from recboot_gui.ui.preferences import preferences
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 LEFT = Qt.MouseButton.LeftButton
@@ -194,20 +197,23 @@ def test_enter_goes_on_from_a_mark_and_leaves_it_set(tapper, workspace):
 
 
 @pytest.fixture
-def logged(visitor, tmp_path):
-    """Returns the answers in the log."""
-    path = tmp_path / "answers.csv"
-    visitor.kiosk.log_visits(path)
+def kept(visitor, tmp_path):
+    """Turns keeping on, and returns the steps of each visit in the file."""
+    local_settings.keep_visits_in(tmp_path / "fair.visits")
 
-    def answers():
+    def visits():
         visitor.wait_idle()
-        lines = path.read_text("utf-8").splitlines()[1:] if path.exists() else []
-        return [line.split(",")[5] for line in lines]
+        with store.reading(local_settings.visits_file()) as file:
+            return [each.steps for each in file]
 
-    return answers
+    return visits
 
 
-def test_start_over_is_undone_and_the_visit_is_logged_once(visitor, logged):
+def answers(steps):
+    return [each.answer for each in steps[-1].answers]
+
+
+def test_start_over_is_undone_and_the_same_visit_goes_on(visitor, kept):
     view = visitor.view
     visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Return)
     page = visitor.controller.visit.page
@@ -217,14 +223,17 @@ def test_start_over_is_undone_and_the_visit_is_logged_once(visitor, logged):
     visitor.tap(view.undo_bar.button)
     assert [card.item for card in view.page.grid.cards if card.isVisible()] == list(page)
     visitor.press(Key.Key_End)
-    assert logged() == []
+    assert kept()[0][-1].screen == "list"
     visitor.tap(view.results.done)
     assert view.welcome.isVisible()
-    assert logged() == ["like"]
+    (steps,) = kept()
+    assert [each.screen for each in steps] == ["page", "page", "page", "list", "done"]
+    assert [each.page_number for each in steps] == [1, 1, 2, 0, 0]
+    assert answers(steps) == ["like"]
 
 
 @pytest.mark.parametrize("ending", ["time", "next visitor", "idle", "done", "other model"])
-def test_nobody_else_can_bring_a_visit_back(visitor, workspace, logged, ending):
+def test_nobody_else_can_bring_a_visit_back(visitor, workspace, kept, ending):
     visitor.press(Key.Key_Space, Key.Key_1)
     if ending == "idle":
         visitor.idle(60)
@@ -241,13 +250,79 @@ def test_nobody_else_can_bring_a_visit_back(visitor, workspace, logged, ending):
     assert not visitor.view.undo_bar.isVisible()
     visitor.press(Key.Key_U)
     assert visitor.controller.visit.marks == {}
-    assert logged() == ["like"]
+    first = kept()[0]
+    assert answers(first) == ["like"]
+    assert (first[-1].screen == "done") == (ending == "done")
 
 
-def test_leaving_logs_a_visit_that_could_still_be_brought_back(visitor, logged):
-    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_Home)
-    visitor.leave()
-    assert logged() == ["like"]
+def test_keeping_begins_with_a_visitor_who_was_told(visitor, tmp_path):
+    steps, path = [], tmp_path / "fair.visits"
+    visitor.controller.stepped.connect(steps.append)
+    visitor.press(Key.Key_Space)
+    local_settings.keep_visits_in(path)
+    visitor.press(Key.Key_1, Key.Key_End, Key.Key_D)
+    visitor.wait_idle()
+    assert len(steps) == 4
+    assert not path.exists()
+    visitor.press(Key.Key_Space, Key.Key_1)
+    visitor.wait_idle()
+    with store.reading(path) as file:
+        assert [each.steps for each in file] == [steps[4:]]
+
+
+def test_an_old_answer_log_goes_on_as_visits_until_keeping_is_turned_off(tmp_path):
+    assert local_settings.visits_file() is None
+    preferences().setValue("kiosk/answer_log", str(tmp_path / "answers.csv"))
+    assert local_settings.visits_file() == tmp_path / "answers.visits"
+    local_settings.keep_visits_in(None)
+    assert local_settings.visits_file() is None
+
+
+def test_the_blind_test_comes_once_and_the_list_only_after_it(visitor, kept, monkeypatch):
+    spoken, view = [], visitor.view
+    monkeypatch.setattr(announcements, "announce", lambda _, words: spoken.append(words))
+    local_settings.remember_blind_test(True)
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_G)
+    assert view.page.isVisible()
+    assert not view.page.picks.isVisible()
+    visitor.press(Key.Key_End, Key.Key_Backspace, Key.Key_End)
+    cards = view.shelf.cards
+    assert spoken[-1].startswith("Which of these would you try?")
+    visitor.tap(cards[3])
+    visitor.press(Key.Key_1, Key.Key_2, Key.Key_2, Key.Key_Home, Key.Key_U)
+    assert [card.accessibleDescription() for card in cards[:2]] == ["Chosen", "Not chosen"]
+    visitor.tap(view.shelf.next)
+    assert view.results.picks.isVisible()
+    visitor.press(Key.Key_M)
+    assert view.page.picks.isVisible()
+    visitor.press(Key.Key_End, Key.Key_D)
+
+    (steps,) = kept()
+    (end,) = [each for each in steps if each.blind_test]
+    ids, test = visitor.controller.wording.catalogue.ids, end.blind_test
+    assert test.shelf == tuple(ids[card.item] for card in cards)
+    assert test.picked == (test.shelf[0], test.shelf[3])
+    assert [bool(each.listed) for each in steps] == [each.number >= end.number for each in steps]
+    assert [each.screen for each in steps[end.number - 1 :]] == [
+        *("blind test", "list", "page", "list", "done")
+    ]
+    assert len(end.answers) == 1
+
+
+def test_a_rival_counts_from_the_next_visit(visitor):
+    visitor.press(Key.Key_Space, Key.Key_1)
+    visitor.controller.set_rival(Rival())
+    visitor.press(Key.Key_End)
+    assert visitor.view.results.isVisible()
+    visitor.press(Key.Key_D, Key.Key_Space, Key.Key_1, Key.Key_End)
+    assert visitor.view.shelf.isVisible()
+
+
+def test_an_empty_shelf_is_skipped(visitor, monkeypatch):
+    monkeypatch.setattr("recboot_gui.kiosk.blind_test.team_draft", lambda *_: ([], [], []))
+    visitor.controller.set_rival(Rival())
+    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_End)
+    assert visitor.view.results.picks.isVisible()
 
 
 @pytest.mark.parametrize(
@@ -357,25 +432,28 @@ def test_the_presenter_follows_the_visitor(visitor, workspace):
     assert [each and list(each.answers) for each in seen] == [[], [first], None]
 
 
-def test_the_log_catches_up_once_it_can_be_written(visitor, workspace, tmp_path):
-    path = tmp_path / "unplugged" / "answers.csv"
-    local_settings.remember_files(workspace.model.catalogue, None, path)
-    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_End, Key.Key_D)
+def test_a_full_disk_is_shown_and_the_visitor_carries_on(visitor, kept, monkeypatch):
+    visitor.press(Key.Key_Space)
     visitor.wait_idle()
-    assert visitor.tab.problem.isVisible()
-    assert visitor.controller.problems == {"answers are not being saved"}
-    path.parent.mkdir()
-    visitor.press(Key.Key_Space, Key.Key_1, Key.Key_1, Key.Key_1)
-    visitor.leave()
-    visitor.wait_idle()
-    answers = [line.split(",")[5] for line in path.read_text("utf-8").splitlines()]
-    assert answers == ["answer", "like", "dislike"]
+    with monkeypatch.context() as full:
+        full.setattr(store, "MOST_BYTES", 4096)  # SQLite then fails as it does on a full disk.
+        for _ in range(12):
+            visitor.press(Key.Key_1)
+            visitor.wait_idle()
+        assert "full" in visitor.controller.keeper.problem
+        assert visitor.tab.problem.isVisible()
+        assert visitor.controller.problems == {"answers are not being saved"}
+    visitor.press(Key.Key_1)
+    (steps,) = kept()
+    assert steps[-1].number == 13
+    assert answers(steps) == ["like"]
     assert not visitor.tab.problem.isVisible()
 
 
-def test_leaving_tells_of_answers_that_were_never_saved(visitor, workspace, tmp_path, shown_errors):
-    local_settings.remember_files(workspace.model.catalogue, None, tmp_path)
+def test_leaving_tells_why_visits_were_not_saved(visitor, tmp_path, shown_errors):
+    local_settings.keep_visits_in(tmp_path)
     visitor.press(Key.Key_Space, Key.Key_1)
+    visitor.wait_idle()
     visitor.leave()
     (message,) = shown_errors
     assert str(tmp_path) in message

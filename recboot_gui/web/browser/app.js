@@ -9,6 +9,8 @@ import { attributeScreen, topicScreen, welcomeScreen } from "./opening.js";
 import { pageScreen } from "./questions.js";
 import { endScreen, resultScreen } from "./results.js";
 import { report } from "./sharing.js";
+import { shelfScreen } from "./shelf.js";
+import { Steps } from "./steps.js";
 import { restore, store } from "./storage.js";
 import { ignoreDoubleTaps } from "./taps.js";
 import { Visit } from "./visit.js";
@@ -39,8 +41,20 @@ for (const attribute of contents.attributes) {
   const screen = (/** @type {App} */ app) => attributeScreen(app, attribute);
   STAGES.set(`attribute ${attribute.name}`, () => screen);
 }
-STAGES.set("interview", (visit) => (visit.finished && !visit.waiting ? resultScreen : pageScreen));
+STAGES.set("interview", (visit) => {
+  if (!visit.finished || visit.waiting) return pageScreen;
+  return visit.blind ? shelfScreen : resultScreen;
+});
 STAGES.set("end", () => endScreen);
+
+/** What the server calls each screen. All the others ask for an attribute. */
+const SCREEN_NAMES = new Map([
+  [topicScreen, "topics"],
+  [pageScreen, "page"],
+  [shelfScreen, "blind test"],
+  [resultScreen, "list"],
+  [endScreen, "done"],
+]);
 
 export class App {
   /** @param {Source} source */
@@ -58,6 +72,7 @@ export class App {
     this.maker = undefined;
     /** @private Where the visitor was, and the top of their list, when last announced. */
     this.announced = { position: "", top: "" };
+    this.steps = new Steps();
     this.notices = new Notices();
     this.backButton = new BackButton(
       () => this.state.stage !== "welcome",
@@ -154,7 +169,11 @@ export class App {
     this.backButton.arm();
     store(state, visit.saved);
     const done = state.stage === "end";
-    if (visit.settled) report(visit, { finished: done || maker === resultScreen, done });
+    if (!visit.settled) return;
+    report(visit, { finished: done || maker === resultScreen, done });
+    if (contents.visits && maker !== welcomeScreen) {
+      this.steps.record(visit, SCREEN_NAMES.get(maker) ?? "attribute");
+    }
   }
 
   /** Begin a new screen at its heading, and on the same screen say how the list has changed.
@@ -163,7 +182,9 @@ export class App {
     const { visit, state, announced } = this;
     const interviewing = state.stage === "interview";
     if (interviewing && visit.waiting) return;
-    const position = interviewing ? `${visit.turned} ${visit.finished}` : state.stage;
+    const position = interviewing
+      ? `${visit.turned} ${visit.finished} ${visit.blind}`
+      : state.stage;
     const titles = visit.entries.slice(0, TITLES_ANNOUNCED).map(titleOf);
     const top = visit.settled ? titles.join(say(", ")) : "";
     const moved = position !== announced.position;

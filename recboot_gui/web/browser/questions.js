@@ -1,4 +1,4 @@
-// A page of cards, beside the list that follows each mark.
+// A page of cards, beside the list that follows each mark. Before a blind test there is no list.
 
 import { cardGrid, thumbnail } from "./cards.js";
 import { contents } from "./contents.js";
@@ -40,6 +40,7 @@ export function pageScreen(app) {
   const [track, place, hint] = [el("span", "track"), el("span"), el("p", "hint")];
   const title = el("span", "", say("One moment…"));
   const [grid, picks] = [cardGrid(app), pickList(app, "rows")];
+  const { blind } = visit;
   const peek = listPeek(picks.node);
   const next = () => visit.turnPage();
   const search = () => visit.waiting || openSearch(app);
@@ -53,13 +54,15 @@ export function pageScreen(app) {
   ];
   const top = headline("");
   top.append(el("span", "progress", track, place), " ", title);
+  const nav = el("nav", "", backButton(app), startOverButton(app), ...forward);
+  const listHeader = el("header", "", el("h2", "", say("For you")), genreFilter(app));
   const node = el(
     "main",
-    "asking",
+    blind ? "asking unlisted" : "asking",
     el("header", "", el("div", "", top, hint), app.tools()),
     grid.node,
-    el("footer", "", peek.node, el("nav", "", backButton(app), startOverButton(app), ...forward)),
-    el("aside", "", el("header", "", el("h2", "", say("For you")), genreFilter(app)), picks.node),
+    el("footer", "", !blind && peek.node, nav),
+    !blind && el("aside", "", listHeader, picks.node),
   );
 
   function update() {
@@ -77,7 +80,7 @@ export function pageScreen(app) {
     picks.update();
     peek.show(visit.entries);
     if (page.some(({ id }) => marks.get(id))) {
-      onward.show(number === count ? say("See my list") : say("Next"), true);
+      onward.show(number === count && !blind ? say("See my list") : say("Next"), true);
     } else {
       const lone = page.length === 1 && contents.marks.length > 1;
       onward.show(lone ? say("Haven't {verb} it") : say("None of these"), false);

@@ -25,6 +25,10 @@ export function privacyNote() {
   if (contents.served) {
     notes.push(say("Your answers are sent to {site} to make your list.", { site: location.host }));
   }
+  if (contents.visits?.kept && contents.visits.staged) {
+    notes.push(say("Answers are saved anonymously, and shown on the presenter's screen."));
+  } else if (contents.visits?.kept) notes.push(say("Answers are saved anonymously."));
+  else if (contents.visits?.staged) notes.push(say("Answers are shown on the presenter's screen."));
   if (listeningSite) {
     const site = new URL(listeningSite).host;
     if (parentOrigin()) notes.push(say("Your answers are shared with {site}.", { site }));

@@ -3,6 +3,7 @@
 /** @typedef {import("./app.js").State} State @typedef {import("./visit.js").Saved} Saved */
 
 const STORED_AS = `recboot ${location.pathname}`;
+const STEPS_STORED_AS = `recboot steps ${location.pathname}`;
 
 /** Another version of the page may have stored something else. Only what is like this is used.
  * @type {{state: State, saved: Saved}} */
@@ -26,6 +27,8 @@ const STORED_SHAPE = {
     finished: false,
     extra: 0,
     limit: 0,
+    blind: false,
+    picked: [""],
   },
 };
 
@@ -39,21 +42,41 @@ function isShapedLike(value, example) {
   return fields.every((field) => isShapedLike(value[field], example[field]));
 }
 
+/** @template Shape @param {string} key @param {Shape} example @returns {Shape | undefined} */
+function readStored(key, example) {
+  try {
+    const stored = JSON.parse(sessionStorage.getItem(key) ?? "{}");
+    return isShapedLike(stored, example) ? stored : undefined;
+  } catch {
+    return undefined; // A browser may forbid storage, above all in a frame.
+  }
+}
+
+/** @param {string} key @param {object} value */
+function writeStored(key, value) {
+  try {
+    sessionStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // Without storage, all but a reload still works.
+  }
+}
+
 /** @returns {{state?: State, saved?: Saved}} */
 export function restore() {
-  try {
-    const stored = JSON.parse(sessionStorage.getItem(STORED_AS) ?? "{}");
-    return isShapedLike(stored, STORED_SHAPE) ? stored : {};
-  } catch {
-    return {}; // A browser may forbid storage, above all in a frame.
-  }
+  return readStored(STORED_AS, STORED_SHAPE) ?? {};
 }
 
 /** @param {State} state @param {Saved} saved */
 export function store(state, saved) {
-  try {
-    sessionStorage.setItem(STORED_AS, JSON.stringify({ state, saved }));
-  } catch {
-    // Without storage, all but a reload still works.
-  }
+  writeStored(STORED_AS, { state, saved });
+}
+
+/** @param {import("./steps.js").Progress} example */
+export function restoreSteps(example) {
+  return readStored(STEPS_STORED_AS, example);
+}
+
+/** @param {import("./steps.js").Progress} progress */
+export function storeSteps(progress) {
+  writeStored(STEPS_STORED_AS, progress);
 }

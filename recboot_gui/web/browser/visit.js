@@ -2,7 +2,7 @@
 // kiosk/visit.py, but pages and lists come from a source that may be slow or away.
 
 import { contents } from "./contents.js";
-import { Refusal } from "./remote.js";
+import { fetchShelf, Refusal, retryMilliseconds } from "./remote.js";
 
 /**
  * @typedef {object} Page A page that the model chose. A long one takes several screens.
@@ -27,11 +27,11 @@ import { Refusal } from "./remote.js";
  * @property {boolean} finished
  * @property {number} extra
  * @property {number} limit The results come after this many questions at the latest.
+ * @property {boolean} blind Whether a blind test is still to be taken.
+ * @property {string[]} picked From its shelf. A pick is not a mark.
  *
  * @typedef {Recommendation & {arrived: boolean, rise: number}} Entry
  */
-
-const RETRY_MILLISECONDS = [500, 1000, 2000, 4000, 8000];
 
 /** @returns {Saved} */
 function newVisit() {
@@ -54,6 +54,8 @@ function newVisit() {
     finished: false,
     extra: 0,
     limit: contents.mostQuestions,
+    blind: Boolean(contents.visits?.blindTest),
+    picked: [],
   };
 }
 
@@ -75,8 +77,12 @@ export class Visit {
     this.reply = null;
     /** @type {Said | null} */
     this.said = null;
-    /** @type {Entry[]} */
+    /** The list. It is empty while the visit is `blind`, so that nothing can give it away.
+     * @type {Entry[]} */
     this.entries = [];
+    /** The blind test's titles for `said`, once they have come.
+     * @type {Item[] | null} */
+    this.shelf = null;
     /** Every item that a reply has described.
      * @type {Map<string, Item>} */
     this.items = new Map();
@@ -97,7 +103,11 @@ export class Visit {
   }
 
   get settled() {
-    return this.answered === this.saved;
+    return this.answered === this.saved && !(this.blind && this.finished && !this.shelf);
+  }
+
+  get blind() {
+    return this.saved.blind && Boolean(contents.visits?.blindTest);
   }
 
   /** Whether the next screen is not known yet. Until it is, only `back` moves the position. */
@@ -211,6 +221,21 @@ export class Visit {
     if (!this.waiting) this.update({ finished: true });
   }
 
+  /** Pick a title from the blind test's shelf, or put it back.
+   * @param {string} id */
+  togglePick(id) {
+    if (!this.settled) return;
+    const { picked } = this.saved;
+    this.amend({ picked: picked.includes(id) ? besides(picked, id) : [...picked, id] });
+    this.listener();
+  }
+
+  endBlindTest() {
+    if (!this.settled) return;
+    this.revealList();
+    this.listener();
+  }
+
   /** Go on from the results: where the visitor stopped, or with a few more questions. */
   askMore() {
     if (!this.finished) return;
@@ -249,7 +274,7 @@ export class Visit {
   /** Stop asking and listening, when another visit takes this one's place. */
   close() {
     this.listener = () => {};
-    this.answered = this.saved;
+    [this.answered, this.shelf] = [this.saved, []];
   }
 
   /** @private */
@@ -311,6 +336,20 @@ export class Visit {
     this.listener();
   }
 
+  /** Change what the latest reply does not depend on, so that it still holds.
+   * @private @param {Partial<Saved>} changes */
+  amend(changes) {
+    this.saved = { ...this.saved, ...changes };
+    this.answered = this.saved;
+  }
+
+  /** @private */
+  revealList() {
+    this.amend({ blind: false });
+    const picks = this.reply?.recommendations ?? [];
+    this.entries = picks.map((pick) => ({ ...pick, arrived: false, rise: 0 }));
+  }
+
   /** @private @param {Map<string, Mark | null>} marks @param {string[]} asked @returns {Said} */
   request(marks, asked) {
     const { topics, avoided, attributes, extra, hidden, only, distinctiveness } = this.saved;
@@ -345,7 +384,8 @@ export class Visit {
     for (let failures = 0; !this.settled; ) {
       const { saved } = this;
       try {
-        await (saved.arriving ? this.arrive() : this.list());
+        if (saved.arriving) await this.arrive();
+        else await (saved === this.answered ? this.fillShelf() : this.list());
         [this.failure, failures] = [null, 0];
       } catch (error) {
         const lost = contents.served && !(error instanceof Refusal);
@@ -360,10 +400,9 @@ export class Visit {
 
   /** @private @param {number} failures */
   pause(failures) {
-    const wait = RETRY_MILLISECONDS[Math.min(failures, RETRY_MILLISECONDS.length - 1)];
     return new Promise((resume) => {
       this.wake = () => resume(null);
-      setTimeout(resume, wait);
+      setTimeout(resume, retryMilliseconds(failures));
     });
   }
 
@@ -421,6 +460,16 @@ export class Visit {
     } else this.adopt(said, reply);
   }
 
+  /** An empty shelf skips the blind test.
+   * @private */
+  async fillShelf() {
+    const { saved } = this;
+    const shelf = await fetchShelf(saved.id, this.said);
+    if (saved !== this.saved) return;
+    if (shelf.length) this.shelf = shelf;
+    else this.revealList();
+  }
+
   /** @private @param {Said} said */
   async ask(said) {
     const reply = await this.source.step(said);
@@ -435,11 +484,11 @@ export class Visit {
   /** @private @param {Said} said @param {Reply} reply */
   adopt(said, reply) {
     const before = (this.moves ? this.entries : reply.recommendations).map(({ id }) => id);
-    this.entries = reply.recommendations.map((pick, place) => {
+    this.entries = (this.blind ? [] : reply.recommendations).map((pick, place) => {
       const was = before.indexOf(pick.id);
       return { ...pick, arrived: was < 0, rise: was < 0 ? 0 : was - place };
     });
-    [this.said, this.reply, this.answered] = [said, reply, this.saved];
+    [this.said, this.reply, this.answered, this.shelf] = [said, reply, this.saved, null];
   }
 
   /** Let the source use the time in which a visitor reads, for the page that would follow now.

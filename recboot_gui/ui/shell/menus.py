@@ -15,6 +15,7 @@ from recboot_gui.ui.shell.model_commands import ModelCommands
 from recboot_gui.ui.shell.opening import Opener
 from recboot_gui.ui.shell.saving import Saver
 from recboot_gui.ui.shell.tabs import ICONS, Tabs
+from recboot_gui.ui.stage.launcher import SHORTCUT, StageLauncher
 from recboot_gui.ui.workspace import MODEL_JOB, Workspace
 
 _Key = QKeySequence.StandardKey
@@ -33,6 +34,7 @@ class Menus(QObject):
         saver: Saver,
         models: ModelCommands,
         tabs: Tabs,
+        stage: StageLauncher,
         error_log: Path,
     ) -> None:
         super().__init__(window)
@@ -43,6 +45,15 @@ class Menus(QObject):
         self._fill_file(self.by_name["File"], window, saver)
         self._fill_edit(self.by_name["Edit"])
         self._fill_train(self.by_name["Train"], models)
+        self._add(
+            self.by_name["Interview"],
+            "&Present",
+            stage.present,
+            "Fill a display with the tree, for an audience to walk down on their phones.",
+            SHORTCUT,
+            "play",
+            enabled=lambda: workspace.model and tabs.complete,
+        )
         self._fill_view(self.by_name["View"], tabs)
         self._fill_help(self.by_name["Help"], window, error_log)
         workspace.state_changed.connect(self._enable)

@@ -22,6 +22,7 @@ from recboot_gui.ui.shell.opening import Opener
 from recboot_gui.ui.shell.recovery import Recovery
 from recboot_gui.ui.shell.saving import Saver
 from recboot_gui.ui.shell.tabs import Tab, TabClasses, Tabs, import_tabs
+from recboot_gui.ui.stage.launcher import StageLauncher
 from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.workspace import Workspace
 
@@ -46,6 +47,7 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, self.workspace, self.saver, self.problems, self.recovery)
         self.tabs = Tabs(self.workspace)
         self.models = ModelCommands(self, self.workspace)
+        self.stage = StageLauncher(self.workspace, self)
         self.menus = Menus(
             self,
             self.workspace,
@@ -53,6 +55,7 @@ class MainWindow(QMainWindow):
             self.saver,
             self.models,
             self.tabs,
+            self.stage,
             self.problems.log.path,
         )
         self.model_bar = ModelBar(self.workspace, self.menus.train)
@@ -164,6 +167,7 @@ class MainWindow(QMainWindow):
         if kiosk := self._kiosk():
             kiosk.leave()
         self.hide()
+        self.stage.shut_down()
         self.jobs.shutdown()
         self.recovery.close()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from recboot_gui.api.by_hand import Ids
     from recboot_gui.api.model import TrainedModel
+    from recboot_gui.api.visits import Visits
     from recboot_gui.data.ratings import Ratings
 
 
@@ -23,6 +24,18 @@ def read_ratings(source: str | PathLike[str] | pd.DataFrame, **options: Any) -> 
     from recboot_gui.data import reading
 
     return reading.read_ratings(source, **options)
+
+
+def read_visits(paths: str | PathLike[str] | Iterable[str | PathLike[str]]) -> Visits:
+    """Read files of visits and answer logs together. A visit in two of them counts once."""
+    from recboot_gui.api.visits import Visits
+    from recboot_gui.data.reading.visit_files import read_visit_files
+
+    several = isinstance(paths, Iterable) and not isinstance(paths, str | bytes)
+    given: list[Any] = list(paths) if several else [paths]  # type: ignore[arg-type]
+    if not given or not all(isinstance(path, str | PathLike) for path in given):
+        raise SettingError(f"read_visits takes a path or several, not {paths!r:.60}.")
+    return Visits(read_visit_files([as_path(path) for path in given]))
 
 
 def load_sample() -> Ratings:

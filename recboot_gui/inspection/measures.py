@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 import numpy as np
 
 from recboot_gui.core.arrays import Bools, Floats
+from recboot_gui.inspection.node_visits import NodeVisits
 from recboot_gui.interview.metrics import FOUND, RMSE, Metric
 from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.trees.tree import ROOT, Tree
@@ -20,6 +21,12 @@ class Measure(StrEnum):
     TRAINING = auto()
     GAP = auto()
     SHARE = auto()
+    GAVE_UP = auto()
+    VISITORS = auto()
+
+
+OF_VISITORS = (Measure.GAVE_UP, Measure.VISITORS)
+_LEAST_TOP_SHARE = 0.2  # Of those who gave up. A loss of 1% must not get the strongest colour.
 
 
 # A signed scale ends between these shares of the root's training score. Were it stretched over
@@ -56,11 +63,26 @@ def enough_heldout(stats: NodeStats) -> Bools:
     return (stats.heldout_users >= FEWEST_USERS) & (stats.heldout_ratings >= FEWEST_RATINGS)
 
 
-def measures_of(stats: NodeStats | None) -> list[Measure]:
+def measures_of(stats: NodeStats | None, with_visitors: bool = False) -> list[Measure]:
     """Return those that say something about a tree, the most telling first."""
-    if stats is None:
-        return [Measure.SHARE]
-    return list(Measure) if stats.heldout_users[ROOT] else [Measure.TRAINING, Measure.SHARE]
+    measures = [Measure.SHARE]
+    if stats is not None and stats.heldout_users[ROOT]:
+        measures = [each for each in Measure if each not in OF_VISITORS]
+    elif stats is not None:
+        measures = [Measure.TRAINING, Measure.SHARE]
+    return [*measures, *OF_VISITORS] if with_visitors else measures
+
+
+def shade_by_visitors(measure: Measure, tree: Tree, visits: NodeVisits | None) -> Shading:
+    """A node that nobody has reached has no value, and nor has any while `visits` is None."""
+    visits = visits or NodeVisits(*np.zeros((2, len(tree)), np.int64))
+    reached = np.where(visits.reached, visits.reached, np.nan)
+    if measure is Measure.VISITORS:
+        return Shading(measure, reached, visits.reached > 0, 0, max(int(visits.reached.max()), 1))
+    shares, trusted = visits.gave_up / reached, visits.reached >= FEWEST_USERS
+    return Shading(
+        measure, shares, trusted, 0, float(shares[trusted].max(initial=_LEAST_TOP_SHARE))
+    )
 
 
 def shade(measure: Measure, tree: Tree, stats: NodeStats | None, metric: Metric) -> Shading:

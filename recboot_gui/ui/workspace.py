@@ -5,7 +5,7 @@ Training is imported where it is used, so that the window can open before numba 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
+from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.kiosk.settings import KioskSettings
@@ -23,9 +24,11 @@ from recboot_gui.ui.jobs import Jobs
 
 if TYPE_CHECKING:
     from recboot_gui.evaluation.results import Comparison
+    from recboot_gui.inspection.open_visits import OpenVisits
     from recboot_gui.interview.model import Model
 
 MODEL_JOB = "model"  # The key of every job that will replace the current model.
+_VISITS_JOB = "visits"
 _REGROWING = "Regrowing"
 _UNDO_STEPS = 100
 
@@ -52,6 +55,7 @@ class Workspace(QObject):
         Signal()
     )  # `unsaved`, `path`, `busy`, `can_undo` or `can_redo` may have changed.
     visitor_moved = Signal(object)  # The visitor's Evidence, or None when nobody is there.
+    visits_changed = Signal()  # `visit_files`, `visits` or `visits_problem` changed.
     path_requested = Signal()  # "Show my path": bring the Tree tab forward.
     status_message = Signal(str)  # A sentence for the status bar.
 
@@ -61,6 +65,10 @@ class Workspace(QObject):
         self.project: Project | None = None
         self.path: Path | None = None  # Where the project was opened from or last saved.
         self.model_data: SplitRatings | None = None  # The ratings under the current model's split.
+        # Visits belong to no project, and stay open when another is opened.
+        self.visit_files: tuple[Path, ...] = ()
+        self.visits: OpenVisits | None = None  # None until `read_visits` has read the files.
+        self.visits_problem = ""  # Why they could not be read.
         self._saved: Project | None = None
         # These three are used when a model file is open, which comes without a project.
         self._standalone_model: Model | None = None
@@ -242,6 +250,44 @@ class Workspace(QObject):
             self.project = replace(self.project, kiosk=kiosk)
         self._standalone_kiosk = kiosk
         self._notify(self.kiosk_changed)
+
+    def set_visit_files(self, files: Sequence[Path]) -> None:
+        """Choose the files of visits, without reading them yet."""
+        if tuple(files) != self.visit_files:
+            self.jobs.cancel(_VISITS_JOB)
+            self.visit_files, self.visits, self.visits_problem = tuple(files), None, ""
+            self.visits_changed.emit()
+
+    def open_visits(self, files: Sequence[Path]) -> None:
+        """Read other files of visits. If that fails, it is reported and the open ones stay."""
+        self._start_reading_visits(tuple(dict.fromkeys(files)))
+
+    def read_visits(self) -> None:
+        """Bring `visits` up to date with its files."""
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, DataError):
+                self.jobs.failed.emit("Reading visits", error)
+            self.visits_problem = str(error)
+            self.visits_changed.emit()
+
+        if self.visit_files and not self.jobs.busy(_VISITS_JOB):
+            self._start_reading_visits(self.visit_files, failed)
+
+    def _start_reading_visits(
+        self, files: tuple[Path, ...], failed: Callable[[Exception], None] | None = None
+    ) -> None:
+        from recboot_gui.inspection.open_visits import open_visits
+
+        def done(opened: OpenVisits) -> None:
+            if opened is not self.visits or self.visits_problem:
+                self.visit_files, self.visits, self.visits_problem = files, opened, ""
+                self.visits_changed.emit()
+
+        # Only the first reading of these files is shown in the status bar.
+        again = files == self.visit_files and bool(self.visits or self.visits_problem)
+        work = partial(open_visits, files, self.visits)
+        self.jobs.start("Reading visits", work, done, on_error=failed, key=_VISITS_JOB, quiet=again)
 
     def _open(self, project: Project | None, path: Path | None, saved: Project | None) -> None:
         self.jobs.cancel(MODEL_JOB)

@@ -97,7 +97,7 @@ class Downloads:
         scale = Scale(low, high, like_from)
         if not low < like_from <= high:
             raise DataError(
-                f"{self._name} cannot have the scale {_described(scale)}. "
+                f"{self._name} cannot have the scale {described(scale)}. "
                 f"Check {named('scale')} and {named('like_from')}."
             )
         return scale, notes
@@ -108,7 +108,7 @@ class Downloads:
         marks = {as_written(dislike), scale.like_from, scale.high}
         outside = values[(values < np.float32(scale.low)) | (values > np.float32(scale.high))]
         if others:
-            clash = f"line {others[0][1]:,} has {_described(others[0][0])}"
+            clash = f"line {others[0][1]:,} has {described(others[0][0])}"
         elif strays := self._unscaled - marks:
             clash = f"a download that names no scale has the rating {min(strays):g}"
         elif len(outside):
@@ -117,7 +117,7 @@ class Downloads:
             return scale
         raise DataError(
             f"{self._name} joins answers on different scales: line {line:,} has "
-            f"{_described(scale)}, but {clash}. Read each model's answers apart, or set "
+            f"{described(scale)}, but {clash}. Read each model's answers apart, or set "
             f"{named('scale')} and {named('like_from')}."
         )
 
@@ -154,5 +154,5 @@ def unescaped(texts: Texts, visitors: Bools) -> Texts:
     return pc.if_else(visitors, pc.replace_substring_regex(texts, r"^'\s*([=+\-@])", r"\1"), texts)
 
 
-def _described(scale: Scale) -> str:
+def described(scale: Scale) -> str:
     return f"{scale.low:g} to {scale.high:g} with likes from {scale.like_from:g}"

@@ -13,6 +13,7 @@ import pandas as pd
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Feedback
+from recboot_gui.data.reading.answer_logs import log_header
 from recboot_gui.data.reading.arrow_tables import frame_table
 from recboot_gui.data.reading.files import PACKED, File, disk_file, files_inside
 from recboot_gui.data.reading.formats import group_parts, tables_in
@@ -21,6 +22,8 @@ from recboot_gui.data.reading.netflix import FILE_NAMES as NETFLIX
 from recboot_gui.data.reading.options import ReadOptions, Source, named
 from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.table import Table
+from recboot_gui.data.reading.visit_ratings import logged_ratings, stored_ratings
+from recboot_gui.data.visits.store import is_sqlite_file
 from recboot_gui.system.paths import as_path
 
 T = TypeVar("T")
@@ -55,7 +58,7 @@ class Finder:
 
     def ratings_table(self) -> Table:
         if isinstance(self.source, pd.DataFrame):
-            return frame_table(self.source)
+            return self._as_ratings(frame_table(self.source))
         if not isinstance(self.source, str | os.PathLike) or not str(self.source):
             raise DataError(f"Ratings come from a path or a DataFrame, not {self.source!r:.60}.")
         self.path = path = as_path(self.source)
@@ -78,7 +81,16 @@ class Finder:
         return any(file.is_named(_HEADERLESS_STANDARD) for file in self.chosen[:1])
 
     def _tables(self, files: list[File]) -> list[Table]:
-        return tables_in(files, self.options.separator, self.options.encoding)
+        if (path := files[0].on_disk) and is_sqlite_file(path):
+            return [stored_ratings(path, self.options)]
+        tables = tables_in(files, self.options.separator, self.options.encoding)
+        return [self._as_ratings(table) for table in tables]
+
+    def _as_ratings(self, table: Table) -> Table:
+        """An answer log becomes a table of ratings. Any other table is taken as it is."""
+        if not log_header(table):
+            return table
+        return logged_ratings(table, self.options, self.monitor.part(0, 0))
 
     def _choose(self, files: list[File]) -> list[File]:
         pattern = rf"(?!readme|license|_).*{TABLE}|part-\d+"

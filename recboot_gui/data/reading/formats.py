@@ -72,6 +72,8 @@ def _tables(
         if file.plain.suffix == ".zip":
             raise DataError(f"{file.name} is a zip. Unpack it first.")
         return workbook_tables(file)
+    if start.startswith(b"SQLite format 3"):
+        raise DataError(f"{file.name} is a database. Only a file of visits is read, and unpacked.")
     if starts_like_json(start):
         return [json_table(file, encoding)]
     return [text_table(file, separator, encoding, side_table)]

@@ -37,7 +37,7 @@ def read_all(source: Source, options: ReadOptions, monitor: Monitor) -> tuple[Ra
         metadata = _metadata_reader(finder, columns)
         reader = read_rows(table, columns, options, monitor.part(0, 0.7))
         rows, notes = reader.finish(monitor.part(0.7, 0.8))
-        notes = [*_guesses(finder, columns), *notes]
+        notes = [*_guesses(finder, table, columns), *notes]
         if reader.is_visit:
             notes.append(_ONE_VISITOR)
         else:
@@ -123,7 +123,7 @@ def read_preview(source: Source, options: ReadOptions) -> Preview:
             shown = replace(shown, feedback=reader.feedback, events=reader.events.events())
             reader.check_readable()
             metadata.read_items(reader.items, SILENT)
-            guesses = [*_guesses(finder, columns), *reader.events.notes()]
+            guesses = [*_guesses(finder, table, columns), *reader.events.notes()]
             shown = replace(
                 shown,
                 options=replace(shown.options, titles_encoding=metadata.encoding),
@@ -159,8 +159,8 @@ def _metadata_reader(finder: Finder, columns: Columns) -> MetadataReader:
     return MetadataReader(finder, columns)
 
 
-def _guesses(finder: Finder, columns: Columns) -> list[str]:
-    return [] if finder.has_standard_name else columns.guesses
+def _guesses(finder: Finder, table: Table, columns: Columns) -> list[str]:
+    return [*table.guesses, *([] if finder.has_standard_name else columns.guesses)]
 
 
 def _check_many_people(table: Table, columns: Columns, reader: RowReader) -> None:

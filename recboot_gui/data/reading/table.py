@@ -98,6 +98,7 @@ class Table:
     separator: str | None = None  # None unless the table is delimited text.
     encoding: str | None = None
     unpivoted: bool = False  # The source is a grid, with a column per item.
+    guesses: tuple[str, ...] = ()  # What had to be assumed to make a table of the source.
 
     @cached_property
     def head(self) -> list[Row]:

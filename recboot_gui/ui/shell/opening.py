@@ -37,7 +37,7 @@ Result = TypeVar("Result")
 
 _JOB = "open"
 _TABLES = (
-    "*.csv *.tsv *.txt *.dat *.data *.inter *.xlsx *.parquet *.json *.jsonl "
+    "*.csv *.tsv *.txt *.dat *.data *.inter *.xlsx *.parquet *.json *.jsonl *.visits "
     "*.zip *.tar *.tgz *.gz *.bz2 *.xz"
 )
 _RATINGS_FILTER = f"Ratings ({_TABLES});;All files (*)"

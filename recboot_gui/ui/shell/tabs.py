@@ -1,4 +1,4 @@
-"""The four tabs. They are built after the window's first paint, so that it appears quickly."""
+"""The five tabs. They are built after the window's first paint, so that it appears quickly."""
 
 from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -16,11 +16,18 @@ if TYPE_CHECKING:
     from recboot_gui.ui.interview.tab import InterviewTab
     from recboot_gui.ui.metrics.tab import MetricsTab
     from recboot_gui.ui.tree.tab import TreeTab
+    from recboot_gui.ui.visits.tab import VisitsTab
 
-Tab: TypeAlias = "DataTab | TreeTab | InterviewTab | MetricsTab"
+Tab: TypeAlias = "DataTab | TreeTab | InterviewTab | MetricsTab | VisitsTab"
 TabClasses: TypeAlias = "dict[str, Callable[[Workspace], Tab]]"
 
-ICONS = {"Data": "table", "Tree": "tree", "Interview": "interview", "Metrics": "chart"}
+ICONS = {
+    "Data": "table",
+    "Tree": "tree",
+    "Interview": "interview",
+    "Metrics": "chart",
+    "Visits": "user",
+}
 
 
 class Tabs(QTabWidget):
@@ -70,5 +77,12 @@ def import_tabs(_: Monitor) -> TabClasses:
     from recboot_gui.ui.interview.tab import InterviewTab
     from recboot_gui.ui.metrics.tab import MetricsTab
     from recboot_gui.ui.tree.tab import TreeTab
+    from recboot_gui.ui.visits.tab import VisitsTab
 
-    return {"Tree": TreeTab, "Data": DataTab, "Interview": InterviewTab, "Metrics": MetricsTab}
+    return {
+        "Tree": TreeTab,
+        "Data": DataTab,
+        "Interview": InterviewTab,
+        "Metrics": MetricsTab,
+        "Visits": VisitsTab,
+    }

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QSpinBox
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.core.limits import MAX_DEPTH
-from recboot_gui.inspection.measures import Measure, measures_of
+from recboot_gui.inspection.measures import OF_VISITORS, Measure, measures_of
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import formatting
@@ -86,6 +86,7 @@ class Browser(QFrame):
         self.find_box.returnPressed.connect(self._next_match)
         self.navigator.changed.connect(self._refresh)
         selection.tree_changed.connect(self._follow_tree)
+        selection.workspace.visits_changed.connect(self._follow_visits)
         selection.node_changed.connect(self._refresh)
         self._follow_tree()
         self._refresh()
@@ -95,13 +96,14 @@ class Browser(QFrame):
         self.navigator.focus_on(self._selection.node if self.navigator.top == ROOT else ROOT)
 
     def _show_overview(self, on: bool) -> None:
-        """Switch to the large overview, coloured by held-out score, or back to the drawing and the
-        colours that it had.
+        """Switch to the large overview, coloured by held-out score unless visitors colour the
+        drawing, or back to the drawing and the colours that it had.
         """
         self._views.setCurrentWidget(self.overview if on else self.canvas)
         if on:
             self._drawn_measure = self.navigator.measure
-        self.navigator.colour_by(Measure.HELDOUT if on else self._drawn_measure)
+        by_score = on and self._drawn_measure not in OF_VISITORS
+        self.navigator.colour_by(Measure.HELDOUT if by_score else self._drawn_measure)
 
     def _jump(self, node: int) -> None:
         if self.navigator.partial_tree is None:
@@ -124,17 +126,27 @@ class Browser(QFrame):
                 self.tree_box.setMaximum(len(model.trees))
                 self.tree_box.setSuffix(f" of {len(model.trees)}")
                 self.tree_box.setValue(selection.index + 1)
-            self.colour_box.clear()
-            for measure in measures_of(model.stats[selection.index]):
-                self.colour_box.addItem(
-                    formatting.measure_name(measure, selection.terms), measure.value
-                )
+            self._list_measures()
             depths = [f"Show {depth} deep" for depth in range(1, selection.tree.depth[-1])]
             self.depth_box.clear()
             self.depth_box.addItems(["Show what fits", *depths, "Show everything"])
         self.tree_box.setVisible(model is not None and len(model.trees) > 1)
         self.growth.setVisible(selection.analysis is not None)
         self._find(jump=False)
+
+    def _list_measures(self) -> None:
+        selection = self._selection
+        if model := selection.model:
+            self.colour_box.clear()
+            visited = self.navigator.visitors.available
+            for measure in measures_of(model.stats[selection.index], visited):
+                self.colour_box.addItem(
+                    formatting.measure_name(measure, selection.terms), measure.value
+                )
+
+    def _follow_visits(self) -> None:
+        self._list_measures()
+        self._refresh()
 
     def _refresh(self) -> None:
         settled = self.navigator.partial_tree is None

@@ -18,6 +18,8 @@ def measure_name(measure: Measure, terms: Terms) -> str:
         Measure.TRAINING: f"Training {terms.score}",
         Measure.GAP: "Overfit gap",
         Measure.SHARE: "Share of users",
+        Measure.GAVE_UP: "Visitors who gave up",
+        Measure.VISITORS: "Real visitors",
     }[measure]
 
 
@@ -35,10 +37,17 @@ def meaning(measure: Measure, terms: Terms) -> str:
         Measure.TRAINING: f"{quality} the training users who reach a node.",
         Measure.GAP: f"Held-out {name} less training {name}.",
         Measure.SHARE: "The share of all training users who reach a node.",
+        Measure.GAVE_UP: "Of the real visitors who reached a node, the share who left there "
+        "without their list. The Visits tab chooses the files.",
+        Measure.VISITORS: "How many real visitors reached a node, in the Visits tab's files.",
     }[measure]
 
 
 def measure_value(measure: Measure, value: float, metric: Metric) -> str:
+    if measure is Measure.VISITORS:
+        return text.count(value)
+    if measure is Measure.GAVE_UP:
+        return text.percent(value)
     if measure is Measure.SHARE:
         return text.percent(value, 1 if 0 < value < 0.01 else 0)
     signed = measure in (Measure.CHANGE, Measure.GAP)

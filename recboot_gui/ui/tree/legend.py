@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from recboot_gui.inspection.measures import FEWEST_RATINGS, FEWEST_USERS
+from recboot_gui.inspection.measures import FEWEST_RATINGS, FEWEST_USERS, OF_VISITORS
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import formatting
 from recboot_gui.ui.tree.controls import PaintedWidget
@@ -32,8 +32,9 @@ def paint_legend(painter: QPainter, scene: Scene, x: float, right: float) -> Non
         painter.fillRect(QRectF(round(x), 7, _STEP + 1, 10), QColor(shade))
         x += step
     x = draw_text(painter, x + 8, _BASELINE, high, colours.muted, _PIXELS)
+    counted = "visitor" if shading.measure in OF_VISITORS else scene.terms.row
     notes = [
-        (f"grey: too few {scene.terms.row}s", colours.faint),
+        (f"grey: too few {counted}s", colours.faint),
         ("width: share of users", colours.muted),
     ]
     for words, colour in notes:
@@ -45,6 +46,8 @@ def show_legend(widget: PaintedWidget, scene: Scene) -> None:
     """Fill `widget` with the legend of a scene, and explain the colours in its tooltip."""
     rows = text.count(FEWEST_RATINGS, scene.terms.row)
     grey = f"Grey figures rest on under {FEWEST_USERS} users or {rows}."
+    if scene.shading.measure in OF_VISITORS:
+        grey = f"A share of under {FEWEST_USERS} visitors is grey."
     widget.setToolTip(
         text.tooltip(f"{formatting.meaning(scene.shading.measure, scene.terms)}\n{grey}")
     )

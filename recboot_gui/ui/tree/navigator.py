@@ -14,7 +14,13 @@ from recboot_gui.inspection.layout import (
     nearest,
     transfer_flags,
 )
-from recboot_gui.inspection.measures import Measure, measures_of, shade
+from recboot_gui.inspection.measures import (
+    OF_VISITORS,
+    Measure,
+    measures_of,
+    shade,
+    shade_by_visitors,
+)
 from recboot_gui.inspection.naming import Terms
 from recboot_gui.interview.model import Model
 from recboot_gui.questions.evidence import Evidence
@@ -23,6 +29,7 @@ from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tree.canvas import READABLE, Canvas
 from recboot_gui.ui.tree.scene import Scene, edit_marks, page_size, zoom_to_fit
 from recboot_gui.ui.tree.selection import Selection
+from recboot_gui.ui.tree.visitors import Visitors
 
 
 class Navigator(QObject):
@@ -40,6 +47,7 @@ class Navigator(QObject):
         self.depth: int | None = None  # None unfolds whatever fits.
         self.top = ROOT  # The root of the subtree that is shown.
         self.partial_tree: PartialTree | None = None
+        self.visitors = Visitors(selection)
         self._model: Model | None = None
         self._index = 0
         self._expanded: Bools = np.zeros(0, dtype=bool)
@@ -55,6 +63,7 @@ class Navigator(QObject):
         selection.jumped.connect(self._go_to_node)
         selection.workspace.growing.connect(self._show_growth)
         selection.workspace.kiosk_changed.connect(self._restyle)
+        self.visitors.changed.connect(self._restyle)
         canvas.clicked.connect(self._select)
         canvas.toggled.connect(self.toggle)
         canvas.key_pressed.connect(self._press)
@@ -68,6 +77,7 @@ class Navigator(QObject):
 
     def colour_by(self, measure: Measure) -> None:
         self.measure = measure
+        self.visitors.want(measure in OF_VISITORS)
         self._restyle()
 
     def mark_search_matches(self, items: Iterable[int], groups: Iterable[int] = ()) -> None:
@@ -286,12 +296,15 @@ class Navigator(QObject):
     def _scene(self, layout: Layout) -> Scene:
         assert self._model
         stats = self._model.stats[self._index]
-        offered = measures_of(stats)
+        offered = measures_of(stats, self.visitors.available)
         measure, terms = (
             self.measure if self.measure in offered else offered[0],
             self._selection.terms,
         )
-        shading = shade(measure, layout.tree, stats, terms.metric)
+        if measure in OF_VISITORS:
+            shading = shade_by_visitors(measure, layout.tree, self.visitors.of(self._model))
+        else:
+            shading = shade(measure, layout.tree, stats, terms.metric)
         marks = edit_marks(layout.tree, self._model.edits, self._index)
         changed = np.flatnonzero(self._diff.changed).tolist() if self._diff else []
         for name, nodes in (("warning", self._problem_nodes), ("compare", changed)):

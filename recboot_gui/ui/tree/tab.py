@@ -123,6 +123,7 @@ class TreeTab(QStackedWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+        self.browser.navigator.visitors.refresh()
         if self._path_pending:  # The canvas has its size only once the event loop has run.
             QTimer.singleShot(0, self, self._show_visitor)
 

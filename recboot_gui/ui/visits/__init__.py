@@ -1,0 +1,1 @@
+"""The Visits tab: what real visitors did."""

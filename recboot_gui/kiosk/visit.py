@@ -206,6 +206,11 @@ class Visit:
         self.finished = True
         self._update()
 
+    def test_against(self, rival: Rival | None) -> None:
+        """Keep the list back until a blind test against this rival is over."""
+        self.rival = rival
+        self._mix_shelf()
+
     def toggle_pick(self, item: int) -> None:
         self.picked ^= {item}
 

@@ -169,7 +169,7 @@ class InterviewController(QObject):
     def open_at(self, step: int) -> None:
         """Show the opening question with this index or, past the last, the first page."""
         if self.place is Place.WELCOME:
-            self.visit.rival = self._rival
+            self.visit.test_against(self._rival)
             self._steps = VisitSteps(kept=self.keeper.path is not None)
         self.opening_step = step
         self._move(Place.OPENING if 0 <= step < len(self.openings) else self._main_place())

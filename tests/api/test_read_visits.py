@@ -74,7 +74,7 @@ def test_an_export_never_replaces_a_file_of_visits(tmp_path):
 @pytest.mark.parametrize("form", ["as written", "first header", "semicolons", "workbook"])
 def test_old_logs_open_however_they_were_saved(tmp_path, form):
     log, path = (
-        pd.read_csv(OLD_LOG, parse_dates=["date"], dtype={"item": "Int64"}),
+        pd.read_csv(OLD_LOG, parse_dates=["date"]),
         tmp_path / "log.csv",
     )
     if form == "first header":

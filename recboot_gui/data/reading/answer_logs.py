@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ from recboot_gui.data.visits.visit import Interner, Visit
 
 _NEEDED = {"visit", "item", "answer", "asked"}
 _NUMBERS = ("order", "rating", "lowest", "highest", "like_from")
+_DECIMAL_ID = re.compile(r"^(-?\d+)[.,]0$")
 _DISARMED = re.compile(r"^'(?=\s*[=+\-@])")
 
 
@@ -68,8 +70,8 @@ def logged_visits(table: Table, monitor: Monitor) -> list[Visit]:
     for line, entry in _entries(table, header, monitor):
         word, item = entry.answer.lower(), _DISARMED.sub("", entry.item)
         title = _DISARMED.sub("", entry.title)
-        if not (entry.visit or item or word) or word == "answer" or entry.visit.startswith("#"):
-            continue  # A blank row, a comment, or the header of a log that was joined on.
+        if word in ("", "answer") or entry.visit.startswith("#"):
+            continue  # A blank row, a total, a comment, or the header of a log that was joined on.
         if not entry.visit:
             raise DataError(f"{table.name}, line {line:,}, names no visit.")
         own = gathered.get(entry.visit) or gathered.setdefault(entry.visit, _Gathered(entry))
@@ -98,7 +100,12 @@ def _entries(table: Table, header: Row, monitor: Monitor) -> Iterator[tuple[int,
             return [None if name in _NUMBERS else ""] * len(block.lines)
         position = labels.index(plain_name(name))
         if name not in _NUMBERS:
-            return list(block.text(position).to_pylist())
+            texts = block.text(position).to_pylist()
+            # A topic has no item, so pandas takes the ids for decimals, and saves 12 as 12.0.
+            ids = filter(None, compress(texts, block.lines > header.line))
+            if name == "item" and all(map(_DECIMAL_ID.fullmatch, ids)):
+                return [_DECIMAL_ID.sub(r"\1", each) for each in texts]
+            return list(texts)
         values = parser.parse(block.column(position), block.file, block.lines)
         distinct, places = np.unique(values, return_inverse=True)
         numbers = [as_written(each) if abs(each) <= LARGEST_RATING else None for each in distinct]

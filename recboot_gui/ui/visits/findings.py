@@ -57,8 +57,8 @@ def time_taken(summary: VisitSummary) -> Finding:
     if not timed:
         why = "Nobody has gone past a screen yet." if summary.screens else _NO_SCREENS
         return Finding("Not known", why)
-    slowest = max(timed, key=lambda name: (name != Screen.LIST, timed[name]))
-    longest = max(timed.values()) or 1
+    slowest = max(timed, key=timed.__getitem__)
+    longest = timed[slowest] or 1
     bars = [
         Bar(_name(name).capitalize(), own / longest, f"{own:,.1f} s", strong=name == slowest)
         for name, own in timed.items()

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 from visit_files import OLD_LOG, TALK, TEN, talk, write
 
 import recboot_gui as rb
 from recboot_gui.inspection.measures import Measure
 from recboot_gui.selftest.visits import tour, write_made_up_visits
+from recboot_gui.ui.data.import_dialog import ImportDialog
 from recboot_gui.ui.interview import local_settings
 
 
@@ -82,6 +84,16 @@ def test_the_tree_is_coloured_by_visitors_without_opening_the_tab(user, tmp_path
 def test_file_open_takes_visits_as_ratings(user):
     user.open(TALK)
     assert user.workspace.project.ratings.scale == TEN
+
+
+def test_file_open_shows_the_guess_about_an_old_log_and_then_takes_it(user):
+    user.press("O", OLD_LOG)
+    dialog = user.dialog(ImportDialog)
+    user.settle()
+    assert any("does not name" in each.text() for each in dialog.findChildren(QLabel))
+    user.click(dialog.accept_button)
+    user.settle()
+    assert user.workspace.project.ratings.values.tolist() == [5, 2, 4, 4]
 
 
 def test_the_tour_passes(user, tab):

@@ -1,7 +1,7 @@
 """Real visitors at the nodes of a model's first tree, also from earlier versions of the model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from recboot_gui.core.arrays import Ints
 from recboot_gui.data.visits.records import Screen
 from recboot_gui.data.visits.visit import Position, Visit
+from recboot_gui.interview.model import Model
 from recboot_gui.questions.opening import Opening
 from recboot_gui.questions.question_set import QuestionSet
 from recboot_gui.trees.tree import ROOT, Tree
@@ -53,17 +54,16 @@ def visits_by_place(visits: Iterable[Visit]) -> dict[Place, PlaceVisits]:
     return dict(places)
 
 
-def visits_by_node(
-    places: Mapping[Place, PlaceVisits], tree: Tree, ids: Sequence[str], version: str
-) -> NodeVisits:
-    """Count visitors on `tree`, whose model has this `version` and these item `ids`."""
+def visits_by_node(places: Mapping[Place, PlaceVisits], model: Model, version: str) -> NodeVisits:
+    """Count visitors on the first tree of `model`, which has this `version`."""
+    tree = model.trees[0]
     by_version: dict[str, dict[str | None, PlaceVisits]] = defaultdict(dict)
     for place, seen in places.items():
         by_version[place.version][place.path] = seen
     reached, gave_up = np.zeros((2, len(tree)), np.int64)
     for own, by_path in by_version.items():
         nodes = {path: node for path in by_path if (node := _node(tree, path)) is not None}
-        paths = nodes.keys() if own == version else _unchanged(by_path, nodes, tree, ids)
+        paths = nodes.keys() if own == version else _unchanged(by_path, nodes, model)
         for path in paths:
             reached[nodes[path]] += by_path[path].reached
             gave_up[nodes[path]] += by_path[path].gave_up
@@ -84,14 +84,14 @@ def _node(tree: Tree, path: str | None) -> int | None:
 def _unchanged(
     by_path: Mapping[str | None, PlaceVisits],
     nodes: Mapping[str | None, int],
-    tree: Tree,
-    ids: Sequence[str],
+    model: Model,
 ) -> set[str | None]:
-    """Return the paths at which another version of the model asked what `tree` asks."""
+    """Return the paths at which another version of the model asked what this one asks."""
+    tree = model.trees[0]
     same: set[str | None] = {
         path
         for path, node in nodes.items()
-        if (question := tree.questions[node]) and _was_asked(question, by_path[path], ids)
+        if (question := tree.questions[node]) and _was_asked(question, by_path[path], model)
     }
     # Steps do not say which topics were offered. A page in common shows it is the same interview.
     if same and None in nodes:
@@ -107,8 +107,9 @@ def _unchanged(
     return same
 
 
-def _was_asked(question: QuestionSet, seen: PlaceVisits, ids: Sequence[str]) -> bool:
+def _was_asked(question: QuestionSet, seen: PlaceVisits, model: Model) -> bool:
     """Most pages must fit. Slots differ by person, and a title that was answered is not asked."""
-    items, size = {ids[item] for item in question.items}, len(question.items) + question.slots
+    items = {model.catalogue.ids[item] for item in question.items}
+    size = (len(items) + question.slots) * len(model.trees)  # An ensemble's trees share a page.
     fitting = sum(n for page, n in seen.pages.items() if items <= {*page} and len(page) <= size)
     return 2 * fitting > seen.pages.total()

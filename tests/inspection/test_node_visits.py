@@ -36,11 +36,8 @@ def places(model, tmp_path):
     return visits_by_place(read_visit_files([write(tmp_path / "talk.visits", *visits)]))
 
 
-def counted(places, model, ids=None):
-    tree = model.trees[0]
-    found = visits_by_node(
-        places, tree, ids or model.catalogue.ids, "" if ids else version_of(model)
-    )
+def counted(places, model):
+    tree, found = model.trees[0], visits_by_node(places, model, version_of(model))
     return {tree.path(k): (found.reached[k], found.gave_up[k]) for k in found.reached.nonzero()[0]}
 
 
@@ -74,4 +71,12 @@ def test_a_page_that_lost_everyone_leaves_nothing_on_the_leaf_that_replaces_it(p
 
 
 def test_visits_to_other_titles_are_on_no_node(places, model):
-    assert counted(places, model, [f"book {each}" for each in model.catalogue.ids]) == {}
+    ids = tuple(f"book {each}" for each in model.catalogue.ids)
+    assert counted(places, replace(model, catalogue=replace(model.catalogue, ids=ids))) == {}
+
+
+def test_an_ensembles_page_is_found_in_its_first_tree(project, tmp_path):
+    model = project.models[3]
+    page = tuple(model.catalogue.ids[tree.questions[0].items[0]] for tree in model.trees)
+    path = write(tmp_path / "old.visits", visit("ann", (1, 0, {"page": page})))
+    assert counted(visits_by_place(read_visit_files([path])), model) == {"": (1, 1)}

@@ -47,8 +47,7 @@ class Visitors(QObject):
             return
 
         def count(_: Monitor) -> NodeVisits:
-            tree, ids = model.trees[0], model.catalogue.ids
-            return visits_by_node(opened.summary.places, tree, ids, version_of(model))
+            return visits_by_node(opened.summary.places, model, version_of(model))
 
         def done(counts: NodeVisits) -> None:
             self._counted = model, counts

@@ -23,6 +23,7 @@ SUITES = (
     "kiosk",
     "window",
     "web",
+    "stage",
     "soak",
     "scale",
     "logs",

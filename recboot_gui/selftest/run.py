@@ -19,6 +19,7 @@ from recboot_gui.selftest.data import tour as data_tour
 from recboot_gui.selftest.driver import Driver, TourFailed
 from recboot_gui.selftest.interview import tour as interview_tour
 from recboot_gui.selftest.metrics import tour as metrics_tour
+from recboot_gui.selftest.stage import tour as stage_tour
 from recboot_gui.selftest.tree import tour as tree_tour
 from recboot_gui.storage.spreadsheet import write_csv
 from recboot_gui.ui import theme
@@ -92,6 +93,7 @@ def _run_steps(window: MainWindow, driver: Driver, folder: Path) -> None:
     steps: dict[str, Callable[[MainWindow, Driver], None]] = {
         "Launch": _launch,
         **{f"{name} tab": partial(_tour, name) for name in _TOURS},
+        "Stage": stage_tour,
         "Training": _train,
         "Saving and reopening": partial(_save_and_reopen, folder / "work.recboot"),
         "Importing": partial(_import, folder / "ratings.csv"),

@@ -42,6 +42,11 @@ class Board(QWidget):
         session.changed.connect(self._invalidate)
         theme.changed.connect(self._invalidate)
 
+    @property
+    def settled(self) -> bool:
+        """Whether it shows the session as it stands, with every dot at rest."""
+        return not (self._stale or self._clock.isActive())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._invalidate()
 

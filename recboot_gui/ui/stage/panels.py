@@ -1,5 +1,6 @@
 """What stands around the stage's tree: the count, the top node, the QR code and the verdict."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import segno
@@ -9,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.data.visits.records import Source
 from recboot_gui.data.visits.verdict import Verdict
-from recboot_gui.kiosk.node_summary import MOST_SUBJECTS, NodeSummary, Shares
+from recboot_gui.kiosk.node_summary import NodeSummary, Shares
 from recboot_gui.kiosk.room import Room, Visitor
 from recboot_gui.ui import text
 from recboot_gui.ui.colours import mix
@@ -67,13 +68,15 @@ def paint_summary(
         whose = "Volunteer" if followed.source is Source.KIOSK else f"Visitor {followed.number}"
     beside = heading.adjusted(width_of(summary.heading, size, True) + _PADDING, 0, 0, 0)
     pen.write(beside, whose, 20, colours.text if followed else colours.muted, RIGHT, bool(followed))
-    rows = inner.adjusted(0, 42, 0, -26)
-    height = rows.height() / max(len(summary.subjects), MOST_SUBJECTS - 2)
-    top = (rows.height() - height * len(summary.subjects)) / 2
-    longest = max((width_of(each.name, 23) for each in summary.subjects), default=0)
-    names = min(longest + 8 + _TAG * bool(followed), rows.width() * 0.54)
-    for place, shares in enumerate(summary.subjects):
-        _paint_shares(pen, _strip(rows, top + place * height, height), shares, names)
+    rows, subjects = inner.adjusted(0, 42, 0, -26), summary.subjects
+    if len(subjects) == 1:
+        _paint_only_subject(pen, rows, subjects[0])
+    else:
+        longest = max((width_of(each.name, 23) for each in subjects), default=0)
+        names = min(longest + 8 + _TAG * bool(followed), rows.width() * 0.54)
+        for place, shares in enumerate(subjects):
+            height = rows.height() / len(subjects)
+            _paint_shares(pen, _strip(rows, place * height, height), shares, names)
     who = "Simulated users" if room.simulated else "This room"
     if summary.answered < LEAST_GROUP:
         who += f", once {LEAST_GROUP} answer"
@@ -118,11 +121,18 @@ def _paint_interval(pen: Pen, box: QRectF, verdict: Verdict) -> None:
         pen.fill(QRectF(x - 11, track.center().y() - 11, 22, 22), colour)
 
 
+def _paint_only_subject(pen: Pen, box: QRectF, shares: Shares) -> None:
+    """A title that is asked alone has a line to itself, above its bars."""
+    pen.write(_strip(box, 14, 66), shares.name, 46, pen.colours.text)
+    bars = _strip(box, 88, 40)
+    _paint_shares(pen, bars, replace(shares, name=""), _TAG * bool(shares.followed))
+
+
 def _paint_shares(pen: Pen, box: QRectF, shares: Shares, name_width: float) -> None:
     """One row: a name, a bar for the room over one for the training users, and both figures."""
     colours, figure = pen.colours, 62
     name = QRectF(box.left(), box.top(), name_width, box.height())
-    bars = box.adjusted(name.width() + 10, 0, -2 * figure - 4, 0)
+    bars = box.adjusted(name_width + 10 * bool(name_width), 0, -2 * figure - 4, 0)
     if shares.followed:
         width = width_of(shares.followed, 16, True) + 18
         tag = QRectF(name.right() - width, name.center().y() - 12, width, 24)

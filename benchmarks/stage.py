@@ -151,6 +151,7 @@ class Phone:
             said["answers"] += [{"item": i, "answer": "unknown", "asked": True} for i in passed]
             del said["page"]
         said["page"] = []
+        await self._ask()
         shelf = json.loads(await self._request("/shelf", {"visit": self._id, "said": said}))
         await self._tell("blind test")
         await self._tell("list", picked=[each["id"] for each in chance.sample(shelf, 3)])
@@ -162,7 +163,8 @@ class Phone:
         await self._tell(screen, **others)
 
     async def _ask(self) -> dict[str, Any]:
-        reply = json.loads(await self._request("/interview", self._said))
+        unlisted = {} if self._said.get("page") == [] else {"count": 0}  # Before the blind test.
+        reply = json.loads(await self._request("/interview", self._said | unlisted))
         self._listed = [each["id"] for each in reply["recommendations"]]
         return reply
 

@@ -21,6 +21,7 @@ from recboot_gui.selftest.interview import tour as interview_tour
 from recboot_gui.selftest.metrics import tour as metrics_tour
 from recboot_gui.selftest.stage import tour as stage_tour
 from recboot_gui.selftest.tree import tour as tree_tour
+from recboot_gui.selftest.visits import tour as visits_tour
 from recboot_gui.storage.spreadsheet import write_csv
 from recboot_gui.ui import theme
 from recboot_gui.ui.data.import_dialog import ImportDialog
@@ -35,6 +36,7 @@ _TOURS: dict[str, Callable[..., None]] = {
     "Tree": tree_tour,
     "Interview": interview_tour,
     "Metrics": metrics_tour,
+    "Visits": visits_tour,
 }
 _CONTROL = Qt.KeyboardModifier.ControlModifier
 _UNANSWERED_SECONDS = 5

@@ -70,9 +70,8 @@ class Likelihood:
         items, answers, grade_of = (each.tolist() for each in np.unravel_index(codes, shape))
         graded = [None if np.isnan(each) else each for each in grades.tolist()]
         terms = list(map(self._kept_terms, items, answers, map(graded.__getitem__, grade_of)))
-        included = sparse.csr_array(
-            (np.ones(len(people)), (people, columns)), (len(said), len(codes))
-        )
+        rows = columns[np.lexsort((columns, people))], np.append(0, said.counts.cumsum())
+        included = sparse.csr_array((np.ones(len(people)), *rows), (len(said), len(codes)))
         sums = included @ np.array(terms).reshape(len(codes), self._columns[-1].stop)
         return Statistics(*(sums[:, each] for each in self._columns))
 

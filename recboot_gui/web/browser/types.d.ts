@@ -21,6 +21,7 @@ interface Said {
   /** The titles on screen; none at the results. Without it, the next page is chosen. */
   page?: string[];
   extra: number;
+  count?: number;
   exclude: string[];
   only: string[];
   distinctiveness: number;

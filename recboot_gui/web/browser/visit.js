@@ -439,7 +439,11 @@ export class Visit {
     };
     // Mostly the list is that of the same answers, which saves a second request.
     const whole = this.request(this.allMarks, this.itemsBefore(Infinity));
-    if (JSON.stringify(whole) === JSON.stringify(said) && reply.finished === this.finished) {
+    if (
+      JSON.stringify(whole) === JSON.stringify(said) &&
+      reply.finished === this.finished &&
+      !(this.blind && this.finished)
+    ) {
       const page = this.ids;
       const questions = reply.questions.filter(({ id }) => page.includes(id));
       this.adopt({ ...whole, page }, { ...reply, questions });
@@ -472,7 +476,9 @@ export class Visit {
 
   /** @private @param {Said} said */
   async ask(said) {
-    const reply = await this.source.step(said);
+    // Before a blind test no list shows, and making one is most of the server's work.
+    const unlisted = this.blind && said.page?.length !== 0;
+    const reply = await this.source.step(unlisted ? { ...said, count: 0 } : said);
     for (const item of [...reply.questions, ...reply.answered, ...reply.recommendations]) {
       this.items.set(item.id, item);
     }

@@ -85,6 +85,10 @@ def predictions(table, questions, smoothing=200, root_smoothing=5):
             (predicted[path[:-1]], smoothing) if path else (np.nanmean(table), root_smoothing)
         )
         counts = (~np.isnan(table[users])).sum(axis=0)
+        if path and len(users):
+            rated = (~np.isnan(table[users])).sum(axis=1)
+            weights, residuals = rated / (1 + rated / 200), np.nanmean(table[users] - prior, axis=1)
+            prior = prior + weights @ residuals / (weights.sum() + 8 * smoothing)
         means = (np.nansum(table[users], axis=0) + weight * prior) / (counts + weight)
         predicted[path] = np.where(counts >= LEAST_GROUP, means, prior) if path else means
     return predicted

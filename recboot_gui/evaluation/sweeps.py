@@ -3,7 +3,7 @@
 All use the comparison's first split, and score its users.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -61,17 +61,22 @@ class _Points:
         return tuple(map(Curve.joined, self._lines.values()))
 
 
-def sweep_trees(project: ProjectLike, comparison: Comparison, monitor: Monitor) -> Sweep:
+def sweep_trees(
+    project: ProjectLike,
+    comparison: Comparison,
+    monitor: Monitor,
+    lines: Collection[Strategy] = SWEPT.values(),
+) -> Sweep:
     """Score each ensemble at the end of its interview, beside a fixed list of its full length.
 
     Where the comparison has this sweep already, go on to MOST_TREES.
     """
     counts = (*TREE_COUNTS, MOST_TREES) if comparison.sweep("trees") else TREE_COUNTS
-    points = _Points(project, comparison, len(counts) * len(SWEPT), monitor)
+    points = _Points(project, comparison, len(counts) * len(lines), monitor)
     with start_workers(None, monitor) as workers:
         cache = ModelCache(project.data, [LATENT], QUESTIONS_PER_TREE * max(counts), workers)
         for trees in counts:
-            for own in SWEPT.values():
+            for own in lines:
                 if own.recipe:
                     recipe = Recipe(replace(own.recipe.settings, trees=trees))
                     own = Strategy.of_model(own.name, own.label, own.about, recipe)
@@ -79,10 +84,16 @@ def sweep_trees(project: ProjectLike, comparison: Comparison, monitor: Monitor) 
     return Sweep("trees", counts, points.curves())
 
 
-def sweep_data(project: ProjectLike, comparison: Comparison, monitor: Monitor) -> Sweep:
-    """Train the leading interview and its plainest rivals on ever more of the training users."""
-    sizes, first = _sizes(project.data, DATA_SHARES), _leading(project, comparison)
-    strategies = first, STRATEGIES["popularity"], STRATEGIES[NO_QUESTIONS]
+def sweep_data(
+    project: ProjectLike,
+    comparison: Comparison,
+    monitor: Monitor,
+    strategies: Sequence[Strategy] = (),
+) -> Sweep:
+    """Train on ever more of the training users: by default, the leading interview and rivals."""
+    rivals = STRATEGIES["popularity"], STRATEGIES[NO_QUESTIONS]
+    strategies = strategies or (_leading(project, comparison), *rivals)
+    sizes, first = _sizes(project.data, DATA_SHARES), strategies[0]
     assert first.recipe
     points = _Points(project, comparison, len(sizes) * len(strategies), monitor)
     with start_workers(None, monitor) as workers:

@@ -77,5 +77,5 @@ def test_links_lead_to_files(page):
 def test_the_api_page_has_the_current_table_of_settings():
     script = runpy.run_path(str(ROOT / "packaging" / "settings_table.py"))
     page = (ROOT / "docs/api.md").read_text("utf-8")
-    assert "| `smoothing` | 200 | paper |" in page
+    assert "| `smoothing` | none | paper |" in page
     assert script["updated"](page) == page, "Run packaging/settings_table.py"

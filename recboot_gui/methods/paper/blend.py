@@ -22,17 +22,21 @@ class Blend(Predictor):
     root: Floats  # float64 (items)
     trees: tuple[Tree, ...]
     shifts: tuple[Shifts, ...]
+    smoothing: float  # The one in the settings, or else the one that was chosen.
     anonymised: bool = True
 
     def predict(self, said: EvidenceBatch) -> "MeansTable":
-        reached = [tree.walk_all(said) for tree in self.trees]
+        return MeansTable(self, self.ratings_at([tree.walk_all(said) for tree in self.trees]))
+
+    def ratings_at(self, reached: list[Ints]) -> Floats:
+        """Return float32 (people, items), given each person's node in each tree."""
         if len(reached) == 1:
-            return MeansTable(self, self.node_ratings(0, reached[0]))
-        table = np.zeros((len(said), len(self.root)), np.float32)
+            return self.node_ratings(0, reached[0])
+        table = np.zeros((len(reached[0]), len(self.root)), np.float32)
         for index, weights in enumerate(self._weights(reached)):
             nodes, rows = np.unique(reached[index], return_inverse=True)
             table += weights[:, None] * self.node_ratings(index, nodes)[rows]
-        return MeansTable(self, table.clip(self.scale.low, self.scale.high))
+        return table.clip(self.scale.low, self.scale.high)
 
     def alone(self, index: int) -> "Blend":
         return replace(self, trees=(self.trees[index],), shifts=(self.shifts[index],))

@@ -9,7 +9,17 @@ import numpy as np
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.core.progress import Monitor
-from recboot_gui.core.stored import Archive, Array, Flag, Maybe, Members, Number, Record, Sizes
+from recboot_gui.core.stored import (
+    Archive,
+    Array,
+    Flag,
+    Maybe,
+    Members,
+    Number,
+    Record,
+    Sizes,
+    typed,
+)
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Answer, Ratings
@@ -17,9 +27,10 @@ from recboot_gui.data.stored import SCALE, check_rows
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.methods.method import Job, LoadContext, Method
 from recboot_gui.methods.paper.blend import Blend, MeansTable
-from recboot_gui.methods.paper.node_means import Shifts, item_totals
+from recboot_gui.methods.paper.node_means import NodeUsers, Shifts, branch_means
 from recboot_gui.methods.paper.search import PaperSearch
 from recboot_gui.methods.paper.settings import PaperSettings
+from recboot_gui.methods.paper.tuning import PAPERS_SMOOTHING, best_smoothing
 from recboot_gui.questions.evidence import EvidenceBatch
 from recboot_gui.questions.replies import answer_table
 from recboot_gui.trees.growing import Rules
@@ -34,6 +45,7 @@ class Paper(Method[PaperSettings, Blend]):
         scale=SCALE,
         global_mean=Number(),
         root=Array("float64", "items"),
+        smoothing=Maybe(Number(low=0)),
         anonymised=Maybe(Flag(), False),
     )
     stored_as = "blend"
@@ -42,7 +54,7 @@ class Paper(Method[PaperSettings, Blend]):
 
     def fit(self, job: Job[PaperSettings], monitor: Monitor) -> Blend:
         means = item_means(job.training, job.settings.root_smoothing)
-        return Blend(job.settings, job.training.scale, *means, (), ())
+        return Blend(job.settings, job.training.scale, *means, (), (), PAPERS_SMOOTHING)
 
     def memory(self, training: Ratings, settings: PaperSettings) -> float:
         """A node keeps 6 bytes for each item rated there; a deep level, one per 4 ratings or so."""
@@ -55,13 +67,19 @@ class Paper(Method[PaperSettings, Blend]):
         return PaperSearch(job.training, job.candidates, job.settings)
 
     def grown(self, job: Job[PaperSettings], predictor: Blend, trees: tuple[Tree, ...]) -> Blend:
+        """An edit keeps the smoothing, so that the edit is all that differs."""
         kept = dict(zip(predictor.trees, predictor.shifts, strict=True))
+        edited = bool(kept) and job.settings == predictor.settings
+        blend = replace(predictor, settings=job.settings, trees=trees)
+        smoothing = predictor.smoothing if edited else job.settings.smoothing
+        if smoothing is None:
+            smoothing = best_smoothing(blend, job.training, job.workers)
         shifts = tuple(
             kept.get(tree)
-            or Shifts.fit(tree, job.training, predictor.root, job.settings.smoothing, job.workers)
+            or Shifts.fit(NodeUsers.of(tree, job.training), blend.root, smoothing, job.workers)
             for tree in trees
         )
-        return replace(predictor, settings=job.settings, trees=trees, shifts=shifts)
+        return replace(blend, shifts=shifts, smoothing=smoothing)
 
     def trial(
         self, job: Job[PaperSettings], predictor: Blend, index: int, node: int, users: Ints
@@ -81,7 +99,7 @@ class Paper(Method[PaperSettings, Blend]):
         coarsely that subtracting shifts from one another cannot bring out a rating.
         """
         few, scale = LEAST_GROUP - 1, predictor.scale
-        largest = few * (scale.high - scale.low) / (few + predictor.settings.smoothing)
+        largest = few * (scale.high - scale.low) / (few + predictor.smoothing)
         shifts = tuple(
             own.coarsened(nodes, largest / 2)
             for own, nodes in zip(predictor.shifts, kept, strict=True)
@@ -100,14 +118,19 @@ class Paper(Method[PaperSettings, Blend]):
         return super().write(predictor, name, members)
 
     def read(self, context: LoadContext[PaperSettings], **given: Any) -> Blend:
-        record = _stored_shifts(len(context.catalogue))
-        shifts = tuple(
-            record.read(
-                {}, _place(context.name, k), context.archive, context.sizes | {"nodes": len(tree)}
-            )
-            for k, tree in enumerate(context.trees)
+        """Format 2 has no offsets, and its smoothing is in the settings alone."""
+        record, shifts = _stored_shifts(len(context.catalogue)), []
+        has_offsets = (
+            typed(context.stored[self.stored_as], dict, "blend").get("smoothing") is not None
         )
-        return super().read(context, settings=context.settings, trees=context.trees, shifts=shifts)
+        for k, tree in enumerate(context.trees):
+            sizes, place = context.sizes | {"nodes": len(tree)}, _place(context.name, k)
+            own = record.read({"offsets": has_offsets}, place, context.archive, sizes)
+            shifts.append(own if has_offsets else replace(own, offsets=np.zeros(len(tree))))
+        settings, trees = context.settings, context.trees
+        blend = super().read(context, settings=settings, trees=trees, shifts=tuple(shifts))
+        earlier = PAPERS_SMOOTHING if settings.smoothing is None else settings.smoothing
+        return blend if has_offsets else replace(blend, smoothing=earlier)
 
 
 class _TrialSplit(Predictor):
@@ -116,17 +139,13 @@ class _TrialSplit(Predictor):
     def __init__(self, blend: Blend, training: Ratings, users: Ints, parent: Floats) -> None:
         self.scale, self.global_mean = blend.scale, blend.global_mean
         self._blend, self._training, self._users, self._parent = blend, training, users, parent
-        self._whole = item_totals(training, users)
 
     def predict(self, said: EvidenceBatch) -> MeansTable:
         training, users, parent = self._training, self._users, self._parent
         answers = answer_table(training, users, said.items[0, -1:])[:, 0]
-        like, dislike = (item_totals(training, users[answers == a]) for a in list(Answer)[:2])
-        counts, sums = np.stack((like, dislike, self._whole - like - dislike), axis=1)
-        means = parent + (sums - counts * parent) / (counts + self._blend.settings.smoothing).clip(
-            1
-        )
-        means = np.where(counts >= LEAST_GROUP, means, parent)
+        branches = (users[answers == each] for each in Answer)
+        smoothing = self._blend.smoothing
+        means = np.array([branch_means(training, each, parent, smoothing) for each in branches])
         table = means.clip(self.scale.low, self.scale.high)[said.answers[:, -1]]
         return MeansTable(self._blend, table)
 
@@ -145,4 +164,5 @@ def _stored_shifts(n_items: int) -> Record[Shifts]:
         starts=Array("int64", "nodes+1", low=0),
         items=Array("uint16" if n_items <= 2**16 else "uint32", "shifts", indexes="items"),
         values=Array("float32", "shifts"),
+        offsets=Maybe(Array("float64", "nodes")),
     )

@@ -11,7 +11,13 @@ class PaperSettings(Settings):
     preset = "paper"
 
     bias_weight: float = setting(7.0, "Bias damping", "Pulls a user's mean toward the global mean.")
-    smoothing: float = setting(200.0, "Smoothing", "Pulls a node's means toward its parent's.")
+    smoothing: float | None = setting(
+        None,
+        "Smoothing",
+        "Pulls a node's means toward its parent's. Unset, it is chosen on validation users.",
+        kind=float,
+        optional=True,
+    )
     distinctiveness: float = setting(
         0.8,
         "Distinctive ranking",

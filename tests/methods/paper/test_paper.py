@@ -116,6 +116,17 @@ def test_leaves_record_depth_or_too_few_users():
     assert set(tree.stop[tree.depth == 3]) == {Stop.DEPTH}
 
 
+@pytest.mark.parametrize("alike", [True, False])
+def test_the_smoothing_is_chosen_by_how_much_the_answers_tell(alike):
+    random = np.random.default_rng(0)
+    tastes = np.outer(random.choice([-1, 1], 600), random.choice([-1, 1], 30))
+    table = 3.5 + tastes * (not alike) + random.normal(0, 0.7, (600, 30))
+    table = np.where(random.random(table.shape) < 0.6, np.rint(table).clip(1, 5), np.nan)
+    model = paper(table, depth=3)
+    assert model.settings.smoothing is None and (model.predictor.smoothing >= 200) == alike
+    assert paper(table, depth=3, smoothing=7).predictor.smoothing == 7
+
+
 def test_ranking_runs_from_predicted_rating_to_difference_from_everyone(project):
     model = project.models[0]
     interview, ids = model.interview(), np.array(model.catalogue.ids)
@@ -137,7 +148,9 @@ def test_random_trees_draw_questions_by_a_power_of_the_gain():
 
 @pytest.mark.parametrize("blend", ["weighted", "mean"])
 def test_the_blend_weighs_each_tree_by_the_answers_on_its_path(ratings, blend):
-    model = rb.train(ratings, "paper", depth=3, trees=4, holdout=0, blend=blend, greediness=1)
+    model = rb.train(
+        ratings, "paper", depth=3, trees=4, holdout=0, blend=blend, greediness=1, smoothing=200
+    )
     table, answers = to_dense(ratings), {item: Answer(item % 3) for item in range(ratings.n_items)}
     paths = [tree.path(tree.walk(Evidence(answers))) for tree in model.trees]
     own = [

@@ -1,6 +1,6 @@
 """One tree of a model together with the ratings behind it: who is where, and how well served."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.split import HeldOut, SplitRatings
+from recboot_gui.data.split import HeldOut, Role, SplitRatings
 from recboot_gui.inspection.differences import Difference, difference
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.node_stats import PathScores, opened
@@ -46,6 +46,7 @@ class TreeAnalysis:
     model: Model
     data: SplitRatings
     index: int
+    unseen: bool = False  # Look at the unseen half of the held-out users, to test an edit.
     _searches: list[SplitSearch] = field(default_factory=list)
     _building: Lock = field(default_factory=Lock)
 
@@ -59,7 +60,9 @@ class TreeAnalysis:
 
     @cached_property
     def people(self) -> HeldOut:
-        """The held-out users that the node statistics are about."""
+        """The validation users that the node statistics are about, or else the unseen ones."""
+        if self.unseen:
+            return self.data.held_out(Role.UNSEEN)
         return panels(self.data, self.model.settings)[1]
 
     @cached_property
@@ -115,8 +118,34 @@ class TreeAnalysis:
 
     def from_parent(self, node: int) -> Difference:
         """What the last answers did for the held-out users who gave them."""
-        return self.difference(node, self.sums(node, -1), self.sums(node))
+        found = self.difference(node, self.sums(node, -1), self.sums(node))
+        return replace(found, biased=self._chosen_by_hand(int(self.tree.parent[node])))
 
     def of_split(self, node: int, tests: int = 1) -> Difference:
         """What a node's questions do for all the held-out users who are asked them."""
-        return self.difference(node, self.sums(node), self.sums(node, 1), tests)
+        found = self.difference(node, self.sums(node), self.sums(node, 1), tests)
+        return replace(found, biased=self._chosen_by_hand(node))
+
+    def _chosen_by_hand(self, node: int) -> bool:
+        """Whether an edit decided what the node asks, with the validation users in view."""
+        paths = {self.tree.path(node)}
+        if self.tree.opening and not self.tree.pages_above[node]:
+            # An edit at the opening screen changes the first pages, and not the screen.
+            paths = set() if node == ROOT else paths | {""}
+        return any(
+            edit.action.has_node and edit.tree == self.index and edit.path in paths
+            for edit in self.model.edits
+            if edit.seen == self.model.split
+        )
+
+    def against(self, other: Model, node: int, monitor: Monitor) -> Difference:
+        """Compare the whole interviews of a node's held-out users: this model minus the other."""
+        model, users = self.model, self.sample(node)
+        old, new = (self.interviewed(each, users, monitor) for each in (other, model))
+        found = difference(model.metric, self.people, users, new.counts, old.sums, new.sums)
+        chosen = any(
+            edit.seen == model.split and edit not in theirs.edits
+            for own, theirs in ((model, other), (other, model))
+            for edit in own.edits
+        )
+        return replace(found, biased=chosen and not self.unseen)

@@ -16,13 +16,11 @@ from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.trees.search import Group
 from recboot_gui.trees.tree import NO_QUESTION, items_on
 
-LEADERS = 50  # This many candidates are tried on held-out users unasked, and are resampled.
-ROUNDS = 100
+LEADERS = 50  # This many candidates are tried on held-out users unasked.
 
 _FEWEST_LEADERS = 5
 _TRIAL_RATINGS = 50_000_000  # Fewer leaders are tried where their trials would read more.
 _TRIAL_CELLS = 40_000_000  # Or predict more, on pages, where few users answer alike.
-_ROUNDS_AT_ONCE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,7 @@ class CandidateScores:
     stats: ItemStats  # Among the node's training users.
     competed: Bools
     gains: Floats
-    changes: Floats  # Of the held-out score, by asking `page_with` the item.
+    changes: Floats  # Of the held-out score, by asking `page_with` the item and not `asked`.
     chosen: int  # The title that a candidate would replace; NO_QUESTION if it would be added.
 
     @property
@@ -124,28 +122,6 @@ def scored(
         return _with(candidate_scores, items, workers)
 
 
-def win_shares(
-    candidate_scores: CandidateScores, monitor: Monitor = SILENT, rounds: int = ROUNDS
-) -> Floats:
-    """Draw the training users anew, with replacement, and return how often each leader wins."""
-    analysis, n_users = candidate_scores.analysis, candidate_scores.analysis.data.training.n_users
-    leaders = np.isin(np.arange(len(candidate_scores.gains)), candidate_scores.ranked[:LEADERS])
-    wins = np.where(leaders, 0.0, np.nan)
-    random = np.random.default_rng(analysis.model.settings.seed)
-    with start_workers(None, monitor) as workers:
-        for done in range(0, rounds, _ROUNDS_AT_ONCE):
-            monitor.report("Resampling the users", done / rounds)
-            draws = random.integers(n_users, size=(min(_ROUNDS_AT_ONCE, rounds - done), n_users))
-            groups = [
-                _group(analysis, candidate_scores.node, np.bincount(d, minlength=n_users))
-                for d in draws
-            ]
-            for scores in analysis.search(workers).score(groups, leaders, workers):
-                if scores.gains.max(initial=0) > 0:
-                    wins[scores.items[scores.best]] += 1
-    return wins / rounds
-
-
 def _with(candidate_scores: CandidateScores, items: Ints, workers: Workers) -> CandidateScores:
     """Work out whichever gains these items lack. One asked on the way here cannot be asked."""
     analysis, node = candidate_scores.analysis, candidate_scores.node
@@ -159,10 +135,11 @@ def _with(candidate_scores: CandidateScores, items: Ints, workers: Workers) -> C
     untried = items[np.isnan(heldout[items])]
     pages = list(map(candidate_scores.page_with, untried.tolist()))
     distinct = list(dict.fromkeys(pages))
-    changes = dict(zip(distinct, heldout_changes(analysis, node, distinct, workers), strict=True))
+    tried = heldout_changes(analysis, node, candidate_scores.asked, distinct, workers)
+    changes = dict(zip(distinct, tried, strict=True))
     heldout[untried] = [changes[page] for page in pages]
     return replace(candidate_scores, gains=gains, changes=heldout)
 
 
-def _group(analysis: TreeAnalysis, node: int, copies: Ints | None = None) -> Group:
-    return Group(analysis.tree.route(node), analysis.trained.users(node), copies)
+def _group(analysis: TreeAnalysis, node: int) -> Group:
+    return Group(analysis.tree.route(node), analysis.trained.users(node))

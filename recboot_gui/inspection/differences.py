@@ -14,6 +14,8 @@ from recboot_gui.data.split import HeldOut
 from recboot_gui.inspection.measures import FEWEST_RATINGS, FEWEST_USERS
 from recboot_gui.interview.metrics import Metric
 
+DECIMALS = 4  # Scores, changes and intervals are printed with this many.
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -26,6 +28,7 @@ class Difference:
     low: float = math.nan
     high: float = math.nan
     rough: bool = False  # So few users' scores differ that it covers somewhat less than 95%.
+    biased: bool = False  # It judges an edit by the users that the edit was chosen on.
 
     @property
     def change(self) -> float:
@@ -37,14 +40,15 @@ class Difference:
 
     @property
     def better(self) -> bool:
-        return self._beyond_chance(self.metric.better)
+        return not self.biased and self._beyond_chance(self.metric.better)
 
     @property
     def worse(self) -> bool:
         return self._beyond_chance(-self.metric.better)
 
     def _beyond_chance(self, sign: int) -> bool:
-        return bool(sign * self.low > 0 and sign * self.high > 0)
+        """An end that prints as zero counts as zero, so that words and figures agree."""
+        return all(sign * round(end, DECIMALS) > 0 for end in (self.low, self.high))
 
 
 def difference(

@@ -1,4 +1,4 @@
-"""The nodes of a tree that deserve a look."""
+"""The nodes of a tree that deserve a look, ranked by what a fix could gain."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from recboot_gui.data.ratings import Answer
 from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import FEWEST_USERS, enough_heldout
-from recboot_gui.trees.tree import ROOT, Tree
+from recboot_gui.trees.tree import ROOT
 
 LONG_RUN = 4  # Of titles; pages make a long run from two.
 OVERFIT = 1.1  # Held-out RMSE is this many times the training RMSE, beyond doubt.
@@ -32,7 +32,7 @@ class Kind(IntEnum):
 class Problem:
     kind: Kind
     node: int
-    weight: float  # Orders the problems of one kind.
+    gain: float  # How much everyone's held-out score would improve if the harm here were undone.
     evidence: Difference | None = None  # With the 95% interval of this one test.
     count: int = 0  # The users of a tiny branch, or the steps of a run.
 
@@ -57,10 +57,30 @@ def find_problems(analysis: TreeAnalysis, monitor: Monitor = SILENT) -> Findings
     found = [
         *_harmful(analysis, splits, tests, monitor),
         *_overfit(analysis, nodes, tests, monitor),
-        *_unseen_runs(tree),
-        *_tiny(tree, analysis.trained.stop - analysis.trained.first),
+        *_unseen_runs(analysis),
+        *_tiny(analysis),
     ]
-    return Findings(sorted(found, key=lambda each: (each.kind, -each.weight)), tests)
+    return Findings(sorted(found, key=lambda each: (-each.gain, each.kind)), tests)
+
+
+def _gain(analysis: TreeAnalysis, node: int, step: int) -> float:
+    """Return what the score of all held-out users loses by one step of this node's users.
+
+    The step is 0 for the node's own questions, and -1 for the answers that led to it. A fix can
+    win that back by asking nothing, and more if a better question exists.
+    """
+    metric, scores = analysis.model.metric, analysis.scores
+    harm = (analysis.sums(node, step + 1) - analysis.sums(node, step)).sum()
+    total = scores.sums[:, -1].sum()
+    now, fixed = metric.pooled(np.array([total, max(total - harm, 0)]), scores.counts.sum())
+    return max(metric.better * float(fixed - now), 0.0)
+
+
+def _branch_gain(analysis: TreeAnalysis, node: int) -> float:
+    """A branch is fixed at the split above it, where its siblings may have something to lose."""
+    if node == ROOT or not analysis.counts(node).sum():
+        return 0.0
+    return min(_gain(analysis, node, -1), _gain(analysis, int(analysis.tree.parent[node]), 0))
 
 
 def _harmful(
@@ -68,12 +88,9 @@ def _harmful(
 ) -> Iterator[Problem]:
     for node in splits.tolist():
         monitor.check()
-        harm = analysis.model.metric.better * float(
-            (analysis.sums(node) - analysis.sums(node, 1)).sum()
-        )
-        if harm > 0:
+        if gain := _gain(analysis, node, 0):
             kind = Kind.HURTS if analysis.of_split(node, tests).worse else Kind.MAY_HURT
-            yield Problem(kind, node, harm, analysis.of_split(node))
+            yield Problem(kind, node, gain, analysis.of_split(node))
 
 
 def _overfit(
@@ -89,11 +106,12 @@ def _overfit(
         if beyond and found.isdisjoint(analysis.tree.lineage(node)):
             found.add(node)
             gap = analysis.difference(node, *sums)
-            yield Problem(Kind.OVERFIT, node, gap.change * stats.heldout_ratings[node], gap)
+            yield Problem(Kind.OVERFIT, node, _branch_gain(analysis, node), gap)
 
 
-def _unseen_runs(tree: Tree) -> Iterator[Problem]:
+def _unseen_runs(analysis: TreeAnalysis) -> Iterator[Problem]:
     """Every run goes on to a leaf, so it is reported there, once."""
+    tree = analysis.tree
     runs = np.zeros(len(tree), np.int64)
     for split, question in tree.asked:
         blank = question.blank_branch
@@ -102,12 +120,12 @@ def _unseen_runs(tree: Tree) -> Iterator[Problem]:
     common = tree.users >= max(FEWEST_USERS, tree.users[ROOT] / 100)
     long = runs >= (LONG_RUN if tree.items.shape[1] == 1 else 2)
     for leaf in np.flatnonzero(long & (tree.first_child < 0) & common).tolist():
-        yield Problem(Kind.UNSEEN_RUN, leaf, float(tree.users[leaf]), count=int(runs[leaf]))
+        yield Problem(Kind.UNSEEN_RUN, leaf, _branch_gain(analysis, leaf), count=int(runs[leaf]))
 
 
-def _tiny(tree: Tree, users: Ints) -> Iterator[Problem]:
+def _tiny(analysis: TreeAnalysis) -> Iterator[Problem]:
     """A branch that nobody takes fits nothing, and one of a tiny node is no news."""
+    tree, users = analysis.tree, analysis.trained.stop - analysis.trained.first
     tiny = (users > 0) & (users < FEWEST_USERS)
     for node in np.flatnonzero(tiny & ~tiny[tree.parent] & (tree.parent >= 0)).tolist():
-        asked = float(users[tree.parent[node]])
-        yield Problem(Kind.TINY, node, asked, count=int(users[node]))
+        yield Problem(Kind.TINY, node, _branch_gain(analysis, node), count=int(users[node]))

@@ -17,11 +17,16 @@ from recboot_gui.training.registry import method_of
 
 
 def heldout_changes(
-    analysis: TreeAnalysis, node: int, pages: Sequence[Sequence[int]], workers: Workers
+    analysis: TreeAnalysis,
+    node: int,
+    current: Sequence[int],
+    pages: Sequence[Sequence[int]],
+    workers: Workers,
 ) -> Floats:
-    """Return how asking each page, or lone title, moves the score of the node's held-out users.
+    """Return the score of the node's held-out users with each page, less that with `current`.
 
-    At the opening screen, the titles are asked straight after it.
+    A page may be a lone title, and `current` may be empty. At the opening screen, the titles are
+    asked straight after it.
     """
     held, count, model = (
         analysis.held.users(node),
@@ -44,8 +49,9 @@ def heldout_changes(
         sums, _ = metric.measure(interviewer, people, done, done.page_ends[:, -1:], workers)
         return float(sums.sum())
 
+    now = total(current) if current else analysis.sums(node, later).sum()
     after = metric.pooled(np.array(workers.map(total, pages)), count)
-    return after - metric.pooled(analysis.sums(node, later).sum(keepdims=True), count)
+    return after - metric.pooled(np.array([now]), count)
 
 
 def _said_before(

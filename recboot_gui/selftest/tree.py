@@ -1,10 +1,11 @@
-"""The Tree tab's part of the self-test: find a weak split, repair it, and take that back."""
+"""The Tree tab's part of the self-test: look around, then repair a planted bad split."""
 
 import numpy as np
 from PySide6.QtCore import Qt
 
-from recboot_gui.inspection.layout import is_opening
+from recboot_gui.inspection.problems import Kind
 from recboot_gui.selftest.driver import Driver
+from recboot_gui.selftest.planted_split import DECOY, SETTINGS, planted_project
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tables import Table
 from recboot_gui.ui.tree.inspector import (
@@ -19,16 +20,31 @@ from recboot_gui.ui.tree.inspector import (
 )
 from recboot_gui.ui.tree.tab import TreeTab
 
-_RUNNERS_UP = 5
-
 
 def tour(tab: TreeTab, driver: Driver) -> None:
+    look_around(tab, driver)
+    workspace = tab.selection.workspace
+    project, path, saved = workspace.project, workspace.path, not workspace.unsaved
+    assert project
+    planted = planted_project()
+    workspace.open_project(planted)
+    workspace.train(SETTINGS, planted.data.split)
+    driver.wait_idle()
+    _repair_the_planted_split(tab, driver)
+    open_page(tab, driver, NODE, SUMMARY)
+    workspace.open_project(project, path, saved)
+    driver.wait_idle()
+
+
+def look_around(tab: TreeTab, driver: Driver) -> None:
     driver.wait_idle()
     driver.check(tab.selection.analysis, "a tree is shown with its ratings")
     driver.shot("tree")
     _inspect_a_node(tab, driver)
     _use_the_overview(tab, driver)
-    _repair_busiest_problem(tab, driver)
+    for name, page in (("hints", (PROBLEMS,)), ("node-candidates", (NODE, CANDIDATES))):
+        open_page(tab, driver, *page)
+        driver.shot(f"tree-{name}")
     _replay(tab, driver)
     open_page(tab, driver, NODE, SUMMARY)
     driver.key(tab.browser.canvas, Qt.Key.Key_Home)
@@ -63,58 +79,37 @@ def _use_the_overview(tab: TreeTab, driver: Driver) -> None:
     driver.click(browser.overview_button)
 
 
-def _repair_busiest_problem(tab: TreeTab, driver: Driver) -> None:
-    selection, inspector = tab.selection, tab.inspector
-    original, workspace = selection.model, selection.workspace
+def _repair_the_planted_split(tab: TreeTab, driver: Driver) -> None:
+    selection, inspector, notice = tab.selection, tab.inspector, tab.notice
     open_page(tab, driver, PROBLEMS)
-    if inspector.problems.more_button.isVisible():
-        driver.click(inspector.problems.more_button)
-    reach = {
-        row: selection.tree.users[problem.node]
-        for row, problem in enumerate(inspector.problems.listed)
-    }
-    if (row := max(reach, key=reach.__getitem__, default=None)) is None:
-        driver.key(tab.browser.canvas, Qt.Key.Key_Home)
-    else:
-        click_row(driver, inspector.problems.table, row)
-        driver.check(selection.node == inspector.problems.listed[row].node, "a problem is shown")
+    listed = inspector.problems.listed
+    driver.check(listed and listed[0].kind is Kind.HURTS, "a harmful split heads the problems")
+    click_row(driver, inspector.problems.table, 0)
+    driver.check(DECOY in selection.tree.items_at(selection.node), "it is the planted one")
     driver.shot("tree-problems")
-    if selection.tree.is_leaf(selection.node):
-        driver.key(tab.browser.canvas, Qt.Key.Key_Up)
-    if is_opening(selection.tree, selection.node):
-        driver.key(tab.browser.canvas, Qt.Key.Key_Down)
 
     open_page(tab, driver, NODE, CANDIDATES)
     page = inspector.candidates
-    driver.click(page.resample_button)
-    driver.wait_idle()
     assert page.candidate_scores
-    candidate_scores, sign = page.candidate_scores, selection.terms.metric.better
-    rivals = [item for item in candidate_scores.ranked if item not in candidate_scores.asked][
-        :_RUNNERS_UP
-    ]
-    better = max(
-        rivals, key=lambda item: np.nan_to_num(sign * candidate_scores.changes[item], nan=-np.inf)
-    )
-    click_row(driver, page.table, int(np.flatnonzero(page.items == better)[0]))
+    best = int(np.nanargmin(page.candidate_scores.changes[page.items]))
+    click_row(driver, page.table, best)
     driver.shot("tree-candidates")
-
     driver.click(page.ask_button)
     driver.wait_idle()
-    driver.check(better in selection.tree.items_at(selection.node), "the question is replaced")
-    driver.check(tab.notice.outcome, "the edit is scored on held-out users")
-    open_page(tab, driver, NODE, SUMMARY)
-    driver.shot("tree-repaired")
+    driver.check(DECOY not in selection.tree.items_at(selection.node), "the question is replaced")
+    driver.check(notice.outcome and not notice.outcome.better, "those who chose it give no verdict")
     open_page(tab, driver, COMPARE)
     scene = tab.browser.canvas.scene
     driver.check(scene and selection.node in scene.flagged, "the diff marks the edited node")
     driver.shot("tree-diff")
-    open_page(tab, driver, EDITS)
-    driver.check(len(inspector.edits.table.shown_rows()) == 1, "the edit is listed")
-    driver.click(tab.notice.undo_button)
-    driver.check(workspace.model is original, "undo brings back the same model")
+
+    driver.click(notice.test_button)
     driver.wait_idle()
-    driver.click(tab.notice.button)
+    driver.check(notice.outcome and notice.outcome.better, "unseen users gain, beyond chance")
+    open_page(tab, driver, EDITS)
+    click_row(driver, inspector.edits.table, 0)
+    driver.check("better, beyond chance" in inspector.edits.result.text(), "the edit keeps that")
+    driver.shot("tree-repaired")
 
 
 def _replay(tab: TreeTab, driver: Driver) -> None:

@@ -7,10 +7,12 @@ from recboot_gui.core import limits
 from recboot_gui.core.stored import (
     Archive,
     Array,
+    Flag,
     Maybe,
     Members,
     Number,
     Options,
+    Record,
     Text,
     require,
     typed,
@@ -26,12 +28,21 @@ from recboot_gui.storage.migrations import OLD_LOG_SCORES
 from recboot_gui.storage.opening_root import with_opening_root
 from recboot_gui.storage.trees import read_tree, write_tree
 from recboot_gui.training.registry import METHODS, method_of
-from recboot_gui.trees.edits import Action, Edit
+from recboot_gui.trees.edits import Action, Edit, UnseenResult
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Tree
 
 SPLIT = Options(Split)
 _SEEN = Maybe(SPLIT)
+_RESULT = Record(
+    UnseenResult,
+    users=Number(low=limits.LEAST_GROUP, kind=int),
+    before=Number(low=0),
+    after=Number(low=0),
+    low=Number(),
+    high=Number(),
+    rough=Flag(),
+)
 _PLAIN: dict[str, Any] = {  # The model's fields that need nothing else to be read.
     "split": SPLIT,
     "training_seconds": Number(low=0),
@@ -47,7 +58,7 @@ def write_model(model: Model, name: str, members: Members) -> dict[str, Any]:
         "settings": {"preset": model.settings.preset, **asdict(model.settings)},
         **{k: own.write(getattr(model, k), f"{name}/{k}", members) for k, own in _PLAIN.items()},
         "fingerprint": model.fingerprint,
-        "edits": list(map(_write_edit, model.edits)),
+        "edits": [_write_edit(edit, model.fingerprint) for edit in model.edits],
         "trees": [
             write_tree(tree, stats, f"{name}/trees/{index}", members)
             for index, (tree, stats) in enumerate(zip(model.trees, model.stats, strict=True))
@@ -103,19 +114,32 @@ def read_model(stored: Any, name: str, archive: Archive, catalogue: Catalogue) -
         edits=tuple(_read_edit(edit, f"an edit of {name}", context) for edit in edits),
         **plain,
     )
+    model = _with_results(model, edits, f"the result of an edit of {name}", archive)
     if stored.get(OLD_LOG_SCORES) and not model.predictor.has_ratings:
         model = replace(model, stats=tuple(each.only(each.heldout_users < 0) for each in stats))
     # Files from before the opening was a node have no originals. In others, the root was pruned.
     return model if stored.get("originals") else with_opening_root(model)
 
 
-def _write_edit(edit: Edit) -> dict[str, Any]:
+def _with_results(model: Model, stored: list[Any], name: str, archive: Archive) -> Model:
+    """Only results that describe the model are written, so each takes the model's fingerprint."""
+    edits = list(model.edits)
+    for place, own in enumerate(stored):
+        if own.get("result") is not None:
+            result = _RESULT.read(own["result"], name, archive, {}, fingerprint=model.fingerprint)
+            edits[place] = replace(edits[place], result=result)
+    return replace(model, edits=tuple(edits))
+
+
+def _write_edit(edit: Edit, fingerprint: str) -> dict[str, Any]:
+    result = edit.result_for(fingerprint)
     return {
         "action": edit.action.value,
         "tree": int(edit.tree),
         "path": edit.path,
         "items": list(map(int, edit.items)),
         "seen": _SEEN.write(edit.seen, "seen", {}),
+        **({"result": _RESULT.write(result, "result", {})} if result else {}),
     }
 
 

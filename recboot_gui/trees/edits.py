@@ -28,6 +28,22 @@ class Action(StrEnum):
 
 
 @dataclass(frozen=True)
+class UnseenResult:
+    """The score of the unseen users who reach an edit, before and after it.
+
+    It holds only for the model with this fingerprint: any further change may undo the gain.
+    """
+
+    fingerprint: str
+    users: int
+    before: float
+    after: float
+    low: float  # The ends of the change's 95% interval.
+    high: float
+    rough: bool
+
+
+@dataclass(frozen=True)
 class Edit:
     """A node is named by its route: without the questions above it, an edit would mean nothing,
     so following an edit holds those questions in place too. Where the root is the opening screen,
@@ -40,6 +56,11 @@ class Edit:
     items: tuple[int, ...] = ()
     # The split whose training and validation users were in view when it was made, if any.
     seen: Split | None = field(default=None, compare=False)
+    result: UnseenResult | None = field(default=None, compare=False)
+
+    def result_for(self, fingerprint: str) -> UnseenResult | None:
+        """Return the edit's result, if it describes the model with this fingerprint."""
+        return self.result if self.result and self.result.fingerprint == fingerprint else None
 
     @property
     def path(self) -> str:

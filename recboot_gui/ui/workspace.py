@@ -24,6 +24,7 @@ from recboot_gui.ui.jobs import Jobs
 
 if TYPE_CHECKING:
     from recboot_gui.evaluation.results import Comparison
+    from recboot_gui.inspection.differences import Difference
     from recboot_gui.inspection.open_visits import OpenVisits
     from recboot_gui.interview.model import Model
 
@@ -48,6 +49,7 @@ class Workspace(QObject):
     data_changed = Signal()  # The ratings were replaced or closed. `model_changed` follows.
     model_changed = Signal()  # The current model or the list of models changed.
     edited = Signal(object)  # A Change, after its `model_changed`; reversed for an undo.
+    edit_tested = Signal(object, object)  # A Change, and its Difference on the unseen users.
     growing = Signal(object)  # The partial tree after each level of training; None at the end.
     comparison_changed = Signal()
     kiosk_changed = Signal()
@@ -109,6 +111,15 @@ class Workspace(QObject):
     @property
     def last_change(self) -> Change | None:
         return self._undo[-1] if self._undo else None
+
+    @property
+    def testable_change(self) -> Change | None:
+        """The edit that last changed the interview, if the model before it is still in memory."""
+        # A pin changes nothing, so the edit before it can still be tested.
+        changes = (c for c in reversed(self._undo) if c.before.fingerprint != c.after.fingerprint)
+        change, model = next(changes, None), self.model
+        made = change and model and change.edit in model.edits and model.split.holdout
+        return change if made else None
 
     @property
     def can_edit(self) -> bool:
@@ -175,21 +186,8 @@ class Workspace(QObject):
         return model.settings if model else methods_for(self.project.ratings)[0].settings()
 
     def rename_model(self, name: str) -> None:
-        """Rename the current model, and its versions in the undo history so that undo keeps the
-        name.
-        """
-        if self.project and (model := self.model) and not self.busy:
-            self._undo, self._redo = (
-                [
-                    replace(
-                        c, before=replace(c.before, name=name), after=replace(c.after, name=name)
-                    )
-                    for c in changes
-                ]
-                for changes in (self._undo, self._redo)
-            )
-            self.project = self.project.with_current(replace(model, name=name))
-            self._notify(self.model_changed)
+        if self.project and self.model and not self.busy:
+            self._amend(lambda model: replace(model, name=name))
 
     def select_model(self, index: int) -> None:
         if self.project and not self.busy and index != self.project.current:
@@ -214,6 +212,24 @@ class Workspace(QObject):
         from recboot_gui.inspection.lists import unlisted
 
         self._start_editing(unlisted, edit)
+
+    def test_edit(self) -> None:
+        """Score `testable_change` on the unseen users, and keep the result with its edit."""
+        from recboot_gui.inspection.edit_outcome import edit_outcome, with_result
+
+        change, data = self.testable_change, self.model_data
+        if not (change and (edit := change.edit) and data) or self.busy:
+            return
+
+        def done(outcome: Difference | None) -> None:
+            assert outcome  # The two models differ.
+            self._amend(lambda model: with_result(model, edit, outcome, change.after.fingerprint))
+            self.edit_tested.emit(change, outcome)
+
+        work = partial(edit_outcome, change.before, change.after, data, edit, unseen=True)
+        title = "Testing the edit on unseen users"
+        self.jobs.start(title, work, done, on_end=self.state_changed.emit, key=MODEL_JOB)
+        self.state_changed.emit()
 
     def regrow(self, **changes: Any) -> None:
         """Grow the current model again under other settings. A newer call cancels an older one."""
@@ -308,6 +324,16 @@ class Workspace(QObject):
 
     def _switch_model(self, project: Project, data: SplitRatings | None = None) -> None:
         self._set_project(project, data)
+        self._notify(self.model_changed)
+
+    def _amend(self, amended: Callable[[Model], Model]) -> None:
+        """Amend the current model and its versions in the history, so that undo keeps that."""
+        assert self.project and self.model
+        self._undo, self._redo = (
+            [Change(amended(c.before), amended(c.after), c.edit) for c in changes]
+            for changes in (self._undo, self._redo)
+        )
+        self.project = self.project.with_current(amended(self.model))
         self._notify(self.model_changed)
 
     def _notify(self, *signals: SignalInstance) -> None:

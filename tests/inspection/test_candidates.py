@@ -1,13 +1,10 @@
-from threading import Event
-
 import numpy as np
 import pytest
 from factories import to_dense
 from page_projects import logged_pages, rated_pages
 
-from recboot_gui.core.progress import Cancelled, Monitor
 from recboot_gui.inspection.analysis import TreeAnalysis
-from recboot_gui.inspection.candidates import candidates_at, looked_up, replacing, win_shares
+from recboot_gui.inspection.candidates import candidates_at, looked_up, replacing
 from recboot_gui.inspection.lists import replaceable
 from recboot_gui.questions.evidence import NO_ITEM
 from recboot_gui.questions.question_set import Title
@@ -32,7 +29,7 @@ def test_the_gains_are_those_that_growing_and_editing_find(project, model, index
     for item in candidate_scores.ranked[[0, 3, 20]].tolist():
         edit = Edit(Action.ASK, index, analysis.tree.route(node), (item,))
         edited = TreeAnalysis(apply_edit(analysis.model, project.data, edit), project.data, index)
-        really = edited.of_split(node).change
+        really = edited.of_split(node).after - analysis.of_split(node).after
         assert candidate_scores.changes[item] == pytest.approx(really, abs=1e-6)
         assert candidate_scores.answers(item) == tuple(
             edited.tree.users[edited.tree.children(node)]
@@ -54,18 +51,6 @@ def test_a_film_outside_the_pool_can_be_looked_up(project):
     found = looked_up(candidate_scores, "film 57")
     assert found.gains[57] > 0 and np.isfinite(found.changes[57])
     assert 57 in found.items and 57 not in found.ranked
-
-
-@pytest.mark.parametrize("model", [0, 2])
-def test_resampling_shares_the_wins_among_the_leaders(project, model):
-    candidate_scores = candidates_at(TreeAnalysis(project.models[model], project.data, 0), ROOT)
-    wins = win_shares(candidate_scores, rounds=30)
-    assert np.nansum(wins) == pytest.approx(1)
-    assert 0 < wins[candidate_scores.chosen] < 1
-    assert wins[candidate_scores.ranked[:10]].sum() > 0.7
-    cancelled = Event()
-    with pytest.raises(Cancelled):
-        win_shares(candidate_scores, Monitor(lambda *_: cancelled.set(), cancelled=cancelled))
 
 
 @pytest.mark.parametrize("preset", ["paper", "latent"])
@@ -95,15 +80,13 @@ def test_a_candidate_is_tried_in_the_place_of_one_title_of_a_page(make, path):
     node = tree.find(path) if path else int(np.flatnonzero(tree.slots * tree.pages_above)[0])
     first, _, *rest = asked = analysis.tree.items_at(node)
     candidate_scores = replacing(candidates_at(analysis, node), asked[1])
-    assert candidate_scores.changes[list(asked)] == pytest.approx(
-        analysis.of_split(node).change, abs=1e-6
-    )
+    assert not candidate_scores.changes[list(asked)].any()
     item = next(each for each in candidate_scores.ranked.tolist() if each not in asked)
     assert candidate_scores.page_with(item) == (first, item, *rest)
     if not analysis.tree.slots[node]:  # An edit fills the slots anew, and a trial does not.
         edited = after_asking(analysis, node, candidate_scores.page_with(item))
         assert candidate_scores.changes[item] == pytest.approx(
-            edited.of_split(node).change, abs=1e-6
+            edited.of_split(node).after - analysis.of_split(node).after, abs=1e-6
         )
 
 

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
 
-from recboot_gui.core.arrays import Floats
 from recboot_gui.inspection.candidates import CandidateScores
 from recboot_gui.inspection.layout import is_opening
 from recboot_gui.inspection.measures import enough_heldout
@@ -15,14 +14,7 @@ from recboot_gui.ui.tree.branch_charts import paint_answers
 from recboot_gui.ui.tree.inspector_table import change_column
 
 
-def candidate_columns(
-    candidate_scores: CandidateScores, terms: Terms, wins: Floats | None
-) -> tuple[list[Column], list[Column]]:
-    """Return the table's columns, and those of them that can be plotted against the gain.
-
-    The table's first two are the title and the gain. `wins` is each item's share of the bootstrap
-    resamples that it won, or None before any resampling.
-    """
+def candidate_columns(candidate_scores: CandidateScores, terms: Terms) -> list[Column]:
     items, stats, analysis = (
         candidate_scores.items,
         candidate_scores.stats,
@@ -53,19 +45,12 @@ def candidate_columns(
     heldout = change_column(
         candidate_scores.changes[items],
         terms,
-        f"What asking {asking} does for the node's held-out users. Worked out for the leaders, "
-        "and for any row that you select or search for.",
+        f"Asking {asking} against what is asked now, on the node's held-out users. Worked out for "
+        "the leaders, and for any row that you select or search for.",
         bool(enough_heldout(analysis.model.stats[analysis.index])[candidate_scores.node]),
-        "Held-out change",
+        "Against current",
     )
-    facts = [
-        Column("Popularity", stats.popularity[items], tip=f"Its {rows} by the node's users"),
-        Column("Coverage", stats.coverage[items], tip=f"Their other {rows}", optional=True),
-    ]
-    if terms.graded:
-        tip = "Entropy of those ratings, in bits"
-        facts.insert(1, Column("Contention", stats.contention[items], tip=tip, optional=True))
-    columns = [
+    return [
         Column(
             terms.nouns.one.capitalize(),
             titles,
@@ -77,7 +62,7 @@ def candidate_columns(
             "Gain",
             candidate_scores.gains[items],
             formatting.gain,
-            "Asked alone, on the training users",
+            "What training maximises: asked alone, on the training users",
         ),
         heldout,
         Column(
@@ -88,8 +73,10 @@ def candidate_columns(
             cell_tip=answers,
             paint=bar,
         ),
-        *facts,
+        Column(
+            "Popularity",
+            stats.popularity[items],
+            tip=f"Its {rows} by the node's users",
+            optional=True,
+        ),
     ]
-    if wins is not None:
-        columns.insert(2, Column("Wins", wins[items], text.percent, "Share of the resamples won"))
-    return columns, [heldout, *facts]

@@ -1,4 +1,4 @@
-"""The model against another: a paired verdict, the nodes that differ and the users who moved."""
+"""The model against another: a paired verdict, and the nodes that differ."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,16 +9,15 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.inspection.contrast import Contrast, contrast
-from recboot_gui.inspection.replay import replay_user
 from recboot_gui.interview.model import Model
 from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import formatting, wording
-from recboot_gui.ui.tree.controls import combo_box, stack, stretched
-from recboot_gui.ui.tree.inspector_table import InspectorTable, change_column
+from recboot_gui.ui.tree.controls import combo_box, stretched
+from recboot_gui.ui.tree.inspector_table import InspectorTable
 from recboot_gui.ui.tree.page import NEEDS_RATINGS, InspectorPage
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.widgets import Notice, Segmented, column, row
+from recboot_gui.ui.widgets import Notice, column, row
 
 _NO_OTHER_MODEL = "Edit this model or train another, and the two are compared here."
 _OTHER_SPLIT = (
@@ -31,7 +30,7 @@ class ComparePage(InspectorPage):
     """Compares the current model with another, and has the differences marked on the drawing."""
 
     compared = Signal(object)  # A TreeDiff, or None when the page is left.
-    traced = Signal(object)  # The Evidence of a user who moved, or None.
+    traced = Signal(object)
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "compare", per_node=False)
@@ -42,12 +41,9 @@ class ComparePage(InspectorPage):
         self.other_box = combo_box("Compare with", self._choose)
         self.other_box.setMinimumWidth(100)
         self.verdict = Notice()
-        self.view = Segmented("Show", ["Nodes", "Users"])
         self.nodes = InspectorTable("Changed nodes", self._go)
-        self.users = InspectorTable("Users who moved", self._follow)
         choice = stretched(row(text.label("Against", "muted"), self.other_box), {1: 1})
-        tables = stack(self.nodes, self.users, selector=self.view)
-        self.set_content(column(choice, self.verdict, self.view, tables))
+        self.set_content(column(choice, self.verdict, self.nodes))
         # The list of other models also changes when one is renamed or removed.
         selection.workspace.model_changed.connect(self.invalidate)
 
@@ -76,20 +72,11 @@ class ComparePage(InspectorPage):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.compared.emit(None)
-        self.traced.emit(None)
 
     def _clear(self) -> None:
         self.contrast = None
         self.compared.emit(None)
-        self.traced.emit(None)
-        self._count("Changed nodes", "Users who moved")
-        for table in (self.nodes, self.users):
-            table.set_columns([])
-
-    def _count(self, *names: str) -> None:
-        """Set the texts of the two buttons that switch between the tables."""
-        for each, name in zip(self.view.buttons, names, strict=True):
-            each.setText(name)
+        self.nodes.set_columns([])
 
     def _choose(self, place: int) -> None:
         self._chosen = self._others[place]
@@ -98,9 +85,9 @@ class ComparePage(InspectorPage):
 
     def _compare(self) -> None:
         if analysis := self.selection.analysis:
-            other, terms = self._others[self.other_box.currentIndex()], self.selection.terms
+            other = self._others[self.other_box.currentIndex()]
             self.verdict.show_message("Interviewing the held-out users with both…")
-            self.start_job(lambda monitor: contrast(analysis, other, terms, monitor), self._show)
+            self.start_job(lambda monitor: contrast(analysis, other, monitor), self._show)
 
     def _show(self, found: Contrast) -> None:
         self.contrast, diff, terms = found, found.diff, self.selection.terms
@@ -111,8 +98,6 @@ class ComparePage(InspectorPage):
         else:
             self.verdict.show_message(_OTHER_SPLIT)
         self._nodes = nodes = np.flatnonzero(diff.changed)
-        moved = f"{len(found.users):,} of {found.people:,} users moved"
-        self._count(text.count(len(nodes), "changed node"), moved)
 
         def titles(items_at: Callable[[int], Sequence[int]], node: int) -> str:
             return wording.titles(items_at(node), terms) or text.DASH
@@ -131,26 +116,8 @@ class ComparePage(InspectorPage):
                 ),
             ]
         )
-        self.users.set_columns(
-            [
-                Column("User", found.ids, width=64),
-                Column("Their way", found.partings, stretch=True),
-                Column("New", found.new_titles, tip="Titles that only this model asks them"),
-                change_column(found.changes, terms, "Their own, after the whole interview."),
-            ]
-        )
         if self.isVisible():
             self.compared.emit(diff)
 
     def _go(self, place: int) -> None:
-        self.traced.emit(None)
         self.selection.jump_to(self._nodes[place])
-
-    def _follow(self, place: int) -> None:
-        """Replay the user in this row, and highlight their path."""
-        if (analysis := self.selection.analysis) and self.contrast:
-            user = int(self.contrast.users[place])
-            self.start_job(
-                lambda monitor: replay_user(analysis.model, analysis.people, user, monitor),
-                lambda replay: self.traced.emit(replay.steps[-1].evidence),
-            )

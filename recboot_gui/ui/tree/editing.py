@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QPushButton, QWidget
 
 from recboot_gui.core.limits import MAX_DEPTH
 from recboot_gui.core.progress import Monitor
@@ -18,7 +18,7 @@ from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.scene import EDIT_ICONS
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import Notice, button
-from recboot_gui.ui.workspace import Change
+from recboot_gui.ui.workspace import Change, Workspace
 
 _PAINTING_SECONDS = 0.08
 
@@ -136,25 +136,36 @@ class EditActions(QObject):
         self.changed.emit()
 
 
+def unseen_test_button(workspace: Workspace) -> QPushButton:
+    tip = (
+        "Compare the last edit with the model before it, on held-out users whom this tab never "
+        "shows. Choose first and test once: trying many edits on them flatters the winner."
+    )
+    return button("Test on unseen users", workspace.test_edit, role="primary", tip=tip)
+
+
 class OutcomeNotice(Notice):
-    """The banner that names the last change, scores it on held-out users, and offers Undo."""
+    """The banner that names and scores the last change, and offers to test or undo it."""
 
     def __init__(self, selection: Selection) -> None:
         super().__init__("Close", self.hide)
         self._selection = selection
         self.outcome: Difference | None = None
+        self.test_button = unseen_test_button(selection.workspace)
         self.undo_button = button("Undo", selection.workspace.undo, role="flat")
         self.redo_button = button("Redo", selection.workspace.redo, role="flat")
         layout = self.layout()
         assert isinstance(layout, QBoxLayout)
-        for each in (self.undo_button, self.redo_button):
+        for each in (self.test_button, self.undo_button, self.redo_button):
             layout.insertWidget(layout.indexOf(self.button), each)
         selection.workspace.state_changed.connect(self._update_buttons)
         selection.workspace.edited.connect(self._score)
+        selection.workspace.edit_tested.connect(self._show_test)
         selection.workspace.model_changed.connect(self._clear)
 
     def _update_buttons(self) -> None:
         workspace = self._selection.workspace
+        self.test_button.setEnabled(workspace.can_edit)
         self.undo_button.setVisible(workspace.can_undo)
         self.redo_button.setVisible(workspace.can_redo)
 
@@ -163,20 +174,23 @@ class OutcomeNotice(Notice):
         self.outcome = None
         self.hide()
 
+    def _show_test(self, change: Change, outcome: Difference) -> None:
+        self.test_button.hide()
+        self._show(change, outcome, "unseen user")
+
+    def _show(self, change: Change, outcome: Difference | None, who: str = "held-out user") -> None:
+        self.outcome, title = outcome, wording.change_title(change, self._selection.terms)
+        if outcome:
+            effect = formatting.outcome(outcome, who=who)
+            self.show_message(f"{title}.\n{effect}", formatting.notice_kind(outcome))
+        else:
+            self.show_message(f"{title}.\nThe interview is the same as before.")
+
     def _score(self, change: Change) -> None:
         selection, edit, data = self._selection, change.edit, self._selection.workspace.model_data
         assert data
         title = wording.change_title(change, selection.terms)
-
-        def show(outcome: Difference | None) -> None:
-            self.outcome = outcome
-            effect = (
-                formatting.outcome(outcome) if outcome else "Every tree asks what it did before."
-            )
-            self.show_message(
-                f"{title}.\n{effect}", formatting.notice_kind(outcome) if outcome else "info"
-            )
-
+        self.test_button.setVisible(change is selection.workspace.testable_change)
         self.show_message(f"{title}.\nScoring it on held-out users…")
         if edit:
             selection.jump_to_edit(edit)
@@ -186,4 +200,5 @@ class OutcomeNotice(Notice):
             monitor.cancelled.wait(_PAINTING_SECONDS)
             return edit_outcome(change.before, change.after, data, edit, monitor)
 
+        show = partial(self._show, change)
         selection.workspace.jobs.start("Scoring the edit", score, show, key=id(self), quiet=True)

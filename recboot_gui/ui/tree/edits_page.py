@@ -1,11 +1,13 @@
 """The page that lists a model's edits and its never-ask and never-recommend items."""
 
+from recboot_gui.inspection.edit_outcome import saved_outcome
 from recboot_gui.inspection.lists import listed
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.edits import Action, Edit
-from recboot_gui.ui import text
+from recboot_gui.ui import text, theme
 from recboot_gui.ui.tables import Column
-from recboot_gui.ui.tree import wording
+from recboot_gui.ui.tree import formatting, wording
+from recboot_gui.ui.tree.editing import unseen_test_button
 from recboot_gui.ui.tree.inspector_table import InspectorTable
 from recboot_gui.ui.tree.page import InspectorPage
 from recboot_gui.ui.tree.selection import Selection
@@ -36,8 +38,11 @@ class EditsPage(InspectorPage):
             selection.workspace.refit_on_everyone,
             tip="Add a model with these edits, trained with nobody held out",
         )
+        self.test_button = unseen_test_button(selection.workspace)
+        self.result = text.label(wrap=True)
         buttons = row(self.refit_button, STRETCH, self.lift_button)
-        self.set_content(column(self.view, self.search, self.table, self._note, buttons))
+        testing = row(self.result, self.test_button, grow=self.result)
+        self.set_content(column(self.view, self.search, self.table, testing, self._note, buttons))
         self.view.changed.connect(self.invalidate)
         self.search.textChanged.connect(self.table.search)
         selection.workspace.state_changed.connect(self._update_buttons)
@@ -61,7 +66,14 @@ class EditsPage(InspectorPage):
         if view == ALL:
             titles = [wording.edit_title(edit, terms) for edit in model.edits]
             places = list(map(where, model.edits))
-            columns = [Column("Edit", titles, stretch=True), Column("For", places, stretch=True)]
+            columns = [
+                Column("Edit", titles, stretch=True),
+                Column("For", places, stretch=True),
+                _results_column(model),
+            ]
+        self.search.setVisible(view != ALL)
+        self.search.clear()
+        self.result.clear()
         self.table.set_columns(columns)
         advice = "No edits yet. Select a node to change what it asks, or to prune, pin or ban."
         self._note.setText(_NOTES[view] if model.edits or view != ALL else advice)
@@ -73,11 +85,16 @@ class EditsPage(InspectorPage):
             self.selection.jump_to_edit(model.edits[place])
             if self.table.selected_row() is None:  # Going to another tree refilled the table.
                 self.table.select_row(place)
+            found = saved_outcome(model, model.edits[place])
+            self.result.setText(formatting.outcome(found, who="unseen user") if found else "")
         self._update_buttons()
 
     def _update_buttons(self) -> None:
         chosen = self.table.selected_row() is not None
         model, editable = self.selection.model, self.selection.workspace.can_edit
+        testable = self.selection.workspace.testable_change is not None
+        self.test_button.setVisible(testable and self.view.index() == ALL)
+        self.test_button.setEnabled(editable)
         self.lift_button.setEnabled(chosen and editable)
         self.refit_button.setEnabled(bool(editable and model and model.split.holdout))
 
@@ -90,3 +107,22 @@ class EditsPage(InspectorPage):
             workspace.unlist(Edit(action, items=(self._items[place],)))
         else:
             workspace.revoke(workspace.model.edits[place])
+
+
+def _results_column(model: Model) -> Column:
+    outcomes = [saved_outcome(model, edit) for edit in model.edits]
+
+    def colour(place: int) -> str:
+        found = outcomes[place]
+        if found and (found.better or found.worse):
+            return formatting.change_colour(found.change, found.metric)
+        return theme.colours().muted
+
+    words = [
+        f"{text.number(each.change, formatting.DECIMALS, signed=True)} {formatting.verdict(each)}"
+        if each
+        else "Not tested"
+        for each in outcomes
+    ]
+    tip = "Against the model before the edit. A result is shown until the interview changes again."
+    return Column("On unseen users", words, tip=tip, colour=colour)

@@ -1,6 +1,7 @@
 """Formats scores, changes and intervals, so that they read alike all over the Tree tab."""
 
 from recboot_gui.core.limits import LEAST_GROUP
+from recboot_gui.inspection import differences
 from recboot_gui.inspection.differences import Difference
 from recboot_gui.inspection.measures import Measure
 from recboot_gui.inspection.naming import Terms
@@ -8,7 +9,7 @@ from recboot_gui.interview.metrics import Metric
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.widgets import NoticeKind
 
-DECIMALS = 4
+DECIMALS = differences.DECIMALS
 
 
 def measure_name(measure: Measure, terms: Terms) -> str:
@@ -87,22 +88,29 @@ def verdict(difference: Difference) -> str:
     """Say whether the interval excludes zero, and on which side."""
     if not difference.measurable:
         return "too few to tell"
+    if difference.biased and not difference.worse:
+        return "chosen on these users"
     return "better" if difference.better else "worse" if difference.worse else "within chance"
 
 
 def notice_kind(difference: Difference) -> NoticeKind:
+    if difference.biased:
+        return "info"
     return "good" if difference.better else "warning" if difference.worse else "info"
 
 
-def outcome(difference: Difference, between: str = " ") -> str:
-    """Return two sentences, joined by `between`: the scores before and after, and the change."""
+def outcome(difference: Difference, between: str = " ", who: str = "held-out user") -> str:
+    """Return two sentences, joined by `between`: the verdict, and the figures behind it."""
     if not difference.users:
-        return "No held-out user is affected, so it cannot be judged."
-    sure = difference.better or difference.worse
+        return f"No {who} is affected, so it cannot be judged."
+    users, sure = text.count(difference.users, who), difference.better or difference.worse
+    if difference.biased:
+        headline = f"No verdict: the edit was chosen with these {users} in view."
+    else:
+        headline = f"On {users}: {verdict(difference)}{', beyond chance' * sure}."
     return (
-        f"{difference.metric.label()} of {text.count(difference.users, 'held-out user')} at the "
-        f"end: {score(difference.before)} before, {score(difference.after)} now.{between}"
-        f"{with_interval(difference)}: {'beyond chance' if sure else verdict(difference)}."
+        f"{headline}{between}{difference.metric.label()} {score(difference.before)} before, "
+        f"{score(difference.after)} now: {with_interval(difference)}."
     )
 
 

@@ -7,9 +7,9 @@ from recboot_gui.inspection.problems import Findings, Problem, find_problems
 from recboot_gui.interview.model import Model
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.tables import Column
-from recboot_gui.ui.tree import wording
+from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.controls import stretched
-from recboot_gui.ui.tree.inspector_table import InspectorTable, change_column
+from recboot_gui.ui.tree.inspector_table import InspectorTable
 from recboot_gui.ui.tree.page import NEEDS_RATINGS, InspectorPage
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, button, column, heading, row
@@ -44,9 +44,12 @@ class ProblemsPage(InspectorPage):
             return
         certain, tests = sum(each.certain for each in self.findings.problems), self.findings.tests
         self.show_message("" if self.findings.problems else "Nothing in this tree looks wrong.")
-        self.headline.setText(f"{text.count(certain) if certain else 'None'} beyond chance")
+        self.headline.setText(
+            text.count(certain, "clear problem") if certain else "No clear problem"
+        )
         self.basis.setText(
-            f"Of {text.count(tests, 'test')}, a few would look bad by luck; this allows for that."
+            "A clear problem is too large to be bad luck. A hint may be only that. "
+            "Those with the most to gain come first."
             if tests
             else "Too few users are held out to test any node."
         )
@@ -88,7 +91,6 @@ class ProblemsPage(InspectorPage):
         rest = sum(not each.certain for each in self.findings.problems)
         self.more_button.setText(f"{'Hide' if unfolded else 'Show'} {text.count(rest, 'hint')}")
         self.more_button.setVisible(bool(rest))
-        changes = np.array([each.evidence.change if each.evidence else np.nan for each in listed])
         certain = np.array([each.certain for each in listed], bool)
         self.table.set_columns(
             [
@@ -103,7 +105,13 @@ class ProblemsPage(InspectorPage):
                     "Where", [wording.place(each, tree, terms) for each in listed], stretch=True
                 ),
                 Column("Users", tree.users[[each.node for each in listed]], tip="In training"),
-                change_column(changes, terms, "On the node's held-out users", certain),
+                Column(
+                    "To gain",
+                    np.array([each.gain or np.nan for each in listed]),
+                    formatting.score,
+                    f"How much the {terms.score} of all held-out users would improve if this did "
+                    "no harm. A better question may gain more.",
+                ),
             ]
         )
         self.table.setVisible(bool(listed))

@@ -1,13 +1,16 @@
 """The tab's part of the self-test."""
 
-import pytest
-
-from recboot_gui.selftest.tree import tour
+from recboot_gui.selftest.tree import look_around, tour
 
 
-@pytest.mark.parametrize("model", [0, 3])
-def test_the_tour_passes(tab, driver, workspace, model):
-    workspace.select_model(model)
-    before = workspace.model
+def test_the_tour_repairs_the_planted_split_and_leaves_the_project_as_it_was(
+    tab, driver, workspace
+):
+    before = workspace.project
     tour(tab, driver)
-    assert workspace.model is before
+    assert workspace.project is before and not workspace.unsaved
+
+
+def test_the_tour_looks_around_an_ensemble(tab, driver, workspace):
+    workspace.select_model(3)
+    look_around(tab, driver)

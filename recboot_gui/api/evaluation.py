@@ -40,7 +40,9 @@ def evaluate(
     seeds = numbers("seeds", seeds, MAX_SEED)
     if len(seeds) > MOST_SPLITS:
         raise SettingError(f"A comparison takes at most {MOST_SPLITS} seeds, not {len(seeds)}.")
-    options = Options(scoring, len(seeds), k, most_users, max(*steps, 1), variety)
+    options = Options(
+        scoring, len(seeds), k, most_users, max(*steps, 1), variety, cross_validate=False
+    )
     plan = plan_for(ratings, strategies)
     plan, folds, origin = folds_for(ratings, plan, options, holdout, seeds, split)
     only = sorted(steps) if isinstance(questions, Iterable) or steps == [0] else []

@@ -13,6 +13,8 @@ from recboot_gui.data.ratings import Ratings
 
 SCORED_SHARE = 0.25
 
+_MOST_FOLDS = 10
+
 
 @dataclass(frozen=True)
 class Split(Checked):
@@ -71,15 +73,23 @@ class SplitRatings:
 
     ratings: Ratings
     split: Split
+    fold: int = 0  # Which of `folds` is held out. A project's models are all trained under 0.
 
     @cached_property
-    def roles(self) -> Ints:
+    def folds(self) -> list[Ints]:
+        """Every user once: the split's held-out users, then the rest in parts of like size."""
         count = self.ratings.n_users
         held = min(round(self.split.holdout * count), count - 1)
         order = np.random.default_rng(self.split.split_seed).permutation(count)
-        roles = np.full(count, Role.TRAINING, np.int8)
-        roles[order[0:held:2]] = Role.VALIDATION
-        roles[order[1:held:2]] = Role.UNSEEN
+        parts = min(max(round(count / max(held, 1)), 2), _MOST_FOLDS)
+        return [order[:held], *np.array_split(order[held:], parts - 1)]
+
+    @cached_property
+    def roles(self) -> Ints:
+        held = self.folds[self.fold]
+        roles = np.full(self.ratings.n_users, Role.TRAINING, np.int8)
+        roles[held[0::2]] = Role.VALIDATION
+        roles[held[1::2]] = Role.UNSEEN
         return roles
 
     @cached_property

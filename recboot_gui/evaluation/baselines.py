@@ -96,6 +96,8 @@ def most_asked(cache: ModelCache) -> list[list[int]]:
     Of titles asked equally often, the one asked sooner comes first.
     """
     training, interviewer = cache.training, cache.lead.interviewer
+    if cache.most_asked is not None:
+        return [cache.most_asked]
     chosen = np.random.default_rng(0).permutation(training.n_users) < _INTERVIEWED_USERS
     known = hold_out(training, chosen, seed=0).answering
     cache.monitor.report("Finding the most asked titles", 0.5)
@@ -109,6 +111,7 @@ def most_asked(cache: ModelCache) -> list[list[int]]:
         if own.any():
             items.append(int(own.argmax()))
             counts[:, items[-1]] = 0
+    cache.most_asked = items
     return [items]
 
 

@@ -14,12 +14,11 @@ from recboot_gui.data.split import HeldOut
 from recboot_gui.evaluation.accumulator import Accumulator, UserGroups
 from recboot_gui.evaluation.baselines import planned_length
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.groups import activity_starts, group_sums
 from recboot_gui.evaluation.model_cache import ModelCache
 from recboot_gui.evaluation.naming import Identity
 from recboot_gui.evaluation.notes import Note
 from recboot_gui.evaluation.options import Options
-from recboot_gui.evaluation.plan import Fold, Plan, fold_of, make_plan, repeated
+from recboot_gui.evaluation.plan import Fold, Plan, folds_of, make_plan
 from recboot_gui.evaluation.results import (
     Comparison,
     Origin,
@@ -28,9 +27,10 @@ from recboot_gui.evaluation.results import (
     data_hash,
     data_key,
 )
-from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, usual
+from recboot_gui.evaluation.strategies import usual
 from recboot_gui.evaluation.strategy import Kind, LeftOut, Strategy
 from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.interview.predictor import Predictor
 from recboot_gui.interview.scoring import UserScores, score
 from recboot_gui.interview.simulator import simulate
 from recboot_gui.system.parallel import start_workers
@@ -90,7 +90,6 @@ class PooledOutcomes:
     shown: list[Floats] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
     from_trees: list[int] = field(default_factory=list)
-    group_sums: list[Floats] = field(default_factory=list)
 
     def add(self, outcome: Outcome, groups: UserGroups) -> "PooledOutcomes":
         self.totals.append(Accumulator.of(outcome.scores, groups))
@@ -104,7 +103,6 @@ class PooledOutcomes:
         return replace(
             Curve.of(self.who, totals, shown, float(np.mean(self.seconds))),
             trees_end=sorted(self.from_trees)[len(self.from_trees) // 2],
-            group_sums=reduce(add, self.group_sums) if self.group_sums else None,
         )
 
 
@@ -114,26 +112,27 @@ def compare(
     options: Options | None = None,
     monitor: Monitor = SILENT,
 ) -> Comparison:
-    """Score the named strategies, by default the usual ones, on the same users.
-
-    The monitor is handed a Comparison after each strategy of the first split, and then after each
-    further split, so that whatever it holds was scored on the same users.
-    """
+    """Score the named strategies, by default the usual ones, on the same users."""
     options, data = options or Options(), project.data
     plan = make_plan(project, usual(data.ratings) if names is None else names, options)
-    folds = []
-    for repeat in range(options.repeats):
-        monitor.report("Choosing the ratings to score", 0)
-        folds.append(fold_of(repeated(data, repeat), options, plan.seen))
-    seeds = tuple(each.data.split.split_seed for each in folds)
+    monitor.report("Choosing the ratings to score", 0)
+    folds = folds_of(data, options, plan.seen)
+    seeds = tuple(dict.fromkeys(each.data.split.split_seed for each in folds))
+    origin = Origin(
+        data_hash(data.ratings), data.split.holdout, seeds, folds=len(folds) // len(seeds)
+    )
     scored = (each.number - 1 for each in plan.strategies if each.number)
     start = replace(
-        begun(plan, folds, options, Origin(data_hash(data.ratings), data.split.holdout, seeds)),
+        begun(plan, folds, options, origin),
         data_key=data_key(data),
         models=tuple((each, project.models[each].fingerprint) for each in scored),
         current=current_fingerprint(project),
     )
-    return run(start, plan, folds, monitor)
+    ends = (each.settings for each in plan.recipes[:1])
+    marks = {*range(0, options.questions, options.every), options.questions}
+    marks |= {min(each.depth * each.page_size * each.trees, options.questions) for each in ends}
+    result = run(start, plan, folds, monitor, only=sorted(marks))
+    return replace(result, planned=result.step_from(result.planned))
 
 
 def begun(plan: Plan, folds: Sequence[Fold], options: Options, origin: Origin) -> Comparison:
@@ -144,9 +143,8 @@ def begun(plan: Plan, folds: Sequence[Fold], options: Options, origin: Origin) -
         origin=origin,
         graded=first.data.ratings.graded,
         curves=(),
-        activity_starts=activity_starts(first.users),
-        users=first.users.n_users,
-        splits=1,
+        users=len({user for each in folds for user in each.users.scored.user_ids}),
+        splits=len(folds),
         planned=options.questions,
         unseen_only=bool(plan.seen),
         notes=(*plan.notes, *first.notes),
@@ -166,51 +164,33 @@ def run(
     steps = only or range(options.questions + 1)
     groups = UserGroups([each.users for each in folds])
     pools = {strategy: PooledOutcomes(Identity.of(strategy)) for strategy in plan.strategies}
-    has_lists = any(each.kind is Kind.FIXED for each in plan.strategies)
     with start_workers(None, monitor) as workers:
         for repeat, fold in enumerate(folds):
             cache = ModelCache(fold.data, plan.recipes, options.questions, workers, plan.own_models)
             ends = np.linspace(repeat, repeat + 1, len(pools) + 1) / len(folds)
-            quiet = Monitor(cancelled=monitor.cancelled)
-            plain = evaluate_strategy(
-                STRATEGIES[NO_QUESTIONS], cache, fold.users, [0], options, quiet
-            )
+            predictors: dict[Strategy, Predictor] = {}
             for (strategy, pool), *span in zip(list(pools.items()), ends, ends[1:], strict=False):
                 try:
                     part = monitor.part(*span)
                     outcome = evaluate_strategy(strategy, cache, fold.users, steps, options, part)
                 except LeftOut as obstacle:
-                    result = replace(result, notes=(*result.notes, Note(str(obstacle), pool.who)))
+                    # Without an opening screen, a bare list is the fixed list, and is not missed.
+                    if strategy.kind is not Kind.BARE:
+                        note = Note(str(obstacle), pool.who)
+                        result = replace(result, notes=(*result.notes, note))
                     del pools[strategy]
                     continue
                 pool.add(outcome, groups)
-                starts = result.activity_starts
-                if (
-                    not only
-                    and (sums := group_sums(outcome.scores, plain.scores, starts)) is not None
-                ):
-                    pool.group_sums.append(sums)
                 if listener:
                     listener(pool.who, repeat, outcome.scores)
-                if not repeat:
-                    shares = has_lists and outcome.interviewer.predictor is cache.lead.predictor
-                    pool.who = replace(pool.who, shares_predictor=shares)
-                    result = _with_first(result, pool, outcome)
-                    monitor.publish(result)
-            if repeat:
-                users = {
-                    user for each in folds[: repeat + 1] for user in each.users.scored.user_ids
-                }
-                curves = tuple(each.curve() for each in pools.values())
-                result = replace(result, curves=curves, users=len(users), splits=repeat + 1)
-                monitor.publish(result)
+                predictors[strategy] = outcome.interviewer.predictor
+                if not repeat and strategy is next(iter(pools)) and any(pool.from_trees):
+                    planned = planned_length(outcome.interviewer, result.planned)
+                    result = replace(result, planned=planned)
+    of_lists = [own for each, own in predictors.items() if each.kind in (Kind.FIXED, Kind.BARE)]
+    for strategy, pool in pools.items():
+        shares = any(predictors[strategy] is each for each in of_lists)
+        pool.who = replace(pool.who, shares_predictor=shares)
     if not pools:
-        raise SettingError(" ".join(result.remarks))
-    return replace(result, curves=tuple(each.spaced(steps) for each in result.curves))
-
-
-def _with_first(result: Comparison, pool: PooledOutcomes, outcome: Outcome) -> Comparison:
-    """Add a strategy's curve from the first split."""
-    if not result.curves and any(pool.from_trees):
-        result = replace(result, planned=planned_length(outcome.interviewer, result.planned))
-    return replace(result, curves=(*result.curves, pool.curve()))
+        raise SettingError(" ".join(result.remarks) or "There is no opening screen to leave out.")
+    return replace(result, curves=tuple(each.curve().spaced(steps) for each in pools.values()))

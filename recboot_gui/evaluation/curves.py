@@ -9,7 +9,7 @@ from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.core.intervals import CONFIDENCE, bounds, jackknife
 from recboot_gui.evaluation.accumulator import Accumulator
 from recboot_gui.evaluation.naming import Identity
-from recboot_gui.interview.metrics import TRAINING_TIME, Metric
+from recboot_gui.interview.metrics import SECONDS, TRAINING_TIME, Metric
 
 _ROUNDING = 1e-6  # Relative differences below this come from float32, not from the strategies.
 _POINTS = {"values": 1, "units": 1, "deviations": 1, "reach": 1, "shown": 0, "seconds": 0}  # Axes.
@@ -48,7 +48,6 @@ class Curve:
     shown: Floats  # float64 (points): the mean number of questions really shown
     seconds: Floats  # float64 (points): of training
     trees_end: int = 0  # The median number of questions after which its trees have no more.
-    group_sums: Floats | None = None  # See `groups`.
 
     @classmethod
     def of(cls, who: Identity, totals: Accumulator, shown: Floats, seconds: float) -> "Curve":
@@ -74,6 +73,15 @@ class Curve:
         tables["values"][:, np.take(steps, places) != np.arange(len(places))] = np.nan
         return replace(self, **tables)  # type: ignore[arg-type]
 
+    def point(self, place: int) -> "Curve":
+        """Return one point as a curve, so that two points of a sweep have a paired difference."""
+        tables = {
+            name: np.take(table, [place], axis)
+            for name, axis in _POINTS.items()
+            if (table := getattr(self, name)) is not None
+        }
+        return replace(self, **tables)  # type: ignore[arg-type]
+
     @property
     def name(self) -> str:
         return self.who.name
@@ -81,6 +89,11 @@ class Curve:
     @property
     def label(self) -> str:
         return self.who.label
+
+    @property
+    def has_opening(self) -> bool:
+        """Whether users met the opening screen: nothing else takes time before the first title."""
+        return bool(self.value(SECONDS)[0] > 0)
 
     def has(self, metric: Metric) -> bool:
         return not np.isnan(self.value(metric)).all()

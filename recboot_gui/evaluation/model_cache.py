@@ -34,7 +34,7 @@ class Recipe:
 
     def is_ready_for(self, data: SplitRatings) -> bool:
         """A model keeps no rows, so this goes by its split, catalogue, scale and counts."""
-        if not (model := self.trained):
+        if not (model := self.trained) or data.fold:
             return False
         training, tree = data.training, model.trees[0]
         return (
@@ -65,6 +65,7 @@ class ModelCache:
         self._models: dict[Recipe, Model] = {}
         self._fits: dict[Hashable, Recipe] = {}  # Whose predictor serves which settings.
         self._borrowed: dict[Model, Model] = {}  # For a model, the one whose predictor it has.
+        self.most_asked: list[int] | None = None  # Kept, as two strategies ask these titles.
         self._used: dict[Model, bool] = {}  # By the present strategy; whether it was there before.
         for recipe in map(Recipe.of, own_models):
             if recipe.trained and recipe.is_ready_for(data):

@@ -29,7 +29,7 @@ class Options(Checked):
         high=20_000,
     )
     questions: int = setting(
-        30, "Titles", "Score after each title, up to this many.", low=1, high=MOST_QUESTIONS
+        30, "Titles", "Score up to this many titles.", low=1, high=MOST_QUESTIONS
     )
     variety: int | None = setting(
         None,
@@ -39,3 +39,19 @@ class Options(Checked):
         high=10,
         optional=True,
     )
+    cross_validate: bool = setting(
+        True,
+        "Cross-validate",
+        "Where there are no more users than the most to score, hold them out in turn, so that each "
+        "is scored once. Several splits, or a model edited by hand, take its place.",
+    )
+    every: int = setting(
+        1,
+        "Score every",
+        "Score after every so many titles, and at the interview's end. Scoring is the slow part.",
+        low=1,
+        high=MOST_QUESTIONS,
+    )
+
+
+QUICK = Options(every=5)  # What the window starts with: a figure after each page of five.

@@ -1,6 +1,7 @@
 """Who is compared, and on which users. No model meets a user that it was trained or tuned on."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -103,6 +104,18 @@ def why_not_scored(data: SplitRatings, model: Model, repeats: int) -> str | None
     if elsewhere and _eligible(data, model.seen).sum() < FEWEST_USERS:
         return "all-seen"
     return None
+
+
+def folds_of(data: SplitRatings, options: Options, seen: Sequence[Split] = ()) -> list[Fold]:
+    """Cross-validate on small data. Otherwise, return a fold for each split that is asked for."""
+    splits = [fold_of(repeated(data, repeat), options, seen) for repeat in range(options.repeats)]
+    small = data.ratings.n_users <= options.most_users
+    # Edits were chosen with the training users in view, and the other folds would score those.
+    if options.cross_validate and small and options.repeats == 1 and not seen:
+        with suppress(DataError):  # A fold has too few users to score, so the one split stands.
+            others = (replace(data, fold=fold) for fold in range(1, len(data.folds)))
+            return [*splits, *(fold_of(each, options) for each in others)]
+    return splits
 
 
 def repeated(data: SplitRatings, repeat: int) -> SplitRatings:

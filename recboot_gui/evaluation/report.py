@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from recboot_gui.evaluation.curves import Curve
+from recboot_gui.evaluation.ladder import ladder, ladder_metrics, ladder_verdict
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.standings import judged, standings, verdict
+from recboot_gui.evaluation.strategy import Kind
 from recboot_gui.interview.metrics import (
     ANSWERED,
     COVERAGE,
@@ -29,7 +31,9 @@ def report(
     if NDCG not in metrics:
         notes.append(comparison.why_undefined(NDCG))
     parts = ["\n".join(filter(None, notes))]
-    for questions in steps:
+    for questions in dict.fromkeys(map(comparison.step_from, steps)):
+        if verdicts and questions and comparison.of_kind(Kind.BARE):
+            parts.append(_ladder(comparison, questions))
         said = dict.fromkeys(verdict(comparison, each, questions) for each in metrics if verdicts)
         parts += [f"{each.headline}\n{each.detail}".strip() for each in said]
         parts.append(f"Titles shown: {questions}. A word marks each difference beyond noise.")
@@ -43,6 +47,17 @@ def markdown(columns: Sequence[Sequence[str]]) -> str:
     header, *rows = zip(*columns, strict=True)
     lines = (header, ["-" * width for width in widths], *rows)
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+
+
+def _ladder(comparison: Comparison, questions: int) -> str:
+    said = ladder_verdict(comparison, questions)
+    rungs = (
+        f"- {rung.name}: {metric.name(comparison.options.k)} {metric.shown(rung.value)}. "
+        f"{rung.sentence}"
+        for metric in ladder_metrics(comparison)
+        for rung in ladder(comparison, metric, questions)
+    )
+    return "\n".join(filter(None, (said.headline, said.detail, *rungs)))
 
 
 def _table(comparison: Comparison, main: list[Metric], questions: int, reference: Curve) -> str:

@@ -55,6 +55,7 @@ class Origin:
     holdout: float | None  # None where the caller gave the split.
     seeds: tuple[int, ...]
     version: str = __version__
+    folds: int = 1  # More where the users were cross-validated.
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +73,8 @@ class Comparison:
     origin: Origin
     graded: bool  # False on a log.
     curves: tuple[Curve, ...]  # Over 0 to `options.questions` questions.
-    activity_starts: tuple[int, ...]
     users: int  # Distinct users scored.
-    splits: int  # Scored so far.
+    splits: int  # Or folds.
     planned: int  # How many questions the leading interview asks, unless it is extended.
     unseen_only: bool = False
     notes: tuple[Note, ...] = ()
@@ -104,11 +104,19 @@ class Comparison:
         return [each for each in SCORED if each.applies(self.graded)]
 
     @property
+    def steps(self) -> list[int]:
+        """The numbers of questions that have figures."""
+        return np.flatnonzero(~np.isnan(self.curves[0].values).all(axis=0)).tolist()
+
+    def step_from(self, questions: int) -> int:
+        """Return the first of `steps` at or after so many questions, or else the last."""
+        steps = self.steps
+        return next((each for each in steps if each >= questions), steps[-1])
+
+    @property
     def usual_steps(self) -> list[int]:
         """The numbers of questions for a table that names none."""
-        return sorted(
-            {min(step, self.options.questions) for step in (5, 15, self.options.questions)}
-        )
+        return sorted({self.step_from(step) for step in (5, 15, self.options.questions)})
 
     @property
     def remarks(self) -> list[str]:
@@ -123,6 +131,8 @@ class Comparison:
         if not self.graded and self.options.scoring != "latest":
             what = " (all their items)"
         splits = f" over {self.splits} splits" * (self.splits > 1)
+        if self.origin.folds > 1:
+            who, splits = "users", f", each held out once in {self.origin.folds} folds"
         rough = f" With under {ROUGH_BELOW} users, the intervals are rough."
         given = self.origin.holdout is None
         return f"Scored on {self.users:,} {who}{splits}{what * (not given)}.{rough * self._rough}"
@@ -136,6 +146,7 @@ class Comparison:
         """What every export records."""
         origin, half = self.origin, " unseen-half" * self.unseen_only
         drawn = f"holdout={origin.holdout} scoring={self.options.scoring}{half}"
+        drawn += f" folds={origin.folds}" * (origin.folds > 1)
         return {
             "data_sha256": origin.data_hash or "not recorded",
             "split": f"{'given' if origin.holdout is None else drawn} users={self.users}",

@@ -9,7 +9,7 @@ import numpy as np
 
 from recboot_gui.core.arrays import Floats
 from recboot_gui.evaluation.curves import Curve, Estimate
-from recboot_gui.evaluation.results import Comparison
+from recboot_gui.evaluation.results import Comparison, Sweep
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
 from recboot_gui.evaluation.strategy import Kind
 from recboot_gui.interview.metrics import FOUND, NDCG, RMSE, SECONDS, TRAINING_TIME, Metric
@@ -17,6 +17,7 @@ from recboot_gui.interview.metrics import FOUND, NDCG, RMSE, SECONDS, TRAINING_T
 Figures = tuple[float, float, float]  # A value, and the ends of its interval.
 
 NOISE = "within noise"
+SIGNS = {"better": 1, "worse": -1}
 
 _HANDFUL = 5
 _BEST = "the best fixed list"
@@ -46,6 +47,8 @@ def standings(
         if (own := curve.estimate(metric)).defined[questions]:
             difference = curve.minus(reference, metric)
             call = "reference" if curve is reference else reading(difference, metric, questions)
+            if call in SIGNS and not _like_for_like(curve, reference, metric):
+                call += ", with another predictor"
             rows.append(Standing(curve, own.at(questions), difference.at(questions), call))
     return sorted(rows, key=lambda row: -(metric.better or 1) * row.value[0])
 
@@ -72,30 +75,34 @@ def judged(comparison: Comparison) -> list[Metric]:
     return [each for each in (FOUND, NDCG, RMSE) if any(c.has(each) for c in comparison.curves)]
 
 
-def best_fixed_list(comparison: Comparison, metric: Metric, questions: int) -> Curve | None:
+def best_fixed_list(
+    comparison: Comparison, metric: Metric, questions: int, kind: Kind = Kind.FIXED
+) -> Curve | None:
     metric = judged_by(comparison, metric)
-    lists = _rivals(comparison, metric)
+    lists = _rivals(comparison, metric, kind)
     return max(lists, key=lambda each: metric.better * each.value(metric)[questions], default=None)
 
 
 def first_shown(comparison: Comparison, metric: Metric, questions: int) -> set[str]:
-    """Name a readable handful for a chart: the interviews, and the list that they have to beat."""
+    """Name a readable handful for a chart: the interviews, and the lists that they have to beat."""
     adaptive = [each.name for each in comparison.of_kind(Kind.ADAPTIVE)]
     if not adaptive or len(comparison.curves) <= _HANDFUL:
         return {each.name for each in comparison.curves}
-    best = best_fixed_list(comparison, metric, questions)
-    return {*adaptive[: _HANDFUL - 2], best.name if best else NO_QUESTIONS, NO_QUESTIONS}
+    best = (
+        best_fixed_list(comparison, metric, questions, each) for each in (Kind.FIXED, Kind.BARE)
+    )
+    return {*adaptive[: _HANDFUL - 2], *(each.name for each in best if each), NO_QUESTIONS}
 
 
-def verdict(comparison: Comparison, metric: Metric, questions: int, subject: str = "") -> Verdict:
-    """Weigh one adaptive strategy, by default the first, against the fixed lists."""
+def verdict(comparison: Comparison, metric: Metric, questions: int) -> Verdict:
+    """Weigh the first adaptive strategy against the fixed lists. One with their predictor leads."""
     metric = judged_by(comparison, metric)
     adaptive = [each for each in comparison.of_kind(Kind.ADAPTIVE) if each.has(metric)]
-    curve = next((each for each in adaptive if each.name == subject), next(iter(adaptive), None))
+    curve = max(adaptive, key=lambda each: each.who.shares_predictor, default=None)
     if curve is None or not (lists := _rivals(comparison, metric)):
         return Verdict("A verdict needs an adaptive interview and a fixed list to compare it with.")
     # An interview that has ended for everyone is not charged for questions it never showed.
-    asked = min(questions, int(np.argmax(curve.shown)))
+    asked = comparison.step_from(min(questions, int(np.argmax(curve.shown))))
     if asked == 0:
         return Verdict(f"{curve.label}: with no titles shown, there is nothing to judge.")
     rival = best_fixed_list(comparison, metric, asked)
@@ -109,11 +116,19 @@ def verdict(comparison: Comparison, metric: Metric, questions: int, subject: str
     ]
     these = "1 adaptive title" if asked == 1 else f"{asked} adaptive titles"
     claim = f"{these}{_takes(curve, asked)} {_claim(curve, lists, metric, asked)}"
-    sign = {"better": 1, "worse": -1}.get(reading(difference, metric, asked), 0)
-    headline = f"{curve.label} {'wins' if sign > 0 else 'loses'} on {label}: {claim}."
+    sign = SIGNS.get(reading(difference, metric, asked), 0)
+    opening = ", after the same opening screen" * (curve.has_opening and rival.has_opening)
+    headline = f"{curve.label} {'wins' if sign > 0 else 'loses'} on {label}: {claim}{opening}."
+    if not curve.who.shares_predictor:
+        # The predictors differ as well as the titles, so neither side wins or loses.
+        return Verdict(
+            f"{curve.label} has another predictor than the fixed lists, so {label} does not "
+            "judge its titles against theirs.",
+            details[0],
+        )
     if not sign:
         are = "is" if asked == 1 else "are"
-        headline = f"No clear winner on {label}: {these} {are} {NOISE} of {_BEST}."
+        headline = f"No clear winner on {label}: {these} {are} {NOISE} of {_BEST}{opening}."
         details = [details[0].replace("It", curve.label, 1), f"At face value, {claim}."]
     for other in judged(comparison):
         best = best_fixed_list(comparison, other, asked)
@@ -125,21 +140,60 @@ def verdict(comparison: Comparison, metric: Metric, questions: int, subject: str
     return Verdict(headline, " ".join(details), sign)
 
 
+def table_verdict(
+    comparison: Comparison, metric: Metric, questions: int, reference: Curve
+) -> Verdict:
+    """Say which strategy heads the table, and how it stands to the reference."""
+    if not (rows := standings(comparison, metric, questions, reference)):
+        return Verdict(f"No strategy has a value for {metric.label(comparison.options.k)} here.")
+    top, most = rows[0], "best" if metric.better else "highest"
+    headline = (
+        f"“{top.curve.label}” has the {most} {metric.label(comparison.options.k)} after "
+        f"{questions} title{'s' * (questions != 1)}: {metric.shown(top.value[0])}."
+    )
+    if top.call in ("", "reference"):
+        return Verdict(headline)
+    difference = in_words(top.curve.minus(reference, metric), metric, questions)
+    return Verdict(headline, f"Against “{reference.label}”: {difference}.")
+
+
+def sweep_verdict(comparison: Comparison, sweep: Sweep, metric: Metric, nouns: str) -> Verdict:
+    """Weigh the first strategy at a sweep's largest size against itself at the smallest."""
+    curve, label = sweep.curves[0], metric.label(comparison.options.k)
+    change = curve.point(-1).minus(curve.point(0), metric)
+    if not (call := reading(change, metric, 0)):
+        return Verdict(f"{label} has no interval to judge {nouns} by.")
+    span = f"From {sweep.sizes[0]:,} to {sweep.sizes[-1]:,} {nouns}"
+    effect = f"stays {NOISE}" if call == NOISE else f"gets {call}"
+    return Verdict(
+        f"{span}, the {label} of “{curve.label}” {effect}.",
+        f"The change is {in_words(change, metric, 0)}.",
+        SIGNS.get(call, 0),
+    )
+
+
 def judged_by(comparison: Comparison, metric: Metric) -> Metric:
     """Return the metric itself, unless it has no values or no better and worse."""
     usable = metric.better and any(each.has(metric) for each in comparison.curves)
     return metric if usable else next(iter(judged(comparison)), NDCG)
 
 
-def _rivals(comparison: Comparison, metric: Metric) -> list[Curve]:
-    lists = comparison.of_kind(Kind.FIXED)
+def _like_for_like(curve: Curve, reference: Curve, metric: Metric) -> bool:
+    """A method that predicts ratings alone ranks far below a list that has another predictor."""
+    is_list = reference.who.kind in (Kind.FIXED, Kind.BARE)
+    foreign = curve.who.kind is Kind.ADAPTIVE and not curve.who.shares_predictor
+    return metric.needs_ratings or not (is_list and foreign)
+
+
+def _rivals(comparison: Comparison, metric: Metric, kind: Kind = Kind.FIXED) -> list[Curve]:
+    lists = comparison.of_kind(kind)
     return [each for each in lists if each.who.shares_predictor and each.has(metric)]
 
 
 def _claim(curve: Curve, lists: list[Curve], metric: Metric, asked: int) -> str:
     """Say how many fixed titles it takes to do as well, in words that follow the subject."""
     leads: Floats = metric.better * (
-        np.array([each.value(metric) for each in lists]) - curve.value(metric)[asked]
+        np.array([_filled(each.value(metric)) for each in lists]) - curve.value(metric)[asked]
     )
     lead = leads.max(axis=0)  # Of whichever list is best at each length.
 
@@ -155,11 +209,19 @@ def _claim(curve: Curve, lists: list[Curve], metric: Metric, asked: int) -> str:
             return f"{match} {fixed(asked + int(level[0]))}"
         return f"{beat} all {fixed(len(lead) - 1)}"
     if not len(behind := np.flatnonzero(lead[:asked] < 0)):
-        return f"{do} no better than the fixed lists before their first title"
+        return f"{do} no better than showing no titles at all"
     if (needed := int(behind[-1]) + 1) < asked:
         return f"{are} worth only {fixed(needed)}"
     return f"{do} {'worse' if lead[asked] > 0 else 'no better'} than {fixed(needed)}"
 
 
+def _filled(values: Floats) -> Floats:
+    """Join the scored numbers of titles with straight lines, as the chart does."""
+    scored = np.flatnonzero(~np.isnan(values))
+    return np.interp(np.arange(len(values)), scored, values[scored])
+
+
 def _takes(curve: Curve, questions: int) -> str:
-    return f" (about {curve.value(SECONDS)[questions]:.0f} s)" if curve.has(SECONDS) else ""
+    return (
+        f" (about {_filled(curve.value(SECONDS))[questions]:.0f} s)" if curve.has(SECONDS) else ""
+    )

@@ -38,6 +38,19 @@ def _with_opening(cache: ModelCache) -> Interviewer:
     return cache.first.interviewer
 
 
+def _bare(lists: Strategy) -> Strategy:
+    """Return a fixed list whose users skip the opening screen."""
+
+    def fit(cache: ModelCache) -> Interviewer:
+        if not cache.lead.interviewer.choices:
+            raise LeftOut("no-topics")
+        return lists.fit(cache)
+
+    name, label = f"{lists.name}-alone", f"{lists.label}, no opening"
+    about = f"{lists.about} Users skip the opening screen."
+    return Strategy(name, label, about, fit, kind=Kind.BARE, user_model=SKIPPERS)
+
+
 _model, _lists = Strategy.of_model, Strategy.of_lists
 
 # fmt: off
@@ -96,6 +109,8 @@ _ALL = (
 )
 # fmt: on
 STRATEGIES: dict[str, Strategy] = {each.name: each for each in _ALL}
+_RIVALS = ("most-asked", "popularity")
+STRATEGIES |= {bare.name: bare for bare in (_bare(STRATEGIES[name]) for name in _RIVALS)}
 
 # The lines of the view by trees, where each of these is grown to several sizes.
 SWEPT = {
@@ -108,16 +123,11 @@ SWEPT = {
     )
 }
 
-_USUAL = (NO_QUESTIONS, "most-asked", "popularity")
-_USUAL_IF_FEW = (KIOSK, "greedy")  # They take as long again.
-_FEW_USERS = 3000
-
 
 def usual(ratings: Ratings) -> list[str]:
-    """Name the default comparison: the interview that people get, and its strongest rivals."""
-    names = (*_USUAL, *_USUAL_IF_FEW * (ratings.n_users <= _FEW_USERS))
-    suited = (name for name in names if ratings.graded or not STRATEGIES[name].needs_ratings)
-    return [CURRENT, settings_for().preset, *suited]
+    """Name the default comparison: the interview that people get, and the rungs below it."""
+    bare = (name for name, each in STRATEGIES.items() if each.kind is Kind.BARE)
+    return [CURRENT, settings_for().preset, NO_QUESTIONS, *_RIVALS, *bare]
 
 
 def known_strategies() -> Mapping[str, Strategy]:

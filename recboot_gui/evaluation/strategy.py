@@ -16,6 +16,7 @@ Lists = Callable[[ModelCache], Sequence[Sequence[int]]]
 class Kind(StrEnum):
     ADAPTIVE = "adaptive"
     FIXED = "fixed"
+    BARE = "bare"  # A fixed list without the opening screen.
     PLAIN = "plain"  # No interview at all.
     CEILING = "ceiling"
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from recboot_gui.core import stored
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.stored import (
@@ -24,7 +22,6 @@ from recboot_gui.core.stored import (
     typed,
 )
 from recboot_gui.evaluation.curves import Curve
-from recboot_gui.evaluation.groups import Grouping
 from recboot_gui.evaluation.naming import Identity
 from recboot_gui.evaluation.notes import Note
 from recboot_gui.evaluation.options import MOST_QUESTIONS, Options
@@ -82,10 +79,6 @@ def _check_sweep(sweep: Sweep, name: str, archive: Archive, sizes: Sizes) -> Non
 
 def _check_comparison(whole: Comparison, name: str, archive: Archive, sizes: Sizes) -> None:
     _check_together(whole.curves, whole.options.questions + 1, name)
-    fifths = len(whole.activity_starts)
-    tables = [each.group_sums for each in whole.curves if each.group_sums is not None]
-    inside = not any(np.any(sums[Grouping.ACTIVITY, :, fifths:]) for sums in tables)
-    require(fifths and inside, f"the groups of users in {name} do not fit together")
 
 
 _COUNT: Field = Number(low=0, kind=int)
@@ -112,18 +105,21 @@ _CURVE = Record(
     shown=Array("float64", "points", low=0),
     seconds=Array("float64", "points", low=0),
     trees_end=_STEP,
-    group_sums=Maybe(Array("float64", f"{len(Grouping)} points kinds 4", 0, 1e100)),
 )
 COMPARISON = Record(
     Comparison,
     _check_comparison,
     options=stored.Options(Options),
     origin=Record(
-        Origin, data_hash=Text(), holdout=Maybe(Number(0, 1)), seeds=Each(_COUNT), version=Text()
+        Origin,
+        data_hash=Text(),
+        holdout=Maybe(Number(0, 1)),
+        seeds=Each(_COUNT),
+        version=Text(),
+        folds=Maybe(_COUNT, 1),
     ),
     graded=_FLAG,
     curves=Each(_CURVE),
-    activity_starts=Each(_COUNT),
     users=_COUNT,
     splits=_COUNT,
     planned=_STEP,
@@ -150,19 +146,20 @@ def read_comparison(manifest: Any, archive: Archive) -> Comparison:
     return COMPARISON.read(manifest, _NAME, archive, {})
 
 
+def _write_latex(path: Path, comparison: Comparison, steps: Sequence[int]) -> None:
+    scored = list(dict.fromkeys(map(comparison.step_from, steps)))
+    write_file(path, latex_table(comparison, scored).encode(errors="replace"))
+
+
 Exporter = Callable[[Path, Comparison, Sequence[int]], None]
 _EXPORTERS: dict[str, Exporter] = {
     ".csv": lambda path, comparison, _: write_csv(path, comparison.rows()),
-    ".tex": lambda path, *what: write_file(path, latex_table(*what).encode(errors="replace")),
+    ".tex": _write_latex,
 }
 
 
 def exporter_for(path: Path) -> Exporter:
     """CSV holds every figure; LaTeX a table at the given numbers of questions."""
-    return _EXPORTERS[require_suffix(path, list(_EXPORTERS)).suffix.lower()]
-
-
-def require_suffix(path: Path, known: Sequence[str]) -> Path:
-    if path.suffix.lower() not in known:
-        raise DataError(f"{path.name} must end in {' or '.join(known)}.")
-    return path
+    if path.suffix.lower() not in _EXPORTERS:
+        raise DataError(f"{path.name} must end in {' or '.join(_EXPORTERS)}.")
+    return _EXPORTERS[path.suffix.lower()]

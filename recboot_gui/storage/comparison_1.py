@@ -58,13 +58,14 @@ def upgraded(stored: Manifest, archive: Archive) -> tuple[Manifest, Archive]:
     """Return what today's format would hold. Reading that checks it."""
     arrays: Arrays = {}
 
-    def curves(described: Any, prefix: str, place: str, **extra: str) -> list[Manifest]:
-        for part, member in ({each: f"{prefix}_{each}" for each in _PARTS} | extra).items():
+    def curves(described: Any, prefix: str, place: str) -> list[Manifest]:
+        for part in _PARTS:
+            member = f"{prefix}_{part}"
             stack = archive.array(f"comparison/{member}.npy")
             require(len(stack) == len(described), f"comparison/{member} has the wrong shape")
             arrays.update({f"{place}/curves/{k}/{part}.npy": own for k, own in enumerate(stack)})
         renamed = _ENSEMBLES if prefix == "trees" else {}
-        return [_curve(renamed, *each) | dict.fromkeys(extra, True) for each in described]
+        return [_curve(renamed, *each) for each in described]
 
     try:
         meta = stored["meta"]
@@ -78,7 +79,7 @@ def upgraded(stored: Manifest, archive: Archive) -> tuple[Manifest, Archive]:
             "origin": {"data_hash": "", "holdout": holdout, "seeds": seeds, "version": "0.1.0"},
             "graded": True,
             "planned": _PLANNED,
-            "curves": curves(meta["curves"], "questions", "comparison", group_sums="group_sums"),
+            "curves": curves(meta["curves"], "questions", "comparison"),
             "notes": [*map(_note, meta["notes"])],
             "sweeps": sweeps,
         }

@@ -38,17 +38,15 @@ def assert_all_numbers(comparison):
     assert "nan" not in report(comparison, [0, 6, 30])
 
 
-def test_results_arrive_strategy_by_strategy_and_then_split_by_split(project):
-    seen, progress = [], []
-    monitor = Monitor(lambda stage, done: progress.append(done), seen.append)
-    compare(project, FEW, Options(repeats=2), monitor)
-    assert [(len(each.curves), each.splits) for each in seen] == [(1, 1), (2, 1), (3, 1), (3, 2)]
+def test_progress_rises_through_the_folds(project):
+    progress = []
+    compare(project, FEW, Options(questions=2), Monitor(lambda stage, done: progress.append(done)))
     shares = [each for each in progress if each is not None]
     assert min(np.diff(shares)) > -1e-9 and 0.9 < shares[-1] <= 1
 
 
 def test_cancel_stops_the_run(project):
-    monitor = Monitor(on_partial=lambda _: monitor.cancelled.set())
+    monitor = Monitor(lambda stage, done: done and monitor.cancelled.set())
     with pytest.raises(Cancelled):
         compare(project, FEW, monitor=monitor)
 
@@ -59,8 +57,17 @@ def test_a_current_model_with_the_usual_settings_is_listed_once(project):
     assert list(compare(trained, ["current", *FEW]).rows()) == list(compare(bare, FEW).rows())
 
 
+def test_scoring_less_often_gives_the_same_figures_and_keeps_the_interviews_end(project):
+    names, options = ["current", "popularity"], Options(questions=12, cross_validate=False)
+    whole, quick = (compare(project, names, replace(options, every=n)) for n in (1, 5))
+    assert (quick.steps, quick.planned) == ([0, 4, 5, 10, 12], 4)
+    assert list(quick.figures()) == [row for row in whole.figures() if row[1] in quick.steps]
+    printed = report(quick, [7])
+    assert "Titles shown: 10" in printed and "nan" not in printed
+
+
 def test_latest_scores_each_users_newest_ratings(project):
-    (curve,) = compare(project, ["none"], Options(scoring="latest")).curves
+    (curve,) = compare(project, ["none"], Options("latest", cross_validate=False)).curves
     means = item_means(project.data.training, 5)[1]
     errors = to_dense(project.data.held_out(latest=True).scored) - means
     assert curve.value(RMSE)[0] == pytest.approx(np.sqrt(np.nanmean(errors**2)))
@@ -150,7 +157,7 @@ def test_the_command_writes_every_figure_and_prints_the_verdict(run, tmp_path, c
     assert header[:6] == ["strategy", "questions", "metric", "value", "low", "high"]
     facts = dict(zip(header[6:], rows[-1][6:], strict=True))
     assert re.fullmatch("[0-9a-f]{64}", facts.pop("data_sha256"))
-    split = "holdout=0.25 scoring=random users=100"
+    split = "holdout=0.25 scoring=random folds=4 users=400"
     assert facts == {"split": split, "seeds": "0", "version": __version__}
     names = "mse rmse mae user_rmse precision@5 recall@5 ndcg@5 coverage popularity answered"
     assert list(dict.fromkeys(row[2] for row in rows)) == [*names.split(), "estimated_seconds"]

@@ -12,9 +12,9 @@ from recboot_gui.core.progress import SILENT
 from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.split import HeldOut, Role, Split, SplitRatings, hold_out
 from recboot_gui.evaluation.comparing import compare, evaluate_strategy
-from recboot_gui.evaluation.model_cache import ModelCache
+from recboot_gui.evaluation.model_cache import ModelCache, Recipe
 from recboot_gui.evaluation.options import Options
-from recboot_gui.evaluation.plan import make_plan
+from recboot_gui.evaluation.plan import folds_of, make_plan
 from recboot_gui.evaluation.strategies import known_strategies
 from recboot_gui.evaluation.strategy import LeftOut
 from recboot_gui.interview.metrics import RMSE
@@ -96,10 +96,39 @@ def test_other_splits_train_the_projects_model_again(project):
         alone = Project(SplitRatings(project.ratings, Split(split_seed=seed)))
         alone = alone.with_model(train_model(alone.data, project.models[0].settings))
         count = alone.data.held_out().scored.n_ratings
-        squared += count * compare(alone, ["current"]).curves[0].value(RMSE) ** 2
+        squared += (
+            count
+            * compare(alone, ["current"], Options(cross_validate=False)).curves[0].value(RMSE) ** 2
+        )
         ratings += count
     assert pooled.curves[0].value(RMSE) == pytest.approx(np.sqrt(squared / ratings))
     assert "trained again" in pooled.remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("users", "holdout", "count"), [(101, 0.25, 4), (90, 0.7, 2), (400, 0.05, 10)]
+)
+def test_cross_validation_scores_everyone_once_and_never_trains_on_them(users, holdout, count):
+    data = SplitRatings(fan_ratings(users), Split(holdout))
+    folds = folds_of(data, Options())
+    scored = [user for each in folds for user in each.users.scored.user_ids]
+    assert len(folds) == count and sorted(scored) == sorted(data.ratings.user_ids)
+    for each in folds:
+        assert not {*each.users.scored.user_ids} & {*each.data.training.user_ids}
+    assert len(folds_of(data, Options(most_users=users - 1))) == 1
+
+
+def test_a_fold_with_too_few_users_leaves_the_one_split():
+    assert len(folds_of(SplitRatings(fan_ratings(38), Split()), Options())) == 1
+
+
+def test_other_folds_train_the_projects_model_again():
+    """Everyone rates everything, so no count tells the folds' training users apart."""
+    project = Project.of(from_dense(np.random.default_rng(0).integers(1, 6, (80, 12)) * 1.0))
+    model = train_model(project.data, settings_for("paper", depth=2))
+    for fold in folds_of(project.data, Options()):
+        cache = ModelCache(fold.data, [Recipe.of(model)], 2, Workers(), [model])
+        assert (cache.first is model) == (fold.data is project.data)
 
 
 def test_an_edited_model_restricts_scoring_to_the_unseen_half(project):

@@ -22,7 +22,7 @@ from recboot_gui.storage.latex import latex_table
 from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 
-SHORT = Options(questions=9)
+SHORT = Options(cross_validate=False, questions=9)
 
 
 def trained(ratings, **settings):

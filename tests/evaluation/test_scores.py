@@ -8,10 +8,8 @@ from factories import to_dense
 from people import scores
 from sklearn import metrics as reference
 
-from recboot_gui.data.item_stats import item_means
 from recboot_gui.data.ratings import Answer
 from recboot_gui.evaluation.comparing import compare
-from recboot_gui.evaluation.groups import Grouping, GroupScores, activity_labels
 from recboot_gui.evaluation.latent_baselines import Informed
 from recboot_gui.evaluation.options import Options
 from recboot_gui.interview import metrics
@@ -69,7 +67,7 @@ def test_every_metric_agrees_with_plain_interviews(project, index, questions):
         popularity[lists].mean(),
         np.mean([each is not Answer.UNKNOWN for each in answers]),
     )
-    (curve,) = compare(project, [f"model-{index + 1}"]).curves
+    (curve,) = compare(project, [f"model-{index + 1}"], Options(cross_validate=False)).curves
     checked = (each for each in metrics.SCORED if each.applies(True) and each is not SECONDS)
     found = [curve.value(metric)[questions] for metric in checked]
     assert found == pytest.approx(expected, rel=1e-5)
@@ -120,14 +118,18 @@ def test_lists_keep_to_the_years_the_never_list_and_the_series_cap(project):
             if (liked := scored >= 4).any():
                 discounts = 1 / np.log2(np.arange(10) + 2)
                 gains.append(liked[top] @ discounts[: len(top)] / discounts[: liked.sum()].sum())
-        result = compare(project.with_model(model), ["current"], Options(variety=variety))
+        result = compare(
+            project.with_model(model), ["current"], Options(cross_validate=False, variety=variety)
+        )
         found.append(result.curves[0].value(NDCG)[5])
         expected.append(np.mean(gains))
     assert found == pytest.approx(expected) and found[0] != pytest.approx(found[1])
 
 
 def test_seconds_count_screens_and_titles(project):
-    result = compare(project, ["model-4", "popularity", "none"], Options(questions=7))
+    result = compare(
+        project, ["model-4", "popularity", "none"], Options(cross_validate=False, questions=7)
+    )
     fixed = result.curve("popularity").value(SECONDS)  # On the leading model's pages of 3.
     assert fixed[[0, 1, 3, 4]] == pytest.approx([0, 4.4, 8.4, 12.8])
     assert not result.curve("none").value(SECONDS).any()
@@ -156,31 +158,7 @@ def test_paper_keeps_its_last_prediction_and_latent_goes_on(comparison):
 
 def test_a_shared_model_counts_once_in_every_training_time(project):
     slow = replace(project, models=(replace(project.model, training_seconds=100.0),), current=0)
-    for curve in compare(slow, ["current", "latent-5", "most-asked", "greedy", "helf"]).curves:
+    for curve in compare(
+        slow, ["current", "latent-5", "most-asked", "greedy", "helf"], Options(cross_validate=False)
+    ).curves:
         assert 100 <= curve.seconds[0] < 200, curve.name
-
-
-@pytest.mark.parametrize("grouping", Grouping)
-def test_groups_agree_with_plain_interviews(project, comparison, grouping):
-    model, users = project.model, project.data.held_out()
-    errors, groups = [], []
-    for known, scored in zip(to_dense(users.known), to_dense(users.scored), strict=True):
-        interview, given = interviewed(model, known, 4)
-        errors.append(interview.predict(model.catalogue.ids) - scored)
-        ratings = np.count_nonzero(~np.isnan(known) | ~np.isnan(scored))
-        fifth = sum(ratings >= start for start in comparison.activity_starts) - 1
-        groups.append(fifth if grouping is Grouping.ACTIVITY else given.count(Answer(grouping)))
-    plain = item_means(project.data.training, 5)[1] - to_dense(users.scored)
-    found = GroupScores.of(comparison.curves[0].group_sums, RMSE, grouping, 4)
-    assert found.groups.tolist() == sorted({each for each in groups if groups.count(each) >= 5})
-    for place, group in enumerate(found.groups):
-        members = np.array(groups) == group
-        rmse, before = (np.sqrt(np.nanmean(np.array(e)[members] ** 2)) for e in (errors, plain))
-        assert found.users[place] == members.sum()
-        assert found.value[place] == pytest.approx(rmse, abs=1e-5)
-        assert found.change[place] == pytest.approx(rmse - before, abs=1e-5)
-
-
-def test_activity_labels():
-    assert activity_labels((1, 2, 3, 1500)) == ["up to 1", "2", "3–1,499", "1,500 or more"]
-    assert activity_labels((20,)) == ["any number"]

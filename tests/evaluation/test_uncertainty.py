@@ -12,12 +12,15 @@ from recboot_gui.evaluation.accumulator import UserGroups, _items_listed
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.plan import repeated
-from recboot_gui.evaluation.standings import standings, verdict
+from recboot_gui.evaluation.results import Sweep
+from recboot_gui.evaluation.standings import standings, sweep_verdict, table_verdict, verdict
 from recboot_gui.interview.metrics import ANSWERED, COVERAGE, NDCG, RMSE, SECONDS
 
 
 def test_intervals_are_the_jackknifes_over_users(project):
-    tree, none = compare(project, ["model-1", "none"], Options(questions=1)).curves
+    tree, none = compare(
+        project, ["model-1", "none"], Options(cross_validate=False, questions=1)
+    ).curves
     users, model = project.data.held_out(), project.models[0]
     root, guesses = model.trees[0].items[0, 0], []
     for rating in to_dense(users.known)[:, root]:
@@ -62,7 +65,10 @@ def test_a_user_scored_under_two_splits_counts_as_one(project):
 
 
 def test_intervals_of_under_100_users_are_called_rough(project):
-    scopes = (compare(project, ["none"], Options(most_users=n)).scope for n in (99, 100))
+    scopes = (
+        compare(project, ["none"], Options(cross_validate=False, most_users=n)).scope
+        for n in (99, 100)
+    )
     assert ["rough" in each for each in scopes] == [True, False]
 
 
@@ -109,7 +115,7 @@ STEPS = np.arange(31.0)
         (1, 0, 0, "do no better than 6 of the best fixed list (about 18 s)"),
         (0.9, 0, -1, "do worse than 6 of the best fixed list (about 18 s)"),
         (0.6, 0, -1, "are worth only 4 of the best fixed list (about 12 s)"),
-        (-1, 0, -1, "do no better than the fixed lists before their first title"),
+        (-1, 0, -1, "do no better than showing no titles at all"),
     ],
 )
 def test_verdict(comparison, metric, pace, noise, sign, claim):
@@ -133,8 +139,33 @@ def test_the_verdict_counts_whichever_list_catches_up_first(comparison):
 
 
 def test_the_verdict_charges_an_ended_interview_only_for_what_it_asked(comparison):
-    said = verdict(comparison, RMSE, 20, "paper-1")
-    assert "6 adaptive titles" in said.headline and "with another predictor" in said.detail
+    paper, greedy = comparison.curve("paper-1"), comparison.curve("greedy")
+    alike = replace(paper, who=replace(paper.who, shares_predictor=True))
+    said = verdict(replace(comparison, curves=(alike, greedy)), RMSE, 20)
+    assert "6 adaptive titles" in said.headline
+
+
+def test_a_method_never_loses_to_a_list_with_another_predictor(comparison):
+    paper, greedy = comparison.curve("paper-1"), comparison.curve("greedy")
+    behind = replace(paper, values=paper.values / 2)
+    alone = replace(comparison, curves=(behind, greedy))
+    said = verdict(alone, NDCG, 6)
+    assert said.sign == 0 and "has another predictor" in said.headline
+    assert standings(alone, NDCG, 6, greedy)[-1].call == "worse, with another predictor"
+    both = replace(alone, curves=(*alone.curves, comparison.curve("model-3")))
+    assert "the same predictor" in verdict(both, NDCG, 6).detail
+
+
+def test_the_table_and_a_sweep_have_headlines_of_their_own(comparison):
+    results = made_up(comparison, tree=STEPS, greedy=2 * STEPS)
+    said = table_verdict(results, RMSE, 5, results.curves[0])
+    assert said.headline == "“Greedy list” has the best RMSE after 5 titles: 0.4900."
+    assert "−0.0050, better" in said.detail
+    said = sweep_verdict(
+        results, Sweep("trees", tuple(range(1, 32)), results.curves), RMSE, "trees"
+    )
+    assert said.headline == "From 1 to 31 trees, the RMSE of “Latent, 1 tree” gets better."
+    assert "−0.0300" in said.detail and said.sign == 1
 
 
 def test_a_verdict_that_cannot_be_given_says_why(comparison):

@@ -90,7 +90,7 @@ def test_format_1_notes_become_facts(tmp_path):
         lambda own: own.update(curves=[]),
         lambda own: own.update(users=None),
         lambda own: own.update(models=[[0]]),
-        lambda own: own.update(activity_starts=[1]),
+        lambda own: own["origin"].update(folds="4"),
         lambda own: own["options"].update(questions=7),
         lambda own: own["curves"][0]["keys"].pop(),
         lambda own: own["curves"][0].pop("reach"),

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from recboot_gui.evaluation.attribute_ablation import attribute_effects, effects_in_words
-from recboot_gui.evaluation.standings import judged_by
+from recboot_gui.evaluation.standings import Verdict, judged_by
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics.figures import ViewState
 from recboot_gui.ui.metrics.message_stack import MessageStack
@@ -41,15 +41,14 @@ class AttributesView(QWidget):
         found.setLayout(column(sentences, self.table, spacing=8))
         self._pages = MessageStack(self.empty, found)
         layout = column(text.label(_HOW, "muted", wrap=True), self._pages, spacing=6)
-        layout.setContentsMargins(4, 8, 4, 4)
         self.setLayout(layout)
 
-    def show_state(self, state: ViewState) -> None:
+    def show_state(self, state: ViewState) -> Verdict:
         sweep = state.comparison.sweep(self.sweep)
         self._pages.show_message("" if sweep else self.blocked_reason or ON_REQUEST)
         self.run_button.setVisible(not self.blocked_reason)
         if not sweep:
-            return
+            return Verdict("Is it worth asking people about themselves?")
         metric = judged_by(state.comparison, state.metric)
         rows, label = attribute_effects(sweep, metric), metric.label(state.comparison.options.k)
         self.summary.setText("\n".join(effects_in_words(rows, metric, label)))
@@ -63,3 +62,6 @@ class AttributesView(QWidget):
                 *difference_columns(metric, changes, calls, "With the attribute, minus without."),
             ]
         )
+        helping = {each.attribute for each in rows if each.call == "better"}
+        told = text.count(len({each.attribute for each in rows}), "attribute")
+        return Verdict(f"{label} is better beyond noise with {len(helping)} of {told}.")

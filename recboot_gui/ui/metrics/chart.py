@@ -9,7 +9,7 @@ from recboot_gui.ui.metrics.lines import Figure, Line, colour_of, is_bound, pen_
 
 
 class LineChart(Chart):
-    picked = Signal(int)  # The number of questions nearest to a click.
+    picked = Signal(int)  # Which of the figure's `steps` is nearest to a click.
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -20,7 +20,7 @@ class LineChart(Chart):
         self._redraw_timer.timeout.connect(self.redraw)
 
     def focus_on(self, name: str) -> None:
-        """Emphasise one strategy's line and band. With "", the figure's `leading` band is."""
+        """Emphasise one strategy's line and band. With "", the first band is."""
         self._focus = name
         self.redraw()
 
@@ -80,9 +80,7 @@ class LineChart(Chart):
     def _draw_bands(self, figure: Figure, colours: Colours) -> None:
         """Draw one band strongly and the rest faintly, since equal ones could not be told apart."""
         banded = {line.curve.name: line for line in figure.lines if line.band}
-        first = next(
-            (name for name in (self._focus, figure.leading, *banded) if name in banded), ""
-        )
+        first = next((name for name in (self._focus, *banded) if name in banded), "")
         for name, line in banded.items():
             if line.band and (name == self._focus or not is_bound(line.curve)):
                 low, high = (pg.PlotCurveItem(line.x, y) for y in line.band)
@@ -98,10 +96,7 @@ class LineChart(Chart):
         pen.setCosmetic(True)
         self.plot.addItem(pg.PlotCurveItem(line.x, line.y, pen=pen))
         if dots:
-            size = (
-                8 if line.users is None else np.rint(4 + 8 * np.sqrt(line.users / line.users.max()))
-            )
-            self.plot.addItem(pg.ScatterPlotItem(line.x, line.y, size=size, pen=None, brush=colour))
+            self.plot.addItem(pg.ScatterPlotItem(line.x, line.y, size=8, pen=None, brush=colour))
         if line.ring is not None:
             at, pen = [line.ring], pg.mkPen(colour, width=2 * self.pen_scale)
             ring = pg.ScatterPlotItem(

@@ -7,16 +7,14 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QPicture
 
 from recboot_gui.evaluation.results import Comparison
-from recboot_gui.storage.comparison import exporter_for, require_suffix
-from recboot_gui.storage.spreadsheet import write_csv
+from recboot_gui.storage.comparison import exporter_for
 from recboot_gui.ui import dialogs, images
 from recboot_gui.ui.metrics.chart_panel import ChartPanel
 from recboot_gui.ui.metrics.results_panel import ResultsPanel
 from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.workspace import Workspace
 
-_CSV = "CSV table (*.csv)"
-_CSV_OR_LATEX = f"{_CSV};;LaTeX table (*.tex)"
+_CSV_OR_LATEX = "CSV table (*.csv);;LaTeX table (*.tex)"
 
 
 class Exports(QObject):
@@ -29,28 +27,22 @@ class Exports(QObject):
         comparison: Callable[[], Comparison | None],
     ) -> None:
         super().__init__(results)
-        self._comparison = comparison  # The panel's own may be out of date while it is hidden.
+        self._comparison = comparison
         self._results, self._workspace, self._recording = results, workspace, Steps(self)
 
     def copy(self) -> None:
-        self._results.updated_table().copy(everything=True)
-        self._workspace.status_message.emit("Copied the table, with its headers.")
+        if self._comparison():
+            self._results.updated_table().copy(everything=True)
+            self._workspace.status_message.emit("Copied the table, with its headers.")
 
     def figures(self) -> None:
         """Save every metric of the comparison as CSV, or a LaTeX table."""
         if comparison := self._comparison():
-            steps = sorted({*comparison.usual_steps, self._results.questions.value()})
+            steps = sorted({*comparison.usual_steps, self._results.step})
             if path := dialogs.pick_save_path(
                 self._results, "Export", "comparison.csv", _CSV_OR_LATEX
             ):
                 self._write(path, lambda: exporter_for(path)(path, comparison, steps))
-
-    def table(self) -> None:
-        """Save the table as it is shown, as CSV."""
-        if comparison := self._comparison():
-            rows = comparison.stamped(self._results.updated_table().cells())
-            if path := dialogs.pick_save_path(self._results, "Export", "table.csv", _CSV):
-                self._write(path, lambda: write_csv(require_suffix(path, [".csv"]), rows))
 
     def chart(self) -> None:
         """Save the current chart. Only the GUI thread may paint a widget, so that records a
@@ -62,7 +54,7 @@ class Exports(QObject):
             yield from chart.record(picture, 2 if path.suffix.lower() == ".png" else 1, footnote)
             self._write(path, lambda: images.save_recording(path, picture))
 
-        if (chart := self._results.chart) and (comparison := self._comparison()):
+        if (comparison := self._comparison()) and (chart := self._results.chart):
             digest, *rest = map(": ".join, comparison.provenance.items())
             footnote = f"{digest}\n{', '.join(rest)}"
             if path := dialogs.pick_save_path(self._results, "Export", "chart.png", images.FILTERS):

@@ -27,7 +27,6 @@ class Line:
     ring: int | None = None  # The index of a point to circle.
     note: Callable[[int], str] | None = None  # Follows a point's value in the hover text.
     shown: Floats | None = None  # Titles shown at each point, if the x axis is something else.
-    users: Floats | None = None  # Users at each point, if that varies. It sizes the dots.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +41,6 @@ class Figure:
     format_y: Callable[[float], str]
     dots: bool = True
     marker: float | None = None  # The x position of a vertical line.
-    leading: str = ""  # The strategy whose band stands out.
     key: str = ""  # What the bands and rings mean.
     steps: Floats | Ints | None = None  # The x of each number of titles, if a click picks one.
 

@@ -1,91 +1,90 @@
-"""The verdict, the controls that every view shares, and the views."""
+"""The views of a comparison, under a headline that speaks of the one that is showing."""
 
 from collections.abc import Iterator
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QStackedWidget, QTabBar
 
-from recboot_gui.data.ratings import Ratings
 from recboot_gui.evaluation.options import MOST_QUESTIONS
+from recboot_gui.evaluation.paper_experiments import claims_of
 from recboot_gui.evaluation.results import Comparison
-from recboot_gui.evaluation.standings import Verdict, best_fixed_list, first_shown, judged, verdict
-from recboot_gui.interview.metrics import TRAINING_TIME, Metric
+from recboot_gui.evaluation.standings import best_fixed_list, first_shown, judged
+from recboot_gui.interview.metrics import RMSE, TRAINING_TIME, Metric
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.attributes_view import AttributesView
 from recboot_gui.ui.metrics.chart_panel import ChartPanel
+from recboot_gui.ui.metrics.claims_view import ClaimsView
 from recboot_gui.ui.metrics.figures import ViewState
+from recboot_gui.ui.metrics.ladder_view import LadderView
 from recboot_gui.ui.metrics.table_view import TableView
-from recboot_gui.ui.metrics.views import (
-    ActivityView,
-    AnswersView,
-    ChartView,
-    QuestionsView,
-    SweepView,
-    TreesView,
-)
+from recboot_gui.ui.metrics.views import SIGN_ICONS, ChartView, QuestionsView, SweepView
 from recboot_gui.ui.tables import Table
-from recboot_gui.ui.widgets import Card, IconLabel, column, heading, row
+from recboot_gui.ui.widgets import STRETCH, Card, IconLabel, column, heading, panel, row
 
-_View = QuestionsView | ActivityView | AnswersView | SweepView | TableView | AttributesView
+View = LadderView | ClaimsView | QuestionsView | TableView | SweepView | AttributesView
 
-_VERDICT_ICONS = {1: ("check", "good"), 0: ("info", "accent"), -1: ("warning", "bad")}
-_NOT_YET = Verdict("Still comparing. The verdict follows the last strategy.")
+_FIRST_SPLIT = "This view scores the users of the first split or fold only."
 
 
-class ResultsPanel(QWidget):
+class ResultsPanel(Card):
     view_changed = Signal()  # `chart` may differ.
 
     def __init__(self) -> None:
         super().__init__()
         self.comparison: Comparison | None = None
-        self._in_progress = False
-        self._subject = ""  # The strategy that the verdict is about.
         self._reference = ""  # The strategy last chosen, which may not be scored yet.
         self._metrics: list[Metric] = []
         self._metric: Metric | None = None  # The one last chosen.
-        self._planned: tuple[int, ...] = ()
+        self._planned, self._steps = 0, [0]
         self._line_visible: dict[str, bool] = {}
         self._visible_by_default: dict[str, bool] = {}
-        self.tabs = QTabWidget()
-        card = Card("", self.tabs)
-        card.body.setContentsMargins(8, 2, 8, 6)
-        self.setLayout(column(self._build_verdict(), self._build_controls(), card))
+        self.views: list[View] = []  # One for each tab.
+        self.tabs, self._stack = QTabBar(drawBase=False, expanding=False), QStackedWidget()
+        self.header = row(self.tabs, STRETCH, spacing=2)
+        self.body.setContentsMargins(theme.MARGIN, 2, theme.MARGIN, theme.SPACING)
+        self.body.addLayout(self.header)
+        self.body.addLayout(self._build_verdict())
+        self.body.addWidget(self._stack, 1)
+        self.body.addLayout(self._build_controls())
+
+    @property
+    def view(self) -> View:
+        return self.views[self.tabs.currentIndex()]
+
+    @property
+    def step(self) -> int:
+        """The number of titles chosen. The slider has a notch for each that was scored."""
+        return self._steps[self.questions.value()]
 
     @property
     def chart(self) -> ChartPanel | None:
         """The chart in view, if there is one."""
-        view = self.tabs.currentWidget()
+        view = self.view
         shown = self.comparison and isinstance(view, ChartView) and view.panel.has_picture
         return view.panel if shown and isinstance(view, ChartView) else None
 
-    def show_comparison(self, comparison: Comparison | None, in_progress: bool) -> None:
-        """Show a comparison. While it is `in_progress`, the verdict waits for more strategies."""
+    def show_comparison(self, comparison: Comparison | None, has_attributes: bool) -> None:
         other, self.comparison = comparison is not self.comparison, comparison
-        self._in_progress = in_progress
         if comparison and other:
+            self._offer_views(comparison, has_attributes)
             self._fill_controls(comparison)
         # A view that runs on request may have a new `blocked_reason`.
-        if other or self.tabs.currentWidget() in self.on_request:
+        if other or self.view in self.on_request:
             self.refresh()
-        elif state := self._state():
-            self._show_verdict(state)
-
-    def offer_views_for(self, ratings: Ratings) -> None:
-        """Hide the views that do not apply to this data."""
-        with QSignalBlocker(self.tabs):
-            self.tabs.setTabVisible(self.tabs.indexOf(self.trees_view), ratings.graded)
-            self.tabs.setTabVisible(
-                self.tabs.indexOf(self.attributes_view), bool(ratings.attributes)
-            )
 
     def refresh(self) -> None:
-        self._questions_label.setText(f"After {text.count(self.questions.value(), 'title')}")
+        view = self.view
+        self._stack.setCurrentWidget(view)
+        self._questions_label.setText(f"After {text.count(self.step, 'title')}")
+        self._metric_controls.setVisible(view not in (self.ladder_view, self.claims_view))
+        self._step_controls.setVisible(view in (self.questions_view, self.table_view))
         if state := self._state():
-            self._show_verdict(state)
-            view = self.tabs.currentWidget()
-            assert isinstance(view, _View)
-            view.show_state(state)
-            self.reference_box.setEnabled(view in (self.questions_view, self.table_view))
+            said, scope = view.show_state(state), state.comparison.scope
+            if view in self.on_request and state.comparison.splits > 1:
+                scope = _FIRST_SPLIT
+            self.headline.setText(said.headline)
+            self.detail.setText(f"{said.detail} {scope}".lstrip())
+            self._icon.set_icon(*SIGN_ICONS[said.sign])
         self.view_changed.emit()
 
     def updated_table(self) -> Table:
@@ -99,15 +98,29 @@ class ResultsPanel(QWidget):
             return None
         reference = comparison.curves[self.reference_box.currentIndex()]
         metric = self._metrics[self.metric_box.currentIndex()]
-        return ViewState(comparison, metric, self.questions.value(), reference, self._subject)
+        return ViewState(comparison, metric, self.step, reference)
+
+    def _offer_views(self, comparison: Comparison, has_attributes: bool) -> None:
+        """Offer the views that suit a comparison. Stay on the present one if it is among them."""
+        offered: list[View] = [self.claims_view, self.table_view]
+        if not claims_of(comparison):
+            offered = [self.ladder_view, self.questions_view, self.table_view, self.data_view]
+            offered += [self.trees_view] * bool(comparison.sweep("trees"))
+            offered += [self.attributes_view] * has_attributes
+        same_kind = self.tabs.isTabVisible(self.views.index(offered[0]))
+        front = self.view if same_kind and self.view in offered else offered[0]
+        with QSignalBlocker(self.tabs):
+            for index, view in enumerate(self.views):
+                self.tabs.setTabVisible(index, view in offered)
+            self.tabs.setCurrentIndex(self.views.index(front))
 
     def _fill_controls(self, comparison: Comparison) -> None:
         """Offer a new comparison's metrics and strategies, keeping the user's earlier choices."""
         names, k = [curve.name for curve in comparison.curves], comparison.options.k
-        self._metrics = [*comparison.metrics, TRAINING_TIME]
-        metric = next(
-            m for m in (self._metric, *judged(comparison), *self._metrics) if m in self._metrics
-        )
+        self._metrics = [*dict.fromkeys((*judged(comparison), *comparison.metrics, TRAINING_TIME))]
+        if claims_of(comparison):  # The paper is judged on what it measured: errors of rating.
+            self._metrics = [*dict.fromkeys((RMSE, *(m for m in self._metrics if m.needs_ratings)))]
+        metric = self._metric if self._metric in self._metrics else self._metrics[0]
         with QSignalBlocker(self.metric_box):
             self.metric_box.clear()
             for index, each in enumerate(self._metrics):
@@ -115,12 +128,12 @@ class ResultsPanel(QWidget):
                 tip = text.tooltip(each.explanation(k))
                 self.metric_box.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
             self.metric_box.setCurrentIndex(self._metrics.index(metric))
-        if (planned := (comparison.planned, comparison.options.questions)) != self._planned:
-            self._planned = planned
+        if (comparison.planned, comparison.steps) != (self._planned, self._steps):
+            self._planned, self._steps = comparison.planned, comparison.steps
             with QSignalBlocker(self.questions):
-                self.questions.setMaximum(comparison.options.questions)
-                self.questions.setValue(comparison.planned)
-        best = best_fixed_list(comparison, metric, self.questions.value())
+                self.questions.setMaximum(len(self._steps) - 1)
+                self.questions.setValue(self._steps.index(comparison.step_from(self._planned)))
+        best = best_fixed_list(comparison, metric, self.step)
         reference = comparison.curve(self._reference) or best or comparison.reference()
         with QSignalBlocker(self.reference_box):
             self.reference_box.clear()
@@ -132,31 +145,22 @@ class ResultsPanel(QWidget):
             for name, on in self._line_visible.items()
             if on != self._visible_by_default.get(name)
         }
-        first = {reference.name, *first_shown(comparison, metric, self.questions.value())}
+        first = {reference.name, *first_shown(comparison, metric, self.step)}
         self._visible_by_default.update(
             {name: name in first for name in names if name not in set_by_user}
         )
         self._line_visible.update(self._visible_by_default | set_by_user)
 
-    def _show_verdict(self, state: ViewState) -> None:
-        said = _NOT_YET
-        if not self._in_progress:
-            said = verdict(state.comparison, state.metric, state.questions, self._subject)
-        self.headline.setText(said.headline)
-        self.detail.setText(f"{said.detail} {state.comparison.scope}".lstrip())
-        self._icon.set_icon(*_VERDICT_ICONS[said.sign])
-
-    def _build_verdict(self) -> Card:
+    def _build_verdict(self) -> QHBoxLayout:
         self._icon = IconLabel("info", size=26)
-        self.headline, self.detail = heading("", 1.12), text.label(role="muted", wrap=True)
+        self.headline, self.detail = heading("", 1.25), text.label(role="muted", wrap=True)
         self.headline.setWordWrap(True)
         for label in (self.headline, self.detail):
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         parts = row(self._icon, column(self.headline, self.detail, spacing=2), spacing=12)
         parts.setStretch(1, 1)
-        card = Card("", parts)
-        card.body.setContentsMargins(14, 8, 14, 8)
-        return card
+        parts.setContentsMargins(0, 4, 0, 4)
+        return parts
 
     def _build_controls(self) -> QHBoxLayout:
         self.metric_box, self.reference_box = (
@@ -170,7 +174,7 @@ class ResultsPanel(QWidget):
             box.setMinimumContentsLength(16)
         self.reference_box.setToolTip(text.tooltip("A difference is a strategy minus this one."))
         self.questions = QSlider(Qt.Orientation.Horizontal)
-        self.questions.setPageStep(5)
+        self.questions.setPageStep(1)
         self._questions_label = text.label(f"After {MOST_QUESTIONS} titles")
         self._questions_label.setFixedWidth(self._questions_label.sizeHint().width() + 4)
         for control, name in (
@@ -182,54 +186,51 @@ class ResultsPanel(QWidget):
         self.metric_box.currentIndexChanged.connect(self._choose_metric)
         self.questions.valueChanged.connect(self.refresh)
         self.reference_box.currentIndexChanged.connect(self._choose_reference)
-        groups = (
-            row(text.label("Metric"), self.metric_box),
-            row(self._questions_label, self.questions),
-            row(text.label("Reference"), self.reference_box),
+        self._metric_controls = panel(row(text.label("Metric"), self.metric_box, STRETCH))
+        titles = row(self._questions_label, self.questions)
+        reference = row(text.label("Reference"), self.reference_box)
+        self._step_controls = panel(row(titles, reference, spacing=2 * theme.MARGIN))
+        return row(
+            self._metric_controls,
+            self._step_controls,
+            grow=self._step_controls,
+            spacing=2 * theme.MARGIN,
         )
-        controls = row(*groups, spacing=2 * theme.MARGIN)
-        controls.setStretch(1, 1)
-        return controls
 
     def assemble(self) -> Iterator[None]:
         """Build the views, yielding between them so that the window stays responsive."""
-        self.questions_view, self.table_view = QuestionsView(self._line_visible), TableView()
+        self.ladder_view, self.claims_view = LadderView(), ClaimsView()
         yield
-        self.activity_view = ActivityView(self._line_visible)
-        self.answers_view = AnswersView(self._line_visible)
+        self.questions_view = QuestionsView("Quality by titles shown", self._line_visible)
+        self.table_view, self.attributes_view = TableView(), AttributesView()
         yield
-        self.trees_view = TreesView()
+        self.trees_view = SweepView(
+            "trees", "Do more trees help?", "Each ensemble at the end of its interview."
+        )
         self.data_view = SweepView(
             "data",
-            "training user",
-            "Quality after {titles}, when only some of the training users "
-            "are used. The scored users stay the same.",
-            "Train on less data",
+            "How many training users does the interview need?",
+            "Quality after {titles}, when only some of the training users are used.",
         )
-        self.attributes_view = AttributesView()
-        self.on_request: tuple[SweepView | AttributesView, ...] = (
-            self.trees_view,
-            self.data_view,
-            self.attributes_view,
-        )
+        self.on_request = self.trees_view, self.data_view, self.attributes_view
         yield
-        for view, title in (
-            (self.questions_view, "By length"),
-            (self.table_view, "Table"),
-            (self.activity_view, "By activity"),
-            (self.answers_view, "By answers"),
-            (self.trees_view, "By trees"),
-            (self.data_view, "By data"),
-            (self.attributes_view, "Attributes"),
-        ):
-            self.tabs.addTab(view, title)
+        titles: dict[View, str] = {
+            self.ladder_view: "Step by step",
+            self.claims_view: "Claims",
+            self.questions_view: "By length",
+            self.table_view: "Table",
+            self.trees_view: "By trees",
+            self.data_view: "By data",
+            self.attributes_view: "Attributes",
+        }
+        self.views = list(titles)
+        for view, title in titles.items():
+            self.tabs.addTab(title)
+            self._stack.addWidget(view)
             if isinstance(view, ChartView):
                 view.changed.connect(self.refresh)
         self.questions_view.panel.chart.picked.connect(self.questions.setValue)
-        self.table_view.strategy_selected.connect(self._choose_subject)
         self.tabs.currentChanged.connect(self.refresh)
-        yield
-        self.questions_view.panel.chart.prepare()  # It first appears while a job runs.
 
     def _choose_metric(self, index: int) -> None:
         self._metric = self._metrics[index]
@@ -240,8 +241,3 @@ class ResultsPanel(QWidget):
             self._reference = self.comparison.curves[index].name
             self._line_visible[self._reference] = True  # Intervals are read against its line.
             self.refresh()
-
-    def _choose_subject(self, name: str) -> None:
-        self._subject = name
-        if state := self._state():
-            self._show_verdict(state)

@@ -6,26 +6,25 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from recboot_gui.core.settings import specs
 from recboot_gui.evaluation.naming import model_strategy_name
 from recboot_gui.evaluation.notes import OBSTACLES
-from recboot_gui.evaluation.options import Options
+from recboot_gui.evaluation.options import QUICK, Options
+from recboot_gui.evaluation.paper_experiments import claims_of
 from recboot_gui.evaluation.plan import NO_TIMES, why_not_scored
 from recboot_gui.evaluation.strategies import CURRENT, known_strategies, strategy_called, usual
 from recboot_gui.evaluation.strategy import Kind, Strategy
 from recboot_gui.project.project import Project
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.setting_field import ChoiceField, SettingsForm
-from recboot_gui.ui.widgets import Card, button
+from recboot_gui.ui.widgets import Card
 
 _NAME = Qt.ItemDataRole.UserRole
 _IDENTITY = Qt.ItemDataRole.UserRole + 1  # Stays the same when models are renumbered.
-_WIDTH_IN_LETTERS = 36
+_WIDTH_IN_LETTERS = 40
 _STATES = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
 
 
 class SetupPanel(Card):
     def __init__(self) -> None:
         super().__init__()
-        self.compare_button = button("Compare", icon="play", role="primary")
-        self.compare_button.setFont(theme.font(1.15, bold=True))
         self.strategies = QTreeWidget()
         self.strategies.setHeaderHidden(True)
         self.strategies.setIndentation(14)
@@ -43,10 +42,9 @@ class SetupPanel(Card):
         self.strategies.itemChanged.connect(self._count_ticks)
         self._count_ticks()
         self.body.setContentsMargins(12, 12, 12, 12)
-        self.body.addWidget(self.compare_button)
         self.body.addWidget(self.strategies, 1)
         shown = {name: spec for name, spec in specs(Options).items() if name != "variety"}
-        self.form = SettingsForm.of(shown, Options())
+        self.form = SettingsForm.of(shown, QUICK)
         self.body.addWidget(self.form)
         self.setFixedWidth(_WIDTH_IN_LETTERS * self.fontMetrics().averageCharWidth() + 24)
 
@@ -63,7 +61,7 @@ class SetupPanel(Card):
 
     def show_data(self, project: Project) -> None:
         """Offer the strategies that suit the project's data, and its saved comparison's options."""
-        if project.comparison:
+        if project.comparison and not claims_of(project.comparison):
             for name, field in self.form.fields.items():
                 field.set_value(getattr(project.comparison.options, name))
         scoring, spec = self.form.fields["scoring"], specs(Options)["scoring"]
@@ -116,7 +114,7 @@ class SetupPanel(Card):
             group.setText(0, f"{title} ({sum(map(_is_ticked, offered))} of {len(offered)})")
 
     def _group_of(self, strategy: Strategy) -> QTreeWidgetItem:
-        groups = {Kind.ADAPTIVE: self._methods, Kind.FIXED: self._lists}
+        groups = {Kind.ADAPTIVE: self._methods, Kind.FIXED: self._lists, Kind.BARE: self._lists}
         if strategy.is_way_of_answering:
             return self._variants
         return groups.get(strategy.kind, self.strategies.invisibleRootItem())

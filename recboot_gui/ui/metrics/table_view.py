@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from recboot_gui.evaluation.standings import Figures, Standing, standings
+from recboot_gui.evaluation.standings import Figures, Standing, Verdict, standings, table_verdict
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
 from recboot_gui.interview.metrics import TRAINING_TIME, Metric
 from recboot_gui.ui import text, theme
@@ -21,8 +20,6 @@ _PAIRED = "An end of the difference's 95% interval. Both strategies meet the sam
 
 
 class TableView(QWidget):
-    strategy_selected = Signal(str)
-
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[Standing] = []
@@ -31,17 +28,16 @@ class TableView(QWidget):
         self._pages = MessageStack(self.empty, self.table)
         self._pages.show_message("")  # The table must be showing to take the focus on opening.
         layout = column(self.caption, self._pages, spacing=8)
-        layout.setContentsMargins(4, 8, 4, 4)
         self.setLayout(layout)
-        self.table.row_selected.connect(self._selected)
 
-    def show_state(self, state: ViewState) -> None:
+    def show_state(self, state: ViewState) -> Verdict:
         from_none = state.reference.name == NO_QUESTIONS
         head_start = state.comparison.head_start(state.metric) if from_none else ""
         self.caption.setText(f"{state.explanation} {head_start}".rstrip())
         self.rows = standings(state.comparison, state.metric, state.questions, state.reference)
         self.table.set_columns(self._columns(state))
         self._pages.show_message("" if self.rows else state.comparison.why_undefined(state.metric))
+        return table_verdict(state.comparison, state.metric, state.questions, state.reference)
 
     def _columns(self, state: ViewState) -> list[Column]:
         rows, metric = self.rows, state.metric
@@ -63,9 +59,6 @@ class TableView(QWidget):
         if metric is TRAINING_TIME:
             return [columns[0], columns[1], columns[4]]
         return [*columns[:4], columns[-1]] if np.isnan(difference).all() else columns
-
-    def _selected(self, row: int) -> None:
-        self.strategy_selected.emit(self.rows[row].curve.name)
 
 
 def difference_columns(

@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,7 +10,6 @@ import pytest
 from factories import fan_log, fan_ratings, to_dense, with_attributes
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsPathItem, QLabel
 
 from recboot_gui.cli import main
@@ -18,16 +18,22 @@ from recboot_gui.data.ratings import Scale
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation import comparing
 from recboot_gui.evaluation.comparing import compare
+from recboot_gui.evaluation.options import Options
 from recboot_gui.interview.metrics import NDCG, RMSE
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project
 from recboot_gui.selftest.driver import Driver
-from recboot_gui.selftest.metrics import tour
-from recboot_gui.storage.files import save_project
+from recboot_gui.selftest.metrics import (
+    ask_of_the_interview,
+    ask_of_the_paper,
+    open_view,
+    visit_further_views,
+)
+from recboot_gui.storage.files import load, save_project
+from recboot_gui.training.registry import settings_for
+from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.ui import dialogs
-from recboot_gui.ui.colours import LIGHT
-from recboot_gui.ui.metrics.lines import colour_of
 from recboot_gui.ui.metrics.tab import MetricsTab
 from recboot_gui.ui.workspace import Workspace
 
@@ -36,7 +42,7 @@ MANY = ("current", "latent-1", "paper-1", "none", "popularity", "greedy", "var",
 
 @pytest.fixture(scope="module")
 def compared(project):
-    return replace(project, comparison=compare(project, MANY))
+    return replace(project, comparison=compare(project, MANY, Options(cross_validate=False)))
 
 
 @pytest.fixture
@@ -57,20 +63,19 @@ def driver(tab, jobs):
 
 
 @pytest.fixture
-def held_at_third_strategy(monkeypatch, jobs):
-    """Keeps a comparison waiting, with two strategies scored, until it is cancelled."""
-    evaluate_strategy, begun = comparing.evaluate_strategy, []
+def held(monkeypatch):
+    """Keeps a comparison waiting until it is cancelled."""
 
-    def held(strategy, cache, people, steps, options, monitor):
-        begun.extend([strategy] * (len(steps) > 1))
-        if len(begun) == 3:
-            monitor.cancelled.wait(60)
-        return evaluate_strategy(strategy, cache, people, steps, options, monitor)
+    def wait(strategy, cache, people, steps, options, monitor):
+        monitor.cancelled.wait(60)
+        monitor.check()
 
-    monkeypatch.setattr(comparing, "evaluate_strategy", held)
+    monkeypatch.setattr(comparing, "evaluate_strategy", wait)
 
 
 def tick(tab, driver, name):
+    if not tab.setup.isVisible():
+        driver.click(tab.setup_button)
     tab.setup.strategies.setCurrentItem(tab.setup.item(name))
     driver.key(tab.setup.strategies, Qt.Key.Key_Space)
 
@@ -84,49 +89,94 @@ def drawn(panel):
     return [line.curve.name for line in panel.chart.figure.lines]
 
 
-def assert_every_view_shows_numbers_or_a_reason(results):
-    for index in range(results.tabs.count()):
-        results.tabs.setCurrentIndex(index)
-        view = results.tabs.currentWidget()
-        if view is results.attributes_view:
-            continue
-        for mode in range(1 if view is results.table_view else len(view.mode.buttons)):
-            if view is results.table_view:
-                model = view.table.model()
-                cells = [c.shown(row) for c in model.columns for row in range(model.rowCount())]
-                assert cells or view.empty.isVisible()
-            else:
+def shown_words(tab):
+    widgets = (*tab.findChildren(QLabel), *tab.findChildren(QAbstractButton))
+    return [each.text() for each in widgets if each.isVisible()]
+
+
+def offered(results):
+    return [view for index, view in enumerate(results.views) if results.tabs.isTabVisible(index)]
+
+
+def assert_every_view_shows_numbers_or_a_reason(tab, driver):
+    for view in offered(tab.results):
+        open_view(tab, driver, view)
+        cells = []
+        if view is tab.results.table_view:
+            model = view.table.model()
+            cells = [c.shown(row) for c in model.columns for row in range(model.rowCount())]
+            assert cells or view.empty.isVisible()
+        elif hasattr(view, "panel"):
+            for mode in (1, 0):
                 view.mode.set_index(mode)
-                cells = [view.panel.chart.hover_text(3, 0)]
+                cells.append(view.panel.chart.hover_text(3, 0))
                 if view.panel.has_picture:
                     lines = view.panel.chart.figure.lines
                     assert lines and all(len(e.y) and np.isfinite(e.y).all() for e in lines)
                 else:
                     assert view.panel.empty.sentence.text()
-            words = [label.text() for label in results.findChildren(QLabel)]
-            assert "nan" not in " ".join(cells + words)
+        assert "nan" not in " ".join(cells + shown_words(tab))
 
 
 def test_the_tour(tab, driver, workspace):
     workspace.open_project(Project.of(fan_ratings(120, 30)))
-    tour(tab, driver)
-    assert {each.key for each in workspace.project.comparison.sweeps} == {"trees", "data"}
-    view = tab.results.trees_view
-    tab.results.tabs.setCurrentWidget(view)
-    before = tab.comparison.sweep("trees").curves[0]
-    driver.click(view.more_button)
+    assert not tab.setup.isVisible()
+    ask_of_the_interview(tab, driver)
+    rungs = {"No interview", "A fixed list", "The opening screen", "Adaptive pages"}
+    assert rungs <= {*shown_words(tab)} and not tab.results.metric_box.isVisible()
+    assert "120 users, each held out once" in tab.results.detail.text()
+    visit_further_views(tab, driver)
+    assert workspace.project.comparison.sweep("data")
+    ask_of_the_paper(tab, driver)
+    assert offered(tab.results) == [tab.results.claims_view, tab.results.table_view]
+    assert tab.results.claims_view.panel.chart.figure.x_label == "Training users"
+    assert tab.results.metric_box.findText("NDCG@10") < 0
+
+
+def test_the_headline_speaks_of_the_view_that_is_showing(tab, driver, workspace, compared):
+    workspace.open_project(compared)
+    results = tab.results
+    for view, words in (
+        (results.questions_view, "4 adaptive titles"),
+        (results.table_view, "has the best NDCG@10 after 4 titles"),
+        (results.data_view, "How many training users"),
+        (results.ladder_view, "The whole visit"),
+    ):
+        open_view(tab, driver, view)
+        assert words in results.headline.text()
+    assert [results.metric_box.itemText(index) for index in (0, 1)] == ["NDCG@10", "RMSE"]
+
+
+def test_a_paper_model_is_led_to_the_papers_claims(tab, driver, workspace):
+    assert tab.compare_button.property("role") == "primary"
+    bare = Project.of(fan_ratings(120, 30))
+    workspace.open_project(bare.with_model(train_model(bare.data, settings_for("paper"))))
+    assert tab.paper_button.property("role") == "primary"
+    assert "Does the paper hold?" in tab.invitation.sentence.text()
+    driver.click(tab.compare_button)
     driver.wait_idle()
-    after = tab.comparison.sweep("trees").curves[0]
-    assert after.shown.tolist() == [6, 12, 18, 30, 30]  # Every item has been asked by then.
-    assert np.allclose(after.values[:, :4], before.values)
-    assert view.panel.chart.figure.ticks[-1][1] == "10" and not view.more_button.isVisible()
+    assert "Does the paper hold?" in tab.notice.message.text()
+    open_view(tab, driver, tab.results.questions_view)
+    assert tab.comparison.curves[0].label not in tab.results.headline.text()
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_saved_comparisons_show_in_every_view(tab, driver, workspace, version):
+    project = load(Path(__file__).parents[2] / "fixtures" / f"version-{version}.recboot")
+    workspace.open_project(project)
+    assert tab.results.ladder_view.isVisible()
+    assert (tab.results.trees_view in offered(tab.results)) == bool(
+        project.comparison.sweep("trees")
+    )
+    assert_every_view_shows_numbers_or_a_reason(tab, driver)
 
 
 def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp_path, monkeypatch):
     tick_only(tab, driver, "current", "model-1", "paper-1", "none", "greedy", "ceiling")
     driver.key(tab.setup.form.fields["scoring"].editor, Qt.Key.Key_Down)
     driver.key(tab.setup.form.fields["k"].editor, Qt.Key.Key_Up)
-    driver.click(tab.setup.compare_button)
+    driver.key(tab.setup.form.fields["cross_validate"].editor, Qt.Key.Key_Space)
+    driver.click(tab.compare_button)
     driver.wait_idle()
     monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "tab.csv")
     driver.click(tab.tools[tab.export_action])
@@ -134,7 +184,8 @@ def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp
 
     save_project(workspace.project, tmp_path / "films.recboot")
     names = "current,model-1,paper-1,none,greedy,ceiling"
-    flags = ["--strategies", names, "--scoring", "latest", "--k", "11"]
+    flags = ["--strategies", names, "--scoring", "latest", "--k", "11", "--every", "5"]
+    flags.append("--no-cross-validate")
     main(["evaluate", str(tmp_path / "films.recboot"), *flags, "-o", str(tmp_path / "command.csv")])
     assert (tmp_path / "tab.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
     # Both would agree as well if both ignored the options.
@@ -149,6 +200,7 @@ def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp
 
 def test_the_chart_follows_its_legend_and_the_mouse(tab, driver, workspace, compared):
     workspace.open_project(compared)
+    open_view(tab, driver, tab.results.questions_view)
     panel = tab.results.questions_view.panel
     assert 3 <= len(drawn(panel)) <= 6 < len(panel.entries)
     driver.click(panel.entries["ceiling"])
@@ -168,10 +220,10 @@ def test_the_chart_follows_its_legend_and_the_mouse(tab, driver, workspace, comp
     assert drawn(panel) == ["var"] and tab.picture_action.isEnabled()
 
 
-def test_the_table_sorts_copies_and_steers_the_verdict(tab, driver, workspace, compared):
+def test_the_table_sorts_and_copies(tab, driver, workspace, compared):
     workspace.open_project(compared)
     results, table = tab.results, tab.results.table_view.table
-    results.tabs.setCurrentWidget(results.table_view)
+    open_view(tab, driver, results.table_view)
     driver.type(results.reference_box, "Greedy")
     header = table.horizontalHeader()
     driver.click(header, header.rect().topLeft() + QPointF(30, 10).toPoint())
@@ -182,12 +234,11 @@ def test_the_table_sorts_copies_and_steers_the_verdict(tab, driver, workspace, c
     paper, greedy = (compared.comparison.curve(n).value(NDCG)[4] for n in ("paper-1", "greedy"))
     place = [row[0] for row in rows].index("Paper, 1 tree")
     assert float(rows[place][heads.index("Difference")]) == pytest.approx(paper - greedy)
-    driver.click(table, table.visualRect(table.model().index(place, 0)).center())
-    assert "Paper, 1 tree" in results.headline.text() + results.detail.text()
 
 
 def test_intervals_are_paired_and_drawn_as_bands(tab, driver, workspace, compared):
     workspace.open_project(compared)
+    open_view(tab, driver, tab.results.questions_view)
     chart, curve = tab.results.questions_view.panel.chart, compared.comparison.curve
     driver.type(tab.results.reference_box, "Paper")
     driver.type(tab.results.metric_box, "RMSE")
@@ -200,28 +251,11 @@ def test_intervals_are_paired_and_drawn_as_bands(tab, driver, workspace, compare
     assert bands == len(lines.keys() - {"paper-1", "none"}) > 1
 
 
-def test_the_table_is_exported_as_it_is_shown(
-    tab, driver, workspace, compared, tmp_path, monkeypatch
-):
-    workspace.open_project(compared)
-    monkeypatch.setattr(dialogs, "pick_save_path", lambda *_: tmp_path / "table.csv")
-    driver.key(tab.results.questions, Qt.Key.Key_Right)
-    driver.type(tab.results.reference_box, "No int")
-    driver.type(tab.results.metric_box, "RMSE")
-    driver.click(tab.tools[tab.table_action])
-    driver.wait_idle()
-    with (tmp_path / "table.csv").open(newline="", encoding="utf-8-sig") as file:
-        rows = {row["Strategy"]: row for row in csv.DictReader(file)}
-    var, none = (compared.comparison.curve(name).value(RMSE)[5] for name in ("var", "none"))
-    assert float(rows["Known, wide spread"]["Difference"]) == pytest.approx(var - none)
-    assert (next(iter(rows)), rows["No interview"]["Difference"]) == ("Told everything", "")
-    assert rows["No interview"]["data_sha256"] == compared.comparison.origin.data_hash
-
-
 def test_charts_are_saved_with_their_legend(
     tab, driver, workspace, compared, tmp_path, monkeypatch
 ):
     workspace.open_project(compared)
+    open_view(tab, driver, tab.results.questions_view)
     ended = []
     workspace.status_message.connect(ended.append)
     workspace.jobs.failed.disconnect()
@@ -238,12 +272,12 @@ def test_charts_are_saved_with_their_legend(
 
 
 @pytest.mark.parametrize("questions", [0, 6])
-def test_no_metric_shows_nan_or_an_empty_chart(tab, workspace, compared, questions):
+def test_no_metric_shows_nan_or_an_empty_chart(tab, driver, workspace, compared, questions):
     workspace.open_project(compared)
     tab.results.questions.setValue(questions)
     for index in (1, *range(6, tab.results.metric_box.count())):
         tab.results.metric_box.setCurrentIndex(index)
-        assert_every_view_shows_numbers_or_a_reason(tab.results)
+        assert_every_view_shows_numbers_or_a_reason(tab, driver)
 
 
 def test_no_likes_and_no_times_are_explained(tab, driver, workspace):
@@ -253,16 +287,17 @@ def test_no_likes_and_no_times_are_explained(tab, driver, workspace):
     workspace.open_project(Project.of(ratings))
     assert tab.setup.options().scoring == "random" and not scoring.isEnabled()
     assert "no usable timestamps" in scoring.editor.toolTip()
-    driver.click(tab.setup.compare_button)
+    driver.click(tab.compare_button)
     driver.wait_idle()
+    open_view(tab, driver, tab.results.questions_view)
     driver.type(tab.results.metric_box, "NDCG")
     assert "with a liked item" in tab.results.questions_view.panel.empty.sentence.text()
-    assert_every_view_shows_numbers_or_a_reason(tab.results)
+    assert_every_view_shows_numbers_or_a_reason(tab, driver)
 
 
 def test_too_few_users_are_explained(tab, driver, workspace):
     workspace.open_project(Project.of(fan_ratings(12)))
-    driver.click(tab.setup.compare_button)
+    driver.click(tab.compare_button)
     driver.wait_idle()
     assert tab.invitation.isVisible() and "Too few users" in tab.invitation.sentence.text()
 
@@ -270,7 +305,7 @@ def test_too_few_users_are_explained(tab, driver, workspace):
 def test_with_nobody_held_out_it_offers_to_train(qtbot, tab, driver, workspace):
     workspace.open_project(Project(SplitRatings(fan_ratings(50), Split(holdout=0))))
     assert not tab.invitation.button.isVisible()
-    driver.click(tab.setup.compare_button)
+    driver.click(tab.compare_button)
     driver.wait_idle()
     assert "No users are held out" in tab.invitation.sentence.text()
     with qtbot.waitSignal(tab.train_requested):
@@ -288,7 +323,7 @@ def test_results_are_marked_stale_until_the_edit_is_undone(tab, driver, workspac
     assert not tab.notice.isVisible()
     workspace.redo()
     tick_only(tab, driver, "current", "none")
-    driver.click(tab.setup.compare_button)
+    driver.click(tab.compare_button)
     driver.wait_idle()
     assert "only the unseen half" in tab.notice.message.text()
 
@@ -302,28 +337,17 @@ def test_a_model_refitted_on_everyone_cannot_be_ticked(tab, driver, workspace):
     assert "trained on all users" in tab.setup.item("model-5").toolTip(0)
 
 
-def test_cancel_shows_what_arrived_but_keeps_none(held_at_third_strategy, tab, driver, workspace):
-    driver.click(tab.setup.compare_button)
-    driver.wait_until(lambda: len(tab.results.questions_view.panel.entries) == 2, "two results")
-    assert drawn(tab.results.questions_view.panel) == ["model-3", "pages"]
-    driver.click(tab.setup.compare_button)
-    assert not workspace.jobs.busy() and workspace.project.comparison is None
-    assert "Stopped early" in tab.notice.message.text()
-
-
-def test_cancel_goes_back_to_the_last_complete_results(
-    compared, held_at_third_strategy, tab, driver, workspace
-):
+def test_cancel_keeps_the_last_results(compared, held, tab, driver, workspace):
     workspace.open_project(compared)
-    driver.click(tab.setup.compare_button)
-    driver.wait_until(lambda: tab.comparison is not compared.comparison, "a first result")
-    driver.click(tab.setup.compare_button)
-    assert tab.results.comparison is compared.comparison
+    driver.click(tab.compare_button)
+    assert not tab.paper_button.isEnabled()
+    driver.click(tab.cancel_button)
+    driver.wait_idle()
+    assert tab.results.comparison is compared.comparison and not tab.cancel_button.isVisible()
 
 
-def test_other_data_ends_the_run_and_its_results(held_at_third_strategy, tab, driver, workspace):
-    driver.click(tab.setup.compare_button)
-    driver.wait_until(lambda: tab.comparison, "a first result")
+def test_other_data_ends_the_run(held, tab, driver, workspace):
+    driver.click(tab.compare_button)
     workspace.open_project(Project.of(fan_ratings(50)))
     assert not workspace.jobs.busy()
     assert tab.comparison is None and tab.invitation.isVisible()
@@ -343,61 +367,37 @@ def test_without_ratings_it_asks_for_some(qtbot, jobs, project):
     assert not any(action.isEnabled() for each in tab.menu_actions.values() for action in each)
 
 
-def test_a_double_click_compares_and_the_verdict_waits(tab, driver, jobs, held_at_third_strategy):
-    button = tab.setup.compare_button
-    where = button.mapTo(tab, button.rect().center())
-    QTest.mouseDClick(tab.windowHandle(), Qt.MouseButton.LeftButton, pos=where)
-    assert button.text() == "Cancel"
-    driver.wait_until(lambda: tab.results.isVisible(), "the first results")
-    assert tab.results.headline.text().startswith("Still comparing")
-    driver.click(button)
-    driver.wait_idle()
-    assert tab.results.headline.text().startswith("A verdict needs")
-
-
-def test_a_strategy_keeps_a_colour_of_its_own_in_every_view(tab, workspace, compared):
-    workspace.open_project(compared)
-    colours = []
-    for view in (tab.results.questions_view, tab.results.activity_view):
-        tab.results.tabs.setCurrentWidget(view)
-        colours.append({name: colour_of(e.line, LIGHT) for name, e in view.panel.entries.items()})
-    assert colours[0] == colours[1] and len(set(colours[0].values())) == len(MANY)
-
-
 def test_a_value_out_of_range_is_named(tab, driver):
     tab.setup.form.fields["k"].set_value(None)
-    driver.click(tab.setup.compare_button)
+    driver.click(tab.compare_button)
     assert "“List length” must be" in tab.invitation.sentence.text()
 
 
 def test_a_log_shows_no_rating_error_anywhere(tab, driver, workspace):
     tick(tab, driver, "paper-1")
     workspace.open_project(Project.of(fan_log(150, 30)))
-    driver.click(tab.setup.compare_button)
+    driver.click(tab.compare_button)
     driver.wait_idle()
     results = tab.results
     assert "Likes found" in results.headline.text() and tab.setup.item("paper-1").isHidden()
-    assert not results.tabs.isTabVisible(results.tabs.indexOf(results.trees_view))
+    assert not tab.paper_button.isVisible() and not tab.paper_action.isEnabled()
     words = [results.metric_box.itemText(index) for index in range(results.metric_box.count())]
-    for view in (results.table_view, results.activity_view, results.answers_view):
-        results.tabs.setCurrentWidget(view)
-        widgets = (*tab.findChildren(QLabel), *tab.findChildren(QAbstractButton))
-        words += [each.text() for each in widgets if each.isVisible()]
-    words.append(results.answers_view.panel.chart.figure.y_label)
-    assert "Likes found" in words[-1]
+    for view in offered(results):
+        open_view(tab, driver, view)
+        words += shown_words(tab)
     assert not [each for each in words if "MSE" in each or "ating" in each]
 
 
 def test_attributes_are_measured_on_request(tab, driver, workspace):
-    tabs, view = tab.results.tabs, tab.results.attributes_view
-    assert not tabs.isTabVisible(tabs.indexOf(view))
+    view = tab.results.attributes_view
     workspace.open_project(Project.of(with_attributes(fan_ratings(400, 30))))
     tick_only(tab, driver, "pages")
-    driver.click(tab.setup.compare_button)
+    driver.click(tab.compare_button)
     driver.wait_idle()
-    driver.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(view)).center())
+    open_view(tab, driver, view)
     driver.click(view.run_button)
     driver.wait_idle()
     club, coin = view.summary.text().splitlines()
     assert "“club” makes NDCG@10 better" in club and "“coin” is worth nothing" in coin
     assert view.table.isVisible() and view.table.model().rowCount() == 8
+    assert "with 1 of 2 attributes" in tab.results.headline.text()

@@ -114,12 +114,14 @@ class Workspace(QObject):
 
     @property
     def testable_change(self) -> Change | None:
-        """The edit that last changed the interview, if the model before it is still in memory."""
+        """The edit that last changed the interview, if it is untested and can still be undone."""
         # A pin changes nothing, so the edit before it can still be tested.
         changes = (c for c in reversed(self._undo) if c.before.fingerprint != c.after.fingerprint)
         change, model = next(changes, None), self.model
-        made = change and model and change.edit in model.edits and model.split.holdout
-        return change if made else None
+        if not (change and model and model.split.holdout):
+            return None
+        untested = [each for each in model.edits if not each.result_for(model.fingerprint)]
+        return change if change.edit in untested else None
 
     @property
     def can_edit(self) -> bool:

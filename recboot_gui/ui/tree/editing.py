@@ -181,8 +181,8 @@ class OutcomeNotice(Notice):
     def _show(self, change: Change, outcome: Difference | None, who: str = "held-out user") -> None:
         self.outcome, title = outcome, wording.change_title(change, self._selection.terms)
         if outcome:
-            effect = formatting.outcome(outcome, who=who)
-            self.show_message(f"{title}.\n{effect}", formatting.notice_kind(outcome))
+            effect = formatting.outcome(outcome, "\n", who)
+            self.show_message(f"{title}. {effect}", formatting.notice_kind(outcome))
         else:
             self.show_message(f"{title}.\nThe interview is the same as before.")
 

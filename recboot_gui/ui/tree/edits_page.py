@@ -17,6 +17,7 @@ ALL, NEVER_ASK, NEVER_RECOMMEND = range(3)
 
 _LISTS = {NEVER_ASK: Action.BAN, NEVER_RECOMMEND: Action.HIDE}
 _NAMES = ("Edits", "Never ask", "Never recommend")
+_NARROW_COLUMN = 120
 _NOTES = (
     "Pins and both lists carry over to new training. “Refit on everyone” keeps every edit.",
     "Ban adds to this list, and the Train menu reads one from a file.",
@@ -41,7 +42,7 @@ class EditsPage(InspectorPage):
         self.test_button = unseen_test_button(selection.workspace)
         self.result = text.label(wrap=True)
         buttons = row(self.refit_button, STRETCH, self.lift_button)
-        testing = row(self.result, self.test_button, grow=self.result)
+        testing = column(self.result, self.test_button)
         self.set_content(column(self.view, self.search, self.table, testing, self._note, buttons))
         self.view.changed.connect(self.invalidate)
         self.search.textChanged.connect(self.table.search)
@@ -68,12 +69,12 @@ class EditsPage(InspectorPage):
             places = list(map(where, model.edits))
             columns = [
                 Column("Edit", titles, stretch=True),
-                Column("For", places, stretch=True),
+                Column("For", places, width=_NARROW_COLUMN),
                 _results_column(model),
             ]
         self.search.setVisible(view != ALL)
         self.search.clear()
-        self.result.clear()
+        self.result.hide()
         self.table.set_columns(columns)
         advice = "No edits yet. Select a node to change what it asks, or to prune, pin or ban."
         self._note.setText(_NOTES[view] if model.edits or view != ALL else advice)
@@ -87,6 +88,7 @@ class EditsPage(InspectorPage):
                 self.table.select_row(place)
             found = saved_outcome(model, model.edits[place])
             self.result.setText(formatting.outcome(found, who="unseen user") if found else "")
+            self.result.setVisible(found is not None)
         self._update_buttons()
 
     def _update_buttons(self) -> None:
@@ -125,4 +127,4 @@ def _results_column(model: Model) -> Column:
         for each in outcomes
     ]
     tip = "Against the model before the edit. A result is shown until the interview changes again."
-    return Column("On unseen users", words, tip=tip, colour=colour)
+    return Column("Unseen users", words, tip=tip, width=_NARROW_COLUMN, colour=colour)

@@ -105,7 +105,7 @@ def outcome(difference: Difference, between: str = " ", who: str = "held-out use
         return f"No {who} is affected, so it cannot be judged."
     users, sure = text.count(difference.users, who), difference.better or difference.worse
     if difference.biased:
-        headline = f"No verdict: the edit was chosen with these {users} in view."
+        headline = f"No verdict: these {users} guided the edit."
     else:
         headline = f"On {users}: {verdict(difference)}{', beyond chance' * sure}."
     return (

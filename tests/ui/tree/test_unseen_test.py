@@ -32,7 +32,10 @@ def test_a_result_is_shown_and_saved_only_for_its_own_model(tab, driver, workspa
     driver.wait_idle()
     outcome, (shown,) = tab.notice.outcome, results(tab, driver)
     told = formatting.outcome(outcome, who="unseen user")
-    assert told in tab.notice.message.text() and outcome.before != on_validation.before
+    assert told in tab.notice.message.text().replace("\n", " ")
+    assert (
+        outcome.before != on_validation.before and not tab.inspector.edits.test_button.isVisible()
+    )
     assert shown.startswith(text.number(outcome.change, 4, signed=True))
     tested = reopened(workspace, tmp_path / "tested.recboot")
 

@@ -77,9 +77,7 @@ class Evaluation:
         exporter_for(target)(target, comparison, self._only or comparison.usual_steps)
 
     def __str__(self) -> str:
-        """A verdict counts along whole curves, so chosen steps get their tables alone."""
-        steps = self._only or [self._comparison.options.questions]
-        return report(self._comparison, steps, verdicts=not self._only)
+        return report(self._comparison, self._only or [self._comparison.options.questions])
 
     def __repr__(self) -> str:
         return f"<Evaluation of {', '.join(each.name for each in self._comparison.curves)}>"

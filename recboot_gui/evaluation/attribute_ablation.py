@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from recboot_gui.evaluation.results import Sweep
-from recboot_gui.evaluation.standings import NOISE, Figures, reading
+from recboot_gui.evaluation.standings import Figures, Verdict, reading
 from recboot_gui.interview.metrics import Metric
 
 
@@ -36,23 +36,8 @@ def attribute_effects(sweep: Sweep, metric: Metric) -> list[AttributeEffect]:
     ]
 
 
-def effects_in_words(rows: list[AttributeEffect], metric: Metric, label: str) -> list[str]:
-    """Return a sentence for each attribute. Only a gain beyond noise counts as worth."""
-    sentences, most = [], max((row.users for row in rows), default=0)
-    for name in dict.fromkeys(row.attribute for row in rows):
-        own = [row for row in rows if row.attribute == name]
-        gains = [
-            f"{metric.shown(row.change[0], signed=True)} "
-            + (f"after {row.titles} titles" if row.titles else "before any title")
-            + " with a tenth of the users" * (row.users < most)
-            for row in own
-            if row.call == "better"
-        ]
-        if not gains:
-            harm = any(row.call != NOISE for row in own)
-            why = "it only ever makes it worse" if harm else f"every change is {NOISE}"
-            sentences.append(f"“{name}” is worth nothing on {label}: {why}.")
-        else:
-            rest = " Otherwise it is worth nothing." * (len(gains) < len(own))
-            sentences.append(f"“{name}” makes {label} better: {'; '.join(gains)}.{rest}")
-    return sentences
+def attribute_verdict(rows: list[AttributeEffect], label: str) -> Verdict:
+    """Name the attributes that are worth asking for. Only a gain beyond noise counts."""
+    if worth := dict.fromkeys(f"“{row.attribute}”" for row in rows if row.call == "better"):
+        return Verdict(f"Asking for {' or '.join(worth)} can improve {label} beyond noise.", sign=1)
+    return Verdict(f"No attribute improves {label} beyond noise.")

@@ -128,7 +128,7 @@ def compare(
         models=tuple((each, project.models[each].fingerprint) for each in scored),
         current=current_fingerprint(project),
     )
-    ends = (each.settings for each in plan.recipes[:1])
+    ends = (each.settings for each in plan.recipes)
     marks = {*range(0, options.questions, options.every), options.questions}
     marks |= {min(each.depth * each.page_size * each.trees, options.questions) for each in ends}
     result = run(start, plan, folds, monitor, only=sorted(marks))
@@ -164,6 +164,7 @@ def run(
     steps = only or range(options.questions + 1)
     groups = UserGroups([each.users for each in folds])
     pools = {strategy: PooledOutcomes(Identity.of(strategy)) for strategy in plan.strategies}
+    lengths: dict[Strategy, int] = {}  # What each interview with trees plans to ask.
     with start_workers(None, monitor) as workers:
         for repeat, fold in enumerate(folds):
             cache = ModelCache(fold.data, plan.recipes, options.questions, workers, plan.own_models)
@@ -184,13 +185,15 @@ def run(
                 if listener:
                     listener(pool.who, repeat, outcome.scores)
                 predictors[strategy] = outcome.interviewer.predictor
-                if not repeat and strategy is next(iter(pools)) and any(pool.from_trees):
-                    planned = planned_length(outcome.interviewer, result.planned)
-                    result = replace(result, planned=planned)
+                if not repeat and any(pool.from_trees):
+                    lengths[strategy] = planned_length(outcome.interviewer, options.questions)
     of_lists = [own for each, own in predictors.items() if each.kind in (Kind.FIXED, Kind.BARE)]
     for strategy, pool in pools.items():
         shares = any(predictors[strategy] is each for each in of_lists)
         pool.who = replace(pool.who, shares_predictor=shares)
     if not pools:
         raise SettingError(" ".join(result.remarks) or "There is no opening screen to leave out.")
-    return replace(result, curves=tuple(each.curve().spaced(steps) for each in pools.values()))
+    # The interview that is weighed against the lists decides after how many titles.
+    leading = max(pools, key=lambda each: (each in lengths, pools[each].who.shares_predictor))
+    curves = tuple(each.curve().spaced(steps) for each in pools.values())
+    return replace(result, curves=curves, planned=lengths.get(leading, result.planned))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.standings import (
+    OUTCOMES,
     SIGNS,
     Figures,
     Verdict,
@@ -12,6 +13,7 @@ from recboot_gui.evaluation.standings import (
     in_words,
     judged,
     reading,
+    titles,
 )
 from recboot_gui.evaluation.strategy import Kind
 from recboot_gui.interview.metrics import FOUND, NDCG, Metric
@@ -39,10 +41,7 @@ def ladder(comparison: Comparison, metric: Metric, questions: int) -> list[Rung]
     for name, curve in _strategies(comparison, metric, questions):
         value = float(curve.value(metric)[questions])
         if not rungs:
-            plain = "Everyone gets the most-liked titles, and the mean rating of each." * (
-                curve.who.kind is Kind.PLAIN
-            )
-            rungs.append(Rung(name, curve, value, None, 0, plain or f"This is “{curve.label}”."))
+            rungs.append(Rung(name, curve, value, None, 0, "The steps below start from here."))
             continue
         difference = curve.minus(rungs[-1].curve, metric)
         step, sign = difference.at(questions), SIGNS.get(reading(difference, metric, questions), 0)
@@ -69,14 +68,12 @@ def ladder_verdict(comparison: Comparison, questions: int) -> Verdict:
         label = metric.label(comparison.options.k)
         details.append(f"{label}: {in_words(difference, metric, questions)}.")
     (metric, visit, rival), sign = pairs[0], SIGNS.get(calls[0], 0)
-    outcome = {1: "beats", 0: "is within noise of", -1: "does worse than"}[sign]
     opening = " with the same opening screen" * rival.has_opening
     headline = (
-        f"The whole visit {outcome} the best fixed list of titles{opening}, "
+        f"The whole visit {OUTCOMES[sign]} the best fixed list of titles{opening}, "
         f"on {metric.label(comparison.options.k)}."
     )
-    titles = f"{questions} title{'s' * (questions != 1)}"
-    return Verdict(headline, f"{visit.label}, after {titles}. {' '.join(details)}", sign)
+    return Verdict(headline, f"{visit.label}, after {titles(questions)}. {' '.join(details)}", sign)
 
 
 def _strategies(comparison: Comparison, metric: Metric, questions: int) -> list[tuple[str, Curve]]:

@@ -23,18 +23,16 @@ from recboot_gui.interview.metrics import (
 _ALSO = (COVERAGE, POPULARITY, ANSWERED, SECONDS, TRAINING_TIME)
 
 
-def report(
-    comparison: Comparison, steps: Sequence[int], reference: str = "", verdicts: bool = True
-) -> str:
+def report(comparison: Comparison, steps: Sequence[int], reference: str = "") -> str:
     metrics = judged(comparison)
     notes = [comparison.scope, *comparison.remarks, comparison.head_start(RMSE)]
     if NDCG not in metrics:
         notes.append(comparison.why_undefined(NDCG))
     parts = ["\n".join(filter(None, notes))]
     for questions in dict.fromkeys(map(comparison.step_from, steps)):
-        if verdicts and questions and comparison.of_kind(Kind.BARE):
+        if questions and comparison.of_kind(Kind.BARE):
             parts.append(_ladder(comparison, questions))
-        said = dict.fromkeys(verdict(comparison, each, questions) for each in metrics if verdicts)
+        said = dict.fromkeys(verdict(comparison, each, questions) for each in metrics)
         parts += [f"{each.headline}\n{each.detail}".strip() for each in said]
         parts.append(f"Titles shown: {questions}. A word marks each difference beyond noise.")
         parts.append(_table(comparison, metrics, questions, comparison.reference(reference)))

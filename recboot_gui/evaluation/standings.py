@@ -7,20 +7,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recboot_gui.core.arrays import Floats
 from recboot_gui.evaluation.curves import Curve, Estimate
 from recboot_gui.evaluation.results import Comparison, Sweep
 from recboot_gui.evaluation.strategies import NO_QUESTIONS
 from recboot_gui.evaluation.strategy import Kind
-from recboot_gui.interview.metrics import FOUND, NDCG, RMSE, SECONDS, TRAINING_TIME, Metric
+from recboot_gui.interview.metrics import FOUND, NDCG, RMSE, Metric
 
 Figures = tuple[float, float, float]  # A value, and the ends of its interval.
 
 NOISE = "within noise"
 SIGNS = {"better": 1, "worse": -1}
+OUTCOMES = {1: "beats", 0: f"is {NOISE} of", -1: "does worse than"}
 
 _HANDFUL = 5
-_BEST = "the best fixed list"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,7 @@ def standings(
 
 
 def reading(difference: Estimate, metric: Metric, point: int) -> str:
-    if metric is TRAINING_TIME or not difference.defined[point]:
+    if not difference.defined[point]:
         return ""
     if not difference.clear_of_zero[point]:
         return NOISE
@@ -79,7 +78,9 @@ def best_fixed_list(
     comparison: Comparison, metric: Metric, questions: int, kind: Kind = Kind.FIXED
 ) -> Curve | None:
     metric = judged_by(comparison, metric)
-    lists = _rivals(comparison, metric, kind)
+    lists = (
+        own for own in comparison.of_kind(kind) if own.who.shares_predictor and own.has(metric)
+    )
     return max(lists, key=lambda each: metric.better * each.value(metric)[questions], default=None)
 
 
@@ -99,7 +100,7 @@ def verdict(comparison: Comparison, metric: Metric, questions: int) -> Verdict:
     metric = judged_by(comparison, metric)
     adaptive = [each for each in comparison.of_kind(Kind.ADAPTIVE) if each.has(metric)]
     curve = max(adaptive, key=lambda each: each.who.shares_predictor, default=None)
-    if curve is None or not (lists := _rivals(comparison, metric)):
+    if curve is None or not best_fixed_list(comparison, metric, questions):
         return Verdict("A verdict needs an adaptive interview and a fixed list to compare it with.")
     # An interview that has ended for everyone is not charged for questions it never showed.
     asked = comparison.step_from(min(questions, int(np.argmax(curve.shown))))
@@ -108,36 +109,24 @@ def verdict(comparison: Comparison, metric: Metric, questions: int) -> Verdict:
     rival = best_fixed_list(comparison, metric, asked)
     assert rival
     difference, label = curve.minus(rival, metric), metric.label(comparison.options.k)
-    own, theirs = (metric.shown(each.value(metric)[asked]) for each in (curve, rival))
-    predictor = "the same" if curve.who.shares_predictor else "another"
-    details = [
-        f"It scores {own}, and “{rival.label}” with {predictor} predictor {theirs}: "
-        f"{in_words(difference, metric, asked)}."
-    ]
-    these = "1 adaptive title" if asked == 1 else f"{asked} adaptive titles"
-    claim = f"{these}{_takes(curve, asked)} {_claim(curve, lists, metric, asked)}"
-    sign = SIGNS.get(reading(difference, metric, asked), 0)
-    opening = ", after the same opening screen" * (curve.has_opening and rival.has_opening)
-    headline = f"{curve.label} {'wins' if sign > 0 else 'loses'} on {label}: {claim}{opening}."
+    detail = f"{curve.label} against “{rival.label}”: {in_words(difference, metric, asked)}."
     if not curve.who.shares_predictor:
-        # The predictors differ as well as the titles, so neither side wins or loses.
         return Verdict(
             f"{curve.label} has another predictor than the fixed lists, so {label} does not "
             "judge its titles against theirs.",
-            details[0],
+            detail,
         )
-    if not sign:
-        are = "is" if asked == 1 else "are"
-        headline = f"No clear winner on {label}: {these} {are} {NOISE} of {_BEST}{opening}."
-        details = [details[0].replace("It", curve.label, 1), f"At face value, {claim}."]
-    for other in judged(comparison):
-        best = best_fixed_list(comparison, other, asked)
-        if other.needs_ratings != metric.needs_ratings and best and curve.has(other):
-            gap = curve.minus(best, other)
-            value, call = other.shown(gap.value[asked], signed=True), reading(gap, other, asked)
-            details.append(f"On {other.label(comparison.options.k)}: {value}, {call}.")
-    details += ["Seconds are an estimate."] * curve.has(SECONDS)
-    return Verdict(headline, " ".join(details), sign)
+    sign = SIGNS.get(reading(difference, metric, asked), 0)
+    opening = " with the same opening screen" * (curve.has_opening and rival.has_opening)
+    headline = (
+        f"After {titles(asked)}, the interview {OUTCOMES[sign]} the best fixed list{opening}, "
+        f"on {label}."
+    )
+    return Verdict(headline, detail, sign)
+
+
+def titles(count: int) -> str:
+    return f"{count} title{'s' * (count != 1)}"
 
 
 def table_verdict(
@@ -149,7 +138,7 @@ def table_verdict(
     top, most = rows[0], "best" if metric.better else "highest"
     headline = (
         f"“{top.curve.label}” has the {most} {metric.label(comparison.options.k)} after "
-        f"{questions} title{'s' * (questions != 1)}: {metric.shown(top.value[0])}."
+        f"{titles(questions)}: {metric.shown(top.value[0])}."
     )
     if top.call in ("", "reference"):
         return Verdict(headline)
@@ -183,45 +172,3 @@ def _like_for_like(curve: Curve, reference: Curve, metric: Metric) -> bool:
     is_list = reference.who.kind in (Kind.FIXED, Kind.BARE)
     foreign = curve.who.kind is Kind.ADAPTIVE and not curve.who.shares_predictor
     return metric.needs_ratings or not (is_list and foreign)
-
-
-def _rivals(comparison: Comparison, metric: Metric, kind: Kind = Kind.FIXED) -> list[Curve]:
-    lists = comparison.of_kind(kind)
-    return [each for each in lists if each.who.shares_predictor and each.has(metric)]
-
-
-def _claim(curve: Curve, lists: list[Curve], metric: Metric, asked: int) -> str:
-    """Say how many fixed titles it takes to do as well, in words that follow the subject."""
-    leads: Floats = metric.better * (
-        np.array([_filled(each.value(metric)) for each in lists]) - curve.value(metric)[asked]
-    )
-    lead = leads.max(axis=0)  # Of whichever list is best at each length.
-
-    def fixed(count: int) -> str:
-        return f"{count} of {_BEST}{_takes(lists[leads[:, count].argmax()], count)}"
-
-    beat, match, do, are = (
-        ("beats", "matches", "does", "is") if asked == 1 else ("beat", "match", "do", "are")
-    )
-    if lead[asked] < 0:
-        level = np.flatnonzero(lead[asked:] >= 0)
-        if len(level):
-            return f"{match} {fixed(asked + int(level[0]))}"
-        return f"{beat} all {fixed(len(lead) - 1)}"
-    if not len(behind := np.flatnonzero(lead[:asked] < 0)):
-        return f"{do} no better than showing no titles at all"
-    if (needed := int(behind[-1]) + 1) < asked:
-        return f"{are} worth only {fixed(needed)}"
-    return f"{do} {'worse' if lead[asked] > 0 else 'no better'} than {fixed(needed)}"
-
-
-def _filled(values: Floats) -> Floats:
-    """Join the scored numbers of titles with straight lines, as the chart does."""
-    scored = np.flatnonzero(~np.isnan(values))
-    return np.interp(np.arange(len(values)), scored, values[scored])
-
-
-def _takes(curve: Curve, questions: int) -> str:
-    return (
-        f" (about {_filled(curve.value(SECONDS))[questions]:.0f} s)" if curve.has(SECONDS) else ""
-    )

@@ -124,10 +124,20 @@ SWEPT = {
 }
 
 
+# The default comparison: the interview that people get, and the rungs of the ladder below it.
+USUAL = (
+    CURRENT,
+    settings_for().preset,
+    NO_QUESTIONS,
+    *_RIVALS,
+    *(f"{own}-alone" for own in _RIVALS),
+)
+
+
 def usual(ratings: Ratings) -> list[str]:
-    """Name the default comparison: the interview that people get, and the rungs below it."""
-    bare = (name for name, each in STRATEGIES.items() if each.kind is Kind.BARE)
-    return [CURRENT, settings_for().preset, NO_QUESTIONS, *_RIVALS, *bare]
+    """Name those of the default comparison that can learn from these ratings."""
+    known = known_strategies()
+    return [n for n in USUAL if ratings.graded or n == CURRENT or not known[n].needs_ratings]
 
 
 def known_strategies() -> Mapping[str, Strategy]:

@@ -39,7 +39,7 @@ def visit_further_views(tab: MetricsTab, driver: Driver) -> None:
     assert comparison
     open_view(tab, driver, results.questions_view)
     driver.key(results.questions, Qt.Key.Key_Left)
-    fewer = f"{max(each for each in comparison.steps if each < comparison.planned)} adaptive"
+    fewer = f"After {max(each for each in comparison.steps if each < comparison.planned)} titles"
     driver.check(fewer in results.headline.text(), "the headline follows the view and the slider")
     driver.key(results.questions, Qt.Key.Key_Right)
     driver.shot("metrics-length")

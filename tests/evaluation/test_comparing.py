@@ -164,7 +164,7 @@ def test_the_command_writes_every_figure_and_prints_the_verdict(run, tmp_path, c
     assert {row[0] for row in rows} == {"model-3", "greedy"}
     assert len(rows) == 2 * (31 * 11 - 1)  # No share is answered of no questions.
     printed = capsys.readouterr().out
-    assert "on RMSE: 3 adaptive titles" in printed and "on NDCG@5" in printed
+    assert "After 3 titles" in printed and "on RMSE" in printed and "on NDCG@5" in printed
 
 
 @pytest.mark.parametrize(

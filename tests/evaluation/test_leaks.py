@@ -167,5 +167,5 @@ def test_users_in_view_under_an_earlier_split_are_not_scored():
 def test_a_model_edited_with_everyone_in_view_is_left_out(project):
     edits = (Edit(Action.BAN, items=(0,), seen=Split(holdout=0)),)
     result = compare(project.with_current(replace(project.model, edits=edits)), ["current", "none"])
-    assert [each.name for each in result.curves] == ["none"] and result.users == 100
+    assert [each.name for each in result.curves] == ["none"] and result.users == 400
     assert "in view while it was edited" in result.remarks[0]

@@ -9,7 +9,7 @@ from factories import fan_log, fan_ratings, to_dense, with_attributes
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import SILENT
 from recboot_gui.data.ratings import Answer
-from recboot_gui.evaluation.attribute_ablation import attribute_effects, effects_in_words
+from recboot_gui.evaluation.attribute_ablation import attribute_effects, attribute_verdict
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.report import report
@@ -112,11 +112,8 @@ def test_an_attribute_is_worth_what_it_tells(ratings):
     rows = attribute_effects(sweep, NDCG)
     assert [(row.users, row.titles) for row in rows[:4]] == [(600, 0), (600, 6), (60, 0), (60, 6)]
     assert rows[0].call == "better" and rows[0].change[0] > 0.05
-    club, coin = effects_in_words(rows, NDCG, "NDCG@10")
-    assert club.startswith(
-        f"“club” makes NDCG@10 better: {rows[0].change[0]:+.4f} before any title"
-    )
-    assert coin.startswith("“coin” is worth nothing on NDCG@10")
+    assert attribute_verdict(rows, "NDCG").headline.startswith("Asking for “club” can improve")
+    assert attribute_verdict(rows[4:], "NDCG").headline.startswith("No attribute")
 
 
 def test_on_a_log_the_likes_found_are_those_picked_and_those_listed():

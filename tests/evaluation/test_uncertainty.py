@@ -107,42 +107,25 @@ STEPS = np.arange(31.0)
 
 @pytest.mark.parametrize("metric", [RMSE, NDCG])
 @pytest.mark.parametrize(
-    ("pace", "noise", "sign", "claim"),
-    [
-        (1.45, 0, 1, "match 9 of the best fixed list (about 27 s)"),
-        (1.45, 0.1, 0, "match 9 of the best fixed list (about 27 s)"),
-        (6, 0, 1, "beat all 30 of the best fixed list (about 90 s)"),
-        (1, 0, 0, "do no better than 6 of the best fixed list (about 18 s)"),
-        (0.9, 0, -1, "do worse than 6 of the best fixed list (about 18 s)"),
-        (0.6, 0, -1, "are worth only 4 of the best fixed list (about 12 s)"),
-        (-1, 0, -1, "do no better than showing no titles at all"),
-    ],
+    ("pace", "noise", "sign", "outcome"),
+    [(1.45, 0, 1, "beats"), (1.45, 0.1, 0, "is within noise of"), (0.9, 0, -1, "does worse than")],
 )
-def test_verdict(comparison, metric, pace, noise, sign, claim):
+def test_verdict(comparison, metric, pace, noise, sign, outcome):
     results = made_up(comparison, noise, metric, tree=pace * STEPS, var=STEPS / 2, greedy=STEPS)
-    said = verdict(results, metric, 6)
-    opening = {1: "Latent, 1 tree wins", 0: "No clear winner", -1: "Latent, 1 tree loses"}
-    claim = f"6 adaptive titles (about 18 s) {claim}."
-    headline = claim if sign else "6 adaptive titles are within noise of the best fixed list."
-    assert said.headline == f"{opening[sign]} on {metric.label(10)}: {headline}"
-    assert (f"At face value, {claim}" in said.detail) == (sign == 0)
+    said, label = verdict(results, metric, 6), metric.label(10)
+    assert (
+        said.headline == f"After 6 titles, the interview {outcome} the best fixed list, on {label}."
+    )
     change = metric.shown(metric.better * (pace - 1) * 0.006, signed=True)
-    assert f": {change}, {('within noise', 'better', 'worse')[sign]} (95%" in said.detail
-    assert "“Greedy list” with the same predictor" in said.detail and "an estimate" in said.detail
-    assert said.sign == sign
-
-
-def test_the_verdict_counts_whichever_list_catches_up_first(comparison):
-    results = made_up(comparison, tree=2 * STEPS, greedy=STEPS, var=np.where(STEPS < 8, 0, 20))
-    claim = "match 8 of the best fixed list"
-    assert claim in verdict(results, RMSE, 6).headline
+    call = ("within noise", "better", "worse")[sign]
+    assert f"“Greedy list”: {change}, {call} (95%" in said.detail and said.sign == sign
 
 
 def test_the_verdict_charges_an_ended_interview_only_for_what_it_asked(comparison):
     paper, greedy = comparison.curve("paper-1"), comparison.curve("greedy")
     alike = replace(paper, who=replace(paper.who, shares_predictor=True))
     said = verdict(replace(comparison, curves=(alike, greedy)), RMSE, 20)
-    assert "6 adaptive titles" in said.headline
+    assert "After 6 titles" in said.headline
 
 
 def test_a_method_never_loses_to_a_list_with_another_predictor(comparison):
@@ -153,7 +136,7 @@ def test_a_method_never_loses_to_a_list_with_another_predictor(comparison):
     assert said.sign == 0 and "has another predictor" in said.headline
     assert standings(alone, NDCG, 6, greedy)[-1].call == "worse, with another predictor"
     both = replace(alone, curves=(*alone.curves, comparison.curve("model-3")))
-    assert "the same predictor" in verdict(both, NDCG, 6).detail
+    assert verdict(both, NDCG, 6).detail.startswith("Model 3 against")
 
 
 def test_the_table_and_a_sweep_have_headlines_of_their_own(comparison):

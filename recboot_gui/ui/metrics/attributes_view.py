@@ -3,10 +3,10 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
-from recboot_gui.evaluation.attribute_ablation import attribute_effects, effects_in_words
+from recboot_gui.evaluation.attribute_ablation import attribute_effects, attribute_verdict
 from recboot_gui.evaluation.standings import Verdict, judged_by
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics.figures import ViewState
@@ -16,12 +16,11 @@ from recboot_gui.ui.metrics.views import ON_REQUEST
 from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import EmptyState, column
 
-_LINES = 4
 _HOW = "The same users answer the same titles, with and without telling the attribute first."
 
 
 class AttributesView(QWidget):
-    """Shows the ablation as sentences and a table, or offers to run it."""
+    """Shows the ablation as a table, or offers to run it."""
 
     run_requested = Signal(str)
     sweep = "attributes"
@@ -29,19 +28,12 @@ class AttributesView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.blocked_reason = ""  # Why it cannot be run just now.
-        self.summary, self.table = text.label(wrap=True), Table("Worth of each attribute")
+        self.table = Table("Worth of each attribute")
         self.empty = EmptyState(
             "table", "", "Measure the attributes", partial(self.run_requested.emit, self.sweep)
         )
-        self.run_button, found = self.empty.button, QWidget()
-        sentences = QScrollArea(widgetResizable=True)
-        sentences.setWidget(self.summary)
-        sentences.setFixedHeight(_LINES * self.summary.fontMetrics().lineSpacing() + 4)
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        found.setLayout(column(sentences, self.table, spacing=8))
-        self._pages = MessageStack(self.empty, found)
-        layout = column(text.label(_HOW, "muted", wrap=True), self._pages, spacing=6)
-        self.setLayout(layout)
+        self.run_button, self._pages = self.empty.button, MessageStack(self.empty, self.table)
+        self.setLayout(column(text.label(_HOW, "muted", wrap=True), self._pages))
 
     def show_state(self, state: ViewState) -> Verdict:
         sweep = state.comparison.sweep(self.sweep)
@@ -51,7 +43,6 @@ class AttributesView(QWidget):
             return Verdict("Is it worth asking people about themselves?")
         metric = judged_by(state.comparison, state.metric)
         rows, label = attribute_effects(sweep, metric), metric.label(state.comparison.options.k)
-        self.summary.setText("\n".join(effects_in_words(rows, metric, label)))
         changes, calls = [each.change for each in rows], [each.call for each in rows]
         self.table.set_columns(
             [
@@ -62,6 +53,4 @@ class AttributesView(QWidget):
                 *difference_columns(metric, changes, calls, "With the attribute, minus without."),
             ]
         )
-        helping = {each.attribute for each in rows if each.call == "better"}
-        told = text.count(len({each.attribute for each in rows}), "attribute")
-        return Verdict(f"{label} is better beyond noise with {len(helping)} of {told}.")
+        return attribute_verdict(rows, label)

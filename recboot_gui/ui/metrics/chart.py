@@ -1,7 +1,7 @@
 """The line chart of strategies, with their confidence bands."""
 
 import numpy as np
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer
 
 from recboot_gui.ui.charts import Chart, pg
 from recboot_gui.ui.colours import Colours, translucent
@@ -9,20 +9,12 @@ from recboot_gui.ui.metrics.lines import Figure, Line, colour_of, is_bound, pen_
 
 
 class LineChart(Chart):
-    picked = Signal(int)  # Which of the figure's `steps` is nearest to a click.
-
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.figure: Figure | None = None
         self.pen_scale = 1.0  # Line widths are in device pixels.
-        self._focus = ""
         self._redraw_timer = QTimer(self, singleShot=True, interval=2)
         self._redraw_timer.timeout.connect(self.redraw)
-
-    def focus_on(self, name: str) -> None:
-        """Emphasise one strategy's line and band. With "", the first band is."""
-        self._focus = name
-        self.redraw()
 
     def set_figure(self, figure: Figure) -> None:
         self.figure = figure
@@ -63,10 +55,6 @@ class LineChart(Chart):
             rows.append(words if line.shown is None else f"{words}, {line.shown[at]:.3g} titles")
         return "\n".join(rows)
 
-    def click(self, x: float, y: float) -> None:
-        if self.figure and self.figure.steps is not None:
-            self.picked.emit(int(np.abs(self.figure.steps - x).argmin()))
-
     def _fit_y_axis(self, figure: Figure) -> None:
         bands = (
             end for line in figure.lines if not is_bound(line.curve) for end in line.band or ()
@@ -78,29 +66,20 @@ class LineChart(Chart):
         self.plot.getAxis("left").setTicks([round_ticks(low - spare, high + spare)])
 
     def _draw_bands(self, figure: Figure, colours: Colours) -> None:
-        """Draw one band strongly and the rest faintly, since equal ones could not be told apart."""
-        banded = {line.curve.name: line for line in figure.lines if line.band}
-        first = next((name for name in (self._focus, *banded) if name in banded), "")
-        for name, line in banded.items():
-            if line.band and (name == self._focus or not is_bound(line.curve)):
-                low, high = (pg.PlotCurveItem(line.x, y) for y in line.band)
-                opacity = (0.17 if name == first else 0.08) * (1.25 if colours.dark else 1)
-                brush = translucent(colour_of(line, colours), opacity)
-                self.plot.addItem(pg.FillBetweenItem(low, high, brush))
+        """Draw the first band strongly and the rest faintly, so that they can be told apart."""
+        bands = [
+            (each, each.band) for each in figure.lines if each.band and not is_bound(each.curve)
+        ]
+        for place, (line, band) in enumerate(bands):
+            low, high = (pg.PlotCurveItem(line.x, y) for y in band)
+            opacity = (0.08 if place else 0.17) * (1.25 if colours.dark else 1)
+            brush = translucent(colour_of(line, colours), opacity)
+            self.plot.addItem(pg.FillBetweenItem(low, high, brush))
 
     def _draw_line(self, line: Line, dots: bool, colours: Colours) -> None:
         colour = colour_of(line, colours)
-        pen = pen_of(
-            line.curve, colour, self.pen_scale * (1 + 0.6 * (line.curve.name == self._focus))
-        )
+        pen = pen_of(line.curve, colour, self.pen_scale)
         pen.setCosmetic(True)
         self.plot.addItem(pg.PlotCurveItem(line.x, line.y, pen=pen))
         if dots:
             self.plot.addItem(pg.ScatterPlotItem(line.x, line.y, size=8, pen=None, brush=colour))
-        if line.ring is not None:
-            at, pen = [line.ring], pg.mkPen(colour, width=2 * self.pen_scale)
-            ring = pg.ScatterPlotItem(
-                line.x[at], line.y[at], size=10, pen=pen, brush=colours.surface
-            )
-            ring.setZValue(1)
-            self.plot.addItem(ring)

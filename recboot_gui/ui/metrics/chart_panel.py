@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPicture
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,8 +26,6 @@ _LONGEST_LABEL = 190  # pixels
 class LegendEntry(QAbstractButton):
     """A checkable button with a sample of one strategy's line and its name."""
 
-    hovered = Signal(str)  # Its strategy's name, or "" as the mouse leaves.
-
     def __init__(self, line: Line) -> None:
         super().__init__()
         self.line = line
@@ -46,11 +44,6 @@ class LegendEntry(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
-            self.hovered.emit(self.line.curve.name if event.type() == QEvent.Type.Enter else "")
-        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, on, middle = theme.colours(), self.isChecked(), self.height() // 2
@@ -144,6 +137,5 @@ class ChartPanel(QWidget):
         holder.setLayout(column(*self.entries.values(), STRETCH, margin=4, spacing=0))
         for name, entry in self.entries.items():
             entry.clicked.connect(lambda on, name=name: self.toggled.emit(name, on))
-            entry.hovered.connect(self.chart.focus_on)
         self._legend.setWidget(holder)
         self._legend.setFixedWidth(max(each.minimumWidth() for each in self.entries.values()) + 12)

@@ -31,9 +31,9 @@ class ClaimsView(ChartView):
             self._list_claims(claims)
         claim, state = claims[self.choices.checkedId()], replace(state, metric=RMSE)
         if sweep := comparison.sweep(claim.view):
-            figure = figures.by_size(state, sweep, NOUNS[sweep.key], self.relative)
+            figure = figures.by_size(state, sweep, NOUNS[sweep.key])
         else:
-            figure = figures.by_questions(state, self.relative)
+            figure = figures.by_questions(state)
         self.present(claim.statement, figure)
         held, failed = (sum(each.sign == sign for each in claims) for sign in (1, -1))
         rest = {"contradicted": failed, "within noise": len(claims) - held - failed}

@@ -14,7 +14,7 @@ from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.results import Comparison, Sweep
 from recboot_gui.evaluation.standings import reading
-from recboot_gui.interview.metrics import TRAINING_TIME, Metric
+from recboot_gui.interview.metrics import Metric
 from recboot_gui.ui import text
 from recboot_gui.ui.metrics.lines import Figure, Line, is_bound, round_ticks
 
@@ -44,39 +44,31 @@ class ViewState:
         return [*dict.fromkeys(names), curve.name].index(curve.name)
 
 
-def by_questions(state: ViewState, relative: bool) -> Figure | str:
-    """Plot the metric against titles shown: with `relative`, its difference from the reference."""
-    metric, reference, curves = state.metric, state.reference, state.comparison.curves
-    steps, lines = np.arange(state.comparison.options.questions + 1), []
-    for curve in curves:
-        if line := _line(state, curve, reference, steps, relative):
-            ends = 0 < curve.trees_end < steps[-1] and metric is not TRAINING_TIME
-            ring = np.flatnonzero(line.x == curve.trees_end)
-            lines.append(replace(line, ring=int(ring[0])) if ends and len(ring) else line)
+def by_questions(state: ViewState) -> Figure | str:
+    """Plot the metric against titles shown."""
+    comparison = state.comparison
+    steps = np.arange(comparison.options.questions + 1)
+    lines = [
+        line for own in comparison.curves if (line := _line(state, own, state.reference, steps))
+    ]
     if not lines:
-        return _why_empty(state, reference if relative else None)
-    rings = "A ring marks where the trees end." * any(line.ring is not None for line in lines)
+        return comparison.why_undefined(state.metric)
     return Figure(
         "Titles shown",
-        _y_label(state, reference if relative else None),
+        state.metric_label + _DIRECTIONS[state.metric.better],
         lines,
         ticks=round_ticks(0, max(steps[-1], 9)),
         format_x=lambda x: f"After {text.count(x, 'title')}",
-        format_y=partial(metric.shown, signed=relative),
+        format_y=state.metric.shown,
         dots=False,
         marker=state.questions,
-        key=f"{_key(reference, metric)} {rings}".strip(),
-        steps=np.array(state.comparison.steps),
+        key=_key(state.reference, state.metric),
     )
 
 
-def by_size(state: ViewState, sweep: Sweep, noun: str, relative: bool) -> Figure | str:
-    """Plot the metric against a sweep's sizes, on a log axis.
-
-    The sweep's last strategy is the reference.
-    """
-    metric, reference = state.metric, sweep.curves[-1]
-    places = np.log(sweep.sizes)
+def by_size(state: ViewState, sweep: Sweep, noun: str) -> Figure | str:
+    """Plot the metric against a sweep's sizes, on a log axis. Its last line is the reference."""
+    reference, places = sweep.curves[-1], np.log(sweep.sizes)
     lines = [
         replace(
             line,
@@ -84,24 +76,22 @@ def by_size(state: ViewState, sweep: Sweep, noun: str, relative: bool) -> Figure
             shown=curve.shown[np.isin(places, line.x)],
         )
         for curve in sweep.curves
-        if (line := _line(state, curve, reference, places, relative))
+        if (line := _line(state, curve, reference, places))
     ]
     if not lines:
-        return _why_empty(state, reference if relative else None)
+        return state.comparison.why_undefined(state.metric)
     return Figure(
         f"{noun.capitalize()}s",
-        _y_label(state, reference if relative else None),
+        state.metric_label + _DIRECTIONS[state.metric.better],
         lines,
         ticks=list(zip(places.tolist(), map(text.count, sweep.sizes), strict=True)),
         format_x=lambda place: text.count(round(math.exp(place)), noun),
-        format_y=partial(metric.shown, signed=relative),
-        key=_key(reference, metric),
+        format_y=state.metric.shown,
+        key=_key(reference, state.metric),
     )
 
 
-def _line(
-    state: ViewState, curve: Curve, reference: Curve, places: Floats | Ints, relative: bool
-) -> Line | None:
+def _line(state: ViewState, curve: Curve, reference: Curve, places: Floats | Ints) -> Line | None:
     """Return a strategy's line, or None if it has no value for the metric.
 
     The band is the interval of the paired difference from the reference, if that has the metric. A
@@ -109,17 +99,17 @@ def _line(
     so such bands would overlap even where one strategy is clearly better.
     """
     metric = state.metric
-    paired = relative or reference.has(metric)
+    paired = reference.has(metric)
     spread = curve.minus(reference, metric) if paired else curve.estimate(metric)
     if not len(points := np.flatnonzero(spread.defined)):
         return None
     centre, low, high = spread.value[points], spread.low[points], spread.high[points]
-    y = centre if relative else curve.value(metric)[points]
+    y = curve.value(metric)[points]
 
     def note(at: int) -> str:
         words = partial(metric.shown, signed=paired)
         parts = [f"{words(low[at])} to {words(high[at])}"] * bool(low[at] < high[at])
-        if parts and paired and not relative:
+        if parts and paired:
             parts.insert(0, f"{words(centre[at])} from {reference.label}")
             parts.append(reading(spread, metric, int(points[at])))
         return ", ".join(parts)
@@ -129,21 +119,6 @@ def _line(
 
 
 def _key(reference: Curve, metric: Metric) -> str:
-    if metric is TRAINING_TIME:
-        return ""
     if not reference.has(metric):
         return "Bands: 95% intervals."
     return f"Bands: 95% interval of the difference from “{reference.label}”, on the same users."
-
-
-def _y_label(state: ViewState, reference: Curve | None) -> str:
-    what = f"{state.metric_label} difference" if reference else state.metric_label
-    return what + _DIRECTIONS[state.metric.better]
-
-
-def _why_empty(state: ViewState, reference: Curve | None) -> str:
-    if reference and any(each.has(state.metric) for each in state.comparison.curves):
-        return (
-            f"“{reference.label}” has no {state.metric_label}, so there is no difference from it."
-        )
-    return state.comparison.why_undefined(state.metric)

@@ -24,7 +24,6 @@ class Line:
     x: Floats | Ints
     y: Floats
     band: tuple[Floats, Floats] | None = None
-    ring: int | None = None  # The index of a point to circle.
     note: Callable[[int], str] | None = None  # Follows a point's value in the hover text.
     shown: Floats | None = None  # Titles shown at each point, if the x axis is something else.
 
@@ -41,8 +40,7 @@ class Figure:
     format_y: Callable[[float], str]
     dots: bool = True
     marker: float | None = None  # The x position of a vertical line.
-    key: str = ""  # What the bands and rings mean.
-    steps: Floats | Ints | None = None  # The x of each number of titles, if a click picks one.
+    key: str = ""  # What the bands mean.
 
 
 def is_bound(curve: Curve) -> bool:

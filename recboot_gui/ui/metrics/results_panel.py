@@ -9,7 +9,7 @@ from recboot_gui.evaluation.options import MOST_QUESTIONS
 from recboot_gui.evaluation.paper_experiments import claims_of
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.evaluation.standings import best_fixed_list, first_shown, judged
-from recboot_gui.interview.metrics import RMSE, TRAINING_TIME, Metric
+from recboot_gui.interview.metrics import RMSE, Metric
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.metrics.attributes_view import AttributesView
 from recboot_gui.ui.metrics.chart_panel import ChartPanel
@@ -37,7 +37,6 @@ class ResultsPanel(Card):
         self._metric: Metric | None = None  # The one last chosen.
         self._planned, self._steps = 0, [0]
         self._line_visible: dict[str, bool] = {}
-        self._visible_by_default: dict[str, bool] = {}
         self.views: list[View] = []  # One for each tab.
         self.tabs, self._stack = QTabBar(drawBase=False, expanding=False), QStackedWidget()
         self.header = row(self.tabs, STRETCH, spacing=2)
@@ -107,17 +106,19 @@ class ResultsPanel(Card):
             offered = [self.ladder_view, self.questions_view, self.table_view, self.data_view]
             offered += [self.trees_view] * bool(comparison.sweep("trees"))
             offered += [self.attributes_view] * has_attributes
-        same_kind = self.tabs.isTabVisible(self.views.index(offered[0]))
-        front = self.view if same_kind and self.view in offered else offered[0]
+        front = self.view if offered[0] is self.views[0] and self.view in offered else offered[0]
+        self.views = offered
         with QSignalBlocker(self.tabs):
-            for index, view in enumerate(self.views):
-                self.tabs.setTabVisible(index, view in offered)
-            self.tabs.setCurrentIndex(self.views.index(front))
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for view in offered:
+                self.tabs.addTab(self._titles[view])
+            self.tabs.setCurrentIndex(offered.index(front))
 
     def _fill_controls(self, comparison: Comparison) -> None:
         """Offer a new comparison's metrics and strategies, keeping the user's earlier choices."""
         names, k = [curve.name for curve in comparison.curves], comparison.options.k
-        self._metrics = [*dict.fromkeys((*judged(comparison), *comparison.metrics, TRAINING_TIME))]
+        self._metrics = [*dict.fromkeys((*judged(comparison), *comparison.metrics))]
         if claims_of(comparison):  # The paper is judged on what it measured: errors of rating.
             self._metrics = [*dict.fromkeys((RMSE, *(m for m in self._metrics if m.needs_ratings)))]
         metric = self._metric if self._metric in self._metrics else self._metrics[0]
@@ -139,17 +140,8 @@ class ResultsPanel(Card):
             self.reference_box.clear()
             self.reference_box.addItems([curve.label for curve in comparison.curves])
             self.reference_box.setCurrentIndex(names.index(reference.name))
-        # A line that the user switched on or off stays as it is.
-        set_by_user = {
-            name: on
-            for name, on in self._line_visible.items()
-            if on != self._visible_by_default.get(name)
-        }
         first = {reference.name, *first_shown(comparison, metric, self.step)}
-        self._visible_by_default.update(
-            {name: name in first for name in names if name not in set_by_user}
-        )
-        self._line_visible.update(self._visible_by_default | set_by_user)
+        self._line_visible.update({name: name in first for name in names})
 
     def _build_verdict(self) -> QHBoxLayout:
         self._icon = IconLabel("info", size=26)
@@ -214,7 +206,7 @@ class ResultsPanel(Card):
         )
         self.on_request = self.trees_view, self.data_view, self.attributes_view
         yield
-        titles: dict[View, str] = {
+        self._titles: dict[View, str] = {
             self.ladder_view: "Step by step",
             self.claims_view: "Claims",
             self.questions_view: "By length",
@@ -223,13 +215,12 @@ class ResultsPanel(Card):
             self.data_view: "By data",
             self.attributes_view: "Attributes",
         }
-        self.views = list(titles)
-        for view, title in titles.items():
-            self.tabs.addTab(title)
+        self.views = [self.ladder_view]
+        self.tabs.addTab(self._titles[self.ladder_view])
+        for view in self._titles:
             self._stack.addWidget(view)
             if isinstance(view, ChartView):
                 view.changed.connect(self.refresh)
-        self.questions_view.panel.chart.picked.connect(self.questions.setValue)
         self.tabs.currentChanged.connect(self.refresh)
 
     def _choose_metric(self, index: int) -> None:

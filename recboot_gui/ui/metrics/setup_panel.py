@@ -9,7 +9,7 @@ from recboot_gui.evaluation.notes import OBSTACLES
 from recboot_gui.evaluation.options import QUICK, Options
 from recboot_gui.evaluation.paper_experiments import claims_of
 from recboot_gui.evaluation.plan import NO_TIMES, why_not_scored
-from recboot_gui.evaluation.strategies import CURRENT, known_strategies, strategy_called, usual
+from recboot_gui.evaluation.strategies import CURRENT, USUAL, known_strategies, strategy_called
 from recboot_gui.evaluation.strategy import Kind, Strategy
 from recboot_gui.project.project import Project
 from recboot_gui.ui import text, theme
@@ -33,9 +33,10 @@ class SetupPanel(Card):
         self._models = self._group("This project's models")
         self._variants = self._group("Ways of answering")
         self._methods, self._lists = self._group(""), self._group("")
-        self._built_in, self._usual = known_strategies(), set[str]()
+        self._built_in = known_strategies()
+        ticked = {own.name for name in USUAL if (own := strategy_called(name))}
         for name, each in self._built_in.items():
-            _add_item(self._group_of(each), name, name, each.label, each.about, ticked=False)
+            _add_item(self._group_of(each), name, name, each.label, each.about, name in ticked)
         self._lists.setFlags(self._lists.flags() | Qt.ItemFlag.ItemIsAutoTristate)
         self._methods.setExpanded(False)
         self._lists.setExpanded(False)
@@ -71,14 +72,8 @@ class SetupPanel(Card):
             scoring.set_value(Options().scoring)
         scoring.setEnabled(timed)
         scoring.editor.setToolTip(text.tooltip(spec.help if timed else NO_TIMES))
-        before = self._usual
-        self._usual = {
-            own.name for name in usual(project.ratings) if (own := strategy_called(name))
-        }
         for name, each in self._built_in.items():
             self.item(name).setHidden(each.needs_ratings and not project.ratings.graded)
-            if name in before ^ self._usual:  # Other ticks stay as they were left.
-                self.item(name).setCheckState(0, _STATES[name in self._usual])
         self._count_ticks()
 
     def show_models(self, project: Project) -> None:

@@ -233,7 +233,9 @@ class MetricsTab(QWidget):
             advice = "" if running else " Ask the question again to bring it up to date."
             self.notice.show_message(f"Out of date. {stale}{advice}", "warning")
         elif self._has_paper_model() and not claims_of(comparison):
-            lead = f"The paper's method is built for RMSE. To judge it on that, press “{_PAPER}”"
+            lead = (
+                f"The paper's method is built for RMSE, and is not on the ladder. Press “{_PAPER}”"
+            )
             self.notice.show_message(" ".join((*comparison.remarks, lead)))
         elif comparison.remarks:
             self.notice.show_message(" ".join(comparison.remarks))

@@ -56,8 +56,6 @@ class TableView(QWidget):
             ),
             Column("Training", seconds, "{:,.1f} s".format, TRAINING_TIME.meaning),
         ]
-        if metric is TRAINING_TIME:
-            return [columns[0], columns[1], columns[4]]
         return [*columns[:4], columns[-1]] if np.isnan(difference).all() else columns
 
 

@@ -9,7 +9,7 @@ from recboot_gui.ui.metrics import figures
 from recboot_gui.ui.metrics.chart_panel import ChartPanel
 from recboot_gui.ui.metrics.figures import ViewState
 from recboot_gui.ui.metrics.lines import Figure
-from recboot_gui.ui.widgets import Segmented, column, row
+from recboot_gui.ui.widgets import column, row
 
 ON_REQUEST = "This view trains more models, so it runs when you ask."
 NOUNS = {"trees": "tree", "data": "training user"}  # What each sweep's sizes count.
@@ -17,7 +17,7 @@ SIGN_ICONS = {1: ("check", "good"), 0: ("info", "accent"), -1: ("warning", "bad"
 
 
 class ChartView(QWidget):
-    """A caption, a mode switch and a chart. A subclass's `show_state` calls `present`.
+    """A caption and a chart. A subclass's `show_state` calls `present`.
 
     `line_visible` says by strategy name which lines are shown.
     """
@@ -28,19 +28,10 @@ class ChartView(QWidget):
         super().__init__()
         self._line_visible = line_visible
         self.caption = text.label(role="muted", wrap=True)
-        self.mode = Segmented("Show", ("Value", "Difference"))
-        tip = "From the reference, on the same users. A gap is real where its interval clears zero."
-        self.mode.buttons[1].setToolTip(text.tooltip(tip))
         self.panel = ChartPanel(name)
-        self.body = row(column(row(self.caption, self.mode, grow=self.caption), self.panel))
+        self.body = row(column(self.caption, self.panel))
         self.setLayout(self.body)
-        self.mode.changed.connect(self.changed)
         self.panel.toggled.connect(self._toggle)
-
-    @property
-    def relative(self) -> bool:
-        """Whether differences are plotted rather than values."""
-        return self.mode.index() == 1
 
     def present(self, caption: str, figure: Figure | str) -> None:
         """Show a figure under its caption. A string in its place says why there is none."""
@@ -57,7 +48,7 @@ class ChartView(QWidget):
 
 class QuestionsView(ChartView):
     def show_state(self, state: ViewState) -> Verdict:
-        self.present(state.explanation, figures.by_questions(state, self.relative))
+        self.present(state.explanation, figures.by_questions(state))
         return verdict(state.comparison, state.metric, state.questions)
 
 
@@ -78,10 +69,9 @@ class SweepView(ChartView):
         comparison, noun = state.comparison, NOUNS[self.sweep]
         sweep = comparison.sweep(self.sweep)
         self.run_button.setVisible(not sweep and not self.blocked_reason)
-        self.mode.setEnabled(bool(sweep))
         about = self._about.format(titles=text.count(comparison.planned, "title"))
         if not sweep:
             self.present(about, self.blocked_reason or ON_REQUEST)
             return Verdict(self._question)
-        self.present(about, figures.by_size(state, sweep, noun, self.relative))
+        self.present(about, figures.by_size(state, sweep, noun))
         return sweep_verdict(comparison, sweep, state.metric, f"{noun}s")

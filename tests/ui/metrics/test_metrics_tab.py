@@ -94,12 +94,8 @@ def shown_words(tab):
     return [each.text() for each in widgets if each.isVisible()]
 
 
-def offered(results):
-    return [view for index, view in enumerate(results.views) if results.tabs.isTabVisible(index)]
-
-
 def assert_every_view_shows_numbers_or_a_reason(tab, driver):
-    for view in offered(tab.results):
+    for view in tab.results.views:
         open_view(tab, driver, view)
         cells = []
         if view is tab.results.table_view:
@@ -107,14 +103,12 @@ def assert_every_view_shows_numbers_or_a_reason(tab, driver):
             cells = [c.shown(row) for c in model.columns for row in range(model.rowCount())]
             assert cells or view.empty.isVisible()
         elif hasattr(view, "panel"):
-            for mode in (1, 0):
-                view.mode.set_index(mode)
-                cells.append(view.panel.chart.hover_text(3, 0))
-                if view.panel.has_picture:
-                    lines = view.panel.chart.figure.lines
-                    assert lines and all(len(e.y) and np.isfinite(e.y).all() for e in lines)
-                else:
-                    assert view.panel.empty.sentence.text()
+            cells.append(view.panel.chart.hover_text(3, 0))
+            if view.panel.has_picture:
+                lines = view.panel.chart.figure.lines
+                assert lines and all(len(e.y) and np.isfinite(e.y).all() for e in lines)
+            else:
+                assert view.panel.empty.sentence.text()
         assert "nan" not in " ".join(cells + shown_words(tab))
 
 
@@ -128,7 +122,7 @@ def test_the_tour(tab, driver, workspace):
     visit_further_views(tab, driver)
     assert workspace.project.comparison.sweep("data")
     ask_of_the_paper(tab, driver)
-    assert offered(tab.results) == [tab.results.claims_view, tab.results.table_view]
+    assert tab.results.views == [tab.results.claims_view, tab.results.table_view]
     assert tab.results.claims_view.panel.chart.figure.x_label == "Training users"
     assert tab.results.metric_box.findText("NDCG@10") < 0
 
@@ -137,7 +131,7 @@ def test_the_headline_speaks_of_the_view_that_is_showing(tab, driver, workspace,
     workspace.open_project(compared)
     results = tab.results
     for view, words in (
-        (results.questions_view, "4 adaptive titles"),
+        (results.questions_view, "After 4 titles, the interview"),
         (results.table_view, "has the best NDCG@10 after 4 titles"),
         (results.data_view, "How many training users"),
         (results.ladder_view, "The whole visit"),
@@ -156,6 +150,7 @@ def test_a_paper_model_is_led_to_the_papers_claims(tab, driver, workspace):
     driver.click(tab.compare_button)
     driver.wait_idle()
     assert "Does the paper hold?" in tab.notice.message.text()
+    assert "Pages, after 15 titles" in tab.results.detail.text()
     open_view(tab, driver, tab.results.questions_view)
     assert tab.comparison.curves[0].label not in tab.results.headline.text()
 
@@ -165,9 +160,7 @@ def test_saved_comparisons_show_in_every_view(tab, driver, workspace, version):
     project = load(Path(__file__).parents[2] / "fixtures" / f"version-{version}.recboot")
     workspace.open_project(project)
     assert tab.results.ladder_view.isVisible()
-    assert (tab.results.trees_view in offered(tab.results)) == bool(
-        project.comparison.sweep("trees")
-    )
+    assert (tab.results.trees_view in tab.results.views) == bool(project.comparison.sweep("trees"))
     assert_every_view_shows_numbers_or_a_reason(tab, driver)
 
 
@@ -198,7 +191,7 @@ def test_the_tab_and_the_command_write_the_same_file(tab, driver, workspace, tmp
     assert workspace.unsaved
 
 
-def test_the_chart_follows_its_legend_and_the_mouse(tab, driver, workspace, compared):
+def test_the_chart_follows_its_legend(tab, driver, workspace, compared):
     workspace.open_project(compared)
     open_view(tab, driver, tab.results.questions_view)
     panel = tab.results.questions_view.panel
@@ -206,11 +199,6 @@ def test_the_chart_follows_its_legend_and_the_mouse(tab, driver, workspace, comp
     driver.click(panel.entries["ceiling"])
     value = compared.comparison.curve("ceiling").value(NDCG)[12]
     assert f"Told everything: {value:.4f} (" in panel.chart.hover_text(12.2, 0)
-
-    box = panel.chart.plot.getViewBox()
-    point = box.mapViewToScene(QPointF(12, np.mean(box.viewRange()[1])))
-    driver.click(panel.chart.view, panel.chart.view.mapFromScene(point))
-    assert "12 adaptive titles" in tab.results.headline.text()
 
     for name in drawn(panel):
         driver.click(panel.entries[name])
@@ -382,7 +370,7 @@ def test_a_log_shows_no_rating_error_anywhere(tab, driver, workspace):
     assert "Likes found" in results.headline.text() and tab.setup.item("paper-1").isHidden()
     assert not tab.paper_button.isVisible() and not tab.paper_action.isEnabled()
     words = [results.metric_box.itemText(index) for index in range(results.metric_box.count())]
-    for view in offered(results):
+    for view in results.views:
         open_view(tab, driver, view)
         words += shown_words(tab)
     assert not [each for each in words if "MSE" in each or "ating" in each]
@@ -397,7 +385,5 @@ def test_attributes_are_measured_on_request(tab, driver, workspace):
     open_view(tab, driver, view)
     driver.click(view.run_button)
     driver.wait_idle()
-    club, coin = view.summary.text().splitlines()
-    assert "“club” makes NDCG@10 better" in club and "“coin” is worth nothing" in coin
     assert view.table.isVisible() and view.table.model().rowCount() == 8
-    assert "with 1 of 2 attributes" in tab.results.headline.text()
+    assert "Asking for “club” can" in tab.results.headline.text()

@@ -8,7 +8,7 @@ titles, so that neighbours such as sequels look different.
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from weakref import WeakKeyDictionary
 from zlib import crc32
@@ -65,6 +65,12 @@ _GENRES = (
     ("adventure", "peaks compass sail", _ANY, "mint"),
     ("drama", "umbrella leaf window bird", _ANY, "plum"),
 )
+# For items of no known genre. Their number is prime, so they meet every colour and backdrop.
+_ORNAMENTS = (
+    "arches checks petals chevrons dots trefoil bowls steps lozenge overlap zigzag honeycomb "
+    "fan meander beads triangles ripples cube halves weave eclipse slashes scallops harlequin "
+    "corners frames swirl horizon pennants"
+)
 _PRIORITY_OF = {
     name: priority for priority, row in enumerate(_GENRES) for name in row[0].split(", ")
 }
@@ -83,7 +89,7 @@ class CardStyle:
     bright: str
     glow: str
     backdrop: str  # A key of `outlines()["backdrops"]`.
-    motif: str  # A key of `outlines()["motifs"]`; empty where the title's `initial` stands in.
+    motif: str  # A key of `outlines()["motifs"]`; empty where a topic's `initial` stands in.
     serif: bool
 
 
@@ -94,7 +100,7 @@ def outlines() -> dict[str, dict[str, str]]:
 
 
 def style_of(catalogue: Catalogue, item: int) -> CardStyle:
-    """Return an item's card style. A motif suggests a genre, so an unknown genre gets none."""
+    """Return an item's card style. An item of no known genre gets an abstract ornament."""
     if catalogue not in _title_ranks:
         _title_ranks[catalogue] = np.argsort(sorted(range(len(catalogue.ids)), key=catalogue.name))
     genre = next(iter(leading_genres(catalogue, item)), "")
@@ -106,7 +112,7 @@ def topic_style(topic: str) -> CardStyle:
     decade, priority = decade_of(topic), _priority(topic)
     number = decade // 10 if decade else crc32(topic.encode(errors="replace"))
     if priority == _UNKNOWN_GENRE:
-        return _nth_style(topic, number)
+        return replace(_nth_style(topic, number), motif="")
     _, motifs, _, palette = _GENRES[priority]
     return CardStyle(
         *_PALETTES[palette], _nth_style(topic, number).backdrop, motifs.split()[0], serif=False
@@ -134,7 +140,7 @@ def initial(title: str) -> str:
 def _nth_style(genre: str, number: int) -> CardStyle:
     """Return the style with this number in the cycle of those that a genre allows."""
     priority = _priority(genre)
-    motifs, palettes = _GENRES[priority][1:3] if priority < _UNKNOWN_GENRE else ("", _ANY)
+    motifs, palettes = _GENRES[priority][1:3] if priority < _UNKNOWN_GENRE else (_ORNAMENTS, _ANY)
     backdrops, names = list(outlines()["backdrops"]), motifs.split(" ")
     rounds, colour = divmod(number, len(palettes))
     return CardStyle(

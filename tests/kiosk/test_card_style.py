@@ -50,7 +50,15 @@ def styles(genres, count):
 
 @pytest.mark.parametrize("genres", [(), ("Wardrobes",)])
 def test_an_unknown_genre_gets_no_motif_that_suggests_one(genres):
-    assert {look.motif for look in styles(genres, 100)} == {""}
+    drawn = {look.motif for look in styles(genres, 100)}
+    assert drawn <= set(outlines()["motifs"])
+    assert not drawn & {motif for row in card_style._GENRES for motif in row[1].split()}
+
+
+def test_titles_with_one_initial_and_no_genre_look_different():
+    drawn = styles((), 400)
+    assert len({look.motif for look in drawn[:15]}) == 15
+    assert len({(look.bright, look.motif) for look in drawn}) == 400
 
 
 @pytest.mark.parametrize("genre", [row[0].split(", ")[0] for row in card_style._GENRES])

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QPixmapCache,
 )
 
-from recboot_gui.kiosk.card_style import CardStyle, initial, style_of
+from recboot_gui.kiosk.card_style import CardStyle, style_of
 from recboot_gui.kiosk.wording import Wording
 from recboot_gui.ui.colours import translucent
 from recboot_gui.ui.interview.canvas import END, RADIUS, Canvas, centred, cut, inset, measure
@@ -77,8 +77,7 @@ class CardPainter:
                 _cover(canvas, whole, poster)
             else:
                 side = min(whole.width(), whole.height()) * 0.66
-                letter = initial(self.wording.title(item))
-                paint_placeholder(canvas, whole, look, centred(whole, side, side), letter)
+                paint_placeholder(canvas, whole, look, centred(whole, side, side), "")
             _round_corners(canvas, whole, radius)
         return picture
 
@@ -117,8 +116,7 @@ def _paint_card(
         _paint_poster(canvas, box, look, poster, art.left() - 4 if wide else 0, top)
     else:
         shown = look if size >= _SMALLEST_MOTIF else replace(look, motif="")
-        letter = initial(title) * (size >= _SMALLEST_MOTIF)
-        paint_placeholder(canvas, box, shown, centred(art, size, size), letter)
+        paint_placeholder(canvas, box, shown, centred(art, size, size), "")
         if top < box.height() * 0.3:  # White is hard to read on the brightest colours.
             canvas.fillRect(box, translucent(look.deep, 0.25))
     canvas.write(title, words.translated(0, 1.5), style, translucent("#000000", 0.4), down=END)

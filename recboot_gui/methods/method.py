@@ -77,6 +77,15 @@ class Method(ABC, Generic[S, P]):
     gain_unit = "per person"
     script: Path | None = None  # JavaScript that exports `method`, if a browser can run it.
 
+    @property
+    def label(self) -> str:
+        """The name that the window shows: a few words that say what the method does."""
+        return self.settings.preset
+
+    def summary(self, settings: S) -> str:
+        """Return `settings.summary` for the window, with the label in place of the preset."""
+        return self.label + settings.summary.removeprefix(settings.preset)
+
     @abstractmethod
     def fit(self, job: Job[S], monitor: Monitor) -> P:
         """Learn all that does not depend on the trees, or on the settings in trees.GROWTH.

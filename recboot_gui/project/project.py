@@ -41,7 +41,7 @@ class Project:
     def model_name(self, index: int) -> str:
         """Return the model's name or number, its kind, and what sets it apart from its like."""
         model = self.models[index]
-        notes = [model.settings.summary, *_differences(model, self.models)]
+        notes = [summary_of(model), *_differences(model, self.models)]
         notes += ["edited"] * bool(model.edits) + ["all users"] * (model.split.holdout == 0)
         return f"{self.short_name(index)} ({', '.join(notes)})"
 
@@ -67,6 +67,13 @@ class Project:
             return replace(self, models=models, current=None)
         current = min(self.current - (index < self.current), len(models) - 1)
         return replace(self, models=models, current=current)
+
+
+def summary_of(model: Model) -> str:
+    """Return the model's method and shape as the window says them: "Adaptive pages, 3 × 5 …"."""
+    from recboot_gui.training.registry import method_of  # Slow: it imports numba.
+
+    return method_of(model.settings).summary(model.settings)
 
 
 def _differences(model: Model, models: tuple[Model, ...]) -> list[str]:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QWidget
 
+from recboot_gui.selftest.clipping import clipped_text
 from recboot_gui.storage.atomic import write_file
 from recboot_gui.ui.images import png_bytes
 from recboot_gui.ui.jobs import Jobs
@@ -26,6 +27,7 @@ class Driver:
     """Operates a window as a user would, and raises TourFailed when a check fails.
 
     Screenshots go to `folder`. Without one, `shot` still paints the widget but saves nothing.
+    Either way it adds any text that is cut off to `clipped`.
     """
 
     def __init__(
@@ -37,6 +39,7 @@ class Driver:
     ) -> None:
         self.window = window
         self.errors: list[str] = []  # Whatever is put here fails the tour at its next step.
+        self.clipped: list[str] = []
         self._jobs, self._folder, self._timeout = jobs, folder, timeout
 
     def check(self, condition: object, what: str) -> None:
@@ -89,7 +92,11 @@ class Driver:
     def shot(self, name: str, widget: QWidget | None = None) -> None:
         """Write NAME.png of a widget, or of the whole window, once animations have ended."""
         self.pause(_ANIMATION_SECONDS if self._folder else _STEP_SECONDS)
-        picture = (widget or self.window).grab()
+        shown = widget or self.window
+        if clipped_text(shown):  # Text that has just changed may still be waiting for its layout.
+            self.pause(_ANIMATION_SECONDS)
+        picture = shown.grab()
+        self.clipped += [f"“{words}” in {name}" for words in clipped_text(shown)]
         if self._folder:
             write_file(self._folder / f"{name}.png", png_bytes(picture.toImage()))
 

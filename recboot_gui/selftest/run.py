@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QCoreApplication, QObject, QSettings, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QObject, QSettings, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
@@ -39,6 +39,7 @@ _TOURS: dict[str, Callable[..., None]] = {
     "Visits": visits_tour,
 }
 _CONTROL = Qt.KeyboardModifier.ControlModifier
+_SMALLEST = QSize(1280, 720)  # The smallest window in which all text must fit.
 _UNANSWERED_SECONDS = 5
 _IMPORTED_USERS, _IMPORTED_RATINGS = 300, 30
 
@@ -105,6 +106,8 @@ def _run_steps(window: MainWindow, driver: Driver, folder: Path) -> None:
         step(window, driver)
         driver.wait_idle()
         print(f"{name}: passed in {time.monotonic() - began:.1f} s", flush=True)
+    if window.width() >= _SMALLEST.width() and window.height() >= _SMALLEST.height():
+        driver.check(not driver.clipped, f"no text is cut off ({'; '.join(driver.clipped)})")
 
 
 def _launch(window: MainWindow, driver: Driver) -> None:

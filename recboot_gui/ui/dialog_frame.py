@@ -61,17 +61,17 @@ class DialogFrame(QDialog):
         return super().eventFilter(watched, event)
 
     def fit(self, width: int, height: int) -> None:
-        """Resize to the given size, or to the screen if that is smaller, and stay on the screen."""
+        """Resize to the given size, grown with the text, but stay within the screen."""
         room = self.screen().availableGeometry()
-        self.resize(QSize(width, height).boundedTo(room.size() - _TITLE_BAR))
+        wanted = QSize(theme.scaled(width), theme.scaled(height))
+        self.resize(wanted.boundedTo(room.size() - _TITLE_BAR))
         if self.isVisible() and (beyond := self.frameGeometry().bottom() - room.bottom()) > 0:
             self.move(self.x(), self.y() - beyond)
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    """Return `content` in an area that scrolls up and down when it is too short."""
+    """Return `content` in an area that scrolls when it is too small."""
     area = QScrollArea(widgetResizable=True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area

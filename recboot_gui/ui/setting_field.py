@@ -235,7 +235,7 @@ class _NumericField(SettingField):
 
 
 def _combo_box(editable: bool) -> QComboBox:
-    box = QComboBox(editable=editable, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+    box = text.ElidedComboBox(editable=editable, insertPolicy=QComboBox.InsertPolicy.NoInsert)
     # Entries from a file may be of any length, and must not widen the form.
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(8)

@@ -51,7 +51,6 @@ class Table(QTableView):
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
         header = self.horizontalHeader()
         # Sharing the table's selection makes a header visit every selected row as it paints.
         header.setSelectionModel(QItemSelectionModel(self._model, header))
@@ -61,15 +60,14 @@ class Table(QTableView):
         self.sort_by(-1)
         header.sortIndicatorChanged.connect(self._sort)
         self.activated.connect(self._activated)
+        self._fit_to_text()
+        theme.changed.connect(self._fit_to_text)
 
     def set_columns(self, columns: Sequence[Column]) -> None:
         """Show new contents. Sorting and search stay; the selection is cleared."""
         self._chosen = None
         self._arrange(columns)
-        for position, column in enumerate(columns):
-            self.showColumn(position)
-            self.setColumnWidth(position, column.width or self._fitting_width(column))
-        self._stretch()
+        self._fit_to_text()
 
     def sort_by(self, column: int, *, descending: bool = False) -> None:
         """Sort as a click on the header would; column -1 restores the given order."""
@@ -155,12 +153,20 @@ class Table(QTableView):
             self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
             self.scrollTo(index)
 
+    def _fit_to_text(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
+        for position, column in enumerate(self._model.columns):
+            self.showColumn(position)
+            width = theme.scaled(column.width) if column.width else self._fitting_width(column)
+            self.setColumnWidth(position, width)
+        self._stretch()
+
     def _fitting_width(self, column: Column) -> int:
         cells = [column.shown(row) for row in self._model.rows[:_MEASURED_ROWS].tolist()]
         if column.numeric and len(column.values):
             cells.append(column.shown(int(np.nan_to_num(np.asarray(column.values)).argmax())))
         widest = max(map(self.fontMetrics().horizontalAdvance, [column.name, *cells]))
-        return min(widest + _PADDING, _WIDEST_FIT)
+        return min(widest + _PADDING, theme.scaled(_WIDEST_FIT))
 
     def _stretch(self) -> None:
         """Give the spare width to the stretching columns, hiding optional ones if need be."""

@@ -9,7 +9,14 @@ import math
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QToolTip
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QToolTip,
+)
 
 DASH = "–"  # stands for a figure that is not defined
 
@@ -81,3 +88,32 @@ class ElidedLabel(QLabel):
             QToolTip.showText(event.globalPos(), tooltip(self.text()), self)
             return True
         return super().event(event)
+
+
+class ElidedComboBox(QComboBox):
+    """A drop-down list whose choice ends in "…" when space is short, where Qt would cut a letter.
+
+    Its owner puts the whole text in the tooltip.
+    """
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isEditable() or self.currentIndex() < 0:
+            super().paintEvent(event)
+            return
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, text_width(self)
+        )
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+
+def text_width(box: QComboBox) -> int:
+    """Return the width that a drop-down list has for the text of its choice."""
+    option = QStyleOptionComboBox()
+    box.initStyleOption(option)
+    control, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+    return box.style().subControlRect(control, option, field, box).width()

@@ -23,6 +23,7 @@ def _themed_app(qapp, user_home):
     theme.set_mode(theme.Mode.LIGHT)
     before = set(threading.enumerate())
     yield
+    theme.set_text_size(100)
     started = [each for each in set(threading.enumerate()) - before if not each.daemon]
     for thread in started:
         thread.join(1)

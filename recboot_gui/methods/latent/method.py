@@ -26,6 +26,7 @@ _PANEL_RATINGS = 4_000_000
 
 class Latent(Method[LatentSettings, AnswerModel]):
     settings = LatentSettings
+    label = "Adaptive single titles"
     about = "One title at a time, with a model that takes any answers in any order."
     stored, stored_as = ANSWER_MODEL, "answers"
     endless = True

@@ -35,6 +35,7 @@ _BROWSER_TABLES = (
 
 class Pages(Method[PageSettings, ClusterModel]):
     settings = PageSettings
+    label = "Adaptive pages"
     about = "Pages of titles that this person is likely to know. It learns from logs too."
     stored, stored_as = CLUSTER_MODEL, "belief"
     needs_ratings, endless = False, True

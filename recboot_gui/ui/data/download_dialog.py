@@ -22,7 +22,7 @@ class DownloadDialog(DialogFrame):
             self.choices.addButton(choice, index)
             size = "downloaded" if cached_path(dataset).exists() else f"{dataset.megabytes} MB"
             grid.addWidget(choice, index, 0)
-            grid.addWidget(text.label(dataset.description, "muted"), index, 1)
+            grid.addWidget(text.label(dataset.description, "muted", wrap=True), index, 1)
             grid.addWidget(text.label(size, "muted"), index, 2)
         self.terms = text.label(wrap=True)
         self.lay_out(Card("Film ratings from GroupLens", grid), Card("Terms", self.terms, STRETCH))

@@ -68,7 +68,7 @@ class ImportDialog(DialogFrame):
         self._form.rows.setContentsMargins(0, 0, theme.SPACING, 0)
         self._form.changed.connect(self._changed)
         area = scrolling(self._form)
-        area.setFixedWidth(_FORM_WIDTH)
+        area.setFixedWidth(theme.scaled(_FORM_WIDTH))
         shown = column(heading("The first rows"), self.table, self.titles, self.notice)
         self.lay_out(row(area, shown))
         self.fit(1120, 660)

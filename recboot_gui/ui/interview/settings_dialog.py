@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
-    QLayout,
     QLineEdit,
     QWidget,
 )
@@ -20,10 +19,10 @@ from recboot_gui.data.visits.store import SUFFIX, VisitStore
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.questions.nouns import VERBS, nouns_for
 from recboot_gui.ui import dialogs, text
-from recboot_gui.ui.dialog_frame import DialogFrame
+from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
 from recboot_gui.ui.interview import keys, local_settings
 from recboot_gui.ui.setting_field import SettingsForm
-from recboot_gui.ui.widgets import Card, Notice, button, column, row
+from recboot_gui.ui.widgets import Card, Notice, button, column, panel, row
 from recboot_gui.ui.workspace import Workspace
 
 _FIRST = ("title", "language", "ask_topics", "noun", "plural", "verb")
@@ -51,14 +50,13 @@ class KioskSettingsDialog(DialogFrame):
             f"To leave the kiosk, press {keys.shown(keys.exit_shortcut())}, "
             "or hold the welcome screen's top left corner."
         )
-        self.lay_out(
+        cards = column(
             Card("Saved with the project", column(self.form)),
             Card("Kept on this computer", self._computer_form()),
-            text.label(exit_shortcut, "muted"),
-            self.problem,
+            text.label(exit_shortcut, "muted", wrap=True),
         )
-        if layout := self.layout():
-            layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.lay_out(scrolling(panel(cards)), self.problem)
+        self.fit(640, 700)
 
     def accept(self) -> None:
         """Save everything and close, or stay open and say which value cannot be used."""

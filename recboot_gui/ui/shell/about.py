@@ -29,7 +29,7 @@ from recboot_gui.ui.tables import Column, Table
 from recboot_gui.ui.widgets import STRETCH, button, column, heading, panel, row, search_box
 
 _METHOD = (
-    "The paper method follows Nadav Golbandi, Yehuda Koren and Ronny Lempel, “Adaptive "
+    "The Golbandi decision tree follows Nadav Golbandi, Yehuda Koren and Ronny Lempel, “Adaptive "
     "Bootstrapping of Recommender Systems Using Decision Trees”, WSDM 2011."
 )
 _LICENCE = (
@@ -107,7 +107,7 @@ def _show_licences(parent: QWidget, texts: dict[str, str]) -> None:
     """Show a list of components, and beside it the licence text of the selected one."""
     parts, page = QListWidget(), QPlainTextEdit(readOnly=True)
     parts.setAccessibleName("Parts")
-    parts.setFixedWidth(240)
+    parts.setFixedWidth(theme.scaled(240))
     parts.ensurePolished()  # Otherwise its rows are laid out without the theme's padding.
     parts.addItems(list(texts))
     parts.currentTextChanged.connect(lambda name: page.setPlainText(texts[name]))

@@ -57,6 +57,7 @@ class Menus(QObject):
         self._fill_view(self.by_name["View"], tabs)
         self._fill_help(self.by_name["Help"], window, error_log)
         workspace.state_changed.connect(self._enable)
+        theme.changed.connect(self._enable)
         self._enable()
 
     def add_from_tab(self, actions: dict[str, list[QAction]]) -> None:
@@ -180,6 +181,18 @@ class Menus(QObject):
             self._add(menu, f"{name} tab", show, f"Show the {name} tab.", f"Ctrl+{number}", icon)
         menu.addSeparator()
         self._submenu(menu, "&Theme", self._list_themes)
+        for words, step, keys in (
+            ("&Larger text", 1, ["Ctrl++", "Ctrl+="]),  # On many keyboards, + needs Shift.
+            ("S&maller text", -1, ["Ctrl+-"]),
+        ):
+            action = self._add(
+                menu,
+                words,
+                partial(_resize_text, step),
+                "Change the size of the window's text.",
+                enabled=partial(_next_text_size, step),
+            )
+            action.setShortcuts([QKeySequence(each) for each in keys])
 
     def _fill_help(self, menu: QMenu, window: QMainWindow, error_log: Path) -> None:
         add = partial(self._add, menu)
@@ -251,3 +264,14 @@ class Menus(QObject):
     def _enable(self) -> None:
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))
+
+
+def _next_text_size(step: int) -> int | None:
+    """Return the size that is `step` places from the present one, if there is one."""
+    place = theme.TEXT_SIZES.index(theme.text_size()) + step
+    return theme.TEXT_SIZES[place] if 0 <= place < len(theme.TEXT_SIZES) else None
+
+
+def _resize_text(step: int) -> None:
+    if size := _next_text_size(step):
+        theme.set_text_size(size, remember=True)

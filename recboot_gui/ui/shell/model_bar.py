@@ -3,6 +3,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from recboot_gui.project.project import summary_of
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.widgets import button, row
 from recboot_gui.ui.workspace import Workspace
@@ -14,7 +15,7 @@ class ModelBar(QWidget):
     def __init__(self, workspace: Workspace, train: QAction) -> None:
         super().__init__()
         self._workspace = workspace
-        self.models = QComboBox(placeholderText="No model yet")
+        self.models = text.ElidedComboBox(placeholderText="No model yet")
         self.models.setAccessibleName("Current model")
         self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.models.activated.connect(workspace.select_model)
@@ -23,6 +24,7 @@ class ModelBar(QWidget):
         layout.setContentsMargins(0, 3, theme.MARGIN, 3)
         self.setLayout(layout)
         workspace.model_changed.connect(self._list_models)
+        theme.changed.connect(self._list_models)
         workspace.state_changed.connect(self._enable)
         self._list_models()
 
@@ -33,7 +35,7 @@ class ModelBar(QWidget):
             self.models.addItems([project.model_name(k) for k in range(len(project.models))])
             self.models.setCurrentIndex(-1 if project.current is None else project.current)
         elif model:
-            self.models.addItem(f"{self._workspace.name} ({model.settings.summary})")
+            self.models.addItem(f"{self._workspace.name} ({summary_of(model)})")
             self.models.setCurrentIndex(0)
         # The width is fixed, because any change of the size hint would repaint the whole tab.
         self.models.setFixedWidth(min(max(self.models.sizeHint().width(), _MIN_WIDTH), _MAX_WIDTH))

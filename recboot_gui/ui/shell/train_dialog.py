@@ -15,11 +15,11 @@ from recboot_gui.training.registry import METHODS, methods_for
 from recboot_gui.trees.settings import Settings
 from recboot_gui.ui import icons, text, theme
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
-from recboot_gui.ui.setting_field import SettingField, field_for
+from recboot_gui.ui.setting_field import ChoiceField, SettingField, field_for
 from recboot_gui.ui.widgets import STRETCH, Notice, button, column, panel, row
 
-_WIDTH, _HEIGHT, _EXPANDED_HEIGHT = 820, 480, 640
-_LABEL_WIDTH, _FIELD_WIDTH = 170, 140
+_WIDTH, _HEIGHT, _EXPANDED_HEIGHT = 920, 480, 640
+_LABEL_WIDTH, _FIELD_WIDTH = 170, 200
 _NO_ATTRIBUTES = "This data has no table of users, with their age or the like, to ask from."
 
 
@@ -27,8 +27,11 @@ class TrainDialog(DialogFrame):
     def __init__(self, parent: QWidget | None, project: Project, settings: Settings) -> None:
         super().__init__(parent, "Train a model", "Train")
         self._project, self._settings_class = project, type(settings)
-        presets = tuple(each.settings.preset for each in methods_for(project.ratings))
-        self._method = field_for(Spec("Method", "", str, choices=presets), settings.preset)
+        self._method = ChoiceField(Spec("Method", "", str))
+        self._method.set_value(settings.preset)
+        self._method.set_choices(
+            {each.settings.preset: each.label for each in methods_for(project.ratings)}
+        )
         self._about = text.label("", "muted", wrap=True)
         self.fields: dict[str, SettingField] = {}
         self._main, self.advanced = panel(column()), panel(column())
@@ -146,12 +149,12 @@ def _grid(rows: list[tuple[SettingField, QLabel]]) -> QWidget:
     grid.setHorizontalSpacing(theme.MARGIN)
     grid.setVerticalSpacing(6)
     grid.setContentsMargins(0, 0, theme.SPACING, 0)
-    grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
+    grid.setColumnMinimumWidth(0, theme.scaled(_LABEL_WIDTH))
     grid.setColumnStretch(2, 1)
     for line, (field, about) in enumerate(rows):
         label = text.label(field.spec.label)
         label.setBuddy(field)
-        field.setFixedWidth(_FIELD_WIDTH)
+        field.setFixedWidth(theme.scaled(_FIELD_WIDTH))
         for place, widget in enumerate((label, field, about)):
             grid.addWidget(widget, line, place)
     return box

@@ -210,8 +210,8 @@ def test_a_model_is_named_and_its_label_says_what_differs(user):
     user.workspace.train(replace(user.workspace.model.settings, seed=3), Split())
     user.settle()
     labels = user.window.model_bar.models
-    assert labels.currentText() == "Model 5 (latent, 1 tree, depth 4, seed 3)"
-    assert labels.itemText(2) == "Model 3 (latent, 1 tree, depth 4)"
+    assert labels.currentText() == "Model 5 (Adaptive single titles, 1 tree, depth 4, seed 3)"
+    assert labels.itemText(2) == "Model 3 (Adaptive single titles, 1 tree, depth 4)"
 
     user.workspace.edit(Edit(Action.PRUNE))
     user.settle()
@@ -220,7 +220,7 @@ def test_a_model_is_named_and_its_label_says_what_differs(user):
     user.type(field, " R&D  <b>")
     user.key(field, Qt.Key.Key_Return)
     user.workspace.undo()
-    assert labels.currentText() == "R&D <b> (latent, 1 tree, depth 4, seed 3)"
+    assert labels.currentText() == "R&D <b> (Adaptive single titles, 1 tree, depth 4, seed 3)"
     user.choose("Current model", "R&D <b>")
     user.press("S")
     user.settle()

@@ -82,17 +82,6 @@ class Terms(Vocabulary):
         """Return "Liked Fargo (1996)"."""
         return EVERYONE if node == ROOT else capitalised(self.branch_into(tree, node).name)
 
-    def parting(self, old: Tree, was: int, new: Tree, now: int) -> str:
-        """Say how one person's way to a leaf differs between two trees."""
-        before, after = old.lineage(was), new.lineage(now)
-        for step, (first, second) in enumerate(zip(before[1:], after[1:], strict=False), start=1):
-            if old.path(first) != new.path(second):
-                names = self.branch_into(new, second).name, self.branch_into(old, first).name
-                return "Step {}: {} (was: {})".format(step, *names)
-        if len(before) == len(after):
-            return "Same branches, other titles"
-        return f"Leaves the tree after step {len(after) - 1} (was: {len(before) - 1})"
-
     def who(self, route: Route) -> str:
         """Return "People who liked Fargo (1996), then knew none"."""
         steps = [self.branches(question)[branch].clause for question, branch in route]

@@ -42,7 +42,6 @@ class Step:
     volunteered: bool = False
     opening: bool = False  # It is the opening screen.
     score: float = math.nan
-    predictions: Floats | None = None  # Of a user's scored ratings.
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,11 +77,7 @@ def replay_user(model: Model, people: HeldOut, user: int, monitor: Monitor = SIL
     for start, end, score in zip([ends[0], *ends], ends, scores.tolist(), strict=False):
         lister = Lister(interviewer, done.said.first(np.array([end])), interviewer.style)
         step = _step(lister, max(end, 0) - max(start, 0), known.items[known.rows(user)].tolist())
-        step = replace(step, opening=start < 0 <= end)
-        ratings = (
-            lister.predictions.ratings(items)[0] if interviewer.predictor.has_ratings else None
-        )
-        steps.append(replace(step, score=score, predictions=ratings))
+        steps.append(replace(step, opening=start < 0 <= end, score=score))
     return Replay(
         steps, dict(zip(items.tolist(), scored.values[scored.rows(user)].tolist(), strict=True))
     )

@@ -38,17 +38,12 @@ def reaching(table, route):
     )
 
 
-def test_report_agrees_with_the_model_and_with_plain_counting(analysis):
-    stats, table = analysis.model.stats[analysis.index], to_dense(analysis.data.training)
+def test_report_agrees_with_the_model(analysis):
+    stats = analysis.model.stats[analysis.index]
     for node in analysis.tree.children(ROOT):
         report = report_on(analysis, node)
         assert report.from_parent.change == pytest.approx(stats.change[node], abs=1e-6)
         assert report.of_split.before == pytest.approx(stats.heldout_score[node])
-        for child, counts in zip(
-            analysis.tree.children(node), report.spread.histograms, strict=True
-        ):
-            own = table[reaching(table, analysis.tree.route(child))]
-            assert counts.tolist() == [(own == value).sum() for value in range(1, 6)]
 
 
 def test_trace_shows_raw_means_and_how_they_become_the_prediction(analysis):
@@ -60,7 +55,9 @@ def test_trace_shows_raw_means_and_how_they_become_the_prediction(analysis):
         assert trace.counts[step] == len(own)
         assert trace.means[step] * len(own) == pytest.approx(own.sum()) or not len(own)
         if step and trace.effects is None:
-            smoothed = (own.sum() + 200 * trace.predictions[step - 1]) / (len(own) + 200)
+            blend = analysis.model.predictor
+            prior = trace.predictions[step - 1] + blend.shifts[analysis.index].offsets[each]
+            smoothed = (own.sum() + blend.smoothing * prior) / (len(own) + blend.smoothing)
             assert trace.predictions[step] == pytest.approx(smoothed, abs=1e-5)
     if trace.effects is not None:
         total = trace.predictions[0] + trace.effects[1:].sum()
@@ -89,7 +86,7 @@ def test_a_log_s_nodes_have_places_and_residents_but_no_ratings():
     clubs = project.data.training.attributes[0].codes
     for node in analysis.tree.children(ROOT):
         report, picks = report_on(analysis, node), picks_at(analysis.model, 0, node, False)
-        assert report.spread is picks.ratings is None
+        assert picks.ratings is None
         assert report.from_parent.change == pytest.approx(analysis.model.stats[0].change[node])
         (share,) = report.attribute_shares
         own = clubs == ("yes", "no").index(share.value)
@@ -154,7 +151,8 @@ def test_a_harmful_split_heads_the_problems(project):
         if each.node == ROOT
     )
     (shifts,), data = sound.predictor.shifts, project.data
-    backward = replace(sound.predictor, shifts=(replace(shifts, values=-shifts.values),))
+    negated = replace(shifts, values=-2 * shifts.values, offsets=-2 * shifts.offsets)
+    backward = replace(sound.predictor, shifts=(negated,))
     broken = measured(replace(sound, predictor=backward), data, [0], Workers())
     first = find_problems(TreeAnalysis(broken, data, 0)).problems[0]
     assert (first.kind, first.node, first.certain) == (Kind.HURTS, ROOT, True)

@@ -9,7 +9,6 @@ from recboot_gui.data.ratings import Answer
 from recboot_gui.data.split import Split
 from recboot_gui.inspection.analysis import TreeAnalysis
 from recboot_gui.inspection.contrast import TreeDiff, contrast
-from recboot_gui.inspection.naming import Terms
 from recboot_gui.inspection.replay import replay_taste, replay_user, user_changes_of
 from recboot_gui.inspection.taste import read_taste
 from recboot_gui.training.editing import apply_edit
@@ -78,22 +77,21 @@ def test_an_edit_moves_only_those_who_reach_it(project):
     tree = before.trees[0]
     after = apply_edit(before, project.data, Edit(Action.ASK, 0, tree.route(3), (57,)))
     analysis = TreeAnalysis(after, project.data, 0)
-    found = contrast(analysis, before, Terms.of(after))
-    assert sorted(found.users) == sorted(analysis.held.users(3))
+    found = contrast(analysis, before)
     changed = [analysis.tree.path(node) for node in np.flatnonzero(found.diff.changed)]
     assert changed[0] == "U" and all(path.startswith("U") for path in changed)
     assert (found.diff.added(3), found.diff.removed(3)) == ([57], list(tree.items_at(3)))
-    back = contrast(TreeAnalysis(before, project.data, 0), after, Terms.of(before))
+    back = contrast(TreeAnalysis(before, project.data, 0), after)
     assert back.verdict.change == -found.verdict.change != 0
 
 
 def test_a_model_does_not_differ_from_itself_and_beats_a_shallower_one():
     project = rated_pages()
-    analysis, terms = TreeAnalysis(project.model, project.data, 0), Terms.of(project.model)
-    same = contrast(analysis, project.model, terms)
-    assert not (same.diff.changed.any() or len(same.users) or same.verdict.change)
+    analysis = TreeAnalysis(project.model, project.data, 0)
+    same = contrast(analysis, project.model)
+    assert not (same.diff.changed.any() or same.verdict.change)
     shallow = regrown(project.model, project.data, depth=1, page_size=1)
-    assert contrast(analysis, shallow, terms).verdict.change < 0
+    assert contrast(analysis, shallow).verdict.change < 0
     changed = TreeDiff(shallow.trees[0], analysis.tree).changed
     assert changed[1] and not changed[ROOT]
 
@@ -101,12 +99,11 @@ def test_a_model_does_not_differ_from_itself_and_beats_a_shallower_one():
 def test_a_tree_with_an_opening_screen_is_compared_with_one_without(project):
     pages, paper = rated_pages().model, project.models[0]
     for model, other in ((pages, paper), (paper, pages)):
-        found = contrast(TreeAnalysis(model, rated_pages().data, 0), other, Terms.of(model))
+        found = contrast(TreeAnalysis(model, rated_pages().data, 0), other)
         assert found.diff.changed[ROOT] and (found.diff.twins[1:] < 0).all()
-        assert len(found.users) == found.people and found.partings[0].startswith("Step 1: ")
 
 
 def test_models_of_two_splits_get_no_verdict(project):
     other = train_model(project.data_under(Split(split_seed=1)), project.models[0].settings)
-    found = contrast(TreeAnalysis(project.models[0], project.data, 0), other, Terms.of(other))
-    assert found.verdict is None and len(found.users) and np.isnan(found.changes).all()
+    found = contrast(TreeAnalysis(project.models[0], project.data, 0), other)
+    assert found.verdict is None and found.diff.other is other.trees[0]

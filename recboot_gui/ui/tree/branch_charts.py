@@ -1,121 +1,151 @@
-"""Small charts that compare a node's branches: their ratings, and their answers to its page."""
+"""The picture of how a split's branches rate differently, and the bar of a title's answers."""
 
 from collections.abc import Sequence
 
-import numpy as np
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from recboot_gui.data.ratings import Answer
-from recboot_gui.inspection.measures import enough_heldout
-from recboot_gui.inspection.naming import Terms, capitalised
-from recboot_gui.inspection.node_report import RatingHistograms
-from recboot_gui.interview.node_stats import NodeStats
-from recboot_gui.questions.question_set import QuestionSet
-from recboot_gui.trees.tree import ROOT, Tree
+from recboot_gui.inspection.branch_tastes import BranchTaste, Gap
+from recboot_gui.inspection.layout import is_group
+from recboot_gui.inspection.naming import Terms
+from recboot_gui.trees.tree import Tree
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.colours import mix
 from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.cards import branch_colour
-from recboot_gui.ui.tree.controls import PaintedWidget
-from recboot_gui.ui.tree.primitives import (
-    draw_box,
-    draw_slot,
-    draw_text,
-    elided,
-    text_width,
-    wrapped,
-)
 
-_GAP = 16
-_PIXELS = 11
-_LINE, _HEAD = 18, 48
+_LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+_NAMES = 0.52  # The share of the width that titles get.
 
 
-def paint_histograms(
-    spread: RatingHistograms, terms: Terms, painter: QPainter, size: QSize
-) -> None:
-    """Draw a histogram of ratings for each answer to a single title, all on one scale."""
-    colours, counts, values = theme.colours(), spread.histograms, spread.bin_values
-    panels = [(terms.answer(answer), colours.answer(answer)) for answer in Answer]
-    if len(counts) == 1:
-        panels = [("This leaf", colours.accent)]
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    width, floor = (size.width() + _GAP) / len(panels) - _GAP, size.height() - 17
-    heights = shares / max(shares.max(), 1e-9) * (floor - 20)
-    step, low, high = width / len(values), f"{values[0]:.3g}", f"{values[-1]:.3g}"
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for own, bars, (name, colour) in zip(shares, heights, panels, strict=True):
-        for place, height in enumerate(bars.tolist()):
-            bar = QRectF(place * step + 1, floor - height, step - 2, height)
-            draw_box(painter, bar, 2, mix(colours.surface, colour, 0.65))
-        painter.fillRect(QRectF(0, floor, width, 1), QColor(colours.border))
-        mean = f"mean {text.number(own @ values, 2)}" if own.any() else "nobody"
-        draw_text(painter, 0, 12, name, colour, _PIXELS + 1)
-        for words, along in ((low, 0), (mean, 0.5), (high, 1)):
-            x = along * (width - text_width(words, _PIXELS))
-            draw_text(painter, x, floor + 14, words, colours.muted, _PIXELS)
-        painter.translate(width + _GAP, 0)
+class TasteChart(QWidget):
+    """A dumbbell chart. Under each branch's name are the titles that set it apart, each with a dot
+    for the branch and a ring for the other branches, all on one scale.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("How each branch differs")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.rows: list[tuple[int, Gap | None]] = []  # A branch's heading has no gap.
+
+    def show_tastes(self, tastes: Sequence[BranchTaste], tree: Tree, terms: Terms) -> None:
+        self._tree, self._terms, self.rows = tree, terms, []
+        for taste in tastes:
+            # The opening's many groups have room for their overall mean only in place of a title.
+            with_overall = taste.overall and not (is_group(tree, taste.node) and taste.titles)
+            gaps = [*[taste.overall] * bool(with_overall), *taste.titles]
+            self.rows += [(taste.node, gap) for gap in (None, *gaps)]
+        self.setAccessibleDescription("\n".join(self._in_words(*each) for each in self.rows))
+        self.setVisible(bool(self.rows))
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._line * (len(self.rows) + 1))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            place = event.pos().y() // self._line - 1
+            words = self._in_words(*self.rows[place]) if 0 <= place < len(self.rows) else ""
+            QToolTip.showText(event.globalPos(), text.tooltip(words), self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        values = [value for _, gap in self.rows if gap for value in (gap.own, gap.others)]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            box = QRectF(0, 0, self.width(), self._line)
+            if values:
+                self._paint_key(painter, box)
+            for node, gap in self.rows:
+                box.translate(0, self._line)
+                if gap:
+                    self._paint_gap(painter, box, node, gap, (min(values), max(values)))
+                else:
+                    self._paint_heading(painter, box, node)
+
+    @property
+    def _line(self) -> int:
+        return round(self.fontMetrics().height() * 1.3)
+
+    def _in_words(self, node: int, gap: Gap | None) -> str:
+        if gap:
+            return wording.gap_sentence(self._tree, self._terms, node, gap)
+        return self._terms.step_into(self._tree, node)
+
+    def _colour(self, node: int) -> str:
+        tree = self._tree
+        place = 0 if is_group(tree, node) else tree.branch_into(node)
+        return branch_colour(self._terms.branch_into(tree, node), place)
+
+    def _paint_key(self, painter: QPainter, box: QRectF) -> None:
+        muted, rest = theme.colours().muted, QRectF(box)
+        for words, filled in (("the others", False), ("this branch", True)):
+            right = rest.right() - _write(painter, rest, words, muted, _RIGHT) - self._line / 2
+            self._paint_dot(painter, QPointF(right, box.center().y()), muted, filled)
+            rest.setRight(right - self._line * 0.7)
+        _write(painter, rest, "Mean rating" if self._terms.graded else "Share who picked", muted)
+
+    def _paint_heading(self, painter: QPainter, box: QRectF, node: int) -> None:
+        colours, band = theme.colours(), box.adjusted(0, 1, 0, -1)
+        painter.fillRect(band, QColor(mix(colours.surface, self._colour(node), 0.14)))
+        inner = band.adjusted(5, 0, -5, 0)
+        users = formatting.users(self._tree.users[node])
+        inner.setRight(inner.right() - _write(painter, inner, users, colours.muted, _RIGHT) - 8)
+        _write(painter, inner, self._in_words(node, None), colours.text, bold=True)
+
+    def _paint_gap(
+        self, painter: QPainter, box: QRectF, node: int, gap: Gap, ends: tuple[float, float]
+    ) -> None:
+        colours, terms, colour = theme.colours(), self._terms, self._colour(node)
+        names = QRectF(5, box.top(), box.width() * _NAMES - 5, box.height())
+        if gap.item is None:
+            _write(painter, names, f"All {terms.nouns.many}", colours.muted)
+        else:
+            _write(painter, names, terms.name(gap.item), colours.text)
+        figure = self.fontMetrics().horizontalAdvance("100%") + self._line / 3
+        left, right, y = names.right() + figure, box.right() - figure, box.center().y()
+        scale = (right - left) / (ends[1] - ends[0] or 1)
+        own, others = (
+            QPointF(left + (value - ends[0]) * scale, y) for value in (gap.own, gap.others)
+        )
+        painter.setPen(QPen(QColor(colour), 2))
+        painter.drawLine(own, others)
+        for point, value, filled in ((others, gap.others, False), (own, gap.own, True)):
+            self._paint_dot(painter, point, colour if filled else colours.muted, filled)
+            # Each figure stands on the outer side of its dot.
+            before = filled == (gap.own < gap.others)
+            beside = QRectF(point.x(), box.top(), figure, box.height())
+            beside.translate(-figure - self._line / 3 if before else self._line / 3, 0)
+            ink = colours.text if filled else colours.muted
+            _write(
+                painter, beside, wording.level(value, gap, terms), ink, _RIGHT if before else _LEFT
+            )
+
+    def _paint_dot(self, painter: QPainter, centre: QPointF, colour: str, filled: bool) -> None:
+        painter.setPen(QPen(QColor(colour), 1.3))
+        painter.setBrush(QColor(colour if filled else theme.colours().surface))
+        painter.drawEllipse(centre, self._line / 5.5, self._line / 5.5)
 
 
-def show_groups(widget: PaintedWidget, tree: Tree, stats: NodeStats, terms: Terms) -> None:
-    """Fill `widget` with a row per branch of the opening screen: its users and its two scores."""
-    groups, enough = tree.children(ROOT), enough_heldout(stats)
-
-    def paint(painter: QPainter, size: QSize) -> None:
-        colours, edges = theme.colours(), [size.width() - 66 * k for k in (2, 1, 0)]
-        names = edges[0] - 50
-
-        def figures(y: int, cells: Sequence[str], inks: Sequence[str], pixels: int) -> None:
-            for right, words, ink in zip(edges, cells, inks, strict=True):
-                draw_text(painter, right - text_width(words, pixels), y, words, ink, pixels)
-
-        draw_text(painter, 0, 13, f"Group, with its {terms.score}", colours.muted, _PIXELS)
-        figures(13, ("Users", "Training", "Held out"), [colours.muted] * 3, _PIXELS)
-        for place, node in enumerate(groups, start=1):
-            share, y = tree.users[node] / tree.users[groups].max(), _LINE * place + 13
-            bar = QRectF(0, y - 12, names * share, _LINE - 2)
-            painter.fillRect(bar, QColor(mix(colours.surface, colours.accent, 0.14)))
-            name = elided(terms.step_into(tree, node), names - 4, 12)
-            draw_text(painter, 4, y, name, colours.text, 12)
-            scores = map(formatting.score, (stats.train_score[node], stats.heldout_score[node]))
-            inks = colours.text, colours.text, colours.text if enough[node] else colours.faint
-            figures(y, (text.count(tree.users[node]), *scores), inks, 12)
-
-    widget.setFixedHeight(_LINE * (len(groups) + 1))
-    widget.paint_with(paint)
-
-
-def show_page_answers(widget: PaintedWidget, page: QuestionSet, terms: Terms) -> None:
-    """Fill `widget` with a row per title or slot of a page, and a column per branch."""
-    items, branches, shares = page.items, terms.branches(page), page.shares
-
-    def paint(painter: QPainter, size: QSize) -> None:
-        colours, names = theme.colours(), size.width() * 0.36
-        pitch = (size.width() - names + 8) / len(branches)
-        for answer in range(1 + terms.graded):
-            y = _HEAD - 7 - 13 * (terms.graded - answer)
-            painter.fillRect(QRectF(0, y - 8, 8, 8), QColor(colours.answer(answer)))
-            draw_text(painter, 13, y, terms.answer(answer), colours.muted, _PIXELS)
-        for place, item in enumerate(items):
-            y = _HEAD + _LINE * place + 13
-            draw_text(painter, 0, y, elided(terms.name(item), names - 8, 12), colours.text, 12)
-        for place, branch in enumerate(branches):
-            left, width = names + pitch * place, round(pitch - 8)
-            lines = wrapped(capitalised(branch.name), width, _PIXELS, False, 3)
-            for above, line in enumerate(reversed(lines)):
-                draw_text(painter, left, _HEAD - 7 - 13 * above, line, colours.muted, _PIXELS)
-            rule = QRectF(left, _HEAD - 3, width, 2)
-            painter.fillRect(rule, QColor(branch_colour(branch, place)))
-            for row, own in enumerate(shares[place].tolist()):
-                paint_answers(painter, QRectF(left, _HEAD + _LINE * row, width, _LINE), own)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for row in range(len(items), len(items) + page.slots):
-            box = QRectF(0.5, _HEAD + _LINE * row + 1.5, size.width() - 1, _LINE - 3)
-            draw_slot(painter, box, f"{wording.SLOT}; no say in the branch", _PIXELS)
-
-    widget.setFixedHeight(_HEAD + _LINE * (len(items) + page.slots))
-    widget.paint_with(paint)
+def _write(
+    painter: QPainter,
+    box: QRectF,
+    words: str,
+    colour: str,
+    side: Qt.AlignmentFlag = _LEFT,
+    bold: bool = False,
+) -> int:
+    """Draw one line, elided to fit its box, and return its width."""
+    painter.setFont(theme.font(0.92, bold=bold))
+    painter.setPen(QColor(colour))
+    metrics = painter.fontMetrics()
+    shown = metrics.elidedText(words, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
+    return metrics.horizontalAdvance(shown)
 
 
 def paint_answers(painter: QPainter, box: QRectF, shares: Sequence[float]) -> None:

@@ -27,6 +27,7 @@ from recboot_gui.ui.tree.selection import Selection
 ZOOM_STEP = 1.25
 READABLE = 0.85  # The least zoom at which cards are comfortable to read.
 
+_LEGIBLE = 0.75  # From this zoom on, nodes that are in view are not worth moving.
 _LARGEST_FIT = 1.25
 _LARGEST = 3.0
 _PADDING = 14
@@ -58,7 +59,8 @@ class Canvas(QWidget):
         self.camera = Camera()
         self._selection = selection
         self.fitted = True  # Whether a resize fits the tree again. Panning or zooming ends that.
-        self.framed_nodes: Sequence[int] = ()  # A resize frames these again, if there are any.
+        self.keeps_scale = False  # Suspends that, while a wide inspector page borrows room.
+        self.framed_nodes: Sequence[int] = ()  # A resize keeps these in view.
         self._pressed: QPointF | None = None
         self._dragging = False
         selection.node_changed.connect(self._redraw)
@@ -92,10 +94,24 @@ class Canvas(QWidget):
     def fit(self) -> None:
         """Zoom and pan so that all visible nodes are in view."""
         if self.scene:
+            self.keeps_scale = False
             self._set_camera(
                 Camera.fitting(self.scene.layout, self.room, _LARGEST_FIT), fitted=True
             )
             self.framed.emit()
+
+    def settle(self, camera: Camera | None = None) -> None:
+        """Keep a camera's zoom (default: the present one), and pan so that no room is wasted and
+        the framed and selected nodes are in view.
+        """
+        if not self.scene:
+            return
+        self.camera = (camera or self.camera).filling(self.scene.layout, self.room)
+        for node in (*self.framed_nodes, self.selected):
+            if node is not None and self.scene.layout.shows(node):
+                self.camera = self.camera.moved(self._shift_to(node))
+        self._redraw()
+        self.framed.emit()
 
     def pan(self, by: QPointF) -> None:
         self._set_camera(self.camera.moved(by))
@@ -119,9 +135,7 @@ class Canvas(QWidget):
         """Bring these nodes into view at a readable zoom. If they do not all fit, those later in
         the sequence win.
         """
-        if self.camera.zoom < self._smallest_frame or not all(
-            self._shift_to(n).isNull() for n in nodes
-        ):
+        if self.camera.zoom < _LEGIBLE or not all(self._shift_to(n).isNull() for n in nodes):
             self._frame(nodes)
         else:
             self.framed_nodes = nodes
@@ -138,13 +152,11 @@ class Canvas(QWidget):
                 paint_scene(painter, self.scene, self.camera, QRectF(event.rect()), self.selected)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.fitted:
+        if self.fitted and not self.keeps_scale:
             self.fit()
-        elif self.framed_nodes:
-            self._frame(self.framed_nodes)
         elif event.oldSize().isValid():
             grown = QSizeF(event.size() - event.oldSize()) / 2
-            self.pan(QPointF(grown.width(), grown.height()))
+            self.settle(self.camera.moved(QPointF(grown.width(), grown.height())))
         self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -209,11 +221,6 @@ class Canvas(QWidget):
         self.camera, self.fitted, self.framed_nodes = camera, fitted, ()
         self._redraw()
 
-    @property
-    def _smallest_frame(self) -> float:
-        """The least zoom that `frame` uses. It is higher for pages, whose type is smaller."""
-        return FULL_DETAIL + (0.15 if self.camera.shape.paged else 0.05)
-
     def _redraw(self) -> None:
         self.update()
         self.moved.emit()
@@ -226,9 +233,8 @@ class Canvas(QWidget):
         fitting = self.scene.shape.zoom_to_fit(
             float(np.ptp(columns)), float(np.ptp(rows)) + 0.4, room.size()
         )
-        if (whole := zoom_to_fit(layout, room.size())) >= READABLE:
-            fitting = min(fitting, whole)
-        camera = Camera.at(min(max(fitting, self._smallest_frame), 1), layout, room.size())
+        largest = self.camera.zoom if self.camera.zoom >= READABLE else 1
+        camera = Camera.at(min(max(fitting, READABLE), largest), layout, room.size())
         box = camera.box(columns.min(), columns.max(), rows.min(), rows.max())
         self._set_camera(camera.moved(room.center() - box.center()).filling(layout, room))
         for node in nodes:

@@ -71,7 +71,7 @@ class CardPainter:
         self._inner = self._card.adjusted(10, 0, -10, 0)
 
     def full(self, node: int, selected: bool) -> None:
-        """Paint a card with everything: titles, users, scores, expand button and badges."""
+        """Paint a card with everything: titles, users, score, expand button and badges."""
         self._begin(node)
         scene, colours, inner = self._scene, self._colours, self._inner
         self._background(node, selected, 0.16)
@@ -89,7 +89,7 @@ class CardPainter:
             self._painter.fillRect(rule, translucent(colours.faint, 0.3))
         x = draw_text(self._painter, inner.left(), inner.bottom() - 30, users, colours.text, _BODY)
         self._value(node, x)
-        self._scores(node)
+        self._score(node)
         if asks:
             self._handle(node)
         for place, name in enumerate(scene.marks.get(node, ())):
@@ -254,28 +254,17 @@ class CardPainter:
             ink = text_colour_on(shade)
         draw_text(self._painter, box.left() + 6, inner.bottom() - 30, words, ink, pixels)
 
-    def _scores(self, node: int) -> None:
-        stats, colours, inner = self._scene.stats, self._colours, self._inner
-        if stats is None:
+    def _score(self, node: int) -> None:
+        """Paint the held-out score or, where too few held-out users come, the training score."""
+        scene, stats, inner = self._scene, self._scene.stats, self._inner
+        if stats is None or not (stats.heldout_users[node] or scene.tree.users[node]):
             return
-        trained, held = (
-            colours.muted if ok[node] else colours.faint for ok in self._scene.reliable
-        )
-        decimals = 2 if stats.train_score[ROOT] < 5 else 0 if stats.train_score[ROOT] > 50 else 1
-        decimals += self._scene.shape.paged and self._scene.terms.graded
-        name = "RMSE" if self._scene.terms.graded else "Found"
-        first = f"{name} {text.number(stats.train_score[node], decimals)} train"
-        second = f" · {text.number(stats.heldout_score[node], decimals)} held out"
-        if not stats.heldout_users[node]:
-            second = " · few held out"
-        if not self._scene.tree.users[node]:
-            first, second = "", second.removeprefix(" · ") if stats.heldout_users[node] else ""
-        elif self._scene.shape.tiled:  # There is room for only one of the two.
-            tested = stats.heldout_users[node]
-            first, second = ("", name + second.removeprefix(" ·")) if tested else (first, "")
-        pixels = _SMALL - (text_width(first + second, _SMALL) > inner.width() + 4)
-        x = draw_text(self._painter, inner.left(), inner.bottom() - 12, first, trained, pixels)
-        draw_text(self._painter, x, inner.bottom() - 12, second, held, pixels)
+        held = bool(stats.heldout_users[node])
+        score = formatting.score((stats.heldout_score if held else stats.train_score)[node])
+        name = "RMSE" if scene.terms.graded else "Found"
+        words = f"{name} {score} {'held out' if held else 'training'}"
+        ink = self._colours.muted if scene.reliable[held][node] else self._colours.faint
+        draw_text(self._painter, inner.left(), inner.bottom() - 12, words, ink, _SMALL)
 
     def _handle(self, node: int) -> None:
         colours, is_expanded = self._colours, self._scene.layout.is_expanded(node)

@@ -27,8 +27,8 @@ SUMMARY, CANDIDATES, PREDICTIONS = range(3)
 
 _SECTIONS = ("Node", "Problems", "Replay", "Compare", "Edits")
 NARROW = 440
-_PAGE_WIDTHS = {CANDIDATES: 1000, PREDICTIONS: 560}
-_SECTION_WIDTHS = {PROBLEMS: 600, REPLAY: 730, COMPARE: 600}
+_PAGE_WIDTHS = {CANDIDATES: 660}
+_SECTION_WIDTHS = {PROBLEMS: 600, COMPARE: 600}
 
 
 class Inspector(Card):
@@ -61,7 +61,6 @@ class Inspector(Card):
         for each in (self._node_pages, self._sections):
             # Otherwise the widest page would set the minimum width of them all.
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        self.section.setMinimumWidth(NARROW)
         self.section.buttons[PROBLEMS].setToolTip("The number counts those beyond chance")
         self.body.addWidget(self._sections)
         self.body.setContentsMargins(12, 12, 12, 8)
@@ -96,7 +95,7 @@ class Inspector(Card):
 
     @property
     def wanted_width(self) -> int:
-        """The width in pixels that suits the current page."""
+        """The width in pixels that suits the current page, at the usual size of text."""
         if self.section.index() == NODE:
             return _PAGE_WIDTHS.get(self.tabs.currentIndex(), NARROW)
         return _SECTION_WIDTHS.get(self.section.index(), NARROW)

@@ -1,6 +1,7 @@
 """The controller of the canvas: which nodes are expanded, and their colours and marks."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
@@ -27,9 +28,19 @@ from recboot_gui.questions.evidence import Evidence
 from recboot_gui.training.train import PartialTree
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui.tree.canvas import READABLE, Canvas
-from recboot_gui.ui.tree.scene import Scene, edit_marks, page_size, zoom_to_fit
+from recboot_gui.ui.tree.scene import Camera, Scene, edit_marks, page_size, zoom_to_fit
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.tree.visitors import Visitors
+
+
+class _View(NamedTuple):
+    """What the drawing showed before it began to follow someone's path."""
+
+    expanded: Bools
+    top: int
+    node: int
+    camera: Camera
+    fitted: bool
 
 
 class Navigator(QObject):
@@ -52,7 +63,7 @@ class Navigator(QObject):
         self._index = 0
         self._expanded: Bools = np.zeros(0, dtype=bool)
         self._expanded_by_user = False
-        self._opened_for_path: list[int] = []
+        self._before_path: _View | None = None
         self._search_items: frozenset[int] = frozenset()
         self._search_groups: frozenset[int] = frozenset()
         self._problem_nodes: frozenset[int] = frozenset()
@@ -93,21 +104,35 @@ class Navigator(QObject):
             self._diff = diff
             self._restyle()
 
-    def highlight_path(self, evidence: Evidence | None) -> None:
-        """Highlight the path that these answers take, and select its end. None clears it."""
-        self._evidence = evidence
-        if not self._ready or not (path := self._path()):
-            self._restyle()
+    def highlight_path(self, evidence: Evidence | None, follow: bool = True) -> None:
+        """Highlight the path that these answers take and, with `follow`, go to its end.
+
+        Otherwise, or with None, the drawing goes back to how it was before following, unless the
+        user has since chosen another node.
+        """
+        at_end = self._ready and self._path()[-1:] == [self._selection.node]
+        self._evidence, before, canvas = evidence, self._before_path, self._canvas
+        if self._ready and follow and (path := self._path()):
+            self._before_path = before = before or _View(
+                self._expanded, self.top, self._selection.node, canvas.camera, canvas.fitted
+            )
+            # Earlier paths are folded again, or a day's visitors would unfold the whole tree.
+            self._expanded, self.top = before.expanded.copy(), ROOT
+            self._expanded[path[:-1]] = True
+            self._lay_out()
+            self._selection.select(path[-1])
+            self._frame(path[-2:] if canvas.camera.shape.paged else path[-3:])
+            canvas.fitted = False  # Or a resize would fold the path away.
             return
-        # Collapse what earlier paths expanded, or a day's visitors would expand the whole tree.
-        self._expanded[self._opened_for_path] = False
-        self._opened_for_path = [node for node in path[:-1] if not self._expanded[node]]
-        self._expanded[path[:-1]] = True
-        self._expanded_by_user |= bool(self._opened_for_path)
-        self.top = ROOT
-        self._lay_out()
-        self._selection.select(path[-1])
-        self._frame(path)
+        self._before_path = None
+        if before and at_end:
+            self._expanded, self.top = before.expanded, before.top
+            self._lay_out()
+            self._selection.select(before.node)
+            canvas.fitted = before.fitted
+            canvas.settle(before.camera)
+        else:
+            self._restyle()
 
     def unfold(self, depth: int | None) -> None:
         """Expand this many levels below the top node or, with None, as many nodes as fit."""
@@ -126,7 +151,7 @@ class Navigator(QObject):
         if not self._ready or self._selection.tree.is_leaf(node):
             return
         self._expanded[node] ^= True
-        self._expanded_by_user = True
+        self._expanded_by_user, self._before_path = True, None
         self._lay_out(anchor=node)
         if self._expanded[node]:
             for each in (*self._selection.tree.children(node), node):
@@ -137,7 +162,7 @@ class Navigator(QObject):
         old, old_index, new = self._model, self._index, self._selection.model
         self._model, self._index = new, self._selection.index
         self._search_items = self._search_groups = self._problem_nodes = frozenset()
-        self._opened_for_path, self._diff = [], None
+        self._before_path = self._diff = None
         if not new:
             self.top = ROOT
             self._canvas.set_scene(None)
@@ -149,20 +174,17 @@ class Navigator(QObject):
             self._expanded = transfer_flags(self._expanded, was, tree)
             self.top = nearest(tree, was.path(self.top))
             self._lay_out()
-            if self._canvas.fitted:
-                self._canvas.fit()
+            self._canvas.settle()
         else:
             self.top = ROOT
             self.unfold(self.depth)
 
     def _follow_size(self) -> None:
-        if not self._ready:
-            return
-        if self._canvas.fitted and self.depth is None and not self._expanded_by_user:
+        refitted = self._canvas.fitted and not self._canvas.keeps_scale
+        if self._ready and refitted and self.depth is None and not self._expanded_by_user:
             self._unfold_to_depth()
             if self._unfold_to(self._selection.node):
                 self._go_to_node()
-        self._canvas.keep_in_view(self._selection.node)
 
     def _show_growth(self, partial_tree: PartialTree | None) -> None:
         was_growing, self.partial_tree = self.partial_tree is not None, partial_tree
@@ -202,11 +224,10 @@ class Navigator(QObject):
         self._frame([*above, *tree.children(node), node])
 
     def _frame(self, nodes: Sequence[int]) -> None:
-        """Bring nodes into view. Tiles are made to be seen all together."""
-        if self._canvas.camera.shape.tiled:
-            self._canvas.fit()
-        else:
-            self._canvas.frame(nodes)
+        """Bring nodes into view. Tiles are made to be seen all together, as far as they fit."""
+        scene = self._canvas.scene
+        tiles = scene.layout.nodes.tolist() if scene and scene.layout.tiled else []
+        self._canvas.frame([*tiles, *nodes])
 
     def _press(self, key: Qt.Key) -> None:
         if not self._ready or not self._canvas.scene:
@@ -232,7 +253,7 @@ class Navigator(QObject):
         self._canvas.keep_in_view(node)
 
     def _unfold_to_depth(self) -> None:
-        self._opened_for_path = []
+        self._before_path = None
         tree, room = self._selection.tree, self._canvas.room.size()
 
         def fits(layout: Layout) -> bool:

@@ -1,7 +1,5 @@
 """The page that replays an interview for a held-out user, or for a taste that is typed in."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
@@ -19,19 +17,19 @@ from recboot_gui.inspection.taste import Entry, Taste, read_taste
 from recboot_gui.interview.model import Model
 from recboot_gui.trees.tree import ROOT
 from recboot_gui.ui import text
-from recboot_gui.ui.tables import Column, Table
+from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree.controls import panel, stack
-from recboot_gui.ui.tree.inspector_table import change_column
+from recboot_gui.ui.tree.inspector_table import InspectorTable, change_column
 from recboot_gui.ui.tree.page import NEEDS_HELDOUT, NEEDS_RATINGS, InspectorPage
 from recboot_gui.ui.tree.replay_steps import ReplaySteps
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.widgets import Segmented, column, row, search_box
+from recboot_gui.ui.widgets import STRETCH, Segmented, column, row, search_box
 
 USER, TASTE = range(2)
 
 _TYPING_MILLISECONDS = 300
-_CHOOSER_WIDTH = 288
-_ENTRIES_LISTED = 8
+_USERS_SHOWN = 3
+_ENTRIES_LISTED = 4
 
 
 class ReplayPage(InspectorPage):
@@ -42,7 +40,8 @@ class ReplayPage(InspectorPage):
         self.changes: UserChanges | None = None
         self._user_id: str | None = None  # Stays selected after an edit or a change of model.
         self.source = Segmented("Replay", ["Held-out user", "Typed taste"])
-        self.search, self.users = search_box("Find a user"), Table("Held-out users")
+        self.search = search_box("Find a user")
+        self.users = InspectorTable("Held-out users", wrap=False)
         self.taste = QPlainTextEdit(tabChangesFocus=True)
         self.taste.setAccessibleName("Taste")
         self.topics_box = QCheckBox("Mark its topics at the start")
@@ -52,13 +51,13 @@ class ReplayPage(InspectorPage):
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
 
         sources = stack(
-            panel(column(self.search, self.users)),
-            panel(column(self.taste, self.topics_box)),
-            selector=self.source,
+            self.users, panel(column(self.taste, self.topics_box)), selector=self.source
         )
-        chooser = panel(column(self.source, sources, self.note))
-        chooser.setFixedWidth(_CHOOSER_WIDTH)
-        self.set_content(row(chooser, self.steps, spacing=14))
+        # The table's heading and frame take about two rows.
+        row_height = self.users.verticalHeader().defaultSectionSize()
+        sources.setFixedHeight((_USERS_SHOWN + 2) * row_height)
+        header = row(self.source, STRETCH, self.search)
+        self.set_content(column(header, sources, self.note, self.steps, spacing=6))
 
         self.source.changed.connect(self.invalidate)
         self.search.textChanged.connect(self.users.search)
@@ -72,6 +71,7 @@ class ReplayPage(InspectorPage):
         analysis, terms = self.selection.analysis, self.selection.terms
         self.changes = None
         self.users.set_columns([])
+        self.search.setVisible(self.source.index() == USER)
         self.steps.show_replay(None)
         if self.source.index() == TASTE:
             against = " Put “not” before a dislike." * terms.graded
@@ -98,18 +98,18 @@ class ReplayPage(InspectorPage):
     def _list(self, users: UserChanges) -> None:
         self.changes, terms = users, self.selection.terms
         self.note.setText(
-            f"The interview hurts {users.hurt:,} of {len(users.ids):,}. The most hurt come first."
+            f"The interview hurts {users.hurt:,} of {len(users.ids):,}, who come first."
         )
         changes = change_column(users.changes, terms, "What the whole interview does to theirs.")
         self.users.set_columns(
             [
-                Column("User", users.ids, width=58),
+                Column("User", users.ids),
                 Column(
-                    "n",
+                    f"{terms.row.title()}s",
                     users.counts,
                     tip=f"Their {terms.row}s that are kept back for scoring",
                 ),
-                replace(changes, stretch=True),
+                changes,
             ]
         )
         place = users.ids.index(self._user_id) if self._user_id in users.ids else 0

@@ -17,7 +17,7 @@ from recboot_gui.ui.tree.editing import EditActions, OutcomeNotice
 from recboot_gui.ui.tree.inspector import NARROW, Inspector
 from recboot_gui.ui.tree.picture import save_scene
 from recboot_gui.ui.tree.selection import Selection
-from recboot_gui.ui.widgets import EmptyState, column, row
+from recboot_gui.ui.widgets import EmptyState, column, row, tool_button
 from recboot_gui.ui.workspace import Workspace
 
 _MOST_FOR_INSPECTOR = 0.65  # Of the width, unless the splitter is dragged.
@@ -49,7 +49,7 @@ class TreeTab(QStackedWidget):
         self._workspace = workspace
         self._visitor: Evidence | None = None
         self._traced: Evidence | None = None
-        self._path_pending = False
+        self._text_size = theme.text_size()
 
     def assemble(self) -> Iterator[None]:
         """Build the tab, yielding between parts so that the window stays responsive.
@@ -68,13 +68,18 @@ class TreeTab(QStackedWidget):
         self.edit_actions = EditActions(self.selection, self)
         self.inspector = Inspector(self.selection, self.edit_actions)
         self._width = self.inspector.wanted_width
-        bar = stretched(row(self.browser.controls, self.inspector.section), {0: 1})
+        self.inspector_action = QAction("Inspector", self, checkable=True, checked=True)
+        self.inspector_action.setShortcut(QKeySequence("Ctrl+B"))
+        self.addAction(self.inspector_action)
+        self.inspector_button = tool_button("chevron-right", "", self.inspector_action.trigger)
+        bar = row(self.browser.controls, self.inspector.section, self.inspector_button)
+        bar.setStretch(0, 1)
         content = stretched(column(bar, self._splitter, margin=theme.SPACING), {1: 1})
         self._content.setLayout(content)
         self._splitter.addWidget(self.browser)
         self._splitter.addWidget(self.inspector)
         self._splitter.setStretchFactor(0, 1)
-        self._splitter.setSizes([self._width, self._width])
+        self._splitter.setSizes([theme.scaled(self._width)] * 2)
         yield
         yield from self.inspector.assemble()
         self.notice = OutcomeNotice(self.selection)
@@ -103,6 +108,7 @@ class TreeTab(QStackedWidget):
                 ),
                 add(icon("focus"), "Only this subtree, or the whole tree", browser.toggle_focus),
                 add(icon("overview"), "Overview, or the drawing", browser.overview_button.toggle),
+                self.inspector_action,
             ],
         }
 
@@ -110,22 +116,23 @@ class TreeTab(QStackedWidget):
         browser.canvas.menu_requested.connect(self._show_menu)
         for each in self.inspector.edit_buttons:  # A disabled button would lose the focus.
             each.clicked.connect(lambda: browser.canvas.setFocus())
+        self.inspector_action.toggled.connect(self._refresh)
+        self.edit_actions.replace_requested.connect(lambda: self.inspector_action.setChecked(True))
         self.inspector.page_changed.connect(self._fit_inspector_to_page)
         self.inspector.problems.found.connect(browser.navigator.mark_problems)
         self.inspector.replay.traced.connect(self._follow_trace)
-        self.inspector.compare.traced.connect(self._follow_trace)
         self.inspector.compare.compared.connect(browser.navigator.mark_diff)
+        theme.changed.connect(self._follow_text_size)
         workspace.state_changed.connect(self._refresh)
         workspace.visitor_moved.connect(self._follow_visitor)
         workspace.data_changed.connect(self._follow_visitor)
-        workspace.path_requested.connect(self._show_visitor)
+        # The tab comes forward for this, and the canvas has its size once the event loop has run.
+        workspace.path_requested.connect(lambda: QTimer.singleShot(0, self, self._show_visitor))
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
         self.browser.navigator.visitors.refresh()
-        if self._path_pending:  # The canvas has its size only once the event loop has run.
-            QTimer.singleShot(0, self, self._show_visitor)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # After a resize while hidden, the splitter learns its width only after this event.
@@ -138,10 +145,13 @@ class TreeTab(QStackedWidget):
         workspace, growing = self._workspace, self.browser.navigator.partial_tree is not None
         ready = workspace.model is not None and not growing
         self.setCurrentWidget(self._content if ready or growing else self.empty)
+        inspecting = self.inspector_action.isChecked()
         for part in (self.inspector, self.inspector.section):
             part.setEnabled(ready)
-            part.setVisible(workspace.model is not None)
-        self.browser.controls.setVisible(workspace.model is not None)
+            part.setVisible(workspace.model is not None and inspecting)
+        for control in (self.browser.controls, self.inspector_button):
+            control.setVisible(workspace.model is not None)
+        self._label_inspector_button(inspecting)
         self.edit_actions.refresh()
         for action in self.menu_actions["Export"]:
             action.setEnabled(ready)
@@ -156,13 +166,29 @@ class TreeTab(QStackedWidget):
         self.empty.button.setText(offer)
         self.empty.button.setVisible(bool(offer))
 
+    def _label_inspector_button(self, inspecting: bool) -> None:
+        button, name = self.inspector_button, f"{'Hide' if inspecting else 'Show'} the inspector"
+        keys = self.inspector_action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        button.setIcon(icons.icon("chevron-right" if inspecting else "chevron-left"))
+        button.setAccessibleName(name)
+        button.setToolTip(f"{name} ({keys})")
+
     def _get_started(self) -> None:
         (self.train_requested if self._workspace.project else self.open_requested).emit()
 
     def _fit_inspector_to_page(self) -> None:
         if self._width != self.inspector.wanted_width:
             self._width = self.inspector.wanted_width
-            self._splitter.narrow = None if self._width == NARROW else self._splitter.saveState()
+            wide, canvas = self._width != NARROW, self.browser.canvas
+            self._splitter.narrow = self._splitter.saveState() if wide else None
+            # The drawing only pans, both when it lends its room and when it gets it back.
+            canvas.keeps_scale |= wide
+            self._set_inspector_width()
+            canvas.keeps_scale = wide
+
+    def _follow_text_size(self) -> None:
+        if self._text_size != theme.text_size():
+            self._text_size = theme.text_size()
             self._set_inspector_width()
 
     def _leave_room_to_draw(self) -> None:
@@ -171,7 +197,9 @@ class TreeTab(QStackedWidget):
             self._set_inspector_width()
 
     def _capped_width(self) -> int:
-        return min(self._width, round(sum(self._splitter.sizes()) * _MOST_FOR_INSPECTOR))
+        return min(
+            theme.scaled(self._width), round(sum(self._splitter.sizes()) * _MOST_FOR_INSPECTOR)
+        )
 
     def _set_inspector_width(self) -> None:
         width = self._capped_width()
@@ -190,14 +218,11 @@ class TreeTab(QStackedWidget):
         self._show_visitor()
 
     def _show_visitor(self) -> None:
-        """Highlight the visitor's path, or else the replayed one. While the tab is hidden this is
-        put off, so that drawing does not slow the interview.
+        """Highlight the visitor's path, or else the replayed one. Only a drawing that is being
+        watched follows it: a hidden one is found as it was left.
         """
-        self._path_pending = not self.isVisible()
-        if self.isVisible():
-            self.browser.navigator.highlight_path(
-                self._traced if self._visitor is None else self._visitor
-            )
+        evidence = self._traced if self._visitor is None else self._visitor
+        self.browser.navigator.highlight_path(evidence, follow=self.isVisible())
 
     def _follow_trace(self, evidence: Evidence | None) -> None:
         if evidence != self._traced:

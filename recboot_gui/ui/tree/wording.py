@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from recboot_gui.core.limits import LEAST_GROUP
 from recboot_gui.core.settings import specs
+from recboot_gui.inspection.branch_tastes import BranchTaste, Gap, clearest
 from recboot_gui.inspection.layout import is_group, is_opening, nearest
 from recboot_gui.inspection.lists import for_everyone
 from recboot_gui.inspection.naming import OPENING, Terms, choice_name
 from recboot_gui.inspection.problems import Kind, Problem
 from recboot_gui.interview.model import Model
+from recboot_gui.interview.node_stats import NodeStats
 from recboot_gui.questions.opening import Opening
 from recboot_gui.training.registry import method_of
 from recboot_gui.trees.edits import Action, Edit, EditPlan
@@ -60,7 +62,14 @@ def offer(opening: Opening) -> str:
     return f"Visitors {', '.join(parts)}, or skip."
 
 
-def marks_of_group(opening: Opening, branch: int) -> str:
+def residents(tree: Tree, terms: Terms, node: int) -> str:
+    """Say who reaches a node: a group by its marks, and anyone else by their path."""
+    group = tree.opening if is_group(tree, node) else None
+    marks = _marks_of_group(group, tree.branch_into(node)) if group else ""
+    return marks or terms.who(tree.route(node))
+
+
+def _marks_of_group(opening: Opening, branch: int) -> str:
     """Return a line for what a group chose most often, and one for what it turned down."""
     lines = []
     for verb, shares in zip(("Chose", "Turned down"), opening.shares[branch].T, strict=True):
@@ -78,7 +87,7 @@ def node_title(tree: Tree, terms: Terms, node: int) -> str:
         return f"Page {tree.pages_above[node] + 1}" if paged else titles(items, terms)
     return {
         Stop.DEPTH: f"Leaf: last {terms.unit}",
-        Stop.GAIN: "Leaf: no page suits all" if terms.paged else "Leaf: nothing to gain",
+        Stop.GAIN: "Leaf: too little to gain",
         Stop.FEW_RATINGS: f"Leaf: too few {terms.row}s",
         Stop.FEW_USERS: "Leaf: too few users",
         Stop.PRUNED: "Leaf: pruned by hand",
@@ -91,34 +100,65 @@ def after_leaf_note(terms: Terms) -> str:
     return f"Later {terms.unit}s come from the person's own answers." * terms.endless
 
 
-def node_tip(scene: Scene, node: int) -> str:
-    tree, stats, terms = scene.tree, scene.stats, scene.terms
+def scores(tree: Tree, stats: NodeStats | None, terms: Terms, node: int) -> list[str]:
+    """Return a line about a node's training users, and one about its held-out users if any."""
 
     def size(users: int, rows: int) -> str:
         return formatting.users(users) + f", {text.count(rows, terms.row)}" * bool(users)
 
+    lines = [f"Training: {size(tree.users[node], tree.ratings[node])}"]
+    if stats and tree.users[node]:
+        lines[0] += f", {terms.score} {formatting.score(stats.train_score[node])}"
+    if stats and stats.heldout_users[node]:
+        held = size(stats.heldout_users[node], stats.heldout_ratings[node])
+        lines += [f"Held out: {held}, {terms.score} {formatting.score(stats.heldout_score[node])}"]
+    return lines
+
+
+def node_tip(scene: Scene, node: int) -> str:
+    tree, terms = scene.tree, scene.terms
     lines = list(map(terms.catalogue.label, tree.items_at(node))) or [node_title(tree, terms, node)]
     lines += [
         *[f"{text.count(tree.slots[node], 'slot')}: {SLOT.lower()}"] * bool(tree.slots[node]),
         terms.step_into(tree, node),
-        f"Training: {size(tree.users[node], tree.ratings[node])}",
+        *scores(tree, scene.stats, terms, node),
     ]
-    if stats:
-        name = terms.score
-        lines[-1] += f", {name} {formatting.score(stats.train_score[node])}"
-        held = size(stats.heldout_users[node], stats.heldout_ratings[node])
-        held = f"Held out: {held}, {name} {formatting.score(stats.heldout_score[node])}"
-        lines.append(held if stats.heldout_users[node] else NOBODY_HELD_OUT)
     lines += [MARKS[name] for name in scene.marks.get(node, ())]
     if scene.diff and (gone := scene.diff.removed(node)):
         lines.append(f"In the other model: {titles(gone, terms)}")
     return "\n".join(lines)
 
 
+def level(value: float, gap: Gap, terms: Terms) -> str:
+    """Format one end of a gap. Means over all titles lie close together, so get a decimal more."""
+    return text.number(value, 1 + (gap.item is None)) if terms.graded else text.percent(value)
+
+
+def gap_sentence(tree: Tree, terms: Terms, node: int, gap: Gap) -> str:
+    """Say how a branch's users rate or pick a title, against those of the other branches."""
+    who = f"Users in “{terms.step_into(tree, node)}”"
+    what = f"all {terms.nouns.many}" if gap.item is None else terms.catalogue.label(gap.item)
+    own, others = level(gap.own, gap, terms), level(gap.others, gap, terms)
+    if terms.graded:
+        way = "higher" if gap.own > gap.others else "lower"
+        return f"{who} rate {what} {way} than the others do: {own} against {others}."
+    way = "more" if gap.own > gap.others else "less"
+    return f"{who} pick {what} {way} often than the others do: {own} against {others}."
+
+
+def split_headline(tree: Tree, terms: Terms, tastes: list[BranchTaste]) -> str:
+    if not tastes:
+        return "There is no taste to compare here."
+    found = clearest(tastes)
+    sentences = [gap_sentence(tree, terms, *found)] if found else []
+    if not any(taste.titles for taste in tastes):
+        sentences.append(f"No single {terms.nouns.one} stands out.")
+    return " ".join(sentences)
+
+
 def reason(model: Model, index: int, node: int, terms: Terms) -> str:
     """Say why a node asks what it does, or which rule made it a leaf."""
     tree, settings = model.trees[index], model.settings
-    gained = formatting.gain(float(tree.gain[node]))
     if is_opening(tree, node):
         assert tree.opening
         shared = titles(for_everyone(model, index), terms)
@@ -129,23 +169,18 @@ def reason(model: Model, index: int, node: int, terms: Terms) -> str:
             * bool(shared)
         )
     if not tree.is_leaf(node):
-        method, path = method_of(settings), tree.path(node)
+        path, asks = tree.path(node), titles(tree.items_at(node), terms)
         if any((e.action, e.tree, e.path) == (Action.ASK, index, path) for e in model.edits):
-            how = "Chosen by hand"
-        elif path in EditPlan(model.edits, index, model.trees[index].opening).forced:
-            how = "Held in place by an edit here or below"
-        else:
-            how = method.how_chosen(settings)
-        return f"{how}: a gain of {gained} {method.gain_unit}."
+            return f"Chosen by hand: {asks}."
+        held = path in EditPlan(model.edits, index, tree.opening).forced
+        how = method_of(settings).how_chosen(settings)
+        return f"It asks {asks}. {how}." + " An edit now holds it in place." * held
     if is_group(tree, node) and not tree.users[node]:
         return f"Too few training users are in this group. {after_leaf_note(terms)}".strip()
     rules = Rules.of(settings, int(tree.ratings[ROOT]))
-    least = formatting.gain(rules.min_gain)
     why = {
         Stop.DEPTH: f"The tree stops after {text.count(rules.depth, terms.unit)}.",
-        Stop.GAIN: f"The best {terms.unit} gains {gained}, and must gain over {least}."
-        if tree.gain[node]
-        else f"No one {terms.unit} is worth asking of everyone here.",
+        Stop.GAIN: f"No {terms.unit} tells enough about these users to ask it of them all.",
         Stop.FEW_RATINGS: f"A split needs at least {text.count(rules.min_ratings, terms.row)}.",
         Stop.FEW_USERS: f"A split needs at least {text.count(rules.min_users, 'user')}.",
         Stop.PRUNED: "It was pruned by hand.",

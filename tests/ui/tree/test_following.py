@@ -20,19 +20,31 @@ from recboot_gui.ui.tree.inspector import (
 from recboot_gui.ui.workspace import Workspace
 
 
-def test_the_visitor_s_path_is_lit_when_the_tab_comes_forward(tab, driver, workspace):
+def test_a_visit_in_another_tab_lights_its_path_and_moves_nothing(tab, driver, workspace):
     canvas, tree = tab.browser.canvas, tab.selection.tree
+    camera, layout, node = canvas.camera, canvas.scene.layout, tree.find("LUU")
     tab.hide()
-    node = tree.find("LUU")
     workspace.visitor_moved.emit(typical_of(tree.route(node)))
     tab.show()
     driver.wait_idle()
     assert canvas.scene.highlighted_path == set(tree.lineage(node))
-    assert all(in_view(canvas, each) for each in tree.lineage(node))
+    assert canvas.camera == camera and canvas.scene.layout is layout and not layout.shows(node)
+    workspace.path_requested.emit()
+    driver.wait_idle()
+    assert in_view(canvas, node) and canvas.camera.zoom >= 0.85
+
+
+def test_the_drawing_goes_back_to_how_it_was_when_a_followed_visit_ends(tab, driver, workspace):
+    canvas, tree = tab.browser.canvas, tab.selection.tree
+    zoom, nodes, node = canvas.camera.zoom, canvas.scene.layout.nodes.tolist(), tree.find("LUU")
+    workspace.visitor_moved.emit(typical_of(tree.route(node)))
+    assert in_view(canvas, node)
     workspace.visitor_moved.emit(Evidence({int(tree.items[ROOT, 0]): Answer.DISLIKE}))
     assert canvas.scene.highlighted_path == {ROOT, 2} and not canvas.scene.layout.shows(node)
     workspace.visitor_moved.emit(None)
-    assert not canvas.scene.highlighted_path
+    assert not canvas.scene.highlighted_path and tab.selection.node == ROOT
+    assert (canvas.camera.zoom, canvas.scene.layout.nodes.tolist()) == (zoom, nodes)
+    assert all(in_view(canvas, each) for each in nodes)
 
 
 def test_the_tree_follows_a_visitor_at_the_kiosk(qtbot, tab, driver, workspace):
@@ -77,7 +89,6 @@ def test_the_tree_appears_level_by_level(qtbot, jobs, ratings):
 def test_other_data_under_running_work_leaves_nothing_behind(tab, driver, workspace, ratings):
     open_page(tab, driver, NODE, PREDICTIONS)
     open_page(tab, driver, NODE, CANDIDATES)
-    tab.inspector.candidates.resample_button.click()
     workspace.edit(Edit(Action.PRUNE))
     workspace.open_project(Project.of(ratings))
     assert not workspace.jobs.busy()

@@ -49,6 +49,11 @@ def test_a_narrow_breadcrumb_keeps_the_last_title_readable(tab, driver):
     crumb.setFixedWidth(crumb.steps[0].width() + 46 * depth + 100)
     *earlier, last = (step.text() for step in crumb.steps[1 : depth + 1])
     assert set(earlier) == {""} and len(last) > 5
+    crumb.setFixedWidth(crumb.steps[0].width() + 60)
+    driver.pause()
+    shown = [step for step in crumb.steps if step.isVisible()]
+    assert shown == [crumb.steps[0], crumb.steps[depth]]
+    assert all(step.width() >= step.sizeHint().width() for step in shown)
 
 
 def test_zooming_panning_depth_and_the_map(tab, driver):

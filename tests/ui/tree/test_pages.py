@@ -14,7 +14,7 @@ from tree_user import click_node, in_view, press
 
 from recboot_gui.data.ratings import Answer
 from recboot_gui.questions.evidence import Evidence
-from recboot_gui.selftest.tree import click_row, open_page, tour
+from recboot_gui.selftest.tree import click_row, look_around, open_page
 from recboot_gui.storage.tree_export import export_tree
 from recboot_gui.training.train import train_model
 from recboot_gui.trees.edits import Action, Edit
@@ -24,6 +24,7 @@ from recboot_gui.ui.tree.edits_page import NEVER_ASK, NEVER_RECOMMEND
 from recboot_gui.ui.tree.inspector import COMPARE, EDITS, NODE, PREDICTIONS, REPLAY, SUMMARY
 from recboot_gui.ui.tree.picture import save_tree_picture
 from recboot_gui.ui.tree.replay_page import TASTE
+from recboot_gui.ui.tree.replay_steps import OUTCOME
 
 
 @pytest.fixture
@@ -50,11 +51,11 @@ def test_the_tour_passes_and_a_log_shows_no_ratings(tab, driver, workspace, make
     workspace.open_project(make())
     seen = []
     driver.shot = lambda name: (tab.grab(), seen.extend(words_on(tab)))
-    tour(tab, driver)
+    look_around(tab, driver)
     save_tree_picture(workspace.model, 0, tmp_path / "tree.svg")
     said = " ".join([*seen, *ElementTree.parse(tmp_path / "tree.svg").getroot().itertext()])
     assert bool(re.search(r"RMSE|[Rr]at(ing|es?\b|ed)|[Dd]islike|seen\b", said)) == rated
-    assert ("Likes found" in said and "Top albums" in said) != rated
+    assert ("Likes found" in said and "often than the others do" in said) != rated
     assert "club yes" in said or "club no" in said
 
 
@@ -195,8 +196,10 @@ def test_a_typed_taste_is_replayed_step_by_step(tab, driver):
     driver.wait_until(lambda: "Nothing matches “xyzzy”" in page.note.text(), "the taste")
     last = page.steps.step
     assert len(canvas.scene.highlighted_path) == 4
-    assert page.steps.table.model().index(1, 0).data() == "Chose Drama"
-    click_row(driver, page.steps.table, 0)
+    assert page.steps.item(1).text() == "Chose Drama"
+    ending = page.steps.currentItem().data(OUTCOME)
+    assert f"1. {tab.selection.terms.catalogue.label(last.picks[0].item)}" in ending
+    driver.click(page.steps, page.steps.visualItemRect(page.steps.item(0)).center())
     assert canvas.scene.highlighted_path == {ROOT} and page.steps.step.picks != last.picks
     page.topics_box.click()
     driver.wait_idle()
@@ -212,11 +215,6 @@ def test_the_diff_is_drawn_only_while_its_page_is_open(tab, driver, workspace):
     workspace.edit(Edit(Action.PRUNE, route=tab.selection.tree.route(1)))
     driver.wait_idle()
     assert canvas.scene.flagged == {1} and "compare" in canvas.scene.marks[1]
-    driver.click(page.view.buttons[1])
-    click_row(driver, page.users, 0)
-    driver.wait_idle()
-    assert canvas.scene.highlighted_path == {ROOT, 1}
-    assert page.contrast.partings[0] == "Leaves the tree after step 1 (was: 2)"
     open_page(tab, driver, NODE)
     assert not canvas.scene.flagged and not canvas.scene.highlighted_path
 
@@ -244,3 +242,5 @@ def test_search_the_breadcrumb_and_exports_know_pages(tab, driver, workspace, tm
     save_tree_picture(workspace.model, 0, tmp_path / "tree.svg")
     drawn = " ".join(ElementTree.parse(tmp_path / "tree.svg").getroot().itertext())
     assert all(words in drawn for words in (name, "Skipped", "Opening screen", wording.SLOT))
+    scores = workspace.model.stats[0].heldout_score[list(tree.children(ROOT))]
+    assert all(f"RMSE {score:.4f} held out" in drawn for score in scores)

@@ -16,13 +16,14 @@ from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.ladder import ladder_verdict
 from recboot_gui.evaluation.options import QUICK
 from recboot_gui.project.project import Project
+from recboot_gui.training.registry import settings_for
 from recboot_gui.training.train import train_model
 
 
 def run(ratings: Ratings) -> list[Row]:
     first_verdict = _first_verdict()
     project = Project.of(ratings)
-    model = train_model(project.data(ratings))
+    model = train_model(project.data, settings_for())
     project, reports = project.with_model(model), list[float]()
     monitor = Monitor(lambda *_: reports.append(time.perf_counter()))
     taken = seconds(partial(compare, project, None, QUICK, monitor))
@@ -41,7 +42,7 @@ def run(ratings: Ratings) -> list[Row]:
 def _first_verdict() -> list[Row]:
     """Time the one click after a fresh start, by when the window has trained on the sample."""
     sample = Project.of(load_sample())
-    sample = sample.with_model(train_model(sample.data))
+    sample = sample.with_model(train_model(sample.data, settings_for()))
     compare(sample, None, replace(QUICK, cross_validate=False))  # Compiling is not measured.
     began = time.perf_counter()
     comparison = compare(sample, None, QUICK)

@@ -17,7 +17,7 @@ from recboot_gui.ui.tree.canvas import ZOOM_STEP, Canvas
 from recboot_gui.ui.tree.controls import PaintedWidget, combo_box, panel, stack, stretched
 from recboot_gui.ui.tree.legend import show_legend
 from recboot_gui.ui.tree.navigator import Navigator
-from recboot_gui.ui.tree.overview import CornerOverview, Overview
+from recboot_gui.ui.tree.overview import Overview
 from recboot_gui.ui.tree.regrow_bar import RegrowBar
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import column, row, search_box, tool_button
@@ -34,7 +34,7 @@ class Browser(QFrame):
         super().__init__()
         self._selection = selection
         self.canvas = canvas = Canvas(selection)
-        self.corner, self.overview = CornerOverview(canvas), Overview(canvas)
+        self.overview = Overview(canvas)
         self.growth = RegrowBar(selection.workspace)
         self._views = stack(canvas, self.overview)
         self._drawn_measure = Measure.CHANGE
@@ -78,9 +78,8 @@ class Browser(QFrame):
         theme.set_role(self, "card")
 
         self.overview_button.toggled.connect(self._show_overview)
-        for each in (self.corner, self.overview):
-            each.clicked.connect(self._jump)
-            each.opened.connect(self.overview_button.toggle)
+        self.overview.clicked.connect(self._jump)
+        self.overview.opened.connect(self.overview_button.toggle)
         self.tree_box.valueChanged.connect(self._switch_tree)
         self.find_box.textChanged.connect(self._find)
         self.find_box.returnPressed.connect(self._next_match)
@@ -96,7 +95,7 @@ class Browser(QFrame):
         self.navigator.focus_on(self._selection.node if self.navigator.top == ROOT else ROOT)
 
     def _show_overview(self, on: bool) -> None:
-        """Switch to the large overview, coloured by held-out score unless visitors colour the
+        """Switch to the overview, coloured by held-out score unless visitors colour the
         drawing, or back to the drawing and the colours that it had.
         """
         self._views.setCurrentWidget(self.overview if on else self.canvas)

@@ -46,7 +46,6 @@ class Canvas(QWidget):
     key_pressed = Signal(object)  # A Qt.Key: an arrow, Home, Space or Escape.
     menu_requested = Signal(QPoint)
     moved = Signal()  # The camera, the scene or the selection changed.
-    framed = Signal()  # The view was set by `fit` or `frame`, not panned or zoomed by the user.
     resized = Signal()
 
     def __init__(self, selection: Selection) -> None:
@@ -60,7 +59,7 @@ class Canvas(QWidget):
         self._selection = selection
         self.fitted = True  # Whether a resize fits the tree again. Panning or zooming ends that.
         self.keeps_scale = False  # Suspends that, while a wide inspector page borrows room.
-        self.framed_nodes: Sequence[int] = ()  # A resize keeps these in view.
+        self._framed_nodes: Sequence[int] = ()  # A resize keeps these in view.
         self._pressed: QPointF | None = None
         self._dragging = False
         selection.node_changed.connect(self._redraw)
@@ -77,7 +76,7 @@ class Canvas(QWidget):
 
     def set_scene(self, scene: Scene | None) -> None:
         if not (scene and self.scene and scene.layout is self.scene.layout):
-            self.framed_nodes = ()
+            self._framed_nodes = ()
         self.scene = scene
         if scene and scene.shape != self.camera.shape:
             self.fit()
@@ -98,7 +97,6 @@ class Canvas(QWidget):
             self._set_camera(
                 Camera.fitting(self.scene.layout, self.room, _LARGEST_FIT), fitted=True
             )
-            self.framed.emit()
 
     def settle(self, camera: Camera | None = None) -> None:
         """Keep a camera's zoom (default: the present one), and pan so that no room is wasted and
@@ -107,11 +105,10 @@ class Canvas(QWidget):
         if not self.scene:
             return
         self.camera = (camera or self.camera).filling(self.scene.layout, self.room)
-        for node in (*self.framed_nodes, self.selected):
+        for node in (*self._framed_nodes, self.selected):
             if node is not None and self.scene.layout.shows(node):
                 self.camera = self.camera.moved(self._shift_to(node))
         self._redraw()
-        self.framed.emit()
 
     def pan(self, by: QPointF) -> None:
         self._set_camera(self.camera.moved(by))
@@ -138,8 +135,7 @@ class Canvas(QWidget):
         if self.camera.zoom < _LEGIBLE or not all(self._shift_to(n).isNull() for n in nodes):
             self._frame(nodes)
         else:
-            self.framed_nodes = nodes
-            self.framed.emit()
+            self._framed_nodes = nodes
 
     def show_tooltip(self, node: int | None, event: QHelpEvent, over: QWidget) -> None:
         """Describe a node of the scene in a tooltip. None hides the tooltip."""
@@ -218,7 +214,7 @@ class Canvas(QWidget):
         return super().event(event)
 
     def _set_camera(self, camera: Camera, fitted: bool = False) -> None:
-        self.camera, self.fitted, self.framed_nodes = camera, fitted, ()
+        self.camera, self.fitted, self._framed_nodes = camera, fitted, ()
         self._redraw()
 
     def _redraw(self) -> None:
@@ -239,8 +235,7 @@ class Canvas(QWidget):
         self._set_camera(camera.moved(room.center() - box.center()).filling(layout, room))
         for node in nodes:
             self.keep_in_view(node)
-        self.framed_nodes = nodes
-        self.framed.emit()
+        self._framed_nodes = nodes
 
     def _shift_to(self, node: int) -> QPointF:
         """Return the pan that brings a node and its branch label into view; zero if they are."""

@@ -1,7 +1,7 @@
 """An icicle plot of the whole tree: a row per level, and each node as wide as its users."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
@@ -17,13 +17,11 @@ from PySide6.QtWidgets import QWidget
 from recboot_gui.core.arrays import Floats, Ints
 from recboot_gui.inspection.layout import is_group
 from recboot_gui.inspection.naming import capitalised
-from recboot_gui.trees.tree import ROOT
-from recboot_gui.ui import text, theme
+from recboot_gui.ui import theme
 from recboot_gui.ui.colours import mix
 from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.canvas import Canvas
 from recboot_gui.ui.tree.cards import text_colour_on
-from recboot_gui.ui.tree.painting import HEADLINES
 from recboot_gui.ui.tree.primitives import draw_box, draw_text, elided, text_width, wrapped
 from recboot_gui.ui.tree.scene import Scene
 
@@ -122,7 +120,6 @@ class Overview(QWidget):
         palette = [*scene.palette(colours)[:-1], mix(colours.surface, colours.border, 0.55)]
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_background(painter)
             widths, flagged = (ends - starts) * self._room.width(), list(scene.flagged)
             # There may be thousands of very thin cells, so they are batched by colour.
             slivers = (widths >= _THINNEST) & (widths < _SLIVER)
@@ -143,10 +140,6 @@ class Overview(QWidget):
                     ink = text_colour_on(fill) if scene.shading.trusted[node] else colours.muted
                     self._draw_label(painter, scene, node, cell.adjusted(7, 3, -6, -4), ink)
         return picture
-
-    def _paint_background(self, painter: QPainter) -> None:
-        """Override to paint behind the cells."""
-        pass
 
     def _draw_label(
         self, painter: QPainter, scene: Scene, node: int, box: QRectF, ink: str
@@ -176,53 +169,3 @@ class Overview(QWidget):
             draw_text(
                 painter, box.left(), y, elided(line, width + 1, _PIXELS, bold), ink, _PIXELS, bold
             )
-
-
-class CornerOverview(Overview):
-    """A minimap that floats over a corner of the canvas."""
-
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        canvas.resized.connect(self._place)
-        canvas.framed.connect(self._place)
-
-    def _paint_background(self, painter: QPainter) -> None:
-        box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-        draw_box(painter, box, 8, theme.colours().window, theme.colours().border)
-
-    def _draw_label(
-        self, painter: QPainter, scene: Scene, node: int, box: QRectF, ink: str
-    ) -> None:
-        if node == ROOT and box.height() >= 5:
-            words = f"All {text.count(len(scene.tree), 'node')}"
-            x = box.center().x() - text_width(words, 10) / 2
-            draw_text(painter, x, box.center().y() + 4, words, ink, 10)
-
-    def _place(self) -> None:
-        """Move to the corner and size that cover the fewest cards. Hide if even that would cover a
-        selected, highlighted or framed node.
-        """
-        canvas = self._canvas
-        if not canvas.scene:
-            return
-        (x, y), shape = canvas.camera.points(canvas.scene.layout), canvas.scene.shape
-        half, tall = shape.width / 2 * canvas.camera.zoom, shape.height * canvas.camera.zoom
-        name = _LINE * (canvas.camera.zoom < HEADLINES)  # A block has its name above it.
-        nodes = canvas.scene.layout.nodes
-        wanted = np.isin(nodes, [*canvas.scene.highlighted_path, *canvas.framed_nodes])
-        weights = np.where(wanted | (nodes == canvas.selected), 99, 1)
-
-        def hidden(box: QRect) -> int:
-            under = (x > box.left() - half) & (x < box.right() + half)
-            return int(weights[under & (y > box.top() - tall) & (y < box.bottom() + name)].sum())
-
-        boxes = []
-        for share in (1, 0.8, 0.6):
-            width = round(min(max(share * canvas.width() * 2 / 7, 110), 300))
-            size = QSize(width, round(width * 0.55))
-            right, bottom = canvas.width() - width - _INSET, canvas.height() - size.height() - 2
-            corners = (right, 6), (_INSET, 6), (_INSET, bottom), (right, bottom)
-            boxes += [QRect(QPoint(*corner), size) for corner in corners]
-        self.setGeometry(min(boxes, key=hidden))
-        self.setVisible(hidden(self.geometry()) < 99)

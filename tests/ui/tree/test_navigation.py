@@ -56,7 +56,7 @@ def test_a_narrow_breadcrumb_keeps_the_last_title_readable(tab, driver):
     assert all(step.width() >= step.sizeHint().width() for step in shown)
 
 
-def test_zooming_panning_depth_and_the_map(tab, driver):
+def test_zooming_panning_depth_and_the_overview(tab, driver):
     canvas, left = tab.browser.canvas, Qt.MouseButton.LeftButton
     spot, zoom = canvas.card(1).topLeft(), canvas.camera.zoom
     still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
@@ -72,9 +72,11 @@ def test_zooming_panning_depth_and_the_map(tab, driver):
         driver.key(tab.browser.depth_box, Key.Key_Down)
     assert len(canvas.scene.layout.nodes) == len(tab.selection.tree)
     canvas.zoom_by(1 / canvas.camera.zoom)
-    corner, tree = tab.browser.corner, tab.selection.tree
+    overview, tree = tab.browser.overview, tab.selection.tree
     leaf = int(np.argmax(tree.users * (tree.first_child < 0)))
-    driver.click(corner, corner.cell(leaf).center().toPoint())
+    driver.click(tab.browser.overview_button)
+    driver.click(overview, overview.cell(leaf).center().toPoint())
+    driver.click(tab.browser.overview_button)
     assert tab.selection.node == leaf and in_view(canvas, leaf)
     driver.click(tab.browser.fit_button)
     assert all(in_view(canvas, node) for node in range(len(tab.selection.tree)))

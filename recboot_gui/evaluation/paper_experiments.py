@@ -11,7 +11,7 @@ from recboot_gui.evaluation.comparing import begun, run
 from recboot_gui.evaluation.curves import Curve
 from recboot_gui.evaluation.model_cache import ModelCache, Recipe
 from recboot_gui.evaluation.options import Options
-from recboot_gui.evaluation.plan import Plan, fold_of
+from recboot_gui.evaluation.plan import Plan, folds_of
 from recboot_gui.evaluation.results import (
     Comparison,
     Origin,
@@ -72,19 +72,20 @@ class Claim:
 def run_experiments(
     project: ProjectLike, options: Options | None = None, monitor: Monitor = SILENT
 ) -> Comparison:
-    """Train with the paper's settings on the project's split, and score its held-out users."""
+    """Train with the paper's settings. Only the first experiment is cross-validated."""
     data = project.data
     if not data.ratings.graded:
         raise DataError(f"The paper's experiments need ratings, and {data.ratings.name} is a log.")
     options = replace(options or Options(), questions=_RECIPE.settings.depth, repeats=1)
-    plan, fold = Plan((_TREE, *_LISTS, STRATEGIES[NO_QUESTIONS])), fold_of(data, options)
-    origin = Origin(data_hash(data.ratings), data.split.holdout, (data.split.split_seed,))
+    plan, folds = Plan((_TREE, *_LISTS, STRATEGIES[NO_QUESTIONS])), folds_of(data, options)
+    seeds = (data.split.split_seed,)
+    origin = Origin(data_hash(data.ratings), data.split.holdout, seeds, folds=len(folds))
     start = replace(
-        begun(plan, [fold], options, origin),
+        begun(plan, folds, options, origin),
         data_key=data_key(data),
         current=current_fingerprint(project),
     )
-    result = run(start, plan, [fold], monitor.part(0, 0.25))
+    result = run(start, plan, folds, monitor.part(0, 0.25))
     blends, sized = [SWEPT[name] for name in _BLENDS], (_TREE, STRATEGIES[NO_QUESTIONS])
     result = result.with_sweep(sweep_trees(project, result, monitor.part(0.25, 0.85), blends))
     return result.with_sweep(sweep_data(project, result, monitor.part(0.85, 1), sized))
@@ -106,8 +107,8 @@ def claims_of(comparison: Comparison) -> list[Claim]:
 def _tree_against_lists(tree: Curve, lists: list[Curve]) -> Claim:
     """It holds only if the tree beats every list beyond noise."""
     best = min(lists, key=lambda each: each.value(RMSE)[-1])
-    _, figures = _compared(_at(tree, -1), _at(best, -1))
-    sign = min(_compared(_at(tree, -1), _at(each, -1))[0] for each in lists)
+    _, figures = _compared(tree.point(-1), best.point(-1))
+    sign = min(_compared(tree.point(-1), each.point(-1))[0] for each in lists)
     evidence = (
         f"Against the best of them, {best.label}, after {len(tree.shown) - 1} titles: {figures}."
     )
@@ -119,33 +120,19 @@ def _tree_against_lists(tree: Curve, lists: list[Curve]) -> Claim:
 def _several_trees(sweep: Sweep) -> list[Claim]:
     weighted, mean = (next(each for each in sweep.curves if each.name == name) for name in _BLENDS)
     most = sweep.sizes[-1]
-    sign, figures = _compared(_at(weighted, -1), _at(weighted, 0))
+    sign, figures = _compared(weighted.point(-1), weighted.point(0))
     several = Claim(
         "Several trees beat one.", sign, f"{most} trees against one: {figures}.", "trees"
     )
-    sign, figures = _compared(_at(weighted, -1), _at(mean, -1))
+    sign, figures = _compared(weighted.point(-1), mean.point(-1))
     evidence = f"With {most} trees: {figures}."
     return [several, Claim("The weighted blend beats the plain mean.", sign, evidence, "trees")]
 
 
 def _more_data(sweep: Sweep) -> Claim:
-    sign, figures = _compared(_at(sweep.curves[0], -1), _at(sweep.curves[0], 0))
+    sign, figures = _compared(sweep.curves[0].point(-1), sweep.curves[0].point(0))
     evidence = f"With {sweep.sizes[-1]:,} training users against {sweep.sizes[0]:,}: {figures}."
     return Claim("More training users make the tree better.", sign, evidence, "data")
-
-
-def _at(curve: Curve, point: int) -> Curve:
-    """Return one point of a curve, so that different points can be paired."""
-    assert curve.reach is not None
-    return replace(
-        curve,
-        values=curve.values[:, [point]],
-        units=curve.units[:, [point]],
-        deviations=curve.deviations[:, [point]],
-        reach=curve.reach[:, [point]],
-        shown=curve.shown[[point]],
-        seconds=curve.seconds[[point]],
-    )
 
 
 def _compared(first: Curve, second: Curve) -> tuple[int, str]:

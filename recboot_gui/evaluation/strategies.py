@@ -112,7 +112,7 @@ STRATEGIES: dict[str, Strategy] = {each.name: each for each in _ALL}
 _RIVALS = ("most-asked", "popularity")
 STRATEGIES |= {bare.name: bare for bare in (_bare(STRATEGIES[name]) for name in _RIVALS)}
 
-# The lines of the view by trees, where each of these is grown to several sizes.
+# The lines of the view by trees. Only saved comparisons have the first and the last.
 SWEPT = {
     name: replace(STRATEGIES[source], name=name, label=label, about=label)
     for name, source, label in (
@@ -148,7 +148,7 @@ def known_strategies() -> Mapping[str, Strategy]:
 @lru_cache(maxsize=1)  # Every label of a chart asks, and checking settings is slow.
 def _known(methods: tuple[tuple[str, AnyMethod], ...]) -> Mapping[str, Strategy]:
     return {
-        name: _model(name, name.capitalize(), method.about, _recipe(name))
+        name: _model(name, method.label, method.about, _recipe(name))
         for name, method in methods
         if f"{name}-1" not in STRATEGIES
     } | STRATEGIES

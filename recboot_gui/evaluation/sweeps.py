@@ -21,7 +21,7 @@ from recboot_gui.evaluation.naming import Identity
 from recboot_gui.evaluation.options import FEWEST_USERS
 from recboot_gui.evaluation.plan import built_in, fold_of
 from recboot_gui.evaluation.results import Comparison, ProjectLike, Sweep
-from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, SWEPT, strategy_called
+from recboot_gui.evaluation.strategies import NO_QUESTIONS, STRATEGIES, strategy_called
 from recboot_gui.evaluation.strategy import Strategy
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.simulator import SKIPPERS
@@ -29,7 +29,6 @@ from recboot_gui.system.parallel import Workers, start_workers
 from recboot_gui.training.registry import settings_for
 
 TREE_COUNTS = (1, 2, 3, 5)
-MOST_TREES = 10  # It costs more than all of those together, so it waits to be asked for.
 QUESTIONS_PER_TREE = LATENT.settings.depth
 DATA_SHARES = (0.1, 0.25, 0.5, 1.0)
 ATTRIBUTE_SHARES = (0.1, 1.0)
@@ -62,26 +61,19 @@ class _Points:
 
 
 def sweep_trees(
-    project: ProjectLike,
-    comparison: Comparison,
-    monitor: Monitor,
-    lines: Collection[Strategy] = SWEPT.values(),
+    project: ProjectLike, comparison: Comparison, monitor: Monitor, lines: Collection[Strategy]
 ) -> Sweep:
-    """Score each ensemble at the end of its interview, beside a fixed list of its full length.
-
-    Where the comparison has this sweep already, go on to MOST_TREES.
-    """
-    counts = (*TREE_COUNTS, MOST_TREES) if comparison.sweep("trees") else TREE_COUNTS
-    points = _Points(project, comparison, len(counts) * len(lines), monitor)
+    """Score each line's ensembles at the end of their interviews."""
+    points = _Points(project, comparison, len(TREE_COUNTS) * len(lines), monitor)
     with start_workers(None, monitor) as workers:
-        cache = ModelCache(project.data, [LATENT], QUESTIONS_PER_TREE * max(counts), workers)
-        for trees in counts:
-            for own in lines:
-                if own.recipe:
-                    recipe = Recipe(replace(own.recipe.settings, trees=trees))
-                    own = Strategy.of_model(own.name, own.label, own.about, recipe)
-                points.add(own, cache, [QUESTIONS_PER_TREE * trees])
-    return Sweep("trees", counts, points.curves())
+        cache = ModelCache(project.data, [LATENT], QUESTIONS_PER_TREE * max(TREE_COUNTS), workers)
+        for trees in TREE_COUNTS:
+            for line in lines:
+                assert line.recipe
+                recipe = Recipe(replace(line.recipe.settings, trees=trees))
+                grown = Strategy.of_model(line.name, line.label, line.about, recipe)
+                points.add(grown, cache, [QUESTIONS_PER_TREE * trees])
+    return Sweep("trees", TREE_COUNTS, points.curves())
 
 
 def sweep_data(
@@ -169,7 +161,6 @@ def _caches(
 
 
 SWEEPS: dict[str, Callable[[ProjectLike, Comparison, Monitor], Sweep]] = {
-    "trees": sweep_trees,
     "data": sweep_data,
     "attributes": sweep_attributes,
 }

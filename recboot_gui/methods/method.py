@@ -74,7 +74,6 @@ class Method(ABC, Generic[S, P]):
     needs_ratings = True  # It cannot learn from a log.
     endless = False  # Its predictor takes answers about any items, and has a follow-up.
     fitting_cost = 3.0  # Of `fit`, in trees grown; it shares out the progress bar.
-    gain_unit = "per person"
     script: Path | None = None  # JavaScript that exports `method`, if a browser can run it.
 
     @property

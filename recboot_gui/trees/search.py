@@ -22,7 +22,6 @@ class Group:
 
     route: Route
     users: Ints
-    copies: Ints | None = None  # For resampling: how often each training user counts.
     by_hand: bool = False  # A person asked for a split here, so the method's own rules give way.
 
 

@@ -17,7 +17,7 @@ from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.kiosk.settings import KioskSettings
-from recboot_gui.project.project import Project
+from recboot_gui.project.project import Project, summary_of
 from recboot_gui.trees.edits import Edit, lasting
 from recboot_gui.trees.settings import Settings
 from recboot_gui.ui.jobs import Jobs
@@ -357,7 +357,7 @@ class Workspace(QObject):
             assert self.project  # Opening anything else cancels this job.
             self._switch_model(add(self.project, model), data)
             self.status_message.emit(
-                f"Trained {settings.summary} in {model.training_seconds:.1f} s."
+                f"Trained {summary_of(model)} in {model.training_seconds:.1f} s."
             )
 
         def ended() -> None:

@@ -116,7 +116,6 @@ class Card(BaseModel):
     year: str
     volume: str
     genres: list[str] = Field(description="The most telling ones.")
-    initial: str
     look: dict[str, str | bool]
     picture: str | None = Field(description="An address, relative to the server's.")
 

@@ -43,8 +43,9 @@ def runs_in_browser(model: Model) -> bool:
 def unsupported_reason(model: Model) -> str:
     """Return a sentence saying why this model cannot be exported as a page, or "" if it can."""
     if not runs_in_browser(model):
-        method = model.settings.preset
-        return f"An exported page covers only the page method, and this model is “{method}”."
+        able = " or ".join(each.label for each in METHODS.values() if each.script)
+        own = method_of(model.settings).label
+        return f"An exported page covers only the method {able}, and this model is {own}."
     if (count := int(model.visible.sum())) > MOST_ITEMS:
         return f"A web page holds at most {MOST_ITEMS:,} items, and this model has {count:,}."
     return ""

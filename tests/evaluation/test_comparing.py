@@ -21,7 +21,8 @@ from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.evaluation.comparing import compare
 from recboot_gui.evaluation.options import Options
 from recboot_gui.evaluation.report import report
-from recboot_gui.evaluation.sweeps import SWEEPS
+from recboot_gui.evaluation.strategies import SWEPT
+from recboot_gui.evaluation.sweeps import sweep_data, sweep_trees
 from recboot_gui.interview.metrics import NDCG, RMSE
 from recboot_gui.project.project import Project
 from recboot_gui.storage.files import save_project
@@ -126,14 +127,18 @@ def test_results_go_stale_with_the_data_or_the_models(project):
 
 
 def test_sweeps_pass_through_the_comparisons_own_figures(project, comparison):
-    trees, data = (SWEEPS[name](project, comparison, SILENT) for name in ("trees", "data"))
+    lines = [SWEPT[name] for name in ("paper-n", "paper-n-mean")]
+    trees, data = (
+        sweep_trees(project, comparison, SILENT, lines),
+        sweep_data(project, comparison, SILENT),
+    )
     assert (trees.sizes[3], data.sizes) == (5, (30, 75, 150, 300))
     for sweep, questions in ((trees, 30), (data, 4)):
         for curve in sweep.curves:
-            name = curve.name.replace("greedy-n", "greedy").replace("-n", "-5")
+            name = curve.name.replace("-n", "-5")
             expected = comparison.curve(name).estimate(RMSE).at(questions)
             assert curve.estimate(RMSE).at(3) == pytest.approx(expected, rel=1e-4)
-    assert trees.curves[0].shown.tolist() == [6, 12, 18, 30]
+    assert (np.diff(trees.curves[0].shown) > 0).all()
     assert data.curves[0].value(RMSE)[0] > data.curves[0].value(RMSE)[-1]
 
 

@@ -41,7 +41,7 @@ def test_the_command_writes_one_file_and_says_what_it_reveals(folder, shop, caps
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("latent.recboot -o out.html", "only the page method.*--preset pages"),
+        ("latent.recboot -o out.html", "only the method Adaptive pages.*--preset pages"),
         ("pages.recboot -o out.html --origin *", "An origin is"),
         ("pages.recboot -o out.html --depth 2", "for trees"),
         ("pages.recboot -o out.json --origin https://shop.example", "for a web page"),

@@ -56,9 +56,8 @@ class LatentSearch(SplitSearch):
         asked = _asked(family[0])
         g, h = pool.given(np.array(asked, np.int64))
         steps = self._steps([group.route for group in family])
-        copies = np.array(list(map(self._copies, family)))
         gains, chances = _gains(
-            table.starts, table.columns, self._stakes, *steps, copies,
+            table.starts, table.columns, self._stakes, *steps,
             g, leverage(g, h, settings.gain_ridge), moments.mean[items],
             float(settings.prior_users), moments.users, 1.0 - settings.skip_share,
         )  # fmt: skip
@@ -66,11 +65,6 @@ class LatentSearch(SplitSearch):
             gains *= familiarity(chances, settings.familiar)
         unasked = (items[:, None] != asked).all(axis=1)
         return list(map(partial(Scores, items[unasked]), gains[:, unasked]))
-
-    def _copies(self, group: Group) -> Floats:
-        if group.copies is None:
-            return np.ones(self.panel.n_users, np.float32)
-        return group.copies[self.panel_users].astype(np.float32)
 
     def after(self, tree: Tree, workers: Workers) -> "LatentSearch":
         routes = [tree.route(leaf) for leaf in np.flatnonzero(tree.first_child < 0).tolist()]
@@ -142,7 +136,7 @@ def _asked(group: Group) -> list[int]:
 
 @kernel
 def _gains(
-    starts: Ints, columns: Ints, stakes: Floats, given: Ints, chances: Floats, presence: Floats,
+    starts: Ints, columns: Ints, stakes: Floats, given: Ints, chances: Floats,
     g: Floats, effect: Floats, mean: Floats, prior_users: float, all_users: int, keep: float,
 ) -> tuple[Floats, Floats]:  # fmt: skip
     """Return, by (route, candidate), the gain and the chance of a like or dislike.
@@ -152,8 +146,9 @@ def _gains(
     gains, answered = np.empty((len(chances), len(g))), np.empty((len(chances), len(g)))
     for route in range(len(chances)):
         counts, total = np.zeros(2 * len(g), np.float32), 0.0
-        for user in _multiply_along(given, chances[route], presence[route]):
-            weight = presence[route, user] * stakes[user]
+        presence = np.ones(len(stakes), np.float32)
+        for user in _multiply_along(given, chances[route], presence):
+            weight = presence[user] * stakes[user]
             total += weight
             for entry in range(np.uint64(starts[user]), np.uint64(starts[user + 1])):
                 counts[np.uint32(columns[entry])] += weight

@@ -47,7 +47,7 @@ class PageSearch(SplitSearch):
         def scores(group: Group) -> Scores:
             asked = items_on(group.route)
             items = np.setdiff1d(np.flatnonzero(candidates), asked)
-            if not (len(items) and len(self._users(group))):
+            if not (len(items) and len(group.users)):
                 return Scores(items[:0], np.zeros(0))
             states = self._states(group)
             parts = np.array_split(items, -(-len(items) // _ITEMS_AT_ONCE))
@@ -83,14 +83,9 @@ class PageSearch(SplitSearch):
         branched = page_of(page, said.answers[:, len(asked) :], counts, embeddings)
         return Choice(replace(branched, slots=slots), gain)
 
-    def _users(self, group: Group) -> Ints:
-        copies = group.copies
-        return group.users if copies is None else np.repeat(group.users, copies[group.users])
-
     def _said(self, group: Group, items: Ints) -> tuple[EvidenceBatch, Ints]:
         """Return each distinct thing that a node's users say, and how many say it."""
-        users = self._users(group)
-        users = users[:: -(-len(users) // _MOST_USERS)]
+        users = group.users[:: -(-len(group.users) // _MOST_USERS)]
         said = EvidenceBatch.of(items, answer_table(self.training, users, items))
         if opening := _marked_opening(group):
             if opening not in self._simulated:

@@ -50,7 +50,7 @@ class Paper(Method[PaperSettings, Blend]):
     )
     stored_as = "blend"
     fitting_cost = 0
-    gain_unit = "in summed squared error"
+    label = "Golbandi decision tree"
 
     def fit(self, job: Job[PaperSettings], monitor: Monitor) -> Blend:
         means = item_means(job.training, job.settings.root_smoothing)

@@ -82,8 +82,6 @@ class _Node:
 
     def __init__(self, training: Ratings, bias: Floats, group: Group, candidates: Bools) -> None:
         users, competing = group.users, candidates.copy()
-        if group.copies is not None:
-            users = np.repeat(users, group.copies[users])
         competing[items_on(group.route)] = False
         rows = (training.starts, training.items, training.values)
         like_from = np.float32(training.scale.like_from)

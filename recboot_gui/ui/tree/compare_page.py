@@ -30,7 +30,6 @@ class ComparePage(InspectorPage):
     """Compares the current model with another, and has the differences marked on the drawing."""
 
     compared = Signal(object)  # A TreeDiff, or None when the page is left.
-    traced = Signal(object)
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(selection, "compare", per_node=False)

@@ -15,8 +15,8 @@ const LONG_TITLE = 34;
 const WORD = /[\p{LC}\p{N}'’.,:!?]+/gu; // Scripts without case may break anywhere.
 
 /** A thumbnail has no `words`, and is too small to show a backdrop.
- * @param {Look} look @param {string} initial @param {HTMLElement} [words] */
-export function painted(look, initial, words) {
+ * @param {Look} look @param {HTMLElement} [words] @param {string} [initial] of a topic */
+export function painted(look, words, initial = "") {
   const { backdrops, motifs } = contents.outlines;
   const motif = look.motif ? shape("path", { d: motifs[look.motif] }) : shape("text", LETTER);
   if (!look.motif) motif.textContent = initial;
@@ -32,7 +32,7 @@ export function painted(look, initial, words) {
 /** Its picture, or else its drawn art.
  * @param {Item} item @param {HTMLElement} [words] */
 export function thumbnail({ card }, words) {
-  const node = painted(card.look, card.initial, words);
+  const node = painted(card.look, words);
   if (card.picture) {
     const picture = set(el("img"), { alt: "", loading: "lazy", src: card.picture });
     picture.addEventListener("load", () => picture.classList.add("loaded"));

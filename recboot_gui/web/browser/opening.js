@@ -76,7 +76,7 @@ export function topicScreen(app) {
       if (isAvoided()) app.notices.speak(`${name}: ${say("Not for me")}`);
     }
     const words = el("span", "words", el("bdi", "title", name));
-    const art = painted(look, [...name][0].toUpperCase(), words);
+    const art = painted(look, words, [...name][0].toUpperCase());
     const choice = decade
       ? button(name, "check", tap, "cycles")
       : pressable("tile cycles", tap, art, el("span", "badge", icon("check")));

@@ -57,7 +57,6 @@ interface Item {
     /** For an item of a numbered series, its number. */
     volume: string;
     genres: string[];
-    initial: string;
     look: Look;
     picture: string | null;
   };

@@ -7,7 +7,7 @@ from recboot_gui.ui.shell.web_export import WebPageDialog
 def test_it_offers_to_train_the_page_method_and_then_exports(user, tmp_path):
     user.choose("Export", "Web page", "Train")
     user.settle()
-    assert "only the page method" in user.messages[0]
+    assert "only the method Adaptive pages" in user.messages[0]
     assert user.workspace.model.settings.preset == "pages"
 
     user.choose("Export", "Web page")

@@ -1,1 +1,1 @@
-"""The kiosk's logic, free of Qt: a visit's state, its wording, search, the blind test and what is recorded."""
+"""The kiosk without Qt: the state of a visit, its wording, search and the blind test."""

@@ -80,9 +80,8 @@ def test_wheels_are_preferred_to_a_newer_source_release(bootstrap, system):
 def test_the_lowest_versions_are_pinned_in_an_environment_of_their_own(bootstrap, system, tmp_path):
     assert bootstrap("lowest", "-x") == 0
     install, tests = system.commands[-2:]
-    pins = [word for word in install.split() if "==" in word]
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert {each.replace(">=", "==") for each in declared["dependencies"]} <= set(pins)
+    assert all(f" {each.replace('>=', '==')} " in install for each in declared["dependencies"])
     assert tests.startswith(str(tmp_path / "build" / "lowest")) and tests.endswith(" -x")
     system.failing = ["-m pytest"]
     assert bootstrap("lowest") == 1

@@ -150,7 +150,7 @@ def test_a_paper_model_is_led_to_the_papers_claims(tab, driver, workspace):
     driver.click(tab.compare_button)
     driver.wait_idle()
     assert "Does the paper hold?" in tab.notice.message.text()
-    assert "Pages, after 15 titles" in tab.results.detail.text()
+    assert "Adaptive pages, after 15 titles" in tab.results.detail.text()
     open_view(tab, driver, tab.results.questions_view)
     assert tab.comparison.curves[0].label not in tab.results.headline.text()
 

@@ -101,6 +101,10 @@ def claims_of(comparison: Comparison) -> list[Claim]:
         claims += _several_trees(sweep)
     if sweep := comparison.sweep("data"):
         claims.append(_more_data(sweep))
+    if comparison.origin.folds > 1:
+        claims[1:] = (
+            replace(each, evidence=f"{each.evidence} One fold only.") for each in claims[1:]
+        )
     return claims
 
 

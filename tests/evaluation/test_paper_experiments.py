@@ -29,6 +29,7 @@ def test_where_tastes_differ_trees_and_data_help_and_the_claims_are_saved(tmp_pa
     comparison = run_experiments(project)
     lists, several, _, data = claims = claims_of(comparison)
     assert (several.outcome, data.outcome) == ("Holds", "Holds") and lists.sign >= 0
+    assert [each.evidence.endswith("One fold only.") for each in claims] == [False, *[True] * 3]
     files.save_project(replace(project, comparison=comparison), tmp_path / "work.recboot")
     assert claims_of(files.load(tmp_path / "work.recboot").comparison) == claims
     assert not claims_of(replace(comparison, curves=comparison.curves[:2]))

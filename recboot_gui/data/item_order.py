@@ -20,6 +20,12 @@ def id_order(ids: Sequence[str]) -> Ints:
     return np.array(sorted(range(len(ids)), key=lambda k: (len(ids[k]), ids[k])), np.int64)
 
 
+def places_in(catalogue: Catalogue, other: Catalogue) -> Ints:
+    """Return each id's place in the other catalogue, new items included, or -1."""
+    places = (other.find(each, with_new=True) for each in catalogue.ids)
+    return np.array([-1 if place is None else place for place in places], np.int64)
+
+
 def catalogue_of(catalogue: Catalogue, items: Ints) -> Catalogue:
     """Return the catalogue of these items, in this order. The new ones must come last."""
 

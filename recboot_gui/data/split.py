@@ -9,7 +9,10 @@ import numpy as np
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.settings import MAX_SEED, Checked, setting
+from recboot_gui.data.catalogue import Catalogue
+from recboot_gui.data.item_order import places_in
 from recboot_gui.data.ratings import Ratings
+from recboot_gui.data.roster import Roster
 
 SCORED_SHARE = 0.25
 
@@ -66,6 +69,19 @@ class HeldOut:
         starts = np.searchsorted(users[order], np.arange(self.n_users + 1))
         return replace(known, starts=starts, items=items[order], values=values[order])
 
+    def for_catalogue(self, catalogue: Catalogue) -> "HeldOut":
+        """Number the items as a model of other ratings does.
+
+        It can ask nothing about the items that it lacks, and is scored on them all the same.
+        """
+        if catalogue.ids == self.known.catalogue.ids:
+            return self
+        places = places_in(self.known.catalogue, catalogue)
+        lacking = places < 0
+        places[lacking] = len(catalogue.ids) + np.arange(lacking.sum())
+        known, scored = (_renumbered(each, places, catalogue) for each in (self.known, self.scored))
+        return HeldOut(_of_rows(known, known.items < len(catalogue)), scored)
+
 
 @dataclass(frozen=True, eq=False)
 class SplitRatings:
@@ -74,23 +90,36 @@ class SplitRatings:
     ratings: Ratings
     split: Split
     fold: int = 0  # Which of `folds` is held out. A project's models are all trained under 0.
+    roster: Roster | None = None  # Until the ratings are first updated, it is their own order.
+
+    def under(self, split: Split) -> "SplitRatings":
+        return self if split == self.split else replace(self, split=split, fold=0)
 
     @cached_property
     def folds(self) -> list[Ints]:
-        """Every user once: the split's held-out users, then the rest in parts of like size."""
-        count = self.ratings.n_users
-        held = min(round(self.split.holdout * count), count - 1)
-        order = np.random.default_rng(self.split.split_seed).permutation(count)
-        parts = min(max(round(count / max(held, 1)), 2), _MOST_FOLDS)
-        return [order[:held], *np.array_split(order[held:], parts - 1)]
+        """Every place of the roster once: those held out, then the rest in parts of like size."""
+        first, *later = self.roster.cohorts if self.roster else (self.ratings.n_users,)
+        share, seed = self.split.holdout, self.split.split_seed
+        size = min(round(share * first), first - 1)
+        order = np.random.default_rng(seed).permutation(first)
+        held, rest, start = [order[:size]], [order[size:]], first
+        parts = min(max(round(first / max(size, 1)), 2), _MOST_FOLDS)
+        for number, count in enumerate(later, 1):
+            random = np.random.default_rng((seed, number))
+            # Rounded at random, so that users who come one at a time are held out as often.
+            order, size = start + random.permutation(count), int(share * count + random.random())
+            held.append(order[:size])
+            rest.append(order[size:])
+            start += count
+        return [np.concatenate(held), *np.array_split(np.concatenate(rest), parts - 1)]
 
     @cached_property
     def roles(self) -> Ints:
         held = self.folds[self.fold]
-        roles = np.full(self.ratings.n_users, Role.TRAINING, np.int8)
+        roles = np.full(sum(map(len, self.folds)), Role.TRAINING, np.int8)
         roles[held[0::2]] = Role.VALIDATION
         roles[held[1::2]] = Role.UNSEEN
-        return roles
+        return roles[self.roster.places] if self.roster else roles
 
     @cached_property
     def training(self) -> Ratings:
@@ -126,6 +155,13 @@ def hold_out(ratings: Ratings, users: Bools, seed: int, latest: bool = False) ->
     known_part, scored_part = _of_rows(part, ~scored), _of_rows(part, scored)
     has_scored = scored_part.user_counts > 0
     return HeldOut(known_part.of_users(has_scored), scored_part.of_users(has_scored))
+
+
+def _renumbered(ratings: Ratings, places: Ints, catalogue: Catalogue) -> Ratings:
+    items = places[ratings.items].astype(np.int32)
+    order = np.lexsort((items, np.repeat(np.arange(ratings.n_users), ratings.user_counts)))
+    values = ratings.values[order]
+    return replace(ratings, catalogue=catalogue, items=items[order], values=values, times=None)
 
 
 def _of_rows(ratings: Ratings, keep: Bools) -> Ratings:

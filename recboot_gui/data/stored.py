@@ -28,8 +28,10 @@ from recboot_gui.core.stored import (
 )
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Attribute, Feedback, Ratings, Scale
+from recboot_gui.data.roster import Roster
 
 _ROWS_AT_ONCE = 2**21
+_MOST_UPDATES = 100_000
 
 
 class _Feedback(Text):
@@ -87,6 +89,10 @@ def _check_ratings(ratings: Ratings, name: str, archive: Archive, sizes: Sizes) 
         require(liked, f"{name} is a log with a row that is no like")
 
 
+def _check_roster(roster: Roster, name: str, archive: Archive, sizes: Sizes) -> None:
+    require(sum(roster.cohorts) == len(roster.keys), f"{name} does not add up")
+
+
 def check_rows(starts: Ints, items: Ints, name: str, monitor: Monitor) -> None:
     """Check that the offsets cover all entries, and that the items rise within each row."""
     covers = starts[0] == 0 and starts[-1] == len(items) and (starts[:-1] <= starts[1:]).all()
@@ -122,6 +128,16 @@ _ATTRIBUTE = Record(
     name=Text(),
     values=Each(Text(), limits.MAX_ATTRIBUTE_VALUES),
     codes=Array("int16", "users", low=-1),
+)
+
+ROSTER = Maybe(
+    Record(
+        Roster,
+        _check_roster,
+        keys=Array("int64", "places", low=-np.inf, high=np.inf),
+        cohorts=Each(Number(low=1, kind=int), _MOST_UPDATES),
+        places=Array("int64", "users", low=0, indexes="places"),
+    )
 )
 
 RATINGS = Record(

@@ -76,7 +76,7 @@ def test_a_log_without_a_header_is_read_with_a_warning(content, feedback, write)
     "content",
     [
         "user,item,x\na,1,3\nb,1,5\n",
-        "user,item,clicked\na,1,0\nb,1,1\n",
+        "user,item,gift\na,1,0\nb,1,1\n",
         "user,item,verdict\na,1,good\nb,1,bad\n",
         "user,item,plays,hours\na,1,3,2\nb,1,5,1\n",
         "a,1,5000\nb,1,300\n",
@@ -133,11 +133,11 @@ def test_the_answer_settles_it(write, weights):
 @pytest.mark.parametrize(
     ("content", "options"),
     [
-        ("quantity\na,1,2\na,2,-1\nb,1,1\nb,2,0\n", {}),
+        ("quantity\na,1,2\na,2,0\nb,1,1\nb,2,0\n", {}),
         ("x\na,1,yes\na,2,no\nb,1,1\nb,2,0\n", {"feedback": "likes"}),
     ],
 )
-def test_a_zero_or_a_return_is_no_like(content, options, write, weights):
+def test_a_zero_is_no_like(content, options, write, weights):
     with pytest.warns(ReadWarning, match="Skipped 2 rows: the value is 0 or less"):
         assert set(weights(read_ratings(write("user,item," + content), **options))) == {"a1", "b1"}
 
@@ -149,10 +149,10 @@ def test_event_weights_can_be_changed(given, write, weights):
 
 
 def test_unknown_harmful_and_misspelt_events_are_named(write, weights):
-    path = write("user,item,event\n" + EVENTS + "b,2,poke\nb,3,remove_from_cart\n")
+    path = write("user,item,event\n" + EVENTS + "b,2,poke\nb,3,skip\n")
     ratings, report = import_ratings(path, ReadOptions(event_weights={"veiw": 2}))
     assert (weights(ratings)["b2"], ratings.n_items) == (1, 2)
-    assert [note.split("“")[1][:4] for note in report.notes] == ["poke", "remo", "veiw"]
+    assert [note.split("“")[1][:4] for note in report.notes] == ["poke", "skip", "veiw"]
     assert not preview(path).known_layout
 
 

@@ -92,7 +92,7 @@ def test_joined_files_keep_their_ids(write):
 @pytest.mark.parametrize(
     ("content", "note"),
     [
-        (HEADER + GOOD + "z,1,9\n", r"Under 5% .* 1 to 9 \(table.csv, line 32\).*\(scale\)"),
+        (HEADER + GOOD + "z,1,9\n", r"Under 5% .* 1 to 10 \(table.csv, line 32\).*\(scale\)"),
         (HEADER + GOOD + "z,1,-1\n", r"only negative rating is -1.*\(not_rated\)"),
         (HEADER + GOOD + "z,9.78044E+12,4\n", r"rounded item ids such as “9.78044E\+12”"),
         ("0,1,2\n" + GOOD, r"Line 1 \(0, 1, 2\) was read as a rating.*\(header\)"),

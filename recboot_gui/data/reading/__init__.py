@@ -2,14 +2,15 @@
 
 `finding` and `formats` turn any source into a `Table` of typed columns (`table`, `cells`).
 `columns` gives them roles, `rows` validates the rows and keeps account of the rejected ones,
-`aggregation` merges repeats, and `metadata` builds the catalogue. `importing` runs these steps.
+`aggregation` merges repeats, and `metadata` builds the catalogue. `importing` runs these steps,
+and `previewing` runs them on a source's first rows.
 
 pandas and pyarrow take half a second to load, so they are imported on the first read.
 """
 
 import warnings
 from dataclasses import fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.progress import SILENT, Monitor
@@ -17,6 +18,9 @@ from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.reading.options import NONE, AnyPath, ReadOptions, Source
 from recboot_gui.data.reading.report import ItemList, Preview, ReadReport, ReadWarning
+
+if TYPE_CHECKING:
+    from recboot_gui.data.reading.update import Update
 
 __all__ = [
     "NONE",
@@ -49,13 +53,16 @@ def read_ratings(source: Source, **options: Any) -> Ratings:
 
 
 def import_ratings(
-    source: Source, options: ReadOptions = _GUESS_ALL, monitor: Monitor = SILENT
+    source: Source,
+    options: ReadOptions = _GUESS_ALL,
+    monitor: Monitor = SILENT,
+    update: "Update | None" = None,
 ) -> tuple[Ratings, ReadReport]:
-    """Read ratings, and account for every row."""
+    """Read ratings, and account for every row. An `update` brings a project's earlier ones."""
     monitor.report("Opening")
     from recboot_gui.data.reading.importing import read_all
 
-    return read_all(source, options, monitor)
+    return read_all(source, options, monitor, update)
 
 
 def read_item_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
@@ -67,6 +74,6 @@ def read_item_list(path: AnyPath, catalogue: Catalogue) -> ItemList:
 
 def preview(source: Source, options: ReadOptions = _GUESS_ALL) -> Preview:
     """Show how the start of a source would be read. Bad input is the result's `problem`."""
-    from recboot_gui.data.reading.importing import read_preview
+    from recboot_gui.data.reading.previewing import read_preview
 
     return read_preview(source, options)

@@ -4,6 +4,7 @@ A table may have hundreds of millions of rows. A DataFrame's sort and group-by w
 times their memory and could not be cancelled, so rows are moved a chunk at a time, mostly in place.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,9 @@ from scipy import sparse
 from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.chunks import row_chunks, user_chunks
+
+# From values, the place at which each pair's start, and any times, to a total for each pair.
+Total = Callable[[Floats, Ints, Ints | None], Floats]
 
 
 @dataclass
@@ -43,7 +47,7 @@ def group_by_user(
 
     The lists are emptied on the way, so that the rows are never in memory twice.
     """
-    counts = np.zeros(max(block.max() for block in users) + 1, np.int64)
+    counts = np.zeros(max(block.max(initial=0) for block in users) + 1, np.int64)
     for block in users:
         np.add.at(counts, block, 1)
     total, starts = counts.sum(), np.append(0, np.cumsum(counts))
@@ -65,12 +69,13 @@ def group_by_user(
     return rows
 
 
-def merge_repeats(rows: Interactions, add_up: bool, monitor: Monitor) -> None:
+def merge_repeats(rows: Interactions, add_up: Total | None, monitor: Monitor) -> int:
     """Order each user's rows by item. Of a repeated item keep the latest row, then the last.
 
-    With `add_up`, that row takes the sum of the values.
+    With `add_up`, that row takes the total of the values, and goes if nothing is left. Return how
+    many went.
     """
-    starts, counts, end = rows.starts, np.diff(rows.starts), 0
+    starts, counts, end, gone = rows.starts, np.diff(rows.starts), 0, 0
     for first, last in user_chunks(starts):
         monitor.report("Sorting ratings", first / len(counts))
         own, offsets = (
@@ -87,27 +92,33 @@ def merge_repeats(rows: Interactions, add_up: bool, monitor: Monitor) -> None:
             repeats = ~(is_first & is_last)
             own[repeats] = own[repeats][np.lexsort((rows.times[own[repeats]], pairs[repeats]))]
         kept = own[is_last]
+        users = users[is_last]
         if add_up:
-            firsts = np.flatnonzero(is_first)
-            rows.values[kept] = np.add.reduceat(rows.values[own], firsts, dtype=np.float64)
+            times = None if rows.times is None else rows.times[own]
+            rows.values[kept] = totals = add_up(rows.values[own], np.flatnonzero(is_first), times)
+            gone += int((totals <= 0).sum())
+            kept, users = kept[totals > 0], users[totals > 0]
         for column in (rows.items, rows.values, rows.times):
             if column is not None:
                 column[end : end + len(kept)] = column[kept]
-        counts[first:last], end = np.bincount(users[is_last]), end + len(kept)
+        counts[first:last], end = np.bincount(users, minlength=last - first), end + len(kept)
     rows.starts = np.append(0, np.cumsum(counts))
     rows.keep(slice(end))
+    return gone
+
+
+def sums(values: Floats, firsts: Ints, times: Ints | None) -> Floats:
+    totals: Floats = np.add.reduceat(values, firsts, dtype=np.float64)
+    return totals
 
 
 def k_core(
-    rows: Interactions, per_user: int, per_item: int, monitor: Monitor
+    rows: Interactions, n_items: int, per_user: int, per_item: int, monitor: Monitor
 ) -> tuple[Bools, Bools]:
     """Drop users and items with too few rows until all that are left have enough.
 
     Return which users and which items stay. Both are numbered again without gaps.
     """
-    n_items = rows.items.max() + 1
-    if per_user == per_item == 1:
-        return np.ones(len(rows.starts) - 1, bool), np.ones(n_items, bool)
     while True:
         monitor.report("Leaving out rare users and items", 1)
         counts = np.diff(rows.starts)

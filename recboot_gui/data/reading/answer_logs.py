@@ -130,7 +130,7 @@ def _days(dates: set[str], name: str) -> dict[str, str]:
         return {}
     if not times or doubts:
         return {}
-    days = np.concatenate(times).astype("datetime64[s]").astype("datetime64[D]")
+    days = np.concatenate(times).astype("datetime64[ms]").astype("datetime64[D]")
     return dict(zip(written, map(str, days), strict=True))
 
 

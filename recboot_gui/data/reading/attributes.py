@@ -41,7 +41,7 @@ _PRIVATE = re.compile(
     r"(zip|post|postal)(code)?|.*(mail|phone|address|password|timestamp|birthday)|(first|last|full"
     r"|user|nick|sur)?name|index|unnamed\d*|id|"
 )
-_MISSING = {"", "na", "n/a", "nan", "null", "unknown", "?", "-", "\\n"}
+_MISSING = {"", "na", "n/a", "nan", "null", "undefined", "(not set)", "unknown", "?", "-", "\\n"}
 _LONGEST_VALUE = 60
 
 
@@ -107,7 +107,8 @@ def _layout(table: Table, user_column: str) -> tuple[int, list[str], int] | None
     for line, names in table.top():
         plain = list(map(plain_name, names))
         keys = [plain.index(name) for name in (plain_name(user_column),) if name in plain]
-        keys += roles_named(names).get("user", []) + [k for k, n in enumerate(plain) if n == "id"]
+        users = roles_named(names).get("user", []) + [k for k, n in enumerate(plain) if n == "id"]
+        keys += sorted(users, key=lambda position: "email" in plain[position])
         if keys and sum(map(bool, names)) > 1:
             return line, names, keys[0]
     names, cells = _MOVIELENS.get(table.separator or "", []), table.head[0].cells

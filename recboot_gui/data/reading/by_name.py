@@ -4,7 +4,7 @@ import re
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Feedback
-from recboot_gui.data.reading.feedback import NO, YES
+from recboot_gui.data.reading.feedback import YES, is_rating_event
 from recboot_gui.data.reading.header import (
     CHOOSABLE,
     Header,
@@ -12,6 +12,14 @@ from recboot_gui.data.reading.header import (
 )
 from recboot_gui.data.reading.names import USER_ATTRIBUTES, plain_name, role_of, roles_named
 from recboot_gui.data.reading.options import ReadOptions, named
+from recboot_gui.data.reading.qualifiers import (
+    LABEL,
+    RETURNED,
+    STATUS,
+    VALUE,
+    holds_flags,
+    is_shopify,
+)
 from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.roles import (
     ADVICE,
@@ -21,6 +29,7 @@ from recboot_gui.data.reading.roles import (
     holds_events,
     wanted_feedback,
 )
+from recboot_gui.data.reading.shapes import check_has_people
 
 _NO_OPINION = re.compile(
     r".*(id|no|number|price|cost|total|code)|index|unnamed\d*|day|month|remarks?|comments?|notes"
@@ -28,16 +37,26 @@ _NO_OPINION = re.compile(
 )
 _OPINION = re.compile(r".*(like|liked|rating|opinion|sentiment|thumb|thumbs|recommended|type)")
 
+_GUESTS = ("0", "null", "undefined", "(not set)")
+_MANY_TITLES = 3  # More than a changed spelling would explain.
+_LONGEST_TITLE = 100  # A longer description is prose.
+
 
 def fill_by_name(columns: Columns, open_roles: list[str], options: ReadOptions) -> None:
     """Give the `open_roles`, which no option has settled, to the columns named for them."""
     header, positions, labels = columns.header, columns.positions, columns.header.labels
     free = ["" if column in positions.values() else name for column, name in enumerate(labels)]
+    if "user" in open_roles:
+        _pass_over_guests(columns, free)
+    if "item" in open_roles:
+        _pass_over_line_numbers(header, free)
     for wide in (False, True):
         found = {role: own for role, own in roles_named(free, wide).items() if role in open_roles}
         known = found.keys() | positions.keys()
         if {"user", "rating"} <= known and {"item", "title"} & known:
             break
+    if is_shopify(header):  # Its tags are the order's, and may be the shop's notes on a customer.
+        found.pop("tags", None)
     worded = [column for column in found.get("rating", []) if not header.magnitudes(column)]
     if worded and role_of(labels[worded[0]], wide=False) is None:  # "Feedback" may be a comment.
         del found["rating"]
@@ -46,10 +65,6 @@ def fill_by_name(columns: Columns, open_roles: list[str], options: ReadOptions) 
     for role, candidates in found.items():
         if role in CHOOSABLE or candidates != found.get("item"):
             positions[role] = candidates[0]
-    for role in CHOOSABLE:
-        if len(candidates := found.get(role, [])) > 1:
-            names = listed([labels[column] for column in candidates])
-            raise DataError(f"has several {role} columns: {names}. Set {named(role)}.")
     if "item" not in positions and "title" in positions:
         positions["item"] = positions["title"]
     if "title" in open_roles and "title" not in positions and "item" in positions:
@@ -58,20 +73,53 @@ def fill_by_name(columns: Columns, open_roles: list[str], options: ReadOptions) 
     left = [
         k for k in columns.unassigned() if (header.names or [])[k] and not role_of(labels[k], False)
     ]
-    if "user" not in positions and [plain_name(labels[column]) for column in left] == ["name"]:
+    by_name = [plain_name(labels[column]) for column in left] == ["name"]
+    if "user" not in positions and "item" in positions and by_name:
         positions["user"] = left[0]
         columns.guesses.append(f"“{labels[left[0]]}” was taken for {named('user')}.")
-    missing = [role for role in NEEDED if role not in positions]
-    if missing == ["user"]:
-        raise DataError(
-            f"has no user column among {listed(labels)}, so it seems to hold one person's ratings. "
-            f"An interview is learned from many people's. If it has one, set {named('user')}."
-        )
-    if missing := [role for role in missing if role != "rating"]:
+    if "user" not in positions:
+        check_has_people(columns)
+    for role in CHOOSABLE:
+        if len(candidates := found.get(role, [])) > 1:
+            names = listed([labels[column] for column in candidates])
+            raise DataError(f"has several {role} columns: {names}. Set {named(role)}.")
+    if missing := [role for role in ("user", "item") if role not in positions]:
         raise DataError(
             f"has no {' or '.join(missing)} column that RecBoot knows by name. Its columns are "
             f"{listed(labels)}. Set {', '.join(map(named, missing))}.{grid_advice(header)}"
         )
+
+
+def _pass_over_guests(columns: Columns, names: list[str]) -> None:
+    """Blank the name of a column of accounts that is mostly empty, if another tells who it was."""
+    header = columns.header
+
+    def is_filled(column: int) -> bool:
+        known = sum(cell.lower() not in _GUESTS for cell in header.cells(column))
+        return 2 * known > len(header.rows)
+
+    first = roles_named(names).get("user", [])
+    if len(first) == 1 and not is_filled(first[0]):
+        # A session is no person, so it stands in only for a column that has nobody at all.
+        lasting = [not (header.cells(first[0]) and "session" in name.lower()) for name in names]
+        others = [name * (k != first[0] and lasting[k]) for k, name in enumerate(names)]
+        second = roles_named(others).get("user", [])
+        if len(second) == 1 and is_filled(second[0]):
+            columns.guesses.append(
+                f"“{names[first[0]]}” is mostly empty or 0, as for guests, so "
+                f"“{names[second[0]]}” was taken for {named('user')}."
+            )
+            names[first[0]] = ""
+
+
+def _pass_over_line_numbers(header: Header, names: list[str]) -> None:
+    """Blank a name such as WooCommerce's "Item #", whose numbers stand for no one title."""
+    roles = roles_named(names)
+    for item, title in zip(roles.get("item", []), roles.get("title", []), strict=False):
+        rows = (row.cells for row in header.rows if len(row.cells) > max(item, title))
+        titles_of_1 = {cells[title] for cells in rows if cells[item] == "1"}
+        if len(titles_of_1 - {""}) >= _MANY_TITLES:
+            names[item] = ""
 
 
 def _find_title_beside_id(columns: Columns) -> None:
@@ -84,6 +132,10 @@ def _find_title_beside_id(columns: Columns) -> None:
         fitting = column not in taken and (alike or role_of(label, wide=False) == "item")
         if fitting and not all(map(is_number, header.cells(column))):
             positions["title"] = column
+    for column in columns.unassigned():
+        short = all(len(cell) <= _LONGEST_TITLE for cell in header.cells(column))
+        if plain_name(header.labels[column]) in ("description", "productdescription") and short:
+            positions.setdefault("title", column)
     if "creator" in positions and positions["creator"] == positions.get("title"):
         del positions["creator"]
 
@@ -95,13 +147,24 @@ def find_log_column(columns: Columns, options: ReadOptions) -> None:
     silently turn the dislikes into likes.
     """
     header, labels, wanted = columns.header, columns.header.labels, wanted_feedback(options)
-    left = columns.unassigned()
+    names = dict(enumerate(map(plain_name, labels)))
+    left = [k for k in columns.unassigned() if not STATUS.fullmatch(names[k])]
+    left = [k for k in left if not RETURNED.fullmatch(names[k])]
     roles = roles_named([label if k in left else "" for k, label in enumerate(labels)])
     events = roles.get("event") or [k for k in left if holds_events(header, k)]
     counts = roles.get("count", [])
+    values = [k for k in left if VALUE.fullmatch(names[k])]
+    only_rates = events and all(map(is_rating_event, header.cells(events[0])))
+    if only_rates and values and wanted in (None, Feedback.RATINGS):
+        columns.positions["rating"] = values[0]
+        return
     unknown = [k for k in left if _may_hold_opinions(header, k)]
-    flags = [k for k in unknown if {cell.lower() for cell in header.cells(k)} <= {*YES, *NO}]
+    flags = [k for k in unknown if holds_flags(header, k)]
     ones = [k for k in flags if all(cell.lower() in YES for cell in header.cells(k))]
+    if labelled := [k for k in flags if LABEL.fullmatch(names[k])]:
+        unknown = flags = ones = (
+            labelled  # A label says what the row is, whatever stands beside it.
+        )
     found = {
         None: events or counts or unknown,
         Feedback.RATINGS: unknown or counts,
@@ -133,5 +196,8 @@ def _may_hold_opinions(header: Header, column: int) -> bool:
     if header.holds_times(column) or header.holds_row_numbers(column):
         return False
     worded = _OPINION.fullmatch(name) or role_of(label) or header.width == len(NEEDED)
-    flags = {cell.lower() for cell in cells} <= {*YES, *NO}
-    return bool(worded) or flags or 2 * len(header.magnitudes(column)) > len(cells)
+    return (
+        bool(worded)
+        or holds_flags(header, column)
+        or 2 * len(header.magnitudes(column)) > len(cells)
+    )

@@ -25,6 +25,15 @@ Column: TypeAlias = Any  # A pyarrow array, as described above.
 Texts: TypeAlias = Any  # A pyarrow string array without nulls.
 
 _IDS_AT_ONCE = 50_000
+# As databases, browsers, analytics and pandas write an empty cell. NA may be someone's initials.
+_NULLS = pa.array(
+    [
+        case(word)
+        for word in ("null", "undefined", "(not set)")
+        for case in (str, str.upper, str.title)
+    ]
+    + ["(none)", "\\N", "nan", "NaN", "<NA>"]
+)
 
 
 def from_arrow(array: Any) -> Column:
@@ -34,7 +43,7 @@ def from_arrow(array: Any) -> Column:
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
     if pa.types.is_timestamp(array.type):
-        return array.cast(pa.timestamp("s"), safe=False)
+        return array.cast(pa.timestamp("ms"), safe=False)
     if pa.types.is_floating(array.type):  # NaN becomes null.
         floats = array.to_numpy(zero_copy_only=False)
         return pa.array(floats.astype(np.promote_types(floats.dtype, np.float32)), from_pandas=True)
@@ -101,6 +110,14 @@ def is_empty(column: Column) -> Bools:
         return mask(column.is_null())
     empty: Bools = pc.binary_length(as_text(column)).to_numpy() == 0
     return empty
+
+
+def without_nulls(column: Column) -> Texts:
+    """Spell each cell, and empty those that say "null" or the like."""
+    texts = as_text(column)
+    if not has_text(column) or not (nulls := pc.is_in(texts, _NULLS)).true_count:
+        return texts
+    return pc.if_else(nulls, "", texts)
 
 
 def matches(texts: Texts, pattern: str) -> Bools:

@@ -30,6 +30,7 @@ _LEVELS = re.compile(r"\||[ ]?>>?[ ]?")
 # Terminal colours and control characters, which no label can show and XML cannot hold.
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ufffe\uffff]")
 _NO_GENRE = {"", "(no genres listed)", "unknown", "nan", "none", "null", "n/a", "\\n"}
+NEXT_ROW = "\x1e"  # Between the lists that several rows give for one item.
 _LONGEST_LIST = 5000
 _LONGEST_TITLE = 500
 
@@ -56,13 +57,15 @@ def title_and_year(raw: str, date: str) -> tuple[str, int]:
 
 
 def split_lists(texts: list[str], style: str = "") -> list[tuple[str, ...]]:
-    """Split a column of genres or tags, whose `style` may be "tokens" or "single".
+    """Split a column of genres or tags, whose `style` may be "tokens", "dotted" or "single".
 
     One mark serves the whole column, so that "Arts, Crafts & Sewing" stays whole among pipes.
     """
     cut = {text: _unescaped(text[:_LONGEST_LIST]) for text in set(texts)}
     distinct = set(cut.values())
-    if any(map(_LEVELS.search, distinct)):
+    if style == "dotted":
+        marks = r"[.|]"
+    elif any(map(_LEVELS.search, distinct)):
         marks = _LEVELS.pattern
     elif style == "tokens" and not any(re.search("[,;&]", text) for text in distinct):
         marks = " "
@@ -70,6 +73,8 @@ def split_lists(texts: list[str], style: str = "") -> list[tuple[str, ...]]:
         marks = ";" if any(";" in text for text in distinct) else ","
 
     def split(text: str) -> tuple[str, ...]:
+        if NEXT_ROW in text:
+            return _names(name for row in text.split(NEXT_ROW) for name in split(row))
         whole = style == "single" and marks == "," and " & " in text
         return _names(_listed(text) or ([text] if whole else re.split(marks, text.strip("[]"))))
 

@@ -14,6 +14,7 @@ from recboot_gui.data.reading.header import (
 )
 from recboot_gui.data.reading.names import plain_name, role_of
 from recboot_gui.data.reading.options import NONE, ReadOptions, named
+from recboot_gui.data.reading.qualifiers import LABEL, holds_flags
 from recboot_gui.data.reading.report import listed, shortened
 from recboot_gui.data.reading.roles import (
     DETAILS,
@@ -21,7 +22,9 @@ from recboot_gui.data.reading.roles import (
     holds_events,
     wanted_feedback,
 )
+from recboot_gui.data.reading.shapes import ONE_PERSON, check_no_baskets, holds_one_person
 from recboot_gui.data.reading.table import Table
+from recboot_gui.data.reading.time_columns import find_times
 
 _SMALL_RATING = re.compile(r"(\d|10)([.,]\d+)?")
 _FEWEST_GRID_ROWS = 5
@@ -40,7 +43,7 @@ def find_columns(table: Table, options: ReadOptions) -> Columns:
             if columns.guesses and header.names is None and options.grid is None:
                 _check_no_small_grid(header)
     except DataError as error:
-        columns.problem = f"{table.name} {error}"
+        columns.problem = f"{table.name} {ONE_PERSON if holds_one_person(columns) else error}"
     return columns
 
 
@@ -71,11 +74,15 @@ def _fill(columns: Columns, options: ReadOptions) -> None:
         raise DataError("cannot have one column in two roles. Choose different columns.")
     if not header.rows:
         raise DataError("has a header but no ratings.")
+    if options.item is None and not options.grid:
+        check_no_baskets(header)
     open_roles = [role for role in (*CHOOSABLE, *DETAILS) if choices.get(role) is None]
     if header.names is None:
         fill_by_position(columns, open_roles, options)
         return
     fill_by_name(columns, open_roles, options)
+    if options.time != NONE:
+        find_times(columns, is_open="time" in open_roles)
     if "rating" in open_roles and "rating" not in positions:
         find_log_column(columns, options)
 
@@ -96,13 +103,19 @@ def _feedback(columns: Columns, options: ReadOptions) -> Feedback:
     if wanted or columns.feedback != Feedback.RATINGS:
         return wanted or columns.feedback
     role, sizes = role_of(header.labels[column]), header.magnitudes(column)
-    if role_of(header.labels[column], wide=False) == "rating":
+    name = plain_name(header.labels[column])
+    if role_of(name, wide=False) == "rating":
         return Feedback.RATINGS
     if holds_events(header, column) or (role == "event" and not (options.rating and sizes)):
         return Feedback.EVENTS
+    if options.rating and LABEL.fullmatch(name) and holds_flags(header, column):
+        return Feedback.LIKES
+    if re.search("quantity|qty", name):
+        role = "count"
     if role == "count" and options.scale is None and options.like_from is None:
-        # A column that the user chose holds ratings, unless its values are too large for that.
-        if options.rating is None or max(sizes, default=0) > LARGEST_USUAL_RATING:
+        # A weight that the user chose may be a rating, unless its values are too large for that.
+        may_rate = options.rating and name == "weight"
+        if not may_rate or max(sizes, default=0) > LARGEST_USUAL_RATING:
             return Feedback.COUNTS
         columns.guesses.append(f"If “{header.labels[column]}” counts, set {named('feedback')}.")
     return Feedback.COUNTS if role == "count" and options.rating is None else Feedback.RATINGS

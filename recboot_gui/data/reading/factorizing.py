@@ -1,5 +1,6 @@
 """Turning a column of ids into dense indices, a block of rows at a time."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -8,27 +9,31 @@ import pyarrow.compute as pc
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.data.chunks import mapped_copy
-from recboot_gui.data.reading.cells import Texts, mask, matches
+from recboot_gui.data.reading.cells import Texts, is_empty, mask, matches
+from recboot_gui.data.reading.lookup import add_entries, distinct_entries
 
 _SAVETXT_NUMBER = r"^\d\.\d{18}e\+\d\d$"  # numpy.savetxt writes the id 12 as 1.2000…e+01.
 
 
 class Factorizer:
-    """Numbers ids in order of first appearance, and keeps the details in each id's first row.
+    """Numbers ids in order of first appearance, and keeps each id's first text in each detail.
 
-    The attributes are complete only after `finish`.
+    Of the genres it keeps every text. The attributes are complete only after `finish`.
     """
 
     def __init__(self) -> None:
         self.ids: Texts = pa.array([], pa.string())
         self.details: dict[str, list[str]] = {}  # By column, a text per id.
         self.codes: list[Ints] = []  # Each row's index into `ids`, an int32 array per block.
-        self._waiting: list[pa.Table] = []  # By block, the first row of each run of one id,
+        self._texts: dict[str, Texts] = {}  # The details so far.
+        self._more_genres: list[pa.Table] = []  # Codes, with texts other than their first.
+        self._waiting: list[pa.Table] = []  # By block, the first row of each run of equal rows,
         self._run_lengths: list[Ints] = []  # and the lengths of those runs.
 
     def add(self, ids: Texts, details: dict[str, Texts]) -> None:
         # Most files are ordered by user or by item, so a run of one id is hashed only once.
-        firsts = np.flatnonzero(np.append(True, mask(pc.not_equal(ids[1:], ids[:-1]))))
+        changes = [mask(pc.not_equal(own[1:], own[:-1])) for own in (ids, *details.values())]
+        firsts = np.flatnonzero(np.append(True, np.any(changes, axis=0)))
         self._waiting.append(pa.table([ids, *details.values()], ["id", *details]).take(firsts))
         self._run_lengths.append(np.diff(firsts, append=len(ids)))
         # Encoding hashes the known ids again, so rows wait until those are the smaller part.
@@ -38,12 +43,25 @@ class Factorizer:
     def finish(self) -> None:
         if self._waiting:
             self._encode()
+        self.details = {name: texts.to_pylist() for name, texts in self._texts.items()}
+        if self._more_genres:
+            add_entries(self.details["genres"], pa.concat_tables(self._more_genres))
         if (
             matches(self.ids[:1], _SAVETXT_NUMBER).any()
             and matches(self.ids, _SAVETXT_NUMBER).all()
         ):
             with suppress(pa.ArrowInvalid):
                 self.ids = self.ids.cast(pa.float64()).cast(pa.int64()).cast(pa.string())
+
+    def include(self, ids: Sequence[str]) -> Ints:
+        """After `finish`, return the codes of some more ids. Unknown ones get no details."""
+        known = len(self.ids)
+        coded = pa.concat_arrays([self.ids, pa.array(ids, pa.string())]).dictionary_encode()
+        self.ids = coded.dictionary
+        for texts in self.details.values():
+            texts += [""] * (len(self.ids) - known)
+        codes: Ints = coded.indices.to_numpy()[known:]
+        return codes
 
     def _encode(self) -> None:
         rows, known, self._waiting = pa.concat_tables(self._waiting), len(self.ids), []
@@ -53,5 +71,17 @@ class Factorizer:
         for block in np.split(codes, ends[:-1]):
             self.codes.append(mapped_copy(np.repeat(block, self._run_lengths.pop(0))))
         for name in rows.column_names[1:]:
-            firsts = np.searchsorted(np.maximum.accumulate(codes), np.arange(known, len(self.ids)))
-            self.details.setdefault(name, []).extend(rows[name].take(firsts).to_pylist())
+            self._add_texts(name, codes, rows[name].combine_chunks())
+
+    def _add_texts(self, name: str, codes: Ints, texts: Texts) -> None:
+        earlier = self._texts.get(name, texts[:0])
+        known = pa.concat_arrays([earlier, pa.repeat("", len(self.ids) - len(earlier))])
+        filled = ~is_empty(texts)
+        rows = np.flatnonzero(filled & is_empty(known)[codes])
+        wanting, firsts = np.unique(codes[rows], return_index=True)
+        places = np.arange(len(known))
+        places[wanting] = len(known) + np.arange(len(wanting))
+        self._texts[name] = known = pa.concat_arrays([known, texts.take(rows[firsts])]).take(places)
+        if name == "genres":
+            other = filled & mask(pc.not_equal(texts, known.take(codes)))
+            self._more_genres.append(distinct_entries(codes[other], texts.filter(other)))

@@ -6,29 +6,52 @@ import numpy as np
 import pyarrow.compute as pc
 
 from recboot_gui.core import limits
-from recboot_gui.core.arrays import Floats
+from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.cells import Column, Texts, as_text, mixed, stored_numbers
 from recboot_gui.data.reading.names import plain_name
 from recboot_gui.data.reading.options import ReadOptions, named
-from recboot_gui.data.reading.report import Event, listed
+from recboot_gui.data.reading.report import Event, listed, shortened
 
 _USUAL_WEIGHTS = {
-    0.0: "removefromcart remove removed dislike disliked unlike skip skipped return returned "
-    "refund refunded cancel cancelled impression",
-    1.0: "view viewed pageview pv detail productview viewitem click clicked play played listen "
-    "watch watched read open visit 浏览 点击",
+    0.0: "skip skipped impression viewitemlist viewpromotion",
+    1.0: "view viewed pageview pv detail productview viewitem selectitem viewcart click clicked "
+    "play played listen watch watched read open visit 浏览 点击",
     3.0: "cart addtocart addedtocart addcart basket addtobasket wishlist addtowishlist fav "
-    "favorite favourite like liked save saved bookmark share follow checkout 收藏 加购",
+    "favorite favourite like liked star save saved bookmark share follow checkout begincheckout "
+    "addshippinginfo addpaymentinfo 收藏 加购",
     5.0: "purchase purchased buy bought order ordered transaction sale 购买",
 }
 _WEIGHT_OF = {name: weight for weight, names in _USUAL_WEIGHTS.items() for name in names.split()}
+# Each of these takes back the event that it is listed under. A dislike takes back everything.
+_REVERSALS = {
+    "cart": "removefromcart removedfromcart removecart removefrombasket remove removed",
+    "like": "unlike unliked unfavorite unfavourite unstar unsave unfollow removefromwishlist",
+    "purchase": "return returned refund refunded cancel cancelled canceled cancellation "
+    "chargeback 退货 退款",
+    "": "dislike disliked thumbsdown downvote notinterested",
+}
+_REVERSED_BY = {name: event for event, names in _REVERSALS.items() for name in names.split()}
+_WEIGHT_OF |= dict.fromkeys(_REVERSED_BY, 0.0)
+_RATING_EVENTS = ("rating", "rate", "rated", "review", "reviewed")
 _UNKNOWN_WEIGHT = 1.0
+DISLIKE = -(2.0**100)  # As a weight: more than any pair's events add up to.
 YES, NO = ("1", "1.0", "true", "yes", "y"), ("0", "0.0", "false", "no", "n")
 
 
 def is_event(text: str) -> bool:
     return plain_name(text) in _WEIGHT_OF
+
+
+def is_rating_event(text: str) -> bool:
+    return plain_name(text) in _RATING_EVENTS
+
+
+def rating_events(texts: Texts) -> Bools:
+    coded = texts.dictionary_encode()
+    marks = np.array(list(map(is_rating_event, coded.dictionary.to_pylist())), bool)
+    found: Bools = marks[coded.indices.to_numpy()]
+    return found
 
 
 def yes_and_no_as_digits(column: Column) -> Column:
@@ -43,13 +66,17 @@ def yes_and_no_as_digits(column: Column) -> Column:
 class EventWeigher:
     """Weighs events by name, whatever their case, and counts them."""
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, with_values: bool = False) -> None:
+        """`with_values`, an event such as "rate" is a like, unless its value is low."""
         self._given = options.event_weights or {}
-        self._weights = _WEIGHT_OF | {_key(name): own for name, own in self._given.items()}
+        self._given_keys = {_key(name): own for name, own in self._given.items()}
+        rating = dict.fromkeys(_RATING_EVENTS if with_values else (), _WEIGHT_OF["like"])
+        self._weights = _WEIGHT_OF | rating | self._given_keys
         self._names: dict[str, str] = {}  # The first spelling of each.
         self._rows: Counter[str] = Counter()
 
     def weigh(self, texts: Texts) -> Floats:
+        """An event that takes back another gets the negative of that one's weight."""
         coded = texts.dictionary_encode()
         codes = coded.indices.to_numpy()
         names = coded.dictionary[: 10 * limits.MAX_EVENTS].to_pylist()
@@ -60,8 +87,22 @@ class EventWeigher:
                 f"There are over {limits.MAX_EVENTS} kinds of event, the most that RecBoot reads: "
                 f"{listed(names, 3)}. Check {named('rating')} and {named('feedback')}."
             )
-        weights: Floats = np.array([self._weight(name) for name in names], float)[codes]
+        weights: Floats = np.array([self._signed_weight(name) for name in names], float)[codes]
         return weights
+
+    def described(self) -> list[str]:
+        """Say, for the report, what the events weigh and which take others back."""
+        reversals = [name for name in self._rows if self._signed_weight(name) < 0]
+        own = (each for each in self.events() if each.name not in reversals)
+        weights = ", ".join(f"{shortened(each.name)} {each.weight:g}" for each in own)
+        facts = [f"The events weigh: {weights}."] * bool(weights)
+        return facts + [f"These take back earlier events: {listed(reversals)}."] * bool(reversals)
+
+    def weight_like(self, event: str) -> float:
+        """Return the weight of a known event, or what the options give to one of its kind."""
+        usual = _WEIGHT_OF[event]
+        alike = (own for key, own in self._given_keys.items() if _WEIGHT_OF.get(key) == usual)
+        return self._given_keys.get(event, next(alike, usual))
 
     def events(self) -> tuple[Event, ...]:
         return tuple(
@@ -72,12 +113,17 @@ class EventWeigher:
         notes, advice = [], f"Set {named('event_weights')}."
         if unknown := [name for name in self._rows if _key(name) not in self._weights]:
             notes.append(f"Unknown events weigh {_UNKNOWN_WEIGHT:g}: {listed(unknown)}. {advice}")
-        given = set(map(_key, self._given))
-        if dropped := [n for n in self._rows if not self._weight(n) and _key(n) not in given]:
+        weightless = (name for name in self._rows if not self._signed_weight(name))
+        if dropped := [name for name in weightless if _key(name) not in self._given_keys]:
             notes.append(f"Left out events that show no liking: {listed(dropped)}. {advice}")
         if absent := [name for name in self._given if _key(name) not in self._names]:
             notes.append(f"No event is called {listed(absent)}, only {listed(list(self._rows))}.")
         return notes
+
+    def _signed_weight(self, name: str) -> float:
+        if _key(name) not in _REVERSED_BY or self._weight(name):
+            return self._weight(name)
+        return -self.weight_like(event) if (event := _REVERSED_BY[_key(name)]) else DISLIKE
 
     def _weight(self, name: str) -> float:
         return self._weights.get(_key(name), _UNKNOWN_WEIGHT)

@@ -123,7 +123,7 @@ def files_inside(path: Path, stack: ExitStack, monitor: Monitor) -> list[File] |
         check_unpacked(path.name, sum(entry.file_size for entry in archive.infolist()))
         if "recboot.json" in archive.namelist():
             raise DataError(f"{path.name} {_PROJECT}")
-        if "xl/workbook.xml" in archive.namelist():
+        if "[Content_Types].xml" in archive.namelist():  # A workbook, whatever its main part.
             return None
         if any(entry.flag_bits & 1 for entry in archive.infolist()):
             raise DataError(f"{path.name} has a password. Unpack it and open the folder.")

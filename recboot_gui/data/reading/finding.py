@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -15,12 +16,15 @@ from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading.answer_logs import log_header
 from recboot_gui.data.reading.arrow_tables import frame_table
+from recboot_gui.data.reading.feedback import is_event
 from recboot_gui.data.reading.files import PACKED, File, disk_file, files_inside
 from recboot_gui.data.reading.formats import group_parts, tables_in
 from recboot_gui.data.reading.grid import long_form
+from recboot_gui.data.reading.header import find_header
 from recboot_gui.data.reading.netflix import FILE_NAMES as NETFLIX
 from recboot_gui.data.reading.options import ReadOptions, Source, named
 from recboot_gui.data.reading.report import listed
+from recboot_gui.data.reading.shapes import order_column
 from recboot_gui.data.reading.table import Table
 from recboot_gui.data.reading.visit_ratings import logged_ratings, stored_ratings
 from recboot_gui.data.visits.store import is_sqlite_file
@@ -34,6 +38,7 @@ _STANDARD = rf"ratings?{_PLAIN_TABLE}|u\.data|.*\.inter"
 _HEADERLESS_STANDARD = r"ratings\.dat|u\.data|u[1-5ab]\.(base|test)"
 _TITLE_STEMS = "movies?|films?|items?|books?|bx[-_]books|titles|movie_titles|products|anime"
 TITLES = rf"(({_TITLE_STEMS}){TABLE}|.*\.item)"
+_APART = re.compile("train(ing)?|test(ing)?|val(id|idation)?|dev|holdout|old|new|copy|backup|small")
 MOST_FILES_TRIED = 20
 
 
@@ -55,6 +60,7 @@ class Finder:
     path: Path | None = None
     inside: list[File] | None = None
     chosen: list[File] = field(default_factory=list)
+    joined: bool = False  # The chosen files are stretches of one log.
 
     def ratings_table(self) -> Table:
         if isinstance(self.source, pd.DataFrame):
@@ -70,7 +76,8 @@ class Finder:
     @property
     def chosen_file(self) -> str | None:
         """The value of the `file` option that picks the same file again."""
-        return str(self.chosen[0].path) if self.inside and not self.is_netflix else None
+        single = self.inside and not (self.is_netflix or self.joined)
+        return str(self.chosen[0].path) if single else None
 
     @property
     def is_netflix(self) -> bool:
@@ -109,6 +116,7 @@ class Finder:
         found = [own for own in groups if own[0].is_named(_STANDARD)]
         if not found:
             found = [own for own in groups if not own[0].is_named(TITLES)] or groups
+            found = self._by_header(found)
             if 1 < len(found) <= MOST_FILES_TRIED:
                 plain = [own for own in found if own[0].is_named(f".*{_PLAIN_TABLE}")]
                 found = _likeliest(found, self._score_of_files) or plain or found
@@ -122,7 +130,30 @@ class Finder:
             raise DataError(
                 f"{source} has several possible ratings files: {names}. Set {named('file')}."
             )
+        self.joined = not any(found[0] == own for own in groups)
         return found[0]
+
+    def _by_header(self, groups: list[list[File]]) -> list[list[File]]:
+        """Join the text files that are stretches of one log, such as a file for each day.
+
+        views.csv and returns.csv may share a header too, so files named for events stay apart.
+        So do those named for a split or a version.
+        """
+        joined: dict[object, list[File]] = defaultdict(list)
+        for own in sorted(groups, key=lambda own: _in_numeric_order(str(own[0].path))):
+            self.monitor.check()
+            words = re.findall(r"[^\W\d_]+", str(own[0].plain).lower())
+            kinds = {w for w in words if is_event(w.removesuffix("s")) or _APART.fullmatch(w)}
+            names = self._column_names(own[0]) if len(groups) > 1 else ()
+            joined[(names, own[0].plain.suffix, *sorted(kinds)) if names else own[0].path] += own
+        return list(joined.values())
+
+    def _column_names(self, file: File) -> tuple[str, ...]:
+        try:
+            table, *other_sheets = tables_in([file], self.options.separator, self.options.encoding)
+            return () if other_sheets else tuple(find_header(table, self.options).names or ())
+        except (DataError, ValueError):  # It may be any file, or a workbook without sheets.
+            return ()
 
     def _score_of_files(self, files: list[File]) -> float:
         try:
@@ -140,8 +171,9 @@ class Finder:
         if not table.head:
             return 0
         rows, columns = long_form(table, self.options)
-        if columns.problem:
-            return 0
+        if columns.problem:  # Order lines are the file to name, though they lack the user.
+            has_lines = "item" in columns.positions and order_column(columns.header) is not None
+            return 0.5 * has_lines
         if rows.unpivoted:
             return 2
         if columns.feedback == Feedback.RATINGS:
@@ -171,6 +203,11 @@ class Finder:
 def called(files: list[File], name: str) -> list[File]:
     exact = [file for file in files if file.path == PurePosixPath(name)]
     return exact or [file for file in files if file.name.lower() == name.lower()]
+
+
+def _in_numeric_order(name: str) -> str:
+    """Return a key that sorts day-2 before day-10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
 
 
 def _likeliest(candidates: list[T], score: Callable[[T], float]) -> list[T]:

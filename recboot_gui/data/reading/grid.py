@@ -15,6 +15,7 @@ from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.rejected_rows import totals
 from recboot_gui.data.reading.report import listed
 from recboot_gui.data.reading.roles import Columns
+from recboot_gui.data.reading.shapes import is_measure
 from recboot_gui.data.reading.table import Block, Blocks, Scan, Table
 
 _FEWEST_ITEMS = 3
@@ -103,6 +104,9 @@ def _holds_ratings(header: Header, column: int) -> bool:
 
 def _is_grid(header: Header, label: int | None, rated: list[int], options: ReadOptions) -> bool:
     roles = roles_named(header.names or [], wide=False)
+    # Order lines and catalogues have columns of small numbers too, but name them for what they are.
+    if 4 * sum(is_measure(header.labels[column]) for column in rated) >= len(rated):
+        return False
     if (
         header.names is None
         or options.item
@@ -110,10 +114,10 @@ def _is_grid(header: Header, label: int | None, rated: list[int], options: ReadO
         or len(roles.keys() & _LONG_FORM_ROLES) > 1
     ):
         return False
-    names = [] if label is None else header.cells(label)
+    rows = [] if label is None else header.cells(label)
     filled = [column for column in rated if header.magnitudes(column)]
     fewest = _FEWEST_ITEMS + (label is None)
-    return len(set(names)) >= 0.9 * len(names) and len(filled) >= max(fewest, header.width // 50)
+    return len(set(rows)) >= 0.9 * len(rows) and len(filled) >= max(fewest, header.width // 50)
 
 
 def _unpivoted(

@@ -5,19 +5,24 @@ Each function returns sentences for the report's notes.
 
 from collections.abc import Sequence
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from recboot_gui.core.arrays import Floats
-from recboot_gui.data.ratings import Ratings
-from recboot_gui.data.reading.cells import Texts, matches
+from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.data.ratings import Scale
+from recboot_gui.data.reading.cells import Texts, mask, matches
 from recboot_gui.data.reading.header import Header
 from recboot_gui.data.reading.options import ReadOptions, named
-from recboot_gui.data.reading.report import listed, shortened
+from recboot_gui.data.reading.report import counted, listed, shortened
 from recboot_gui.data.reading.scale import check_markers, sample_of
 
 _MANY_ZEROS = 0.25
 _FEW_LIKES = 0.05
 _ROWS_TO_TELL = 20
+_FEWEST_USERS = 5
+_GUEST_IDS = ("-1", "guest", "anonymous", "anon", "unknown", "none", "n/a", "walk-in", "[deleted]")
+_GUEST_RATIO = 5  # Of one user's rows to those of the next busiest.
 
 
 def about_header(header: Header) -> list[str]:
@@ -52,11 +57,10 @@ def _about_unrated(values: Floats, options: ReadOptions) -> list[str]:
     return []
 
 
-def about_likes(ratings: Ratings, options: ReadOptions, highest_at: str) -> list[str]:
+def about_likes(values: Floats, scale: Scale, options: ReadOptions, highest_at: str) -> list[str]:
     """Warn of very few likes. One 9 among ratings of 1 to 5 puts the threshold above all others."""
-    scale = ratings.scale
     settled = options.like_from is not None or options.scale is not None
-    if settled or scale.likes(sample_of(ratings.values)).mean() >= _FEW_LIKES:
+    if settled or scale.likes(sample_of(values)).mean() >= _FEW_LIKES:
         return []
     return [
         f"Under {_FEW_LIKES:.0%} of the ratings are likes, because the scale runs from "
@@ -87,6 +91,27 @@ def about_ids(ids: Texts, role: str, n_rows: int) -> list[str]:
         alike = listed(long.filter(pc.equal(folded, twin)).to_pylist(), 2)
         notes.append(f"{alike} count as different {role}s, because they are spelled differently.")
     return notes
+
+
+def about_guests(ids: Texts, rows: Ints) -> list[str]:
+    """Point out an id that may stand for many people, by its name or by its number of `rows`."""
+    if len(rows) < _FEWEST_USERS:
+        return []
+    second, busiest = np.argpartition(rows, -2)[-2:].tolist()
+    named_so = mask(pc.is_in(pc.utf8_lower(ids), pa.array(_GUEST_IDS)))
+    suspects = np.flatnonzero(named_so).tolist()
+    # Where users are numbered from 0, that is someone's id like any other.
+    if (zero := ids.index("0").as_py()) >= 0:
+        stands_out = zero == busiest and rows[zero] > 2 * rows[second]
+        suspects += [zero] * bool(stands_out or ids.index("1").as_py() < 0)
+    if rows[busiest] > max(_GUEST_RATIO * rows[second], _ROWS_TO_TELL):
+        suspects.append(busiest)
+    return [
+        f"The user “{shortened(ids[user].as_py())}” has {counted(rows[user], 'row')}, where most "
+        f"have about {np.median(rows):,.0f}. If that id stands for guests or many people, remove "
+        "its rows."
+        for user in dict.fromkeys(suspects)
+    ]
 
 
 def about_encoding(titles: Sequence[str], guess: str | None, option: str) -> list[str]:

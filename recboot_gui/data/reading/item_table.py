@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 from recboot_gui.core import limits
 from recboot_gui.core.errors import DataError
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.reading.cells import Texts
+from recboot_gui.data.reading.cells import Texts, without_nulls
 from recboot_gui.data.reading.files import File
 from recboot_gui.data.reading.formats import side_tables_in
 from recboot_gui.data.reading.header import is_number
 from recboot_gui.data.reading.lookup import Lookup, look_up
 from recboot_gui.data.reading.names import plain_name, role_of, roles_named
-from recboot_gui.data.reading.report import listed
+from recboot_gui.data.reading.report import column_roles, listed
 from recboot_gui.data.reading.roles import DETAILS
 from recboot_gui.data.reading.table import Block, Scan, Table
 from recboot_gui.data.reading.text import text_table
@@ -64,6 +64,13 @@ class ItemTable:
             found.notes.pop("repaired", None)
         return found
 
+    def described(self) -> list[str]:
+        """Say, for the report, what each column was read as."""
+        roles = {position: role for role, position in self.positions.items()}
+        roles |= dict.fromkeys(self.ids, "item")
+        columns = [(name, roles.get(position, "")) for position, name in enumerate(self.names)]
+        return [column_roles(self.table.name, columns)] if columns else []
+
     def _best(self, ids: Texts, scan: Scan, monitor: Monitor) -> Lookup:
         table, line, most_new = self.table, self.header_line, limits.MAX_NEW_ITEMS
         lookups = (
@@ -73,7 +80,9 @@ class ItemTable:
         return max(lookups, key=lambda found: found.n_found)
 
     def _details(self, block: Block) -> dict[str, Texts]:
-        found = {role: block.text(position) for role, position in self.positions.items()}
+        found = {
+            role: without_nulls(block.column(position)) for role, position in self.positions.items()
+        }
         if self.genre_flags:
             flagged = [
                 pc.if_else(pc.equal(block.text(position), "1"), genre, "")

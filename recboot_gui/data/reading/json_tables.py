@@ -16,6 +16,7 @@ from recboot_gui.data.reading.arrow_tables import frame_table
 from recboot_gui.data.reading.cells import Column, from_objects
 from recboot_gui.data.reading.decoding import encoding_of, text_parts
 from recboot_gui.data.reading.files import File, check_limit, reading
+from recboot_gui.data.reading.names import n_roles
 from recboot_gui.data.reading.table import Block, Blocks, Scan, Table
 from recboot_gui.data.reading.text import BLOCK_BYTES, HEAD_BYTES
 from recboot_gui.data.reading.tokenizer import LONGEST_ROW
@@ -91,6 +92,18 @@ def _document(file: File, encoding: str) -> pd.DataFrame:
     if isinstance(document, dict) and len(document) == 1:  # {"ratings": [...]}
         (document,) = document.values()
     try:
-        return pd.DataFrame(document, dtype=object)
+        return _frame(document)
     except (ValueError, TypeError, AttributeError):
         raise DataError(f"{file.name} is not a table. Save it with an object per row.") from None
+
+
+def _frame(document: Any) -> pd.DataFrame:
+    """Read a list of records, or an object in any of the orientations that pandas writes."""
+    if not isinstance(document, dict):
+        return pd.DataFrame(document, dtype=object)
+    if "data" in document and document.keys() & {"columns", "schema"}:
+        return pd.DataFrame(document["data"], columns=document.get("columns"), dtype=object)
+    first = next(iter(document.values()), None)
+    if isinstance(first, dict) and n_roles(list(first)) > max(n_roles(list(document)), 1):
+        return pd.DataFrame(list(document.values()), dtype=object)
+    return pd.DataFrame(document, dtype=object)

@@ -1,5 +1,6 @@
 """Joining a table of items or users to the ids that occur in the ratings."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -8,8 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from recboot_gui.core.arrays import Ints
 from recboot_gui.core.progress import Monitor
 from recboot_gui.data.reading.cells import Texts, find_ids, is_empty
+from recboot_gui.data.reading.cleaning import NEXT_ROW
 from recboot_gui.data.reading.rejected_rows import COMMENT, starting_with
 from recboot_gui.data.reading.table import Block, Scan, Table
 
@@ -38,6 +41,7 @@ def look_up(
     most_new: int = 0,
 ) -> Lookup:
     """Return, for each id and column, the first text in the rows that have the id at `key`.
+    Of genres and tags, the texts of all those rows are kept.
 
     Rows that are not needed are dropped block by block, so the table may be far larger than memory.
     """
@@ -73,4 +77,24 @@ def look_up(
         filled = rows.filter(pc.not_equal(rows[name], ""))
         firsts = pc.index_in(np.arange(len(ids) + len(new)), filled[0])
         found.details[name] = filled[name].take(firsts).fill_null("").to_pylist()
+        if name in ("genres", "tags") and len(filled) > len(firsts) - firsts.null_count:
+            add_entries(found.details[name], distinct_entries(filled[0], filled[name]))
     return found
+
+
+def distinct_entries(positions: Ints, texts: Texts) -> pa.Table:
+    return _distinct(pa.table({"position": positions, "text": texts}))
+
+
+def add_entries(first: list[str], entries: pa.Table) -> None:
+    """Append to each item's first text its other ones, as where it has a row for each category."""
+    more: dict[int, list[str]] = defaultdict(list)
+    for position, text in zip(*_distinct(entries).to_pydict().values(), strict=True):
+        if text != first[position]:
+            more[position].append(text)
+    for position, texts in more.items():
+        first[position] = NEXT_ROW.join([first[position], *texts])
+
+
+def _distinct(entries: pa.Table) -> pa.Table:
+    return entries.group_by(entries.column_names, use_threads=False).aggregate([])

@@ -32,6 +32,7 @@ from recboot_gui.data.reading.report import counted, listed
 from recboot_gui.data.reading.roles import Columns
 from recboot_gui.data.reading.side_files import SideFiles
 from recboot_gui.data.reading.tags import TagTables
+from recboot_gui.data.reading.update import Update
 
 _PREVIEW_TITLES = 8
 
@@ -39,7 +40,7 @@ _PREVIEW_TITLES = 8
 class MetadataReader:
     """Reads what is known about items and users, and collects the report's notes and facts."""
 
-    def __init__(self, finder: Finder, columns: Columns) -> None:
+    def __init__(self, finder: Finder, columns: Columns, update: Update | None = None) -> None:
         """Find the side files, so that a wrong path is refused before the ratings are read."""
         self._finder, self._options, side_files = finder, finder.options, SideFiles(finder)
         self._labels = {role: columns.header.labels[k] for role, k in columns.positions.items()}
@@ -47,7 +48,7 @@ class MetadataReader:
         self._users_file = side_files.users_file()
         self._tags = TagTables(tags := side_files.tag_files())
         self.other_files = tuple(file.name for file in (self._users_file, *tags) if file)
-        self._items = Lookup()
+        self._items, self._update = Lookup(), update
         self.users_file = self._users_file.name if self._users_file else ""
         self.titles_file, self.encoding = "", self._options.titles_encoding
         self.notes: list[str] = []
@@ -69,6 +70,7 @@ class MetadataReader:
             self._items = replace(found, details=beside | found.details)
             self._labels |= {r: layout.names[k] for r, k in layout.positions.items() if names}
             self.titles_file, self.encoding = file.name, layout.table.encoding
+            self.facts += layout.described()
 
     def examples(self, items: Factorizer) -> tuple[str, ...]:
         """Return titles for the preview. Accented ones, which show the encoding, come first."""
@@ -95,6 +97,8 @@ class MetadataReader:
             kind=kind_named(*names),
             n_new=len(new_ids),
         )
+        if self._update:  # A table of items says which unrated ones there are now.
+            catalogue = self._update.completed(catalogue, keeps_unrated=not self.titles_file)
         self._report_on(catalogue)
         return catalogue
 
@@ -117,6 +121,8 @@ class MetadataReader:
             )
         elif file and asked and not attributes:
             self.notes.append(f"{file.name} has no column that sorts users into groups.")
+        if self._update and self._options.users != NONE:
+            attributes = self._update.attributes(strings(users.ids.filter(kept)), attributes)
         return attributes[: limits.MAX_ATTRIBUTES]
 
     @contextmanager
@@ -206,6 +212,8 @@ class MetadataReader:
 def _style(column: str) -> str:
     if column.endswith(":token_seq"):
         return "tokens"
+    if plain_name(column) == "categorycode":  # Such as electronics.audio.headphone.
+        return "dotted"
     return "single" if "category" in plain_name(column) else ""
 
 

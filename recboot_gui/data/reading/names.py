@@ -7,6 +7,7 @@ _USERS = "user customer cust reviewer member person rater viewer reader responde
 _ITEMS = "item movie film book product anime game song show joke business recipe"
 _MORE_USERS = "visitor buyer shopper client listener player subscriber student account profile"
 _MORE_ITEMS = "sku track article video app course place venue hotel restaurant post content news"
+_HAPPENINGS = "event order purchase invoice transaction click"
 
 
 def _with(words: str, endings: str) -> str:
@@ -24,11 +25,11 @@ _USUAL = {
     ],
     "time": [
         "timestamp unixtimestamp unixtime unixreviewtime ratedat daterated ratingdate tstamp ts",
-        "datetime createdat reviewtime reviewdate",
+        "datetime createdat datecreated reviewtime reviewdate",
         "date",
         "time",
     ],
-    "title": ["title", _with(_ITEMS, "title name")],
+    "title": ["title", _with(_ITEMS, "title name") + " itemsitemname"],
     "year": [
         "year releaseyear originalpublicationyear yearofpublication yearofrelease",
         "releasedate",
@@ -36,13 +37,15 @@ _USUAL = {
     "genres": [
         "genres genre",
         "class categories category",
-        "maincategory categoryname 类型 类别 分类",
+        "maincategory categoryname categorycode itemcategory productcategory 类型 类别 分类",
+        "itemsitemcategory productcategories productcategoryname categoryl1 productgroupname",
     ],
     "creator": [
         "author authors bookauthor authorname creator creators writer 作者",
         "artist artists artistname band director directors developer brand 歌手 导演 品牌",
+        "itembrand itemsitembrand vendor",
     ],
-    "tags": ["tags keywords 标签"],
+    "tags": ["tags keywords 标签", "labels"],
     "picture": [
         _with("picture image poster cover photo img", "file path filename name"),
         "picture image poster cover photo img thumbnail 图片 封面",
@@ -62,10 +65,15 @@ _WIDER = {
         _with("用户 用戶 使用者 顾客 客户 会员 ユーザー 사용자", "id 编号 編號"),
         f"{_MORE_USERS} customers 用户 用戶 使用者 顾客 客户 用户名 ユーザー 사용자",
         "benutzer nutzer kunde utilisateur usuario usuário utente cliente пользователь",
+        "customeruser customeruserid",
+        "userpseudoid anonymousid",
+        "email customeremail useremail buyeremail emailaddress",
+        "billingemail billingemailaddress",
         "sessionid session",
     ],
     "item": [
         _with(_MORE_ITEMS, "id no") + " " + _with(_ITEMS, "code key number") + " stockcode",
+        "itemsitemid productsku itemsku",
         "parentasin "
         + _with("电影 電影 影片 商品 物品 产品 图书 书籍 歌曲 项目 映画 アイテム", "id 编号 編號"),
         f"{_MORE_ITEMS} products 电影 電影 影片 商品 物品 产品 图书 书籍 歌曲 项目 映画 アイテム",
@@ -84,22 +92,26 @@ _WIDER = {
         "plays playcount playcounts listens listencount scrobbles hours hoursplayed playtime "
         "playtimeforever minutes minutesplayed msplayed weight quantity qty count counts "
         "clicks views purchases visits units frequency 次数 播放次数 数量",
+        _with("lineitem item items product order", "quantity qty") + " quantityordered qtyordered",
         _with("play click view purchase visit", "count s") + " " + _with("num n total", "plays"),
     ],
     "event": [
         "event eventtype eventname action actiontype behavior behaviour behaviortype "
-        "behaviourtype interaction interactiontype activity 行为 行为类型"
+        "behaviourtype interaction interactiontype feedbacktype activity 行为 行为类型"
     ],
     "time": [
-        _with("event order purchase invoice transaction click", "time date timestamp")
+        _with(_HAPPENINGS, "timestamp datetime")
         + " "
         + _with("played purchased ordered clicked viewed", "at")
         + " 时间戳 時間戳 评分时间",
-        "时间 時間 日期 datum fecha",
+        _with(_HAPPENINGS, "date") + " tdat",
+        _with(_HAPPENINGS, "time"),
+        "日期 datum fecha",
+        "时间 時間 uhrzeit hora",
     ],
     "title": [
         _with("电影 電影 商品 物品 产品 歌曲", "名 名称 名稱")
-        + " 标题 標題 片名 书名 titel titre título"
+        + " 标题 標題 片名 书名 titel titre título lineitemname"
     ],
     "year": ["publicationyear published 年份"],
 }

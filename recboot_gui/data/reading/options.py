@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -27,6 +27,8 @@ SEPARATORS = {
     "space": " ",
 }
 LARGEST_RATING = 1e9
+# These name a place, or describe one file's bytes.
+_OF_ONE_FILE = ("file", "sheet", "titles", "users", "pictures", "encoding", "titles_encoding")
 _ENCODINGS = {name: name.lower() for name in ("UTF-8", "UTF-16", "Windows-1252", "Latin-1")}
 
 
@@ -169,6 +171,18 @@ class ReadOptions(Checked):
     pictures: AnyPath | None = _option(  # noqa: RUF009
         Folder, "Picture folder", f"The folder that holds the items' pictures, or “{NONE}”."
     )
+
+    def given(self) -> dict[str, Any]:
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        return {each.name: value for each, value in values if value != each.default}
+
+    def lasting(self) -> dict[str, Any]:
+        """Return, as JSON values, the given options that hold for the next file of this kind."""
+        return {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in self.given().items()
+            if name not in _OF_ONE_FILE or value == NONE
+        }
 
     @classmethod
     def named(cls, name: str) -> str:

@@ -1,5 +1,6 @@
 """What reading found: the account of every row, and the preview for an import dialog."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
@@ -50,6 +51,11 @@ class ReadReport:
     feedback: Feedback = Feedback.RATINGS
     facts: tuple[str, ...] = ()  # What else was read, such as weights and attributes.
     other_files: tuple[str, ...] = ()  # The tables of users and of tags.
+    taken_back: int = 0  # Pairs of a user and an item that returns or dislikes left nothing of.
+    columns: tuple[tuple[str, str], ...] = ()  # Each name and its role, which is "" if unused.
+    earlier: int = 0  # The project's ratings that the rows were added to.
+    counted_before: int = 0  # Rows of a log that those held already.
+    layout: dict[str, Any] = field(default_factory=dict)  # Columns and options, for an update.
 
     @property
     def n_replaced(self) -> int:
@@ -62,7 +68,13 @@ class ReadReport:
     @property
     def needs_attention(self) -> bool:
         """Whether anything happened that the options did not ask for."""
-        return bool(self.skipped or self.n_replaced or self.notes)
+        return bool(self.skipped or self.n_replaced or self.taken_back or self.notes)
+
+    @property
+    def leaves_out(self) -> bool:
+        """Whether there is more to tell than that every row and column was read."""
+        unused = any(not role for _, role in self.columns)
+        return bool(self.needs_attention or self.not_rated or self.below_minimum or unused)
 
     def summary(self) -> str:
         """Return the report as plain text, a sentence per line."""
@@ -70,6 +82,8 @@ class ReadReport:
         read_as = "" if graded else f", a log of {self.feedback}"
         kept = counted(self.kept, "rating" if graded else "like")
         lines = [f"Kept {kept} from {self.ratings_file}{read_as}."]
+        if self.earlier:
+            lines = [f"Added {self.ratings_file} to the earlier {self.earlier:,}, making {kept}."]
         if self.repeated and not graded:
             lines.append(f"Added up {counted(self.repeated, 'row')} repeating a user and item.")
         if self.titles_file:
@@ -80,6 +94,8 @@ class ReadReport:
                 self.not_rated,
                 "marked as not rated" if graded else "that options or weights make no like",
             ),
+            (self.taken_back, "whose user returned the item, or took the like back"),
+            (self.counted_before, "that the earlier log held already"),
             (self.below_minimum, "of users or items with too few ratings"),
         ):
             if count:
@@ -88,6 +104,7 @@ class ReadReport:
             rows = [row for row in self.examples if row.reason == reason][:3]
             places = [self._place(row) for row in rows] + ["…"] * (count > len(rows))
             lines.append(f"Skipped {counted(count, 'row')}: {reason} ({'; '.join(places)}).")
+        lines += [column_roles(self.ratings_file, self.columns)] * bool(self.columns)
         return "\n".join([*lines, *self.facts, *self.notes])
 
     def to_json(self) -> dict[str, Any]:
@@ -113,6 +130,11 @@ class ReadReport:
                 feedback=Feedback(stored.get("feedback", Feedback.RATINGS)),
                 facts=tuple(map(str, stored.get("facts", ()))),
                 other_files=tuple(map(str, stored.get("other_files", ()))),
+                taken_back=int(stored.get("taken_back", 0)),
+                earlier=int(stored.get("earlier", 0)),
+                counted_before=int(stored.get("counted_before", 0)),
+                layout=dict(stored.get("layout", {})),
+                columns=tuple((str(name), str(role)) for name, role in stored.get("columns", ())),
             )
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
             raise DataError("The stored import report is damaged.") from error
@@ -132,6 +154,7 @@ class Preview:
     files: tuple[str, ...] = ()  # Choices for `file`.
     sheets: tuple[str, ...] = ()  # Choices for `sheet`.
     columns: tuple[str, ...] = ()  # "Column 1"… where the table has no names.
+    roles: tuple[str, ...] = ()  # What each column is read as, or "" where it goes unused.
     rows: tuple[tuple[str, ...], ...] = ()  # The first rows, each as long as `columns`.
     lines: tuple[int, ...] = ()  # Where those rows are in the file.
     scale: Scale | None = None  # From the start of the file only, so not copied into `options`.
@@ -141,6 +164,12 @@ class Preview:
     events: tuple[Event, ...] = ()  # Those in the start of the file, the most common first.
     users_file: str = ""
     guesses: tuple[str, ...] = ()  # What had to be assumed, as sentences.
+
+
+def column_roles(file: str, columns: Sequence[tuple[str, str]]) -> str:
+    used = ", ".join(f"{listed([name])} as {role}" for name, role in columns if role)
+    unused = [name for name, role in columns if name and not role]
+    return f"From {file}, read {used}." + f" Not used: {listed(unused, 100)}." * bool(unused)
 
 
 def unmatched_note(entries: tuple[str, ...]) -> str:

@@ -8,6 +8,7 @@ from recboot_gui.data.reading.feedback import is_event
 from recboot_gui.data.reading.header import Header
 from recboot_gui.data.reading.names import USER_ATTRIBUTES, plain_name
 from recboot_gui.data.reading.options import ReadOptions, named
+from recboot_gui.data.reading.qualifiers import Qualifiers, find_qualifiers
 
 NEEDED = ("user", "item", "rating")  # A log may do without the last.
 DETAILS = ("title", "year", "genres", "creator", "tags", "picture", "url")
@@ -33,6 +34,19 @@ class Columns:
         """The columns beside the ratings that describe the user, by name."""
         labels = self.header.labels
         return {labels[k]: k for k in self.unassigned() if plain_name(labels[k]) in USER_ATTRIBUTES}
+
+    @cached_property
+    def qualifiers(self) -> Qualifiers:
+        free = [k for k in range(self.header.width) if k not in self.positions.values()]
+        return find_qualifiers(self.header, free, self.feedback)
+
+    def roles(self) -> list[str]:
+        """Return what each column is read as, or "" where it goes unused."""
+        roles = dict.fromkeys(self.user_attributes.values(), "attribute") | self.qualifiers.roles()
+        words = {"rating": self.feedback.removesuffix("s"), "clock": "time of day"}
+        for role in sorted(self.positions, key=lambda role: role in NEEDED):
+            roles[self.positions[role]] = words.get(role, role)
+        return [roles.get(column, "") for column in range(self.header.width)]
 
 
 def wanted_feedback(options: ReadOptions) -> Feedback | None:

@@ -8,19 +8,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recboot_gui.core.arrays import Bools, Floats
+from recboot_gui.core.arrays import Bools
 from recboot_gui.core.errors import DataError, SettingError
 from recboot_gui.core.progress import Monitor
-from recboot_gui.data.chunks import mapped_copy, prefetched
+from recboot_gui.data.chunks import prefetched
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading.aggregation import Interactions, group_by_user
-from recboot_gui.data.reading.cells import Column, Texts, as_text, is_empty, mask, matches
+from recboot_gui.data.reading.cells import Column, Texts, as_text, is_empty, matches, without_nulls
 from recboot_gui.data.reading.downloads import Downloads, unescaped
 from recboot_gui.data.reading.factorizing import Factorizer
-from recboot_gui.data.reading.feedback import EventWeigher, yes_and_no_as_digits
 from recboot_gui.data.reading.names import plain_name
-from recboot_gui.data.reading.numbers import RatingParser
-from recboot_gui.data.reading.options import LARGEST_RATING, ReadOptions, named
+from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.rejected_rows import (
     COMMENT,
     SPREADSHEET_ERROR,
@@ -33,7 +31,8 @@ from recboot_gui.data.reading.rejected_rows import (
 from recboot_gui.data.reading.report import shortened
 from recboot_gui.data.reading.roles import DETAILS, Columns
 from recboot_gui.data.reading.table import Block, Scan, Table
-from recboot_gui.data.reading.times import TimeParser
+from recboot_gui.data.reading.times import TimeParser, with_time_of_day
+from recboot_gui.data.reading.values import ValueReader
 
 _NAMED_ITEMS = ("song", "track", "trackname", "album", "book")  # Columns whose ids are titles.
 _WIDEST_PATTERN = 200  # In cells. RE2 refuses far longer repeats.
@@ -49,15 +48,12 @@ class RowReader:
     def __init__(self, table: Table, columns: Columns, options: ReadOptions) -> None:
         _check_options(columns, options)
         self._table, self._columns, self._options = table, columns, options
-        self._ratings = RatingParser(
-            options.decimal, table.separator in (None, ","), columns.feedback == Feedback.COUNTS
-        )
         self._times = TimeParser(options.day_first)
         self._first_detail: dict[tuple[str, str], str] = {}  # A title's year or creator.
-        self.feedback, self.events = columns.feedback, EventWeigher(options)
+        self.feedback = columns.feedback
         self.users, self.items = Factorizer(), Factorizer()
-        self.values: list[Floats] = []  # A float32 array per block.
         self.rejected, self.downloads = RejectedRows(), Downloads(table.name, columns, options)
+        self.values = ValueReader(table, columns, options, self.rejected)
         self.n_rows = 0  # Those that were not rejected.
         self.largest = (0.0, "")  # The rating farthest from zero, and where it is.
         self.notes: dict[str, str] = {}  # For the report: the first of each kind.
@@ -80,7 +76,7 @@ class RowReader:
         self.items.finish()
         may_be_likes = self._options.feedback is None and self.feedback != Feedback.EVENTS
         are_marks = self.downloads.found and self.feedback == Feedback.RATINGS
-        if may_be_likes and not are_marks and all((own == 1).all() for own in self.values):
+        if may_be_likes and not are_marks and all((v == 1).all() for v in self.values.blocks):
             self.feedback = Feedback.LIKES
 
     @property
@@ -102,11 +98,10 @@ class RowReader:
 
     def finish(self, monitor: Monitor) -> tuple[Interactions, list[str]]:
         """Raise what only the whole table can tell. Hand over the rows, and notes on them."""
-        self.check_readable()
-        self._ratings.finish()
+        self.values.finish()
         times, notes = self._times.finish()
-        rows = group_by_user(self.users.codes, self.items.codes, self.values, times, monitor)
-        return rows, [*self.notes.values(), *self.events.notes(), *notes]
+        rows = group_by_user(self.users.codes, self.items.codes, self.values.blocks, times, monitor)
+        return rows, [*self.notes.values(), *self.values.events.notes(), *notes]
 
     def _add(self, block: Block) -> None:
         positions = self._columns.positions
@@ -114,7 +109,9 @@ class RowReader:
             self._check_quotes(block)
         if block.repaired:
             self.notes.setdefault("repaired", block.repair_note())
-        users, items = block.text(positions["user"]), block.text(positions["item"])
+        users, items = (without_nulls(block.column(positions[own])) for own in ("user", "item"))
+        if "email" in plain_name(self._columns.header.labels[positions["user"]]):
+            users = pc.utf8_lower(users)
         keep: Bools = block.lines > self._columns.header.line
         if (blank := is_empty(users) & is_empty(items)).any():
             keep &= ~(blank & is_empty(block.column(positions.get("rating", positions["user"]))))
@@ -123,7 +120,7 @@ class RowReader:
             keep &= ~self._headers(users, items)
         items = unescaped(items, visitors)
         self.rejected.remove(block, keep, self._faults_of_rows(block, users, items))
-        values = self._values(block, keep)[keep] if "rating" in positions else np.ones(keep.sum())
+        values = self.values.add(block, keep)
         if not keep.any():
             return
 
@@ -131,7 +128,10 @@ class RowReader:
             return column if keep.all() else column.filter(keep)
 
         def texts(wanted: dict[str, int]) -> dict[str, Texts]:
-            return {name: kept(block.text(position)) for name, position in wanted.items()}
+            return {
+                name: kept(without_nulls(block.column(position)))
+                for name, position in wanted.items()
+            }
 
         lines, self.n_rows = block.lines[keep], self.n_rows + len(values)
         details = texts({role: positions[role] for role in DETAILS if role in positions})
@@ -142,12 +142,14 @@ class RowReader:
         self.items.add(kept(items), details)
         for role in details.keys() & {"year", "creator"}:
             self._note_namesakes(kept(items), role, details[role])
-        self.values.append(mapped_copy(values.astype(np.float32)))
         row = np.abs(values).argmax()
         if abs(values[row]) > abs(self.largest[0]):
             self.largest = (float(values[row]), f"{block.file}, line {lines[row]:,}")
         if "time" in positions:
-            self._times.add(kept(block.column(positions["time"])), block.file, lines)
+            times = block.column(positions["time"])
+            if (clock := positions.get("clock")) is not None:
+                times = with_time_of_day(as_text(times), block.text(clock))
+            self._times.add(kept(times), block.file, lines)
 
     def _faults_of_rows(self, block: Block, users: Texts, items: Texts) -> Iterator[Rejection]:
         """Yield the rows that are no data, have shifted cells, or lack a user or an item."""
@@ -161,52 +163,17 @@ class RowReader:
         if self.feedback != Feedback.RATINGS:  # Among ratings, such a row is found as no number.
             reason = "the row repeats or underlines the header"
             yield Rejection(self._headers(users, items), reason)
+        # Most of a log's rows may be a guest's, or about no item, as a page view is.
+        graded = self.feedback == Feedback.RATINGS
         for role, ids in (("user", users), ("item", items)):
             advice = f"Each row needs its {role}, also under a merged cell. Check {named(role)}."
-            yield Rejection(is_empty(ids), f"the {role} is empty", advice, malformed=True)
+            yield Rejection(is_empty(ids), f"the {role} is empty", advice, malformed=graded)
         errors = starting_with(users, SPREADSHEET_ERROR) | starting_with(items, SPREADSHEET_ERROR)
         yield Rejection(errors, "an id is a spreadsheet error", malformed=True)
 
     def _headers(self, users: Texts, items: Texts) -> Bools:
         labels, positions = self._columns.header.labels, self._columns.positions
         return repeated_headers(users, items, [labels[positions[own]] for own in ("user", "item")])
-
-    def _values(self, block: Block, keep: Bools) -> Floats:
-        """Return each row's rating or weight, and unmark in `keep` the rows that have none."""
-        column, values = block.column(self._columns.positions["rating"]), np.ones(len(keep))
-        empty = Rejection(is_empty(column), "the rating is empty", f"Check {named('rating')}.")
-        if self.feedback == Feedback.EVENTS:
-            filled = keep & ~empty.rows
-            values[filled] = self.events.weigh(as_text(column).filter(filled))
-            self.rejected.remove(block, keep, [empty, Rejection(values == 0, None)])
-            return values
-        is_like = self.feedback == Feedback.LIKES
-        cells = yes_and_no_as_digits(column) if is_like else column
-        # Ratings are stored as float32, and meet the options' values with the same rounding.
-        with np.errstate(over="ignore"):
-            numbers = self._ratings.parse(cells, block.file, block.lines).astype(np.float32)
-        self.rejected.remove(block, keep, self._faults_of_numbers(column, numbers, empty))
-        return values if is_like else numbers
-
-    def _faults_of_numbers(
-        self, column: Column, numbers: Floats, empty: Rejection
-    ) -> Iterator[Rejection]:
-        options, is_like = self._options, self.feedback == Feedback.LIKES
-        if (marker := options.not_rated) is not None:
-            number = self._ratings.value_of(marker) if isinstance(marker, str) else marker
-            same_text = pc.equal(pc.utf8_lower(as_text(column)), str(marker).strip().lower())
-            yield Rejection((numbers == float(number)) | mask(same_text), None)
-        yield empty
-        if not (is_like and options.feedback and options.like_from is None):
-            reason = "the rating is not a number"
-            yield Rejection(np.isnan(numbers), reason, empty.advice, malformed=True)
-        low, high = np.array(options.scale or (-LARGEST_RATING, LARGEST_RATING), np.float32)
-        reason, advice = "the rating is outside the scale", f"Check {named('scale')}."
-        yield Rejection((numbers < low) | (numbers > high), reason, advice)
-        if is_like and options.like_from is not None:
-            yield Rejection(numbers < np.float32(options.like_from), None)
-        elif self.feedback != Feedback.RATINGS:
-            yield Rejection(numbers <= 0, "the value is 0 or less, which is no like")
 
     def _check_quotes(self, block: Block) -> None:
         """Raise StrayQuote if a quoted cell of several lines holds what looks like a row."""
@@ -267,9 +234,10 @@ def read_rows(
 
 def _check_options(columns: Columns, options: ReadOptions) -> None:
     feedback, has_values = columns.feedback, "rating" in columns.positions
+    has_values &= feedback != Feedback.EVENTS or columns.qualifiers.value is not None
     unused = {
-        "scale": feedback == Feedback.EVENTS or not has_values,
-        "like_from": feedback in (Feedback.COUNTS, Feedback.EVENTS) or not has_values,
+        "scale": not has_values,
+        "like_from": feedback == Feedback.COUNTS or not has_values,
         "event_weights": feedback != Feedback.EVENTS,
     }
     for name in unused:

@@ -8,13 +8,14 @@ from recboot_gui.data.ratings import Scale
 from recboot_gui.data.reading.options import ReadOptions, named
 
 _LIKE_SHARE_OF_SCALE = 0.75
+_USUAL_SCALES = ((1, 5), (1, 10), (0, 100))
 _FEWEST_GRADES = 3
 _MARKERS = (99, 255, 999, 9999, 32767, 32768, 65535, 99999)
 
 
 def find_scale(values: Floats, options: ReadOptions) -> Scale:
     """Unless the options say, likes start at the lowest rating three quarters of the way up."""
-    low, high = map(float, options.scale or (as_written(values.min()), as_written(values.max())))
+    low, high = map(float, options.scale or usual_range(values))
     if values.min() == values.max():
         raise DataError(
             f"Every rating is {values[0]:g}, so likes cannot be told from dislikes. Check "
@@ -27,9 +28,27 @@ def find_scale(values: Floats, options: ReadOptions) -> Scale:
                 f"the scale, not {options.like_from:g}."
             )
         return Scale(low, high, float(options.like_from))
-    mark = np.float32(low + _LIKE_SHARE_OF_SCALE * (high - low))
+    mark = np.float32(like_mark(low, high))
     lowest = values.min(where=values >= mark, initial=np.inf)
     return Scale(low, high, as_written(lowest if np.isfinite(lowest) else mark))
+
+
+def usual_range(values: Floats) -> tuple[float, float]:
+    """Return the ends of the usual scale that the ratings fit, or else their own.
+
+    Nobody has to give one star, or five, for the scale to have them. But ratings from 0 to 4 are a
+    scale of their own, and so are those from 1 to 3, of which none would be a like.
+    """
+    low, high = as_written(values.min()), as_written(values.max())
+    fractions = {*np.unique(sample_of(values) % 1).tolist()}
+    for first, last in _USUAL_SCALES:
+        if fractions <= {0, 0.5} and low > 0 and like_mark(first, last) <= high <= last:
+            return min(low, 0.5 if 0.5 in fractions and last == 5 else first), last
+    return low, high
+
+
+def like_mark(low: float, high: float) -> float:
+    return low + _LIKE_SHARE_OF_SCALE * (high - low)
 
 
 def check_no_outlier(values: Floats, largest: float, where: str) -> None:

@@ -22,6 +22,7 @@ _USERS = (
     "(users?|bx[-_]users|customers|members|people|listeners|players|readers|demographics"
     rf"|user[-_](info|profiles?|features|attributes)){TABLE}|.*\.user"
 )
+_ORDERS = f"(orders?|invoices|transactions){TABLE}"
 _TAGS = f"(tags|(?!genome).*[-_]tags|user_tagged.*){TABLE}"
 
 
@@ -50,6 +51,13 @@ class SideFiles:
             return bool(described) and "user" in roles and "item" not in roles
 
         return self._find(self._finder.options.users, (_USERS,), describes_users)
+
+    def file_of_orders(self, order_column: str) -> File | None:
+        """Return the file that says whose each order is."""
+        for file, names in self._headers:
+            if plain_name(order_column) in map(plain_name, names) and "user" in roles_named(names):
+                return file
+        return None
 
     def tag_files(self) -> list[File]:
         files = [] if self._finder.options.titles == NONE else self._files
@@ -99,7 +107,7 @@ class SideFiles:
 
 
 def _has_known_name(name: str) -> bool:
-    known = f"({TITLES}|{_MORE_TITLES}|{_USERS}|{_TAGS})({PACKED})?"
+    known = f"({TITLES}|{_MORE_TITLES}|{_USERS}|{_TAGS}|{_ORDERS})({PACKED})?"
     return bool(re.fullmatch(known, name.lower()))
 
 

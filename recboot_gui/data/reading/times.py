@@ -1,4 +1,4 @@
-"""A column of times as seconds since 1970, however it is stored. A time without a zone is UTC."""
+"""A column of times as milliseconds since 1970. A time without a zone is UTC."""
 
 import warnings
 from collections.abc import Callable
@@ -26,7 +26,7 @@ from recboot_gui.data.reading.options import named
 from recboot_gui.data.reading.report import counted, shortened
 
 _NO_TIME = np.iinfo(np.int64).min  # The same as numpy's NaT.
-_DAY = 86_400
+_DAY = 86_400_000
 _SPREADSHEET_DAYS_TO_1970 = 25_569
 _YEAR_LAST = r"^(\d\d?)[./-] ?(\d\d?)[./-] ?(\d\d\d\d|\d\d)\b,?"
 _GROUPED = r"^(\d?)[,. ]?(\d{3})[,. ](\d{3})[,. ](\d{3})$"  # A spreadsheet's 1,714,835,100.
@@ -52,11 +52,11 @@ class TimeParser:
 
     def add(self, column: Column, file: str, lines: Ints) -> None:
         try:
-            seconds = dict.fromkeys(self._readings, mapped_copy(self._parse_uniform(column)))
+            moments = dict.fromkeys(self._readings, mapped_copy(self._parse_uniform(column)))
         except pa.ArrowInvalid:
-            seconds = self._parse_text(as_text(column), file, lines)
+            moments = self._parse_text(as_text(column), file, lines)
         for day_first, blocks in self._readings.items():
-            blocks.append(seconds[day_first])
+            blocks.append(moments[day_first])
         if not self._first_unreadable and (unreadable := blocks[-1] == _NO_TIME).any():
             row = int(unreadable.argmax())
             text = shortened(as_text(column)[row].as_py())
@@ -95,8 +95,8 @@ class TimeParser:
                 return self._parse_numbers(texts.cast(pa.float64()).to_numpy())
             zoned = first.endswith("Z") or "+" in first or "-" in first[10:]
             column = texts.cast(pa.timestamp("us", "UTC" if zoned else None))
-        seconds: Ints = column.to_numpy(zero_copy_only=False).astype("M8[s]").view(np.int64)
-        return seconds
+        moments: Ints = column.to_numpy(zero_copy_only=False).astype("M8[ms]").view(np.int64)
+        return moments
 
     def _parse_text(self, texts: Texts, file: str, lines: Ints) -> dict[bool, Ints]:
         """Return the times under each order of day and month that is still possible."""
@@ -105,16 +105,16 @@ class TimeParser:
         distinct = pc.utf8_normalize(coded.dictionary, "NFKC")
         ungrouped = pc.replace_substring_regex(distinct, _GROUPED, r"\1\2\3\4")
         numbers = parse_numbers(pc.replace_substring(ungrouped, ",", "."))
-        seconds = self._parse_numbers(numbers)
+        moments = self._parse_numbers(numbers)
         year_last = matches(distinct, _YEAR_LAST)
         other = np.isnan(numbers) & ~year_last & matches(distinct, r"\d.*\d")
-        seconds[other] = _parse_dates(distinct.filter(other))
+        moments[other] = _parse_dates(distinct.filter(other))
         if not year_last.any():
-            return dict.fromkeys(self._readings, mapped_copy(seconds[codes]))
+            return dict.fromkeys(self._readings, mapped_copy(moments[codes]))
         dates, readings = distinct.filter(year_last), {}
         for day_first in self._readings:
-            seconds[year_last] = _parse_year_last(dates, day_first)
-            readings[day_first] = mapped_copy(seconds[codes])
+            moments[year_last] = _parse_year_last(dates, day_first)
+            readings[day_first] = mapped_copy(moments[codes])
         if len(readings) > 1 and (differs := readings[False] != readings[True]).any():
             row = int(differs.argmax())
             here = f"{file}, line {lines[row]:,}: “{texts[row]}”"
@@ -136,29 +136,35 @@ class TimeParser:
 
     def _parse_numbers(self, numbers: Floats) -> Ints:
         valid = np.abs(numbers) < 1e20
-        seconds = np.full(len(numbers), _NO_TIME)
+        moments = np.full(len(numbers), _NO_TIME)
         if valid.any():
             self._from_numbers = self._from_numbers or _converter(numbers[valid])
             converted = self._from_numbers(numbers[valid])
-            seconds[valid] = np.floor(np.clip(converted, -1e15, 1e15) + 1e-4)
-        return seconds
+            moments[valid] = np.floor(np.clip(converted, -1e18, 1e18) + 0.1)
+        return moments
+
+
+def with_time_of_day(dates: Texts, clocks: Texts) -> Texts:
+    dates = pc.replace_substring_regex(dates, r"[ T]00:00:00(\.0+)?$", "")
+    dates = pc.replace_substring_regex(dates, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
+    return pc.utf8_trim_whitespace(pc.binary_join_element_wise(dates, clocks, " "))
 
 
 def _converter(numbers: Floats) -> Callable[[Floats], Floats]:
-    """Tell spreadsheet days, 20240131 and Unix time apart, and return the conversion to seconds.
+    """Tell spreadsheet days, 20240131 and Unix time apart, and return the conversion.
 
     Each conversion keeps the order of times, which is all that training depends on.
     """
     low, high = numbers.min(), numbers.max()
     if low >= 20_000 and high <= 80_000:
-        return lambda days: np.rint((days - _SPREADSHEET_DAYS_TO_1970) * _DAY)
+        return lambda days: np.rint((days - _SPREADSHEET_DAYS_TO_1970) * _DAY / 1000) * 1000
     if low >= 1900_01_01 and high <= 2100_12_31:
         months, days = numbers // 100 % 100, numbers % 100
         if ((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)).all():
             return _from_yyyymmdd
     sample = np.abs(numbers[:: len(numbers) // 100 + 1])
     per_second = 1000.0 ** np.searchsorted([1e11, 1e14, 1e17], np.median(sample))
-    return lambda ticks: ticks / per_second
+    return lambda ticks: ticks * 1000 / per_second
 
 
 def _from_yyyymmdd(numbers: Floats) -> Floats:
@@ -178,20 +184,20 @@ def _parse_dates(texts: Texts) -> Ints:
     """Parse dates with the year first or the month as a word."""
     morning, twelve_hour = matches(texts, r"(?i)a\.?m\.?$"), matches(texts, _AM_OR_PM)
     texts = pc.replace_substring_regex(texts, f"{_AM_OR_PM}| UTC$", "")
-    seconds = _parse_as(texts, "ISO8601")
-    untried = (seconds == _NO_TIME) & matches(texts, "[A-Za-z]{3}")
+    moments = _parse_as(texts, "ISO8601")
+    untried = (moments == _NO_TIME) & matches(texts, "[A-Za-z]{3}")
     for _ in range(_MOST_GUESSES):
         if not untried.any():
             break
         first = int(untried.argmax())
         for spelling in _formats_for(texts[first].as_py()):
-            seconds[untried] = _parse_as(texts.filter(untried), spelling)
-            untried &= seconds == _NO_TIME
+            moments[untried] = _parse_as(texts.filter(untried), spelling)
+            untried &= moments == _NO_TIME
         untried[first] = False
-    twelve_hour &= seconds != _NO_TIME
-    afternoon = seconds[twelve_hour] % _DAY >= _DAY // 2
-    seconds[twelve_hour] += (1 - morning[twelve_hour].astype(int) - afternoon) * (_DAY // 2)
-    return seconds
+    twelve_hour &= moments != _NO_TIME
+    afternoon = moments[twelve_hour] % _DAY >= _DAY // 2
+    moments[twelve_hour] += (1 - morning[twelve_hour].astype(int) - afternoon) * (_DAY // 2)
+    return moments
 
 
 def _formats_for(date: str) -> tuple[str, ...]:
@@ -203,12 +209,12 @@ def _formats_for(date: str) -> tuple[str, ...]:
 
 
 def _parse_as(texts: Texts, spelling: str) -> Ints:
-    seconds = np.full(len(texts), _NO_TIME)
+    moments = np.full(len(texts), _NO_TIME)
     for start in range(0, len(texts), _SLICE):
         some = texts[start : start + _SLICE].to_numpy(zero_copy_only=False)
         with suppress(ValueError, OverflowError):
-            moments = pd.to_datetime(some, format=spelling, utc=True, errors="coerce", cache=False)
-            seconds[start : start + _SLICE] = (
-                moments.tz_localize(None).to_numpy("M8[s]").view(np.int64)
+            parsed = pd.to_datetime(some, format=spelling, utc=True, errors="coerce", cache=False)
+            moments[start : start + _SLICE] = (
+                parsed.tz_localize(None).to_numpy("M8[ms]").view(np.int64)
             )
-    return seconds
+    return moments

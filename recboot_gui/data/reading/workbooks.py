@@ -15,6 +15,7 @@ from recboot_gui.data.reading.files import File, check_unpacked, reading
 from recboot_gui.data.reading.table import Block, Blocks, Scan, Table
 
 _BLOCK_ROWS = 1000
+_MOST_PARTS = 1000  # Looked at for the mark of a strict workbook.
 _MOST_ROWS = 1 << 20  # That a sheet can have.
 
 
@@ -26,7 +27,8 @@ def workbook_tables(file: File) -> list[Table]:
         content = io.BytesIO(stream.read())
         archive = zipfile.ZipFile(content)
         check_unpacked(file.name, sum(entry.file_size for entry in archive.infolist()))
-        if b"purl.oclc.org/ooxml" in archive.open("xl/workbook.xml").read(4096):
+        upper = (name for name in archive.namelist()[:_MOST_PARTS] if name.count("/") <= 1)
+        if any(b"purl.oclc.org/ooxml" in archive.open(name).read(4096) for name in upper):
             raise DataError(
                 f"{file.name} is a Strict Open XML workbook, which RecBoot does not read. Save it "
                 "as “Excel Workbook (.xlsx)” or as CSV."

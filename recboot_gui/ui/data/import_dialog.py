@@ -10,6 +10,7 @@ from recboot_gui.core import settings
 from recboot_gui.core.errors import SettingError
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading import NONE, Preview, ReadOptions, preview
+from recboot_gui.data.reading.report import listed
 from recboot_gui.ui import text, theme
 from recboot_gui.ui.data.event_weights import EventWeights
 from recboot_gui.ui.dialog_frame import DialogFrame, scrolling
@@ -113,7 +114,7 @@ class ImportDialog(DialogFrame):
         if problem:
             self.notice.show_message(problem, "bad")
         else:
-            words = " ".join(filter(None, ["Ready.", _meaning(seen), *seen.guesses]))
+            words = " ".join(filter(None, ["Ready.", _meaning(seen), _unused(seen), *seen.guesses]))
             self.notice.show_message(words, "warning" if seen.guesses else "good")
 
     def _show_choices(self, seen: Preview) -> None:
@@ -156,22 +157,24 @@ def _meaning(seen: Preview) -> str:
     return f"{_MEANINGS[seen.feedback]} Repeats add up." if seen.feedback in _MEANINGS else ""
 
 
+def _unused(seen: Preview) -> str:
+    names = [name for name, role in zip(seen.columns, seen.roles, strict=True) if not role]
+    return f"Not used: {listed(names)}." if names and not seen.options.grid else ""
+
+
 def _columns(seen: Preview) -> list[Column]:
     """Return the preview's columns. A heading names its column's role; unused columns are faint."""
-    roles = {getattr(seen.options, name): name for name in _COLUMNS}
-    if seen.feedback:
-        roles[seen.options.rating] = seen.feedback.removesuffix("s")
 
     def faint(_: int) -> str:
         return theme.colours().faint
 
     columns = [Column("Line", np.array(seen.lines, dtype=np.int64), colour=faint)]
     for place, name in enumerate(seen.columns):
-        role = roles.get(place + 1)
+        role = seen.roles[place]
         if place >= _MOST_COLUMNS_SHOWN and not role:
             continue
         cells = [cells[place] for cells in seen.rows]
         words = f"{name} → {role}" if role else name
-        wide = role == "title" or "title" not in roles.values()
+        wide = role == "title" or "title" not in seen.roles
         columns.append(Column(words, cells, stretch=wide, colour=None if role else faint))
     return columns if seen.columns else []

@@ -24,38 +24,44 @@ _GRAPHS, _PICTURES, _PAGES = (".graphml", ".json"), (".svg", ".png"), (".html", 
 
 def train_arguments(parser: argparse.ArgumentParser) -> None:
     from recboot_gui.cli.training_flags import add_settings
+    from recboot_gui.cli.update import add_arguments
 
-    _add_output(parser, "the project to write, such as films.recboot")
+    about = "the project to write, such as films.recboot (with --ratings, by default DATA itself)"
+    _add_output(parser, about, required=False)
     parser.add_argument("--threads", type=int, metavar="N", help="cores to use (default: all)")
+    add_arguments(parser)
     add_settings(parser)
     _add_data(parser)
 
 
 def train(args: argparse.Namespace) -> None:
-    from recboot_gui.api.by_hand import listed
     from recboot_gui.cli import console
-    from recboot_gui.cli.training_flags import settings_from
+    from recboot_gui.cli.training_flags import lists_from, settings_from
+    from recboot_gui.cli.update import update
     from recboot_gui.storage.files import is_recboot_file, save_project
     from recboot_gui.training.train import train_model
-    from recboot_gui.trees.edits import Action, lasting
 
+    output = args.output
+    if output and output.is_file() and output.stat().st_size and not is_recboot_file(output):
+        raise DataError(f"{output} is not a RecBoot file, so it will not be overwritten.")
+    if args.ratings or args.add is not None:
+        update(args)
+        return
+    if not output:
+        raise SettingError("Name the project to write with -o FILE.")
     settings = settings_from(args)  # A bad value is refused before the reading, which may be long.
-    if args.output.is_file() and args.output.stat().st_size and not is_recboot_file(args.output):
-        raise DataError(f"{args.output} is not a RecBoot file, so it will not be overwritten.")
     with console.progress() as monitor:
         project = _load_project(args, monitor.part(0, 0.15))
-        edits = lasting(project.model.edits, settings) if project.model else ()
-        for action, file in ((Action.BAN, args.never_ask), (Action.HIDE, args.never_recommend)):
-            edits += listed(action, Path(file), project.ratings.catalogue) if file else ()
+        edits = project.lasting_edits(settings) + lists_from(args, project.ratings.catalogue)
         model = train_model(
             project.data, settings, edits, threads=args.threads, monitor=monitor.part(0.15, 0.95)
         )
-        save_project(project.with_model(model), args.output, monitor.part(0.95, 1))
+        save_project(project.with_model(model), output, monitor.part(0.95, 1))
     ratings = project.ratings
     print(
         f"Trained {settings.summary} on {project.data.training.n_users:,} of the "
         f"{ratings.n_users:,} users of {ratings.name} in {model.training_seconds:.1f} s. "
-        f"Wrote {args.output}."
+        f"Wrote {output}."
     )
 
 
@@ -149,8 +155,8 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_output(parser: argparse.ArgumentParser, about: str) -> None:
-    parser.add_argument("-o", "--output", required=True, type=Path, metavar="FILE", help=about)
+def _add_output(parser: argparse.ArgumentParser, about: str, required: bool = True) -> None:
+    parser.add_argument("-o", "--output", required=required, type=Path, metavar="FILE", help=about)
 
 
 def _load_project(args: argparse.Namespace, monitor: Monitor) -> Project:
@@ -179,7 +185,7 @@ def _read_data(args: argparse.Namespace, monitor: Monitor) -> Project:
         output_checks.check_not_an_input(
             args.output, output_checks.possible_paths(args.data, names)
         )
-        if report.needs_attention or report.not_rated or report.below_minimum:
+        if report.leaves_out:
             tqdm.write(report.summary(), file=sys.stderr)  # Without breaking the progress bar.
         return Project.of(ratings, report.to_json())
     if options:

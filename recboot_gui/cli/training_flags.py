@@ -1,11 +1,16 @@
 """Flags for the settings of every method."""
 
 import argparse
+from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
+from recboot_gui.api.by_hand import listed
 from recboot_gui.cli.flags import described, flag
 from recboot_gui.core.settings import specs
+from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.training.registry import METHODS, chosen_settings, presets_with
+from recboot_gui.trees.edits import Action, Edit
 from recboot_gui.trees.settings import Settings
 
 _LISTS = {"never_ask": "are never asked about", "never_recommend": "are never recommended"}
@@ -31,10 +36,17 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
         shared.add_argument(flag(name), metavar="FILE", help=f"Ids or titles that {fate}.")
 
 
-def settings_from(args: argparse.Namespace) -> Settings:
-    """Return the settings that the flags describe."""
+def settings_from(args: argparse.Namespace, start: Settings | None = None) -> Settings:
+    """Return the settings that the flags describe. The rest are `start`'s, or the defaults."""
     values: dict[str, Any] = {n: v for n in _names() if (v := getattr(args, n)) is not None}
+    if start and args.preset in (None, start.preset):
+        return chosen_settings(start.preset, asdict(start) | values, flag)
     return chosen_settings(args.preset, values, flag)
+
+
+def lists_from(args: argparse.Namespace, catalogue: Catalogue) -> tuple[Edit, ...]:
+    files = (Action.BAN, args.never_ask), (Action.HIDE, args.never_recommend)
+    return tuple(e for action, file in files if file for e in listed(action, Path(file), catalogue))
 
 
 def _names() -> list[str]:

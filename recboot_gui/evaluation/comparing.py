@@ -10,6 +10,7 @@ import numpy as np
 from recboot_gui.core.arrays import Floats
 from recboot_gui.core.errors import SettingError
 from recboot_gui.core.progress import SILENT, Monitor
+from recboot_gui.data.item_order import places_in
 from recboot_gui.data.split import HeldOut
 from recboot_gui.evaluation.accumulator import Accumulator, UserGroups
 from recboot_gui.evaluation.baselines import planned_length
@@ -63,6 +64,10 @@ def evaluate_strategy(
         replace(interviewer, style=interviewer.styled(None, options.variety)),
         Identity.of(strategy).label,
     )
+    popularity = np.pad(cache.stats.popularity, (0, cache.training.catalogue.n_new))
+    if model := strategy.earlier:
+        people, seconds = people.for_catalogue(model.catalogue), model.training_seconds
+        popularity = np.append(popularity, 0)[places_in(model.catalogue, cache.training.catalogue)]
     monitor.report(f"Interviewing with {stage}", _TRAINED_AT)
     interviews = simulate(
         interviewer, people.answering, cache.workers, strategy.user_model, None, max(steps)
@@ -77,7 +82,6 @@ def evaluate_strategy(
         options.k,
         on_progress=lambda done: part.report(f"Scoring {stage}", done),
     )
-    popularity = np.pad(cache.stats.popularity, (0, interviewer.catalogue.n_new))
     return Outcome(interviewer, replace(scores, popularity=popularity), seconds)
 
 
@@ -116,7 +120,9 @@ def compare(
     options, data = options or Options(), project.data
     plan = make_plan(project, usual(data.ratings) if names is None else names, options)
     monitor.report("Choosing the ratings to score", 0)
-    folds = folds_of(data, options, plan.seen)
+    # An earlier model was trained on the users of the other folds.
+    may_cross = options.cross_validate and not plan.earlier_models
+    folds = folds_of(data, replace(options, cross_validate=may_cross), plan.seen)
     seeds = tuple(dict.fromkeys(each.data.split.split_seed for each in folds))
     origin = Origin(
         data_hash(data.ratings), data.split.holdout, seeds, folds=len(folds) // len(seeds)

@@ -43,9 +43,13 @@ class Plan:
         return [each.recipe for each in self.strategies if each.recipe]
 
     @property
+    def earlier_models(self) -> list[Model]:
+        return [each.earlier for each in self.strategies if each.earlier]
+
+    @property
     def seen(self) -> tuple[Split, ...]:
         """The splits under which any of the models was edited."""
-        models = (each.trained for each in self.recipes if each.trained)
+        models = (*(each.trained for each in self.recipes if each.trained), *self.earlier_models)
         return tuple(dict.fromkeys(split for model in models for split in model.seen))
 
 
@@ -70,10 +74,15 @@ def make_plan(project: ProjectLike, names: Iterable[str], options: Options) -> P
         if name not in wanted:
             continue
         model = project.models[index]
-        strategy = replace(Strategy.of_model(name, "", "", Recipe.of(model)), number=index + 1)
+        is_earlier = not model.is_of(project.data.ratings)
+        strategy = Strategy.of_model(name, "", "", Recipe.of(model))
+        strategy = replace(strategy.as_trained() if is_earlier else strategy, number=index + 1)
         untrained = Recipe(model.settings, model.edits)
         if obstacle := why_not_scored(project.data, model, options.repeats):
             notes.append(Note(obstacle, Identity.of(strategy)))
+        elif is_earlier:
+            strategies.append(strategy)
+            notes.append(Note("earlier-ratings", Identity.of(strategy)))
         elif twin := next((each for each in rest if each.recipe == untrained), None):
             rest.remove(twin)
             strategies.append(replace(strategy, name=twin.name))
@@ -81,7 +90,8 @@ def make_plan(project: ProjectLike, names: Iterable[str], options: Options) -> P
             strategies.append(strategy)
             notes += [Note("retrained", Identity.of(strategy))] * (options.repeats > 1)
     models = tuple(project.models[each.number - 1] for each in strategies)
-    plan = Plan((*strategies, *rest), tuple(notes), models)
+    own_models = tuple(each for each in models if each.is_of(project.data.ratings))
+    plan = Plan((*strategies, *rest), tuple(notes), own_models)
     return plan.suited_to(project.data.ratings.graded)
 
 
@@ -98,6 +108,8 @@ def why_not_scored(data: SplitRatings, model: Model, repeats: int) -> str | None
         return "all-users"
     if model.split != data.split:
         return "other-split"
+    if repeats > 1 and not model.is_of(data.ratings):
+        return "earlier-splits"
     if model.seen and repeats > 1:
         return "edited-splits"
     elsewhere = set(model.seen) - {data.split}
@@ -121,7 +133,7 @@ def folds_of(data: SplitRatings, options: Options, seen: Sequence[Split] = ()) -
 def repeated(data: SplitRatings, repeat: int) -> SplitRatings:
     """The first repeat is the project's own split; the others take the next seeds."""
     seed = (data.split.split_seed + repeat) % (MAX_SEED + 1)
-    return SplitRatings(data.ratings, replace(data.split, split_seed=seed)) if repeat else data
+    return data.under(replace(data.split, split_seed=seed))
 
 
 def fold_of(data: SplitRatings, options: Options, seen: Sequence[Split] = ()) -> Fold:
@@ -163,7 +175,7 @@ def check_enough(data: SplitRatings, users: HeldOut, who: str) -> None:
 def _eligible(data: SplitRatings, seen: Iterable[Split]) -> Bools:
     eligible: Bools = data.roles != Role.TRAINING
     for split in seen:
-        eligible &= SplitRatings(data.ratings, split).roles == Role.UNSEEN
+        eligible &= data.under(split).roles == Role.UNSEEN
     return eligible
 
 

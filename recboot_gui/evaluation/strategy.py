@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from recboot_gui.evaluation.model_cache import ModelCache, Recipe
 from recboot_gui.interview.interviewer import Interviewer
+from recboot_gui.interview.model import Model
 from recboot_gui.interview.policy import FixedList
 from recboot_gui.interview.simulator import VISITORS, UserModel
 from recboot_gui.training.registry import method_of
@@ -40,6 +41,7 @@ class Strategy:
     recipe: Recipe | None = None  # Where it is a model of a registered method.
     title: str = ""  # What a person called it, if anyone did.
     number: int = 0  # Which of the project's models it is, from 1, if it is one.
+    earlier: Model | None = None  # Where it is a model of earlier ratings, which has no recipe.
 
     @classmethod
     def of_model(cls, name: str, label: str, about: str, recipe: Recipe) -> "Strategy":
@@ -77,6 +79,12 @@ class Strategy:
             kind=Kind.FIXED,
             needs_ratings=needs_ratings,
         )
+
+    def as_trained(self) -> "Strategy":
+        """Score the recipe's model as it is. Training it again would not give the same one."""
+        model = self.recipe and self.recipe.trained
+        assert model
+        return replace(self, fit=lambda _: model.interviewer, recipe=None, earlier=model)
 
     @property
     def is_way_of_answering(self) -> bool:

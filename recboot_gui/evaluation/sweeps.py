@@ -132,7 +132,8 @@ def _leading(project: ProjectLike, comparison: Comparison) -> Strategy:
     for curve in comparison.curves:
         if 0 < curve.who.model <= len(project.models):
             model = project.models[curve.who.model - 1]
-            lists = tuple(edit for edit in model.edits if not edit.action.has_node)
+            edits = model.edits_for(project.data.ratings.catalogue)
+            lists = tuple(edit for edit in edits if not edit.action.has_node)
             own = Strategy.of_model(curve.name, "", "", Recipe(model.settings, lists))
             return replace(own, title=curve.who.title, number=curve.who.model)
         if (known := strategy_called(curve.name)) and known.recipe:
@@ -154,10 +155,11 @@ def _caches(
     """Each smaller set of training users lies within the larger ones."""
     data, training = project.data, project.data.training
     rank = np.random.default_rng(data.split.split_seed).permutation(training.n_users)
+    own_models = [each for each in _current(project) if each.is_of(data.ratings)]
     for size in sizes:
         smaller = SplitRatings(training.of_users(rank < size), Split(holdout=0))
         own = data if size == training.n_users else smaller
-        yield ModelCache(own, [recipe], questions, workers, _current(project))
+        yield ModelCache(own, [recipe], questions, workers, own_models)
 
 
 SWEEPS: dict[str, Callable[[ProjectLike, Comparison, Monitor], Sweep]] = {

@@ -87,7 +87,7 @@ class TreeAnalysis:
         """Give held-out users any model's whole interview: every tree, and past the leaves."""
         monitor.report("Interviewing the held-out users")
         with start_workers(None, monitor) as workers:
-            interviewer, people = model.interviewer, self.people
+            interviewer, people = model.interviewer, self.people.for_catalogue(model.catalogue)
             done = interviews_of(model, people, users, workers)
             sums, counts = model.metric.measure(
                 interviewer, people, done, done.page_ends[:, -1:], workers
@@ -146,6 +146,6 @@ class TreeAnalysis:
         chosen = any(
             edit.seen == model.split and edit not in theirs.edits
             for own, theirs in ((model, other), (other, model))
-            for edit in own.edits
+            for edit in own.edits_for(theirs.catalogue)
         )
         return replace(found, biased=chosen and not self.unseen)

@@ -6,7 +6,8 @@ from hashlib import sha256
 
 from recboot_gui.core.arrays import Bools, Ints
 from recboot_gui.data.catalogue import Catalogue
-from recboot_gui.data.ratings import Scale
+from recboot_gui.data.item_order import places_in
+from recboot_gui.data.ratings import Ratings, Scale
 from recboot_gui.data.relations import is_original
 from recboot_gui.data.split import Split
 from recboot_gui.interview.interview import Interview
@@ -17,7 +18,7 @@ from recboot_gui.interview.policy import TreePolicy
 from recboot_gui.interview.predictor import Predictor
 from recboot_gui.interview.redaction import redacted_catalogue, redacted_tree
 from recboot_gui.questions.evidence import NO_ITEM
-from recboot_gui.trees.edits import Action, Edit, off_limits, spared
+from recboot_gui.trees.edits import Action, Edit, off_limits, renumbered, spared
 from recboot_gui.trees.settings import Settings
 from recboot_gui.trees.tree import Tree
 
@@ -55,6 +56,18 @@ class Model:
         """Return the interview that one tree gives alone, which ends at its leaves."""
         policy = replace(self.policy, trees=(self.trees[index],), past_leaves=False)
         return replace(self.interviewer, policy=policy, predictor=self.predictor.alone(index))
+
+    def is_of(self, ratings: Ratings) -> bool:
+        """Whether a project's model was trained on these ratings, and not on its earlier ones."""
+        return self.catalogue is ratings.catalogue
+
+    def edits_for(self, catalogue: Catalogue) -> tuple[Edit, ...]:
+        """Return the edits that can be said in a catalogue's items, which may be a newer one."""
+        if catalogue is self.catalogue:
+            return self.edits
+        places = places_in(self.catalogue, catalogue)
+        moved = (renumbered(edit, places, len(catalogue)) for edit in self.edits)
+        return tuple(filter(None, moved))
 
     @cached_property
     def policy(self) -> TreePolicy:
@@ -115,11 +128,12 @@ class Model:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for models of one dataset that ask and predict alike.
+        """Equal for models of one project that ask and predict alike.
 
         It may change from one release to the next, so a file's are renewed when it is opened.
         """
-        digest = sha256(repr((self.settings, self.split, self.scale)).encode())
+        data = int(self.trees[0].ratings[0]), self.predictor.global_mean  # An update changes these.
+        digest = sha256(repr((self.settings, self.split, self.scale, data)).encode())
         hidden = spared(self.edits, Action.HIDE, self.originals)
         for array in (self.askable, hidden, *(tree.items for tree in self.trees)):
             digest.update(array.tobytes())

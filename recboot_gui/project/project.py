@@ -9,6 +9,8 @@ from recboot_gui.core.settings import specs
 from recboot_gui.data.ratings import Ratings
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.kiosk.settings import KioskSettings
+from recboot_gui.trees.edits import Edit, lasting
+from recboot_gui.trees.settings import Settings
 
 if TYPE_CHECKING:
     from recboot_gui.evaluation.results import Comparison
@@ -20,7 +22,7 @@ class Project:
     """Immutable, so a background job can save or score one while the window moves on."""
 
     data: SplitRatings  # Its split is the one that comparisons use.
-    models: tuple[Model, ...] = ()  # Oldest first.
+    models: tuple[Model, ...] = ()  # Oldest first. Those from before an update have no ratings.
     current: int | None = None
     report: dict[str, Any] | None = None  # What the reader kept and skipped, as JSON values.
     comparison: Comparison | None = None
@@ -43,6 +45,7 @@ class Project:
         model = self.models[index]
         notes = [summary_of(model), *_differences(model, self.models)]
         notes += ["edited"] * bool(model.edits) + ["all users"] * (model.split.holdout == 0)
+        notes += ["earlier ratings"] * (not model.is_of(self.ratings))
         return f"{self.short_name(index)} ({', '.join(notes)})"
 
     def short_name(self, index: int) -> str:
@@ -50,7 +53,12 @@ class Project:
 
     def data_under(self, split: Split) -> SplitRatings:
         """A model refitted on everyone, or trained before the split changed, has its own."""
-        return self.data if split == self.data.split else SplitRatings(self.ratings, split)
+        return self.data.under(split)
+
+    def lasting_edits(self, settings: Settings) -> tuple[Edit, ...]:
+        """Return the current model's pins and lists, for another model of the present ratings."""
+        model = self.model
+        return lasting(model.edits_for(self.ratings.catalogue), settings) if model else ()
 
     def with_model(self, model: Model) -> Project:
         """Add a model, and make it the current one."""

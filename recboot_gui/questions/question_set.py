@@ -1,7 +1,8 @@
 """What one node of a tree asks. A question set chooses among its branches, and names them."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -40,6 +41,10 @@ class QuestionSet(ABC):
     @abstractmethod
     def named_branches(self, words: Vocabulary) -> tuple[Branch, ...]:
         """Name the branches, no two alike."""
+
+    def about(self, items: tuple[int, ...]) -> Self:
+        """Return the same question for a catalogue in which its items have these numbers."""
+        return replace(self, items=items) if items else self  # type: ignore[type-var]
 
     def branches(self, answers: Ints) -> Ints:
         """Return the branch for each row of answers (people, items)."""

@@ -6,6 +6,7 @@ Every failure is a DataError that names its cause. docs/project-format.md descri
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from recboot_gui.core.stored import Members, Options, require, typed
 from recboot_gui.core.version import __version__
 from recboot_gui.data.catalogue import Catalogue
 from recboot_gui.data.split import SplitRatings
-from recboot_gui.data.stored import CATALOGUE, RATINGS
+from recboot_gui.data.stored import CATALOGUE, RATINGS, ROSTER
 from recboot_gui.evaluation.results import Comparison
 from recboot_gui.interview.model import Model
 from recboot_gui.interview.trimming import trimmed
@@ -72,6 +73,7 @@ def save_project(project: Project, path: AnyPath, monitor: Monitor = SILENT) -> 
         "current": project.current,
         "ratings": RATINGS.write(project.ratings, "ratings", members),
         "split": SPLIT.write(project.data.split, "split", members),
+        "roster": ROSTER.write(project.data.roster, "roster", members),
         "report": project.report,
         "comparison": project.comparison and write_comparison(project.comparison, members),
     }
@@ -142,13 +144,20 @@ def _write_models(
     members: Members,
 ) -> Manifest:
     """Return the part of the manifest that projects and model files share, and add its members."""
+    # A model from before an update keeps the catalogue of its time.
+    earlier = list(dict.fromkeys(m.catalogue for m in models if m.catalogue is not catalogue))
     return {
         "version": VERSION,
         "written_by": __version__,
         "kind": kind,
         "kiosk": _KIOSK.write(kiosk, "kiosk", members),
         "catalogue": CATALOGUE.write(catalogue, "catalogue", members),
-        "models": [write_model(model, f"models/{k}", members) for k, model in enumerate(models)],
+        "earlier": [CATALOGUE.write(own, f"earlier/{k}", members) for k, own in enumerate(earlier)],
+        "models": [
+            write_model(model, f"models/{k}", members)
+            | ({} if model.catalogue is catalogue else {"earlier": earlier.index(model.catalogue)})
+            for k, model in enumerate(models)
+        ],
     }
 
 
@@ -156,7 +165,7 @@ def _write_models(
 def _open_manifest(path: AnyPath, monitor: Monitor) -> Iterator[tuple[Manifest, Archive]]:
     """Open a file, and yield its manifest, migrated to the current format, and its archive.
 
-    The manifest's `kind`, `current` and every model's settings have been validated.
+    The manifest's `kind`, `current` and every model's settings and `earlier` have been validated.
     """
     with container.open_archive(Path(path), monitor) as archive:
         manifest = typed(archive.manifest(), dict, container.MANIFEST)
@@ -178,29 +187,44 @@ def _open_manifest(path: AnyPath, monitor: Monitor) -> Iterator[tuple[Manifest, 
             require(in_range, "the current model is not there")
         for index, stored in enumerate(models):
             read_settings(stored, f"models/{index}", archive)
+            if (earlier := stored.get("earlier")) is not None:
+                listed = typed(manifest.get("earlier"), list, "the list of earlier catalogues")
+                number = typed(earlier, int, f"models/{index}/earlier")
+                require(0 <= number < len(listed), "a model's catalogue is not there")
         yield manifest, archive
 
 
-def _read_shared(manifest: Manifest, archive: Archive) -> tuple[Catalogue, KioskSettings]:
-    catalogue = CATALOGUE.read(manifest.get("catalogue"), "catalogue", archive, {})
+def _read_catalogue(manifest: Manifest, archive: Archive, earlier: int | None) -> Catalogue:
+    """Read the present catalogue, or the one with this number among the earlier ones."""
+    name, stored = "catalogue", manifest.get("catalogue")
+    if earlier is not None:
+        name, stored = f"earlier/{earlier}", manifest["earlier"][earlier]
+    catalogue: Catalogue = CATALOGUE.read(stored, name, archive, {})
     require(len(catalogue), "the catalogue is empty")
-    return catalogue, _KIOSK.read(manifest.get("kiosk", {}), "kiosk", archive, {})
+    return catalogue
+
+
+def _read_kiosk(manifest: Manifest, archive: Archive) -> KioskSettings:
+    kiosk: KioskSettings = _KIOSK.read(manifest.get("kiosk", {}), "kiosk", archive, {})
+    return kiosk
 
 
 def _read_current(manifest: Manifest, archive: Archive) -> ModelFile:
-    catalogue, kiosk = _read_shared(manifest, archive)
     index = manifest["current"]
-    model = read_model(manifest["models"][index], f"models/{index}", archive, catalogue)
-    return ModelFile(model, kiosk)
+    stored = manifest["models"][index]
+    catalogue = _read_catalogue(manifest, archive, stored.get("earlier"))
+    model = read_model(stored, f"models/{index}", archive, catalogue)
+    return ModelFile(model, _read_kiosk(manifest, archive))
 
 
 def _read_project(manifest: Manifest, archive: Archive) -> Project:
-    catalogue, kiosk = _read_shared(manifest, archive)
+    catalogue_of = cache(partial(_read_catalogue, manifest, archive))
+    catalogue, kiosk = catalogue_of(None), _read_kiosk(manifest, archive)
     sizes = {"items": len(catalogue)}
     split = SPLIT.read(manifest.get("split"), "split", archive, sizes)
     ratings = RATINGS.read(manifest.get("ratings"), "ratings", archive, sizes, catalogue=catalogue)
     models = tuple(
-        read_model(stored, f"models/{index}", archive, catalogue)
+        read_model(stored, f"models/{index}", archive, catalogue_of(stored.get("earlier")))
         for index, stored in enumerate(manifest["models"])
     )
     if not ratings.graded:
@@ -215,7 +239,9 @@ def _read_project(manifest: Manifest, archive: Archive) -> Project:
             read_comparison(comparison, archive), manifest["models"], models
         )
     return Project(
-        data=SplitRatings(ratings, split),
+        data=SplitRatings(
+            ratings, split, roster=ROSTER.read(manifest.get("roster"), "roster", archive, sizes)
+        ),
         models=models,
         current=manifest["current"],
         report=None if report is None else typed(report, dict, "the import report"),

@@ -89,6 +89,27 @@ def lasting(edits: Sequence[Edit], settings: Settings) -> tuple[Edit, ...]:
     )
 
 
+def renumbered(edit: Edit, places: Ints, n_rated: int) -> Edit | None:
+    """Return the edit with each item at its place in another catalogue, where -1 is none.
+
+    A list keeps the items that have one. An edit of a node needs all its items, and those on the
+    way to it, among the first `n_rated`.
+    """
+
+    def moved(items: Sequence[int]) -> tuple[int, ...]:
+        return tuple(places[list(items)].tolist())
+
+    if not edit.action.has_node:
+        items = tuple(item for item in moved(edit.items) if item >= 0)
+        return replace(edit, items=items, result=None) if items else None
+    if not all(0 <= item < n_rated for item in moved((*edit.items, *items_on(edit.route)))):
+        return None
+    route = tuple(
+        (question.about(moved(question.items)), branch) for question, branch in edit.route
+    )
+    return replace(edit, route=route, items=moved(edit.items), result=None)
+
+
 def fits(edit: Edit, settings: Settings) -> bool:
     """Whether trees with these settings can have the edit's node, and ask its items there."""
     size = settings.page_size

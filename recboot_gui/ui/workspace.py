@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
@@ -18,7 +18,7 @@ from recboot_gui.core.progress import Monitor
 from recboot_gui.data.split import Split, SplitRatings
 from recboot_gui.kiosk.settings import KioskSettings
 from recboot_gui.project.project import Project, summary_of
-from recboot_gui.trees.edits import Edit, lasting
+from recboot_gui.trees.edits import Edit
 from recboot_gui.trees.settings import Settings
 from recboot_gui.ui.jobs import Jobs
 
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from recboot_gui.inspection.differences import Difference
     from recboot_gui.inspection.open_visits import OpenVisits
     from recboot_gui.interview.model import Model
+
+Result = TypeVar("Result")
 
 MODEL_JOB = "model"  # The key of every job that will replace the current model.
 _VISITS_JOB = "visits"
@@ -66,7 +68,9 @@ class Workspace(QObject):
         self.jobs = jobs
         self.project: Project | None = None
         self.path: Path | None = None  # Where the project was opened from or last saved.
-        self.model_data: SplitRatings | None = None  # The ratings under the current model's split.
+        self.model_data: SplitRatings | None = (
+            None  # The current model's ratings, if they are here.
+        )
         # Visits belong to no project, and stay open when another is opened.
         self.visit_files: tuple[Path, ...] = ()
         self.visits: OpenVisits | None = None  # None until `read_visits` has read the files.
@@ -124,6 +128,10 @@ class Workspace(QObject):
         return change if change.edit in untested else None
 
     @property
+    def can_choose_model(self) -> bool:
+        return bool(self.project and self.project.models) and not self.busy
+
+    @property
     def can_edit(self) -> bool:
         return self.model_data is not None and not self.busy
 
@@ -138,6 +146,10 @@ class Workspace(QObject):
     def open_project(self, project: Project, path: Path | None = None, saved: bool = True) -> None:
         """Replace the open work. With `saved` false, the project counts as unsaved."""
         self._open(project, path, project if saved else None)
+
+    def update_project(self, project: Project) -> None:
+        """Go on with a project whose ratings are newer. It keeps its file, and is unsaved."""
+        self._open(replace(project, kiosk=self.kiosk), self.path, self._saved)
 
     def open_model(self, model: Model, kiosk: KioskSettings, name: str = "Model") -> None:
         self._standalone_model, self._standalone_kiosk, self._standalone_name = model, kiosk, name
@@ -160,7 +172,7 @@ class Workspace(QObject):
         """
         if not self.project:
             return
-        edits = lasting(self.model.edits, settings) if self.model else ()
+        edits = self.project.lasting_edits(settings)
         data = self.project.data_under(split)
 
         def add(project: Project, model: Model) -> Project:
@@ -170,6 +182,18 @@ class Workspace(QObject):
             return project
 
         self._start_training("Training", data, settings, edits, add)
+
+    def start_model_job(
+        self,
+        title: str,
+        work: Callable[[Monitor], Result],
+        done: Callable[[Result], object],
+        on_error: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Run `work` in the background, with the models locked until it ends."""
+        ended = self.state_changed.emit
+        self.jobs.start(title, work, done, on_error=on_error, on_end=ended, key=MODEL_JOB)
+        self.state_changed.emit()
 
     def refit_on_everyone(self) -> None:
         """Add a copy of the current model, edits included, trained with nobody held out."""
@@ -229,9 +253,7 @@ class Workspace(QObject):
             self.edit_tested.emit(change, outcome)
 
         work = partial(edit_outcome, change.before, change.after, data, edit, unseen=True)
-        title = "Testing the edit on unseen users"
-        self.jobs.start(title, work, done, on_end=self.state_changed.emit, key=MODEL_JOB)
-        self.state_changed.emit()
+        self.start_model_job("Testing the edit on unseen users", work, done)
 
     def regrow(self, **changes: Any) -> None:
         """Grow the current model again under other settings. A newer call cancels an older one."""
@@ -320,7 +342,7 @@ class Workspace(QObject):
     def _set_project(self, project: Project | None, data: SplitRatings | None = None) -> None:
         """Replace the project, and drop the undo history, which belonged to the old model."""
         self.project, self._undo, self._redo = project, [], []
-        if project and project.model and not data:
+        if project and project.model and project.model.is_of(project.ratings) and not data:
             data = project.data_under(project.model.split)
         self.model_data = data
 
@@ -394,8 +416,7 @@ class Workspace(QObject):
             self._redo = []
             self._apply(self._undo[-1])
 
-        self.jobs.start(title, work, done, on_end=self.state_changed.emit, key=MODEL_JOB)
-        self.state_changed.emit()
+        self.start_model_job(title, work, done)
 
     def _apply(self, change: Change) -> None:
         assert self.project  # Only a project's models can be edited.

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import uvicorn
@@ -26,6 +26,7 @@ from recboot_gui.storage.files import load_for_kiosk
 from recboot_gui.training.anonymity import anonymised
 from recboot_gui.web.connection import Connection
 from recboot_gui.web.limits import MAX_HEADER_BYTES
+from recboot_gui.web.reloading import Reloading
 from recboot_gui.web.server import create_app
 from recboot_gui.web.visit_log import VisitLog
 
@@ -47,15 +48,27 @@ class Site:
     for_stage: bool = False
 
 
-def load_app(site: Site) -> FastAPI:
-    opened, rival = load_for_kiosk(site.file), Rival() if site.blind_test else None
-    if site.rival:
-        other = anonymised(load_for_kiosk(site.rival).model)
-        if not _share_ratings(opened.model, other):
-            raise DataError(f"{site.rival.name} is not a model of the same items and scale.")
+def load_app(site: Site) -> Reloading:
+    other = anonymised(load_for_kiosk(site.rival).model) if site.rival else None
+    rival = Rival() if site.blind_test else None
+    if site.rival and other:
         rival = Rival(site.rival_name or site.rival.name, PreparedModel.of(other))
-    log = VisitLog(site.visits, site.for_stage) if site.visits or site.for_stage else None
-    app = create_app(opened.model, opened.kiosk, site.origin, log, rival)
+
+    @cache  # It is opened once the first model has proved sound, and outlives that model.
+    def log() -> VisitLog | None:
+        return VisitLog(site.visits, site.for_stage) if site.visits or site.for_stage else None
+
+    def load() -> FastAPI:
+        opened = load_for_kiosk(site.file)
+        if site.rival and other and not _share_ratings(opened.model, other):
+            raise DataError(f"{site.rival.name} is not a model of the same items and scale.")
+        return create_app(opened.model, opened.kiosk, site.origin, log(), rival)
+
+    def close() -> None:
+        if opened := log():
+            opened.close()
+
+    app = Reloading(site.file, load, close)
     threadpool_limits(1)  # A worker process should use one core.
     gc.freeze()  # Otherwise each full collection pauses requests to walk the libraries and model.
     return app
@@ -95,7 +108,7 @@ def serve(site: Site, listener: socket.socket, workers: int, ready: Callable[[],
     )
     ready()
     if workers > 1:
-        app.state.close()
+        app.close()
         _supervisor(config, listener).run()
     else:
         servers.append(uvicorn.Server(config))
@@ -140,7 +153,7 @@ def _supervisor(config: uvicorn.Config, listener: socket.socket) -> Multiprocess
     return supervisor
 
 
-def _load_in_worker(site: Site) -> FastAPI:
+def _load_in_worker(site: Site) -> Reloading:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     return load_app(site)
 

@@ -2,8 +2,6 @@
 
 import gzip
 import zlib
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Query, Request, Response
@@ -61,16 +59,8 @@ def create_app(
     page = served_page(contents, kiosk, origin)
     compressed = gzip.compress(page, 6, mtime=0)
 
-    @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        yield
-        app.state.close()
-
     # The interactive docs would load their scripts from another host.
-    app = FastAPI(
-        title="RecBoot", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan
-    )
-    app.state.close = log.close if log else lambda: None
+    app = FastAPI(title="RecBoot", version=__version__, docs_url=None, redoc_url=None)
     if log:
         app.include_router(visit_routes(service, log, rival))
     app.add_middleware(_limit_body)

@@ -15,6 +15,7 @@ from recboot_gui.ui.shell.model_commands import ModelCommands
 from recboot_gui.ui.shell.opening import Opener
 from recboot_gui.ui.shell.saving import Saver
 from recboot_gui.ui.shell.tabs import ICONS, Tabs
+from recboot_gui.ui.shell.updating import Updater
 from recboot_gui.ui.stage.launcher import SHORTCUT, StageLauncher
 from recboot_gui.ui.workspace import MODEL_JOB, Workspace
 
@@ -31,6 +32,7 @@ class Menus(QObject):
         window: QMainWindow,
         workspace: Workspace,
         opener: Opener,
+        updater: Updater,
         saver: Saver,
         models: ModelCommands,
         tabs: Tabs,
@@ -42,7 +44,7 @@ class Menus(QObject):
         self._conditions: dict[QAction, Callable[[], object]] = {}
         titles = ("&File", "&Edit", "&Train", "&Interview", "&View", "&Help")
         self.by_name = {title[1:]: window.menuBar().addMenu(title) for title in titles}
-        self._fill_file(self.by_name["File"], window, saver)
+        self._fill_file(self.by_name["File"], window, updater, saver)
         self._fill_edit(self.by_name["Edit"])
         self._fill_train(self.by_name["Train"], models)
         self._add(
@@ -66,7 +68,7 @@ class Menus(QObject):
             self.by_name[name].addSeparator()
             self.by_name[name].addActions(group)
 
-    def _fill_file(self, menu: QMenu, window: QMainWindow, saver: Saver) -> None:
+    def _fill_file(self, menu: QMenu, window: QMainWindow, updater: Updater, saver: Saver) -> None:
         opener, workspace = self._opener, self._workspace
         add = partial(self._add, menu)
         add("&Open…", opener.pick_file, "Open ratings, a project or a model.", _Key.Open, "open")
@@ -85,6 +87,11 @@ class Menus(QObject):
             "Fetch a MovieLens set from GroupLens.",
             icon="download",
         )
+        menu.addSeparator()
+        update = partial(add, enabled=lambda: workspace.project and not workspace.busy)
+        tip = "Add newer ratings or visits, or replace the ratings, and retrain with every edit."
+        update("&Update ratings…", updater.pick_file, tip, "Ctrl+U")
+        update("Update from a fo&lder…", updater.pick_folder, tip)
         menu.addSeparator()
         add(
             "&Save",
@@ -168,9 +175,12 @@ class Menus(QObject):
         )
         menu.addSeparator()
         choose = self._submenu(menu, "Current &model", self._list_models)
-        self._conditions[choose.menuAction()] = lambda: workspace.can_edit
-        add("Re&name current model…", models.rename, "Give it a name.", "F2")
-        add("Remo&ve current model…", models.remove, "Take the current model out of the project.")
+        self._conditions[choose.menuAction()] = lambda: workspace.can_choose_model
+        manage = partial(add, enabled=lambda: workspace.can_choose_model)
+        manage("Re&name current model…", models.rename, "Give it a name.", "F2")
+        manage(
+            "Remo&ve current model…", models.remove, "Take the current model out of the project."
+        )
         menu.addSeparator()
         for action, title in ((Action.BAN, "Never ask"), (Action.HIDE, "Never recommend")):
             add(f"{title}…", partial(models.import_list, action, title), _LIST_TIP)

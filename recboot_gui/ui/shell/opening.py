@@ -40,7 +40,7 @@ _TABLES = (
     "*.csv *.tsv *.txt *.dat *.data *.inter *.xlsx *.parquet *.json *.jsonl *.visits "
     "*.zip *.tar *.tgz *.gz *.bz2 *.xz"
 )
-_RATINGS_FILTER = f"Ratings ({_TABLES});;All files (*)"
+RATINGS_FILTER = f"Ratings ({_TABLES});;All files (*)"
 _ANY_FILTER = f"Ratings and projects (*.recboot {_TABLES});;{PROJECT_FILTER};;All files (*)"
 
 
@@ -90,7 +90,7 @@ class Opener(QObject):
             self.open(path)
 
     def pick_import(self) -> None:
-        if path := dialogs.pick_file(self._window, "Import with options", _RATINGS_FILTER):
+        if path := dialogs.pick_file(self._window, "Import with options", RATINGS_FILTER):
             self._ask_options(path, ReadOptions())
 
     def pick_download(self) -> None:
@@ -101,6 +101,10 @@ class Opener(QObject):
             )
         )
         dialog.open()
+
+    def forget_source(self) -> None:
+        """After an update, the ratings no longer come from one file."""
+        self._source = None
 
     def import_again(self) -> None:
         """Show the import dialog for the open ratings, so that they can be read with other options.

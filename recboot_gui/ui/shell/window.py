@@ -22,6 +22,7 @@ from recboot_gui.ui.shell.opening import Opener
 from recboot_gui.ui.shell.recovery import Recovery
 from recboot_gui.ui.shell.saving import Saver
 from recboot_gui.ui.shell.tabs import Tab, TabClasses, Tabs, import_tabs
+from recboot_gui.ui.shell.updating import Updater
 from recboot_gui.ui.stage.launcher import StageLauncher
 from recboot_gui.ui.steps import Steps
 from recboot_gui.ui.workspace import Workspace
@@ -45,6 +46,8 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self.workspace, state / "recovery")
         self.saver = Saver(self, self.workspace)
         self.opener = Opener(self, self.workspace, self.saver, self.problems, self.recovery)
+        self.updater = Updater(self, self.workspace, self.problems)
+        self.updater.updated.connect(self.opener.forget_source)
         self.tabs = Tabs(self.workspace)
         self.models = ModelCommands(self, self.workspace)
         self.stage = StageLauncher(self.workspace, self)
@@ -52,6 +55,7 @@ class MainWindow(QMainWindow):
             self,
             self.workspace,
             self.opener,
+            self.updater,
             self.saver,
             self.models,
             self.tabs,

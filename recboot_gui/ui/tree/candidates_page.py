@@ -19,7 +19,7 @@ from recboot_gui.ui import text
 from recboot_gui.ui.tree.candidate_columns import candidate_columns
 from recboot_gui.ui.tree.controls import combo_box, stretched
 from recboot_gui.ui.tree.inspector_table import InspectorTable
-from recboot_gui.ui.tree.page import NEEDS_RATINGS, InspectorPage
+from recboot_gui.ui.tree.page import InspectorPage
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import button, column, row, search_box
 
@@ -92,7 +92,7 @@ class CandidatesPage(InspectorPage):
             reveal = partial(self.selection.workspace.jobs.reveal, job)
             QTimer.singleShot(_PROGRESS_DELAY_MILLISECONDS, self, reveal)
         else:
-            self.show_message(NEEDS_RATINGS)
+            self.show_message(self.needs_ratings)
 
     def _listing_ended(self) -> None:
         if not self.candidate_scores:

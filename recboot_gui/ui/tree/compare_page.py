@@ -15,7 +15,7 @@ from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.controls import combo_box, stretched
 from recboot_gui.ui.tree.inspector_table import InspectorTable
-from recboot_gui.ui.tree.page import NEEDS_RATINGS, InspectorPage
+from recboot_gui.ui.tree.page import InspectorPage
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import Notice, column, row
 
@@ -49,8 +49,8 @@ class ComparePage(InspectorPage):
     def populate(self, model: Model) -> None:
         workspace, project = self.selection.workspace, self.selection.workspace.project
         self._clear()
-        if not project:
-            self.show_message(NEEDS_RATINGS)
+        if not (project and self.selection.analysis):
+            self.show_message(self.needs_ratings)
             return
         others = [(project.model_name(k), each) for k, each in enumerate(project.models)]
         others = [each for each in reversed(others) if each[1] is not model]

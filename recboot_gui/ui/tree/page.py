@@ -15,7 +15,6 @@ from recboot_gui.ui.widgets import EmptyState
 
 Result = TypeVar("Result")
 
-NEEDS_RATINGS = "A model file holds no ratings. Open its project to see this."
 NEEDS_HELDOUT = "This model was trained with nobody held out, so there is nobody to test it on."
 
 
@@ -39,6 +38,13 @@ class InspectorPage(QStackedWidget):
     def populate(self, model: Model) -> None:
         """Override: show the current selection, using `start_job` for anything slow."""
         raise NotImplementedError
+
+    @property
+    def needs_ratings(self) -> str:
+        """Why the model comes without its ratings."""
+        if self.selection.workspace.project:
+            return "This model was trained on earlier ratings. Choose a newer one to see this."
+        return "A model file holds no ratings. Open its project to see this."
 
     def set_content(self, layout: QLayout) -> None:
         self.setCurrentIndex(self.insertWidget(0, panel(layout)))

@@ -10,7 +10,7 @@ from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.controls import stretched
 from recboot_gui.ui.tree.inspector_table import InspectorTable
-from recboot_gui.ui.tree.page import NEEDS_RATINGS, InspectorPage
+from recboot_gui.ui.tree.page import InspectorPage
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, button, column, heading, row
 
@@ -40,7 +40,9 @@ class ProblemsPage(InspectorPage):
 
     def populate(self, model: Model) -> None:
         if self.findings is None:
-            self.show_message("Looking for problems…" if self.selection.analysis else NEEDS_RATINGS)
+            self.show_message(
+                "Looking for problems…" if self.selection.analysis else self.needs_ratings
+            )
             return
         certain, tests = sum(each.certain for each in self.findings.problems), self.findings.tests
         self.show_message("" if self.findings.problems else "Nothing in this tree looks wrong.")

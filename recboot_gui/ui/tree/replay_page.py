@@ -20,7 +20,7 @@ from recboot_gui.ui import text
 from recboot_gui.ui.tables import Column
 from recboot_gui.ui.tree.controls import panel, stack
 from recboot_gui.ui.tree.inspector_table import InspectorTable, change_column
-from recboot_gui.ui.tree.page import NEEDS_HELDOUT, NEEDS_RATINGS, InspectorPage
+from recboot_gui.ui.tree.page import NEEDS_HELDOUT, InspectorPage
 from recboot_gui.ui.tree.replay_steps import ReplaySteps
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, Segmented, column, row, search_box
@@ -81,7 +81,7 @@ class ReplayPage(InspectorPage):
             self.topics_box.setVisible(model.trees[0].opening is not None)
             self._replay_taste()
         elif not analysis:
-            self.note.setText(NEEDS_RATINGS)
+            self.note.setText(self.needs_ratings)
         elif not model.stats[analysis.index].heldout_users[ROOT]:
             self.note.setText(NEEDS_HELDOUT)
         else:

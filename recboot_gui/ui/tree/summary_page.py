@@ -12,7 +12,7 @@ from recboot_gui.ui import text, theme
 from recboot_gui.ui.tree import formatting, wording
 from recboot_gui.ui.tree.branch_charts import TasteChart
 from recboot_gui.ui.tree.controls import panel
-from recboot_gui.ui.tree.page import NEEDS_HELDOUT, NEEDS_RATINGS, InspectorPage
+from recboot_gui.ui.tree.page import NEEDS_HELDOUT, InspectorPage
 from recboot_gui.ui.tree.selection import Selection
 from recboot_gui.ui.widgets import STRETCH, column, heading, row
 
@@ -71,7 +71,7 @@ class SummaryPage(InspectorPage):
         selection, analysis, index = self.selection, self.selection.analysis, self.selection.index
         tree, node, terms = selection.tree, selection.node, selection.terms
         stats = model.stats[index]
-        self.headline.setText("Comparing the branches…" if analysis else NEEDS_RATINGS)
+        self.headline.setText("Comparing the branches…" if analysis else self.needs_ratings)
         self.chart.show_tastes([], tree, terms)
         asked = "the screen" if is_opening(tree, node) else f"this {terms.unit}"
         self.of_split.heading.setText(f"Does {asked} help?")

@@ -11,6 +11,7 @@ import sys
 import tarfile
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,12 +22,19 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 MOST_SHARE = {"The default comparison": 0.4, "Scoring an edit": 0.5, "Training `pages`": 2}
 
 
-def run(ml_1m: Path) -> Iterator[Row]:
+@contextmanager
+def release() -> Iterator[Path]:
+    """Yield a folder that holds the last release."""
     with tempfile.TemporaryDirectory() as folder:
         command = ["git", "-C", str(CHECKOUT), "archive", RELEASE]
         packed = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
         with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
             archive.extractall(folder, filter="data")
+        yield Path(folder)
+
+
+def run(ml_1m: Path) -> Iterator[Row]:
+    with release() as folder:
         (*then, _), (*now, memory) = (_timed_in(source, ml_1m) for source in (folder, CHECKOUT))
     for (what, most), ours, theirs in zip(MOST_SHARE.items(), now, then, strict=True):
         measured = f"{ours / theirs:.2f} ({ours:.2f} s against {theirs:.2f} s)"

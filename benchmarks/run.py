@@ -18,6 +18,7 @@ SUITES = (
     "pages",
     "comparison",
     "beside_release",
+    "reading",
     "intervals",
     "tree_tab",
     "kiosk",
@@ -32,7 +33,7 @@ SUITES = (
 
 def run_suite(name: str, path: Path) -> list[Row]:
     suite = importlib.import_module(name)
-    if name in ("training", "beside_release"):  # They read the data in other processes.
+    if name in ("training", "beside_release", "reading"):  # They read the data in other processes.
         return list(suite.run(path))
     return suite.run(rb.read_ratings(path))
 

@@ -28,6 +28,7 @@ def train_arguments(parser: argparse.ArgumentParser) -> None:
 
     about = "the project to write, such as films.recboot (with --ratings, by default DATA itself)"
     _add_output(parser, about, required=False)
+    parser.set_defaults(usage_error=parser.error)
     parser.add_argument("--threads", type=int, metavar="N", help="cores to use (default: all)")
     add_arguments(parser)
     add_settings(parser)
@@ -48,7 +49,7 @@ def train(args: argparse.Namespace) -> None:
         update(args)
         return
     if not output:
-        raise SettingError("Name the project to write with -o FILE.")
+        args.usage_error("the following arguments are required: -o/--output")
     settings = settings_from(args)  # A bad value is refused before the reading, which may be long.
     with console.progress() as monitor:
         project = _load_project(args, monitor.part(0, 0.15))

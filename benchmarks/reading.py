@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from statistics import median
 
-ROUNDS = 5
+ROUNDS = 21, 5  # A short reading varies more.
 
 
 def run(ml_1m: Path) -> Iterator[tuple[str, str, str, bool]]:
@@ -24,8 +24,9 @@ def run(ml_1m: Path) -> Iterator[tuple[str, str, str, bool]]:
     with release() as released, tempfile.TemporaryDirectory() as shop:
         in_new_process(logs.write_shop, Path(shop), logs.EVENTS)
         log = f"a log of {logs.EVENTS:,} events (synthetic)"
-        for what, path in (("MovieLens 1M", ml_1m), (log, Path(shop, "events.csv"))):
-            rounds = [[_timed_in(own, path) for own in (CHECKOUT, released)] for _ in range(ROUNDS)]
+        paths = {"MovieLens 1M": ml_1m, log: Path(shop, "events.csv")}
+        for (what, path), count in zip(paths.items(), ROUNDS, strict=True):
+            rounds = [[_timed_in(own, path) for own in (CHECKOUT, released)] for _ in range(count)]
             ours, theirs = map(median, zip(*rounds, strict=True))
             measured = f"{ours / theirs:.2f} ({ours:.2f} s against {theirs:.2f} s)"
             yield f"Reading {what}, as a share of the release's time", measured, "1", ours <= theirs

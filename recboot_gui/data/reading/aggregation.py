@@ -57,7 +57,7 @@ def group_by_user(
     while users:
         monitor.report("Sorting ratings", 1 - len(users) / n_blocks)
         block = users.pop(0)
-        order = np.argsort(block, kind="stable")  # Instant on a file that is ordered by user.
+        order = _stable_order(block)
         firsts = np.flatnonzero(np.diff(block[order], prepend=-1))
         present, lengths = block[order[firsts]], np.diff(firsts, append=len(block))
         targets = np.arange(len(block)) + np.repeat(free[present] - firsts, lengths)
@@ -69,39 +69,47 @@ def group_by_user(
     return rows
 
 
+def _stable_order(codes: Ints) -> Ints:
+    """Sorting each code with its place is several times quicker than a stable argsort."""
+    places = np.arange(len(codes))
+    if (codes[:-1] <= codes[1:]).all():  # As in a file that is ordered by user.
+        return places
+    return np.sort(codes.astype(np.int64) << 32 | places) & 0xFFFFFFFF
+
+
 def merge_repeats(rows: Interactions, add_up: Total | None, monitor: Monitor) -> int:
     """Order each user's rows by item. Of a repeated item keep the latest row, then the last.
 
     With `add_up`, that row takes the total of the values, and goes if nothing is left. Return how
-    many went.
+    many went. Every user must have a row.
     """
     starts, counts, end, gone = rows.starts, np.diff(rows.starts), 0, 0
     for first, last in user_chunks(starts):
         monitor.report("Sorting ratings", first / len(counts))
-        own, offsets = (
-            np.arange(starts[first], starts[last]),
-            starts[first : last + 1] - starts[first],
-        )
+        own = np.arange(starts[first], starts[last], dtype=np.int64)
+        offsets = (starts[first : last + 1] - starts[first]).astype(np.int32)
+        items = rows.items[starts[first] : starts[last]]
         # Transposing a sparse matrix twice is a stable sort of each of its rows.
-        matrix = sparse.csr_array((own, rows.items[own], offsets.astype(np.int32))).tocsc().tocsr()
-        own, users = matrix.data, np.repeat(np.arange(last - first), counts[first:last])
-        pairs = users << 32 | matrix.indices
-        is_last = np.diff(pairs, append=-1) != 0
-        is_first = np.roll(is_last, 1)
+        matrix = sparse.csr_array((own, items, offsets)).tocsc().tocsr()
+        own, is_first = matrix.data, np.append(True, matrix.indices[1:] != matrix.indices[:-1])
+        is_first[offsets[:-1]] = True
+        is_last = np.roll(is_first, -1)
         if rows.times is not None:
-            repeats = ~(is_first & is_last)
-            own[repeats] = own[repeats][np.lexsort((rows.times[own[repeats]], pairs[repeats]))]
-        kept = own[is_last]
-        users = users[is_last]
+            repeats = np.flatnonzero(~(is_first & is_last))
+            pairs = np.cumsum(is_first[repeats])
+            own[repeats] = own[repeats][np.lexsort((rows.times[own[repeats]], pairs))]
         if add_up:
             times = None if rows.times is None else rows.times[own]
-            rows.values[kept] = totals = add_up(rows.values[own], np.flatnonzero(is_first), times)
+            totals = add_up(rows.values[own], np.flatnonzero(is_first), times)
+            rows.values[own[is_last]] = totals
+            is_last[is_last] = totals > 0
             gone += int((totals <= 0).sum())
-            kept, users = kept[totals > 0], users[totals > 0]
+        kept = own[is_last]
         for column in (rows.items, rows.values, rows.times):
             if column is not None:
                 column[end : end + len(kept)] = column[kept]
-        counts[first:last], end = np.bincount(users, minlength=last - first), end + len(kept)
+        counts[first:last] = np.add.reduceat(is_last, offsets[:-1], dtype=np.int64)
+        end += len(kept)
     rows.starts = np.append(0, np.cumsum(counts))
     rows.keep(slice(end))
     return gone

@@ -115,9 +115,10 @@ def is_empty(column: Column) -> Bools:
 def without_nulls(column: Column) -> Texts:
     """Spell each cell, and empty those that say "null" or the like."""
     texts = as_text(column)
-    if not has_text(column) or not (nulls := pc.is_in(texts, _NULLS)).true_count:
-        return texts
-    return pc.if_else(nulls, "", texts)
+    if np.frombuffer(texts.buffers()[2] or b"", np.uint8).max(initial=0) < ord("A"):
+        return texts  # Most ids have no letter, which is far quicker to see than to look each up.
+    nulls = pc.is_in(texts, _NULLS)
+    return pc.if_else(nulls, "", texts) if nulls.true_count else texts
 
 
 def matches(texts: Texts, pattern: str) -> Bools:

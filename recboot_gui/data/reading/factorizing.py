@@ -37,7 +37,7 @@ class Factorizer:
         self._waiting.append(pa.table([ids, *details.values()], ["id", *details]).take(firsts))
         self._run_lengths.append(np.diff(firsts, append=len(ids)))
         # Encoding hashes the known ids again, so rows wait until those are the smaller part.
-        if sum(map(len, self._waiting)) >= 2 * len(self.ids):
+        if sum(map(len, self._waiting)) >= 4 * len(self.ids):
             self._encode()
 
     def finish(self) -> None:

@@ -48,11 +48,13 @@ class RatingParser:
 
     def parse(self, column: Column, file: str, lines: Ints) -> Floats:
         """Return float64 values, NaN where a cell is no number."""
+        if pa.types.is_string(column.type):
+            return self._parse_text(column, file, lines)
         numbers = stored_numbers(column).copy()
         if not (is_text := np.isnan(numbers)).all():
             self._seen_without |= self._unsettled
         if has_text(column):
-            texts = as_text(column) if is_text.all() else as_text(column).filter(is_text)
+            texts = as_text(column).filter(is_text)
             numbers[is_text] = self._parse_text(texts, file, lines[is_text])
         return numbers
 

@@ -19,7 +19,7 @@ from recboot_gui.system.memory import usable_memory
 
 HEAD_ROWS = 200
 HEADER_WITHIN = 30
-_HEAD_BLOCKS = 8
+_HEAD_BLOCKS = 32
 _EXTRA_CELLS_CHECKED = 8
 _LEAST_BYTES_PER_ROW = 20  # Of memory, at the peak of reading.
 _ESTIMATE_ERROR = 1.25
@@ -105,8 +105,11 @@ class Table:
         """The first rows that are not blank, from which the layout is worked out."""
         rows: list[Row] = []
         for block in islice(self.blocks(Scan(head_only=True)), _HEAD_BLOCKS):
-            first = np.arange(min(len(block.lines), 5 * HEAD_ROWS))
-            rows += [row for row in block.rows(first, limits.MAX_COLUMNS + 1) if any(row.cells)]
+            for start in range(0, min(len(block.lines), 5 * HEAD_ROWS), HEAD_ROWS):
+                some = np.arange(start, min(len(block.lines), start + HEAD_ROWS))
+                rows += [row for row in block.rows(some, limits.MAX_COLUMNS + 1) if any(row.cells)]
+                if len(rows) >= HEAD_ROWS:
+                    break
             if len(rows) >= HEADER_WITHIN:
                 break
         return rows[:HEAD_ROWS]

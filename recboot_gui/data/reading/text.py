@@ -11,7 +11,7 @@ from recboot_gui.data.reading.table import HEADER_WITHIN, Blocks, Row, Scan, Tab
 from recboot_gui.data.reading.tokenizer import LONGEST_ROW, split_rows
 
 BLOCK_BYTES = 1 << 22
-HEAD_BYTES = 1 << 18
+HEAD_BYTES = 1 << 16
 
 
 def text_table(

@@ -21,6 +21,7 @@ from recboot_gui.data.reading.cells import Texts, is_empty, mask, matches
 from recboot_gui.data.reading.table import Block, Scan
 
 LONGEST_ROW = 1 << 20
+_PARSED_AT_ONCE = 1 << 18  # Bytes that stay in the processor's cache. A longer row is irregular.
 _ESCAPED_QUOTE = "\0\1"  # Stands in for a backslash and a quote until the cells are cut.
 _DOUBLE_COLON = "\x1f"  # Stands in for ::, because the CSV reader splits at one character.
 
@@ -71,7 +72,7 @@ def _regular_rows(text: str, separator: str, scan: Scan) -> _Rows | None:
         table = csv.read_csv(
             pa.BufferReader(data),
             csv.ReadOptions(
-                use_threads=False, block_size=len(data) + 1, autogenerate_column_names=True
+                use_threads=False, block_size=_PARSED_AT_ONCE, autogenerate_column_names=True
             ),
             csv.ParseOptions(delimiter=separator, quote_char=quote, ignore_empty_lines=False),
             csv.ConvertOptions(check_utf8=False, column_types=types),

@@ -181,9 +181,11 @@ def test_a_chosen_column_stays_ratings_where_it_can(write):
 def test_in_a_folder_ratings_beat_counts_and_counts_beat_pairs(write):
     folder = write("user,item\na,1\nb,1\n", "set/wishes.csv").parent
     write("user,item,plays\na,1,4\nb,1,9\n", "set/heard.csv")
-    assert read_ratings(folder).feedback == "counts"
+    with pytest.warns(ReadWarning, match="Did not read “wishes.csv”"):
+        assert read_ratings(folder).feedback == "counts"
     write("user,item,stars\na,1,4\nb,1,2\n", "set/reviews.csv")
-    assert read_ratings(folder).graded
+    with pytest.warns(ReadWarning, match="Did not read “heard.csv”, “wishes.csv”"):
+        assert read_ratings(folder).graded
 
 
 @settings(max_examples=40)

@@ -1,6 +1,7 @@
 """Tables that are spread over files, or are not a row per rating at all."""
 
 import io
+import json
 import zipfile
 
 import pandas as pd
@@ -35,6 +36,29 @@ def test_a_year_of_files_is_one_log_but_returns_are_not_part_of_it(write, tmp_pa
     assert "several possible" in preview(tmp_path / "set").problem
 
 
+@pytest.mark.parametrize(
+    ("names", "is_one_log"),
+    [
+        (["2024-03-09/ratings", "2024-03-10/ratings"], True),
+        (["ml-20m/ratings", "ml-25m/ratings"], False),
+        (["positive", "negative"], False),
+    ],
+)
+def test_names_tell_whether_files_are_stretches_of_one_log(names, is_one_log, write, tmp_path):
+    for number, name in enumerate(names):
+        write(f"user,item,rating\nu{number},1,{1 + 4 * number}\n", f"set/{name}.csv")
+    problem = preview(tmp_path / "set").problem
+    assert problem is None if is_one_log else "several possible" in problem
+
+
+def test_no_file_of_a_log_is_passed_over_in_silence(write, tmp_path):
+    write("user,item,quantity\na,1,1\nb,1,2\n", "set/day-2.csv")
+    write("order_id,reason\n7,broken\n", "set/returns.csv")
+    assert "Did not read “returns.csv”" in import_ratings(tmp_path / "set")[1].notes[-1]
+    write("user,item\nc,1\nd,1\n", "set/day-1.csv")
+    assert "several possible" in preview(tmp_path / "set").problem
+
+
 def baskets(cells, separator=",", least=2, most=4):
     sizes = range(least, most + 1)
     rows = ([cells[(n + k) % 5] for k in range(sizes[n % len(sizes)])] for n in range(30))
@@ -50,11 +74,18 @@ def baskets(cells, separator=",", least=2, most=4):
         ["Item 1,Item 2,Item 3,Item 4", *baskets(GOODS)],
         [f"{n},{row}" for n, row in enumerate(baskets(GOODS))],
         ["customer,items", *(f'c{n},"{row}"' for n, row in enumerate(baskets(GOODS)))],
+        ["customer,SKU", *(f'c{n},"{row}"' for n, row in enumerate(baskets(GOODS)))],
     ],
 )
 def test_baskets_are_refused_by_that_name(lines, write):
     with pytest.raises(DataError, match="basket"):
         import_ratings(write("\n".join(lines)))
+
+
+@pytest.mark.parametrize("form", ["[S{0}] Tray", "{{{0}-AB}}", "Film {0}, The", "Shirt, size {0}"])
+def test_brackets_and_commas_in_a_name_make_no_basket(form, write):
+    rows = (f'u{n // 3},"{form.format(n % 7)}"' for n in range(30))
+    assert import_ratings(write("\n".join(["user,product", *rows])))[0].n_items == 7
 
 
 @pytest.mark.parametrize(
@@ -96,10 +127,18 @@ def test_one_person_s_export_is_refused_for_that_first(content, write):
         import_ratings(write(content))
 
 
-@pytest.mark.parametrize("orient", ["index", "columns", "records", "split", "table"])
+@pytest.mark.parametrize("orient", ["index", "columns", "records", "split", "table", "values"])
 def test_json_in_every_orientation(orient, write, rows_of):
     ratings, _ = import_ratings(write(TABLE.to_json(orient=orient), "table.json"))
     assert rows_of(ratings) == rows_of(import_ratings(TABLE)[0])
+
+
+def test_json_with_a_key_for_each_person(write):
+    people = {
+        f"Pat {n}": {f"Film {k}": 1 + (n + k) % 5 for k in range(4) if k != n} for n in range(7)
+    }
+    ratings, _ = import_ratings(write(json.dumps(people), "table.json"))
+    assert (ratings.user_ids, ratings.n_items) == (tuple(people), 4)
 
 
 def test_a_workbook_s_main_part_may_have_any_name(write, rows_of):

@@ -48,6 +48,8 @@ def events(*names, timed=True):
         ("like unlike", 0),
         ("purchase purchase like dislike", 0),
         ("dislike like", 3),
+        ("Product_Viewed Order_Completed Order_Refunded", 0),
+        ("order_placed order_placed order_cancelled", 5),
     ],
 )
 def test_an_event_takes_back_what_it_reverses(names, left, read):
@@ -94,10 +96,58 @@ def test_net_weights_match_a_count_of_events(runs):
         ("quantity,returned\na,1,2,Yes\na,2,4,no", {"a2": 4}),
         ("quantity,return_date\na,1,2,2024-03-01\na,2,4,", {"a2": 4}),
         ("quantity,label\na,1,2,0\na,2,4,1", {"a2": 4}),
+        ("quantity\na,1,2\na,1,(2)\na,2,6\na,2,2-", {"a2": 4}),
+        ("qty,qty_canceled,qty_refunded\na,1,2,2,0\na,2,6,1,1", {"a2": 4}),
+        ("quantity,status\na,1,2,paid\na,1,-2,refunded\na,2,4,paid", {"a2": 4}),
+        ("quantity,is_return\na,1,2,0\na,1,2,1\na,2,6,0\na,2,-2,1", {"a2": 4}),
+        ("quantity,total\na,1,2,$9.50\na,1,2,-$9.50\na,2,4,-0.00", {"a2": 4}),
+        ("quantity,refund_status\na,1,2,Approved\na,2,4,Rejected", {"a2": 4}),
+        ("quantity,state\na,1,2,canceled\na,2,4,complete", {"a2": 4}),
     ],
 )
 def test_returns_come_off_a_count(content, left, read):
     assert read(f"user,item,{content}\ny,9,1\nz,9,1")[0] == OTHERS | left
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "quantity,buyer_status\na,1,1,Returning",
+        "quantity,subscription_status\na,1,1,cancelled",
+        "quantity,product_status\na,1,1,unavailable",
+        "quantity,return_status\na,1,1,Eligible for return",
+        "hours,status\na,1,1,Canceled",
+        "loan_date,return_date\na,1,2024-03-01,2024-03-20",
+    ],
+)
+def test_a_status_of_something_else_takes_nothing_back(columns, read):
+    assert read(f"user,item,{columns}\nb,1,1")[0] == {"a1": 1, "b1": 1}
+
+
+def test_money_is_named_once_it_has_marked_a_return(read):
+    content = "user,item,total\na,1,9\na,1,{}\ny,9,3\nz,9,3"
+    assert read(content.format(9))[1].columns[2] == ("total", "")
+    pairs, report = read(content.format(-9))
+    assert (pairs, report.columns[2]) == (OTHERS, ("total", "a return where negative"))
+
+
+@pytest.mark.parametrize(
+    ("name", "later", "stands"), [("liked", 0, False), ("label", -1, False), ("clicked", 0, True)]
+)
+def test_a_later_dislike_in_a_label_takes_back_the_like(name, later, stands, read):
+    rows = f"a,1,{later},1700000009\na,1,1,1700000000\ny,9,1,1700000000\nz,9,1,1700000000"
+    assert read(f"user,item,{name},timestamp\n{rows}")[0] == OTHERS | ({"a1": 1} if stands else {})
+
+
+@pytest.mark.parametrize("name", ["purchased", "EVENT_VALUE"])
+def test_a_view_that_led_to_no_purchase_is_still_a_view(name, read):
+    rows = "a,1,purchase,1\ny,9,view,0\nz,9,view,0"
+    assert read(f"user,item,event,{name}\n{rows}")[0] == OTHERS | {"a1": 5}
+
+
+def test_a_filled_rating_stands_beside_any_event(read):
+    rows = "a,1,4,review\na,2,2,purchase\nb,1,5,view\nb,2,0,view\nb,3,,view"
+    assert read("user,item,rating,action\n" + rows)[0] == {"a1": 4, "a2": 2, "b1": 5}
 
 
 def test_a_part_of_a_purchase_can_be_sent_back(read):
@@ -181,7 +231,7 @@ def test_a_chosen_column_of_quantities_holds_counts(name, read):
     assert (pairs, report.feedback) == ({"a1": 3, "b1": 5}, "counts")
 
 
-@pytest.mark.parametrize("nobody", ["null", "NULL", "undefined", "(not set)", "\\N", ""])
+@pytest.mark.parametrize("nobody", ["null", "NULL", "undefined", "(not set)", "None", "\\N", ""])
 def test_nobody_is_not_a_user_an_item_or_a_title(nobody, write):
     rows = f"{nobody},1,Jug\n" * 9 + f"a,{nobody},\n" * 9 + f"a,1,{nobody}\nNA,1,Jug\n"
     ratings, report = import_ratings(write("user,item,title\n" + rows))
@@ -212,6 +262,12 @@ def test_woocommerce(write):
     rows = [f"{k},completed,2024-03-13,{k % 2}@x.invalid,1,Jug {k % 3},2" for k in range(6)]
     roles = roles_of(write, header, *rows)
     assert list(roles.values()) == ["order", "status", "time", "user", "", "item", "count"]
+
+
+def test_an_id_for_each_order_line_is_not_the_item_or_the_user(write):
+    rows = [f"{700 + k},S{k % 3},c{k},{k % 4}" for k in range(12)]
+    roles = roles_of(write, "item_id,sku,customer_id,customer_unique_id", *rows)
+    assert list(roles.values()) == ["", "item", "", "user"]
 
 
 def test_google_analytics(write):
@@ -252,6 +308,9 @@ def test_an_item_keeps_every_category(write):
         ("date,time", "13/03/2024,18:00", "13/03/2024,09:00"),
         ("time,order_date", "6:00 PM,20240313", "9:00 AM,20240313"),
         ("date,event_timestamp", "2024-03-13,1710352800", "2024-03-13,1710320400"),
+        ("review_date,review_time", "2024-03-13,18:00:00", "2024-03-13,09:00:00"),
+        ("created_date,hour", "2024-03-13,18", "2024-03-13,9"),
+        ("date,time", "45364,18:00", "45364,09:00"),
         ("timestamp", "1710352800900", "1710352800100"),
         ("timestamp", "2024-03-13T18:00:00.9Z", "2024-03-13T18:00:00.1Z"),
     ],
@@ -268,6 +327,7 @@ def test_the_later_rating_wins_within_a_day_or_a_second(names, late, early, writ
         ([2, 4, 5], (1, 5, 4)),
         ([3, 4], (1, 5, 4)),
         ([2.5, 3.5, 4, 5], (0.5, 5, 4)),
+        ([2.1, 3.7, 4, 4.5, 4.9], (1, 5, 4)),
         ([6, 7, 8, 9], (1, 10, 8)),
         ([60, 70, 80, 95], (0, 100, 80)),
         ([1, 2, 3], (1, 3, 3)),

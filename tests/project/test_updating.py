@@ -261,3 +261,13 @@ def test_the_like_threshold_stays_and_the_scale_may_gain_a_half_star():
     before = project_of(FIRST, like_from=3)
     week = log("a i2 0.5", columns="user item rating")
     assert with_newer_ratings(before, week, GUESS)[0].ratings.scale == Scale(0.5, 5, 3)
+
+
+def test_an_id_that_pandas_wrote_as_a_float_is_the_same_id():
+    project = project_of(log("7 1 2 2024-03-01", "8 1 1 2024-03-02"))
+    week = log("7.0 1.0 3 2024-03-09", "9.0 1.0 1 2024-03-09")
+    assert pairs_of(with_newer_ratings(project, week, GUESS, True)[0]) == {
+        "71": 5,
+        "81": 1,
+        "9.01": 1,
+    }

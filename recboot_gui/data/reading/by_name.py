@@ -30,6 +30,7 @@ from recboot_gui.data.reading.roles import (
     wanted_feedback,
 )
 from recboot_gui.data.reading.shapes import check_has_people
+from recboot_gui.data.reading.time_columns import holds_clocks
 
 _NO_OPINION = re.compile(
     r".*(id|no|number|price|cost|total|code)|index|unnamed\d*|day|month|remarks?|comments?|notes"
@@ -37,8 +38,10 @@ _NO_OPINION = re.compile(
 )
 _OPINION = re.compile(r".*(like|liked|rating|opinion|sentiment|thumb|thumbs|recommended|type)")
 
+_CODE = re.compile("sku|product.?id")
 _GUESTS = ("0", "null", "undefined", "(not set)")
 _MANY_TITLES = 3  # More than a changed spelling would explain.
+_DESCRIPTIONS = ("description", "productdescription", "itemdescription")
 _LONGEST_TITLE = 100  # A longer description is prose.
 
 
@@ -62,6 +65,8 @@ def fill_by_name(columns: Columns, open_roles: list[str], options: ReadOptions) 
         del found["rating"]
     if "title" in found and found.get("creator") == found.get("item", []):  # Artist and title.
         del found["item"]
+    if len(found.get("time", [])) > 1:  # A column of clocks is joined to the dates later.
+        found["time"] = [k for k in found["time"] if not holds_clocks(header, k)] or found["time"]
     for role, candidates in found.items():
         if role in CHOOSABLE or candidates != found.get("item"):
             positions[role] = candidates[0]
@@ -113,8 +118,13 @@ def _pass_over_guests(columns: Columns, names: list[str]) -> None:
 
 
 def _pass_over_line_numbers(header: Header, names: list[str]) -> None:
-    """Blank a name such as WooCommerce's "Item #", whose numbers stand for no one title."""
+    """Blank a name that numbers an order's lines, as "Item #" and "item_id" do in some shops."""
     roles = roles_named(names)
+    for item in roles.get("item", []):
+        others = roles_named(["" if k == item else name for k, name in enumerate(names)])
+        goods = [header.cells(k) for k in others.get("item", []) if _CODE.match(names[k].lower())]
+        if header.holds_row_numbers(item) and any(2 * len({*own}) < len(own) for own in goods):
+            names[item] = ""
     for item, title in zip(roles.get("item", []), roles.get("title", []), strict=False):
         rows = (row.cells for row in header.rows if len(row.cells) > max(item, title))
         titles_of_1 = {cells[title] for cells in rows if cells[item] == "1"}
@@ -134,7 +144,7 @@ def _find_title_beside_id(columns: Columns) -> None:
             positions["title"] = column
     for column in columns.unassigned():
         short = all(len(cell) <= _LONGEST_TITLE for cell in header.cells(column))
-        if plain_name(header.labels[column]) in ("description", "productdescription") and short:
+        if plain_name(header.labels[column]) in _DESCRIPTIONS and short:
             positions.setdefault("title", column)
     if "creator" in positions and positions["creator"] == positions.get("title"):
         del positions["creator"]
@@ -149,7 +159,7 @@ def find_log_column(columns: Columns, options: ReadOptions) -> None:
     header, labels, wanted = columns.header, columns.header.labels, wanted_feedback(options)
     names = dict(enumerate(map(plain_name, labels)))
     left = [k for k in columns.unassigned() if not STATUS.fullmatch(names[k])]
-    left = [k for k in left if not RETURNED.fullmatch(names[k])]
+    left = [k for k in left if not (RETURNED.fullmatch(names[k]) or names[k].endswith("status"))]
     roles = roles_named([label if k in left else "" for k, label in enumerate(labels)])
     events = roles.get("event") or [k for k in left if holds_events(header, k)]
     counts = roles.get("count", [])

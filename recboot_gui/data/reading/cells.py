@@ -32,7 +32,7 @@ _NULLS = pa.array(
         for word in ("null", "undefined", "(not set)")
         for case in (str, str.upper, str.title)
     ]
-    + ["(none)", "\\N", "nan", "NaN", "<NA>"]
+    + ["(none)", "None", "N/A", "n/a", "\\N", "nan", "NaN", "<NA>"]
 )
 
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from recboot_gui.core.arrays import Ints
 from recboot_gui.data.chunks import mapped_copy
-from recboot_gui.data.reading.cells import Texts, is_empty, mask, matches
+from recboot_gui.data.reading.cells import Texts, find_ids, is_empty, mask, matches
 from recboot_gui.data.reading.lookup import add_entries, distinct_entries
 
 _SAVETXT_NUMBER = r"^\d\.\d{18}e\+\d\d$"  # numpy.savetxt writes the id 12 as 1.2000…e+01.
@@ -52,6 +52,14 @@ class Factorizer:
         ):
             with suppress(pa.ArrowInvalid):
                 self.ids = self.ids.cast(pa.float64()).cast(pa.int64()).cast(pa.string())
+
+    def respell(self, ids: Sequence[str]) -> None:
+        """After `finish`, write ids as those do. pandas writes 12 as 12.0 if a cell is empty."""
+        known = pa.array(ids, pa.string())
+        places = find_ids(self.ids, known)
+        respelled = pc.coalesce(known.take(pa.array(places, mask=places < 0)), self.ids)
+        if len(respelled.unique()) == len(respelled):
+            self.ids = respelled
 
     def include(self, ids: Sequence[str]) -> Ints:
         """After `finish`, return the codes of some more ids. Unknown ones get no details."""

@@ -1,6 +1,8 @@
 """The weights of a log's events, such as views and purchases, and the words for yes and no."""
 
 from collections import Counter
+from itertools import product
+from typing import TypeVar
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,16 +15,17 @@ from recboot_gui.data.reading.names import plain_name
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import Event, listed, shortened
 
+T = TypeVar("T")
+
 _USUAL_WEIGHTS = {
-    0.0: "skip skipped impression viewitemlist viewpromotion",
+    0.0: "skip skipped failed impression viewitemlist viewpromotion",
     1.0: "view viewed pageview pv detail productview viewitem selectitem viewcart click clicked "
     "play played listen watch watched read open visit 浏览 点击",
     3.0: "cart addtocart addedtocart addcart basket addtobasket wishlist addtowishlist fav "
     "favorite favourite like liked star save saved bookmark share follow checkout begincheckout "
-    "addshippinginfo addpaymentinfo 收藏 加购",
-    5.0: "purchase purchased buy bought order ordered transaction sale 购买",
+    "added addedtowishlist checkoutstarted addshippinginfo addpaymentinfo 收藏 加购",
+    5.0: "purchase purchased buy bought order ordered transaction sale payment 购买",
 }
-_WEIGHT_OF = {name: weight for weight, names in _USUAL_WEIGHTS.items() for name in names.split()}
 # Each of these takes back the event that it is listed under. A dislike takes back everything.
 _REVERSALS = {
     "cart": "removefromcart removedfromcart removecart removefrombasket remove removed",
@@ -31,8 +34,21 @@ _REVERSALS = {
     "chargeback 退货 退款",
     "": "dislike disliked thumbsdown downvote notinterested",
 }
-_REVERSED_BY = {name: event for event, names in _REVERSALS.items() for name in names.split()}
-_WEIGHT_OF |= dict.fromkeys(_REVERSED_BY, 0.0)
+
+
+def _by_name(table: dict[T, str]) -> dict[str, T]:
+    """Turn a table around, and add spellings such as "Order Refunded" and "purchase_completed"."""
+    plain = {name: value for value, names in table.items() for name in names.split()}
+    subjects, endings = ("", "order", "product", "item"), ("completed", "placed", "issued")
+    return {
+        subject + name + ending: value
+        for name, value in plain.items()
+        for subject, ending in product(subjects, subjects + endings)
+    } | plain
+
+
+_REVERSED_BY = _by_name(_REVERSALS)
+_WEIGHT_OF = _by_name(_USUAL_WEIGHTS) | dict.fromkeys(_REVERSED_BY, 0.0)
 _RATING_EVENTS = ("rating", "rate", "rated", "review", "reviewed")
 _UNKNOWN_WEIGHT = 1.0
 DISLIKE = -(2.0**100)  # As a weight: more than any pair's events add up to.
@@ -41,6 +57,10 @@ YES, NO = ("1", "1.0", "true", "yes", "y"), ("0", "0.0", "false", "no", "n")
 
 def is_event(text: str) -> bool:
     return plain_name(text) in _WEIGHT_OF
+
+
+def is_reversal(text: str) -> bool:
+    return plain_name(text) in _REVERSED_BY
 
 
 def is_rating_event(text: str) -> bool:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -16,7 +15,7 @@ from recboot_gui.core.progress import SILENT, Monitor
 from recboot_gui.data.ratings import Feedback
 from recboot_gui.data.reading.answer_logs import log_header
 from recboot_gui.data.reading.arrow_tables import frame_table
-from recboot_gui.data.reading.feedback import is_event
+from recboot_gui.data.reading.feedback import is_event, is_reversal
 from recboot_gui.data.reading.files import PACKED, File, disk_file, files_inside
 from recboot_gui.data.reading.formats import group_parts, tables_in
 from recboot_gui.data.reading.grid import long_form
@@ -38,7 +37,13 @@ _STANDARD = rf"ratings?{_PLAIN_TABLE}|u\.data|.*\.inter"
 _HEADERLESS_STANDARD = r"ratings\.dat|u\.data|u[1-5ab]\.(base|test)"
 _TITLE_STEMS = "movies?|films?|items?|books?|bx[-_]books|titles|movie_titles|products|anime"
 TITLES = rf"(({_TITLE_STEMS}){TABLE}|.*\.item)"
-_APART = re.compile("train(ing)?|test(ing)?|val(id|idation)?|dev|holdout|old|new|copy|backup|small")
+_APART = re.compile(
+    "train(ing)?|test(ing)?|val(id|idation)?|dev|holdout|old|new|copy|backup|small"
+    "|pos|neg|(posi|nega)tives?|credits?"
+)
+_DATE = re.compile(r"20\d\d[-_/]?[01]\d")
+_LACKS_USER = 0.5  # The score of order lines whose user is in another file.
+_NAMED_PAIRS = 3  # That of a table whose header names a user and an item.
 MOST_FILES_TRIED = 20
 
 
@@ -61,6 +66,7 @@ class Finder:
     inside: list[File] | None = None
     chosen: list[File] = field(default_factory=list)
     joined: bool = False  # The chosen files are stretches of one log.
+    passed_over: list[str] = field(default_factory=list)  # Files and sheets that may matter too.
 
     def ratings_table(self) -> Table:
         if isinstance(self.source, pd.DataFrame):
@@ -118,8 +124,9 @@ class Finder:
             found = [own for own in groups if not own[0].is_named(TITLES)] or groups
             found = self._by_header(found)
             if 1 < len(found) <= MOST_FILES_TRIED:
-                plain = [own for own in found if own[0].is_named(f".*{_PLAIN_TABLE}")]
-                found = _likeliest(found, self._score_of_files) or plain or found
+                found = self._likeliest_files(found)
+        elif all(_DATE.search(str(own[0].path)) for own in found):  # A folder for each day.
+            found = self._by_header(found)
         if not found and len(files) == 1:
             return files
         if not found:
@@ -132,6 +139,20 @@ class Finder:
             )
         self.joined = not any(found[0] == own for own in groups)
         return found[0]
+
+    def _likeliest_files(self, groups: list[list[File]]) -> list[list[File]]:
+        scores = list(map(self._score_of_files, groups))
+        if not (best := _best(groups, scores)):
+            return [own for own in groups if own[0].is_named(f".*{_PLAIN_TABLE}")] or groups
+        if max(scores) == _LACKS_USER:  # Any of them gives the refusal that names the cause.
+            return best[:1]
+        others = [
+            (own, score) for own, score in zip(groups, scores, strict=True) if own not in best
+        ]
+        self.passed_over = [own[0].name for own, score in others if _matters(own[0].name, score)]
+        # A day whose header differs is no less a part of the log, so none is the obvious choice.
+        series = _without_numbers(best[0][0])
+        return best + [own for own, score in others if score and _without_numbers(own[0]) == series]
 
     def _by_header(self, groups: list[list[File]]) -> list[list[File]]:
         """Join the text files that are stretches of one log, such as a file for each day.
@@ -173,12 +194,12 @@ class Finder:
         rows, columns = long_form(table, self.options)
         if columns.problem:  # Order lines are the file to name, though they lack the user.
             has_lines = "item" in columns.positions and order_column(columns.header) is not None
-            return 0.5 * has_lines
+            return _LACKS_USER * has_lines
         if rows.unpivoted:
             return 2
         if columns.feedback == Feedback.RATINGS:
             return 5
-        return 1 if columns.header.names is None else 3 + ("rating" in columns.positions)
+        return 1 if columns.header.names is None else _NAMED_PAIRS + ("rating" in columns.positions)
 
     def _choose_sheet(self, tables: list[Table]) -> Table:
         self.sheets = [table.sheet for table in tables if table.sheet is not None]
@@ -188,12 +209,18 @@ class Finder:
             if not tables:
                 raise DataError(f"{name} has no sheet “{wanted}”, only {listed(self.sheets)}.")
         if len(tables) > 1:
-            found = _likeliest(tables, self._score)
+            scores = list(map(self._score, tables))
+            found = _best(tables, scores)
             if len(found) > 1:
                 names = listed([str(table.sheet) for table in found])
                 raise DataError(
                     f"{name} has ratings in several sheets: {names}. Set {named('sheet')}."
                 )
+            self.passed_over += [
+                str(table.sheet)
+                for table, score in zip(tables, scores, strict=True)
+                if score < max(scores) and _matters(str(table.sheet), score)
+            ]
             tables = found or tables
         if not tables:
             raise DataError(f"{name} has no sheets.")
@@ -210,8 +237,17 @@ def _in_numeric_order(name: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
 
 
-def _likeliest(candidates: list[T], score: Callable[[T], float]) -> list[T]:
-    scores = list(map(score, candidates))
+def _without_numbers(file: File) -> str:
+    return re.sub(r"\d+", "0", str(file.path))
+
+
+def _matters(name: str, score: float) -> bool:
+    """Whether an unread table has columns for users and items, or is named for returns."""
+    words = re.findall(r"[^\W\d_]+", name.lower())
+    return score >= _NAMED_PAIRS or any(is_reversal(word.removesuffix("s")) for word in words)
+
+
+def _best(candidates: list[T], scores: list[float]) -> list[T]:
     return [each for each, own in zip(candidates, scores, strict=True) if own == max(scores) > 0]
 
 

@@ -21,7 +21,7 @@ _MANY_ZEROS = 0.25
 _FEW_LIKES = 0.05
 _ROWS_TO_TELL = 20
 _FEWEST_USERS = 5
-_GUEST_IDS = ("-1", "guest", "anonymous", "anon", "unknown", "none", "n/a", "walk-in", "[deleted]")
+_GUEST_IDS = ("-1", "guest", "anonymous", "anon", "unknown", "none", "walk-in", "[deleted]")
 _GUEST_RATIO = 5  # Of one user's rows to those of the next busiest.
 
 

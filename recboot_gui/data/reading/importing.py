@@ -16,7 +16,7 @@ from recboot_gui.data.reading.finding import Finder
 from recboot_gui.data.reading.grid import long_form
 from recboot_gui.data.reading.metadata import MetadataReader
 from recboot_gui.data.reading.options import ReadOptions, Source, named
-from recboot_gui.data.reading.report import ReadReport
+from recboot_gui.data.reading.report import ReadReport, listed
 from recboot_gui.data.reading.roles import Columns
 from recboot_gui.data.reading.rows import RowReader, read_rows
 from recboot_gui.data.reading.scale import check_no_outlier, find_scale
@@ -46,6 +46,9 @@ def read_all(
         notes += import_warnings.about_guests(reader.users.ids, np.diff(rows.starts))
 
         feedback, earlier, counted_before = reader.feedback, 0, 0
+        if update:
+            reader.users.respell(update.earlier.user_ids)
+            reader.items.respell(update.earlier.catalogue.ids)
         scale = update and update.scale_for(feedback, rows.values, options)
         added = update and update.added_to(
             rows, reader.users, reader.items, monitor.part(0.78, 0.8)
@@ -84,6 +87,9 @@ def read_all(
     used = metadata.encoding if metadata.titles_file else table.encoding
     guess = None if getattr(options, option) else used
     notes += import_warnings.about_encoding(ratings.catalogue.titles, guess, option)
+    side_files = (metadata.titles_file, *metadata.other_files)
+    if unread := [name for name in finder.passed_over if name not in side_files]:
+        notes.append(f"Did not read {listed(unread)}, so any returns or likes there do not count.")
     joined = [f"Joined {len(finder.chosen):,} files with one header."] * finder.joined
     labels = columns.header.labels
     report = ReadReport(
@@ -101,7 +107,7 @@ def read_all(
         notes=(*notes, *metadata.notes),
         feedback=feedback,
         facts=(*joined, *reader.values.events.described(), *metadata.facts),
-        columns=() if table.unpivoted else tuple(zip(labels, columns.roles(), strict=True)),
+        columns=() if table.unpivoted else tuple(zip(labels, reader.roles(), strict=True)),
         other_files=metadata.other_files,
         layout={"columns": labels, "options": lasting} if (lasting := options.lasting()) else {},
     )

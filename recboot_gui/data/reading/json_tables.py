@@ -16,12 +16,12 @@ from recboot_gui.data.reading.arrow_tables import frame_table
 from recboot_gui.data.reading.cells import Column, from_objects
 from recboot_gui.data.reading.decoding import encoding_of, text_parts
 from recboot_gui.data.reading.files import File, check_limit, reading
-from recboot_gui.data.reading.names import n_roles
+from recboot_gui.data.reading.names import n_roles, role_of
 from recboot_gui.data.reading.table import Block, Blocks, Scan, Table
 from recboot_gui.data.reading.text import BLOCK_BYTES, HEAD_BYTES
 from recboot_gui.data.reading.tokenizer import LONGEST_ROW
 
-_START = re.compile(rb"""(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(\[\s*\]|(\[\s*)?\{\s*["'])""")
+_START = re.compile(rb"""(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(\[\s*[][]|(\[\s*)?\{\s*["'])""")
 
 Records = dict[int, dict[str, Any]]  # By line.
 
@@ -106,4 +106,15 @@ def _frame(document: Any) -> pd.DataFrame:
     first = next(iter(document.values()), None)
     if isinstance(first, dict) and n_roles(list(first)) > max(n_roles(list(document)), 1):
         return pd.DataFrame(list(document.values()), dtype=object)
+    if isinstance(first, dict) and _has_a_key_per_person(document, first):
+        return pd.DataFrame(list(document.values()), pd.Index(document, name="user"), dtype=object)
     return pd.DataFrame(document, dtype=object)
+
+
+def _has_a_key_per_person(document: dict[str, Any], first: dict[str, Any]) -> bool:
+    """Tell {person: {item: rating}} from pandas' columns, which all have the same row labels."""
+    if n_roles(list(document)):
+        return False
+    ragged = any(own.keys() != first.keys() for own in document.values())
+    numbered = all(map(str.isdigit, document)) and not all(map(str.isdigit, first))
+    return ragged or numbered or role_of(next(iter(document)).rstrip("0123456789")) == "user"

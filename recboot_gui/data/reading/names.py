@@ -16,18 +16,23 @@ def _with(words: str, endings: str) -> str:
 
 # For each role, groups of names from the most to the least specific.
 _USUAL = {
-    "user": [_with(_USERS, "id idx no") + " uid", f"{_USERS} users", _with(_USERS, "name")],
+    "user": [
+        "customeruniqueid",  # Beside it, the customer's id is new for each order.
+        _with(_USERS, "id idx no") + " uid",
+        f"{_USERS} users",
+        _with(_USERS, "name"),
+    ],
     "item": [_with(_ITEMS, "id idx no") + " iid mid isbn asin", f"{_ITEMS} items movies"],
     "rating": [
         "rating",
         _with(f"{_ITEMS} user my your star", "rating") + " ratings",
-        "score stars overall rate grade",
+        "score stars overall rate grade myscore",
     ],
     "time": [
         "timestamp unixtimestamp unixtime unixreviewtime ratedat daterated ratingdate tstamp ts",
         "datetime createdat datecreated reviewtime reviewdate",
-        "date",
-        "time",
+        "date createddate",
+        "time createdtime",
     ],
     "title": ["title", _with(_ITEMS, "title name") + " itemsitemname"],
     "year": [
@@ -66,19 +71,19 @@ _WIDER = {
         f"{_MORE_USERS} customers 用户 用戶 使用者 顾客 客户 用户名 ユーザー 사용자",
         "benutzer nutzer kunde utilisateur usuario usuário utente cliente пользователь",
         "customeruser customeruserid",
-        "userpseudoid anonymousid",
+        "effectiveuserid userpseudoid anonymousid appinstanceid",
         "email customeremail useremail buyeremail emailaddress",
         "billingemail billingemailaddress",
         "sessionid session",
     ],
     "item": [
         _with(_MORE_ITEMS, "id no") + " " + _with(_ITEMS, "code key number") + " stockcode",
-        "itemsitemid productsku itemsku",
+        "itemsitemid productsku itemsku variantsku productvariantsku",
         "parentasin "
         + _with("电影 電影 影片 商品 物品 产品 图书 书籍 歌曲 项目 映画 アイテム", "id 编号 編號"),
         f"{_MORE_ITEMS} products 电影 電影 影片 商品 物品 产品 图书 书籍 歌曲 项目 映画 アイテム",
         "artikel produkt produit producto película livre buch libro фильм товар",
-        "trackname tracktitle",
+        "trackname tracktitle itemdescription",
         "albumid",
         "album albumname",
         "artistid bandid",
@@ -93,6 +98,7 @@ _WIDER = {
         "playtimeforever minutes minutesplayed msplayed weight quantity qty count counts "
         "clicks views purchases visits units frequency 次数 播放次数 数量",
         _with("lineitem item items product order", "quantity qty") + " quantityordered qtyordered",
+        "quantitypurchased itemspurchased netitemssold netquantity",
         _with("play click view purchase visit", "count s") + " " + _with("num n total", "plays"),
     ],
     "event": [

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from recboot_gui.core.arrays import Floats, Ints
+from recboot_gui.core.arrays import Bools, Floats, Ints
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.cells import (
     Column,
@@ -29,6 +29,26 @@ def parse_numbers(column: Column) -> Floats:
     valid = pc.if_else(pc.match_substring_regex(texts, _NUMBER), texts, "nan")
     values: Floats = valid.cast(pa.float64()).to_numpy()
     return values
+
+
+def parse_counts(column: Column) -> Floats:
+    """The same for quantities, whose minus may be written as accountants do."""
+    return parse_numbers(_with_leading_minus(as_text(column)) if has_text(column) else column)
+
+
+def are_negative(column: Column) -> Bools:
+    """Mark the amounts below zero, whatever their currency and marks."""
+    if not has_text(column):
+        return stored_numbers(column) < 0
+    coded = as_text(column).dictionary_encode()
+    negative = matches(_with_leading_minus(coded.dictionary), r"^\D{0,4}[-−].*[1-9]")
+    found: Bools = negative[coded.indices.to_numpy()]
+    return found
+
+
+def _with_leading_minus(texts: Texts) -> Texts:
+    """Turn (2) and 2- into -2."""
+    return pc.replace_substring_regex(texts, r"^\((.*\d.*)\)$|^(.*\d) ?-$", r"-\1\2")
 
 
 class RatingParser:
@@ -73,6 +93,7 @@ class RatingParser:
         coded = texts.dictionary_encode()
         codes: Ints = coded.indices.to_numpy()
         distinct = pc.replace_substring(pc.utf8_normalize(coded.dictionary, "NFKC"), "−", "-")
+        distinct = _with_leading_minus(distinct)
         values = self._values(distinct)
         for mark in sorted(self._unsettled):
             marked = matches(distinct, re.escape(mark)) & ~np.isnan(values)

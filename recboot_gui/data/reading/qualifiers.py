@@ -9,21 +9,30 @@ from recboot_gui.data.reading.header import Header
 from recboot_gui.data.reading.names import plain_name, role_of
 
 # These are matched against plain names.
+REVERSAL_STATUS = re.compile(  # Such a column says whether the order was taken back.
+    r"(order|item|line|)(is|was|)(returned|refunded|cancell?ed)(at|on|date|flag|status|)"
+    r"|(is|)(return|refund|cancel|cancellation)(flag|date|status|)"
+)
+# A member, a subscription and a product have a status too, which says nothing about a purchase.
 STATUS = re.compile(
-    r"(?!marital|member|customer|user|stock).*(status|状态)|orderstate"
-    r"|(order|item|line|)(is|was|)(returned|refunded|cancell?ed)(at|on|date|flag|)"
-    r"|(is|)(return|refund|cancel)(flag|date|)"
+    r"(.*(order|line|item|invoice|transaction|purchase|sale|booking|post|payment|financial"
+    r"|fulfill?ment|delivery|shipping|shipment|订单|交易|支付|付款)|)(status|状态)|(order|)state"
+    f"|{REVERSAL_STATUS.pattern}"
 )
 RETURNED = re.compile(
-    r"(return|refund)(ed|)(quantity|qty|units)|(quantity|qty|units)(returned|refunded)"
+    r"(return|refund|cancell?)(ed|)(quantity|qty|units)"
+    r"|(quantity|qty|units)(returned|refunded|cancell?ed)"
 )
 LABEL = re.compile(
     r"label|target|y|response|converted|conversion|(is|has|was|did|)"
     r"(click|clicked|like|liked|buy|bought|purchase|purchased|watched|viewed)"
 )
-ORDER = re.compile(r"(order|invoice|transaction|basket)(id|no|number)")
+ORDER = re.compile(r"(order|invoice|transaction|basket)(id|no|number)|invoice|transaction")
 VALUE = re.compile("(event|feedback|)value")
-_QUANTITY = re.compile(r"(lineitem|items?|product|order|)(quantity|qty)(ordered|)")
+_QUANTITY = re.compile(r"(lineitem|items?|product|order|)(quantity|qty)(ordered|purchased|)")
+_AMOUNT = re.compile(r"(line|item|net|gross|sales?|)(total|amount|revenue|sales|price)")
+_LOAN = re.compile(r".*(loan|rental|rented|borrow|duedate).*")
+_ORDER_STATE = re.compile(r"(?i)complete|process|pending|closed|cancel|paid|shipped|delivered")
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,8 @@ class Qualifiers:
 
     statuses: tuple[int, ...] = ()  # Whether an order went through.
     order: int | None = None  # Which order a line belongs to.
-    returned: int | None = None  # How many of a count were sent back.
+    returned: tuple[int, ...] = ()  # How many of a count were sent back or cancelled.
+    amount: int | None = None  # Money, which is negative where it was paid back.
     label: int | None = None  # 1 or 0: whether the row is a like at all.
     value: int | None = None  # Beside an event: its rating, or its sign.
     quantity: int | None = None  # Beside an event or a like: how many were bought or returned.
@@ -42,18 +52,19 @@ class Qualifiers:
         """Name the role of each of these columns, as the preview and the report do."""
         named = {
             "order": self.order if self.statuses else None,
-            "quantity returned": self.returned,
             "label": self.label,
             "event's value": self.value,
             "quantity": self.quantity,
             "event": self.event,
         }
         roles = {column: role for role, column in named.items() if column is not None}
+        roles |= dict.fromkeys(self.returned, "quantity returned")
         return roles | dict.fromkeys(self.statuses, "status")
 
 
-def find_qualifiers(header: Header, free: list[int], feedback: Feedback) -> Qualifiers:
-    """`free` are the columns that have no role yet."""
+def find_qualifiers(header: Header, positions: dict[str, int], feedback: Feedback) -> Qualifiers:
+    """Look among the columns that have no role in `positions`."""
+    free = [column for column in range(header.width) if column not in positions.values()]
     names = {k: plain_name(header.names[k]) for k in free} if header.names else {}
 
     def first(pattern: re.Pattern[str]) -> int | None:
@@ -67,12 +78,19 @@ def find_qualifiers(header: Header, free: list[int], feedback: Feedback) -> Qual
     order = re.compile("name") if is_shopify(header) else ORDER
     value = first(VALUE) if feedback == Feedback.EVENTS else None
     labels = [k for k, name in names.items() if LABEL.fullmatch(name) and holds_flags(header, k)]
-    if value is not None and {*header.cells(value)} == {"0", "1"} and not _rates(header):
+    if feedback == Feedback.EVENTS:  # A view is a view, whether or not it led to a purchase.
+        labels = [k for k in labels if names[k] in ("label", "like", "liked")]
+    if value is not None and _is_label(header, value, positions["rating"]):
         labels, value = [value], None
+    counted = plain_name(header.labels[positions["rating"]]) if feedback == Feedback.COUNTS else ""
+    are_orders = not re.search("play|listen|hours|minutes|views|scrobbles", counted)
+    statuses = (k for k, name in names.items() if _is_status(header, k, name, are_orders))
+    returned = (k for k, name in names.items() if RETURNED.fullmatch(name))
     return Qualifiers(
-        statuses=tuple(k for k, name in names.items() if STATUS.fullmatch(name)),
+        statuses=tuple(statuses),
         order=first(order),
-        returned=first(RETURNED) if feedback == Feedback.COUNTS else None,
+        returned=tuple(returned) if feedback == Feedback.COUNTS else (),
+        amount=first(_AMOUNT),
         label=labels[0] if len(labels) == 1 and feedback != Feedback.LIKES else None,
         value=value,
         quantity=first(_QUANTITY) if feedback != Feedback.COUNTS else None,
@@ -88,5 +106,21 @@ def is_shopify(header: Header) -> bool:
     return "lineitemname" in map(plain_name, header.labels)
 
 
-def _rates(header: Header) -> bool:
-    return any(is_rating_event(cell) for row in header.rows for cell in row.cells)
+def _is_status(header: Header, column: int, name: str, are_orders: bool) -> bool:
+    """Whether a column says if an order went through."""
+    if name == "state":  # It may be part of an address.
+        return any(map(_ORDER_STATE.match, header.cells(column)))
+    if name == "status":  # A series that people watch can be cancelled too.
+        return are_orders
+    if "return" in name and any(_LOAN.fullmatch(plain_name(each)) for each in header.labels):
+        return False  # What is borrowed is meant to come back.
+    return bool(STATUS.fullmatch(name))
+
+
+def _is_label(header: Header, value: int, event: int) -> bool:
+    """Whether the values are 0 and 1, and tell apart rows of one event that is no rating."""
+    rows = (row.cells for row in header.rows if len(row.cells) > max(value, event))
+    pairs = {(cells[event], cells[value]) for cells in rows if cells[value]}
+    events = {name for name, _ in pairs}
+    are_flags = {flag for _, flag in pairs} == {"0", "1"}
+    return are_flags and len(pairs) > len(events) and not any(map(is_rating_event, events))

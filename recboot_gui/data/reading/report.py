@@ -94,7 +94,7 @@ class ReadReport:
                 self.not_rated,
                 "marked as not rated" if graded else "that options or weights make no like",
             ),
-            (self.taken_back, "whose user returned the item, or took the like back"),
+            (self.taken_back, "whose user returned or disliked the item"),
             (self.counted_before, "that the earlier log held already"),
             (self.below_minimum, "of users or items with too few ratings"),
         ):

@@ -37,8 +37,7 @@ class Columns:
 
     @cached_property
     def qualifiers(self) -> Qualifiers:
-        free = [k for k in range(self.header.width) if k not in self.positions.values()]
-        return find_qualifiers(self.header, free, self.feedback)
+        return find_qualifiers(self.header, self.positions, self.feedback)
 
     def roles(self) -> list[str]:
         """Return what each column is read as, or "" where it goes unused."""

@@ -84,6 +84,13 @@ class RowReader:
         """Whether these are one visitor's answers, as the web page saves them."""
         return len(self.users.ids) == 1 and self.downloads.found
 
+    def roles(self) -> list[str]:
+        """Return what each column was read as. Money has a role only if some was paid back."""
+        roles, amount = self._columns.roles(), self._columns.qualifiers.amount
+        if amount is not None and self.values.has_negative_amounts:
+            roles[amount] = "a return where negative"
+        return roles
+
     def check_readable(self) -> None:
         """Refuse a table without ratings, or with more malformed rows than good ones."""
         name, rejected = self._table.name, self.rejected

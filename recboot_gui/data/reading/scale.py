@@ -42,8 +42,8 @@ def usual_range(values: Floats) -> tuple[float, float]:
     low, high = as_written(values.min()), as_written(values.max())
     fractions = {*np.unique(sample_of(values) % 1).tolist()}
     for first, last in _USUAL_SCALES:
-        if fractions <= {0, 0.5} and low > 0 and like_mark(first, last) <= high <= last:
-            return min(low, 0.5 if 0.5 in fractions and last == 5 else first), last
+        if low >= 0.5 and like_mark(first, last) <= high <= last:
+            return min(low, 0.5 if fractions == {0, 0.5} and last == 5 else first), last
     return low, high
 
 

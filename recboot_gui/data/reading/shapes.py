@@ -5,7 +5,7 @@ from collections import Counter
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.reading.header import Header, is_number
-from recboot_gui.data.reading.names import plain_name, roles_named
+from recboot_gui.data.reading.names import plain_name, role_of, roles_named
 from recboot_gui.data.reading.options import named
 from recboot_gui.data.reading.qualifiers import ORDER
 from recboot_gui.data.reading.report import listed
@@ -22,18 +22,20 @@ _MEASURE = re.compile(
     r"(avg|average|mean|imdb|user|critic|audience|meta|num|numberof|n|total|vote|text|)"
     r"(ratings?|scores?|votes?|reviews?|stars)(count|average|avg|mean|)"
     r"|.*(price|quantity|qty|discount|amount|cost)|(num|)(pages|episodes|members)|runtime.*"
+    r"|imdb|rottentomatoes|metacritic"
     r"|popularity|rank|stock|sales|profit|tax|weight|reordered|addtocartorder|line(no|number|)"
 )
 _OF_MANY = re.compile(r"(avg|average|mean|num|total).+|.+(count|average|avg)|votes|members|.*price")
 _OWN = re.compile(r"(my|your).+")
 _FEW_LENGTHS = 3
+_FEW_WORDS = 3  # Such as a grid's yes, no and maybe.
 
 
 def check_has_people(columns: Columns) -> None:
     """Say what a table without a user column seems to be, if that can be told."""
     header = columns.header
     names = list(map(plain_name, header.labels))
-    if not ({"item", "rating"} & columns.positions.keys()):
+    if not ({"item", "rating"} & columns.positions.keys() or {"name", "year"} <= {*names}):
         return
     start = f"has no user column among {listed(header.labels)}"
     if (order := order_column(header)) is not None:
@@ -48,8 +50,8 @@ def check_has_people(columns: Columns) -> None:
         )
     if "item" in columns.positions or "name" in names:
         raise DataError(
-            f"{start}, so it seems to hold one person's ratings. An interview is learned from many "
-            f"people's. If it has one, set {named('user')}.{grid_advice(header)}"
+            f"{start}, so it seems to hold one person's ratings, or to list items. An interview is "
+            f"learned from many people's. If it has one, set {named('user')}.{grid_advice(header)}"
         )
 
 
@@ -82,14 +84,27 @@ def check_no_baskets(header: Header) -> None:
             f"seems to have one basket on each line. {_ROW_EACH} If these are such rows, set "
             f"{named('user')} and {named('item')}."
         )
-    for column in roles.get("item", []):
-        name, cells = header.labels[column], header.cells(column)
-        marks = r"^[\[{]" + "|[,;|]" * plain_name(name).endswith("s")
-        if 2 * sum(bool(re.search(marks, cell)) for cell in cells) > len(cells):
+    for column, name in enumerate(header.labels):
+        plural = name.lower().endswith(("s", "(s)"))
+        of_items = role_of(plain_name(name).removesuffix("s")) == "item" or header.width == 1
+        if of_items and _basket_per_cell(header.cells(column), plural):
             raise DataError(
                 f"seems to have a whole basket in each cell of “{name}”. {_ROW_EACH} If each is "
                 f"one item, set {named('item')}."
             )
+
+
+def _basket_per_cell(cells: list[str], plural: bool) -> bool:
+    """Titles have commas too, as in "Matrix, The" and "Shirt, Red". Their parts do not swap."""
+    lists = [parts for cell in cells if len(parts := re.split(" *[,;|] *", cell)) > 1]
+    first, second = ({parts[place] for parts in lists} for place in (0, 1))
+    in_brackets = all(re.fullmatch(r"[\[{].*[\]}]", "".join(parts)) for parts in lists)
+    varied = len(second) > _FEW_WORDS and (plural or _are_alike(first, second))
+    return 2 * len(lists) > len(cells) and (in_brackets or varied)
+
+
+def _are_alike(first: set[str], second: set[str]) -> bool:
+    return 4 * len(first & second) >= len(second)
 
 
 def _basket_per_row(header: Header) -> bool:
@@ -100,5 +115,5 @@ def _basket_per_row(header: Header) -> bool:
     ragged = len(lengths) >= _FEW_LENGTHS and 3 * max(lengths.values()) < 2 * len(rows)
     # The first cell may be the basket's number or date, so it is not looked at.
     second, third = ({*header.cells(column)} for column in (1, 2))
-    alike = 4 * len(second & third) >= len(third) > 1
+    alike = _are_alike(second, third) and len(third) > (1 if ragged else _FEW_WORDS)
     return alike and (ragged or not any(map(is_number, second | third)))

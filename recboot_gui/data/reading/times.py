@@ -147,6 +147,11 @@ class TimeParser:
 def with_time_of_day(dates: Texts, clocks: Texts) -> Texts:
     dates = pc.replace_substring_regex(dates, r"[ T]00:00:00(\.0+)?$", "")
     dates = pc.replace_substring_regex(dates, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
+    if (serial := matches(dates, r"^[2-7]\d{4}$")).any():  # A spreadsheet's day numbers.
+        days = pc.if_else(serial, dates, None).cast(pa.int32())
+        days = pc.subtract(days, pa.scalar(_SPREADSHEET_DAYS_TO_1970, pa.int32()))
+        dates = pc.coalesce(days.cast(pa.date32()).cast(pa.string()), dates)
+    clocks = pc.replace_substring_regex(clocks, r"^(\d\d?)$", r"\1:00")
     return pc.utf8_trim_whitespace(pc.binary_join_element_wise(dates, clocks, " "))
 
 

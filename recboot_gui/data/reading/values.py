@@ -17,9 +17,10 @@ from recboot_gui.data.reading.feedback import (
     rating_events,
     yes_and_no_as_digits,
 )
-from recboot_gui.data.reading.names import role_of
-from recboot_gui.data.reading.numbers import RatingParser, parse_numbers
+from recboot_gui.data.reading.names import plain_name, role_of
+from recboot_gui.data.reading.numbers import RatingParser, are_negative, parse_counts, parse_numbers
 from recboot_gui.data.reading.options import LARGEST_RATING, ReadOptions, named
+from recboot_gui.data.reading.qualifiers import LABEL, VALUE
 from recboot_gui.data.reading.rejected_rows import RejectedRows, Rejection
 from recboot_gui.data.reading.roles import Columns
 from recboot_gui.data.reading.scale import like_mark, usual_range
@@ -43,7 +44,13 @@ class ValueReader:
         label = "" if self._column is None else columns.header.labels[self._column]
         self._likes_are_counts = self._feedback == Feedback.LIKES and role_of(label) == "count"
         self._quantity = self._column if self._likes_are_counts else self._beside.quantity
+        self._is_opinion = plain_name(label) in ("like", "liked")  # Its no is a dislike.
+        self._is_label = self._feedback == Feedback.LIKES and bool(
+            LABEL.fullmatch(plain_name(label))
+        )
+        self._is_event_value = bool(VALUE.fullmatch(plain_name(label)))
         self._void_orders = VoidOrders(columns)
+        self.has_negative_amounts = False
         self._rated: list[tuple[Floats, Ints, Floats]] = []  # A block, rows of it, their ratings.
         self._has_reversals = False
         self.events = EventWeigher(options, with_values=self._beside.value is not None)
@@ -51,7 +58,11 @@ class ValueReader:
 
     def add(self, block: Block, keep: Bools) -> Floats:
         """Unmark in `keep` the rows without a value, and return the values of the others."""
-        self._rejected.remove(block, keep, self._ruled_out(block))
+        void, returns = self._void_orders.lines(block)
+        returns |= self._paid_back(block)
+        if void.any():  # A return with a row of its own stays until it meets its purchase.
+            void &= ~(returns | self._negative_counts(block))
+        self._rejected.remove(block, keep, self._ruled_out(block, void))
         values: Floats
         if self._column is None:
             values = np.ones(len(keep))
@@ -59,8 +70,10 @@ class ValueReader:
             values = self._weights(block, block.column(self._column), keep)
         else:
             values = self._numbers(block, block.column(self._column), keep)
+        if returns.any():
+            values = np.where(returns & self._purchases(values), -np.abs(values), values)
         if self._quantity is not None:
-            values = self._times_quantity(values, parse_numbers(block.column(self._quantity)))
+            values = self._times_quantity(values, parse_counts(block.column(self._quantity)))
         values = values[keep]
         if len(values):
             self.blocks.append(mapped_copy(values.astype(np.float32)))
@@ -83,23 +96,38 @@ class ValueReader:
         """Return the way to add up a pair's rows in this log."""
         if self._feedback == Feedback.LIKES and self._quantity is not None:
             return _rows_not_returned
-        if self._feedback != Feedback.EVENTS or not self._has_reversals:
+        if self._feedback == Feedback.COUNTS or not self._has_reversals:
             return sums
         from recboot_gui.data.reading.reversals import net_weights  # Slow: it imports numba.
 
         return partial(net_weights, purchase=self.events.weight_like("purchase") or 1)
 
-    def _ruled_out(self, block: Block) -> Iterator[Rejection]:
+    def _paid_back(self, block: Block) -> Bools:
+        if self._beside.amount is None:
+            return np.zeros(len(block.lines), bool)
+        negative = are_negative(block.column(self._beside.amount))
+        self.has_negative_amounts |= bool(negative.any())
+        return negative
+
+    def _negative_counts(self, block: Block) -> Bools:
+        column = self._column if self._feedback == Feedback.COUNTS else self._quantity
+        if column is None:
+            return np.zeros(len(block.lines), bool)
+        return are_negative(block.column(column))
+
+    def _ruled_out(self, block: Block, void: Bools) -> Iterator[Rejection]:
         beside = self._beside
-        if beside.statuses:
-            reason = "the order was cancelled, returned or failed"
-            yield Rejection(self._void_orders.lines(block), reason)
+        yield Rejection(void, "the order was cancelled, returned or failed")
         if beside.label is not None:
             labels = parse_numbers(yes_and_no_as_digits(block.column(beside.label)))
             yield Rejection(labels <= 0, _NO_LIKE)
-        if beside.event is not None:
+        if beside.event is not None and self._column is not None:
             events = block.text(beside.event)
-            yield Rejection(~rating_events(events) & ~is_empty(events), "the event is no rating")
+            others = ~rating_events(events) & ~is_empty(events)
+            if not self._is_event_value:  # A column named for ratings holds one if it is filled.
+                ratings = block.column(self._column)
+                others &= is_empty(ratings) | (parse_numbers(ratings) == 0)
+            yield Rejection(others, "the event is no rating")
 
     def _weights(self, block: Block, events: Column, keep: Bools) -> Floats:
         weights, empty = np.ones(len(keep)), _empty(events)
@@ -113,9 +141,10 @@ class ValueReader:
         return weights
 
     def _purchases(self, weights: Floats) -> Bools:
-        """Mark the purchases and their refunds. In a log of likes, every row is one."""
-        purchase = self.events.weight_like("purchase") if self._feedback == Feedback.EVENTS else 1
-        marks: Bools = np.abs(weights) == purchase
+        """Mark the purchases and their refunds. Without events, that is all but the dislikes."""
+        marks: Bools = weights > DISLIKE
+        if self._feedback == Feedback.EVENTS:
+            marks = np.abs(weights) == self.events.weight_like("purchase")
         return marks
 
     def _times_quantity(self, weights: Floats, counts: Floats) -> Floats:
@@ -142,11 +171,17 @@ class ValueReader:
             numbers = self._parser.parse(cells, block.file, block.lines).astype(np.float32)
         self._rejected.remove(block, keep, self._faults_of_numbers(column, numbers))
         if is_like:
-            return np.ones(len(numbers))
-        if self._beside.returned is not None:
-            returned = np.abs(np.nan_to_num(parse_numbers(block.column(self._beside.returned))))
+            return np.where(self._dislikes(numbers), DISLIKE, 1.0)
+        for position in self._beside.returned:
+            returned = np.abs(np.nan_to_num(parse_counts(block.column(position))))
             numbers = numbers - np.minimum(returned, numbers.clip(0))
         return numbers
+
+    def _dislikes(self, numbers: Floats) -> Bools:
+        """A label of 0 is no like, as for a title that was shown and not clicked. -1 says more."""
+        if not self._is_label or self._options.like_from is not None:
+            return np.zeros(len(numbers), bool)
+        return numbers <= 0 if self._is_opinion else numbers < 0
 
     def _faults_of_numbers(self, column: Column, numbers: Floats) -> Iterator[Rejection]:
         options, is_like = self._options, self._feedback == Feedback.LIKES
@@ -166,7 +201,8 @@ class ValueReader:
         elif self._feedback != Feedback.RATINGS:
             # A negative count is a return, which stays until it meets its purchase.
             may_return = self._likes_are_counts or not is_like
-            yield Rejection(numbers == 0 if may_return else numbers <= 0, _NO_LIKE)
+            none = numbers == 0 if may_return else numbers <= 0
+            yield Rejection(none & ~self._dislikes(numbers), _NO_LIKE)
 
 
 def _rows_not_returned(quantities: Floats, firsts: Ints, times: Ints | None) -> Floats:

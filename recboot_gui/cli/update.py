@@ -42,8 +42,9 @@ def update(args: argparse.Namespace) -> None:
         if not isinstance(before, Project):
             raise DataError(f"{args.data.name} holds a model but no ratings.")
         settings = settings_from(args, before.model.settings if before.model else None)
+        in_place = output.exists() and output.samefile(args.data)
         after, report = with_newer_ratings(
-            before, args.ratings, options, args.add, monitor.part(0.05, 0.2)
+            before, args.ratings, options, args.add, monitor.part(0.05, 0.2), in_place
         )
         lists = lists_from(args, after.ratings.catalogue)
         after = retrained(after, settings, lists, args.threads, monitor.part(0.2, 0.95))

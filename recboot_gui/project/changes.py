@@ -11,6 +11,7 @@ from recboot_gui.trees.edits import Action, Edit, renumbered, under
 from recboot_gui.trees.tree import items_on
 
 _LISTS = {Action.BAN: "never-ask", Action.HIDE: "never-recommend"}
+_UNFIT = "a ban or a setting rules it out"
 _EDITS = {
     Action.ASK: "Asking {titles}",
     Action.PIN: "The pin of {titles}",
@@ -31,6 +32,11 @@ def changes(before: Project, after: Project, report: ReadReport) -> list[str]:
         ),
         f"{'Ratings' if new.graded else 'Likes'}: {old.n_ratings:,} before, {new.n_ratings:,} now.",
     ]
+    untitled = new.catalogue.titles[: new.n_items].count("")
+    if untitled and any(old.catalogue.titles):
+        lines.append(f"{counted(untitled, 'item')} without a title will be shown by id.")
+    if before.comparison:
+        lines.append("The saved comparison is dropped, since it scored the earlier ratings.")
     if before.model and after.model and before.current is not None:
         lines += _pages(before.model, after.model) + _edits(before.model, after.model)
         name = after.short_name(before.current)
@@ -82,14 +88,14 @@ def _edits(old: Model, new: Model) -> list[str]:
             i for i in (*edit.items, *items_on(edit.route)) if unrated[i] and i < len(old.catalogue)
         ]
         if gone and not edit.action.has_node:
-            stays = " Should it come back, it is still listed." * bool((places[gone] >= 0).all())
+            stays = "still" if (places[gone] >= 0).all() else "no longer"
             lines.append(
                 f"On the {_LISTS[edit.action]} list, but no longer in the ratings: "
-                f"{_titles(old.catalogue, gone)}.{stays}"
+                f"{_titles(old.catalogue, gone)}. Should it come back, it is {stays} listed."
             )
         elif not holds:
             titles = _titles(old.catalogue, gone)
-            why = f"the ratings no longer have {titles}" if gone else "it does not fit this model"
+            why = f"the ratings no longer have {titles}" if gone else _UNFIT
             lines.append(f"{_named(edit, old.catalogue)} no longer applies: {why}.")
     return [f"Edits: {kept:,} of {len(old.edits):,} kept.", *lines] if old.edits else []
 

@@ -24,16 +24,18 @@ def with_newer_ratings(
     options: ReadOptions,
     add: bool | None = None,
     monitor: Monitor = SILENT,
+    in_place: bool = False,
 ) -> tuple[Project, ReadReport]:
     """Return the project with the ratings replaced or added to. Its models are all earlier ones.
 
     Options that are not given are those that the project's last file of this kind was read with.
     """
-    layout = ReadReport.from_json(project.report).layout if project.report else {}
+    last = ReadReport.from_json(project.report) if project.report else None
+    layout, digests = (last.layout, last.digests) if last else ({}, ())
     used = options_like(layout, source, options)
     if project.ratings.graded and options.like_from is None:
         used = replace(used, like_from=None)  # The Data tab may have moved it since.
-    update = Update(project.ratings, add, _listed_ids(project.model))
+    update = Update(project.ratings, add, _listed_ids(project.model), digests, in_place)
     ratings, report = import_ratings(source, used, monitor, update)
     if report.earlier and not report.layout:  # Visits, say, tell nothing of the next export.
         report = replace(report, layout=layout)

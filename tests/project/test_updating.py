@@ -271,3 +271,48 @@ def test_an_id_that_pandas_wrote_as_a_float_is_the_same_id():
         "81": 1,
         "9.01": 1,
     }
+
+
+def added(project, *tables):
+    for table in tables:
+        project = with_newer_ratings(project, table, GUESS, True)[0]
+    return pairs_of(project)
+
+
+def test_a_forgotten_week_is_added_after_a_later_one():
+    project = project_of(log("a 1 2 2024-03-01", "a 1 1 2024-03-20", "b 1 1 2024-03-02"))
+    assert added(project, log("a 1 4 2024-03-10")) == {"a1": 7, "b1": 1}
+
+
+def test_a_log_without_times_counts_once_however_often_it_is_added():
+    start, week, other = (
+        log(*rows, columns="user item quantity")
+        for rows in (["a 1 9", "b 1 1"], ["a 1 -2", "b 1 3"], ["c 1 1"])
+    )
+    assert added(project_of(start), week, other, week) == {"a1": 7, "b1": 4, "c1": 1}
+
+
+def test_an_order_that_was_refunded_since_the_last_export_is_taken_back():
+    def orders(*statuses):
+        rows = ["a 1 2 2024-03-01", "a 2 5 2024-03-01", "a 2 1 2024-03-02", "b 1 1 2024-03-03"]
+        lines = (f"{row} {status}" for row, status in zip(rows, statuses, strict=True))
+        return log(*lines, columns="user item quantity date status")
+
+    project = project_of(orders("paid", "paid", "failed", "paid"))
+    later = orders("refunded", "paid", "failed", "paid")
+    assert added(project, later) == pairs_of(project_of(later)) == {"a2": 5, "b1": 1}
+
+
+def test_to_buy_the_same_again_is_not_a_new_export_of_everything():
+    project = project_of(log("a 1 2 2024-03-01", "b 1 1 2024-03-02", "c 1 1 2024-03-02"))
+    after, _ = with_newer_ratings(project, log("b 1 1 2024-03-09", "a 1 1 2024-03-08"), GUESS)
+    assert pairs_of(after) == {"a1": 3, "b1": 2, "c1": 1}
+    assert after.ratings.user_ids == project.ratings.user_ids
+
+
+def test_a_guess_does_not_drop_much_of_the_only_copy():
+    rows = ["a 1 2 2024-03-01", "b 1 1 2024-03-02", "c 1 1 2024-03-02"]
+    project, cut_short = project_of(log(*rows)), log(*rows[:2])
+    with pytest.raises(DataError, match=r"repeats 67%.*--add"):
+        with_newer_ratings(project, cut_short, GUESS, in_place=True)
+    assert with_newer_ratings(project, cut_short, GUESS)[0].ratings.n_users == 2

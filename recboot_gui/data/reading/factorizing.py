@@ -61,15 +61,15 @@ class Factorizer:
         if len(respelled.unique()) == len(respelled):
             self.ids = respelled
 
-    def include(self, ids: Sequence[str]) -> Ints:
-        """After `finish`, return the codes of some more ids. Unknown ones get no details."""
-        known = len(self.ids)
-        coded = pa.concat_arrays([self.ids, pa.array(ids, pa.string())]).dictionary_encode()
-        self.ids = coded.dictionary
-        for texts in self.details.values():
-            texts += [""] * (len(self.ids) - known)
-        codes: Ints = coded.indices.to_numpy()[known:]
-        return codes
+    def put_first(self, ids: Sequence[str]) -> Ints:
+        """After `finish`, number these ids from 0. Return the new code of each former one."""
+        coded = pa.concat_arrays([pa.array(ids, pa.string()), self.ids]).dictionary_encode()
+        self.ids, codes = coded.dictionary, coded.indices.to_numpy()[len(ids) :]
+        for name, texts in self.details.items():
+            moved = np.full(len(self.ids), "", object)
+            moved[codes] = texts
+            self.details[name] = moved.tolist()
+        return np.asarray(codes)
 
     def _encode(self) -> None:
         rows, known, self._waiting = pa.concat_tables(self._waiting), len(self.ids), []

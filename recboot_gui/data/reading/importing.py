@@ -23,7 +23,7 @@ from recboot_gui.data.reading.scale import check_no_outlier, find_scale
 from recboot_gui.data.reading.shapes import ONE_PERSON, order_column
 from recboot_gui.data.reading.side_files import SideFiles
 from recboot_gui.data.reading.table import Table
-from recboot_gui.data.reading.update import Update
+from recboot_gui.data.reading.update import Update, digest_of
 
 _ONE_VISITOR = "These are one visitor's answers. To train on them, join many people's."
 
@@ -46,15 +46,12 @@ def read_all(
         notes += import_warnings.about_guests(reader.users.ids, np.diff(rows.starts))
 
         feedback, earlier, counted_before = reader.feedback, 0, 0
-        if update:
-            reader.users.respell(update.earlier.user_ids)
-            reader.items.respell(update.earlier.catalogue.ids)
+        digests = [digest_of(rows, reader)] if update else []
         scale = update and update.scale_for(feedback, rows.values, options)
-        added = update and update.added_to(
-            rows, reader.users, reader.items, monitor.part(0.78, 0.8)
-        )
+        added = update and update.added_to(rows, reader, digests[0], monitor.part(0.78, 0.8))
         if update and added:
             (rows, counted_before), earlier = added, update.earlier.n_ratings
+            digests += update.digests
             feedback = update.earlier.feedback if feedback == Feedback.LIKES else feedback
         else:
             _check_many_people(table, columns, reader)
@@ -103,6 +100,7 @@ def read_all(
         taken_back=taken_back,
         earlier=earlier,
         counted_before=counted_before,
+        digests=tuple(digests),
         examples=tuple(reader.rejected.examples),
         notes=(*notes, *metadata.notes),
         feedback=feedback,

@@ -55,6 +55,7 @@ class ReadReport:
     columns: tuple[tuple[str, str], ...] = ()  # Each name and its role, which is "" if unused.
     earlier: int = 0  # The project's ratings that the rows were added to.
     counted_before: int = 0  # Rows of a log that those held already.
+    digests: tuple[str, ...] = ()  # Of the files that updates have brought in.
     layout: dict[str, Any] = field(default_factory=dict)  # Columns and options, for an update.
 
     @property
@@ -133,6 +134,7 @@ class ReadReport:
                 taken_back=int(stored.get("taken_back", 0)),
                 earlier=int(stored.get("earlier", 0)),
                 counted_before=int(stored.get("counted_before", 0)),
+                digests=tuple(map(str, stored.get("digests", ()))),
                 layout=dict(stored.get("layout", {})),
                 columns=tuple((str(name), str(role)) for name, role in stored.get("columns", ())),
             )

@@ -32,7 +32,7 @@ from recboot_gui.data.reading.report import shortened
 from recboot_gui.data.reading.roles import DETAILS, Columns
 from recboot_gui.data.reading.table import Block, Scan, Table
 from recboot_gui.data.reading.times import TimeParser, with_time_of_day
-from recboot_gui.data.reading.values import ValueReader
+from recboot_gui.data.reading.values import VOID, ValueReader
 
 _NAMED_ITEMS = ("song", "track", "trackname", "album", "book")  # Columns whose ids are titles.
 _WIDEST_PATTERN = 200  # In cells. RE2 refuses far longer repeats.
@@ -90,6 +90,15 @@ class RowReader:
         if amount is not None and self.values.has_negative_amounts:
             roles[amount] = "a return where negative"
         return roles
+
+    def void_orders(self, monitor: Monitor) -> "RowReader | None":
+        """Read the table again, for the lines of void orders alone, if it has any."""
+        if not self.rejected.skipped.get(VOID):
+            return None
+        reader = RowReader(self._table, self._columns, self._options)
+        reader.values.wants_void = True
+        reader.read(monitor, first_block_only=False, one_line="quotes" in self.notes)
+        return reader if reader.n_rows else None
 
     def check_readable(self) -> None:
         """Refuse a table without ratings, or with more malformed rows than good ones."""

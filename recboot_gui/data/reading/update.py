@@ -1,6 +1,7 @@
 """Reading newer ratings for a project: in place of its earlier ones, or added to them."""
 
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -16,14 +17,15 @@ from recboot_gui.data.item_order import catalogue_of, id_order
 from recboot_gui.data.ratings import Attribute, Feedback, Ratings, Scale
 from recboot_gui.data.reading.aggregation import Interactions, group_by_user
 from recboot_gui.data.reading.attributes import make_attributes
-from recboot_gui.data.reading.cells import Texts
-from recboot_gui.data.reading.factorizing import Factorizer
+from recboot_gui.data.reading.cells import Texts, strings
 from recboot_gui.data.reading.options import ReadOptions, named
+from recboot_gui.data.reading.rows import RowReader
 from recboot_gui.data.reading.scale import as_written
 
 _DAY = 86_400
 _SLACK = 1 / 8  # Of a scale's span, by which it may grow: the first half star is no new scale.
 _ROWS_TO_TELL = 50
+_MOST_LOST = 0.1
 _ITEM_FIELDS = ("titles", "years", "genres", "creators", "tags", "pictures", "urls")
 
 
@@ -32,6 +34,8 @@ class Update:
     earlier: Ratings
     add: bool | None = None  # With None, a file that repeats most of `earlier` replaces it.
     kept_ids: frozenset[str] = frozenset()  # These stay in the catalogue, even without a rating.
+    digests: tuple[str, ...] = ()  # Of the files that earlier updates have added.
+    is_only_copy: bool = False  # The result will overwrite `earlier`, so a guess must lose little.
 
     def scale_for(self, feedback: Feedback, values: Floats, options: ReadOptions) -> Scale:
         """Return the scale of the result, or refuse values of another kind than the project's."""
@@ -57,27 +61,27 @@ class Update:
         return replace(scale, low=min(low, scale.low), high=max(high, scale.high))
 
     def added_to(
-        self, rows: Interactions, users: Factorizer, items: Factorizer, monitor: Monitor
+        self, rows: Interactions, reader: RowReader, digest: str, monitor: Monitor
     ) -> tuple[Interactions, int] | None:
         """Return the earlier rows with these after them, and how many of these were there already.
 
         Return None if these rows are to replace the earlier ones.
         """
-        if self.add is False:
-            return None
-        earlier, own_users = self.earlier, _user_of_each(rows.starts)
-        places = self._places(users.ids, own_users, items.ids, rows.items)
-        repeated = np.count_nonzero(np.bincount(places + 1)[1:])
-        if self.add is None and 2 * repeated > earlier.n_ratings:
+        earlier, places = self.earlier, self._places(rows, reader)
+        if not self._adds(rows, places):
             return None
         new = np.flatnonzero(~self._already_counted(rows, places))
-        user_codes = users.include(earlier.user_ids)[_user_of_each(earlier.starts)]
-        item_codes = items.include(earlier.catalogue.ids[: earlier.n_items])[earlier.items]
+        if not earlier.graded and digest in self.digests:
+            new = new[:0]
+        values = self._less_void_orders(rows, places, reader, monitor)
+        # Earlier users keep their order, so that the same ratings give the same model.
+        users = reader.users.put_first(earlier.user_ids)[_user_of_each(rows.starts)[new]]
+        items = reader.items.put_first(earlier.catalogue.ids[: earlier.n_items])[rows.items[new]]
         before, after = self._times(rows)
         joined = group_by_user(
-            [user_codes, own_users[new]],
-            [item_codes, rows.items[new]],
-            [earlier.values, rows.values[new]],
+            [_user_of_each(earlier.starts), users],
+            [earlier.items, items],
+            [values, rows.values[new]],
             [] if before is None or after is None else [before, after[new]],
             monitor,
         )
@@ -118,27 +122,66 @@ class Update:
             columns[each.name] = np.where(texts == "", columns.get(each.name, ""), texts)
         return make_attributes({name: texts.tolist() for name, texts in columns.items()})[0]
 
-    def _places(self, user_ids: Texts, users: Ints, item_ids: Texts, items: Ints) -> Ints:
+    def _places(self, rows: Interactions, reader: RowReader) -> Ints:
         """Return the earlier row with each row's user and item, or -1."""
         earlier = self.earlier
-        old_users = _positions(user_ids, earlier.user_ids)[users]
-        old_items = _positions(item_ids, earlier.catalogue.ids)[items]
+        reader.users.respell(earlier.user_ids)
+        reader.items.respell(earlier.catalogue.ids)
+        old_users = _positions(reader.users.ids, earlier.user_ids)[_user_of_each(rows.starts)]
+        old_items = _positions(reader.items.ids, earlier.catalogue.ids)[rows.items]
         wanted, pairs = old_users << 32 | old_items, _user_of_each(earlier.starts) << 32
         pairs |= earlier.items
         places = np.searchsorted(pairs, wanted).clip(max=len(pairs) - 1)
         return np.where(pairs[places] == wanted, places, -1)
 
+    def _since_last(self, rows: Interactions, places: Ints) -> Floats:
+        """Return the seconds from the earlier pair's last row to each row. NaN where unknown."""
+        if self.earlier.times is None or rows.times is None:
+            return np.full(len(places), np.nan)
+        return np.where(places >= 0, rows.times // 1000 - self.earlier.times[places], np.nan)
+
+    def _adds(self, rows: Interactions, places: Ints) -> bool:
+        if self.add is not None:
+            return self.add
+        # To buy something again is not to repeat the earlier row.
+        repeated = places[(places >= 0) & ~(self._since_last(rows, places) > 0)]
+        share = np.count_nonzero(np.bincount(repeated)) / self.earlier.n_ratings
+        if self.is_only_copy and 0.5 < share < 1 - _MOST_LOST:
+            raise DataError(
+                f"This file repeats {share:.0%} of the project's ratings. Pass --add to keep the "
+                "others, or --replace to drop them."
+            )
+        return bool(share <= 0.5)
+
     def _already_counted(self, rows: Interactions, places: Ints) -> Bools:
-        """In a log, mark the rows that are no later than their pair's last, as in an overlap."""
-        earlier = self.earlier
-        if earlier.graded or earlier.times is None or rows.times is None:
+        """Where two exports of a log overlap, mark the rows no later than their pair's last.
+
+        Without one row in common they do not: this one may be of a week that was forgotten.
+        """
+        since = self._since_last(rows, places)
+        if self.earlier.graded or rows.times is None or not (since == 0).any():
             return np.zeros(len(places), bool)
-        seconds, last = rows.times // 1000, earlier.times[places]
-        counted: Bools = (places >= 0) & (seconds <= last)
+        counted: Bools = since <= 0
         # A date alone does not say that a return came before the end of the earlier file.
-        unsure = (rows.values < 0) & (seconds == last) & (seconds % _DAY == 0)
+        unsure = (rows.values < 0) & (since == 0) & (rows.times // 1000 % _DAY == 0)
         counted &= ~unsure | np.isin(places, places[counted & (rows.values > 0)])
         return counted
+
+    def _less_void_orders(
+        self, rows: Interactions, places: Ints, reader: RowReader, monitor: Monitor
+    ) -> Floats:
+        """Return the earlier values, less the orders that were cancelled after they were counted.
+
+        Such a line has the time of its pair's last row, and no line that stands has that time.
+        """
+        values = self.earlier.values.copy()
+        if self.earlier.times is not None and (void := reader.void_orders(monitor)):
+            lines, _ = void.finish(monitor)
+            own, standing = self._places(lines, void), places[self._since_last(rows, places) == 0]
+            counted = (self._since_last(lines, own) == 0) & ~np.isin(own, standing)
+            np.subtract.at(values, own[counted], lines.values[counted])
+            np.maximum(values, 0, out=values)
+        return values
 
     def _times(self, rows: Interactions) -> tuple[Ints | None, Ints | None]:
         """Return both sides' milliseconds. A side without any goes before or after the other."""
@@ -148,6 +191,15 @@ class Update:
         if before is None and rows.times is not None:
             return np.full(self.earlier.n_ratings, rows.times.min() - 1000), rows.times
         return before, rows.times
+
+
+def digest_of(rows: Interactions, reader: RowReader) -> str:
+    """Hash a file's rows, by which a log without times is known when it is added again."""
+    ids = "\n".join(strings(reader.users.ids) + strings(reader.items.ids))
+    digest = blake2b(ids.encode(), digest_size=16)
+    for column in (rows.starts, rows.items, rows.values, rows.times):
+        digest.update(b"" if column is None else column.tobytes())
+    return digest.hexdigest()
 
 
 def _user_of_each(starts: Ints) -> Ints:

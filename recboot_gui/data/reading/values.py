@@ -27,6 +27,7 @@ from recboot_gui.data.reading.scale import like_mark, usual_range
 from recboot_gui.data.reading.table import Block, Table
 from recboot_gui.data.reading.void_orders import VoidOrders
 
+VOID = "the order was cancelled, returned or failed"
 _NO_LIKE = "the value is 0 or less, which is no like"
 
 
@@ -50,6 +51,7 @@ class ValueReader:
         )
         self._is_event_value = bool(VALUE.fullmatch(plain_name(label)))
         self._void_orders = VoidOrders(columns)
+        self.wants_void = False  # Keep the lines of void orders, and not the others.
         self.has_negative_amounts = False
         self._rated: list[tuple[Floats, Ints, Floats]] = []  # A block, rows of it, their ratings.
         self._has_reversals = False
@@ -117,7 +119,7 @@ class ValueReader:
 
     def _ruled_out(self, block: Block, void: Bools) -> Iterator[Rejection]:
         beside = self._beside
-        yield Rejection(void, "the order was cancelled, returned or failed")
+        yield Rejection(void != self.wants_void, VOID)
         if beside.label is not None:
             labels = parse_numbers(yes_and_no_as_digits(block.column(beside.label)))
             yield Rejection(labels <= 0, _NO_LIKE)

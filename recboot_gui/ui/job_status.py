@@ -8,6 +8,7 @@ from recboot_gui.ui.jobs import Job, Jobs
 from recboot_gui.ui.widgets import button, row
 
 _STEPS = 1000
+_ANY_WIDTH = 2**24 - 1  # Qt's default.
 
 
 class JobStatus(QWidget):
@@ -42,6 +43,7 @@ class JobStatus(QWidget):
         shown = self._shown()
         for widget in (self.stage, self.bar, self.cancel_button):
             widget.setVisible(bool(shown))
+        self.setMaximumWidth(_ANY_WIDTH if shown else 0)  # When idle, messages get the whole bar.
         if not shown:
             return
         job = shown[-1]

@@ -234,8 +234,12 @@ def _stored_report(project: Project) -> ReadReport | None:
 
 
 def _headline(report: ReadReport) -> str:
-    counts = ((report.n_skipped, "could not be read"), (report.n_replaced, "repeated a rating"))
-    sentences = [f"{text.count(rows, 'row')} {what}." for rows, what in counts if rows]
+    counts = (
+        ("Skipped {}.", report.n_skipped, "row"),
+        ("{} repeated a rating.", report.n_replaced, "row"),
+        ("Returns or dislikes took back {}.", report.taken_back, "like"),
+    )
+    sentences = [words.format(text.count(n, noun)) for words, n, noun in counts if n]
     return " ".join([*sentences, *report.notes])
 
 

@@ -104,7 +104,7 @@ class Updater(QObject):
                 dialogs.show_error(self._window, TITLE, "The models have changed. Update again.")
                 return
             self._workspace.update_project(after)
-            self._workspace.status_message.emit(" ".join(changes[:4]))
+            self._workspace.status_message.emit(changes[0])
             self.updated.emit()
 
         dialog = ChangesDialog(self._window, changes, report)

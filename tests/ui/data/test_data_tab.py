@@ -84,11 +84,20 @@ def test_skipped_rows_and_thin_data_are_shown_at_once(user, tmp_path):
     tab = user.window.tabs.by_name["Data"]
     user.wait_until(lambda: tab.summary, "the figures")
     assert "only 90 users" in tab.warning.message.text()
-    assert tab.report_notice.message.text().startswith("1 row could not be read.")
+    assert tab.report_notice.message.text().startswith("Skipped 1 row.")
     user.click(tab.report_notice.button)
     dialog = user.dialog(ReportDialog)
     assert list(dialog.table.model().columns[1].values) == [line]
     user.click(dialog.accept_button)
+
+
+def test_likes_that_were_taken_back_are_counted_in_the_notice(user, tmp_path):
+    rows = [f"u{k // 6},i{k % 11},2" for k in range(300)]
+    (path := tmp_path / "shop.csv").write_text("\n".join(["user,item,qty", *rows, "u0,i0,-2"]))
+    user.open(path)
+    tab = user.window.tabs.by_name["Data"]
+    user.wait_until(lambda: tab.summary, "the figures")
+    assert tab.report_notice.message.text() == "Returns or dislikes took back 1 like."
 
 
 def test_a_damaged_report_does_not_hide_the_figures(user, tmp_path, project):

@@ -124,6 +124,22 @@ def test_a_status_of_something_else_takes_nothing_back(columns, read):
     assert read(f"user,item,{columns}\nb,1,1")[0] == {"a1": 1, "b1": 1}
 
 
+def test_repeated_rows_are_the_count_where_no_column_has_one(read):
+    assert read("user,item\na,1\na,1\nb,1", feedback="counts")[0] == {"a1": 2, "b1": 1}
+
+
+def test_only_a_count_has_an_accountant_s_minus(read):
+    pairs, report = read("user,item,rating\na,1,5\na,2,2-\nb,1,1\nb,2,(4)\nb,3,4")
+    assert pairs == {"a1": 5, "b1": 1, "b3": 4}
+    assert report.skipped == {"the rating is not a number": 2}
+
+
+@pytest.mark.parametrize("nobody", ["0", "null", "None", "N/A", "\\N"])
+def test_the_email_stands_in_however_a_guest_s_account_is_spelled(nobody, read):
+    rows = f"{nobody},a,1\n{nobody},b,1\n7,c,2\n{nobody},a,2"
+    assert read("customer_id,email,item\n" + rows)[0] == {"a1": 1, "a2": 1, "b1": 1, "c2": 1}
+
+
 def test_money_is_named_once_it_has_marked_a_return(read):
     content = "user,item,total\na,1,9\na,1,{}\ny,9,3\nz,9,3"
     assert read(content.format(9))[1].columns[2] == ("total", "")

@@ -4,6 +4,7 @@ import re
 
 from recboot_gui.core.errors import DataError
 from recboot_gui.data.ratings import Feedback
+from recboot_gui.data.reading.cells import NULLS
 from recboot_gui.data.reading.feedback import YES, is_rating_event
 from recboot_gui.data.reading.header import (
     CHOOSABLE,
@@ -39,7 +40,7 @@ _NO_OPINION = re.compile(
 _OPINION = re.compile(r".*(like|liked|rating|opinion|sentiment|thumb|thumbs|recommended|type)")
 
 _CODE = re.compile("sku|product.?id")
-_GUESTS = ("0", "null", "undefined", "(not set)")
+_GUESTS = {"0", *map(str.lower, NULLS.to_pylist())}
 _MANY_TITLES = 3  # More than a changed spelling would explain.
 _DESCRIPTIONS = ("description", "productdescription", "itemdescription")
 _LONGEST_TITLE = 100  # A longer description is prose.

@@ -26,7 +26,7 @@ Texts: TypeAlias = Any  # A pyarrow string array without nulls.
 
 _IDS_AT_ONCE = 50_000
 # As databases, browsers, analytics and pandas write an empty cell. NA may be someone's initials.
-_NULLS = pa.array(
+NULLS = pa.array(
     [
         case(word)
         for word in ("null", "undefined", "(not set)")
@@ -117,7 +117,7 @@ def without_nulls(column: Column) -> Texts:
     texts = as_text(column)
     if np.frombuffer(texts.buffers()[2] or b"", np.uint8).max(initial=0) < ord("A"):
         return texts  # Most ids have no letter, which is far quicker to see than to look each up.
-    nulls = pc.is_in(texts, _NULLS)
+    nulls = pc.is_in(texts, NULLS)
     return pc.if_else(nulls, "", texts) if nulls.true_count else texts
 
 

@@ -93,7 +93,8 @@ class RatingParser:
         coded = texts.dictionary_encode()
         codes: Ints = coded.indices.to_numpy()
         distinct = pc.replace_substring(pc.utf8_normalize(coded.dictionary, "NFKC"), "−", "-")
-        distinct = _with_leading_minus(distinct)
+        if self._counts:  # As a rating, 2- is a grade and no negative number.
+            distinct = _with_leading_minus(distinct)
         values = self._values(distinct)
         for mark in sorted(self._unsettled):
             marked = matches(distinct, re.escape(mark)) & ~np.isnan(values)

@@ -82,14 +82,15 @@ def find_qualifiers(header: Header, positions: dict[str, int], feedback: Feedbac
         labels = [k for k in labels if names[k] in ("label", "like", "liked")]
     if value is not None and _is_label(header, value, positions["rating"]):
         labels, value = [value], None
-    counted = plain_name(header.labels[positions["rating"]]) if feedback == Feedback.COUNTS else ""
+    has_counts = feedback == Feedback.COUNTS and "rating" in positions
+    counted = plain_name(header.labels[positions["rating"]]) if has_counts else ""
     are_orders = not re.search("play|listen|hours|minutes|views|scrobbles", counted)
     statuses = (k for k, name in names.items() if _is_status(header, k, name, are_orders))
     returned = (k for k, name in names.items() if RETURNED.fullmatch(name))
     return Qualifiers(
         statuses=tuple(statuses),
         order=first(order),
-        returned=tuple(returned) if feedback == Feedback.COUNTS else (),
+        returned=tuple(returned) if has_counts else (),
         amount=first(_AMOUNT),
         label=labels[0] if len(labels) == 1 and feedback != Feedback.LIKES else None,
         value=value,

@@ -42,7 +42,7 @@ class QuestionSet(ABC):
     def named_branches(self, words: Vocabulary) -> tuple[Branch, ...]:
         """Name the branches, no two alike."""
 
-    def about(self, items: tuple[int, ...]) -> Self:
+    def with_items(self, items: tuple[int, ...]) -> Self:
         """Return the same question for a catalogue in which its items have these numbers."""
         return replace(self, items=items) if items else self  # type: ignore[type-var]
 

@@ -105,7 +105,7 @@ def renumbered(edit: Edit, places: Ints, n_rated: int) -> Edit | None:
     if not all(0 <= item < n_rated for item in moved((*edit.items, *items_on(edit.route)))):
         return None
     route = tuple(
-        (question.about(moved(question.items)), branch) for question, branch in edit.route
+        (question.with_items(moved(question.items)), branch) for question, branch in edit.route
     )
     return replace(edit, route=route, items=moved(edit.items), result=None)
 

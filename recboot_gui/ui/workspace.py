@@ -68,9 +68,8 @@ class Workspace(QObject):
         self.jobs = jobs
         self.project: Project | None = None
         self.path: Path | None = None  # Where the project was opened from or last saved.
-        self.model_data: SplitRatings | None = (
-            None  # The current model's ratings, if they are here.
-        )
+        # The ratings under the current model's split. None for a model of earlier ratings.
+        self.model_data: SplitRatings | None = None
         # Visits belong to no project, and stay open when another is opened.
         self.visit_files: tuple[Path, ...] = ()
         self.visits: OpenVisits | None = None  # None until `read_visits` has read the files.

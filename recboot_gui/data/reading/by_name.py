@@ -127,9 +127,7 @@ def _pass_over_line_numbers(header: Header, names: list[str]) -> None:
         if header.holds_row_numbers(item) and any(2 * len({*own}) < len(own) for own in goods):
             names[item] = ""
     for item, title in zip(roles.get("item", []), roles.get("title", []), strict=False):
-        rows = (row.cells for row in header.rows if len(row.cells) > max(item, title))
-        titles_of_1 = {cells[title] for cells in rows if cells[item] == "1"}
-        if len(titles_of_1 - {""}) >= _MANY_TITLES:
+        if sum(number == "1" for number, _ in header.pairs(item, title)) >= _MANY_TITLES:
             names[item] = ""
 
 
@@ -172,10 +170,9 @@ def find_log_column(columns: Columns, options: ReadOptions) -> None:
     unknown = [k for k in left if _may_hold_opinions(header, k)]
     flags = [k for k in unknown if holds_flags(header, k)]
     ones = [k for k in flags if all(cell.lower() in YES for cell in header.cells(k))]
+    # A label says what the row is, whatever stands beside it.
     if labelled := [k for k in flags if LABEL.fullmatch(names[k])]:
-        unknown = flags = ones = (
-            labelled  # A label says what the row is, whatever stands beside it.
-        )
+        unknown = flags = ones = labelled
     found = {
         None: events or counts or unknown,
         Feedback.RATINGS: unknown or counts,

@@ -8,7 +8,7 @@ own. Such a *mixed* column is a struct array of each cell's text and, for a numb
 Only text is ever parsed, so only text can have an ambiguous decimal mark or order of day and month.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
@@ -124,6 +124,13 @@ def without_nulls(column: Column) -> Texts:
 def matches(texts: Texts, pattern: str) -> Bools:
     """Mark the texts in which a regular expression, in RE2's syntax, is found."""
     return mask(pc.match_substring_regex(texts, pattern))
+
+
+def marked_by(texts: Texts, mark: Callable[[Texts], Bools]) -> Bools:
+    """Return `mark(texts)`, worked out once for each distinct text."""
+    coded = texts.dictionary_encode()
+    marks: Bools = mark(coded.dictionary)[coded.indices.to_numpy()]
+    return marks
 
 
 def mask(booleans: Any) -> Bools:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from recboot_gui.core import limits
 from recboot_gui.core.arrays import Bools, Floats
 from recboot_gui.core.errors import DataError
-from recboot_gui.data.reading.cells import Column, Texts, as_text, mixed, stored_numbers
+from recboot_gui.data.reading.cells import Column, Texts, as_text, marked_by, mixed, stored_numbers
 from recboot_gui.data.reading.names import plain_name
 from recboot_gui.data.reading.options import ReadOptions, named
 from recboot_gui.data.reading.report import Event, listed, shortened
@@ -68,10 +68,7 @@ def is_rating_event(text: str) -> bool:
 
 
 def rating_events(texts: Texts) -> Bools:
-    coded = texts.dictionary_encode()
-    marks = np.array(list(map(is_rating_event, coded.dictionary.to_pylist())), bool)
-    found: Bools = marks[coded.indices.to_numpy()]
-    return found
+    return marked_by(texts, lambda own: np.fromiter(map(is_rating_event, own.to_pylist()), bool))
 
 
 def yes_and_no_as_digits(column: Column) -> Column:
@@ -118,7 +115,7 @@ class EventWeigher:
         facts = [f"The events weigh: {weights}."] * bool(weights)
         return facts + [f"These take back earlier events: {listed(reversals)}."] * bool(reversals)
 
-    def weight_like(self, event: str) -> float:
+    def weight_of_kind(self, event: str) -> float:
         """Return the weight of a known event, or what the options give to one of its kind."""
         usual = _WEIGHT_OF[event]
         alike = (own for key, own in self._given_keys.items() if _WEIGHT_OF.get(key) == usual)
@@ -143,7 +140,7 @@ class EventWeigher:
     def _signed_weight(self, name: str) -> float:
         if _key(name) not in _REVERSED_BY or self._weight(name):
             return self._weight(name)
-        return -self.weight_like(event) if (event := _REVERSED_BY[_key(name)]) else DISLIKE
+        return -self.weight_of_kind(event) if (event := _REVERSED_BY[_key(name)]) else DISLIKE
 
     def _weight(self, name: str) -> float:
         return self._weights.get(_key(name), _UNKNOWN_WEIGHT)

@@ -163,7 +163,7 @@ class Finder:
         joined: dict[object, list[File]] = defaultdict(list)
         for own in sorted(groups, key=lambda own: _in_numeric_order(str(own[0].path))):
             self.monitor.check()
-            words = re.findall(r"[^\W\d_]+", str(own[0].plain).lower())
+            words = _words(str(own[0].plain))
             kinds = {w for w in words if is_event(w.removesuffix("s")) or _APART.fullmatch(w)}
             names = self._column_names(own[0]) if len(groups) > 1 else ()
             joined[(names, own[0].plain.suffix, *sorted(kinds)) if names else own[0].path] += own
@@ -237,14 +237,17 @@ def _in_numeric_order(name: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
 
 
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", name.lower())
+
+
 def _without_numbers(file: File) -> str:
     return re.sub(r"\d+", "0", str(file.path))
 
 
 def _matters(name: str, score: float) -> bool:
     """Whether an unread table has columns for users and items, or is named for returns."""
-    words = re.findall(r"[^\W\d_]+", name.lower())
-    return score >= _NAMED_PAIRS or any(is_reversal(word.removesuffix("s")) for word in words)
+    return score >= _NAMED_PAIRS or any(is_reversal(w.removesuffix("s")) for w in _words(name))
 
 
 def _best(candidates: list[T], scores: list[float]) -> list[T]:

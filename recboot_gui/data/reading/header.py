@@ -40,6 +40,11 @@ class Header:
         """Return a column's first values that are not empty."""
         return [cell for row in self.rows for cell in row.cells[column : column + 1] if cell]
 
+    def pairs(self, first: int, second: int) -> set[tuple[str, str]]:
+        """Return the values that two columns have side by side, where the second is not empty."""
+        rows = (row.cells for row in self.rows if len(row.cells) > max(first, second))
+        return {(cells[first], cells[second]) for cells in rows if cells[second]}
+
     def filled(self) -> list[int]:
         return [column for column in range(self.width) if self.cells(column)]
 

@@ -13,12 +13,14 @@ from recboot_gui.data.reading.cells import (
     Texts,
     as_text,
     has_text,
+    marked_by,
     matches,
     stored_numbers,
 )
 from recboot_gui.data.reading.options import named
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_NEGATIVE = r"^\D{0,4}[-−].*[1-9]"  # After any currency sign, and not -0.00.
 
 
 def parse_numbers(column: Column) -> Floats:
@@ -40,10 +42,7 @@ def are_negative(column: Column) -> Bools:
     """Mark the amounts below zero, whatever their currency and marks."""
     if not has_text(column):
         return stored_numbers(column) < 0
-    coded = as_text(column).dictionary_encode()
-    negative = matches(_with_leading_minus(coded.dictionary), r"^\D{0,4}[-−].*[1-9]")
-    found: Bools = negative[coded.indices.to_numpy()]
-    return found
+    return marked_by(as_text(column), lambda own: matches(_with_leading_minus(own), _NEGATIVE))
 
 
 def _with_leading_minus(texts: Texts) -> Texts:

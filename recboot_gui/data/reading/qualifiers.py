@@ -120,8 +120,7 @@ def _is_status(header: Header, column: int, name: str, are_orders: bool) -> bool
 
 def _is_label(header: Header, value: int, event: int) -> bool:
     """Whether the values are 0 and 1, and tell apart rows of one event that is no rating."""
-    rows = (row.cells for row in header.rows if len(row.cells) > max(value, event))
-    pairs = {(cells[event], cells[value]) for cells in rows if cells[value]}
+    pairs = header.pairs(event, value)
     events = {name for name, _ in pairs}
     are_flags = {flag for _, flag in pairs} == {"0", "1"}
     return are_flags and len(pairs) > len(events) and not any(map(is_rating_event, events))

@@ -40,10 +40,10 @@ def usual_range(values: Floats) -> tuple[float, float]:
     scale of their own, and so are those from 1 to 3, of which none would be a like.
     """
     low, high = as_written(values.min()), as_written(values.max())
-    fractions = {*np.unique(sample_of(values) % 1).tolist()}
+    has_halves = np.unique(sample_of(values) % 1).tolist() == [0, 0.5]
     for first, last in _USUAL_SCALES:
         if low >= 0.5 and like_mark(first, last) <= high <= last:
-            return min(low, 0.5 if fractions == {0, 0.5} and last == 5 else first), last
+            return min(low, 0.5 if has_halves and last == 5 else first), last
     return low, high
 
 

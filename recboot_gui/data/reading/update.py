@@ -25,7 +25,7 @@ from recboot_gui.data.reading.scale import as_written
 _DAY = 86_400
 _SLACK = 1 / 8  # Of a scale's span, by which it may grow: the first half star is no new scale.
 _ROWS_TO_TELL = 50
-_MOST_LOST = 0.1
+_MOST_LOST = 0.1  # Of the ratings, that a guess to replace them may drop from the only copy.
 _ITEM_FIELDS = ("titles", "years", "genres", "creators", "tags", "pictures", "urls")
 
 
@@ -68,12 +68,13 @@ class Update:
         Return None if these rows are to replace the earlier ones.
         """
         earlier, places = self.earlier, self._places(rows, reader)
-        if not self._adds(rows, places):
+        since = self._since_last(rows, places)
+        if not self._adds(places, since):
             return None
-        new = np.flatnonzero(~self._already_counted(rows, places))
+        new = np.flatnonzero(~self._already_counted(rows, places, since))
         if not earlier.graded and digest in self.digests:
             new = new[:0]
-        values = self._less_void_orders(rows, places, reader, monitor)
+        values = self._less_void_orders(places[since == 0], reader, monitor)
         # Earlier users keep their order, so that the same ratings give the same model.
         users = reader.users.put_first(earlier.user_ids)[_user_of_each(rows.starts)[new]]
         items = reader.items.put_first(earlier.catalogue.ids[: earlier.n_items])[rows.items[new]]
@@ -123,7 +124,7 @@ class Update:
         return make_attributes({name: texts.tolist() for name, texts in columns.items()})[0]
 
     def _places(self, rows: Interactions, reader: RowReader) -> Ints:
-        """Return the earlier row with each row's user and item, or -1."""
+        """Spell the reader's ids as the earlier ones, and return each row's earlier pair, or -1."""
         earlier = self.earlier
         reader.users.respell(earlier.user_ids)
         reader.items.respell(earlier.catalogue.ids)
@@ -140,11 +141,11 @@ class Update:
             return np.full(len(places), np.nan)
         return np.where(places >= 0, rows.times // 1000 - self.earlier.times[places], np.nan)
 
-    def _adds(self, rows: Interactions, places: Ints) -> bool:
+    def _adds(self, places: Ints, since: Floats) -> bool:
         if self.add is not None:
             return self.add
         # To buy something again is not to repeat the earlier row.
-        repeated = places[(places >= 0) & ~(self._since_last(rows, places) > 0)]
+        repeated = places[(places >= 0) & ~(since > 0)]
         share = np.count_nonzero(np.bincount(repeated)) / self.earlier.n_ratings
         if self.is_only_copy and 0.5 < share < 1 - _MOST_LOST:
             raise DataError(
@@ -153,12 +154,11 @@ class Update:
             )
         return bool(share <= 0.5)
 
-    def _already_counted(self, rows: Interactions, places: Ints) -> Bools:
+    def _already_counted(self, rows: Interactions, places: Ints, since: Floats) -> Bools:
         """Where two exports of a log overlap, mark the rows no later than their pair's last.
 
         Without one row in common they do not: this one may be of a week that was forgotten.
         """
-        since = self._since_last(rows, places)
         if self.earlier.graded or rows.times is None or not (since == 0).any():
             return np.zeros(len(places), bool)
         counted: Bools = since <= 0
@@ -167,17 +167,16 @@ class Update:
         counted &= ~unsure | np.isin(places, places[counted & (rows.values > 0)])
         return counted
 
-    def _less_void_orders(
-        self, rows: Interactions, places: Ints, reader: RowReader, monitor: Monitor
-    ) -> Floats:
+    def _less_void_orders(self, standing: Ints, reader: RowReader, monitor: Monitor) -> Floats:
         """Return the earlier values, less the orders that were cancelled after they were counted.
 
-        Such a line has the time of its pair's last row, and no line that stands has that time.
+        Such a line has the time of its pair's last row. `standing` are the earlier pairs whose last
+        row is in the file as a purchase, so that a void line at that time is another order's.
         """
         values = self.earlier.values.copy()
         if self.earlier.times is not None and (void := reader.void_orders(monitor)):
             lines, _ = void.finish(monitor)
-            own, standing = self._places(lines, void), places[self._since_last(rows, places) == 0]
+            own = self._places(lines, void)
             counted = (self._since_last(lines, own) == 0) & ~np.isin(own, standing)
             np.subtract.at(values, own[counted], lines.values[counted])
             np.maximum(values, 0, out=values)

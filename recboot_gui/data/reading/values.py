@@ -102,7 +102,7 @@ class ValueReader:
             return sums
         from recboot_gui.data.reading.reversals import net_weights  # Slow: it imports numba.
 
-        return partial(net_weights, purchase=self.events.weight_like("purchase") or 1)
+        return partial(net_weights, purchase=self.events.weight_of_kind("purchase") or 1)
 
     def _paid_back(self, block: Block) -> Bools:
         if self._beside.amount is None:
@@ -146,7 +146,7 @@ class ValueReader:
         """Mark the purchases and their refunds. Without events, that is all but the dislikes."""
         marks: Bools = weights > DISLIKE
         if self._feedback == Feedback.EVENTS:
-            marks = np.abs(weights) == self.events.weight_like("purchase")
+            marks = np.abs(weights) == self.events.weight_of_kind("purchase")
         return marks
 
     def _times_quantity(self, weights: Floats, counts: Floats) -> Floats:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recboot_gui.core.arrays import Bools
-from recboot_gui.data.reading.cells import Texts, is_empty, mask, matches
+from recboot_gui.data.reading.cells import Texts, is_empty, marked_by, mask, matches
 from recboot_gui.data.reading.feedback import YES
 from recboot_gui.data.reading.names import plain_name
 from recboot_gui.data.reading.qualifiers import REVERSAL_STATUS
@@ -63,9 +63,7 @@ class VoidOrders:
 
 
 def _are_void(texts: Texts, name: str) -> Bools:
-    coded, words = texts.dictionary_encode(), _VOID
+    words = _VOID
     if REVERSAL_STATUS.fullmatch(name):  # A refund that was declined leaves the purchase.
         words = _MARKED + "|cancel" * ("cancel" in name)
-    void = matches(coded.dictionary, words) & ~matches(coded.dictionary, _STANDS)
-    found: Bools = void[coded.indices.to_numpy()]
-    return found
+    return marked_by(texts, lambda own: matches(own, words) & ~matches(own, _STANDS))
